@@ -1,0 +1,257 @@
+//! A check from end to end: snapshots, parsing, rules, policy.
+
+mod report;
+mod subject;
+
+use gix::ObjectId;
+
+pub use report::{Check, Gap, Outcome, Report, Summary, Verdict};
+pub use subject::{Lineage, Subject, Target};
+
+use crate::config;
+use crate::error::{Error, Result};
+use crate::finding::policy::{Judged, Policy};
+use crate::finding::{Finding, baseline, registry};
+use crate::project::rules::{CONFLICT_MARKER, UNREADABLE_FILE};
+use crate::project::{Document, Loader, Moves, Project};
+use crate::snapshot::{self, Origin, Snapshot, Workspace, short};
+use crate::{path, prose};
+
+#[derive(Debug, Default)]
+pub struct Request {
+    pub target: Target,
+    pub base: Option<String>,
+    pub all: bool,
+    pub strict: bool,
+    /// Only findings at or below these paths are reported. Empty for all.
+    pub paths: Vec<String>,
+    /// The caller wants the documents even when the change touches none.
+    pub thorough: bool,
+}
+
+/// A revision that the subject is compared with.
+pub struct Base {
+    pub commit: Option<ObjectId>,
+    pub project: Project,
+    pub moves: Moves,
+}
+
+pub struct Run {
+    pub subject: Subject,
+    pub lineage: Lineage,
+    pub head: Project,
+    pub bases: Vec<Base>,
+    pub report: Report,
+}
+
+pub fn run(loader: &Loader, request: &Request) -> Result<Run> {
+    let workspace = loader.workspace;
+    let subject = Subject::find(workspace, &request.target)?;
+    let lineage = subject.lineage(workspace, request.base.as_deref())?;
+    let mut run = Run {
+        subject,
+        lineage,
+        head: Project::default(),
+        bases: Vec::new(),
+        report: Report::default(),
+    };
+    let all = match run.extent(workspace, request)? {
+        Extent::Nothing => {
+            run.report.scope = "The staged changes touch no artifact".into();
+            return Ok(run);
+        }
+        Extent::NewFindings => false,
+        Extent::AllFindings => true,
+    };
+
+    let snapshot = run.subject.snapshot(workspace)?;
+    run.head = loader.load(&snapshot)?;
+    run.refuse_unmatched(&request.paths)?;
+    for &commit in &run.lineage.bases {
+        let project = loader.load(&run.subject.base_snapshot(workspace, commit)?)?;
+        run.bases.push(Base {
+            commit: Some(commit),
+            moves: Moves::between(&project, &run.head),
+            project,
+        });
+    }
+
+    let findings = run.findings();
+    let policy = Policy { config: &run.subject.config, all, strict: request.strict };
+    let findings = run.judge(workspace, findings, policy)?;
+    run.report = run.report(findings, &[], request);
+    Ok(run)
+}
+
+enum Extent {
+    Nothing,
+    NewFindings,
+    AllFindings,
+}
+
+impl Run {
+    fn extent(&self, workspace: &Workspace, request: &Request) -> Result<Extent> {
+        let (Origin::Index, None, Some(git)) =
+            (self.subject.origin, &request.base, workspace.git())
+        else {
+            return Ok(if request.all || request.base.is_none() {
+                Extent::AllFindings
+            } else {
+                Extent::NewFindings
+            });
+        };
+        let Some(&head) = self.lineage.own.first().filter(|_| !request.all) else {
+            return Ok(if request.all { Extent::AllFindings } else { Extent::NewFindings });
+        };
+        let changes = workspace.index()?.differences(git, git.commit(head)?.tree)?;
+        // `pre-commit run --all-files` looks like this, and must not pass for want of a change.
+        if changes.is_empty() && std::env::var_os("GIT_INDEX_FILE").is_none() {
+            return Ok(Extent::AllFindings);
+        }
+        // Any Markdown file may be the source that one of ours links to.
+        let config = &self.subject.config;
+        let matters = |path: &str| {
+            path::is_markdown(path)
+                || path == config::FILE
+                || path.contains(".beads/")
+                || snapshot::role(path, config).is_some()
+        };
+        let idle = !request.thorough
+            && request.paths.is_empty()
+            && self.lineage.own.len() == 1
+            && !changes.iter().any(|change| matters(&change.path))
+            && Snapshot::take_ignored(workspace, config)?.files.is_empty();
+        Ok(if idle { Extent::Nothing } else { Extent::NewFindings })
+    }
+
+    fn refuse_unmatched(&self, paths: &[String]) -> Result<()> {
+        let known = || {
+            self.head
+                .documents()
+                .map(Document::path)
+                .chain(self.subject.config.source.iter().map(|s| &s.path))
+        };
+        let unmatched = paths
+            .iter()
+            .find(|wanted| !wanted.is_empty() && !known().any(|p| path::is_within(p, wanted)));
+        let Some(wanted) = unmatched else { return Ok(()) };
+        let error = Error::new(format!("{wanted} matches no artifact in {}", self.subject));
+        Err(
+            match prose::nearest(
+                wanted,
+                known().flat_map(|p| [&**p, path::parent(p)]).filter(|p| !p.is_empty()),
+            ) {
+                Some(nearest) => error.help(format_args!("did you mean {nearest}?")),
+                None => error.help(format_args!("reqgate reads {}", snapshot::PLACES)),
+            },
+        )
+    }
+
+    /// The findings of the rules that need one revision, each with whether it is new.
+    fn findings(&self) -> Vec<(Finding, bool)> {
+        let findings = registry::run(&self.head);
+        let mut new = vec![true; findings.len()];
+        for base in self.bases.iter().filter(|_| !findings.is_empty()) {
+            let existing = match base.project.is_same(&self.head) {
+                true => vec![true; findings.len()],
+                false => baseline::existing(&findings, &registry::run(&base.project), &base.moves),
+            };
+            for ((finding, new), exists) in findings.iter().zip(&mut new).zip(existing) {
+                let unchanged = || {
+                    self.head.get(finding.at.path()).is_some_and(|document| base.holds(document))
+                };
+                *new &= !exists || (finding.rule.name == UNREADABLE_FILE.name && !unchanged());
+            }
+        }
+        hold_back_echoes(findings.into_iter().zip(new).collect(), &self.head)
+    }
+
+    fn judge(
+        &self,
+        workspace: &Workspace,
+        findings: Vec<(Finding, bool)>,
+        policy: Policy,
+    ) -> Result<Vec<Judged>> {
+        let config = policy.config;
+        let mut findings = findings;
+        findings.retain(|(finding, _)| !config.excludes(finding.at.path()));
+        let unused = policy.unused_waivers(findings.iter().map(|(finding, _)| finding));
+        let new = !unused.is_empty() && self.config_changed(workspace)?;
+        findings.extend(unused.into_iter().map(|finding| (finding, new)));
+        let mut judged: Vec<_> =
+            findings.into_iter().filter_map(|(finding, new)| policy.judge(finding, new)).collect();
+        judged.sort_by_cached_key(|Judged { finding, .. }| {
+            (finding.at.path().clone(), finding.at.start(), finding.rule.name)
+        });
+        Ok(judged)
+    }
+
+    /// The configuration of the first base. One that is invalid there counts as none.
+    pub fn base_config(&self, workspace: &Workspace) -> Result<config::Config> {
+        let (Some(git), Some(&base)) = (workspace.git(), self.lineage.bases.first()) else {
+            return Ok(config::Config::default());
+        };
+        Ok(workspace.config(Origin::Tree(git.commit(base)?.tree)).unwrap_or_default())
+    }
+
+    pub fn config_changed(&self, workspace: &Workspace) -> Result<bool> {
+        let lines = |config: &config::Config| {
+            config.source.as_ref().map(|source| source.text.replace('\r', ""))
+        };
+        Ok(lines(&self.base_config(workspace)?) != lines(&self.subject.config))
+    }
+
+    /// The documents that were checked, as opposed to those read only because another links to them.
+    pub fn documents(&self) -> Vec<&Document> {
+        self.head
+            .documents()
+            .filter(|document| !self.subject.config.excludes(document.path()))
+            .collect()
+    }
+
+    fn report(&self, mut findings: Vec<Judged>, gaps: &[Gap], request: &Request) -> Report {
+        let wanted = |path: &str| {
+            request.paths.is_empty()
+                || request.paths.iter().any(|folder| path::is_within(path, folder))
+        };
+        findings.retain(|judged| wanted(judged.finding.at.path()));
+        let mut documents = self.documents();
+        documents.retain(|document| wanted(document.path()));
+        let against = match self.lineage.bases.as_slice() {
+            [] => String::new(),
+            bases => {
+                format!(", against {}", prose::join(bases.iter().map(|&base| short(base)), " and "))
+            }
+        };
+        let scope = match documents.as_slice() {
+            [] => format!("No artifacts in {}. Looked for {}", self.subject, snapshot::PLACES),
+            _ => format!("Read {} in {}{against}", report::inventory(&documents), self.subject),
+        };
+        let checks = report::checks(&findings, &documents, gaps, &self.subject.config);
+        Report { findings, checks, scope, notes: Vec::new() }
+    }
+}
+
+impl Base {
+    /// Whether it has this document as it is now, wherever it stood.
+    pub fn holds(&self, document: &Document) -> bool {
+        self.project
+            .get(&self.moves.earlier(document.path()))
+            .is_some_and(|old| old.has_same_content(document))
+    }
+}
+
+/// Both sides of a conflict are read as one text, which yields findings that only echo it. Those
+/// that come after an old conflict are real, and stay.
+fn hold_back_echoes(mut findings: Vec<(Finding, bool)>, head: &Project) -> Vec<(Finding, bool)> {
+    let is_marker = |finding: &Finding| finding.rule.name == CONFLICT_MARKER.name;
+    let fresh = findings.iter().filter(|(finding, new)| *new && is_marker(finding));
+    let fresh: rustc_hash::FxHashSet<_> =
+        fresh.map(|(finding, _)| finding.at.path().clone()).collect();
+    findings.retain(|(finding, new)| {
+        let conflicted =
+            head.get(finding.at.path()).is_some_and(|document| !document.conflicts.is_empty());
+        !conflicted || is_marker(finding) || (*new && !fresh.contains(finding.at.path()))
+    });
+    findings
+}

@@ -1,0 +1,24 @@
+//! `reqgate explain`
+
+use super::{Exit, output};
+use crate::error::Result;
+use crate::finding::registry;
+use crate::render::reference;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The rule to explain; all are listed when absent
+    rule: Option<String>,
+    /// Print the whole rule reference
+    #[arg(long, conflicts_with = "rule")]
+    markdown: bool,
+}
+
+pub fn run(args: &Args) -> Result<Exit> {
+    output::raw(&match &args.rule {
+        Some(name) => reference::page(registry::find(name)?).split_off("### ".len()),
+        None if args.markdown => reference::manual(),
+        None => reference::list(),
+    })?;
+    Ok(Exit::Approved)
+}

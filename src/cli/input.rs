@@ -1,0 +1,69 @@
+//! The options that say what `check` and `status` read.
+
+use std::io::BufReader;
+use std::path::{Path, PathBuf};
+
+use crate::check::Target;
+use crate::error::{Context, Error, Result};
+use crate::path::RepoPath;
+use crate::project::{Body, Loader, parse};
+use crate::snapshot::Workspace;
+
+#[derive(clap::Args)]
+pub struct Input {
+    /// Read the index, which is what is about to be committed
+    #[arg(long, conflicts_with = "rev")]
+    staged: bool,
+    /// Read a commit, without a checkout
+    #[arg(long, value_name = "REV")]
+    rev: Option<String>,
+    /// Take beads from an export or from `br`/`bd` `list --json`; `-` is standard input
+    #[arg(long, value_name = "FILE")]
+    beads: Option<PathBuf>,
+}
+
+impl Input {
+    pub fn target(&self) -> Target {
+        match &self.rev {
+            Some(revision) => Target::Revision(revision.clone()),
+            None if self.staged => Target::Staged,
+            None => Target::WorkTree,
+        }
+    }
+
+    pub fn loader<'a>(&self, workspace: &'a Workspace) -> Result<Loader<'a>> {
+        let Some(file) = &self.beads else { return Ok(Loader::new(workspace, None)) };
+        let beads = if file == Path::new("-") {
+            parse::read_listing(&"<stdin>".into(), &mut std::io::stdin().lock())
+        } else {
+            let opened = std::fs::File::open(file)
+                .context(format_args!("cannot open {}", file.display()))?;
+            let name = workspace.locate(file).unwrap_or_else(|| file.display().to_string());
+            parse::read_listing(&RepoPath::from(name), &mut BufReader::new(opened))
+        };
+        let refusal = match &beads.body {
+            Body::Unreadable { at, cause, .. } => {
+                Some(format!("{}:{}: {cause}", at.path(), at.line()))
+            }
+            Body::Beads(export) if export.count == 0 && !export.faults.is_empty() => {
+                Some(format!("{} holds no bead", beads.path()))
+            }
+            _ => None,
+        };
+        match refusal {
+            Some(refusal) => {
+                Err(Error::new(refusal)
+                    .help("--beads takes an export, or the output of `list --json`"))
+            }
+            None => Ok(Loader::new(workspace, Some(beads))),
+        }
+    }
+}
+
+/// A path from the command line, as a path of the project.
+pub fn locate(workspace: &Workspace, argument: &Path) -> Result<String> {
+    workspace.locate(argument).ok_or_else(|| {
+        Error::new(format!("{} is outside {}", argument.display(), workspace.root.display()))
+            .help("use `reqgate -C DIR` to work on another project")
+    })
+}

@@ -1,0 +1,79 @@
+//! The command line: a file for each command. Only this part prints.
+
+mod check;
+mod explain;
+mod input;
+mod output;
+mod status;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::error::{Context, Result};
+
+/// Checks requirements documents against each other and against git history.
+#[derive(Parser)]
+#[command(
+    name = "reqgate",
+    version,
+    after_help = "Exit status: 0 approved, 1 needs changes, 2 could not run."
+)]
+struct Cli {
+    /// Run as if started in DIR
+    #[arg(short = 'C', value_name = "DIR", global = true)]
+    directories: Vec<PathBuf>,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Check the work tree, the index or a commit
+    Check(check::Args),
+    /// Show which requirements are proven
+    Status(status::Args),
+    /// Explain a rule, or list them all
+    Explain(explain::Args),
+    /// Print shell completions
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Debug, Clone, Copy)]
+enum Exit {
+    Approved = 0,
+    NeedsChanges = 1,
+    CouldNotRun = 2,
+}
+
+impl Exit {
+    fn when(approved: bool) -> Self {
+        if approved { Self::Approved } else { Self::NeedsChanges }
+    }
+}
+
+pub fn main() -> ExitCode {
+    let exit = dispatch(Cli::parse()).unwrap_or_else(|error| {
+        output::aside(&format!("error: {error}"));
+        Exit::CouldNotRun
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn dispatch(cli: Cli) -> Result<Exit> {
+    for directory in cli.directories.iter().filter(|directory| !directory.as_os_str().is_empty()) {
+        std::env::set_current_dir(directory)
+            .context(format_args!("cannot change to {}", directory.display()))?;
+    }
+    match &cli.command {
+        Command::Check(args) => check::run(args),
+        Command::Status(args) => status::run(args),
+        Command::Explain(args) => explain::run(args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Cli::command(), "reqgate", &mut script);
+            output::raw(&String::from_utf8_lossy(&script)).map(|()| Exit::Approved)
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! `reqgate status`
+
+use super::input::Input;
+use super::{Exit, output};
+use crate::check::Subject;
+use crate::error::Result;
+use crate::render::{self, escape};
+use crate::snapshot::{self, Workspace};
+use crate::status::Status;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// One TRD (its path or slug), KAIROS feature or folder; all when absent
+    #[arg(value_name = "TRD|SLUG|FEATURE")]
+    name: Option<String>,
+    #[command(flatten)]
+    input: Input,
+    /// Exit 1 unless every requirement is SATISFIED and every KAIROS criterion covered or manual
+    #[arg(long)]
+    require_satisfied: bool,
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Markdown,
+    Json,
+}
+
+pub fn run(args: &Args) -> Result<Exit> {
+    let workspace = Workspace::discover()?;
+    let subject = Subject::find(&workspace, &args.input.target())?;
+    let loader = args.input.loader(&workspace)?;
+    let snapshot = subject.snapshot(&workspace)?;
+    let project = loader.load(&snapshot)?;
+    let mut status = Status::of(&project);
+    if let Some(name) = &args.name {
+        status.select(&project, name, workspace.locate(name.as_ref()).as_deref())?;
+    }
+    if status.is_empty() {
+        status
+            .notes
+            .push(format!("Nothing in {subject} has a status. Looked for {}.", snapshot::PLACES));
+    }
+    let notes = status.notes.iter();
+    output::result(&match args.format {
+        Format::Json => render::json::versioned(&status),
+        Format::Text => {
+            let notes: String =
+                notes.map(|note| format!("note: {}\n", escape::terminal(note))).collect();
+            render::sheets::text(&status.sheets()) + &notes
+        }
+        Format::Markdown => {
+            let notes: String =
+                notes.map(|note| format!("\nNote: {}\n", escape::prose(note))).collect();
+            render::sheets::markdown(&status.sheets()) + &notes
+        }
+    })?;
+    Ok(Exit::when(!args.require_satisfied || status.is_satisfied()))
+}

@@ -1,0 +1,6 @@
+pub struct Place;
+impl Place {
+    pub fn of(_: &str) -> Option<Self> {
+        None
+    }
+}

@@ -1,0 +1,30 @@
+//! reqgate checks requirements documents against each other and against git history.
+//!
+//! Its interface is the command line, which [`run`] runs. Everything else is private, and free to
+//! change.
+
+mod check;
+mod cli;
+mod config;
+mod cycles;
+mod data;
+mod error;
+mod finding;
+mod id;
+mod kairos;
+mod limits;
+mod markdown;
+mod path;
+mod project;
+mod prose;
+mod render;
+mod snapshot;
+mod source;
+mod status;
+mod trace;
+mod vocabulary;
+
+/// Runs the command line with this process's arguments, and returns its exit status.
+pub fn run() -> std::process::ExitCode {
+    cli::main()
+}

@@ -1,0 +1,17 @@
+//! Past any of these, a file is `unreadable-file`.
+
+pub const DOCUMENT_BYTES: u64 = 16 << 20;
+pub const EXPORT_BYTES: u64 = 1 << 30;
+pub const NESTING: usize = 128;
+pub const RANGE_IDS: u64 = 10_000;
+
+pub fn too_deep() -> String {
+    format!("it nests deeper than the limit of {NESTING} levels")
+}
+
+pub fn too_large(limit: u64) -> String {
+    match limit >> 20 {
+        mib @ ..1024 => format!("it is larger than the limit of {mib} MiB"),
+        mib => format!("it is larger than the limit of {} GiB", mib >> 10),
+    }
+}

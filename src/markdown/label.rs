@@ -1,0 +1,106 @@
+//! Names and labels, compared without their typography.
+
+/// Lower-case words, one space apart: `Mitigation / Fix` and `mitigation_fix` are the same.
+pub fn fold(text: &str) -> String {
+    let mut folded = String::with_capacity(text.len());
+    for word in text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()) {
+        if !folded.is_empty() {
+            folded.push(' ');
+        }
+        folded.extend(word.chars().flat_map(char::to_lowercase));
+    }
+    folded
+}
+
+/// A heading, folded and without its section number.
+pub fn heading_name(heading: &str) -> String {
+    let folded = fold(heading);
+    let words = folded.split(' ').skip_while(|word| word.starts_with(|c: char| c.is_ascii_digit()));
+    words.collect::<Vec<_>>().join(" ")
+}
+
+/// A line of the form `Label: value`.
+#[derive(Debug)]
+pub struct Labelled<'a> {
+    /// Folded, and without a qualifier in parentheses.
+    pub label: String,
+    pub value: &'a str,
+}
+
+/// Splits at the first colon or spaced dash outside parentheses.
+pub fn labelled(line: &str) -> Option<Labelled<'_>> {
+    const LONGEST_LABEL: usize = 160;
+    let mut depth = 0usize;
+    let mut label = String::new();
+    for (at, c) in line.char_indices().take(LONGEST_LABEL) {
+        match c {
+            '(' => depth += 1,
+            ')' => depth = depth.saturating_sub(1),
+            '\n' => return None,
+            _ if depth > 0 => {}
+            ':' | '—' | '–' | '-' if c == ':' || c == '—' || label.ends_with(' ') => {
+                let value = line[at..].trim_start_matches(c);
+                // `**Label: **` is not bold, so its asterisks are still there.
+                let value = value.trim_start_matches(['*', ' ', '\n']).trim_end();
+                let label = fold(&label);
+                if !label.is_empty() {
+                    return Some(Labelled { label, value });
+                }
+            }
+            _ => label.push(c),
+        }
+    }
+    None
+}
+
+/// The text after the colon or dash that follows an ID, passing over remarks in parentheses.
+pub fn strip_separator(after_id: &str) -> Option<&str> {
+    let mut rest = after_id.trim_start_matches(['*', ' ']);
+    while let Some(remark) = rest.strip_prefix(['(', '[']) {
+        rest = remark.split_once([')', ']'])?.1.trim_start_matches(['*', ' ']);
+    }
+    const SEPARATORS: [char; 10] = [':', '—', '–', '―', '−', '-', '.', ')', '·', '→'];
+    let text = rest.strip_prefix(SEPARATORS)?;
+    Some(text.strip_prefix('-').filter(|_| rest.starts_with("--")).unwrap_or(text))
+        .map(|text| text.trim_start_matches(['*', ' ', '\n']))
+}
+
+/// Text that only holds the place of something still to be written.
+pub fn is_placeholder(text: &str) -> bool {
+    let text = text.trim().trim_end_matches('.');
+    let enclosed = [('[', ']'), ('<', '>'), ('{', '}')].iter().any(|&(open, close)| {
+        let inside = text.strip_prefix(open).and_then(|rest| rest.strip_suffix(close));
+        inside.is_some_and(|inside| !inside.trim_end_matches(close).contains(close))
+    });
+    let start = &text[..text.floor_char_boundary(40)];
+    let folded = fold(start) + " ";
+    let short = text.len() < 60;
+    let opens = |word: &&str| folded.strip_prefix(word).is_some_and(|rest| rest.starts_with(' '));
+    enclosed
+        || (short && folded == " ")
+        || start.starts_with("TODO")
+        || (short && ["tbd", "tbc", "tba", "to be defined", "to be determined"].iter().any(opens))
+        || ["todo ", "placeholder ", "xxx ", "to be written "].contains(&folded.as_str())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_label_is_the_same_in_every_spelling() {
+        for line in ["PRD Reference: a.md", "**PRD Reference: ** a.md", "prd-reference (v2) — a.md"]
+        {
+            let found = labelled(line).unwrap();
+            assert_eq!((found.label.as_str(), found.value), ("prd reference", "a.md"));
+        }
+        assert_eq!(heading_name("3.1 SUCCESS  Criteria"), "success criteria");
+    }
+
+    #[test]
+    fn a_tagged_sentence_is_no_placeholder() {
+        assert!(is_placeholder("[Describe the outcome]") && is_placeholder("TBD."));
+        assert!(!is_placeholder("[explicit] Users sign in once [ADR-2]"));
+        assert!(!is_placeholder("Todo items can be archived"));
+    }
+}

@@ -1,0 +1,139 @@
+//! One file, read.
+
+use std::sync::Arc;
+
+use gix::ObjectId;
+
+use crate::id::{Citation, Definition, Id};
+use crate::markdown::Table;
+use crate::path::RepoPath;
+use crate::source::{Location, Source, Span};
+use crate::trace::beads::Export;
+use crate::trace::prd::Prd;
+use crate::trace::trd::Trd;
+use crate::vocabulary::vocabulary;
+
+vocabulary! {
+    Kind {
+        Prd = "prd",
+        Trd = "trd",
+        Beads = "beads",
+        Kairos = "kairos",
+        Design = "design",
+        Plan = "plan",
+        Convergence = "convergence",
+        Review = "review",
+        Sequences = "sequences",
+    }
+}
+
+#[derive(Debug)]
+pub struct Document {
+    /// Its text is empty for an export, and for a file that could not be decoded.
+    pub source: Arc<Source>,
+    /// Equal IDs mean equal content.
+    pub content: Option<ObjectId>,
+    pub kind: Kind,
+    pub body: Body,
+    /// The lines that open merge conflicts.
+    pub conflicts: Vec<Span>,
+    /// A code fence that is never closed, and has IDs below it.
+    pub open_fence: Option<Span>,
+}
+
+#[derive(Debug)]
+pub enum Body {
+    Prd(Prd),
+    Trd(Trd),
+    Beads(Export),
+    Unreadable {
+        at: Location,
+        cause: String,
+        /// Its path alone makes it ours.
+        owned: bool,
+    },
+    /// Data that conflict markers keep from being parsed.
+    Conflicted,
+}
+
+impl Kind {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Prd => "PRD",
+            Self::Trd => "TRD",
+            Self::Beads => "bead export",
+            Self::Kairos => "KAIROS file",
+            Self::Design => "design document",
+            Self::Plan => "plan",
+            Self::Convergence => "convergence record",
+            Self::Review => "review report",
+            Self::Sequences => "sequence file",
+        }
+    }
+}
+
+impl Document {
+    pub fn path(&self) -> &RepoPath {
+        &self.source.path
+    }
+
+    /// Whether other documents can be judged by what this one defines.
+    pub fn is_sound(&self) -> bool {
+        self.conflicts.is_empty() && !matches!(self.body, Body::Unreadable { .. })
+    }
+
+    pub fn has_same_content(&self, other: &Self) -> bool {
+        match (self.content, other.content) {
+            (Some(one), Some(other)) if one == other => true,
+            _ => !self.source.text.is_empty() && self.source.text == other.source.text,
+        }
+    }
+
+    /// What it defines that must keep its meaning.
+    pub fn definitions(&self) -> Vec<&Definition> {
+        match &self.body {
+            Body::Prd(prd) => prd.requirements.iter().chain(&prd.criteria).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Every ID that it defines, with its place.
+    pub fn ids(&self) -> Vec<(&Id, Span)> {
+        match &self.body {
+            Body::Trd(trd) => trd.tasks.iter().map(|task| (&task.id, task.span)).collect(),
+            _ => self
+                .definitions()
+                .into_iter()
+                .map(|definition| (&definition.id, definition.span))
+                .collect(),
+        }
+    }
+
+    pub fn citations(&self) -> Vec<&Citation> {
+        match &self.body {
+            Body::Trd(trd) => {
+                trd.tasks.iter().flat_map(|task| task.cites.all()).map(|(_, cited)| cited).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// The tables in which every row must be as wide as the header.
+    pub fn fixed_tables(&self) -> Vec<&Table> {
+        match &self.body {
+            Body::Prd(prd) => prd.tables.iter().collect(),
+            Body::Trd(trd) => trd.tables.iter().collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The paths of the documents that it names as its sources, as written.
+    pub fn sources(&self) -> Vec<&str> {
+        match &self.body {
+            Body::Trd(trd) => {
+                trd.references.iter().filter_map(|r| Some(r.path.as_ref()?.0.as_str())).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! The wording that messages share.
+
+use std::fmt::Display;
+
+/// `1 row`, `2 rows`.
+pub fn count(n: usize, noun: &str) -> String {
+    match (n, noun) {
+        (1, _) => format!("1 {noun}"),
+        (_, "criterion") => format!("{n} criteria"),
+        (_, "entry") => format!("{n} entries"),
+        _ => format!("{n} {noun}s"),
+    }
+}
+
+pub fn join<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
+    let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
+    items.join(separator)
+}
+
+/// A comma-separated list that stops after `most` items and counts the rest.
+pub fn list<T: Display>(items: impl IntoIterator<Item = T>, most: usize) -> String {
+    let mut items = items.into_iter();
+    let shown = join(items.by_ref().take(most), ", ");
+    match items.count() {
+        0 => shown,
+        more => format!("{shown} and {more} more"),
+    }
+}
+
+/// `a, b or c`.
+pub fn choices<T: Display>(items: impl IntoIterator<Item = T>) -> String {
+    let all = join(items, ", ");
+    match all.rsplit_once(", ") {
+        Some((most, last)) => format!("{most} or {last}"),
+        None => all,
+    }
+}
+
+pub fn one_line(text: &str) -> String {
+    let mut line = String::with_capacity(text.len());
+    for word in text.split_whitespace() {
+        if !line.is_empty() {
+            line.push(' ');
+        }
+        line.push_str(word);
+    }
+    line
+}
+
+/// One line of at most `most` characters.
+pub fn shorten(text: &str, most: usize) -> String {
+    let line = one_line(text);
+    if line.chars().nth(most).is_none() {
+        return line;
+    }
+    let kept: String = line.chars().take(most.saturating_sub(1)).collect();
+    format!("{}…", kept.trim_end())
+}
+
+/// A user's value as a message shows it.
+pub fn quote(text: &str) -> String {
+    format!("\"{}\"", shorten(text, 100))
+}
+
+/// The candidate that takes the fewest edits to reach from `wanted`.
+pub fn nearest<'a>(wanted: &str, among: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let wanted = shorten(wanted, 200).to_lowercase();
+    among
+        .into_iter()
+        .min_by_key(|candidate| strsim::osa_distance(&wanted, &candidate.to_lowercase()))
+}

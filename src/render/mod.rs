@@ -1,0 +1,17 @@
+//! Reports and status tables as text. Nothing here prints.
+
+pub mod escape;
+mod excerpt;
+pub mod json;
+pub mod markdown;
+pub mod reference;
+pub mod sheets;
+pub mod text;
+
+use crate::finding::Finding;
+
+/// `path:line:column`, which terminals and editors can follow.
+fn place(finding: &Finding) -> String {
+    let start = finding.at.start();
+    format!("{}:{}:{}", finding.at.path(), start.line, start.column)
+}

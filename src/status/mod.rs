@@ -1,0 +1,94 @@
+//! The status tables of every format.
+
+mod sheet;
+
+use serde::Serialize;
+
+pub use sheet::{Grid, Sheet};
+
+use crate::error::{Error, Result};
+use crate::project::{Body, Kind, Project};
+use crate::trace::status::{State, Table};
+use crate::{path, prose, trace};
+
+#[derive(Debug, Default, Serialize)]
+pub struct Status {
+    pub requirements: Vec<Table>,
+    /// What the reader should know about all of them.
+    pub notes: Vec<String>,
+}
+
+impl Status {
+    pub fn of(project: &Project) -> Self {
+        let mut status = Self {
+            requirements: trace::traced(project).map(|traced| Table::of(&traced)).collect(),
+            ..Self::default()
+        };
+        for document in project.documents().filter(|document| !document.is_sound()) {
+            if document.kind == Kind::Trd && !matches!(document.body, Body::Trd(_)) {
+                status.requirements.push(Table::of_unreadable(document.path()));
+            }
+            status.notes.push(format!(
+                "{} could not be read in full. `reqgate check` says why.",
+                document.path()
+            ));
+        }
+        status
+    }
+
+    /// Keeps what `name` means: a slug, a feature, or `path`, which is the name taken as a path.
+    pub fn select(&mut self, project: &Project, name: &str, path: Option<&str>) -> Result<()> {
+        let known: Vec<String> = self
+            .sheets()
+            .into_iter()
+            .flat_map(|sheet| sheet.paths.into_iter().chain([sheet.name]))
+            .collect();
+        let wanted = |own: &str, paths: &[Option<&str>]| {
+            let mut paths = paths.iter().flatten();
+            own.eq_ignore_ascii_case(name)
+                || paths.any(|p| {
+                    *p == name
+                        || path::file_name(p) == name
+                        || path.is_some_and(|folder| path::is_within(p, folder))
+                })
+        };
+        let slug = trace::slug(&format!("{name}.md"));
+        self.requirements.retain(|table| {
+            table.slug == slug || wanted(&table.slug, &[table.trd.as_deref(), table.prd.as_deref()])
+        });
+        if self.is_empty() {
+            let exports = project.documents().filter_map(|d| {
+                if let Body::Beads(export) = &d.body { Some(export) } else { None }
+            });
+            self.requirements.extend(
+                exports
+                    .filter(|e| e.groups.contains_key(&slug))
+                    .map(|e| Table::of_tokens(&slug, e)),
+            );
+        }
+        if !self.is_empty() {
+            return Ok(());
+        }
+        let error = Error::new(format!("{name} is no TRD, slug, feature or record here"));
+        Err(match prose::nearest(name, known.iter().map(String::as_str)) {
+            Some(nearest) => error.help(format_args!("did you mean {nearest}?")),
+            None => error.help(format_args!("reqgate reads {}", crate::snapshot::PLACES)),
+        })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.requirements.is_empty()
+    }
+
+    /// Whether there is something to prove, and all of it is proven.
+    pub fn is_satisfied(&self) -> bool {
+        let rows = self.requirements.iter().flat_map(|table| &table.rows);
+        let mut proven = rows.map(|row| row.status == State::Satisfied).peekable();
+        let unread = self.requirements.iter().any(|table| table.summary.is_empty());
+        !unread && proven.peek().is_some() && proven.all(|proven| proven)
+    }
+
+    pub fn sheets(&self) -> Vec<Sheet> {
+        self.requirements.iter().map(Table::sheet).collect()
+    }
+}

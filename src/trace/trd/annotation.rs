@@ -1,0 +1,102 @@
+//! What a task cites: `[satisfies …]`, `[verifies …]`, `[depends: …]` and labelled lines.
+
+use super::Annotations;
+use crate::id::{Citation, IdKind, citations};
+use crate::markdown::{Markdown, Text, fold, labelled};
+use crate::source::Span;
+use crate::vocabulary::strip_word;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Field {
+    Satisfies,
+    Verifies,
+    Depends,
+    Validates,
+}
+
+impl Field {
+    /// By the folded label of a line or the name of a column.
+    pub fn named(label: &str) -> Option<Self> {
+        match label {
+            "satisfies" => Some(Self::Satisfies),
+            "verifies" => Some(Self::Verifies),
+            "depends" | "depends on" | "dependencies" | "deps" => Some(Self::Depends),
+            "validates" | "validates acs" | "validates prd acs" | "validates prd ac"
+            | "prd acs" => Some(Self::Validates),
+            _ => None,
+        }
+    }
+}
+
+/// Each `[field value]` in `text`.
+fn brackets(text: &str) -> impl Iterator<Item = (Field, &str)> {
+    text.split('[').skip(1).filter_map(|opened| {
+        let inside = opened.split_once(']')?.0.trim_start();
+        let word = inside.split(|c: char| !c.is_ascii_alphabetic()).next()?;
+        Some((Field::named(&fold(word))?, &inside[word.len()..]))
+    })
+}
+
+/// An annotation that belongs to no task.
+pub fn first_stray(markdown: &Markdown) -> Option<Span> {
+    markdown.blocks.iter().find_map(|block| {
+        let mut values = brackets(&block.text).map(|(_, value)| value);
+        let value = values.find(|v| !citations(&block.text, v, IdKind::Requirement).is_empty())?;
+        Some(block.text.span_of(value.trim()))
+    })
+}
+
+/// A list's own words, without remarks: `TRD-002 (after TRD-009 lands)` depends on one task.
+fn without_remarks(value: &str) -> impl Iterator<Item = &str> {
+    let value = value.trim_start_matches([':', ' ']);
+    let none = ["none", "n/a"].iter().any(|word| strip_word(value, word).is_some());
+    let list = if none { "" } else { value.split(" — ").next().unwrap_or(value) };
+    let list = list.split(" -- ").next().unwrap_or(list);
+    let parts = list.split('(').enumerate();
+    parts.filter_map(
+        |(index, part)| if index == 0 { Some(part) } else { Some(part.split_once(')')?.1) },
+    )
+}
+
+impl Annotations {
+    pub(super) fn read(&mut self, text: &Text) {
+        for (field, value) in brackets(text) {
+            self.add(field, text, value);
+        }
+        let mut lines = text.lines().peekable();
+        while let Some(line) = lines.next() {
+            for part in line.split(" | ") {
+                let Some(found) = labelled(part) else { continue };
+                let Some(field) = Field::named(&found.label).filter(|_| !part.starts_with('['))
+                else {
+                    continue;
+                };
+                let mut value = Span::of(found.value, text);
+                // A long list wraps.
+                while let Some(next) = lines.next_if(|next| crate::id::starts_with_id(next)) {
+                    value.end = Span::of(next, text).end;
+                }
+                let value = &text[value.range()];
+                self.add(field, text, value.split('[').next().unwrap_or(value));
+            }
+        }
+    }
+
+    pub(super) fn add(&mut self, field: Field, text: &Text, value: &str) {
+        let (list, kind) = match field {
+            Field::Satisfies => (&mut self.satisfies, IdKind::Requirement),
+            Field::Verifies => (&mut self.verifies, IdKind::Task),
+            Field::Depends => (&mut self.depends, IdKind::Task),
+            Field::Validates => (&mut self.validates, IdKind::Criterion),
+        };
+        list.extend(without_remarks(value).flat_map(|part| citations(text, part, kind)));
+    }
+
+    pub(super) fn merge(&mut self, other: &Self) {
+        let extend = |list: &mut Vec<Citation>, more: &[Citation]| list.extend_from_slice(more);
+        extend(&mut self.satisfies, &other.satisfies);
+        extend(&mut self.verifies, &other.verifies);
+        extend(&mut self.depends, &other.depends);
+        extend(&mut self.validates, &other.validates);
+    }
+}

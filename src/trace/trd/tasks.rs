@@ -1,0 +1,185 @@
+//! Finding a TRD's tasks, in each form in which they are written.
+
+use rustc_hash::FxHashMap;
+
+use super::annotation::Field;
+use super::{Annotations, Task, Trd};
+use crate::id::{self, Id, IdKind, Mention};
+use crate::markdown::{Block, BlockKind, Mark, Markdown, Row, Table, Text, strip_separator};
+use crate::source::Span;
+use crate::trace::layout::{Outline, continues_a_mention, is_recap, unnumbered};
+
+/// A task may be stated once in each form. The last two define only when nothing else does.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+enum Form {
+    BoldCheckbox,
+    Checkbox,
+    Heading,
+    Paragraph,
+    Bullet,
+    Row,
+}
+
+/// One statement of a task, or of several: `TRD-038-TEST/TRD-039-TEST`.
+struct Statement {
+    form: Form,
+    ids: Vec<Mention>,
+    ticked: bool,
+    in_recap: bool,
+    cites: Annotations,
+}
+
+/// How far a statement's annotations reach.
+#[derive(Clone, Copy)]
+enum Reach {
+    Item { end: usize },
+    Section { level: usize },
+}
+
+impl Reach {
+    fn includes(self, block: &Block) -> bool {
+        match (self, &block.kind) {
+            (Self::Item { end }, _) => block.span.start < end,
+            (_, BlockKind::Rule) => false,
+            (Self::Section { level }, _) => block.heading_level().is_none_or(|other| other > level),
+        }
+    }
+}
+
+pub fn read(markdown: &Markdown) -> Trd {
+    let mut statements = in_prose(markdown);
+    let mut trd = Trd::default();
+    if statements.iter().any(|statement| statement.form != Form::Bullet) {
+        statements.retain(|statement| statement.form != Form::Bullet);
+    } else {
+        let rows = in_tables(markdown, &mut trd.tables);
+        if !rows.is_empty() {
+            statements = rows;
+        }
+    }
+    let mut positions: FxHashMap<Id, usize> = FxHashMap::default();
+    let mut stated: FxHashMap<(Id, Form), Span> = FxHashMap::default();
+    for statement in &statements {
+        for mention in &statement.ids {
+            let first = *stated.entry((mention.id.clone(), statement.form)).or_insert(mention.span);
+            if first != mention.span && !statement.in_recap {
+                trd.repeats.push((mention.clone(), first));
+            }
+            let position = *positions.entry(mention.id.clone()).or_insert_with(|| {
+                let Mention { id, span } = mention.clone();
+                trd.tasks.push(Task { id, span, ticked: false, cites: Annotations::default() });
+                trd.tasks.len() - 1
+            });
+            trd.tasks[position].ticked |= statement.ticked;
+            trd.tasks[position].cites.merge(&statement.cites);
+        }
+    }
+    trd
+}
+
+fn in_prose(markdown: &Markdown) -> Vec<Statement> {
+    let mut statements: Vec<Statement> = Vec::new();
+    let mut open: Vec<(usize, Reach)> = Vec::new();
+    let mut outline = Outline::default();
+    for block in &markdown.blocks {
+        open.retain(|(_, reach)| reach.includes(block));
+        let opened = opening(block).filter(|(form, ids)| {
+            // Inside a task, a plain line that starts with an ID only talks about that task.
+            let inner = open.last().map(|&(index, _)| &statements[index]);
+            let same = inner.is_some_and(|outer| outer.ids[0].id == ids[0].id);
+            inner.is_none() || !(*form == Form::Bullet || *form == Form::Checkbox && same)
+        });
+        if let Some(level) = block.heading_level() {
+            outline.enter(level, opened.is_none() && is_recap(&block.text));
+        }
+        if let Some((form, ids)) = opened {
+            let reach = match block.kind {
+                BlockKind::Item { .. } => Reach::Item { end: block.span.end },
+                _ => Reach::Section { level: block.heading_level().unwrap_or(usize::MAX) },
+            };
+            if !block.is_item() {
+                open.clear();
+            }
+            open.push((statements.len(), reach));
+            let ticked = matches!(block.kind, BlockKind::Item { checked: Some(true) });
+            let (in_recap, cites) = (outline.in_recap(), Annotations::default());
+            statements.push(Statement { form, ids, ticked, in_recap, cites });
+        }
+        if let Some(&(index, _)) = open.last() {
+            block.texts().for_each(|text| statements[index].cites.read(text));
+        }
+    }
+    statements
+}
+
+fn opening(block: &Block) -> Option<(Form, Vec<Mention>)> {
+    let text = &block.text;
+    let line = match block.kind {
+        BlockKind::Heading(_) => unnumbered(text).trim_start_matches("Task "),
+        _ => text.trim_start_matches(|c: char| !c.is_alphanumeric()),
+    };
+    let (ids, rest) = leading_tasks(text, line)?;
+    let bold = text.opening(line, &Mark::Strong).is_some();
+    let separated = strip_separator(rest).is_some();
+    let form = match block.kind {
+        BlockKind::Heading(_) => Form::Heading,
+        BlockKind::Item { checked: Some(_) } if bold => Form::BoldCheckbox,
+        BlockKind::Item { checked: Some(_) } => Form::Checkbox,
+        BlockKind::Item { .. } if separated => Form::Bullet,
+        BlockKind::Paragraph if bold && separated && block.depth == 0 => Form::Paragraph,
+        _ => return None,
+    };
+    Some((form, ids))
+}
+
+/// The task IDs that `line` starts with, and what follows them.
+fn leading_tasks<'a>(text: &Text, mut line: &'a str) -> Option<(Vec<Mention>, &'a str)> {
+    let mut ids = Vec::new();
+    loop {
+        let (mention, rest) =
+            id::leading(text, line).filter(|(m, _)| m.id.kind() == IdKind::Task)?;
+        ids.push(mention);
+        match rest.trim_start().strip_prefix('/') {
+            Some(next) if ids.len() < 32 => line = next,
+            _ => return (!continues_a_mention(rest)).then_some((ids, rest)),
+        }
+    }
+}
+
+/// A table that only repeats tasks of earlier tables is a plan or a matrix, and defines nothing.
+fn in_tables(markdown: &Markdown, defining: &mut Vec<Table>) -> Vec<Statement> {
+    let mut statements = Vec::new();
+    let mut known = rustc_hash::FxHashSet::default();
+    for table in markdown.tables() {
+        let fields: Vec<_> = table.names().iter().map(|name| Field::named(name)).collect();
+        let rows: Vec<_> = table.rows.iter().filter_map(|row| in_row(row, &fields)).collect();
+        let repeated = rows.iter().filter(|row| known.contains(&row.ids[0].id)).count();
+        if repeated * 2 < rows.len() {
+            known.extend(rows.iter().map(|row| row.ids[0].id.clone()));
+            statements.extend(rows);
+            defining.push(table.clone());
+        }
+    }
+    statements
+}
+
+fn in_row(row: &Row, fields: &[Option<Field>]) -> Option<Statement> {
+    let first = &row.cells.first()?.text;
+    let (ids, _) = leading_tasks(first, first)?;
+    let mut cites = Annotations::default();
+    for (column, cell) in row.cells.iter().enumerate() {
+        // An unnamed column that holds a list of IDs says by their kind what it is.
+        let kind =
+            id::leading(&cell.text, &cell.text).filter(|_| column > 1).map(|(m, _)| m.id.kind());
+        let field = fields.get(column).copied().flatten().or(match kind {
+            Some(IdKind::Requirement) => Some(Field::Satisfies),
+            Some(IdKind::Criterion) if fields.is_empty() => Some(Field::Validates),
+            _ => None,
+        });
+        match field.filter(|_| !cell.text.contains('[')) {
+            Some(field) => cites.add(field, &cell.text, &cell.text),
+            None => cites.read(&cell.text),
+        }
+    }
+    Some(Statement { form: Form::Row, ids, ticked: false, in_recap: false, cites })
+}

@@ -1,0 +1,9 @@
+//! Tests of the built program. They share one binary, because each would take long to link.
+
+mod beads;
+mod config;
+mod harness;
+mod output;
+mod snapshots;
+mod status;
+mod trace;

@@ -1,0 +1,162 @@
+//! The work tree, the index and commits, and which findings are new.
+
+use crate::harness::{BEADS, PRD, Project, TRD};
+
+pub fn break_trd(project: &Project) -> &Project {
+    project.edit(TRD, "[depends: TRD-002]", "[depends: TRD-020]")
+}
+
+#[test]
+fn staged_judges_the_index_and_not_the_disk() {
+    let project = Project::traced();
+    break_trd(&project).stage().copy(&[TRD]);
+    project.run("check --staged").exits(1).says("TRD-020");
+    project.run("check").exits(0);
+    break_trd(project.append(TRD, "\nA note.\n").stage());
+    project.run("check --staged").exits(0);
+    project.run("check").exits(1);
+}
+
+#[test]
+fn an_old_fault_does_not_block_after_its_lines_or_its_file_move() {
+    let project = Project::with(&[PRD, TRD]);
+    break_trd(&project).commit();
+    project
+        .edit(TRD, "## Master", "Some words.\n\n## Master")
+        .rename(TRD, "docs/TRD/completed/bookings.md")
+        .stage();
+    project.run("check --staged").exits(0).says("1 existing finding not counted");
+    project.run("check --staged --all").exits(1);
+    project.run("check").exits(1);
+}
+
+#[test]
+fn an_old_fault_cannot_hide_a_second_one() {
+    let project = Project::traced();
+    let twice = "- AC-004-1: Given a queue, then it is capped.\n";
+    project.append(PRD, twice).commit().append(PRD, twice).fires("id-duplicate");
+}
+
+#[test]
+fn with_nothing_staged_every_finding_counts() {
+    let project = Project::traced();
+    break_trd(&project).commit().run("check --staged").exits(1);
+    project
+        .write("src/main.c", "int main;")
+        .stage()
+        .run("check --staged")
+        .exits(0)
+        .says("touch no artifact");
+}
+
+#[test]
+fn deleting_a_prd_is_a_change() {
+    let project = Project::traced();
+    project.remove("docs/PRD").stage().run("check --staged").exits(1).says("prd-link-broken");
+}
+
+#[test]
+fn base_compares_with_the_merge_base_and_rev_needs_no_checkout() {
+    let project = Project::traced();
+    project.git("checkout -q -b topic");
+    break_trd(&project).commit().write("other.txt", "x").commit();
+    project.git("checkout -q main");
+    break_trd(&project).write("main.txt", "x").commit().remove("docs");
+    assert_eq!(project.new_rules("--rev topic --base main"), ["id-dangling"]);
+    assert_eq!(project.new_rules("--rev topic~"), ["id-dangling"]);
+    project.run("check --rev topic --base topic~").exits(0);
+    project.run("check --rev topic").exits(1);
+    project.run("check --base nowhere").exits(2).says("nowhere is not a commit");
+}
+
+#[test]
+fn it_runs_outside_git_and_on_an_unborn_branch() {
+    let plain = Project::plain();
+    break_trd(plain.copy(&[PRD, TRD])).run("check").exits(1);
+    plain.run("check --staged").exits(2).says("needs a git repository");
+
+    let unborn = Project::git_with("");
+    break_trd(unborn.copy(&[PRD, TRD])).run("check --staged").exits(0);
+    unborn.stage().run("check --staged").exits(1);
+    unborn.run("check").exits(1);
+}
+
+#[test]
+fn it_runs_from_a_subdirectory_and_in_a_linked_worktree() {
+    let project = Project::traced();
+    project.git("worktree add -q ../linked");
+    let linked = project.beside("linked");
+    break_trd(&linked).stage();
+    assert_eq!(linked.json("-C docs/PRD check --staged")["findings"][0]["path"], TRD);
+    linked.run("-C docs check PRD").exits(0);
+    linked.run("-C docs check TRD/reservations.md").exits(1);
+    linked.run("check docs/TDR").exits(2).says("did you mean docs/TRD?");
+    project.run("check --staged").exits(0);
+}
+
+#[test]
+fn ignored_files_and_nested_repositories_are_passed_over_unless_tracked() {
+    let project = Project::traced();
+    let twice = "### REQ-001: A\n### REQ-001: B\n";
+    project
+        .write(".gitignore", "build/\n")
+        .write("build/prd.md", twice)
+        .write("vendor/lib/prd.md", twice);
+    project.git("init -q vendor/lib");
+    project.silent().git("add -f build/prd.md");
+    project.fires("id-duplicate");
+}
+
+#[cfg(unix)]
+#[test]
+fn links_are_followed_only_inside_the_repository() {
+    let project = Project::traced();
+    let link = |target: &str, name: &str| {
+        std::os::unix::fs::symlink(target, project.root.join(name)).unwrap()
+    };
+    let twice = "### REQ-001: A\n### REQ-001: B\n";
+    project.write("../outside.md", twice).write("inside.md", twice);
+    link("../../../outside.md", "docs/PRD/outside.md");
+    link("..", "docs/PRD/up");
+    link("reservations.md", "docs/PRD/latest.md");
+    project.silent();
+    link("../../inside.md", "docs/PRD/inside.md");
+    link("loop.md", "docs/PRD/loop.md");
+    assert_eq!(project.new_rules(""), ["id-duplicate", "unreadable-file"]);
+    assert_eq!(project.stage().new_rules("--staged"), ["id-duplicate", "unreadable-file"]);
+}
+
+#[test]
+fn a_repository_that_libgit2_wrote_reads_the_same() {
+    let project = Project::plain();
+    let repository = git2::Repository::init(&project.root).unwrap();
+    let mut index = repository.index().unwrap();
+    project.copy(&[PRD, TRD, BEADS]);
+    index.add_all(["."], git2::IndexAddOption::DEFAULT, None).unwrap();
+    let tree = repository.find_tree(index.write_tree().unwrap()).unwrap();
+    let signature = git2::Signature::now("test", "test@example.invalid").unwrap();
+    let commit =
+        repository.commit(Some("HEAD"), &signature, &signature, "first", &tree, &[]).unwrap();
+    break_trd(&project);
+    index.add_path(TRD.as_ref()).unwrap();
+    index.write().unwrap();
+
+    let staged: Vec<_> = index.iter().map(|entry| String::from_utf8(entry.path).unwrap()).collect();
+    let report = project.json("check --staged");
+    let read: Vec<_> = report["documents"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|d| d["path"].as_str().unwrap())
+        .collect();
+    assert_eq!(read, staged);
+    assert_eq!(project.new_rules("--staged"), ["id-dangling"]);
+    project.run("check --staged").says(&format!("against {}", &commit.to_string()[..7]));
+}
+
+#[test]
+fn a_damaged_repository_is_an_error_and_not_a_pass() {
+    let project = Project::traced();
+    project.write(".git/index", "DIRC garbage").run("check --staged").exits(2).says("index");
+    project.write(".git/HEAD", "nonsense").run("check").exits(2);
+}
