@@ -42,6 +42,8 @@ pub struct Run {
     pub head: Project,
     pub bases: Vec<Base>,
     pub report: Report,
+    /// The findings that the configuration waives or turns off.
+    pub suppressed: Vec<Finding>,
 }
 
 pub fn run(loader: &Loader, request: &Request) -> Result<Run> {
@@ -54,6 +56,7 @@ pub fn run(loader: &Loader, request: &Request) -> Result<Run> {
         head: Project::default(),
         bases: Vec::new(),
         report: Report::default(),
+        suppressed: Vec::new(),
     };
     let all = match run.extent(workspace, request)? {
         Extent::Nothing => {
@@ -78,8 +81,12 @@ pub fn run(loader: &Loader, request: &Request) -> Result<Run> {
 
     let findings = run.findings();
     let policy = Policy { config: &run.subject.config, all, strict: request.strict };
+    let suppressed =
+        findings.iter().map(|(finding, _)| finding).filter(|finding| policy.suppresses(finding));
+    run.suppressed = suppressed.cloned().collect();
     let findings = run.judge(workspace, findings, policy)?;
     run.report = run.report(findings, &[], request);
+    run.report.notes.extend(snapshot.ignored_note());
     Ok(run)
 }
 

@@ -37,6 +37,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let snapshot = subject.snapshot(&workspace)?;
     let project = loader.load(&snapshot)?;
     let mut status = Status::of(&project);
+    status.notes.extend(snapshot.ignored_note());
     if let Some(name) = &args.name {
         status.select(&project, name, workspace.locate(name.as_ref()).as_deref())?;
     }

@@ -42,8 +42,12 @@ impl Policy<'_> {
         let severity = if finding.provisional { Severity::Nit } else { severity };
         let counts = new || self.all;
         let fails = counts && (self.strict || severity.blocks());
-        let waived = self.config.waivers.iter().any(|waiver| waiver.covers(&finding));
-        (!waived).then_some(Judged { finding, severity, new, counts, fails })
+        (!self.suppresses(&finding)).then_some(Judged { finding, severity, new, counts, fails })
+    }
+
+    pub fn suppresses(self, finding: &Finding) -> bool {
+        self.config.severity(finding.rule).is_none()
+            || self.config.waivers.iter().any(|waiver| waiver.covers(finding))
     }
 
     pub fn unused_waivers<'f>(

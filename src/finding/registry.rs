@@ -2,6 +2,7 @@
 
 use super::{Finding, Rule, policy};
 use crate::error::{Error, Result};
+use crate::kairos::rules as kairos;
 use crate::project::{self, Project};
 use crate::trace::rules as trace;
 use crate::{id, prose};
@@ -18,7 +19,29 @@ pub static GROUPS: &[(&str, &[&Rule])] = &[
             &policy::UNUSED_WAIVER,
         ],
     ),
-    ("IDs", &[&id::rules::ID_DUPLICATE, &id::rules::ID_DANGLING]),
+    ("IDs", &[&id::rules::ID_DUPLICATE, &id::rules::ID_DANGLING, &kairos::criteria::ID_MISSING]),
+    (
+        "KAIROS",
+        &[
+            &kairos::front_matter::KAIROS_FRONTMATTER,
+            &kairos::derived::KAIROS_TALLY,
+            &kairos::derived::KAIROS_STATUS,
+            &kairos::criteria::KAIROS_SECTION,
+            &kairos::risks::KAIROS_RISK_TABLE,
+            &kairos::criteria::KAIROS_SLICES,
+            &kairos::coverage::KAIROS_COVERAGE,
+            &kairos::summary::KAIROS_SUMMARY,
+            &kairos::risks::KAIROS_DISPOSITION,
+            &kairos::criteria::KAIROS_CRITERION_FORM,
+            &kairos::folder::KAIROS_FOLDER,
+            &kairos::folder::KAIROS_LEGACY,
+            &kairos::ledgers::LEDGER_COLUMNS,
+            &kairos::ledgers::LEDGER_LEGACY_COLUMNS,
+            &kairos::ledgers::LEDGER_CATEGORY,
+            &kairos::ledgers::LEDGER_STATUS,
+            &kairos::ledgers::LEDGER_VERIFICATION,
+        ],
+    ),
     (
         "PRDs, TRDs and beads",
         &[
@@ -40,7 +63,8 @@ pub static GROUPS: &[(&str, &[&Rule])] = &[
 ];
 
 /// The checks that need one revision only.
-static CHECKS: &[fn(&Project, &mut Vec<Finding>)] = &[project::rules::check, trace::check];
+static CHECKS: &[fn(&Project, &mut Vec<Finding>)] =
+    &[project::rules::check, kairos::check, trace::check];
 
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
     GROUPS.iter().flat_map(|(_, rules)| rules.iter().copied())

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use gix::ObjectId;
 
 use crate::id::{Citation, Definition, Id};
+use crate::kairos;
 use crate::markdown::Table;
 use crate::path::RepoPath;
 use crate::source::{Location, Source, Span};
@@ -46,6 +47,7 @@ pub enum Body {
     Prd(Prd),
     Trd(Trd),
     Beads(Export),
+    Kairos(kairos::File),
     Unreadable {
         at: Location,
         cause: String,
@@ -93,6 +95,7 @@ impl Document {
     pub fn definitions(&self) -> Vec<&Definition> {
         match &self.body {
             Body::Prd(prd) => prd.requirements.iter().chain(&prd.criteria).collect(),
+            Body::Kairos(file) => file.definitions(),
             _ => Vec::new(),
         }
     }
@@ -101,6 +104,7 @@ impl Document {
     pub fn ids(&self) -> Vec<(&Id, Span)> {
         match &self.body {
             Body::Trd(trd) => trd.tasks.iter().map(|task| (&task.id, task.span)).collect(),
+            Body::Kairos(file) => file.ids(),
             _ => self
                 .definitions()
                 .into_iter()
@@ -111,6 +115,7 @@ impl Document {
 
     pub fn citations(&self) -> Vec<&Citation> {
         match &self.body {
+            Body::Kairos(file) => file.citations(),
             Body::Trd(trd) => {
                 trd.tasks.iter().flat_map(|task| task.cites.all()).map(|(_, cited)| cited).collect()
             }
@@ -123,6 +128,7 @@ impl Document {
         match &self.body {
             Body::Prd(prd) => prd.tables.iter().collect(),
             Body::Trd(trd) => trd.tables.iter().collect(),
+            Body::Kairos(file) => file.fixed_tables(),
             _ => Vec::new(),
         }
     }

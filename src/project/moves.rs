@@ -7,6 +7,7 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::{Document, Kind, Project};
+use crate::kairos::{self, Feature};
 use crate::path;
 
 /// For each file or folder that moved, the path that it had before.
@@ -36,7 +37,7 @@ fn overlap(a: &FxHashSet<u64>, b: &FxHashSet<u64>) -> f64 {
 }
 
 impl Candidate {
-    pub fn new<'a>(
+    fn new<'a>(
         path: &str,
         names: Vec<String>,
         documents: impl IntoIterator<Item = &'a Document>,
@@ -61,6 +62,10 @@ impl Candidate {
         Self::new(document.path(), Vec::new(), [document])
     }
 
+    pub fn of_feature(feature: &Feature) -> Self {
+        Self::new(feature.folder, feature.aliases(), feature.documents.iter().map(|found| found.1))
+    }
+
     /// How surely the two are one document. `None` when they are not.
     fn likeness(&self, other: &Self) -> Option<f64> {
         // Two documents made from one template share their wording, but not what they define.
@@ -79,10 +84,13 @@ impl Candidate {
 impl Moves {
     pub fn between(base: &Project, head: &Project) -> Self {
         let only_in = |one: &Project, other: &Project| -> Vec<Candidate> {
-            one.documents()
-                .filter(|document| other.get(document.path()).is_none())
-                .map(Candidate::of)
-                .collect()
+            let documents =
+                one.documents().filter(|d| d.kind != Kind::Kairos && other.get(d.path()).is_none());
+            let folders: FxHashSet<_> =
+                kairos::features(other.documents()).iter().map(|f| f.folder).collect();
+            let features = kairos::features(one.documents());
+            let features = features.iter().filter(|feature| !folders.contains(feature.folder));
+            documents.map(Candidate::of).chain(features.map(Candidate::of_feature)).collect()
         };
         let removed = only_in(base, head);
         if removed.is_empty() {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::{Body, Document, Kind};
 use crate::error::Result;
+use crate::kairos::{self, Place};
 use crate::markdown::{Markdown, conflict, fold};
 use crate::path::{self, RepoPath};
 use crate::snapshot::{File, Git, ReadError, Role};
@@ -52,6 +53,13 @@ fn export(path: &RepoPath, read: Result<Export, (usize, String)>) -> Document {
 }
 
 pub fn parse(path: &RepoPath, role: Role, bytes: Vec<u8>) -> Option<Document> {
+    if role == Role::Kairos && !path::is_markdown(path) {
+        return Some(document(
+            Source::excerpt(path.clone(), 1, ""),
+            Kind::Kairos,
+            Body::Kairos(kairos::File::Json),
+        ));
+    }
     let source = match source::decode(bytes) {
         Ok((text, encoding)) => Source::new(path.clone(), text, encoding),
         Err(error) => return Some(undecoded(path, role, error.line, error.cause.into())),
@@ -103,7 +111,7 @@ fn presumed_kind(role: Role) -> Kind {
 fn markdown(source: &Arc<Source>, role: Role) -> Result<Option<Document>, Unreadable> {
     let text = &source.text;
     let markdown = Markdown::parse(text)?;
-    if markdown.title().is_some_and(|title| is_template(title)) {
+    if role != Role::Kairos && markdown.title().is_some_and(|title| is_template(title)) {
         return Ok(None);
     }
     let prd = || (Kind::Prd, Body::Prd(Prd::read(text, &markdown)));
@@ -117,6 +125,12 @@ fn markdown(source: &Arc<Source>, role: Role) -> Result<Option<Document>, Unread
     let found = match role {
         Role::Prd => Some(prd()),
         Role::Trd => Some(trd()),
+        Role::Kairos => match Place::of(&source.path) {
+            Some(place) => {
+                Some((Kind::Kairos, Body::Kairos(kairos::File::read(place, text, &markdown)?)))
+            }
+            None => None,
+        },
         Role::Included => by_content(),
         Role::Source => by_content().or_else(|| Some(prd())),
         _ => None,

@@ -81,6 +81,13 @@ impl Snapshot {
         lister.finish()
     }
 
+    /// Says that an ignored `.kairos/` was read, when one was.
+    pub fn ignored_note(&self) -> Option<String> {
+        let files = crate::prose::count(self.ignored.len(), "file");
+        (!self.ignored.is_empty())
+            .then(|| format!(".kairos/ is git-ignored: read {files} of it from disk."))
+    }
+
     /// Only the git-ignored `.kairos/` files that a check of the index would read.
     pub fn take_ignored(workspace: &Workspace, config: &Config) -> Result<Self> {
         let snapshot = Self::empty(Origin::Index);

@@ -145,6 +145,11 @@ impl Source {
         Span::of(text, &self.text)
     }
 
+    /// The line end that a new line should have.
+    pub fn line_end(&self) -> &'static str {
+        if self.text[self.line_at(0).end..].starts_with("\r\n") { "\r\n" } else { "\n" }
+    }
+
     /// `span`, widened to whole characters of this text.
     pub fn snap(&self, span: Span) -> Span {
         Span::new(self.text.floor_char_boundary(span.start), self.text.ceil_char_boundary(span.end))

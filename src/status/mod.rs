@@ -7,13 +7,15 @@ use serde::Serialize;
 pub use sheet::{Grid, Sheet};
 
 use crate::error::{Error, Result};
+use crate::kairos::status::{Coverage, FeatureStatus};
 use crate::project::{Body, Kind, Project};
 use crate::trace::status::{State, Table};
-use crate::{path, prose, trace};
+use crate::{kairos, path, prose, trace};
 
 #[derive(Debug, Default, Serialize)]
 pub struct Status {
     pub requirements: Vec<Table>,
+    pub features: Vec<FeatureStatus>,
     /// What the reader should know about all of them.
     pub notes: Vec<String>,
 }
@@ -22,6 +24,11 @@ impl Status {
     pub fn of(project: &Project) -> Self {
         let mut status = Self {
             requirements: trace::traced(project).map(|traced| Table::of(&traced)).collect(),
+            features: kairos::features(project.documents())
+                .iter()
+                .filter(|feature| feature.is_real())
+                .map(FeatureStatus::of)
+                .collect(),
             ..Self::default()
         };
         for document in project.documents().filter(|document| !document.is_sound()) {
@@ -56,6 +63,12 @@ impl Status {
         self.requirements.retain(|table| {
             table.slug == slug || wanted(&table.slug, &[table.trd.as_deref(), table.prd.as_deref()])
         });
+        let is_issue = |own: &str| {
+            own.split_once('_').is_some_and(|(issue, _)| issue.eq_ignore_ascii_case(name))
+        };
+        self.features.retain(|feature| {
+            is_issue(&feature.name) || wanted(&feature.name, &[Some(&feature.path)])
+        });
         if self.is_empty() {
             let exports = project.documents().filter_map(|d| {
                 if let Body::Beads(export) = &d.body { Some(export) } else { None }
@@ -77,18 +90,25 @@ impl Status {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.requirements.is_empty()
+        self.requirements.is_empty() && self.features.is_empty()
     }
 
     /// Whether there is something to prove, and all of it is proven.
     pub fn is_satisfied(&self) -> bool {
         let rows = self.requirements.iter().flat_map(|table| &table.rows);
-        let mut proven = rows.map(|row| row.status == State::Satisfied).peekable();
+        let criteria = self.features.iter().flat_map(|feature| &feature.criteria);
+        let covered = criteria
+            .map(|criterion| matches!(criterion.coverage, Coverage::Covered | Coverage::Manual));
+        let mut proven = rows.map(|row| row.status == State::Satisfied).chain(covered).peekable();
         let unread = self.requirements.iter().any(|table| table.summary.is_empty());
         !unread && proven.peek().is_some() && proven.all(|proven| proven)
     }
 
     pub fn sheets(&self) -> Vec<Sheet> {
-        self.requirements.iter().map(Table::sheet).collect()
+        self.requirements
+            .iter()
+            .map(Table::sheet)
+            .chain(self.features.iter().map(FeatureStatus::sheet))
+            .collect()
     }
 }

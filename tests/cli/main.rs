@@ -3,6 +3,7 @@
 mod beads;
 mod config;
 mod harness;
+mod kairos;
 mod output;
 mod snapshots;
 mod status;

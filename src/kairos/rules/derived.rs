@@ -1,0 +1,233 @@
+//! Front matter that is derived from the rows below it: tallies and statuses.
+
+use std::sync::Arc;
+
+use crate::data::Node;
+use crate::finding::{Finding, Rule, Severity, Topic};
+use crate::kairos::mapping::{Coverage, Mapping};
+use crate::kairos::phase::Shape;
+use crate::kairos::risks::{Disposition, Impact, Risk};
+use crate::kairos::{Artifact, Phase};
+use crate::prose::join;
+use crate::source::{Source, Span};
+use crate::vocabulary::Vocabulary;
+
+pub static KAIROS_TALLY: Rule = Rule {
+    name: "kairos-tally",
+    severity: Severity::Major,
+    topic: Topic::Kairos,
+    summary: "A count in the front matter differs from the rows",
+    details: "Covers `risk_counts`, `issues_summary`, `findings_summary`, `vulnerabilities`, \
+              `backlog_count`, `issues_critical_high` and `ac_gaps`. Dispositions never change a count. \
+              Where versions of KAIROS count differently, each way passes.",
+    fix: Some("writes the counts of the rows"),
+    example: [
+        "risk_counts: { high: 2 }\n\n| R1 | … | high | … | Accept |",
+        "risk_counts: { high: 1 }\n\n| R1 | … | high | … | Accept |",
+    ],
+};
+
+pub static KAIROS_STATUS: Rule = Rule {
+    name: "kairos-status",
+    severity: Severity::Major,
+    topic: Topic::Kairos,
+    summary: "An artifact has a passing status that its own rows do not allow",
+    details: "A review with a critical or high row is not `READY`, unless the gate accepted, deferred or \
+              otherwise set that row aside. A coverage gap, failed coverage and an unenforced contract \
+              also block. A blocking status is never questioned.",
+    fix: None,
+    example: [
+        "status: READY\n\n| I1 | … | high | … | Mitigate now |",
+        "status: NEEDS_FIXES\n\n| I1 | … | high | … | Mitigate now |",
+    ],
+};
+
+pub fn check(
+    source: &Arc<Source>,
+    artifact: &Artifact,
+    mapping: Option<&Mapping>,
+    out: &mut Vec<Finding>,
+) {
+    out.extend(tally(source, artifact, mapping));
+    out.extend(status(source, artifact, mapping));
+}
+
+/// A count that differs. `node` is its value, or the tally that leaves it out.
+struct Miscount<'a> {
+    name: String,
+    node: &'a Node,
+    key: &'static str,
+    right: usize,
+}
+
+/// Each way in which the rows may be counted, by their impacts.
+fn countings(artifact: &Artifact) -> Vec<Vec<Impact>> {
+    if let Some(audit) = &artifact.audit {
+        return audit.vulnerabilities.iter().cloned().collect();
+    }
+    let tables = || artifact.risks.iter().filter(|table| table.has_impact());
+    if !tables().all(|table| table.is_countable()) {
+        return Vec::new();
+    }
+    let without = |heading: &str| {
+        tables()
+            .filter(|t| t.heading != heading)
+            .flat_map(|t| &t.rows)
+            .filter_map(Risk::impact)
+            .collect()
+    };
+    vec![without("-"), without("scope gaps")]
+}
+
+fn tally(source: &Arc<Source>, artifact: &Artifact, mapping: Option<&Mapping>) -> Option<Finding> {
+    let front = &artifact.front;
+    let countings = countings(artifact);
+    let mut wrong = Vec::new();
+    for field in artifact.phase.fields().iter().filter(|field| matches!(field.shape, Shape::Tally))
+    {
+        let Some(tally) = front.get(field.name).filter(|node| node.is_map()) else { continue };
+        let miscounts = |impacts: &Vec<Impact>| -> Vec<Miscount> {
+            let by_impact = Impact::ALL
+                .iter()
+                .map(|wanted| (wanted.word(), impacts.iter().filter(|i| *i == wanted).count()));
+            let counts = by_impact.chain(tally.get("total").map(|_| ("total", impacts.len())));
+            let differing = counts.filter(|&(key, right)| {
+                tally.get(key).map_or(Some(0), Node::as_count).is_some_and(|n| n != right as u64)
+            });
+            differing
+                .map(|(key, right)| Miscount {
+                    name: format!("{}.{key}", field.name),
+                    node: tally.get(key).unwrap_or(tally),
+                    key,
+                    right,
+                })
+                .collect()
+        };
+        wrong.extend(countings.iter().map(miscounts).min_by_key(Vec::len).unwrap_or_default());
+    }
+    let mut single = |name: &'static str, allowed: &[usize]| {
+        let differs =
+            |node: &&Node| node.as_count().is_some_and(|n| !allowed.contains(&(n as usize)));
+        let found = front.get(name).filter(differs).zip(allowed.first());
+        wrong.extend(found.map(|(node, &right)| Miscount {
+            name: name.into(),
+            node,
+            key: name,
+            right,
+        }));
+    };
+    if !countings.is_empty() && artifact.phase.is_review() {
+        let serious = |counts: fn(&Risk) -> bool| {
+            artifact.rows().filter(|row| row.is_serious() && counts(row)).count()
+        };
+        let still_open = |row: &Risk| row.is_own_work() && is_open(row);
+        let allowed = [
+            serious(Risk::is_own_work),
+            serious(|row| !row.is_preexisting()),
+            serious(|_| true),
+            serious(still_open),
+        ];
+        single("convergence_signal.issues_critical_high", &allowed);
+    }
+    if let Some(mapping) = mapping {
+        let gaps = || mapping.rows.iter().filter(|row| row.coverage == Coverage::Gap);
+        let named = gaps().flat_map(|row| &row.criteria).map(|cited| cited.width() as usize).sum();
+        single(
+            "convergence_signal.ac_gaps",
+            &[gaps().count(), gaps().filter(|row| !row.partial).count(), named],
+        );
+    }
+    single("backlog_count", artifact.audit.as_ref().and_then(|audit| audit.backlog).as_slice());
+
+    let first = wrong.first()?;
+    let stated = |miscount: &Miscount| miscount.node.as_count().unwrap_or(0);
+    let message =
+        format!("`{}` is {}, but the rows give {}", first.name, stated(first), first.right);
+    let right =
+        join(wrong.iter().map(|miscount| format!("{}: {}", miscount.key, miscount.right)), ", ");
+    let mut finding =
+        KAIROS_TALLY.at(source.at(first.node.span), message).help(format!("write {right}"));
+    for Miscount { node, key, right, .. } in &wrong {
+        finding = match node.entries().first() {
+            None if node.is_map() => {
+                finding.fix(source.at(Span::empty(node.span.start + 1)), format!("{key}: {right},"))
+            }
+            None => finding.fix(source.at(node.span), right),
+            Some((first, _)) => {
+                let line = source.line_at(first.span.start);
+                let flow = source.slice(node.span).starts_with('{');
+                let indent = source.slice(Span::new(line.start, first.span.start));
+                let after =
+                    if flow { ", ".into() } else { format!("{}{indent}", source.line_end()) };
+                finding
+                    .fix(source.at(Span::empty(first.span.start)), format!("{key}: {right}{after}"))
+            }
+        };
+    }
+    Some(finding)
+}
+
+/// The gate has not set it aside.
+fn is_open(row: &Risk) -> bool {
+    row.is_undecided() || row.disposition() == Some(Disposition::Mitigate)
+}
+
+fn status(source: &Arc<Source>, artifact: &Artifact, mapping: Option<&Mapping>) -> Option<Finding> {
+    let front = &artifact.front;
+    let row = |blocks: &dyn Fn(&Risk, Impact) -> bool| {
+        let found = artifact.rows().find(|row| {
+            !row.is_conflict() && row.impact().is_some_and(|impact| blocks(row, impact))
+        })?;
+        Some((found.impact_cell.as_ref()?.span, format!("{} is {}", found.name(), found.impact()?)))
+    };
+    let reviewed = || row(&|row, _| row.is_serious() && row.is_own_work() && is_open(row));
+    let marked = |cause: &str| artifact.gap.map(|span| (span, cause.to_owned()));
+    let field = |name: &str, value: &str| {
+        front
+            .get(name)
+            .filter(|n| n.as_str() == Some(value))
+            .map(|n| (n.span, format!("`{name}` is {value}")))
+    };
+    let uncovered = || {
+        let gap = mapping?.rows.iter().find(|row| row.coverage == Coverage::Gap && !row.partial)?;
+        Some((gap.span, format!("no test covers {}", gap.criteria.first()?.first.id)))
+    };
+    let (name, passing, blocking, cause) = match artifact.phase {
+        Phase::Review => ("status", "READY", "NEEDS_FIXES", reviewed()),
+        Phase::Security => (
+            "status",
+            "SECURE",
+            "VULNERABILITIES_FOUND",
+            reviewed().or(marked("a contract is not enforced")),
+        ),
+        Phase::Tests => (
+            "status",
+            "READY",
+            "NEEDS_FIXES",
+            reviewed().or_else(uncovered).or(field("coverage_summary.status", "FAIL")),
+        ),
+        Phase::Qa => ("status", "READY", "NEEDS_ATTENTION", row(&|row, _| row.is_serious())),
+        Phase::Release => {
+            ("status", "ready", "blocked", row(&|_, impact| impact == Impact::Critical))
+        }
+        Phase::Documentation => {
+            ("status", "ready", "needs_input", row(&|_, impact| impact <= Impact::Medium))
+        }
+        Phase::Architecture => ("promptable", "yes", "no", marked("Promptable Gaps has a row")),
+        Phase::Triage => (
+            "root_cause_found",
+            "yes",
+            "no",
+            field("reproduced", "no").or(field("reproduced", "cannot-reproduce-here")),
+        ),
+        _ => return None,
+    };
+    let ((at, _), (span, cause)) = field(name, passing).zip(cause)?;
+    Some(
+        KAIROS_STATUS
+            .at(source.at(at), format!("`{name}` is {passing}, but {cause}"))
+            .subject(name)
+            .related(source.at(span), cause)
+            .help(format!("write `{name}: {blocking}`, or settle the cause")),
+    )
+}

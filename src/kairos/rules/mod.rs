@@ -1,0 +1,40 @@
+//! The rules for `.kairos/` folders.
+
+pub mod coverage;
+pub mod criteria;
+pub mod derived;
+pub mod folder;
+pub mod front_matter;
+pub mod ledgers;
+pub mod risks;
+pub mod summary;
+
+use super::{Variant, features};
+use crate::finding::Finding;
+use crate::project::Project;
+
+pub fn check(project: &Project, out: &mut Vec<Finding>) {
+    let features = features(project.documents());
+    folder::check(&features, out);
+    for feature in &features {
+        let citable = feature.citable();
+        front_matter::check(feature, out);
+        criteria::check(feature, citable.as_ref(), out);
+        ledgers::check(feature, citable.as_ref(), out);
+        for (document, artifact) in feature.artifacts() {
+            let source = &document.source;
+            let before = out.len();
+            if artifact.variant != Variant::Frozen {
+                coverage::check(feature, source, artifact, citable.as_ref(), out);
+            }
+            // What is derived from a faulty mapping would only repeat the fault.
+            let mapping = artifact
+                .mapping
+                .as_ref()
+                .filter(|mapping| out.len() == before && mapping.is_sound());
+            derived::check(source, artifact, mapping, out);
+            risks::check(feature, source, artifact, out);
+            summary::check(feature, source, artifact, out);
+        }
+    }
+}
