@@ -11,6 +11,7 @@ mod data;
 mod error;
 mod finding;
 mod id;
+mod identity;
 mod kairos;
 mod limits;
 mod markdown;

@@ -1,5 +1,6 @@
 //! A check from end to end: snapshots, parsing, rules, policy.
 
+pub mod ignored;
 mod report;
 mod subject;
 
@@ -10,12 +11,17 @@ pub use subject::{Lineage, Subject, Target};
 
 use crate::config;
 use crate::error::{Error, Result};
+use crate::finding::Topic;
 use crate::finding::policy::{Judged, Policy};
 use crate::finding::{Finding, baseline, registry};
+use crate::identity::rules::HISTORY_INCOMPLETE;
+use crate::identity::{self, Archive};
 use crate::project::rules::{CONFLICT_MARKER, UNREADABLE_FILE};
 use crate::project::{Document, Loader, Moves, Project};
 use crate::snapshot::{self, Origin, Snapshot, Workspace, short};
+use crate::status::Status;
 use crate::{path, prose};
+use ignored::Ignored;
 
 #[derive(Debug, Default)]
 pub struct Request {
@@ -34,6 +40,8 @@ pub struct Base {
     pub commit: Option<ObjectId>,
     pub project: Project,
     pub moves: Moves,
+    /// The feature folders that it has from the journal.
+    pub journalled: std::collections::BTreeSet<String>,
 }
 
 pub struct Run {
@@ -70,24 +78,58 @@ pub fn run(loader: &Loader, request: &Request) -> Result<Run> {
     let snapshot = run.subject.snapshot(workspace)?;
     run.head = loader.load(&snapshot)?;
     run.refuse_unmatched(&request.paths)?;
-    for &commit in &run.lineage.bases {
-        let project = loader.load(&run.subject.base_snapshot(workspace, commit)?)?;
-        run.bases.push(Base {
-            commit: Some(commit),
-            moves: Moves::between(&project, &run.head),
-            project,
-        });
+    let mut ignored = Ignored::open(workspace, &snapshot)?;
+    let mut commits: Vec<_> = run.lineage.bases.iter().copied().map(Some).collect();
+    if commits.is_empty() && ignored.is_some() {
+        commits.push(None);
+    }
+    for commit in commits {
+        let mut earlier = run.subject.base_snapshot(workspace, commit)?;
+        let base = match &mut ignored {
+            Some(ignored) => ignored.base(loader, commit, &mut earlier, &run.head)?,
+            None => Base::new(commit, loader.load(&earlier)?, &run.head),
+        };
+        run.bases.push(base);
     }
 
-    let findings = run.findings();
-    let policy = Policy { config: &run.subject.config, all, strict: request.strict };
+    let config = &run.subject.config;
+    let mut findings = run.findings();
+    let archive = Archive { loader, config, journal: ignored.as_ref().map(Ignored::journal) };
+    identity::check(&archive, &run.lineage, &run.head, &run.bases, &mut findings)?;
+    let changed_only = !all && run.subject.origin == Origin::Index;
+    findings.extend(identity::check_evidence(
+        &archive,
+        &run.lineage,
+        &run.head,
+        run.bases.first(),
+        changed_only,
+    )?);
+
+    let policy = Policy { config, all, strict: request.strict };
     let suppressed =
         findings.iter().map(|(finding, _)| finding).filter(|finding| policy.suppresses(finding));
     run.suppressed = suppressed.cloned().collect();
-    let findings = run.judge(workspace, findings, policy)?;
-    run.report = run.report(findings, &[], request);
-    run.report.notes.extend(snapshot.ignored_note());
+    let gaps = gaps(workspace, findings.iter().map(|(finding, _)| finding));
+    let mut findings = run.judge(workspace, findings, policy)?;
+    let mut notes: Vec<_> = snapshot.ignored_note().into_iter().collect();
+    if let Some((ignored, base)) = ignored.as_mut().zip(run.bases.first()) {
+        let unrecorded = ignored.settle(&run.head, base, &mut findings, &mut notes);
+        findings.extend(unrecorded.and_then(|finding| policy.judge(finding, true)));
+    }
+    run.report = Report { notes, ..run.report(findings, &gaps, request) };
     Ok(run)
+}
+
+/// The rules that need history cannot be said to pass without all of it.
+fn gaps<'a>(workspace: &Workspace, mut findings: impl Iterator<Item = &'a Finding>) -> Vec<Gap> {
+    let reason = match findings.find(|finding| finding.rule.name == HISTORY_INCOMPLETE.name) {
+        _ if workspace.git().is_none() => "outside git there is no history to compare with",
+        Some(_) => "some history is not in this clone",
+        None => return Vec::new(),
+    };
+    [Topic::Stability, Topic::LedgerHistory, Topic::Evidence]
+        .map(|topic| Gap { topic, reason: reason.into() })
+        .into()
 }
 
 enum Extent {
@@ -127,7 +169,9 @@ impl Run {
             && request.paths.is_empty()
             && self.lineage.own.len() == 1
             && !changes.iter().any(|change| matters(&change.path))
-            && Snapshot::take_ignored(workspace, config)?.files.is_empty();
+            && Snapshot::take_ignored(workspace, config)?.files.is_empty()
+            && (!snapshot::Journal::exists(git)
+                || snapshot::Journal::open(git)?.files()?.is_empty());
         Ok(if idle { Extent::Nothing } else { Extent::NewFindings })
     }
 
@@ -208,6 +252,23 @@ impl Run {
         Ok(lines(&self.base_config(workspace)?) != lines(&self.subject.config))
     }
 
+    /// The status tables, with stale proofs marked.
+    pub fn status(&self, loader: &Loader) -> Result<Status> {
+        let mut status = Status::of(&self.head);
+        let archive = Archive { loader, config: &self.subject.config, journal: None };
+        let unmoved = Moves::default();
+        let uncommitted =
+            self.bases.first().filter(|base| base.commit.as_ref() == self.lineage.own.first());
+        let moves = uncommitted.map_or(&unmoved, |base| &base.moves);
+        identity::mark_stale(&archive, &self.head, &self.lineage.own, moves, &mut status)?;
+        Ok(status)
+    }
+
+    /// The IDs that were added, reworded, moved and removed since the first base.
+    pub fn id_changes(&self) -> Vec<identity::Change> {
+        self.bases.first().map(|base| identity::changes(base, &self.head)).unwrap_or_default()
+    }
+
     /// The documents that were checked, as opposed to those read only because another links to them.
     pub fn documents(&self) -> Vec<&Document> {
         self.head
@@ -240,6 +301,15 @@ impl Run {
 }
 
 impl Base {
+    fn new(commit: Option<ObjectId>, project: Project, head: &Project) -> Self {
+        Self {
+            commit,
+            moves: Moves::between(&project, head),
+            project,
+            journalled: Default::default(),
+        }
+    }
+
     /// Whether it has this document as it is now, wherever it stood.
     pub fn holds(&self, document: &Document) -> bool {
         self.project

@@ -112,9 +112,9 @@ fn reads(topic: Topic, kind: Kind) -> bool {
             matches!(kind, Kind::Prd | Kind::Trd | Kind::Kairos | Kind::Design | Kind::Plan)
         }
         Topic::Stability => matches!(kind, Kind::Prd | Kind::Kairos | Kind::Design),
-        Topic::Kairos => kind == Kind::Kairos,
+        Topic::Kairos | Topic::LedgerHistory => kind == Kind::Kairos,
         Topic::Trace => matches!(kind, Kind::Prd | Kind::Trd),
-        Topic::Beads => kind == Kind::Beads,
+        Topic::Beads | Topic::Evidence => kind == Kind::Beads,
         Topic::Convergence => matches!(kind, Kind::Convergence | Kind::Design | Kind::Plan),
         Topic::Review => kind == Kind::Review,
         Topic::Sequences => kind == Kind::Sequences,
@@ -140,7 +140,7 @@ pub fn checks(
                     let status = if worst.fails { Outcome::Fail } else { Outcome::Warn };
                     (status, format!("{}. {}", tally(own), worst.finding.message))
                 }
-                None if let Some(gap) = gap => {
+                None if let Some(gap) = gap.filter(|_| read.clone().next().is_some()) => {
                     (Outcome::Warn, format!("could not run: {}", gap.reason))
                 }
                 None if !unread.is_empty() => {

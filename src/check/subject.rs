@@ -32,6 +32,8 @@ pub struct Lineage {
     pub own: Vec<ObjectId>,
     /// The tip of the branch that `--base` names.
     pub target: Option<ObjectId>,
+    /// The parents of the merge that the subject is, or is about to become.
+    pub merged: Vec<ObjectId>,
 }
 
 impl Subject {
@@ -69,7 +71,8 @@ impl Subject {
             let Some(git) = workspace.git() else { return Ok(Lineage::default()) };
             let own = self.tips(git)?;
             let bases = self.commit.as_ref().map_or(own.clone(), |commit| commit.parents.clone());
-            return Ok(Lineage { bases, own, target: None });
+            let merged = if bases.len() > 1 { bases.clone() } else { Vec::new() };
+            return Ok(Lineage { bases, own, target: None, merged });
         };
         let git = workspace.require_git("--base")?;
         let (target, own) = (git.resolve(name)?, self.tips(git)?);
@@ -80,17 +83,25 @@ impl Subject {
         if bases.is_empty() {
             return Err(git.absent(format!("{name} has no commit in common with {self}")));
         }
-        Ok(Lineage { bases, own, target: Some(target) })
+        // A pull request's test merge has the target as a parent.
+        let parents = if let [tip] = own[..] { git.commit(tip)?.parents } else { own.clone() };
+        let merged =
+            if parents.len() > 1 && parents.contains(&target) { parents } else { Vec::new() };
+        Ok(Lineage { bases, own, target: Some(target), merged })
     }
 
     /// A base commit's files, under this subject's configuration.
-    pub fn base_snapshot(&self, workspace: &Workspace, commit: ObjectId) -> Result<Snapshot> {
-        let tree = workspace.require_git("a base")?.commit(commit)?.tree;
+    pub fn base_snapshot(
+        &self,
+        workspace: &Workspace,
+        commit: Option<ObjectId>,
+    ) -> Result<Snapshot> {
+        let git = workspace.require_git("a base")?;
+        let Some(commit) = commit else { return Ok(Snapshot::empty(Origin::Nothing)) };
+        let tree = git.commit(commit)?.tree;
         match self.origin {
             Origin::Tree(_) => Snapshot::take(workspace, Origin::Tree(tree), &self.config),
-            Origin::WorkTree | Origin::Index => {
-                Snapshot::take_near_index(workspace, tree, &self.config)
-            }
+            _ => Snapshot::take_near_index(workspace, tree, &self.config),
         }
     }
 }

@@ -6,9 +6,9 @@ use super::input::{Input, locate};
 use super::{Exit, output};
 use crate::check::{self, Request, Verdict};
 use crate::error::Result;
+use crate::identity::rules::HISTORY_INCOMPLETE;
 use crate::render;
 use crate::snapshot::Workspace;
-use crate::status::Status;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -56,12 +56,21 @@ pub fn run(args: &Args) -> Result<Exit> {
     let run = check::run(&loader, &request)?;
     let report = &run.report;
     let approved = report.verdict() == Verdict::Approved;
-    if !(approved && args.quiet) {
+    if approved && args.quiet {
+        // Silence would say that everything was checked.
+        let unchecked = report
+            .counted()
+            .map(|judged| &judged.finding)
+            .filter(|finding| finding.rule.name == HISTORY_INCOMPLETE.name);
+        unchecked.for_each(|finding| {
+            output::aside(&format!("reqgate: {}: {}", finding.at.path(), finding.message))
+        });
+    } else {
         output::result(&match args.format {
             Format::Text => render::text::full(report, output::wants_colour()),
             Format::Concise => render::text::concise(report),
             Format::Json => render::json::check(&run),
-            Format::Markdown => render::markdown::report(report, &Status::of(&run.head).sheets()),
+            Format::Markdown => render::markdown::report(report, &run.status(&loader)?.sheets()),
         })?;
     }
     Ok(Exit::when(approved))

@@ -1,8 +1,12 @@
 //! The command line: a file for each command. Only this part prints.
 
+mod accept;
 mod check;
 mod explain;
+mod file;
+mod history;
 mod input;
+mod next_id;
 mod output;
 mod status;
 
@@ -34,6 +38,12 @@ enum Command {
     Check(check::Args),
     /// Show which requirements are proven
     Status(status::Args),
+    /// Print an ID that the file has never used, on any branch
+    NextId(next_id::Args),
+    /// Show when an ID appeared, changed and was removed, and what cites it
+    History(history::Args),
+    /// Record a git-ignored KAIROS feature in the journal as it stands
+    Accept(accept::Args),
     /// Explain a rule, or list them all
     Explain(explain::Args),
     /// Print shell completions
@@ -69,6 +79,9 @@ fn dispatch(cli: Cli) -> Result<Exit> {
     match &cli.command {
         Command::Check(args) => check::run(args),
         Command::Status(args) => status::run(args),
+        Command::NextId(args) => next_id::run(args),
+        Command::History(args) => history::run(args),
+        Command::Accept(args) => accept::run(args),
         Command::Explain(args) => explain::run(args),
         Command::Completions { shell } => {
             let mut script = Vec::new();

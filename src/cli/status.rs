@@ -4,6 +4,8 @@ use super::input::Input;
 use super::{Exit, output};
 use crate::check::Subject;
 use crate::error::Result;
+use crate::identity::{self, Archive};
+use crate::project::Moves;
 use crate::render::{self, escape};
 use crate::snapshot::{self, Workspace};
 use crate::status::Status;
@@ -37,6 +39,16 @@ pub fn run(args: &Args) -> Result<Exit> {
     let snapshot = subject.snapshot(&workspace)?;
     let project = loader.load(&snapshot)?;
     let mut status = Status::of(&project);
+    if let Some(git) = workspace.git() {
+        let archive = Archive { loader: &loader, config: &subject.config, journal: None };
+        identity::mark_stale(
+            &archive,
+            &project,
+            &subject.tips(git)?,
+            &Moves::default(),
+            &mut status,
+        )?;
+    }
     status.notes.extend(snapshot.ignored_note());
     if let Some(name) = &args.name {
         status.select(&project, name, workspace.locate(name.as_ref()).as_deref())?;

@@ -27,6 +27,8 @@ pub enum Topic {
     Ids,
     Stability,
     Kairos,
+    LedgerHistory,
+    Evidence,
     Trace,
     Beads,
     Convergence,

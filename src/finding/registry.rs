@@ -2,6 +2,7 @@
 
 use super::{Finding, Rule, policy};
 use crate::error::{Error, Result};
+use crate::identity::rules as stability;
 use crate::kairos::rules as kairos;
 use crate::project::{self, Project};
 use crate::trace::rules as trace;
@@ -16,10 +17,22 @@ pub static GROUPS: &[(&str, &[&Rule])] = &[
             &project::rules::CONFLICT_MARKER,
             &project::rules::TABLE_ROW_WIDTH,
             &project::rules::NOTHING_PARSED,
+            &stability::HISTORY_INCOMPLETE,
             &policy::UNUSED_WAIVER,
         ],
     ),
-    ("IDs", &[&id::rules::ID_DUPLICATE, &id::rules::ID_DANGLING, &kairos::criteria::ID_MISSING]),
+    (
+        "IDs",
+        &[
+            &id::rules::ID_DUPLICATE,
+            &stability::renumbered::ID_RENUMBERED,
+            &stability::ID_REUSED,
+            &stability::ID_COLLISION,
+            &stability::ID_REPURPOSED,
+            &id::rules::ID_DANGLING,
+            &kairos::criteria::ID_MISSING,
+        ],
+    ),
     (
         "KAIROS",
         &[
@@ -40,6 +53,8 @@ pub static GROUPS: &[(&str, &[&Rule])] = &[
             &kairos::ledgers::LEDGER_CATEGORY,
             &kairos::ledgers::LEDGER_STATUS,
             &kairos::ledgers::LEDGER_VERIFICATION,
+            &stability::ledgers::LEDGER_REWRITTEN,
+            &stability::ledgers::LEDGER_ROW_REMOVED,
         ],
     ),
     (
@@ -58,13 +73,14 @@ pub static GROUPS: &[(&str, &[&Rule])] = &[
             &trace::beads::BEAD_TITLE,
             &trace::evidence::EVIDENCE_MISSING,
             &trace::evidence::EVIDENCE_UNKNOWN_ID,
+            &stability::stale::EVIDENCE_STALE,
         ],
     ),
 ];
 
 /// The checks that need one revision only.
 static CHECKS: &[fn(&Project, &mut Vec<Finding>)] =
-    &[project::rules::check, kairos::check, trace::check];
+    &[project::rules::check, kairos::check, stability::runs::check, trace::check];
 
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
     GROUPS.iter().flat_map(|(_, rules)| rules.iter().copied())

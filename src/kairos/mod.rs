@@ -3,7 +3,7 @@
 mod artifact;
 mod columns;
 mod feature;
-mod ledger;
+pub mod ledger;
 mod mapping;
 mod phase;
 mod place;

@@ -2,7 +2,7 @@
 
 mod document;
 mod load;
-mod moves;
+pub mod moves;
 pub mod parse;
 pub mod rules;
 

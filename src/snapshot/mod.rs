@@ -4,7 +4,9 @@
 mod exports;
 mod file;
 mod git;
+mod history;
 mod index;
+mod journal;
 mod origin;
 mod role;
 mod subprocess;
@@ -17,6 +19,8 @@ use std::collections::{BTreeMap, BTreeSet};
 pub use exports::Exports;
 pub use file::{File, ReadError};
 pub use git::{Commit, Git, short};
+pub use history::{Reach, Revision};
+pub use journal::Journal;
 pub use origin::Origin;
 pub use role::{PLACES, Role, role};
 pub use subprocess::hooks_folder;
@@ -47,6 +51,7 @@ impl Snapshot {
         let mut lister =
             Lister { workspace, config, snapshot: Self::empty(origin), links: Vec::new() };
         match (origin, workspace.git()) {
+            (Origin::Nothing, _) => {}
             (Origin::WorkTree, _) | (_, None) => lister.work_tree()?,
             (Origin::Index, Some(git)) => lister.index(git)?,
             (Origin::Tree(tree), Some(git)) => {

@@ -12,6 +12,8 @@ pub enum Origin {
     WorkTree,
     Index,
     Tree(ObjectId),
+    /// What comes before the first commit.
+    Nothing,
 }
 
 enum Found {
@@ -58,6 +60,7 @@ impl Origin {
 
     fn at(self, workspace: &Workspace, path: &str) -> Result<Option<Found>> {
         let entry = match (self, workspace.git()) {
+            (Self::Nothing, _) => None,
             (Self::WorkTree, _) | (_, None) => return Ok(on_disk(workspace, path)),
             (Self::Index, Some(git)) => workspace.index()?.entry(git, path)?,
             (Self::Tree(tree), Some(git)) => git.entry(tree, path)?,

@@ -3,8 +3,10 @@
 mod beads;
 mod config;
 mod harness;
+mod journal;
 mod kairos;
 mod output;
 mod snapshots;
+mod stability;
 mod status;
 mod trace;

@@ -1,0 +1,94 @@
+//! What the commands that take a FILE start from: the work tree, and that file's scope in it.
+
+use std::path::Path;
+
+use super::input::locate;
+use crate::check::{Subject, Target};
+use crate::error::{Error, Result};
+use crate::id::Id;
+use crate::identity::story::Story;
+use crate::identity::{Archive, Scope};
+use crate::kairos::Place;
+use crate::path;
+use crate::project::{Loader, Moves, Project};
+use crate::snapshot::Journal;
+
+pub struct Opened {
+    pub path: String,
+    pub project: Project,
+    pub journal: Option<Journal>,
+    subject: Subject,
+}
+
+pub fn parse_id(text: &str) -> Result<Id> {
+    Id::parse_any_case(text).ok_or_else(|| {
+        Error::new(format!("{text} is not an ID")).help("write one such as AC-3, REQ-002 or C4")
+    })
+}
+
+impl Opened {
+    pub fn new(loader: &Loader, file: &Path) -> Result<Self> {
+        let workspace = loader.workspace;
+        let subject = Subject::find(workspace, &Target::WorkTree)?;
+        let project = loader.load(&subject.snapshot(workspace)?)?;
+        let journal =
+            workspace.git().filter(|git| Journal::exists(git)).map(Journal::open).transpose()?;
+        Ok(Self { path: locate(workspace, file)?, project, journal, subject })
+    }
+
+    /// A feature's folder stands for its files.
+    pub fn scope(&self) -> Result<Scope<'_>> {
+        let folder = Place::of(&self.path).map_or(self.path.as_str(), |place| place.folder);
+        let own = |path: &str| {
+            path == self.path || Place::of(path).is_some_and(|place| place.folder == folder)
+        };
+        let scope = Scope::of(self.project.documents().filter(|document| own(document.path())))
+            .ok_or_else(|| {
+                let error =
+                    Error::new(format!("{} is not a document that reqgate reads", self.path));
+                match crate::prose::nearest(
+                    &self.path,
+                    self.project.documents().map(|document| &**document.path()),
+                ) {
+                    Some(nearest) => error.help(format_args!("did you mean {nearest}?")),
+                    None => error,
+                }
+            })?;
+        match scope.documents.iter().find(|document| {
+            path::is_within(document.path(), &self.path)
+                && !document.is_sound()
+                && document.conflicts.is_empty()
+        }) {
+            Some(unread) => Err(Error::new(format!("{} cannot be read", unread.path()))
+                .help("`reqgate check` says why")),
+            None => Ok(scope),
+        }
+    }
+
+    /// The scope's history, with that of every branch when `everywhere`.
+    pub fn story(&self, loader: &Loader, scope: &Scope, everywhere: bool) -> Result<Story> {
+        let workspace = loader.workspace;
+        let archive =
+            Archive { loader, config: &self.subject.config, journal: self.journal.as_ref() };
+        let tips =
+            workspace.git().map(|git| self.subject.tips(git)).transpose()?.unwrap_or_default();
+        // The file may have been moved since the last commit or recording.
+        let mut moves = Moves::default();
+        if workspace.git().is_some() {
+            let mut last = self.subject.base_snapshot(workspace, tips.first().copied())?;
+            let recorded =
+                self.journal.as_ref().map(Journal::files).transpose()?.unwrap_or_default();
+            last.files.extend(
+                recorded
+                    .into_iter()
+                    .map(|(path, file)| (path, (crate::snapshot::Role::Kairos, file))),
+            );
+            moves = Moves::between(&loader.load(&last)?, &self.project);
+        }
+        let path = moves.earlier(scope.path);
+        let story = Story::read(&archive, &path, &tips)?;
+        let story = if everywhere { story.with_branches(&archive, &path)? } else { story };
+        story.warning().iter().for_each(|warning| super::output::aside(warning));
+        Ok(story)
+    }
+}

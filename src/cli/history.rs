@@ -1,0 +1,67 @@
+//! `reqgate history`
+
+use std::path::PathBuf;
+
+use super::file::{Opened, parse_id};
+use super::{Exit, output};
+use crate::error::{Error, Result};
+use crate::identity::citations;
+use crate::project::Loader;
+use crate::render::escape::terminal;
+use crate::snapshot::{Workspace, short};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The document, or any file of a KAIROS feature
+    file: PathBuf,
+    id: String,
+}
+
+pub fn run(args: &Args) -> Result<Exit> {
+    let id = parse_id(&args.id)?;
+    let workspace = Workspace::discover()?;
+    let loader = Loader::new(&workspace, None);
+    let opened = Opened::new(&loader, &args.file)?;
+    let scope = opened.scope()?;
+    let events = opened.story(&loader, &scope, false)?.events(&scope, &id);
+    if events.is_empty() {
+        let error = Error::new(format!("{} has no history of {id}", scope.path));
+        return Err(match id.nearest(&scope.ids().cloned().collect()) {
+            Some(nearest) => error.help(format_args!("did you mean {nearest}?")),
+            None => {
+                error.help("history is kept of requirements, criteria, use cases and ledger rows")
+            }
+        });
+    }
+
+    let mut lines = vec![format!("{id} in {}", scope.path)];
+    for event in events {
+        let journal =
+            opened.journal.as_ref().and_then(|journal| journal.history()).map(|(git, _)| git);
+        let when = match event.commit {
+            Some((commit, in_journal))
+                if let Some(git) = if in_journal { journal } else { workspace.git() } =>
+            {
+                let date = jiff::Timestamp::from_second(git.authored(commit)?)
+                    .unwrap_or_default()
+                    .strftime("%F")
+                    .to_string();
+                format!("{} {date}", if in_journal { "journal".into() } else { short(commit) })
+            }
+            _ => "work tree".into(),
+        };
+        lines.push(format!("  {when:<18}  {}", event.what));
+    }
+    let cited: Vec<_> = citations(&opened.project, &scope)
+        .into_iter()
+        .filter(|cited| cited.citation.covers(&id))
+        .collect();
+    lines.push(if cited.is_empty() { "Nothing cites it." } else { "Cited by" }.into());
+    lines.extend(
+        cited
+            .iter()
+            .map(|cited| format!("  {}:{}: {}", cited.at.path(), cited.at.line(), cited.by)),
+    );
+    output::result(&lines.iter().map(|line| format!("{}\n", terminal(line))).collect::<String>())
+        .map(|()| Exit::Approved)
+}

@@ -1,0 +1,57 @@
+//! `reqgate next-id`
+
+use std::path::PathBuf;
+
+use super::file::Opened;
+use super::{Exit, output};
+use crate::error::{Error, Result};
+use crate::id::{Id, IdKind, Numbering};
+use crate::project::Loader;
+use crate::snapshot::Workspace;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The document, or any file of a KAIROS feature
+    file: PathBuf,
+    /// The series: AC, REQ, AC-003, UC, C, D, Q, TRD
+    #[arg(default_value = "AC")]
+    prefix: String,
+}
+
+pub fn run(args: &Args) -> Result<Exit> {
+    let workspace = Workspace::discover()?;
+    let loader = Loader::new(&workspace, None);
+    let opened = Opened::new(&loader, &args.file)?;
+    let scope = opened.scope()?;
+    let used = opened.story(&loader, &scope, true)?.ids(&scope, &opened.path);
+
+    let prefix = args.prefix.trim_end_matches(['-', '.']);
+    let nested = used.iter().find(|id| id.kind() == IdKind::Criterion && id.depth() > 1);
+    let next = match used.iter().find(|id| id.series().eq_ignore_ascii_case(prefix)) {
+        Some(like) => Numbering::of(&used).take(like),
+        None if let Some(nested) = nested.filter(|_| prefix.eq_ignore_ascii_case("AC")) => {
+            let example = format!("name one, as in `reqgate next-id FILE {}`", nested.series());
+            return Err(Error::new("this document numbers its criteria under each requirement")
+                .help(example));
+        }
+        None => {
+            let dotted = nested.is_some_and(|id| id.as_str().contains('.')) && prefix.contains('-');
+            let padded = scope.feature.is_none() && !prefix.contains('-');
+            let first = if dotted {
+                ".1"
+            } else if padded {
+                "-001"
+            } else {
+                "-1"
+            };
+            let first = [first, "1"]
+                .iter()
+                .find_map(|number| Id::parse_any_case(&format!("{prefix}{number}")));
+            first.ok_or_else(|| {
+                Error::new(format!("{prefix} is not a series of IDs"))
+                    .help("use AC, REQ, AC-003, UC, C, D, Q or TRD")
+            })?
+        }
+    };
+    output::result(&format!("{next}\n")).map(|()| Exit::Approved)
+}

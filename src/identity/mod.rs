@@ -1,0 +1,253 @@
+//! ID stability: whether each ID still means what it meant, judged from history alone.
+
+mod archive;
+mod citations;
+mod collision;
+mod faults;
+mod pairing;
+pub mod rules;
+mod scope;
+mod similarity;
+mod stability;
+pub mod story;
+mod verification;
+mod wording;
+
+use std::collections::BTreeMap;
+
+use gix::ObjectId;
+use serde::{Deserialize, Serialize};
+
+pub use archive::Archive;
+pub use citations::{Cited, citations, dependants};
+pub use scope::Scope;
+
+use crate::check::{Base, Lineage};
+use crate::error::Result;
+use crate::finding::Finding;
+use crate::id::Id;
+use crate::path::RepoPath;
+use crate::project::{Moves, Project};
+use crate::snapshot::{Reach, short};
+use crate::status::Status;
+use crate::trace::{self, status::Table};
+use pairing::Comparison;
+use scope::scopes;
+use stability::{Before, Stability};
+
+/// Adds the findings that need history, each with whether it is new, and refines those given.
+pub fn check(
+    archive: &Archive,
+    lineage: &Lineage,
+    head: &Project,
+    bases: &[Base],
+    findings: &mut Vec<(Finding, bool)>,
+) -> Result<()> {
+    let earlier: Vec<BTreeMap<_, _>> = bases
+        .iter()
+        .map(|base| scopes(&base.project).into_iter().map(|s| (s.path, s)).collect())
+        .collect();
+    let mut found = Vec::new();
+    for scope in scopes(head).iter().filter(|scope| !archive.config.excludes(scope.path)) {
+        let mut befores: Vec<_> = bases
+            .iter()
+            .zip(&earlier)
+            .filter_map(|(base, earlier)| {
+                let scope = earlier.get(&*base.moves.earlier(scope.path))?;
+                let committed = base.commit.filter(|_| !base.journalled.contains(scope.path));
+                Some(Before {
+                    scope,
+                    project: &base.project,
+                    commit: base.commit,
+                    name: committed.map_or("the journal".into(), short),
+                })
+            })
+            .collect();
+        if scope.feature.is_some() {
+            verification::refine(
+                archive,
+                scope,
+                befores.first(),
+                findings.iter_mut().map(|(finding, _)| finding),
+            )?;
+        }
+        if befores.iter().any(|before| before.scope.is_same(scope))
+            && (befores.len() == 1 || lineage.merged.is_empty())
+        {
+            continue;
+        }
+        // A document that was deleted and is written again resumes its IDs, if they are still cited.
+        let mut last_life = archive::Past::default();
+        let base = bases
+            .first()
+            .filter(|_| befores.is_empty() && scope.feature.is_none() && !scope.items.is_empty());
+        if let Some(base) = base
+            && citations(head, scope)
+                .iter()
+                .any(|cited| base.project.get(&base.moves.earlier(cited.at.path())).is_some())
+        {
+            last_life = archive.committed(
+                scope.path,
+                base.commit.as_slice(),
+                Reach { past_absence: true, ..Reach::default() },
+            )?;
+            found.extend(last_life.gap.map(|gap| {
+                rules::incomplete(
+                    scope.documents[0].source.top(),
+                    gap,
+                    "whether this document existed before",
+                )
+            }));
+        }
+        let resumed = last_life.scopes().into_iter().next();
+        befores.extend(resumed.as_ref().map(|(version, scope)| Before {
+            scope,
+            project: head,
+            commit: Some(version.commit),
+            name: version.name(),
+        }));
+        found.extend(Stability { archive, lineage, project: head, head: scope }.check(&befores)?);
+    }
+
+    // Between runs the same fault may already be known, and a collision explains a duplicate.
+    findings.retain(|(known, _)| {
+        !found.iter().any(|finding: &Finding| {
+            let explains = finding.rule.name == rules::ID_COLLISION.name
+                && known.rule.name == crate::id::rules::ID_DUPLICATE.name;
+            let applies = archive.config.severity(finding.rule).is_some();
+            applies
+                && (explains || finding.rule.name == known.rule.name)
+                && finding.at.path() == known.at.path()
+                && finding.ids == known.ids
+        })
+    });
+    findings.extend(found.into_iter().map(|finding| (finding, true)));
+    Ok(())
+}
+
+/// `evidence-stale`. With `changed_only`, PRDs that the base has as they are now are passed over.
+pub fn check_evidence(
+    archive: &Archive,
+    lineage: &Lineage,
+    head: &Project,
+    base: Option<&Base>,
+    changed_only: bool,
+) -> Result<Vec<(Finding, bool)>> {
+    let mut findings = Vec::new();
+    for traced in trace::traced(head).filter(|traced| traced.group().is_some()) {
+        let Some(prd) = traced
+            .prd_document
+            .filter(|prd| !(changed_only && base.is_some_and(|base| base.holds(prd))))
+        else {
+            continue;
+        };
+        let earlier = base.and_then(|base| base.project.get(&base.moves.earlier(prd.path())));
+        let (path, tips) = match (earlier, base) {
+            (Some(earlier), Some(base)) if earlier.path() != prd.path() => {
+                (earlier.path(), base.commit.as_slice())
+            }
+            _ => (prd.path(), lineage.own.as_slice()),
+        };
+        let before = earlier.map(Scope::of_document);
+        let (stale, gap) =
+            rules::stale::find(archive, &traced, &Table::of(&traced), path, tips, before.as_ref())?;
+        findings.extend(stale.into_iter().map(|stale| (stale.finding, !stale.inherited)));
+        let unchanged = base.is_some_and(|base| base.holds(prd));
+        findings.extend(gap.map(|gap| {
+            (
+                rules::incomplete(
+                    prd.source.top(),
+                    gap,
+                    "whether this PRD changed after its proofs",
+                ),
+                !unchanged,
+            )
+        }));
+    }
+    Ok(findings)
+}
+
+/// Marks the rows whose proof is older than their text.
+pub fn mark_stale(
+    archive: &Archive,
+    project: &Project,
+    tips: &[ObjectId],
+    moves: &Moves,
+    status: &mut Status,
+) -> Result<()> {
+    for traced in trace::traced(project) {
+        let table = status
+            .requirements
+            .iter_mut()
+            .find(|table| table.trd.as_ref() == Some(traced.document.path()));
+        let Some((table, prd)) = table.zip(traced.link.prd()) else { continue };
+        let (stale, gap) =
+            rules::stale::find(archive, &traced, table, &moves.earlier(prd), tips, None)?;
+        for row in &mut table.rows {
+            row.stale = stale.iter().any(|stale| stale.requirement == row.id);
+        }
+        table.notes.extend(gap.map(|gap| {
+            format!(
+                "Stale proofs may go unmarked, because {}: {}.",
+                gap.describe().0,
+                gap.describe().1
+            )
+        }));
+    }
+    Ok(())
+}
+
+#[derive(Debug, Clone)]
+pub struct Change {
+    pub path: RepoPath,
+    pub id: Id,
+    pub kind: ChangeKind,
+    pub text: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ChangeKind {
+    Added,
+    Reworded,
+    Removed,
+    Moved,
+}
+
+fn compare(old: Option<&Scope>, new: Option<&Scope>) -> Vec<Change> {
+    fn live<'a>(one: Option<&Scope<'a>>, other: Option<&Scope>) -> Vec<scope::Item<'a>> {
+        one.map(|one| other.map_or_else(|| one.live(one), |other| one.live(other)))
+            .unwrap_or_default()
+    }
+    let comparison = Comparison::new(live(old, new), live(new, old));
+    let Comparison { old, new, pairing, .. } = &comparison;
+    let edited = pairing.edited.iter().map(|&(_, n)| (new[n], ChangeKind::Reworded));
+    let moved = pairing.moved.iter().map(|&(_, n)| (new[n], ChangeKind::Moved));
+    let added = pairing.added.iter().map(|&n| (new[n], ChangeKind::Added));
+    let all = added
+        .chain(edited)
+        .chain(moved)
+        .chain(pairing.removed.iter().map(|&o| (old[o], ChangeKind::Removed)));
+    all.map(|(item, kind)| Change {
+        path: item.source.path.clone(),
+        id: item.id().clone(),
+        kind,
+        text: item.text().into(),
+    })
+    .collect()
+}
+
+/// The IDs that were added, reworded, moved and removed since `base`.
+pub fn changes(base: &Base, head: &Project) -> Vec<Change> {
+    let mut earlier: BTreeMap<_, _> =
+        scopes(&base.project).into_iter().map(|scope| (scope.path, scope)).collect();
+    let mut changes = Vec::new();
+    for scope in scopes(head) {
+        changes.extend(compare(
+            earlier.remove(&*base.moves.earlier(scope.path)).as_ref(),
+            Some(&scope),
+        ));
+    }
+    changes.extend(earlier.values().flat_map(|gone| compare(Some(gone), None)));
+    changes
+}

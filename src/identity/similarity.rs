@@ -1,0 +1,102 @@
+//! How alike two texts are: the overlap of their words, each weighted by its rarity in the document.
+
+use rustc_hash::FxHashMap;
+
+use super::wording::{Word, Wording};
+
+/// At or above this, a text under another ID is the same text.
+pub const SAME: f32 = 0.6;
+/// At or above this, a text under the same ID is a rewording.
+pub const REWORDED: f32 = 0.34;
+/// Below this, it is something else altogether.
+pub const UNRELATED: f32 = 0.16;
+
+#[derive(Debug, Default)]
+pub struct Weights {
+    texts: usize,
+    /// In how many texts each word occurs.
+    occurrences: FxHashMap<Word, u32>,
+}
+
+/// A text's words with their weights.
+#[derive(Debug)]
+pub struct Profile {
+    pub wording: Wording,
+    weights: Vec<f32>,
+    total: f32,
+}
+
+impl Weights {
+    pub fn of<'a>(texts: impl IntoIterator<Item = &'a Wording>) -> Self {
+        let mut weights = Self::default();
+        for text in texts {
+            weights.texts += 1;
+            text.content
+                .iter()
+                .for_each(|&word| *weights.occurrences.entry(word).or_default() += 1);
+        }
+        weights
+    }
+
+    pub fn profile(&self, wording: Wording) -> Profile {
+        // Damped, so that in a short document all words weigh about the same.
+        let weight = |word| {
+            let occurrences = self.occurrences.get(word).copied().unwrap_or(1) as f32;
+            (1.0 + (self.texts as f32 + 4.0) / (occurrences + 1.0)).ln()
+        };
+        let weights: Vec<_> = wording.content.iter().map(weight).collect();
+        Profile { total: weights.iter().sum(), weights, wording }
+    }
+}
+
+impl Profile {
+    fn has(&self, word: &Word) -> bool {
+        self.wording.content.binary_search(word).is_ok()
+    }
+
+    fn words(&self) -> impl Iterator<Item = (&Word, f32)> {
+        self.wording.content.iter().zip(self.weights.iter().copied())
+    }
+
+    fn shared(&self, other: &Self) -> f32 {
+        self.words().filter(|(word, _)| other.has(word)).map(|(_, weight)| weight).sum()
+    }
+
+    pub fn is_identical(&self, other: &Self) -> bool {
+        self.wording.sequence == other.wording.sequence
+    }
+
+    /// Dice's coefficient, from 0 to 1.
+    pub fn likeness(&self, other: &Self) -> f32 {
+        if self.is_identical(other) {
+            1.0
+        } else {
+            2.0 * self.shared(other) / (self.total + other.total).max(f32::MIN_POSITIVE)
+        }
+    }
+
+    /// How much of the shorter text the longer one holds: high when a text was cut down or extended.
+    pub fn containment(&self, other: &Self) -> f32 {
+        self.shared(other) / self.total.min(other.total).max(f32::MIN_POSITIVE)
+    }
+
+    /// Whether this text comes from `one` rather than from `rival`, going only by the words in which
+    /// those two differ. Siblings may differ by a single number, and a merged text has both sides.
+    pub fn favours(&self, one: &Self, rival: &Self) -> bool {
+        if self.is_identical(one) {
+            return !self.is_identical(rival);
+        }
+        let kept = |of: &Self, not: &Self| {
+            let own = || of.words().filter(|(word, _)| !not.has(word));
+            let total: f32 = own().map(|(_, weight)| weight).sum();
+            (total > 0.0).then(|| {
+                own().filter(|(word, _)| self.has(word)).map(|(_, weight)| weight).sum::<f32>()
+                    / total
+            })
+        };
+        match (kept(one, rival), kept(rival, one)) {
+            (None, None) => false,
+            (one, rival) => one.unwrap_or(1.0) - rival.unwrap_or(0.0) >= 0.45,
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! What history adds to the KAIROS findings of one revision.
+
+use super::archive::Archive;
+use super::scope::Scope;
+use super::stability::Before;
+use crate::error::Result;
+use crate::finding::Finding;
+use crate::id::{Id, IdKind, Numbering};
+use crate::kairos::rules::coverage::{KAIROS_COVERAGE, UNMAPPED};
+use crate::kairos::rules::criteria::ID_MISSING;
+use crate::kairos::{Phase, Variant};
+use crate::path;
+use crate::snapshot::Reach;
+use crate::source::Span;
+
+pub fn refine<'f>(
+    archive: &Archive,
+    head: &Scope,
+    before: Option<&Before>,
+    findings: impl Iterator<Item = &'f mut Finding>,
+) -> Result<()> {
+    let is = |finding: &Finding, name| {
+        finding.rule.name == name && path::is_within(finding.at.path(), head.path)
+    };
+    let (mut unmapped, mut unnumbered) = (Vec::new(), Vec::new());
+    for finding in findings {
+        if is(finding, KAIROS_COVERAGE.name) && finding.subject == UNMAPPED {
+            unmapped.push(finding);
+        } else if is(finding, ID_MISSING.name) {
+            unnumbered.push(finding);
+        }
+    }
+    if unmapped.is_empty() && unnumbered.is_empty() {
+        return Ok(());
+    }
+    let past = before
+        .map(|before| archive.past(before.scope.path, before.commit.as_slice(), Reach::default()))
+        .transpose()?
+        .unwrap_or_default();
+    let scopes: Vec<_> = past.scopes().into_iter().map(|(_, scope)| scope).collect();
+
+    let mapping = |scope: &Scope| {
+        let (document, _) = scope.feature.as_ref()?.artifact(Phase::Tests, Variant::Current)?;
+        Some(document.source.text.replace('\r', ""))
+    };
+    let now = mapping(head);
+    let since_verified: Vec<_> = scopes.iter().take_while(|scope| mapping(scope) == now).collect();
+    for finding in unmapped {
+        let lacks = |scope: &&Scope| {
+            !scope.ids().any(|id| finding.ids.iter().any(|named| named == id.as_str()))
+        };
+        finding.provisional = since_verified.iter().any(lacks);
+    }
+    number(head, &scopes, unnumbered);
+    Ok(())
+}
+
+/// Gives each `id-missing` finding its ID.
+fn number(head: &Scope, past: &[Scope], findings: Vec<&mut Finding>) {
+    let Some((feature, first)) = head.feature.as_ref().zip(Id::parse("AC-0")) else { return };
+    let mut taken: Vec<Id> = head.ids().cloned().collect();
+    let cited =
+        feature.files().flat_map(|(_, file)| file.citations()).flat_map(|citation| citation.ends());
+    let mut orphans: Vec<_> = cited.map(|end| &end.id).filter(|id| !taken.contains(id)).collect();
+    orphans.sort();
+    orphans.dedup();
+    let sole_orphan =
+        orphans.first().copied().filter(|_| orphans.len() == 1 && findings.len() == 1);
+    let listed_elsewhere = feature.artifacts().any(|(_, artifact)| {
+        artifact.mapping.is_some()
+            || artifact
+                .requirements
+                .as_ref()
+                .is_some_and(|requirements| requirements.slices.is_some())
+    });
+    let mut numbering = Numbering::of(past.iter().flat_map(Scope::ids).chain(&taken));
+    for finding in findings {
+        let earlier = past.iter().flat_map(|scope| &scope.items).find(|item| {
+            item.id().kind() == IdKind::Criterion
+                && item.definition.text == finding.subject
+                && !taken.contains(item.id())
+        });
+        let known =
+            earlier.map(|item| item.id()).or(sole_orphan
+                .filter(|id| past.iter().all(|scope| scope.ids().all(|used| used != *id))));
+        let id = known.cloned().unwrap_or_else(|| numbering.take(&first));
+        finding.help = Some(format!("start it with `{id} —`"));
+        if known.is_some() || !listed_elsewhere {
+            // The ID goes before any emphasis or code mark that the text opens with.
+            let source = finding.at.source.clone();
+            let start = source.text[..finding.at.span.start]
+                .trim_end_matches(['*', '_', '`', '[', '~'])
+                .len();
+            finding.fix.push(crate::finding::Edit {
+                at: source.at(Span::empty(start)),
+                text: format!("{id} — "),
+            });
+        }
+        taken.push(id);
+    }
+}

@@ -1,0 +1,405 @@
+//! ID stability, from git history.
+
+use crate::harness::{BEADS, Output, PRD, Project, TRD, example};
+use crate::kairos::{CONSTRAINTS, DECISIONS, FEATURE, REQUIREMENTS, TESTS, feature};
+
+const REMINDER: &str =
+    "Given a loan that ends tomorrow, when the evening job runs, then the borrower gets one email.";
+const QUEUE: &str =
+    "Given a queue, when the tool is returned, then the first person waiting is offered it.";
+const UNRELATED: &str = "Given expired insurance papers, when volunteers audit ladders, then unsafe ones are quarantined.";
+const RECEIPT: &str =
+    "Given a paid deposit, when the cashier prints a receipt, then it lists the serial number.";
+
+pub fn swap<'a>(project: &'a Project, path: &str, one: &str, other: &str) -> &'a Project {
+    project.edit(path, one, "\0").edit(path, other, one).edit(path, "\0", other)
+}
+
+fn swapped(project: &Project) -> &Project {
+    swap(project, PRD, "AC-001-1:", "AC-001-2:")
+}
+
+/// Inserts a criterion at the top of REQ-002, and moves the others down.
+pub fn shifted(project: &Project) -> &Project {
+    project.edit(PRD, "AC-002-2", "AC-002-3").edit(
+        PRD,
+        "- AC-002-1",
+        &format!("- AC-002-1: {UNRELATED}\n- AC-002-2"),
+    )
+}
+
+fn add<'a>(project: &'a Project, id: &str, text: &str) -> &'a Project {
+    project.append(PRD, &format!("- {id}: {text}\n"))
+}
+
+#[test]
+fn a_swap_is_one_finding_with_its_history_and_citations() {
+    let project = Project::traced();
+    let commit = project.git("rev-parse --short=7 HEAD");
+    let finding =
+        swapped(&project).fires("id-renumbered").says("AC-001-1 became AC-001-2").says(&commit);
+    finding.says("Given a free tool").says("TRD-001 still cites").says("a token on shed-3");
+}
+
+#[test]
+fn a_shift_is_caught_even_when_reworded() {
+    let project = Project::traced();
+    shifted(&project).edit(PRD, "stays blocked", "remains locked").edit(
+        PRD,
+        "right door",
+        "correct door",
+    );
+    project.fires("id-renumbered").says("AC-002-2 became AC-002-3").says("reqgate rename");
+    project
+        .reset()
+        .edit(PRD, "REQ-004", "REQ-005")
+        .edit(PRD, "AC-004-1", "AC-005-1")
+        .fires("id-renumbered");
+}
+
+#[test]
+fn honest_edits_pass() {
+    let project = Project::with(&[PRD]);
+    project.edit(PRD, REMINDER, "When the evening job finds a loan ending tomorrow,\n  it sends **one** email to the borrower.").silent();
+    project.reset().edit(PRD, "Waiting lists", "Queues").silent();
+    project
+        .reset()
+        .delete_line(PRD, "AC-003-1")
+        .append(PRD, &format!("- AC-003-1: {REMINDER}\n"))
+        .silent();
+    add(project.reset(), "AC-004-7", UNRELATED).silent();
+    project.reset().delete_line(PRD, "AC-001-2").silent().commit().copy(&[PRD]).silent();
+    add(project.reset(), "AC-004-2", "TBD").commit().edit(PRD, "TBD", UNRELATED).silent();
+    project.reset().edit(PRD, QUEUE, "*(removed)*").silent();
+    project
+        .reset()
+        .delete_line(PRD, "AC-003-1")
+        .edit(PRD, QUEUE, &format!("{QUEUE} {REMINDER}"))
+        .silent();
+}
+
+#[test]
+fn siblings_that_differ_by_one_number_are_told_apart() {
+    let project = Project::with(&[PRD]);
+    let limits = |first, second| {
+        let limit = |n| {
+            format!("Given a queue of {n} members, when another joins, then the desk is warned.")
+        };
+        add(add(project.copy(&[PRD]), "AC-004-2", &limit(first)), "AC-004-3", &limit(second))
+    };
+    limits(10, 20).commit();
+    limits(15, 25).silent();
+    limits(20, 30).silent();
+    limits(20, 20).silent();
+    limits(20, 10).fires("id-renumbered");
+}
+
+#[test]
+fn id_reused() {
+    let project = Project::with(&[PRD]);
+    project
+        .edit(PRD, QUEUE, UNRELATED)
+        .fires("id-reused")
+        .at("AC-004-1")
+        .says("Given a queue")
+        .says("AC-004-2");
+    project.reset().delete_line(PRD, QUEUE).commit().write("other", "1").commit();
+    project
+        .rename(PRD, "docs/PRD/completed/bookings.md")
+        .edit("docs/PRD/completed/bookings.md", "hope", "wait")
+        .commit();
+    project
+        .append("docs/PRD/completed/bookings.md", &format!("- AC-004-1: {UNRELATED}\n"))
+        .fires("id-reused")
+        .says("was removed");
+    project.edit("docs/PRD/completed/bookings.md", "AC-004-1", "AC-004-2").silent();
+}
+
+#[test]
+fn id_repurposed() {
+    let project = Project::with(&[PRD]);
+    let further =
+        "Given a damaged tool, when it is returned, then a volunteer inspects its cable and plug.";
+    project.edit(PRD, QUEUE, further).fires("id-repurposed").is("nit");
+    project.reset().edit(
+        PRD,
+        REMINDER,
+        "Quando un prestito scade domani, il socio riceve una sola mail dal sistema.",
+    );
+    project
+        .edit(PRD, QUEUE, "工具が返却されたとき、最初に待っている人に提供する。")
+        .fires("id-repurposed")
+        .says("2 texts changed language");
+}
+
+#[test]
+fn text_without_spaces_is_compared_too() {
+    let project = Project::git_with("");
+    let first = "返却期限を過ぎた場合、夜間処理は延滞料金を加算する。";
+    project
+        .write(
+            PRD,
+            format!(
+                "- AC-1.1: {first}\n- AC-1.2: 暗証番号を五回間違えた場合、端末は一時間停止する。\n"
+            ),
+        )
+        .commit();
+    project.edit(PRD, "を加算する", "を毎日加算する").silent();
+    swap(&project, PRD, "AC-1.1", "AC-1.2").fires("id-renumbered");
+}
+
+#[test]
+fn undoing_a_fault_that_got_in_passes_and_doing_it_again_does_not() {
+    for fault in [swapped, shifted] {
+        let project = Project::with(&[PRD]);
+        fault(&project).commit().write("other", "1").commit().copy(&[PRD]).silent().commit();
+        fault(&project).fires("id-renumbered");
+    }
+    let project = Project::with(&[PRD]);
+    shifted(&project)
+        .commit()
+        .copy(&[PRD])
+        .edit(PRD, "- AC-002-1", &format!("- AC-002-3: {UNRELATED}\n- AC-002-1"))
+        .silent();
+    let project = Project::with(&[PRD]);
+    add(project.edit(PRD, QUEUE, UNRELATED).commit().copy(&[PRD]), "AC-004-2", UNRELATED).silent();
+}
+
+#[test]
+fn a_duplicate_may_move_to_a_fresh_number() {
+    let project = Project::with(&[PRD]);
+    add(&project, "AC-004-1", UNRELATED).commit();
+    add(project.copy(&[PRD]), "AC-004-2", UNRELATED).silent();
+}
+
+#[test]
+fn a_recreated_document_resumes_its_ids_while_they_are_cited() {
+    let project = Project::with(&[PRD, TRD]);
+    project.remove(PRD).commit().write("other", "1").commit();
+    swapped(project.copy(&[PRD])).fires("id-renumbered");
+    project.remove(TRD).silent();
+}
+
+/// `main` and `topic` each add AC-004-2, and `topic` is checked out.
+fn collided() -> Project {
+    let project = Project::with(&[PRD]);
+    project.git("branch topic");
+    add(&project, "AC-004-2", RECEIPT).commit().git("checkout -q topic");
+    add(&project, "AC-004-2", UNRELATED).commit();
+    project
+}
+
+#[test]
+fn id_collision_names_the_next_free_id_and_its_repair_passes() {
+    let project = collided();
+    project
+        .run("check --base main")
+        .exits(1)
+        .says("id-collision")
+        .says("AC-004-3")
+        .says("paid deposit");
+    project.edit(PRD, "AC-004-2", "AC-004-3").stage().run("check --staged").exits(0);
+    project.commit().run("check --base main").exits(0);
+}
+
+#[test]
+fn a_merge_is_judged_against_every_parent() {
+    let project = collided();
+    project.try_git("merge main").exits(1);
+    let resolve = |second| {
+        add(add(project.copy(&[PRD]), "AC-004-2", RECEIPT), second, UNRELATED)
+            .stage()
+            .new_rules("--staged")
+    };
+    assert_eq!(resolve("AC-004-2"), ["id-collision"]);
+    assert_eq!(resolve("AC-004-3"), [""; 0]);
+    assert_eq!(swapped(&project).stage().new_rules("--staged"), ["id-renumbered"]);
+    resolve("AC-004-3");
+    project.commit().run("check --rev HEAD").exits(0);
+    project.run("check --base main").exits(0);
+}
+
+#[test]
+fn a_branch_may_go_on_after_its_squash_merge() {
+    let project = Project::with(&[PRD]);
+    project.git("checkout -q -b topic");
+    add(&project, "AC-004-2", UNRELATED).commit().git("checkout -q main");
+    project.git("merge -q --squash topic");
+    project.commit().edit(PRD, "unsafe ones", "worn ones").commit().git("checkout -q topic");
+    add(project.edit(PRD, "are quarantined", "are locked away"), "AC-004-3", RECEIPT).commit();
+    assert_eq!(project.new_rules("--base main"), [""; 0]);
+}
+
+#[test]
+fn history_incomplete() {
+    let project = Project::with(&[PRD]);
+    project.delete_line(PRD, QUEUE).commit();
+    let clone = project.clone_with("--depth 1");
+    clone.silent().run("check --rev HEAD").exits(2).says("--unshallow");
+    add(&clone, "AC-004-1", UNRELATED)
+        .fires("history-incomplete")
+        .says("AC-004-1")
+        .says("git fetch --unshallow");
+    let report = clone.json("check");
+    assert!(
+        report["checks"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|check| check["rule"] == "id-reused" && check["status"] == "warn")
+    );
+    clone.git("fetch -q --unshallow");
+    clone.fires("id-reused");
+}
+
+#[test]
+fn a_partial_clone_fetches_what_it_lacks_or_says_so() {
+    let project = Project::with(&[PRD]);
+    project.delete_line(PRD, QUEUE).commit().git("config uploadpack.allowFilter true");
+    let clone = project.clone_with("--filter=blob:none");
+    project.rename(".git", "away");
+    add(&clone, "AC-004-1", UNRELATED).fires("history-incomplete").says("partial clone");
+    project.rename("away", ".git");
+    clone.fires("id-reused");
+}
+
+#[test]
+fn evidence_stale() {
+    let project = Project::traced();
+    let is_stale = || project.json("status")["requirements"][0]["rows"][0]["stale"] == true;
+    project
+        .edit(PRD, "when they ask for another", "if they ask for another")
+        .edit(PRD, "five wrong", "nine wrong")
+        .silent();
+    assert!(!is_stale());
+    project.edit(PRD, "3 open", "5 open").fires("evidence-stale").at("AC-001-2").says("3 open");
+    assert!(is_stale());
+    project.stage();
+    Output::of(project.command("git").args([
+        "commit",
+        "-qm",
+        "limit",
+        "--date=2030-01-01T00:00:00Z",
+    ]))
+    .exits(0);
+    project.run("status").says("SATISFIED (stale)");
+    project.write(BEADS, example(BEADS).replace("2026-03-09", "2030-02-01"));
+    assert!(!is_stale());
+}
+
+#[test]
+fn a_feature_keeps_its_ids_through_a_rename_and_gaps_are_burned() {
+    let project = feature();
+    project.rename(FEATURE, ".kairos/feature_fines");
+    swap(&project, ".kairos/feature_fines/01-requirements.md", "- AC-1 ", "- AC-2 ")
+        .fires("id-renumbered")
+        .says("the mapping still cites");
+    project.reset().remove(TESTS).commit();
+    project
+        .edit(REQUIREMENTS, "- AC-4", &format!("- AC-3 — {UNRELATED}\n- AC-4"))
+        .fires("id-reused")
+        .says("gap")
+        .says("AC-6");
+}
+
+#[test]
+fn each_run_is_compared_with_the_earlier_ones_even_without_git() {
+    let project = Project::plain();
+    project
+        .copy(&[REQUIREMENTS])
+        .rename(REQUIREMENTS, &format!("{FEATURE}/runs/run-1/01-requirements.md"));
+    let second = example(REQUIREMENTS).replace("## Slices", "## Earlier");
+    let (before, after) = (second.find("- AC-1").unwrap(), second.find("\n## Outcome").unwrap());
+    let with = |id| format!("{}- {id} — {UNRELATED}\n{}", &second[..before], &second[after..]);
+    project.copy(&[CONSTRAINTS]).write(REQUIREMENTS, with("AC-6")).silent();
+    project.write(REQUIREMENTS, with("AC-1")).fires("id-reused");
+}
+
+#[test]
+fn a_mapping_that_is_older_than_the_criteria_is_a_nit() {
+    let project = feature();
+    project.edit(REQUIREMENTS, "| AC-5 |", "| AC-5, AC-6 |").edit(
+        REQUIREMENTS,
+        "- AC-5",
+        &format!("- AC-6 — {UNRELATED}\n- AC-5"),
+    );
+    project.fires("kairos-coverage").is("nit");
+    project.commit().run("check").exits(0);
+    project.edit(TESTS, "14", "15").run("check").exits(1);
+}
+
+#[test]
+fn ledger_rewritten() {
+    let project = feature();
+    project
+        .edit(CONSTRAINTS, "PRIVACY", "SECURITY")
+        .fires("ledger-rewritten")
+        .at("SECURITY")
+        .says("it was PRIVACY");
+    project
+        .reset()
+        .edit(DECISIONS, "a later issue", "next spring")
+        .fires("ledger-rewritten")
+        .at("Scope:");
+    project.commit().copy(&[DECISIONS]).silent().commit();
+    project.edit(CONSTRAINTS, "At most one fee", "At most **one** fee,").silent();
+    project
+        .edit(CONSTRAINTS, "loan and date", "member and week")
+        .edit(CONSTRAINTS, "✓ resolved", "♻ modified")
+        .silent();
+    swap(project.reset(), CONSTRAINTS, "| C1 |", "| C3 |").fires("id-renumbered");
+}
+
+#[test]
+fn ledger_row_removed() {
+    let project = feature();
+    project.delete_line(DECISIONS, "| D1 |").fires("ledger-row-removed").says("D1");
+    project
+        .commit()
+        .append(DECISIONS, "| D1 | Fees round to whole coins | pm | Simple | — | — |\n")
+        .fires("id-reused");
+    project.remove(DECISIONS).silent();
+}
+
+#[test]
+fn next_id_looks_at_history_and_every_branch() {
+    let project = collided();
+    let next = |arguments: &str| project.run(&format!("next-id {arguments}")).exits(0).stdout;
+    project.git("checkout -q main");
+    add(&project, "AC-004-6", "Soon gone.")
+        .commit()
+        .delete_line(PRD, "AC-004-6")
+        .commit()
+        .git("checkout -q topic");
+    assert_eq!(
+        [
+            next(&format!("{PRD} AC-004")),
+            next(&format!("{PRD} REQ")),
+            next(&format!("{PRD} AC-005"))
+        ],
+        ["AC-004-7\n", "REQ-005\n", "AC-005-1\n"]
+    );
+    project.run(&format!("next-id {PRD}")).exits(2).says("AC-001");
+    project.copy(&[FEATURE]);
+    assert_eq!([next(REQUIREMENTS), next(&format!("{CONSTRAINTS} C"))], ["AC-6\n", "C4\n"]);
+    project.run("next-id docs/PRD/reservation.md").exits(2).says("did you mean");
+}
+
+#[test]
+fn history_tells_an_ids_life() {
+    let project = Project::traced();
+    project.edit(PRD, "one email", "one text message").commit().delete_line(PRD, "AC-003-1");
+    let output = project
+        .run(&format!("history {PRD} AC-003-1"))
+        .exits(0)
+        .says("docs/TRD/reservations.md:14: TRD-003");
+    let events: Vec<_> = output
+        .stdout
+        .lines()
+        .skip(1)
+        .take(3)
+        .map(|line| line[22..].split(':').next().unwrap())
+        .collect();
+    assert_eq!(events, ["added", "reworded", "removed"]);
+    project.run(&format!("history {PRD} AC-003-2")).exits(2);
+}
