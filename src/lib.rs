@@ -6,6 +6,7 @@
 mod check;
 mod cli;
 mod config;
+mod convergence;
 mod cycles;
 mod data;
 mod error;
@@ -19,6 +20,8 @@ mod path;
 mod project;
 mod prose;
 mod render;
+mod review;
+mod sequence;
 mod snapshot;
 mod source;
 mod status;

@@ -130,7 +130,10 @@ pub fn checks(
 ) -> Vec<Check> {
     let check = |rule: &'static Rule| {
         let own = findings.iter().filter(|judged| judged.finding.rule.name == rule.name);
-        let mut read = documents.iter().filter(|document| reads(rule.topic, document.kind));
+        let mut read = documents.iter().filter(|document| {
+            reads(rule.topic, document.kind)
+                || rule.topic == Topic::Convergence && !document.records.is_empty()
+        });
         let unread: Vec<_> =
             read.clone().filter(|document| !document.is_sound()).map(|d| d.path()).collect();
         let gap = gaps.iter().find(|gap| gap.topic == rule.topic);

@@ -8,6 +8,7 @@ mod history;
 mod input;
 mod next_id;
 mod output;
+mod sequences;
 mod status;
 
 use std::path::PathBuf;
@@ -44,6 +45,8 @@ enum Command {
     History(history::Args),
     /// Record a git-ignored KAIROS feature in the journal as it stands
     Accept(accept::Args),
+    /// Report the execution status of every request sequence in a store
+    Sequences(sequences::Args),
     /// Explain a rule, or list them all
     Explain(explain::Args),
     /// Print shell completions
@@ -82,6 +85,7 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         Command::NextId(args) => next_id::run(args),
         Command::History(args) => history::run(args),
         Command::Accept(args) => accept::run(args),
+        Command::Sequences(args) => sequences::run(args),
         Command::Explain(args) => explain::run(args),
         Command::Completions { shell } => {
             let mut script = Vec::new();

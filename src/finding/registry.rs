@@ -6,7 +6,7 @@ use crate::identity::rules as stability;
 use crate::kairos::rules as kairos;
 use crate::project::{self, Project};
 use crate::trace::rules as trace;
-use crate::{id, prose};
+use crate::{convergence, id, prose, review, sequence};
 
 /// In the order of the rule reference, under its headings.
 pub static GROUPS: &[(&str, &[&Rule])] = &[
@@ -76,11 +76,21 @@ pub static GROUPS: &[(&str, &[&Rule])] = &[
             &stability::stale::EVIDENCE_STALE,
         ],
     ),
+    ("Convergence", convergence::rules::RULES),
+    ("Review reports", review::rules::RULES),
+    ("Sequence stores", sequence::rules::RULES),
 ];
 
 /// The checks that need one revision only.
-static CHECKS: &[fn(&Project, &mut Vec<Finding>)] =
-    &[project::rules::check, kairos::check, stability::runs::check, trace::check];
+static CHECKS: &[fn(&Project, &mut Vec<Finding>)] = &[
+    project::rules::check,
+    kairos::check,
+    stability::runs::check,
+    trace::check,
+    convergence::rules::check,
+    review::rules::check,
+    sequence::rules::check,
+];
 
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
     GROUPS.iter().flat_map(|(_, rules)| rules.iter().copied())

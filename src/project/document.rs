@@ -4,10 +4,13 @@ use std::sync::Arc;
 
 use gix::ObjectId;
 
+use crate::convergence::{Design, Link, Plan, Record};
 use crate::id::{Citation, Definition, Id};
 use crate::kairos;
 use crate::markdown::Table;
 use crate::path::RepoPath;
+use crate::review::Review;
+use crate::sequence;
 use crate::source::{Location, Source, Span};
 use crate::trace::beads::Export;
 use crate::trace::prd::Prd;
@@ -36,6 +39,8 @@ pub struct Document {
     pub content: Option<ObjectId>,
     pub kind: Kind,
     pub body: Body,
+    /// The convergence records that it carries, whatever its kind.
+    pub records: Vec<Record>,
     /// The lines that open merge conflicts.
     pub conflicts: Vec<Span>,
     /// A code fence that is never closed, and has IDs below it.
@@ -48,6 +53,12 @@ pub enum Body {
     Trd(Trd),
     Beads(Export),
     Kairos(kairos::File),
+    Design(Design),
+    Plan(Plan),
+    /// Nothing but its records.
+    Convergence,
+    Review(Review),
+    Sequences(sequence::File),
     Unreadable {
         at: Location,
         cause: String,
@@ -96,6 +107,7 @@ impl Document {
         match &self.body {
             Body::Prd(prd) => prd.requirements.iter().chain(&prd.criteria).collect(),
             Body::Kairos(file) => file.definitions(),
+            Body::Design(design) => design.criteria.iter().collect(),
             _ => Vec::new(),
         }
     }
@@ -105,6 +117,7 @@ impl Document {
         match &self.body {
             Body::Trd(trd) => trd.tasks.iter().map(|task| (&task.id, task.span)).collect(),
             Body::Kairos(file) => file.ids(),
+            Body::Plan(plan) => plan.tasks.iter().map(|task| (&task.id, task.span)).collect(),
             _ => self
                 .definitions()
                 .into_iter()
@@ -116,6 +129,13 @@ impl Document {
     pub fn citations(&self) -> Vec<&Citation> {
         match &self.body {
             Body::Kairos(file) => file.citations(),
+            Body::Design(design) => design.citations.iter().collect(),
+            Body::Plan(plan) => plan
+                .tasks
+                .iter()
+                .flat_map(|task| &task.cites.depends)
+                .chain(&plan.citations)
+                .collect(),
             Body::Trd(trd) => {
                 trd.tasks.iter().flat_map(|task| task.cites.all()).map(|(_, cited)| cited).collect()
             }
@@ -129,7 +149,24 @@ impl Document {
             Body::Prd(prd) => prd.tables.iter().collect(),
             Body::Trd(trd) => trd.tables.iter().collect(),
             Body::Kairos(file) => file.fixed_tables(),
+            Body::Design(design) => design.tables.iter().collect(),
+            Body::Review(review) => review.tables.iter().collect(),
             _ => Vec::new(),
+        }
+    }
+
+    /// The documents that it names as holding its convergence record.
+    pub fn carriers(&self) -> impl Iterator<Item = &Link> {
+        let governing = if let Body::Plan(plan) = &self.body { &plan.governing[..] } else { &[] };
+        self.records.iter().flat_map(|record| &record.carriers).chain(governing)
+    }
+
+    /// The documents in which the criteria that it cites may be defined.
+    pub fn mentions(&self) -> &[Link] {
+        match &self.body {
+            Body::Design(design) => &design.mentions,
+            Body::Plan(plan) => &plan.mentions,
+            _ => &[],
         }
     }
 

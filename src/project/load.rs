@@ -1,7 +1,7 @@
 //! Parsing a snapshot's files, in parallel and once for each blob.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use gix::ObjectId;
@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Body, Document, Kind, Project, parse};
+use crate::convergence::{Link, is_ui_spec};
 use crate::error::Result;
 use crate::path::{self, RepoPath};
 use crate::snapshot::{Exports, File, Git, Role, Snapshot, Workspace};
@@ -31,30 +32,46 @@ impl<'a> Loader<'a> {
 
     pub fn load(&self, snapshot: &Snapshot) -> Result<Project> {
         let files = snapshot.files.iter().map(|(path, (role, file))| (path, *role, file));
-        let files: Vec<_> =
-            files.filter(|(_, role, _)| *role != Role::Export || self.beads.is_none()).collect();
+        let files: Vec<_> = files
+            .filter(|(_, role, _)| match role {
+                Role::Export => self.beads.is_none(),
+                role => *role != Role::Reference,
+            })
+            .collect();
         let mut project = Project { exports: snapshot.exports.clone(), ..Project::default() };
         project.add(self.parse(&files)?);
         if let Some(beads) = &self.beads {
             project.exports = Exports::from([(String::new(), beads.path().clone())]);
             project.add(vec![beads.clone()]);
         }
-        let sources = self.sources(snapshot, &project)?;
-        let sources: Vec<_> =
-            sources.iter().map(|(path, file)| (path, Role::Source, file)).collect();
-        project.add(self.parse(&sources)?);
+        self.follow(snapshot, &mut project, Role::Source, Document::sources)?;
+        // A plan names a design, which names a PRD.
+        while self.follow(snapshot, &mut project, Role::Carrier, |d| paths(d.carriers()))? {}
+        if project.documents().any(|d| matches!(d.body, Body::Design(_) | Body::Plan(_))) {
+            self.follow(snapshot, &mut project, Role::Reference, |d| paths(d.mentions()))?;
+            let unread = snapshot.files.iter().filter(|(path, _)| project.get(path).is_none());
+            let specs = unread.filter(|(path, _)| path::is_markdown(path) && is_ui_spec(path));
+            let specs: Vec<_> =
+                specs.map(|(path, (_, file))| (path, Role::Reference, file)).collect();
+            project.add(self.parse(&specs)?);
+        }
         project.link();
         Ok(project)
     }
 
-    /// The files that documents name as their sources, and that no other rule of discovery found.
-    fn sources(&self, snapshot: &Snapshot, project: &Project) -> Result<BTreeMap<RepoPath, File>> {
-        let mut found = BTreeMap::new();
+    /// Reads the files that documents name, and that no other rule of discovery found. Says whether
+    /// that gave any document.
+    fn follow(
+        &self,
+        snapshot: &Snapshot,
+        project: &mut Project,
+        role: Role,
+        named: fn(&Document) -> Vec<&str>,
+    ) -> Result<bool> {
+        let mut found: BTreeMap<RepoPath, File> = BTreeMap::new();
         for document in project.documents() {
-            let readings = document
-                .sources()
-                .into_iter()
-                .map(|written| path::readings(document.path(), written));
+            let readings =
+                named(document).into_iter().map(|written| path::readings(document.path(), written));
             for readings in
                 readings.filter(|readings| !readings.iter().any(|p| project.get(p).is_some()))
             {
@@ -66,7 +83,11 @@ impl<'a> Loader<'a> {
                 }
             }
         }
-        Ok(found)
+        let wanted: Vec<_> = found.iter().map(|(path, file)| (path, role, file)).collect();
+        let documents = self.parse(&wanted)?;
+        let any = !documents.is_empty();
+        project.add(documents);
+        Ok(any)
     }
 
     pub fn parse(&self, files: &[Wanted]) -> Result<Vec<Arc<Document>>> {
@@ -98,6 +119,11 @@ impl<'a> Loader<'a> {
     }
 }
 
+fn paths<'a>(links: impl IntoIterator<Item = &'a Link>) -> Vec<&'a str> {
+    let distinct: BTreeSet<_> = links.into_iter().map(|link| link.path.as_str()).collect();
+    distinct.into_iter().collect()
+}
+
 impl Project {
     fn add(&mut self, documents: Vec<Arc<Document>>) {
         self.documents
@@ -106,7 +132,15 @@ impl Project {
 
     fn link(&mut self) {
         let mut catalogue = Catalogue::default();
-        for document in self.documents().filter(|document| document.kind == Kind::Prd) {
+        // A TRD may name a design document as its source. The link holds, and leads to no requirement.
+        let named = self.documents().flat_map(|d| {
+            d.sources().into_iter().flat_map(|written| path::readings(d.path(), written))
+        });
+        let named: BTreeSet<_> = named.collect();
+        let is_source = |d: &&Document| {
+            d.kind == Kind::Prd || d.kind == Kind::Design && named.contains(&**d.path())
+        };
+        for document in self.documents().filter(is_source) {
             catalogue.add(
                 document.path(),
                 if let Body::Prd(prd) = &document.body { Some(prd) } else { None },

@@ -4,6 +4,7 @@ mod document;
 mod load;
 pub mod moves;
 pub mod parse;
+mod recognise;
 pub mod rules;
 
 use std::collections::BTreeMap;

@@ -3,6 +3,7 @@
 use std::io::BufRead;
 use std::sync::Arc;
 
+use super::recognise::{self, Content};
 use super::{Body, Document, Kind};
 use crate::error::Result;
 use crate::kairos::{self, Place};
@@ -11,8 +12,6 @@ use crate::path::{self, RepoPath};
 use crate::snapshot::{File, Git, ReadError, Role};
 use crate::source::{self, Encoding, Location, Source, Span, Unreadable};
 use crate::trace::beads::{self, Export};
-use crate::trace::prd::Prd;
-use crate::trace::trd::Trd;
 use crate::{id, limits};
 
 /// `None` when the file turns out not to be ours.
@@ -33,6 +32,8 @@ pub fn read(
         Err(ReadError::File(cause)) => Some(undecoded(path, role, 1, cause)),
         Err(ReadError::Repository(error)) => return Err(error),
     };
+    // A file that is only looked into is not ours to fault.
+    let document = document.filter(|document| role != Role::Reference || document.is_sound());
     Ok(document.map(|document| Document { content: file.id(), ..document }))
 }
 
@@ -60,11 +61,15 @@ pub fn parse(path: &RepoPath, role: Role, bytes: Vec<u8>) -> Option<Document> {
             Body::Kairos(kairos::File::Json),
         ));
     }
+    if bytes.len() as u64 > limits::DOCUMENT_BYTES {
+        return Some(undecoded(path, role, 1, limits::too_large(limits::DOCUMENT_BYTES)));
+    }
     let source = match source::decode(bytes) {
         Ok((text, encoding)) => Source::new(path.clone(), text, encoding),
         Err(error) => return Some(undecoded(path, role, error.line, error.cause.into())),
     };
-    let parsed = if path::is_markdown(path) { markdown(&source, role) } else { Ok(None) };
+    let parsed =
+        if path::is_markdown(path) { markdown(&source, role) } else { data(&source, role) };
     let parsed = parsed.and_then(|parsed| {
         let too_wide = |document: &Document| {
             let span = document
@@ -87,7 +92,15 @@ pub fn parse(path: &RepoPath, role: Role, bytes: Vec<u8>) -> Option<Document> {
 }
 
 fn document(source: Arc<Source>, kind: Kind, body: Body) -> Document {
-    Document { source, content: None, kind, body, conflicts: Vec::new(), open_fence: None }
+    Document {
+        source,
+        content: None,
+        kind,
+        body,
+        records: Vec::new(),
+        conflicts: Vec::new(),
+        open_fence: None,
+    }
 }
 
 fn undecoded(path: &RepoPath, role: Role, line: usize, cause: String) -> Document {
@@ -101,11 +114,26 @@ fn presumed_kind(role: Role) -> Kind {
         Role::Prd | Role::Source | Role::Included => Kind::Prd,
         Role::Trd => Kind::Trd,
         Role::Kairos => Kind::Kairos,
-        Role::Possible => Kind::Design,
+        Role::Possible | Role::Carrier | Role::Reference => Kind::Design,
         Role::Export | Role::BeadsSetting => Kind::Beads,
         Role::Convergence => Kind::Convergence,
         Role::Store | Role::PossibleStore | Role::SequenceReport => Kind::Sequences,
     }
+}
+
+fn data(source: &Arc<Source>, role: Role) -> Result<Option<Document>, Unreadable> {
+    if !recognise::may_be_ours(&source.text, role) {
+        return Ok(None);
+    }
+    let conflicts = conflict::conflicts(&source.text, None);
+    if !conflicts.is_empty() {
+        let conflicted = document(source.clone(), presumed_kind(role), Body::Conflicted);
+        return Ok(Some(Document { conflicts, ..conflicted }));
+    }
+    Ok(recognise::data(source, role)?.map(|Content { kind, body, records }| Document {
+        records,
+        ..document(source.clone(), kind, body)
+    }))
 }
 
 fn markdown(source: &Arc<Source>, role: Role) -> Result<Option<Document>, Unreadable> {
@@ -114,37 +142,24 @@ fn markdown(source: &Arc<Source>, role: Role) -> Result<Option<Document>, Unread
     if role != Role::Kairos && markdown.title().is_some_and(|title| is_template(title)) {
         return Ok(None);
     }
-    let prd = || (Kind::Prd, Body::Prd(Prd::read(text, &markdown)));
-    let trd = || (Kind::Trd, Body::Trd(Trd::read(text, &markdown)));
-    let defining = |(_, body): &(Kind, Body)| match body {
-        Body::Prd(prd) => !prd.requirements.is_empty(),
-        Body::Trd(trd) => !trd.tasks.is_empty(),
-        _ => true,
+    let found = match (role, Place::of(&source.path)) {
+        (Role::Kairos, Some(place)) => Some(Content::new(
+            Kind::Kairos,
+            Body::Kairos(kairos::File::read(place, text, &markdown)?),
+        )),
+        _ => recognise::markdown(source, &markdown, role),
     };
-    let by_content = || Some(trd()).filter(defining).or_else(|| Some(prd()).filter(defining));
-    let found = match role {
-        Role::Prd => Some(prd()),
-        Role::Trd => Some(trd()),
-        Role::Kairos => match Place::of(&source.path) {
-            Some(place) => {
-                Some((Kind::Kairos, Body::Kairos(kairos::File::read(place, text, &markdown)?)))
-            }
-            None => None,
-        },
-        Role::Included => by_content(),
-        Role::Source => by_content().or_else(|| Some(prd())),
-        _ => None,
-    };
-    let Some((kind, body)) = found else { return Ok(None) };
+    let Some(Content { kind, body, records }) = found else { return Ok(None) };
     let conflicts = conflict::conflicts(text, Some(&markdown));
     let hides_ids = |code: &&str| {
         code.split_whitespace().any(|word| id::starts_with_id(word.trim_start_matches('*')))
     };
+    let is_reference = matches!(&body, Body::Design(design) if design.is_reference);
     let open_fence = markdown
         .unclosed_code(text)
-        .filter(hides_ids)
+        .filter(|code| !is_reference && hides_ids(code))
         .map(|code| source.line_at(Span::of(code, text).start));
-    Ok(Some(Document { conflicts, open_fence, ..document(source.clone(), kind, body) }))
+    Ok(Some(Document { records, conflicts, open_fence, ..document(source.clone(), kind, body) }))
 }
 
 /// A title that still says `[Feature Name]` or `{{title}}`. `[DRAFT]` is no such thing.

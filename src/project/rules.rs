@@ -66,21 +66,24 @@ pub fn conflict_marker(at: Location) -> Finding {
 }
 
 pub fn check(project: &Project, out: &mut Vec<Finding>) {
-    for document in project.documents() {
-        let source = &document.source;
-        if let Body::Unreadable { at, cause, owned } = &document.body {
-            let finding = UNREADABLE_FILE
-                .at(at.clone(), format!("this file was not checked: {cause}"))
-                .help("mend it, or list it under `exclude` in .reqgate.yaml if it is none of reqgate's");
-            out.push(Finding { provisional: !owned, ..finding });
-        }
-        out.extend(document.conflicts.iter().map(|&span| conflict_marker(source.at(span))));
-        for table in document.fixed_tables() {
-            row_widths(document, table, out);
-        }
-        id::rules::duplicates(source, document.ids().into_iter(), out);
-        nothing_parsed(document, out);
+    project.documents().for_each(|document| check_document(document, out));
+}
+
+pub fn check_document(document: &Document, out: &mut Vec<Finding>) {
+    let source = &document.source;
+    if let Body::Unreadable { at, cause, owned } = &document.body {
+        let finding =
+            UNREADABLE_FILE.at(at.clone(), format!("this file was not checked: {cause}")).help(
+                "mend it, or list it under `exclude` in .reqgate.yaml if it is none of reqgate's",
+            );
+        out.push(Finding { provisional: !owned, ..finding });
     }
+    out.extend(document.conflicts.iter().map(|&span| conflict_marker(source.at(span))));
+    for table in document.fixed_tables() {
+        row_widths(document, table, out);
+    }
+    id::rules::duplicates(source, document.ids().into_iter(), out);
+    nothing_parsed(document, out);
 }
 
 fn row_widths(document: &Document, table: &Table, out: &mut Vec<Finding>) {

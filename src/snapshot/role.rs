@@ -1,6 +1,7 @@
 //! Which files are ours, judged by their paths alone.
 
 use crate::config::Config;
+use crate::convergence::is_ui_spec;
 use crate::kairos::Place;
 use crate::path;
 
@@ -15,6 +16,10 @@ pub enum Role {
     Included,
     /// A document that one of ours names as its source.
     Source,
+    /// A document that a design or plan names as holding its convergence record.
+    Carrier,
+    /// A UI spec, or a document that a design or plan mentions: read only for its criteria.
+    Reference,
     Export,
     /// Anything else in `.beads/` that helps to find the export.
     BeadsSetting,
@@ -49,7 +54,13 @@ pub fn role(path: &str, config: &Config) -> Option<Role> {
         return None;
     }
     let included = || config.includes(path).then_some(Role::Included);
-    by_path(path).or_else(included).filter(|_| !config.excludes(path))
+    // `include` makes a document of what would only be looked into.
+    let found = by_path(path);
+    found
+        .filter(|&role| role != Role::Reference)
+        .or_else(included)
+        .or(found)
+        .filter(|_| !config.excludes(path))
 }
 
 fn by_path(path: &str) -> Option<Role> {
@@ -86,7 +97,9 @@ fn by_path(path: &str) -> Option<Role> {
             || words.clone().any(|word| is_any(word, &["design", "review", "convergence"]))
     };
     let traced = folders.clone().chain(words.clone()).find_map(trace_role);
-    traced.or_else(|| possible().then_some(Role::Possible))
+    traced
+        .or_else(|| possible().then_some(Role::Possible))
+        .or_else(|| is_ui_spec(path).then_some(Role::Reference))
 }
 
 #[cfg(test)]

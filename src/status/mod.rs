@@ -6,9 +6,11 @@ use serde::Serialize;
 
 pub use sheet::{Grid, Sheet};
 
+use crate::convergence::status::RecordStatus;
 use crate::error::{Error, Result};
 use crate::kairos::status::{Coverage, FeatureStatus};
 use crate::project::{Body, Kind, Project};
+use crate::sequence::report::StoreStatus;
 use crate::trace::status::{State, Table};
 use crate::{kairos, path, prose, trace};
 
@@ -16,6 +18,8 @@ use crate::{kairos, path, prose, trace};
 pub struct Status {
     pub requirements: Vec<Table>,
     pub features: Vec<FeatureStatus>,
+    pub convergence: Vec<RecordStatus>,
+    pub sequences: Vec<StoreStatus>,
     /// What the reader should know about all of them.
     pub notes: Vec<String>,
 }
@@ -31,6 +35,15 @@ impl Status {
                 .collect(),
             ..Self::default()
         };
+        for document in project.documents() {
+            let records = document.records.iter();
+            status
+                .convergence
+                .extend(records.map(|record| RecordStatus::of(project, document, record)));
+            if let Body::Sequences(file) = &document.body {
+                status.sequences.extend(StoreStatus::of(document.path(), file));
+            }
+        }
         for document in project.documents().filter(|document| !document.is_sound()) {
             if document.kind == Kind::Trd && !matches!(document.body, Body::Trd(_)) {
                 status.requirements.push(Table::of_unreadable(document.path()));
@@ -69,6 +82,8 @@ impl Status {
         self.features.retain(|feature| {
             is_issue(&feature.name) || wanted(&feature.name, &[Some(&feature.path)])
         });
+        self.convergence.retain(|record| wanted(path::stem(&record.path), &[Some(&record.path)]));
+        self.sequences.retain(|store| wanted(path::stem(&store.path), &[Some(&store.path)]));
         if self.is_empty() {
             let exports = project.documents().filter_map(|d| {
                 if let Body::Beads(export) = &d.body { Some(export) } else { None }
@@ -90,7 +105,10 @@ impl Status {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.requirements.is_empty() && self.features.is_empty()
+        self.requirements.is_empty()
+            && self.features.is_empty()
+            && self.convergence.is_empty()
+            && self.sequences.is_empty()
     }
 
     /// Whether there is something to prove, and all of it is proven.
@@ -109,6 +127,8 @@ impl Status {
             .iter()
             .map(Table::sheet)
             .chain(self.features.iter().map(FeatureStatus::sheet))
+            .chain(self.convergence.iter().map(RecordStatus::sheet))
+            .chain(self.sequences.iter().map(StoreStatus::sheet))
             .collect()
     }
 }

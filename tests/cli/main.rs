@@ -2,10 +2,13 @@
 
 mod beads;
 mod config;
+mod convergence;
 mod harness;
 mod journal;
 mod kairos;
 mod output;
+mod review;
+mod sequences;
 mod snapshots;
 mod stability;
 mod status;

@@ -1,0 +1,128 @@
+//! `reqgate sequences`
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use super::{Exit, output};
+use crate::check;
+use crate::config::Config;
+use crate::error::{Context, Error, Result};
+use crate::finding::Finding;
+use crate::finding::policy::Policy;
+use crate::limits;
+use crate::path::RepoPath;
+use crate::project::{self, Body, parse};
+use crate::prose::count;
+use crate::render::{self, escape};
+use crate::sequence::report::{Report, Verdict};
+use crate::sequence::{File, Store};
+use crate::snapshot::Role;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A store in JSON or YAML; `-` is standard input
+    file: PathBuf,
+    /// FILE is a saved report: check it against its own totals
+    #[arg(long)]
+    verify: bool,
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    // Both are taken only so that they can be refused with the reason.
+    #[arg(hide = true)]
+    identifiers: Vec<String>,
+    #[arg(long, alias = "ids", hide = true)]
+    id: Vec<String>,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Markdown,
+    Json,
+}
+
+pub fn run(args: &Args) -> Result<Exit> {
+    if !args.identifiers.is_empty() || !args.id.is_empty() {
+        let reason = "this report takes no identifier list: it covers the whole store, so that \
+                      it also shows the sequence that nobody thought to ask about";
+        return Err(Error::new(reason).help("give FILE alone"));
+    }
+    let (name, bytes) = read(&args.file)?;
+    let role = if args.verify { Role::SequenceReport } else { Role::Store };
+    let document = parse::parse(&name, role, bytes)
+        .ok_or_else(|| Error::new(format!("{name} is no sequence store or report")))?;
+    let mut faults = Vec::new();
+    project::rules::check_document(&document, &mut faults);
+    match document.body {
+        Body::Sequences(File::Store(store)) => return report(&name, &store, args.format),
+        Body::Sequences(File::Invalid(found) | File::Saved(found)) => faults.extend(found),
+        _ => {}
+    }
+    let exit = Exit::when(faults.is_empty());
+    output::result(&outcome(&name, faults, args))?;
+    Ok(exit)
+}
+
+/// At most one byte past the limit, which is enough for the parser to refuse it.
+fn read(file: &Path) -> Result<(RepoPath, Vec<u8>)> {
+    let (name, input): (String, Box<dyn Read>) = if file == Path::new("-") {
+        ("<stdin>".into(), Box::new(std::io::stdin()))
+    } else {
+        let name = file.display().to_string();
+        let opened = std::fs::File::open(file).context(format_args!("cannot open {name}"))?;
+        (name, Box::new(opened))
+    };
+    let mut bytes = Vec::new();
+    let read = input.take(limits::DOCUMENT_BYTES + 1).read_to_end(&mut bytes);
+    read.context(format_args!("cannot read {name}"))?;
+    Ok((name.into(), bytes))
+}
+
+fn report(name: &str, store: &Store, format: Format) -> Result<Exit> {
+    let report = Report::of(store);
+    output::result(&match format {
+        Format::Text => render::sheets::text(&[report.sheet(name)]),
+        Format::Markdown => render::sheets::markdown(&[report.sheet(name)]),
+        Format::Json => render::json::versioned(&report),
+    })?;
+    Ok(Exit::when(report.verdict == Verdict::Consistent))
+}
+
+/// What is printed in place of a report: every fault, or that a saved report has none.
+fn outcome(name: &str, mut faults: Vec<Finding>, args: &Args) -> String {
+    faults.sort_by_key(|fault| fault.at.span);
+    let (verdict, scope) = match (faults.len(), args.verify) {
+        (0, _) => ("verified", format!("{name} agrees with its own totals")),
+        (_, true) => ("invalid", format!("{name} fails verification")),
+        (n, false) => ("invalid", format!("No report: {name} has {}", count(n, "fault"))),
+    };
+    match args.format {
+        Format::Json => {
+            let findings = faults.iter().map(|fault| {
+                let start = fault.at.start();
+                json!({
+                    "rule": fault.rule.name, "severity": fault.rule.severity, "ids": fault.ids,
+                    "path": name, "line": start.line, "column": start.column,
+                    "message": fault.message, "help": fault.help,
+                })
+            });
+            let findings: Vec<_> = findings.collect();
+            render::json::versioned(json!({"verdict": verdict, "findings": findings}))
+        }
+        Format::Markdown => {
+            let items = faults.iter().map(|fault| {
+                let (line, message) = (fault.at.line(), escape::prose(&fault.message));
+                format!("- Line {line}, {}: {message}\n", fault.rule.name)
+            });
+            format!("{}.\n\n{}", escape::prose(&scope), items.collect::<String>())
+        }
+        Format::Text => {
+            let policy = Policy { config: &Config::default(), all: true, strict: false };
+            let findings = faults.into_iter().filter_map(|f| policy.judge(f, true)).collect();
+            render::text::concise(&check::Report { findings, scope, ..Default::default() })
+        }
+    }
+}
