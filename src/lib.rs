@@ -11,6 +11,7 @@ mod cycles;
 mod data;
 mod error;
 mod finding;
+mod fix;
 mod id;
 mod identity;
 mod kairos;
@@ -27,6 +28,10 @@ mod source;
 mod status;
 mod trace;
 mod vocabulary;
+
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzz;
 
 /// Runs the command line with this process's arguments, and returns its exit status.
 pub fn run() -> std::process::ExitCode {

@@ -97,13 +97,14 @@ pub fn run(loader: &Loader, request: &Request) -> Result<Run> {
     let archive = Archive { loader, config, journal: ignored.as_ref().map(Ignored::journal) };
     identity::check(&archive, &run.lineage, &run.head, &run.bases, &mut findings)?;
     let changed_only = !all && run.subject.origin == Origin::Index;
-    findings.extend(identity::check_evidence(
+    identity::check_evidence(
         &archive,
         &run.lineage,
         &run.head,
         run.bases.first(),
         changed_only,
-    )?);
+        &mut findings,
+    )?;
 
     let policy = Policy { config, all, strict: request.strict };
     let suppressed =

@@ -4,9 +4,11 @@ use std::path::PathBuf;
 
 use super::input::{Input, locate};
 use super::{Exit, output};
-use crate::check::{self, Request, Verdict};
-use crate::error::Result;
+use crate::check::{self, Request, Target, Verdict};
+use crate::error::{Error, Result};
+use crate::fix::Plan;
 use crate::identity::rules::HISTORY_INCOMPLETE;
+use crate::prose::{count, list};
 use crate::render;
 use crate::snapshot::Workspace;
 
@@ -26,6 +28,12 @@ pub struct Args {
     /// Fail on nits too
     #[arg(long)]
     strict: bool,
+    /// Apply the safe fixes to the work tree, then check again
+    #[arg(long, conflicts_with = "diff")]
+    fix: bool,
+    /// Show the safe fixes as a diff, and change nothing
+    #[arg(long)]
+    diff: bool,
     /// Print nothing when the verdict is APPROVED
     #[arg(long, short)]
     quiet: bool,
@@ -42,7 +50,15 @@ enum Format {
     Markdown,
 }
 
+const MOST_PASSES: usize = 5;
+
 pub fn run(args: &Args) -> Result<Exit> {
+    if (args.fix || args.diff) && !matches!(args.input.target(), Target::WorkTree) {
+        let refusal = "fixes are for the work tree: written from the index or a commit, they would overwrite unstaged edits";
+        return Err(
+            Error::new(refusal).help("drop --staged or --rev, and stage the result yourself")
+        );
+    }
     let workspace = Workspace::discover()?;
     let loader = args.input.loader(&workspace)?;
     let request = Request {
@@ -53,7 +69,27 @@ pub fn run(args: &Args) -> Result<Exit> {
         paths: args.paths.iter().map(|path| locate(&workspace, path)).collect::<Result<_>>()?,
         thorough: args.format == Format::Markdown,
     };
-    let run = check::run(&loader, &request)?;
+    let mut run = check::run(&loader, &request)?;
+    if args.diff {
+        let plan = Plan::for_findings(run.report.counted().map(|judged| &judged.finding));
+        output::result(&render::diff::unified(&plan))?;
+        output::aside(&format!("--fix would mend {}", count(plan.mended, "finding")));
+        return Ok(Exit::when(run.report.verdict() == Verdict::Approved));
+    }
+    // A fix that overlaps another waits for the next pass.
+    for _ in (0..MOST_PASSES).filter(|_| args.fix) {
+        let plan = Plan::for_findings(run.report.counted().map(|judged| &judged.finding));
+        if plan.mended == 0 {
+            break;
+        }
+        plan.write(&workspace.root)?;
+        output::aside(&format!(
+            "Fixed {} in {}",
+            count(plan.mended, "finding"),
+            list(plan.paths(), 5)
+        ));
+        run = check::run(&loader, &request)?;
+    }
     let report = &run.report;
     let approved = report.verdict() == Verdict::Approved;
     if approved && args.quiet {

@@ -8,6 +8,7 @@ mod history;
 mod input;
 mod next_id;
 mod output;
+mod rename;
 mod sequences;
 mod status;
 
@@ -43,6 +44,8 @@ enum Command {
     NextId(next_id::Args),
     /// Show when an ID appeared, changed and was removed, and what cites it
     History(history::Args),
+    /// Give an ID another number, in its definition and its citations
+    Rename(rename::Args),
     /// Record a git-ignored KAIROS feature in the journal as it stands
     Accept(accept::Args),
     /// Report the execution status of every request sequence in a store
@@ -84,6 +87,7 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         Command::Status(args) => status::run(args),
         Command::NextId(args) => next_id::run(args),
         Command::History(args) => history::run(args),
+        Command::Rename(args) => rename::run(args),
         Command::Accept(args) => accept::run(args),
         Command::Sequences(args) => sequences::run(args),
         Command::Explain(args) => explain::run(args),

@@ -14,12 +14,15 @@ pub struct Earlier<'a> {
     pub item: Item<'a>,
     /// The commit that had it, or whatever else did.
     pub place: String,
+    /// How many versions back it first appeared.
+    pub age: usize,
 }
 
 /// Each ID's earlier texts, newest first.
 #[derive(Default)]
 pub struct Memory<'a> {
     texts: FxHashMap<&'a Id, Vec<Earlier<'a>>>,
+    versions: usize,
 }
 
 impl<'a> Memory<'a> {
@@ -27,18 +30,12 @@ impl<'a> Memory<'a> {
     pub fn add(&mut self, items: Vec<Item<'a>>, place: &str) {
         for item in items {
             let texts = self.texts.entry(item.id()).or_default();
-            if texts.last().is_none_or(|last| !last.item.is_written_as(item)) {
-                texts.push(Earlier { item, place: place.into() });
+            match texts.last_mut().filter(|last| last.item.is_written_as(item)) {
+                Some(last) => last.age = self.versions,
+                None => texts.push(Earlier { item, place: place.into(), age: self.versions }),
             }
         }
-    }
-
-    pub fn followed_by(mut self, older: Self) -> Self {
-        older
-            .texts
-            .into_iter()
-            .for_each(|(id, texts)| self.texts.entry(id).or_default().extend(texts));
-        self
+        self.versions += 1;
     }
 
     pub fn of(&self, id: &Id) -> &[Earlier<'a>] {
@@ -165,10 +162,14 @@ impl<'a> Judge<'_, 'a> {
         };
         let (old_by_id, new_by_id) = (by_id(old), by_id(new));
         let holder = |id: &Id| old_by_id.get(id).map(|found| found[0]);
-        let was = |o: usize| Earlier { item: old[o], place: self.base.into() };
-        let restores = |n: usize| self.restores(n, holder(new[n].id()));
-        let went_home: FxHashSet<_> =
-            pairing.moved.iter().filter(|&&(_, n)| restores(n)).map(|&(o, _)| o).collect();
+        let was = |o: usize| Earlier { item: old[o], place: self.base.into(), age: 0 };
+        let restores = |n: usize| self.restored_age(n, holder(new[n].id())).is_some();
+        let went_home: FxHashSet<_> = pairing
+            .moved
+            .iter()
+            .filter(|&&(o, n)| self.goes_home(o, n, holder(new[n].id())))
+            .map(|&(o, _)| o)
+            .collect();
         let mut faults = Vec::new();
         // A second definition is `id-duplicate`, and that alone.
         let mut report = |n: usize, breach| {
@@ -235,29 +236,38 @@ impl<'a> Judge<'_, 'a> {
         }
     }
 
-    /// Whether the new item gives its ID back a meaning that is older than the one in the base.
-    /// Doing a fault again after it was undone is not that.
-    fn restores(&self, n: usize, holder: Option<usize>) -> bool {
+    /// When the new item gives its ID back a meaning that is older than the one in the base, the age
+    /// of that meaning. Doing a fault again after it was undone is not that.
+    fn restored_age(&self, n: usize, holder: Option<usize>) -> Option<usize> {
         let (new, held) =
             (self.comparison.new_profile(n), holder.map(|o| self.comparison.old_profile(o)));
         let mut oldest_first = self.memory.of(self.comparison.new[n].id()).iter().rev();
-        let verdict = oldest_first.find_map(|earlier| {
+        oldest_first.find_map(|earlier| {
             let text = self.comparison.profile(earlier.item.wording());
             let is_new =
                 held.is_none_or(|held| text.favours(new, held)) && text.likeness(new) >= SAME;
-            (is_new || held.is_some_and(|held| text.likeness(held) >= SAME)).then_some(is_new)
-        });
-        verdict == Some(true)
+            (is_new || held.is_some_and(|held| text.likeness(held) >= SAME))
+                .then_some(is_new.then_some(earlier.age))
+        })?
+    }
+
+    /// Whether a text goes back to an ID that it had before the one that it leaves.
+    fn goes_home(&self, o: usize, n: usize, holder: Option<usize>) -> bool {
+        let Some(age) = self.restored_age(n, holder) else { return false };
+        // Near twins under one ID look alike, so only the very text shows when it came there.
+        let mut earlier = self.memory.of(self.comparison.old[o].id()).iter().rev();
+        earlier
+            .find(|earlier| earlier.item.is_written_as(self.comparison.old[o]))
+            .is_none_or(|left| left.age < age)
     }
 
     /// Whether the old item had itself taken over an ID that first meant something else.
     fn was_squatting(&self, o: usize) -> bool {
-        let earlier = self.memory.of(self.comparison.old[o].id());
-        earlier.windows(2).any(|pair| {
-            let [after, before] =
-                [&pair[0], &pair[1]].map(|earlier| self.comparison.profile(earlier.item.wording()));
-            before.likeness(&after) < REWORDED
-                && after.likeness(self.comparison.old_profile(o)) >= SAME
-        })
+        let (earlier, own) =
+            (self.memory.of(self.comparison.old[o].id()), self.comparison.old_profile(o));
+        let profile = |earlier: &Earlier| self.comparison.profile(earlier.item.wording());
+        let arrival = earlier.iter().rposition(|earlier| profile(earlier).likeness(own) >= SAME);
+        let takeover = arrival.and_then(|first| Some((&earlier[first], earlier.get(first + 1)?)));
+        takeover.is_some_and(|(after, before)| profile(before).likeness(&profile(after)) < REWORDED)
     }
 }

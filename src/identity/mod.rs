@@ -132,8 +132,16 @@ pub fn check_evidence(
     head: &Project,
     base: Option<&Base>,
     changed_only: bool,
-) -> Result<Vec<(Finding, bool)>> {
-    let mut findings = Vec::new();
+    findings: &mut Vec<(Finding, bool)>,
+) -> Result<()> {
+    // An ID that was broken has changed its text too, which is the same fault.
+    let breaks = [rules::renumbered::ID_RENUMBERED.name, rules::ID_REUSED.name];
+    let broken = findings
+        .iter()
+        .map(|(finding, _)| finding)
+        .filter(|finding| breaks.contains(&finding.rule.name));
+    let broken: rustc_hash::FxHashSet<_> =
+        broken.flat_map(|f| f.ids.iter().map(|id| (f.at.path().clone(), id.clone()))).collect();
     for traced in trace::traced(head).filter(|traced| traced.group().is_some()) {
         let Some(prd) = traced
             .prd_document
@@ -151,7 +159,15 @@ pub fn check_evidence(
         let before = earlier.map(Scope::of_document);
         let (stale, gap) =
             rules::stale::find(archive, &traced, &Table::of(&traced), path, tips, before.as_ref())?;
-        findings.extend(stale.into_iter().map(|stale| (stale.finding, !stale.inherited)));
+        let is_echo = |finding: &Finding| {
+            finding.ids.iter().any(|id| broken.contains(&(prd.path().clone(), id.clone())))
+        };
+        findings.extend(
+            stale
+                .into_iter()
+                .filter(|stale| !is_echo(&stale.finding))
+                .map(|stale| (stale.finding, !stale.inherited)),
+        );
         let unchanged = base.is_some_and(|base| base.holds(prd));
         findings.extend(gap.map(|gap| {
             (
@@ -164,7 +180,7 @@ pub fn check_evidence(
             )
         }));
     }
-    Ok(findings)
+    Ok(())
 }
 
 /// Marks the rows whose proof is older than their text.

@@ -10,28 +10,62 @@ use crate::limits;
 use crate::source::{Span, Unreadable};
 
 pub fn read(source: &str, body: usize) -> Result<Vec<Block>, Unreadable> {
-    let source = with_plain_spaces(source);
-    refuse_runaway_nesting(&source)?;
+    refuse_runaway_nesting(source)?;
+    let plain = PlainSpaces::new(&source[body..]);
     let options =
         Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS | Options::ENABLE_STRIKETHROUGH;
-    let mut reader = Reader { source: &source, ..Reader::default() };
-    for (event, range) in Parser::new_ext(&source[body..], options).into_offset_iter() {
-        reader.take(event, Span::from(range).shifted(body))?;
+    let mut reader = Reader { source, ..Reader::default() };
+    for (event, range) in Parser::new_ext(&plain.text, options).into_offset_iter() {
+        let span = Span::new(plain.original(range.start), plain.original(range.end)).shifted(body);
+        let respaced = span.range().len() != range.len();
+        let event = match event {
+            Event::Text(text) if respaced && *text == plain.text[range] => {
+                Event::Text(source[span.range()].into())
+            }
+            Event::Code(code) if respaced && !code.contains('|') => {
+                Event::Code(source[span.range()].trim_matches('`').into())
+            }
+            event => event,
+        };
+        reader.take(event, span)?;
     }
     reader.flush();
     Ok(reader.blocks)
 }
 
-/// Markdown takes no typeset space for a space, so `-\u{a0}item` would be no list. Each becomes as
-/// many plain spaces as it has bytes, which keeps every offset.
-fn with_plain_spaces(source: &str) -> Cow<'_, str> {
-    let mut text = Cow::Borrowed(source);
-    for space in ["\u{a0}", "\u{202f}", "\u{2007}", "\u{2009}", "\u{3000}"] {
-        if memchr::memmem::find(text.as_bytes(), space.as_bytes()).is_some() {
-            text = text.replace(space, &" ".repeat(space.len())).into();
+/// Markdown takes no typeset space for a space, so `-\u{a0}item` would be no list. The parser gets
+/// plain ones, and its offsets are turned back into those of the source.
+struct PlainSpaces<'a> {
+    text: Cow<'a, str>,
+    /// The offset after each replaced space, and how many bytes were lost up to there.
+    lost: Vec<(usize, usize)>,
+}
+
+const TYPESET_SPACES: [&str; 5] = ["\u{a0}", "\u{202f}", "\u{2007}", "\u{2009}", "\u{3000}"];
+
+impl<'a> PlainSpaces<'a> {
+    fn new(source: &'a str) -> Self {
+        let places = |space: &'static str| {
+            memchr::memmem::find_iter(source.as_bytes(), space).map(|at| (at, space.len()))
+        };
+        let mut found: Vec<_> = TYPESET_SPACES.into_iter().flat_map(places).collect();
+        if found.is_empty() {
+            return Self { text: source.into(), lost: Vec::new() };
         }
+        found.sort_unstable();
+        let (mut text, mut lost, mut copied) = (String::new(), Vec::new(), 0);
+        for (at, length) in found {
+            text.extend([&source[copied..at], " "]);
+            copied = at + length;
+            lost.push((text.len(), copied - text.len()));
+        }
+        Self { text: (text + &source[copied..]).into(), lost }
     }
-    text
+
+    fn original(&self, offset: usize) -> usize {
+        let before = &self.lost[..self.lost.partition_point(|&(after, _)| after <= offset)];
+        offset + before.last().map_or(0, |&(_, lost)| lost)
+    }
 }
 
 /// The parser builds its whole tree before the first event, so a line of a million list markers

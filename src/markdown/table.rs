@@ -83,7 +83,8 @@ impl Row {
 
     fn is_delimiter(&self, source: &str) -> bool {
         let line = &source[self.span.range()];
-        line.contains(['-', '—', '–']) && line.chars().all(|c| "|-—–: \t".contains(c))
+        line.contains(['-', '—', '–'])
+            && line.chars().all(|c| c.is_whitespace() || "|-—–:".contains(c))
     }
 }
 

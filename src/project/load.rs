@@ -155,3 +155,13 @@ impl Project {
         self.links = links.collect();
     }
 }
+
+#[cfg(any(test, fuzzing))]
+impl Project {
+    pub fn of(documents: impl Iterator<Item = Document>) -> Self {
+        let mut project = Self::default();
+        project.add(documents.map(Arc::new).collect());
+        project.link();
+        project
+    }
+}

@@ -1,5 +1,6 @@
 //! Reports and status tables as text. Nothing here prints.
 
+pub mod diff;
 pub mod escape;
 mod excerpt;
 pub mod json;

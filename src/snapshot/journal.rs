@@ -123,7 +123,7 @@ fn read(folder: &Path) -> Result<(Git, ObjectId)> {
     if version.is_some_and(|version| version > VERSION) {
         return Err(Error::new("a newer reqgate wrote it"));
     }
-    let tip = git.try_resolve(BRANCH)?.ok_or_else(|| Error::new("its latest commit is missing"))?;
+    let tip = git.head()?.ok_or_else(|| Error::new("its latest commit is missing"))?;
     Ok((git, tip))
 }
 

@@ -88,8 +88,8 @@ fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, Undecodable> 
 
 impl Encoding {
     /// Whether a file that starts with these bytes must be decoded before it is split into lines.
-    pub fn is_wide(start: &[u8]) -> bool {
-        sniff(start).0 != Charset::Utf8
+    pub fn hides_lines(start: &[u8]) -> bool {
+        sniff(start).0 != Charset::Utf8 || (start.contains(&b'\r') && !start.contains(&b'\n'))
     }
 
     /// The inverse of `decode`. `None` when the charset lacks one of the characters.

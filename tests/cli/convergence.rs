@@ -219,7 +219,7 @@ fn criteria_are_defined_once_and_cited_across_files() {
 fn a_governing_design_of_another_form_raises_nothing() {
     let project = records();
     let text = "# Doors\n\n### REQ 1 Open\n\n- AC-001: a\n- AC-002: b\n- AC-003: c\n- AC-001: tested with AC-900\n";
-    project.write(DESIGN, text).silent();
+    project.write(DESIGN, text).commit().run("check --strict").exits(0);
 }
 
 #[test]

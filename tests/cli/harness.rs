@@ -222,12 +222,28 @@ impl Project {
             "wanted one {rule}: {findings:#?}"
         );
         let value = findings.remove(0);
+        if value["fixable"] == true {
+            self.prove_fix(&value);
+        }
         let text =
             fs::read_to_string(self.root.join(value["path"].as_str().unwrap())).unwrap_or_default();
         let line =
             text.lines().nth(value["line"].as_u64().unwrap() as usize - 1).unwrap_or_default();
         let rest = line.chars().skip(value["column"].as_u64().unwrap() as usize - 1).collect();
         Finding { value, rest }
+    }
+
+    /// Every fix that a test meets must clear its finding, add none, and be done after one run.
+    #[track_caller]
+    fn prove_fix(&self, finding: &Value) {
+        let copy = self.beside("fixed");
+        Output::of(self.command("cp").arg("-a").arg(&self.root).arg(&copy.root)).exits(0);
+        copy.run("check --fix").says("Fixed 1 finding");
+        let path = finding["path"].as_str().unwrap();
+        let fixed = fs::read(copy.root.join(path)).unwrap();
+        assert_eq!(copy.silent().run("check --fix").stderr, "");
+        assert_eq!(fs::read(copy.root.join(path)).unwrap(), fixed);
+        copy.remove("");
     }
 
     #[track_caller]

@@ -3,9 +3,11 @@
 mod beads;
 mod config;
 mod convergence;
+mod fixes;
 mod harness;
 mod journal;
 mod kairos;
+mod ordinary;
 mod output;
 mod review;
 mod sequences;

@@ -55,10 +55,10 @@ pub fn describe(
     };
     let mut finding = ID_RENUMBERED.at(first.at(), message).ids(&ids).label(was(first_from));
     if !followed {
-        finding = with_citations(finding, citations, &ids, "which no longer means the same");
+        finding = with_citations(finding, citations, &ids, "now with another meaning");
     } else {
         let tokens: Vec<_> = citations.iter().filter(|cited| cited.in_bead).cloned().collect();
-        finding = with_citations(finding, &tokens, &ids, "which no longer means the same");
+        finding = with_citations(finding, &tokens, &ids, "now with another meaning");
     }
     for (from, to, _) in &moves {
         finding = finding.related(to.at(), format!("{}: {}", was(from), quote(from.item.text())));

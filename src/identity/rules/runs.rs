@@ -5,11 +5,10 @@ use std::collections::BTreeMap;
 use super::{describe, renumbered};
 use crate::finding::Finding;
 use crate::id::{IdKind, Numbering};
-use crate::identity::faults::{Judge, Memory};
+use crate::identity::faults::{Breach, Judge, Memory};
 use crate::identity::pairing::Comparison;
 use crate::identity::scope::{Item, items_of};
 use crate::kairos::features;
-use crate::path;
 use crate::project::Project;
 
 pub fn check(project: &Project, out: &mut Vec<Finding>) {
@@ -19,7 +18,6 @@ pub fn check(project: &Project, out: &mut Vec<Finding>) {
         .filter(|runs| runs.len() > 1)
     {
         let mut earlier: BTreeMap<_, Item> = BTreeMap::new();
-        let mut memory = Memory::default();
         for (document, _) in runs.iter().filter(|(document, _)| document.is_sound()) {
             let own: Vec<_> = items_of(document)
                 .filter(|item| item.id().kind() == IdKind::Criterion && !item.definition.vacant)
@@ -27,14 +25,14 @@ pub fn check(project: &Project, out: &mut Vec<Finding>) {
             let comparison = Comparison::new(earlier.values().copied().collect(), own.clone());
             let judge = Judge {
                 comparison: &comparison,
-                memory: &memory,
+                memory: &Memory::default(),
                 base: "an earlier run",
                 colliding: &Default::default(),
             };
             let mut faults = judge.faults();
             // A run that repeats only some criteria has not moved the others, however alike a new one is.
             faults.retain(|fault| match &fault.breach {
-                crate::identity::faults::Breach::Renumbered { identical, .. } => {
+                Breach::Renumbered { identical, .. } => {
                     *identical || earlier.contains_key(fault.item.id())
                 }
                 _ => true,
@@ -45,9 +43,6 @@ pub fn check(project: &Project, out: &mut Vec<Finding>) {
             numbering.extend(own.iter().map(|item| item.id()));
             out.extend(describe(&faults, &[], &mut numbering));
             earlier.extend(own.iter().map(|item| (item.id(), *item)));
-            let mut newer = Memory::default();
-            newer.add(own, path::file_name(path::parent(document.path())));
-            memory = newer.followed_by(memory);
         }
     }
 }

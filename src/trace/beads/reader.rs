@@ -35,7 +35,7 @@ fn decoded(input: &mut dyn BufRead) -> Result<String, Failure> {
 }
 
 pub fn read_export(path: &RepoPath, input: &mut dyn BufRead) -> Result<Export, Failure> {
-    if Encoding::is_wide(input.fill_buf().map_err(failed)?) {
+    if Encoding::hides_lines(input.fill_buf().map_err(failed)?) {
         return read_lines(path, &mut Cursor::new(decoded(input)?));
     }
     read_lines(path, input)

@@ -1,0 +1,95 @@
+//! `reqgate rename`
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use super::file::{Opened, parse_id};
+use super::{Exit, output};
+use crate::error::{Error, Result};
+use crate::fix::rename::Rename;
+use crate::id::{IdKind, Numbering};
+use crate::identity::citations;
+use crate::project::{Document, Loader};
+use crate::prose::list;
+use crate::render::escape::terminal;
+use crate::snapshot::Workspace;
+use crate::{path, trace};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The document that defines the ID
+    file: PathBuf,
+    old: String,
+    new: String,
+    /// Leave the citations as they are
+    #[arg(long)]
+    definition_only: bool,
+}
+
+pub fn run(args: &Args) -> Result<Exit> {
+    let (old, new) = (parse_id(&args.old)?, parse_id(&args.new)?);
+    let workspace = Workspace::discover()?;
+    let loader = Loader::new(&workspace, None);
+    let opened = Opened::new(&loader, &args.file)?;
+    let scope = opened.scope()?;
+    let named = |document: &&&Document| path::is_within(document.path(), &opened.path);
+    let within =
+        scope.documents.iter().filter(|document| old.kind() != IdKind::Row || named(document));
+    let known: BTreeSet<_> =
+        within.flat_map(|document| document.ids()).map(|(id, _)| id.clone()).collect();
+    let places = scope.documents.iter().filter(named).flat_map(|document| {
+        document
+            .ids()
+            .into_iter()
+            .filter(|(id, _)| **id == old)
+            .map(|(_, span)| document.source.at(span))
+    });
+    let mut places: Vec<_> = places.collect();
+    let Some(definition) = places.pop() else {
+        let error = Error::new(format!("{} does not define {old}", opened.path));
+        return Err(match old.nearest(&known).filter(|nearest| **nearest != old) {
+            Some(nearest) => error.help(format_args!("did you mean {nearest}?")),
+            None => error.help("name the file that defines it"),
+        });
+    };
+    if new.kind() != old.kind() {
+        return Err(Error::new(format!("{new} is another kind of ID than {old}")));
+    }
+    if known.contains(&new) {
+        let used = opened.story(&loader, &scope, true)?.ids(&scope, &opened.path);
+        let free = Numbering::of(&used).take(&new);
+        return Err(Error::new(format!("{new} is already defined"))
+            .help(format_args!("the next free ID is {free}")));
+    }
+
+    let rename = Rename { old: &old, new: &new, definition, known: &known };
+    // Of two definitions the later one moves, and nobody can tell which a citation meant.
+    let alone = args.definition_only || !places.is_empty();
+    let plan =
+        if alone { rename.definition_only() } else { rename.everywhere(&opened.project, &scope) };
+    plan.write(&workspace.root)?;
+
+    let mut lines = vec![format!("Renamed {old} to {new} in {}.", list(plan.paths(), 10))];
+    let cited =
+        citations(&opened.project, &scope).into_iter().filter(|cited| cited.citation.covers(&old));
+    let left = cited.filter(|cited| !args.definition_only && (alone || cited.in_bead));
+    let mut left: Vec<_> = left
+        .map(|cited| format!("  {}:{}: {}", cited.at.path(), cited.at.line(), cited.by))
+        .collect();
+    for traced in
+        trace::traced(&opened.project).filter(|traced| **traced.document.path() == *scope.path)
+    {
+        let Some((export, group)) = traced.group() else { continue };
+        let beads = group.tasks.get(&old).into_iter().flatten();
+        left.extend(
+            beads
+                .map(|bead| format!("  {}:{}: the title of {}", export.path(), bead.line, bead.id)),
+        );
+    }
+    if !left.is_empty() {
+        lines.push(format!("Not edited, and still naming {old}:"));
+        lines.append(&mut left);
+    }
+    output::result(&lines.iter().map(|line| format!("{}\n", terminal(line))).collect::<String>())
+        .map(|()| Exit::Approved)
+}

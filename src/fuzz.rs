@@ -1,0 +1,175 @@
+//! What must hold for any bytes at all. The property tests and the targets in fuzz/ both call this.
+
+use crate::finding::registry;
+use crate::markdown::Markdown;
+use crate::project::{Project, parse};
+use crate::snapshot::Role;
+use crate::source::Span;
+use crate::status::Status;
+
+#[track_caller]
+fn assert_inside(text: &str, span: Span) {
+    assert!(text.get(span.range()).is_some(), "{span:?} is not whole characters of the file");
+}
+
+/// Reads the bytes as each of these files, applies the rules, and renders what they find.
+fn check_as(files: &[(&str, Role)], bytes: &[u8]) {
+    let read = |&(path, role): &(&str, Role)| match role {
+        Role::Export => Some(parse::read_listing(&path.into(), &mut &*bytes)),
+        _ => parse::parse(&path.into(), role, bytes.into()),
+    };
+    let project = Project::of(files.iter().filter_map(read));
+    for document in project.documents() {
+        let cited = document
+            .citations()
+            .into_iter()
+            .flat_map(|citation| citation.ends())
+            .map(|end| end.span);
+        let spans = document.ids().into_iter().map(|(_, span)| span).chain(cited);
+        spans.for_each(|span| assert_inside(&document.source.text, span));
+    }
+    let config = crate::config::Config::default();
+    let policy = crate::finding::policy::Policy { config: &config, all: true, strict: false };
+    let findings = registry::run(&project);
+    crate::render::diff::unified(&crate::fix::Plan::for_findings(findings.iter()));
+    findings.iter().for_each(|finding| assert_inside(&finding.at.source.text, finding.at.span));
+    let findings = findings.into_iter().filter_map(|finding| policy.judge(finding, true)).collect();
+    let report = crate::check::Report { findings, ..Default::default() };
+    assert!(!crate::render::text::full(&report, false).contains('\x1b'));
+    crate::render::markdown::report(&report, &Status::of(&project).sheets());
+}
+
+pub fn markdown(bytes: &[u8]) {
+    if let Ok((text, _)) = crate::source::decode(bytes.into()) {
+        for block in Markdown::parse(&text).iter().flat_map(|markdown| &markdown.blocks) {
+            assert_inside(&text, block.span);
+            block.texts().for_each(|inline| assert_inside(&text, inline.span()));
+        }
+    }
+    let files = [
+        ("prd.md", Role::Prd),
+        ("trd.md", Role::Trd),
+        ("design.md", Role::Possible),
+        (".kairos/feature_a/01-requirements.md", Role::Kairos),
+        (".kairos/feature_a/runs/run-1/01-requirements.md", Role::Kairos),
+        (".kairos/feature_a/05-test-verification.md", Role::Kairos),
+        (".kairos/feature_a/ledger/constraints.md", Role::Kairos),
+        (".kairos/feature_a/ledger/decisions.md", Role::Kairos),
+    ];
+    check_as(&files, bytes);
+}
+
+pub fn beads(bytes: &[u8]) {
+    check_as(&[(".beads/issues.jsonl", Role::Export)], bytes);
+}
+
+pub fn data(bytes: &[u8]) {
+    drop(crate::config::Config::parse(bytes.into()));
+    let files = [
+        ("a.sequences.yaml", Role::Store),
+        ("a.sequences.json", Role::Store),
+        ("a.sequence-report.json", Role::SequenceReport),
+        ("convergence.yaml", Role::Convergence),
+    ];
+    check_as(&files, bytes);
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::sample::{Index, select};
+    use proptest::test_runner::{Config, RngSeed};
+
+    const PIECES: &[&str] = &[
+        "\n",
+        "\r\n",
+        "\n\n",
+        "|",
+        "\\|",
+        "---",
+        "```",
+        "`",
+        "**",
+        "~~",
+        "- ",
+        "> ",
+        "## ",
+        "[",
+        "]",
+        "(",
+        ")",
+        "{",
+        "}",
+        ":",
+        "\"",
+        "&a ",
+        "*a",
+        "<!--",
+        "-->",
+        "&amp;",
+        "\t",
+        "\u{a0}",
+        "\u{3000}",
+        "é",
+        "—",
+        "–",
+        "：",
+        "🔴",
+        "\u{fe0f}",
+        "İ",
+        "\x1b",
+        "²",
+        "AC-1",
+        "AC-001-2",
+        " to ",
+        "REQ-",
+        "TRD-002",
+        "C1",
+        "see Q",
+        "<<<<<<< a\n",
+    ];
+
+    /// A file of the example with pieces spliced in and stretches cut out.
+    fn damaged(endings: &'static [&str]) -> impl Strategy<Value = Vec<u8>> {
+        let examples =
+            walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/toolshed"))
+                .sort_by_file_name();
+        let paths = examples.into_iter().map(|entry| entry.unwrap().into_path());
+        let paths = paths
+            .filter(|path| endings.iter().any(|ending| path.to_str().unwrap().ends_with(ending)));
+        let texts: Vec<_> = paths.map(|path| std::fs::read_to_string(path).unwrap()).collect();
+        let splices = prop::collection::vec((any::<Index>(), 0..12usize, select(PIECES)), 0..24);
+        (select(texts), splices).prop_map(|(mut text, splices)| {
+            for (at, cut, piece) in splices {
+                let start = text.floor_char_boundary(at.index(text.len() + 1));
+                text.replace_range(start..text.ceil_char_boundary(start + cut), piece);
+            }
+            text.into_bytes()
+        })
+    }
+
+    fn any_input(endings: &'static [&str]) -> impl Strategy<Value = Vec<u8>> {
+        let pieces = prop::collection::vec(select(PIECES), 0..40)
+            .prop_map(|pieces| pieces.concat().into_bytes());
+        prop_oneof![3 => damaged(endings), 2 => pieces, 1 => prop::collection::vec(any::<u8>(), 0..64)]
+    }
+
+    proptest! {
+        #![proptest_config(Config { cases: 400, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn no_markdown_panics_or_strays_from_its_file(bytes in any_input(&[".md"])) {
+            super::markdown(&bytes);
+        }
+
+        #[test]
+        fn no_export_panics_or_strays_from_its_file(bytes in any_input(&[".jsonl"])) {
+            super::beads(&bytes);
+        }
+
+        #[test]
+        fn no_data_panics_or_strays_from_its_file(bytes in any_input(&[".yaml", ".json", ".jsonl"])) {
+            super::data(&bytes);
+        }
+    }
+}
