@@ -6,6 +6,7 @@ mod explain;
 mod file;
 mod history;
 mod input;
+mod install;
 mod next_id;
 mod output;
 mod rename;
@@ -52,6 +53,10 @@ enum Command {
     Sequences(sequences::Args),
     /// Explain a rule, or list them all
     Explain(explain::Args),
+    /// Install the pre-commit and pre-merge-commit hooks
+    Install,
+    /// Remove those hooks, and restore what was there before
+    Uninstall,
     /// Print shell completions
     Completions { shell: clap_complete::Shell },
 }
@@ -91,6 +96,8 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         Command::Accept(args) => accept::run(args),
         Command::Sequences(args) => sequences::run(args),
         Command::Explain(args) => explain::run(args),
+        Command::Install => install::install(),
+        Command::Uninstall => install::uninstall(),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Cli::command(), "reqgate", &mut script);

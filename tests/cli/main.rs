@@ -5,6 +5,7 @@ mod config;
 mod convergence;
 mod fixes;
 mod harness;
+mod hook;
 mod journal;
 mod kairos;
 mod ordinary;

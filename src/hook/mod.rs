@@ -1,0 +1,206 @@
+//! Installing the git hooks beside whatever is already there, and removing them.
+
+pub mod program;
+mod script;
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use crate::error::{Context, Error, Result};
+use crate::snapshot;
+
+/// A clean merge runs only the second.
+const NAMES: [&str; 2] = ["pre-commit", "pre-merge-commit"];
+/// The suffix of a hook that was set aside, and the folder of links that keep such a hook's name.
+const EARLIER: &str = "before-reqgate";
+
+pub struct Hook {
+    name: &'static str,
+    folder: PathBuf,
+    /// husky gives its scripts to `sh`, executable or not.
+    run_by_husky: bool,
+}
+
+pub enum Installed {
+    Created,
+    /// The block was added to a shell script, or brought up to date.
+    Edited,
+    /// The earlier hook now has this path, and runs first.
+    Wrapped(PathBuf),
+    Already,
+}
+
+pub enum Removed {
+    Deleted,
+    Restored,
+    Absent,
+}
+
+pub fn hooks() -> Result<[Hook; 2]> {
+    let mut folder = snapshot::hooks_folder()?;
+    // husky regenerates `_`, whose scripts call those of the folder above.
+    let run_by_husky =
+        folder.ends_with(".husky/_") || (folder.ends_with("_") && folder.join("h").is_file());
+    if run_by_husky {
+        folder.pop();
+    }
+    Ok(NAMES.map(|name| Hook { name, folder: folder.clone(), run_by_husky }))
+}
+
+impl Hook {
+    pub fn path(&self) -> PathBuf {
+        self.folder.join(self.name)
+    }
+
+    fn earlier_name(&self) -> String {
+        format!("{}.{EARLIER}", self.name)
+    }
+
+    /// `None` for a link, whose target is not ours to edit, and for what is not text.
+    fn text(&self) -> Result<Option<String>> {
+        let path = self.path();
+        if !fs::symlink_metadata(&path).is_ok_and(|found| found.is_file()) {
+            return Ok(None);
+        }
+        let bytes = fs::read(&path).context(format_args!("cannot read {}", path.display()))?;
+        Ok(String::from_utf8(bytes).ok())
+    }
+
+    fn without_block(&self, text: &str) -> Result<Option<String>> {
+        script::without_block(text).map_err(|script::Unclosed| {
+            Error::new(format!("reqgate's block in {} has no END line", self.path().display()))
+                .help("delete what is left of the block, and run this again")
+        })
+    }
+
+    pub fn install(&self) -> Result<Installed> {
+        let path = self.path();
+        if !exists(&path) {
+            // Another tool may have deleted our script, and left the hook that it called.
+            let orphan = exists(&self.folder.join(self.earlier_name()));
+            let start = if orphan { self.wrapper() } else { script::HEADER.into() };
+            return self.write(&script::with_block(&start), true).map(|()| Installed::Created);
+        }
+        let runs = self.run_by_husky || is_executable(&path);
+        if let Some(text) = self.text()? {
+            let own = self.without_block(&text)?;
+            if own.is_some() || self.run_by_husky || (runs && script::is_shell(&text)) {
+                let wanted = script::with_block(own.as_deref().unwrap_or(&text));
+                if wanted == text && runs {
+                    return Ok(Installed::Already);
+                }
+                return self.write(&wanted, !runs).map(|()| Installed::Edited);
+            }
+        }
+        self.wrap()
+    }
+
+    fn wrap(&self) -> Result<Installed> {
+        let (path, earlier) = (self.path(), self.folder.join(self.earlier_name()));
+        if exists(&earlier) {
+            return Err(Error::new(format!("{} is in the way", earlier.display()))
+                .help(format_args!("it is an older {} hook: delete it, or move it", self.name)));
+        }
+        fs::rename(&path, &earlier).context(format_args!("cannot move {}", path.display()))?;
+        if let Err(error) = self.write(&script::with_block(&self.wrapper()), true) {
+            let _ = fs::rename(&earlier, &path);
+            return Err(error);
+        }
+        Ok(Installed::Wrapped(earlier))
+    }
+
+    /// One program that serves every hook is called through a link that has the hook's own name.
+    fn wrapper(&self) -> String {
+        let earlier = self.earlier_name();
+        let text = fs::read_to_string(self.folder.join(&earlier)).unwrap_or_default();
+        let alias = format!("{EARLIER}/{}", self.name);
+        let linked = script::reads_its_name(&text)
+            && link(&Path::new("..").join(&earlier), &self.folder.join(&alias)).is_ok();
+        script::wrapper(if linked { &alias } else { &earlier })
+    }
+
+    pub fn uninstall(&self) -> Result<Removed> {
+        let Some(rest) = self.without_block(&self.text()?.unwrap_or_default())? else {
+            return Ok(Removed::Absent);
+        };
+        // hooks/pre-commit, copied by hand, leaves only its first line.
+        if !script::is_scaffold(&rest) && self.text()? != Some(script::with_block("#!/bin/sh\n")) {
+            return self.write(&rest, false).map(|()| Removed::Restored);
+        }
+        let (path, earlier) = (self.path(), self.folder.join(self.earlier_name()));
+        let doing = format!("cannot remove {}", path.display());
+        if !exists(&earlier) {
+            return fs::remove_file(&path).context(doing).map(|()| Removed::Deleted);
+        }
+        fs::rename(&earlier, &path).context(doing)?;
+        // Most hooks have no link, and the other hook's may still be in the folder.
+        let _ = fs::remove_file(self.folder.join(EARLIER).join(self.name));
+        let _ = fs::remove_dir(self.folder.join(EARLIER));
+        Ok(Removed::Restored)
+    }
+
+    /// Replaces the file in one step, so that no commit meets half a script.
+    fn write(&self, text: &str, make_executable: bool) -> Result<()> {
+        let path = self.path();
+        let write = || -> io::Result<()> {
+            fs::create_dir_all(&self.folder)?;
+            let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
+            file.write_all(text.as_bytes())?;
+            let permissions = match make_executable {
+                true => executable(file.as_file().metadata()?.permissions()),
+                false => fs::metadata(&path)?.permissions(),
+            };
+            file.as_file().set_permissions(permissions)?;
+            Ok(file.persist(&path).map(drop)?)
+        };
+        write().context(format_args!("cannot write {}", path.display()))
+    }
+}
+
+/// True of a dangling link too.
+fn exists(path: &Path) -> bool {
+    fs::symlink_metadata(path).is_ok()
+}
+
+#[cfg(unix)]
+use unix::{executable, is_executable, link};
+#[cfg(not(unix))]
+use windows::{executable, is_executable, link};
+
+#[cfg(unix)]
+mod unix {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    use super::{Path, exists, fs, io};
+
+    pub fn is_executable(path: &Path) -> bool {
+        fs::metadata(path).is_ok_and(|found| found.permissions().mode() & 0o100 != 0)
+    }
+
+    pub fn executable(_: fs::Permissions) -> fs::Permissions {
+        fs::Permissions::from_mode(0o755)
+    }
+
+    pub fn link(target: &Path, name: &Path) -> io::Result<()> {
+        name.parent().map_or(Ok(()), fs::create_dir_all)?;
+        if exists(name) { Ok(()) } else { symlink(target, name) }
+    }
+}
+
+#[cfg(not(unix))]
+mod windows {
+    use super::{Path, fs, io};
+
+    pub fn is_executable(path: &Path) -> bool {
+        path.is_file()
+    }
+
+    pub fn executable(permissions: fs::Permissions) -> fs::Permissions {
+        permissions
+    }
+
+    pub fn link(_: &Path, _: &Path) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+}
