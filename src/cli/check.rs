@@ -48,6 +48,8 @@ enum Format {
     Concise,
     Json,
     Markdown,
+    Sarif,
+    Github,
 }
 
 const MOST_PASSES: usize = 5;
@@ -105,6 +107,11 @@ pub fn run(args: &Args) -> Result<Exit> {
         output::result(&match args.format {
             Format::Text => render::text::full(report, output::wants_colour()),
             Format::Concise => render::text::concise(report),
+            Format::Sarif => render::sarif::log(report),
+            Format::Github => {
+                return output::raw(&render::annotations::commands(report))
+                    .map(|()| Exit::when(approved));
+            }
             Format::Json => render::json::check(&run),
             Format::Markdown => render::markdown::report(report, &run.status(&loader)?.sheets()),
         })?;

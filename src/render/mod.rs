@@ -1,11 +1,14 @@
 //! Reports and status tables as text. Nothing here prints.
 
 pub mod diff;
+pub mod annotations;
 pub mod escape;
 mod excerpt;
 pub mod json;
 pub mod markdown;
+pub mod public;
 pub mod reference;
+pub mod sarif;
 pub mod sheets;
 pub mod text;
 
