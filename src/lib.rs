@@ -12,6 +12,7 @@ mod data;
 mod error;
 mod finding;
 mod fix;
+mod github;
 mod hook;
 mod id;
 mod identity;

@@ -2,6 +2,8 @@
 
 mod accept;
 mod check;
+mod ci;
+mod comment;
 mod explain;
 mod file;
 mod history;
@@ -57,6 +59,10 @@ enum Command {
     Install,
     /// Remove those hooks, and restore what was there before
     Uninstall,
+    /// In GitHub Actions: check, annotate, write the summary and outputs, and comment
+    Ci(ci::Args),
+    /// Post the pull-request comment, from anywhere
+    Comment(comment::Args),
     /// Print shell completions
     Completions { shell: clap_complete::Shell },
 }
@@ -98,6 +104,8 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         Command::Explain(args) => explain::run(args),
         Command::Install => install::install(),
         Command::Uninstall => install::uninstall(),
+        Command::Ci(args) => ci::run(args),
+        Command::Comment(args) => comment::run(args),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Cli::command(), "reqgate", &mut script);

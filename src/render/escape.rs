@@ -81,6 +81,21 @@ fn is_inert(word: &str) -> bool {
     word.chars().all(harmless) && !links
 }
 
+/// As `prose`, for the inside of an HTML element, where Markdown is not read.
+pub fn html(text: &str) -> String {
+    let text = terminal(text);
+    let words = text.split_whitespace().map(|word| {
+        if is_inert(word.trim_start_matches('(').trim_end_matches([')', ',', '.', ';', ':'])) {
+            return word.to_owned();
+        }
+        format!(
+            "<code>{}</code>",
+            word.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+        )
+    });
+    crate::prose::join(words, " ")
+}
+
 /// Markdown made safe for a table cell, where `|` ends the cell even inside a code span.
 pub fn cell(markdown: &str) -> String {
     if markdown.is_empty() {
@@ -99,6 +114,7 @@ mod tests {
         assert_eq!(prose("ask @ada (see #12), or GH-7."), "ask `@ada` (see `#12`), or `GH-7`.");
         assert_eq!(prose("run `reqgate check`, then *x*"), "run `reqgate check`, then `*x*`");
         assert_eq!(prose("a `b\nc www.x.org"), "a `` `b `` c `www.x.org`");
+        assert_eq!(html("done: 1/2 </b>@x"), "done: 1/2 <code>&lt;/b&gt;@x</code>");
         assert_eq!(cell(&prose("a|b")), "`a\\|b`");
     }
 

@@ -2,6 +2,7 @@
 
 pub mod diff;
 pub mod annotations;
+pub mod comment;
 pub mod escape;
 mod excerpt;
 pub mod json;

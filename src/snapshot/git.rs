@@ -6,6 +6,7 @@ use gix::ObjectId;
 use gix::objs::{CommitRefIter, Find, Kind};
 
 use super::subprocess;
+use super::tree::Entry;
 use crate::error::{Context, Error, Result};
 
 pub struct Git {
@@ -179,6 +180,15 @@ impl Git {
     pub fn authored(&self, id: ObjectId) -> Result<i64> {
         let commit = self.repo.find_commit(id).context(format_args!("cannot read commit {id}"))?;
         Ok(commit.author().map_or(0, |author| author.seconds()))
+    }
+
+    /// The file at `path` in a commit. `None` also when the clone lacks that commit.
+    pub fn blob_at(&self, commit: ObjectId, path: &str) -> Result<Option<ObjectId>> {
+        let Some(commit) = self.try_commit(commit)? else { return Ok(None) };
+        Ok(match self.entry(commit.tree, path)? {
+            Some(Entry::File(id)) => Some(id),
+            _ => None,
+        })
     }
 
     /// A tree or blob, which git is asked to fetch when a partial clone lacks it.

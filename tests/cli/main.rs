@@ -1,6 +1,8 @@
 //! Tests of the built program. They share one binary, because each would take long to link.
 
 mod beads;
+mod ci;
+mod comment;
 mod config;
 mod convergence;
 mod fixes;
@@ -11,7 +13,9 @@ mod kairos;
 mod ordinary;
 mod output;
 mod review;
+mod runner;
 mod sequences;
+mod server;
 mod snapshots;
 mod stability;
 mod status;
