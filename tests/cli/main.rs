@@ -1,5 +1,6 @@
 //! Tests of the built program. They share one binary, because each would take long to link.
 
+mod action;
 mod beads;
 mod ci;
 mod comment;

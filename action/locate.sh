@@ -1,0 +1,63 @@
+#!/usr/bin/env bash
+# Sets the output `binary`: the given program, else this version's release, else the place for a
+# build. In that last case it sets `cache-key` too.
+set -euo pipefail
+
+fail() {
+  echo "::error title=reqgate::$1"
+  exit 2
+}
+
+# From standard input, since a backslash in a file's name changes what these programs print.
+sha256() {
+  if command -v sha256sum >/dev/null; then sha256sum; else shasum -a 256; fi | cut -d ' ' -f 1
+}
+
+if [ -n "${REQGATE_BINARY:-}" ]; then
+  if [[ $REQGATE_BINARY == *[$'\r\n']* || ! -f $REQGATE_BINARY || ! -x $REQGATE_BINARY ]]; then
+    fail "The binary input is not the path of a program."
+  fi
+  folder=$(CDPATH='' cd -- "$(dirname -- "$REQGATE_BINARY")" && pwd)
+  echo "binary=$folder/$(basename -- "$REQGATE_BINARY")" >>"$GITHUB_OUTPUT"
+  exit
+fi
+
+case "$RUNNER_OS-$RUNNER_ARCH" in
+  Linux-X64) target=x86_64-unknown-linux-musl ;;
+  Linux-ARM64) target=aarch64-unknown-linux-musl ;;
+  macOS-X64) target=x86_64-apple-darwin ;;
+  macOS-ARM64) target=aarch64-apple-darwin ;;
+  Windows-X64) target=x86_64-pc-windows-msvc ;;
+  *) target= ;;
+esac
+program=reqgate
+if [ "$RUNNER_OS" = Windows ]; then program=reqgate.exe; fi
+folder=$RUNNER_TEMP/reqgate-bin
+mkdir -p "$folder"
+echo "binary=$folder/$program" >>"$GITHUB_OUTPUT"
+
+cd "$GITHUB_ACTION_PATH"
+tag=v$(sed -n 's/^version = "\([^"]*\)".*/\1/p' Cargo.toml | head -n 1)
+ref=${REQGATE_ACTION_REF:-}
+
+# `v1` and `v1.2` stand for v1.2.3. A branch or a commit may be ahead of any release.
+if [[ -n $target && -n $ref && ($tag == "$ref" || $tag == "$ref".*) ]]; then
+  url=$GITHUB_SERVER_URL/$REQGATE_ACTION_REPOSITORY/releases/download/$tag/reqgate-$target.tar.gz
+  download() { curl --fail --silent --show-error --location --retry 2 --max-time 120 "$1" >"$2"; }
+  if download "$url.sha256" "$folder/checksum" && download "$url" "$folder/archive"; then
+    if [ "$(sha256 <"$folder/archive")" != "$(cut -d ' ' -f 1 <"$folder/checksum")" ]; then
+      fail "The $tag release for $target does not match its checksum."
+    fi
+    (cd "$folder" && tar -xzf archive "$program")
+    exit
+  fi
+  echo "The $tag release for $target could not be downloaded, so reqgate is built from source."
+fi
+
+# hashFiles() sees only the caller's workspace. A build also depends on the system's C library.
+source_hash=$(find Cargo.toml Cargo.lock hooks src -type f | LC_ALL=C sort | while IFS= read -r file; do
+  echo "$file"
+  cat "$file"
+done | sha256)
+libc=$(getconf GNU_LIBC_VERSION 2>/dev/null | tr -d ' ' || true)
+echo "cache-key=reqgate-$RUNNER_OS-$RUNNER_ARCH-${libc:-libc}-$source_hash" >>"$GITHUB_OUTPUT"

@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# Turns the action's inputs into a command line.
+set -euo pipefail
+
+# A misspelt switch must not pass for `false`.
+is_on() {
+  case $2 in
+    true | True | TRUE) return 0 ;;
+    false | False | FALSE) return 1 ;;
+  esac
+  echo "::error title=reqgate::The $1 input must be true or false."
+  exit 2
+}
+
+if [ -n "${REQGATE_REPORT:-}" ]; then
+  # The run that saved the report has already given the verdict, so exit 1 is no failure here.
+  "$REQGATE_BINARY" comment "--repo=$GITHUB_REPOSITORY" "--pr=${REQGATE_PULL_REQUEST:-}" \
+    "--report=$REQGATE_REPORT" || [ $? -eq 1 ] || exit 2
+  exit 0
+fi
+
+arguments=(ci)
+is_on comment "${REQGATE_COMMENT:-true}" || arguments+=(--no-comment)
+if is_on strict "${REQGATE_STRICT:-false}"; then arguments+=(--strict); fi
+if is_on all "${REQGATE_ALL:-false}"; then arguments+=(--all); fi
+if [ -n "${REQGATE_BASE:-}" ]; then arguments+=("--base=$REQGATE_BASE"); fi
+if [ -n "${REQGATE_REV:-}" ]; then arguments+=("--rev=$REQGATE_REV"); fi
+if [ -n "${REQGATE_BEADS:-}" ]; then arguments+=("--beads=$REQGATE_BEADS"); fi
+exec "$REQGATE_BINARY" "${arguments[@]}"
