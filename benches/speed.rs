@@ -45,7 +45,7 @@ fn times(pair: [Work; 2]) -> [f64; 2] {
 fn memory((repository, line): Work) -> f64 {
     let mut command = repository.command("time -f %M");
     let output = command
-        .arg(common::BINARY)
+        .arg(common::binary())
         .args(line.split(' ').skip(1))
         .stdout(Stdio::null())
         .output()

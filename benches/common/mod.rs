@@ -4,7 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
-pub const BINARY: &str = env!("CARGO_BIN_EXE_reqgate");
+/// The program just built, unless `REQGATE` names another build.
+pub fn binary() -> String {
+    std::env::var("REQGATE").unwrap_or(env!("CARGO_BIN_EXE_reqgate").into())
+}
 
 pub struct Repository(tempfile::TempDir);
 
@@ -25,11 +28,14 @@ impl Repository {
         fs::write(path, content).unwrap();
     }
 
-    /// A program and its arguments, split at spaces. `reqgate` is the one just built.
+    /// A program and its arguments, split at spaces.
     pub fn command(&self, line: &str) -> Command {
         let mut words = line.split(' ');
         let mut command = Command::new(
-            words.next().map(|name| if name == "reqgate" { BINARY } else { name }).unwrap(),
+            words
+                .next()
+                .map(|name| if name == "reqgate" { binary() } else { name.into() })
+                .unwrap(),
         );
         command.args(words).current_dir(self.root());
         command

@@ -19,7 +19,7 @@ use gix::ObjectId;
 use serde::{Deserialize, Serialize};
 
 pub use archive::Archive;
-pub use citations::{Cited, citations, dependants};
+pub use citations::{citations, dependants};
 pub use scope::Scope;
 
 use crate::check::{Base, Lineage};

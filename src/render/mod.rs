@@ -1,8 +1,8 @@
 //! Reports and status tables as text. Nothing here prints.
 
-pub mod diff;
 pub mod annotations;
 pub mod comment;
+pub mod diff;
 pub mod escape;
 mod excerpt;
 pub mod json;

@@ -36,8 +36,10 @@ pub static LEDGER_ROW_REMOVED: Rule = Rule {
     ],
 };
 
+type Compared = fn(&Entry) -> Option<String>;
+
 /// The cells that may not change, each as it is compared.
-const FIXED: [(&str, fn(&Entry) -> Option<String>); 2] = [
+const FIXED: [(&str, Compared); 2] = [
     ("text", |entry| Some(substance(&entry.definition.text))),
     ("Category", |entry| Some(entry.category()?.to_string())),
 ];

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 
 pub use reader::{read_export, read_listing};
 pub use title::Title;
-pub use token::{Event, Proof, Signer, Token};
+pub use token::{Event, Proof, Token};
 
 use crate::id::Id;
 use crate::source::Location;
