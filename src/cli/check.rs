@@ -116,5 +116,7 @@ pub fn run(args: &Args) -> Result<Exit> {
             Format::Markdown => render::markdown::report(report, &run.status(&loader)?.sheets()),
         })?;
     }
+    // The process ends here, and freeing every parsed document first would only take time.
+    std::mem::forget((run, loader));
     Ok(Exit::when(approved))
 }

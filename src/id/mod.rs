@@ -178,20 +178,6 @@ impl Id {
     fn folded(&self) -> impl Iterator<Item = u8> + '_ {
         self.text.bytes().map(|byte| if byte == b'.' { b'-' } else { byte.to_ascii_uppercase() })
     }
-
-    /// Each number, with the letters before it.
-    fn parts(&self) -> impl Iterator<Item = (&str, u64)> {
-        let mut rest = &*self.text;
-        std::iter::from_fn(move || {
-            if rest.is_empty() {
-                return None;
-            }
-            let (letters, tail) = rest.split_at(rest.find(char::is_numeric).unwrap_or(rest.len()));
-            rest = tail.trim_start_matches(char::is_numeric);
-            let number = tail[..tail.len() - rest.len()].parse().unwrap_or_default();
-            Some((letters.trim_end_matches(['-', '.']), number))
-        })
-    }
 }
 
 impl PartialEq for Id {
@@ -208,10 +194,18 @@ impl Hash for Id {
     }
 }
 
-/// By value, so `AC-9` comes before `AC-10`.
+/// A shorter number is the lower one, so `AC-9` comes before `AC-10`.
 impl Ord for Id {
     fn cmp(&self, other: &Self) -> Ordering {
-        self.parts().cmp(other.parts()).then_with(|| self.folded().cmp(other.folded()))
+        let shared = self.folded().zip(other.folded()).take_while(|(a, b)| a == b).count();
+        let digits = |id: &Self| {
+            id.text.as_bytes()[shared..].iter().take_while(|byte| byte.is_ascii_digit()).count()
+        };
+        let (own, others) = (digits(self), digits(other));
+        let in_number =
+            own.min(others) > 0 || self.text[..shared].ends_with(|c: char| c.is_ascii_digit());
+        let by_length = if in_number { own.cmp(&others) } else { Ordering::Equal };
+        by_length.then_with(|| self.folded().nth(shared).cmp(&other.folded().nth(shared)))
     }
 }
 

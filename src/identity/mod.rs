@@ -142,7 +142,12 @@ pub fn check_evidence(
         .filter(|finding| breaks.contains(&finding.rule.name));
     let broken: rustc_hash::FxHashSet<_> =
         broken.flat_map(|f| f.ids.iter().map(|id| (f.at.path().clone(), id.clone()))).collect();
-    for traced in trace::traced(head).filter(|traced| traced.group().is_some()) {
+    let has_proof = |group: &trace::beads::Group| {
+        group.beads().any(|bead| bead.tokens.iter().any(|token| token.proof().is_some()))
+    };
+    for traced in trace::traced(head)
+        .filter(|traced| traced.group().is_some_and(|(_, group)| has_proof(group)))
+    {
         let Some(prd) = traced
             .prd_document
             .filter(|prd| !(changed_only && base.is_some_and(|base| base.holds(prd))))

@@ -9,7 +9,7 @@ pub const SAME: f32 = 0.6;
 /// At or above this, a text under the same ID is a rewording.
 pub const REWORDED: f32 = 0.34;
 /// Below this, it is something else altogether.
-pub const UNRELATED: f32 = 0.16;
+pub const UNRELATED: f32 = 0.14;
 
 #[derive(Debug, Default)]
 pub struct Weights {

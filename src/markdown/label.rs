@@ -3,20 +3,31 @@
 /// Lower-case words, one space apart: `Mitigation / Fix` and `mitigation_fix` are the same.
 pub fn fold(text: &str) -> String {
     let mut folded = String::with_capacity(text.len());
-    for word in text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()) {
-        if !folded.is_empty() {
+    let mut gap = false;
+    for c in text.chars() {
+        if !c.is_alphanumeric() {
+            gap = !folded.is_empty();
+            continue;
+        }
+        if std::mem::take(&mut gap) {
             folded.push(' ');
         }
-        folded.extend(word.chars().flat_map(char::to_lowercase));
+        if c.is_ascii() {
+            folded.push(c.to_ascii_lowercase())
+        } else {
+            folded.extend(c.to_lowercase())
+        }
     }
     folded
 }
 
 /// A heading, folded and without its section number.
 pub fn heading_name(heading: &str) -> String {
-    let folded = fold(heading);
-    let words = folded.split(' ').skip_while(|word| word.starts_with(|c: char| c.is_ascii_digit()));
-    words.collect::<Vec<_>>().join(" ")
+    let mut name = fold(heading);
+    let numbers =
+        name.split_inclusive(' ').take_while(|word| word.starts_with(|c: char| c.is_ascii_digit()));
+    name.drain(..numbers.map(str::len).sum::<usize>());
+    name
 }
 
 /// A line of the form `Label: value`.
@@ -27,11 +38,23 @@ pub struct Labelled<'a> {
     pub value: &'a str,
 }
 
+/// As `labelled`, for a line whose first word is one of these, which is far quicker to rule out.
+pub fn labelled_as<'a>(line: &'a str, first_words: &[&str]) -> Option<Labelled<'a>> {
+    let start = line.trim_start_matches(|c: char| !c.is_alphanumeric()).as_bytes();
+    let opens = |word: &&str| {
+        start.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word.as_bytes()))
+    };
+    first_words.iter().any(opens).then(|| labelled(line))?
+}
+
 /// Splits at the first colon or spaced dash outside parentheses.
 pub fn labelled(line: &str) -> Option<Labelled<'_>> {
     const LONGEST_LABEL: usize = 160;
+    let start = &line.as_bytes()[..line.len().min(4 * LONGEST_LABEL)];
+    // The first byte of each dash will do to pass over most lines.
+    memchr::memchr3(b':', b'-', "—".as_bytes()[0], start)?;
     let mut depth = 0usize;
-    let mut label = String::new();
+    let mut label = String::with_capacity(LONGEST_LABEL);
     for (at, c) in line.char_indices().take(LONGEST_LABEL) {
         match c {
             '(' => depth += 1,
@@ -72,14 +95,14 @@ pub fn is_placeholder(text: &str) -> bool {
         let inside = text.strip_prefix(open).and_then(|rest| rest.strip_suffix(close));
         inside.is_some_and(|inside| !inside.trim_end_matches(close).contains(close))
     });
-    let start = &text[..text.floor_char_boundary(40)];
-    let folded = fold(start) + " ";
-    let short = text.len() < 60;
+    if enclosed || text.len() >= 60 {
+        return enclosed || text.starts_with("TODO");
+    }
+    let folded = fold(text) + " ";
     let opens = |word: &&str| folded.strip_prefix(word).is_some_and(|rest| rest.starts_with(' '));
-    enclosed
-        || (short && folded == " ")
-        || start.starts_with("TODO")
-        || (short && ["tbd", "tbc", "tba", "to be defined", "to be determined"].iter().any(opens))
+    folded == " "
+        || text.starts_with("TODO")
+        || ["tbd", "tbc", "tba", "to be defined", "to be determined"].iter().any(opens)
         || ["todo ", "placeholder ", "xxx ", "to be written "].contains(&folded.as_str())
 }
 

@@ -9,7 +9,9 @@ mod reader;
 mod table;
 mod text;
 
-pub use label::{Labelled, fold, heading_name, is_placeholder, labelled, strip_separator};
+pub use label::{
+    Labelled, fold, heading_name, is_placeholder, labelled, labelled_as, strip_separator,
+};
 pub use table::{Cell, Row, Table};
 pub use text::{Mark, Text};
 

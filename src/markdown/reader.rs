@@ -137,6 +137,8 @@ impl Reader<'_> {
                 self.begin(BlockKind::Item { checked: None }, span);
                 self.awaiting_text = true;
                 self.items += 1;
+                let source = &self.source.as_bytes()[span.range()];
+                self.text.reserve(memchr::memchr(b'\n', source).unwrap_or(0));
             }
             Tag::List(_) | Tag::BlockQuote(_) => {
                 self.flush();
@@ -159,6 +161,7 @@ impl Reader<'_> {
                 self.table = Some(Table::default());
             }
             Tag::HtmlBlock => self.flush(),
+            Tag::Paragraph => self.text.reserve(span.range().len()),
             _ => {}
         }
         Ok(())

@@ -110,7 +110,7 @@ pub(super) fn split_paragraph(source: &str, text: Text, depth: usize) -> Vec<Blo
     let paragraph =
         |text: Text| Block { kind: BlockKind::Paragraph, span: text.span(), depth, text };
     let is_row = |line: &str| line.starts_with('|') && line[1..].contains('|');
-    if !text.lines().any(is_row) {
+    if !text.contains('|') || !text.lines().any(is_row) {
         return vec![paragraph(text)];
     }
     let lines: Vec<_> = text.lines().collect();

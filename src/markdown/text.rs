@@ -96,18 +96,28 @@ impl Text {
         self.pieces.get(index.saturating_sub(1)).copied()
     }
 
+    /// Makes room for the text of a block that has this many bytes of source.
+    pub(super) fn reserve(&mut self, bytes: usize) {
+        self.plain.reserve(bytes);
+    }
+
     pub(super) fn push(&mut self, text: &str, source: Span) {
         let exact = text.len() == source.range().len();
         let place = |range: Range<usize>| {
             if exact { Span::from(range).shifted(source.start) } else { source }
         };
-        let untouched = text.is_ascii() && !text.contains('\t') && !text.contains("  ");
-        if untouched && !(text.starts_with(' ') && self.after_space()) {
-            self.dashed_id &= !text.contains(' ');
+        let bytes = text.as_bytes();
+        // Without a branch, so that it is done many bytes at a time.
+        let pairs = bytes.iter().zip(bytes.iter().skip(1));
+        let doubled = pairs.fold(false, |found, (a, b)| found | ((*a == b' ') & (*b == b' ')));
+        let odd =
+            bytes.iter().fold(false, |found, byte| found | (*byte >= 0x80) | (*byte == b'\t'));
+        if !(doubled || odd || text.starts_with(' ') && self.after_space()) {
+            self.dashed_id = self.dashed_id && !text.contains(' ');
             return self.append(text, source);
         }
         let mut run = 0;
-        for (at, c) in text.char_indices() {
+        for (at, c) in text.char_indices().filter(|(_, c)| !c.is_ascii_graphic()) {
             let end = at + c.len_utf8();
             let pending = &text[run..at];
             let Some(plain) = self.plain_form(c, pending, &text[end..]) else { continue };
@@ -162,7 +172,20 @@ impl Text {
 
     fn append(&mut self, text: &str, source: Span) {
         if !text.is_empty() {
-            self.pieces.push(Piece { at: self.plain.len(), source });
+            // One piece serves for as long as the text follows the source byte for byte.
+            let follows = |last: &&mut Piece| {
+                last.source.end == source.start
+                    && last.source.range().len() == self.plain.len() - last.at
+            };
+            match self
+                .pieces
+                .last_mut()
+                .filter(follows)
+                .filter(|_| source.range().len() == text.len())
+            {
+                Some(last) => last.source.end = source.end,
+                None => self.pieces.push(Piece { at: self.plain.len(), source }),
+            }
             self.plain.push_str(text);
         }
     }

@@ -65,8 +65,11 @@ pub fn is_recap(heading: &str) -> bool {
         "definition of done",
         "coverage",
     ];
-    let name = format!(" {} ", fold(heading));
-    name.len() < 60 && RECAPS.iter().any(|recap| name.ends_with(&format!(" {recap} ")))
+    let name = fold(heading);
+    let ends_with = |recap: &&str| {
+        name.strip_suffix(recap).is_some_and(|rest| rest.is_empty() || rest.ends_with(' '))
+    };
+    name.len() < 60 && RECAPS.iter().any(ends_with)
 }
 
 /// The headings above the block being read.

@@ -6,7 +6,9 @@ use rustc_hash::FxHashSet;
 
 use super::layout::{Outline, continues_a_mention, is_recap, unnumbered};
 use crate::id::{self, Definition, Id, IdKind, Mention};
-use crate::markdown::{self, Block, Mark, Markdown, Table, Text, fold, labelled, strip_separator};
+use crate::markdown::{
+    self, Block, Mark, Markdown, Table, Text, fold, labelled_as, strip_separator,
+};
 use crate::source::Span;
 
 #[derive(Debug, Default)]
@@ -155,7 +157,10 @@ fn is_reserved(wording: &str) -> bool {
 }
 
 fn says_deferred(text: &str) -> bool {
-    let name = format!(" {} ", fold(text));
+    if !text.bytes().any(|byte| matches!(byte.to_ascii_lowercase(), b'w' | b'f')) {
+        return false;
+    }
+    let name = [" ", &fold(text), " "].concat();
     [" won t ", " wont ", " will not ", " deferred ", " out of scope "]
         .iter()
         .any(|w| name.contains(w))
@@ -266,7 +271,8 @@ impl<'a> Reader<'a> {
         let Some(requirement) = self.current().filter(|_| !nested) else { return };
         let mut deferred = false;
         for line in block.text.lines() {
-            match labelled(line).filter(|field| FIELDS.contains(&field.label.as_str())) {
+            match labelled_as(line, &FIELDS).filter(|field| FIELDS.contains(&field.label.as_str()))
+            {
                 Some(field) if field.label == "risk" => {}
                 Some(field) => {
                     deferred |= says_deferred(field.value.split("RISK").next().unwrap_or(""))

@@ -5,16 +5,20 @@ pub mod evidence;
 pub mod links;
 pub mod tasks;
 
+use rayon::prelude::*;
+
 use crate::finding::Finding;
 use crate::project::Project;
 
 pub fn check(project: &Project, out: &mut Vec<Finding>) {
     let all: Vec<_> = super::traced(project).collect();
-    for traced in &all {
-        links::check(traced, out);
-        tasks::check(traced, out);
-        evidence::check(traced, out);
-    }
+    out.par_extend(all.par_iter().flat_map_iter(|traced| {
+        let mut found = Vec::new();
+        links::check(traced, &mut found);
+        tasks::check(traced, &mut found);
+        evidence::check(traced, &mut found);
+        found
+    }));
     tasks::uncovered(&all, out);
     beads::check(project, out);
 }

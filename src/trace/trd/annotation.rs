@@ -2,7 +2,7 @@
 
 use super::Annotations;
 use crate::id::{Citation, IdKind, citations};
-use crate::markdown::{Markdown, Text, fold, labelled};
+use crate::markdown::{Markdown, Text, fold, labelled_as};
 use crate::source::Span;
 use crate::vocabulary::strip_word;
 
@@ -65,8 +65,12 @@ impl Annotations {
         }
         let mut lines = text.lines().peekable();
         while let Some(line) = lines.next() {
-            for part in line.split(" | ") {
-                let Some(found) = labelled(part) else { continue };
+            for part in line.split('|').map(str::trim_start) {
+                let Some(found) =
+                    labelled_as(part, &["satisfies", "verifies", "dep", "validates", "prd"])
+                else {
+                    continue;
+                };
                 let Some(field) = Field::named(&found.label).filter(|_| !part.starts_with('['))
                 else {
                     continue;
