@@ -4,6 +4,8 @@ pub const DOCUMENT_BYTES: u64 = 16 << 20;
 pub const EXPORT_BYTES: u64 = 1 << 30;
 pub const NESTING: usize = 128;
 pub const RANGE_IDS: u64 = 10_000;
+/// Of all the ranges of one document together.
+pub const ALL_RANGE_IDS: u64 = 1_000_000;
 
 pub fn too_deep() -> String {
     format!("it nests deeper than the limit of {NESTING} levels")

@@ -1,22 +1,21 @@
 //! A check from end to end: snapshots, parsing, rules, policy.
 
+mod base;
 pub mod ignored;
 mod report;
 mod subject;
 
-use gix::ObjectId;
-
+pub use base::Base;
 pub use report::{Check, Gap, Outcome, Report, Summary, Verdict};
 pub use subject::{Lineage, Subject, Target};
 
 use crate::config;
 use crate::error::{Error, Result};
+use crate::finding::Finding;
 use crate::finding::Topic;
 use crate::finding::policy::{Judged, Policy};
-use crate::finding::{Finding, baseline, registry};
 use crate::identity::rules::HISTORY_INCOMPLETE;
 use crate::identity::{self, Archive};
-use crate::project::rules::{CONFLICT_MARKER, UNREADABLE_FILE};
 use crate::project::{Document, Loader, Moves, Project};
 use crate::snapshot::{self, Origin, Snapshot, Workspace, short};
 use crate::status::Status;
@@ -33,15 +32,6 @@ pub struct Request {
     pub paths: Vec<String>,
     /// The caller wants the documents even when the change touches none.
     pub thorough: bool,
-}
-
-/// A revision that the subject is compared with.
-pub struct Base {
-    pub commit: Option<ObjectId>,
-    pub project: Project,
-    pub moves: Moves,
-    /// The feature folders that it has from the journal.
-    pub journalled: std::collections::BTreeSet<String>,
 }
 
 pub struct Run {
@@ -93,7 +83,7 @@ pub fn run(loader: &Loader, request: &Request) -> Result<Run> {
     }
 
     let config = &run.subject.config;
-    let mut findings = run.findings();
+    let mut findings = base::findings(&run.head, &run.bases);
     let archive = Archive { loader, config, journal: ignored.as_ref().map(Ignored::journal) };
     identity::check(&archive, &run.lineage, &run.head, &run.bases, &mut findings)?;
     let changed_only = !all && run.subject.origin == Origin::Index;
@@ -199,25 +189,6 @@ impl Run {
         )
     }
 
-    /// The findings of the rules that need one revision, each with whether it is new.
-    fn findings(&self) -> Vec<(Finding, bool)> {
-        let findings = registry::run(&self.head);
-        let mut new = vec![true; findings.len()];
-        for base in self.bases.iter().filter(|_| !findings.is_empty()) {
-            let existing = match base.project.is_same(&self.head) {
-                true => vec![true; findings.len()],
-                false => baseline::existing(&findings, &registry::run(&base.project), &base.moves),
-            };
-            for ((finding, new), exists) in findings.iter().zip(&mut new).zip(existing) {
-                let unchanged = || {
-                    self.head.get(finding.at.path()).is_some_and(|document| base.holds(document))
-                };
-                *new &= !exists || (finding.rule.name == UNREADABLE_FILE.name && !unchanged());
-            }
-        }
-        hold_back_echoes(findings.into_iter().zip(new).collect(), &self.head)
-    }
-
     fn judge(
         &self,
         workspace: &Workspace,
@@ -299,37 +270,4 @@ impl Run {
         let checks = report::checks(&findings, &documents, gaps, &self.subject.config);
         Report { findings, checks, scope, notes: Vec::new() }
     }
-}
-
-impl Base {
-    fn new(commit: Option<ObjectId>, project: Project, head: &Project) -> Self {
-        Self {
-            commit,
-            moves: Moves::between(&project, head),
-            project,
-            journalled: Default::default(),
-        }
-    }
-
-    /// Whether it has this document as it is now, wherever it stood.
-    pub fn holds(&self, document: &Document) -> bool {
-        self.project
-            .get(&self.moves.earlier(document.path()))
-            .is_some_and(|old| old.has_same_content(document))
-    }
-}
-
-/// Both sides of a conflict are read as one text, which yields findings that only echo it. Those
-/// that come after an old conflict are real, and stay.
-fn hold_back_echoes(mut findings: Vec<(Finding, bool)>, head: &Project) -> Vec<(Finding, bool)> {
-    let is_marker = |finding: &Finding| finding.rule.name == CONFLICT_MARKER.name;
-    let fresh = findings.iter().filter(|(finding, new)| *new && is_marker(finding));
-    let fresh: rustc_hash::FxHashSet<_> =
-        fresh.map(|(finding, _)| finding.at.path().clone()).collect();
-    findings.retain(|(finding, new)| {
-        let conflicted =
-            head.get(finding.at.path()).is_some_and(|document| !document.conflicts.is_empty());
-        !conflicted || is_marker(finding) || (*new && !fresh.contains(finding.at.path()))
-    });
-    findings
 }

@@ -21,6 +21,9 @@ pub struct Args {
     file: PathBuf,
     old: String,
     new: String,
+    /// Which definition to move when there are two; the later one by default
+    #[arg(long)]
+    line: Option<usize>,
     /// Leave the citations as they are
     #[arg(long)]
     definition_only: bool,
@@ -45,8 +48,11 @@ pub fn run(args: &Args) -> Result<Exit> {
             .map(|(_, span)| document.source.at(span))
     });
     let mut places: Vec<_> = places.collect();
+    let is_twice = places.len() > 1;
+    places.retain(|place| args.line.is_none_or(|line| place.line() == line));
     let Some(definition) = places.pop() else {
-        let error = Error::new(format!("{} does not define {old}", opened.path));
+        let line = args.line.map(|line| format!(" on line {line}")).unwrap_or_default();
+        let error = Error::new(format!("{} does not define {old}{line}", opened.path));
         return Err(match old.nearest(&known).filter(|nearest| **nearest != old) {
             Some(nearest) => error.help(format_args!("did you mean {nearest}?")),
             None => error.help("name the file that defines it"),
@@ -55,21 +61,26 @@ pub fn run(args: &Args) -> Result<Exit> {
     if new.kind() != old.kind() {
         return Err(Error::new(format!("{new} is another kind of ID than {old}")));
     }
+    let used = opened.story(&loader, &scope, true)?.ids(&scope, &opened.path);
     if known.contains(&new) {
-        let used = opened.story(&loader, &scope, true)?.ids(&scope, &opened.path);
         let free = Numbering::of(&used).take(&new);
         return Err(Error::new(format!("{new} is already defined"))
             .help(format_args!("the next free ID is {free}")));
     }
 
     let rename = Rename { old: &old, new: &new, definition, known: &known };
-    // Of two definitions the later one moves, and nobody can tell which a citation meant.
-    let alone = args.definition_only || !places.is_empty();
+    // With two definitions, nobody can tell which a citation meant.
+    let alone = args.definition_only || is_twice;
     let plan =
         if alone { rename.definition_only() } else { rename.everywhere(&opened.project, &scope) };
     plan.write(&workspace.root)?;
 
     let mut lines = vec![format!("Renamed {old} to {new} in {}.", list(plan.paths(), 10))];
+    if used.contains(&new) {
+        lines.push(format!(
+            "{new} has been used before, so this passes only if it gives that ID its old text back."
+        ));
+    }
     let cited =
         citations(&opened.project, &scope).into_iter().filter(|cited| cited.citation.covers(&old));
     let left = cited.filter(|cited| !args.definition_only && (alone || cited.in_bead));

@@ -52,8 +52,14 @@ pub(super) fn entries(blocks: &[Block], known: impl Fn(&str) -> bool) -> Vec<Ent
     {
         let text = &block.text;
         let after = blocks[index + 1..].iter().zip(&starts[index + 1..]);
+        let is_bare =
+            starts[index].last().is_some_and(|(_, _, value)| text[*value..].trim().is_empty());
         let follows = after.take_while(|(next, labels)| {
-            let fits = block.heading_level().is_some() || !next.is_paragraph() || next.depth > 0;
+            let opens_value = is_bare && std::ptr::eq(*next, &blocks[index + 1]);
+            let fits = opens_value
+                || block.heading_level().is_some()
+                || !next.is_paragraph()
+                || next.depth > 0;
             fits && labels.is_empty() && next.heading_level().is_none()
         });
         let rest = match block.is_item() {

@@ -11,7 +11,7 @@ use super::{Link, Record, written};
 use crate::id::{self, Citation, Id, IdKind};
 use crate::markdown::{Block, BlockKind, Markdown, labelled, nested};
 use crate::source::Source;
-use crate::trace::trd::{Annotations, Task};
+use crate::trace::trd::{Annotations, Task, without_remarks};
 
 #[derive(Debug, Default)]
 pub struct Plan {
@@ -93,5 +93,6 @@ fn dependencies(block: &Block) -> Vec<Citation> {
     let field = labelled(&block.text).filter(|field| {
         matches!(field.label.as_str(), "depends on" | "依存") && !says_none(field.value)
     });
-    field.map(|field| id::citations(&block.text, field.value, IdKind::PlanTask)).unwrap_or_default()
+    let parts = field.into_iter().flat_map(|field| without_remarks(field.value));
+    parts.flat_map(|part| id::citations(&block.text, part, IdKind::PlanTask)).collect()
 }

@@ -100,19 +100,21 @@ pub fn starts_with_id(text: &str) -> bool {
     super::kind_of(&text[..token_len(text)]).is_some()
 }
 
+const JOINERS: &str = "to through thru - -- – — .. ... … ~ 〜 ～ → a à al bis hasta até tot t/m do по до till から 至 到";
+
 fn joins_a_range(between: &str) -> bool {
-    const JOINERS: [&str; 21] = [
-        "to", "through", "thru", "-", "--", "–", "—", "..", "...", "…", "~", "〜", "～", "→", "a",
-        "à", "al", "bis", "hasta", "até", "から",
-    ];
-    JOINERS.iter().any(|joiner| between.trim().eq_ignore_ascii_case(joiner))
+    JOINERS.split(' ').any(|joiner| between.trim().eq_ignore_ascii_case(joiner))
 }
 
-/// The digits that close a range such as `AC-001–003` or `AC-001..009`.
-fn short_end(after: &str) -> Option<&str> {
-    let rest = ["–", "…", "...", ".."].iter().find_map(|joiner| after.strip_prefix(joiner))?;
-    let digits = &rest[..token_len(rest)];
-    super::is_digits(digits).then_some(digits)
+/// A number that stands for an ID of the same series, as in `AC-001..009` or `AC-9, 10`: what joins
+/// it to the ID before, and its digits. One that a word follows is a count.
+fn bare_number(after: &str) -> Option<(&str, &str)> {
+    let (joiner, rest) =
+        after.split_at(after.bytes().take(16).position(|byte| byte.is_ascii_digit())?);
+    let (digits, tail) = rest.split_at(token_len(rest));
+    let tight = !joiner.contains([' ', ',']);
+    let ends = tail.trim_start().chars().next().is_none_or(|c| ",;)、–-".contains(c));
+    (super::is_digits(digits) && (tight || ends)).then_some((joiner, digits))
 }
 
 /// The IDs and ranges of one kind in `part`, a slice of `text`.
@@ -125,12 +127,24 @@ pub fn citations(text: &Text, part: &str, kind: IdKind) -> Vec<Citation> {
         let long = ids.next_if(|(last, word)| {
             *last > id && joins_a_range(&after[..Span::of(word, after).start])
         });
-        let short = || {
-            let digits = short_end(after)?;
-            Some((id.with_number(digits.parse().ok()?), digits)).filter(|(last, _)| *last > id)
-        };
-        let last = long.or_else(short).map(|(id, word)| mention(id, word));
-        found.push(Citation { first: mention(id, word), last });
+        let last = long.map(|(id, word)| mention(id, word));
+        let mut rest = if last.is_some() { "" } else { after };
+        let mut citation = Citation { first: mention(id, word), last };
+        while let Some((joiner, digits)) = bare_number(rest) {
+            let next =
+                mention(citation.first.id.with_number(digits.parse().unwrap_or_default()), digits);
+            if next.id <= citation.first.id {
+                break;
+            } else if joiner.trim() == "," {
+                found.push(std::mem::replace(&mut citation, Citation { first: next, last: None }));
+            } else if joins_a_range(joiner) {
+                citation.last = Some(next);
+            } else {
+                break;
+            }
+            rest = &rest[Span::of(digits, rest).end..];
+        }
+        found.push(citation);
     }
     found
 }
@@ -147,10 +161,22 @@ mod tests {
 
     #[test]
     fn ranges_are_read_in_every_spelling() {
-        for line in ["AC-1 to AC-3", "AC-1–AC-3", "AC-1-AC-3", "AC-1..3", "AC-1…AC-3", "AC-1–3"]
-        {
+        for line in [
+            "AC-1 to AC-3",
+            "AC-1–AC-3",
+            "AC-1-AC-3",
+            "AC-1..3",
+            "AC-1…AC-3",
+            "AC-1–3",
+            "AC-1 to 3",
+            "AC-1 至 AC-3",
+        ] {
             assert_eq!(cited(line, IdKind::Criterion), ["AC-1..AC-3"], "{line}");
         }
+        assert_eq!(
+            cited("AC-1, 3, 5 – 7, AC-9, 12 cases", IdKind::Criterion),
+            ["AC-1", "AC-3", "AC-5..AC-7", "AC-9"]
+        );
         assert_eq!(cited("(C1-C8).", IdKind::Constraint), ["C1..C8"]);
         assert_eq!(cited("AC-1、AC-3; AC-5.", IdKind::Criterion), ["AC-1", "AC-3", "AC-5"]);
     }

@@ -3,16 +3,22 @@
 use gix::ObjectId;
 use rustc_hash::FxHashSet;
 
-use super::archive::{Archive, Past};
+use super::archive::{Archive, Gap, Past};
+use super::pairing::Comparison;
+use super::rules;
 use super::scope::{Item, Scope};
+use super::similarity::{SAME, Weights};
+use super::stability::{Before, Stability};
+use crate::check::Lineage;
 use crate::error::Result;
-use crate::id::Id;
+use crate::finding::Finding;
+use crate::id::{Id, Numbering};
 use crate::snapshot::Reach;
 
 /// What two lines have done to a scope since they parted.
-pub struct Fork {
-    pub ours: Past,
-    pub theirs: Past,
+struct Fork {
+    ours: Past,
+    theirs: Past,
     base: ObjectId,
 }
 
@@ -24,7 +30,7 @@ pub struct Collision<'a> {
 
 impl Fork {
     /// `paths` are those that the scope may have on either side.
-    pub fn read(
+    fn read(
         archive: &Archive,
         paths: &[&str],
         ours: &[ObjectId],
@@ -46,7 +52,7 @@ impl Fork {
 
     /// Those of `held` whose ID the other side added too, with no text that this side ever had.
     /// A squash merge leaves the same text on both sides, and so is no collision.
-    pub fn collisions<'a>(&'a self, held: &[Item<'a>]) -> Vec<Collision<'a>> {
+    fn collisions<'a>(&'a self, held: &[Item<'a>]) -> Vec<Collision<'a>> {
         let (ours, theirs) = (self.ours.scopes(), self.theirs.scopes());
         let at_base = ours.iter().chain(&theirs).filter(|(version, _)| version.commit == self.base);
         let inherited: FxHashSet<_> = at_base.flat_map(|(_, scope)| scope.ids()).collect();
@@ -79,8 +85,126 @@ impl Fork {
     }
 
     /// Every ID that either side has used.
-    pub fn ids(&self) -> Vec<Id> {
+    fn ids(&self) -> Vec<Id> {
         let scopes = self.ours.scopes().into_iter().chain(self.theirs.scopes());
         scopes.flat_map(|(_, scope)| scope.ids().cloned().collect::<Vec<_>>()).collect()
+    }
+}
+
+impl Stability<'_> {
+    /// The IDs among `items` that some other branch has for something else. A hook is not told which
+    /// branch is the target, and must still let the repair of a collision through.
+    pub(super) fn claimed_elsewhere<'a>(
+        &self,
+        before: &Before,
+        items: &[Item<'a>],
+    ) -> Result<FxHashSet<&'a Id>> {
+        let mut claimed = FxHashSet::default();
+        let (Some(git), Some(commit), false) =
+            (self.archive.git(), before.commit, items.is_empty())
+        else {
+            return Ok(claimed);
+        };
+        let at_tip = |tip| Reach { commit: Some(tip), ..Reach::default() };
+        for tip in git.branch_tips()?.into_iter().filter(|&tip| tip != commit) {
+            let there = self.archive.committed(before.scope.path, &[tip], at_tip(tip))?;
+            let differs = |(_, scope): &(_, Scope)| {
+                scope.items.iter().any(|other| {
+                    items.iter().any(|item| item.id() == other.id() && !item.is_written_as(*other))
+                })
+            };
+            if there.scopes().iter().any(differs)
+                && let Ok(Some(base)) = git.merge_base(commit, tip)
+                && base != tip
+                && base != commit
+            {
+                let fork = Fork::read(self.archive, &[before.scope.path], &[commit], tip, base)?;
+                let found = fork.collisions(items);
+                claimed.extend(
+                    items
+                        .iter()
+                        .map(|item| item.id())
+                        .filter(|id| found.iter().any(|collision| collision.id == *id)),
+                );
+            }
+        }
+        Ok(claimed)
+    }
+
+    /// Also adds the IDs that either side used to `used`.
+    pub(super) fn collisions(
+        &self,
+        befores: &[Before],
+        comparisons: &[Comparison],
+        used: &mut Vec<Id>,
+        gap: &mut Option<Gap>,
+    ) -> Result<Vec<Finding>> {
+        let (Some(git), head) = (self.archive.git(), self.head) else { return Ok(Vec::new()) };
+        let Lineage { own, target, bases, merged } = self.lineage;
+        let paths: Vec<_> =
+            befores.iter().map(|before| before.scope.path).chain([head.path]).collect();
+        let changed = |comparison: &Comparison| {
+            !comparison.pairing.added.is_empty()
+                || !comparison.pairing.moved.is_empty()
+                || !comparison.pairing.edited.is_empty()
+        };
+        if !comparisons.is_empty() && !comparisons.iter().any(changed) {
+            return Ok(Vec::new());
+        }
+        let (ours, theirs, base) = match (merged.as_slice(), target, bases.as_slice()) {
+            (&[one, other], _, _)
+                if target.is_none_or(|target| target == one || target == other) =>
+            {
+                let (ours, theirs) = if *target == Some(one) { (other, one) } else { (one, other) };
+                (vec![ours], theirs, git.merge_base(one, other).ok().flatten())
+            }
+            (_, Some(target), &[base]) if base != *target => (own.clone(), *target, Some(base)),
+            _ => return Ok(Vec::new()),
+        };
+        let Some(base) = base else {
+            *gap = gap.or(git.is_shallow().then_some(Gap::Shallow));
+            return Ok(Vec::new());
+        };
+        let fork = Fork::read(self.archive, &paths, &ours, theirs, base)?;
+        *gap = gap.or(fork.ours.gap).or(fork.theirs.gap);
+        used.extend(fork.ids());
+        let mut numbering = Numbering::of(used.iter().chain(head.ids()));
+        let live = head.live(head);
+        let in_merge = ours != *own;
+        let parent = fork
+            .ours
+            .scopes()
+            .into_iter()
+            .next()
+            .filter(|_| in_merge)
+            .map(|(_, scope)| scope.live(head));
+        let held = parent.unwrap_or_else(|| if in_merge { Vec::new() } else { live.clone() });
+
+        let weights = Weights::default();
+        let is_like = |a: Item, b: Item| {
+            weights.profile(a.wording()).likeness(&weights.profile(b.wording())) >= SAME
+        };
+        let mut findings = Vec::new();
+        for found in fork.collisions(&held) {
+            let (Some(&mine), holders) = (
+                held.iter().find(|item| item.id() == found.id),
+                live.iter().filter(|item| item.id() == found.id),
+            ) else {
+                continue;
+            };
+            let survives = |text: Item| live.iter().any(|item| is_like(*item, text));
+            // A merge has settled it when both texts are there, each under an ID of its own.
+            let settled = in_merge
+                && holders.clone().count() < 2
+                && survives(found.theirs)
+                && (survives(mine) || target.is_some());
+            if let Some(&item) =
+                holders.max_by_key(|item| item.is_written_as(mine)).filter(|_| !settled)
+            {
+                let is_twice = live.iter().filter(|other| other.id() == found.id).count() > 1;
+                findings.push(rules::collision(item, &found, &numbering.take(found.id), is_twice));
+            }
+        }
+        Ok(findings)
     }
 }

@@ -38,6 +38,17 @@ impl<'a> Memory<'a> {
         self.versions += 1;
     }
 
+    /// Whether a higher criterion was there before this one.
+    fn filled_a_gap(&self, id: &Id) -> bool {
+        let born = |id: &Id| self.of(id).last().map(|first| first.age);
+        id.kind() == IdKind::Criterion
+            && born(id).is_some()
+            && self
+                .texts
+                .keys()
+                .any(|other| other.kind() == id.kind() && *other > id && born(other) > born(id))
+    }
+
     pub fn of(&self, id: &Id) -> &[Earlier<'a>] {
         self.texts.get(id).map_or(&[], Vec::as_slice)
     }
@@ -87,6 +98,7 @@ fn drift(old: &Profile, new: &Profile) -> Drift {
         _ if likeness >= UNRELATED || containment >= 0.4 || words < TELLING_WORDS => {
             Drift::Repurposed
         }
+        _ if old.shares_topic(new) => Drift::Repurposed,
         _ => Drift::Replaced,
     }
 }
@@ -147,6 +159,8 @@ pub struct Judge<'j, 'a> {
     pub base: &'j str,
     /// Old items whose ID another branch also added.
     pub colliding: &'j FxHashSet<&'a Id>,
+    /// The scope is a KAIROS feature, where each new criterion is numbered above the others.
+    pub counts_upward: bool,
 }
 
 impl<'a> Judge<'_, 'a> {
@@ -184,6 +198,7 @@ impl<'a> Judge<'_, 'a> {
             let had_to_move = old_by_id[id].len() > 1
                 || self.colliding.contains(id)
                 || self.was_squatting(o)
+                || (self.counts_upward && self.memory.filled_a_gap(id))
                 || new_by_id.get(id).is_some_and(|found| restores(found[0]));
             match holder(new[n].id()) {
                 None if had_to_move => fresh.push(n),

@@ -1,6 +1,7 @@
 //! ID stability: whether each ID still means what it meant, judged from history alone.
 
 mod archive;
+mod changes;
 mod citations;
 mod collision;
 mod faults;
@@ -16,22 +17,19 @@ mod wording;
 use std::collections::BTreeMap;
 
 use gix::ObjectId;
-use serde::{Deserialize, Serialize};
 
 pub use archive::Archive;
+pub use changes::{Change, ChangeKind, changes};
 pub use citations::{citations, dependants};
 pub use scope::Scope;
 
 use crate::check::{Base, Lineage};
 use crate::error::Result;
 use crate::finding::Finding;
-use crate::id::Id;
-use crate::path::RepoPath;
 use crate::project::{Moves, Project};
 use crate::snapshot::{Reach, short};
 use crate::status::Status;
 use crate::trace::{self, status::Table};
-use pairing::Comparison;
 use scope::scopes;
 use stability::{Before, Stability};
 
@@ -216,59 +214,4 @@ pub fn mark_stale(
         }));
     }
     Ok(())
-}
-
-#[derive(Debug, Clone)]
-pub struct Change {
-    pub path: RepoPath,
-    pub id: Id,
-    pub kind: ChangeKind,
-    pub text: String,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum ChangeKind {
-    Added,
-    Reworded,
-    Removed,
-    Moved,
-}
-
-fn compare(old: Option<&Scope>, new: Option<&Scope>) -> Vec<Change> {
-    fn live<'a>(one: Option<&Scope<'a>>, other: Option<&Scope>) -> Vec<scope::Item<'a>> {
-        one.map(|one| other.map_or_else(|| one.live(one), |other| one.live(other)))
-            .unwrap_or_default()
-    }
-    let comparison = Comparison::new(live(old, new), live(new, old));
-    let Comparison { old, new, pairing, .. } = &comparison;
-    let edited = pairing.edited.iter().map(|&(_, n)| (new[n], ChangeKind::Reworded));
-    let moved = pairing.moved.iter().map(|&(_, n)| (new[n], ChangeKind::Moved));
-    let added = pairing.added.iter().map(|&n| (new[n], ChangeKind::Added));
-    let all = added
-        .chain(edited)
-        .chain(moved)
-        .chain(pairing.removed.iter().map(|&o| (old[o], ChangeKind::Removed)));
-    all.map(|(item, kind)| Change {
-        path: item.source.path.clone(),
-        id: item.id().clone(),
-        kind,
-        text: item.text().into(),
-    })
-    .collect()
-}
-
-/// The IDs that were added, reworded, moved and removed since `base`.
-pub fn changes(base: &Base, head: &Project) -> Vec<Change> {
-    let mut earlier: BTreeMap<_, _> =
-        scopes(&base.project).into_iter().map(|scope| (scope.path, scope)).collect();
-    let mut changes = Vec::new();
-    for scope in scopes(head) {
-        changes.extend(compare(
-            earlier.remove(&*base.moves.earlier(scope.path)).as_ref(),
-            Some(&scope),
-        ));
-    }
-    changes.extend(earlier.values().flat_map(|gone| compare(Some(gone), None)));
-    changes
 }

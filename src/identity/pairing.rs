@@ -97,13 +97,14 @@ impl<'a> Comparison<'a> {
                             .get(old[o].id())
                             .is_none_or(|&own| from.favours(to, &self.new_profiles[own]))
                 };
-                // A text that only vanished here and appeared there has less to show for being the same.
                 let alone =
                     !old_by_id.contains_key(new[n].id()) && !new_by_id.contains_key(old[o].id());
-                let enough = if alone { SAME + 0.1 } else { SAME };
                 match old[o].id() == new[n].id() {
                     true => (likeness >= SAME).then_some((likeness, o, n)),
-                    false => (likeness >= enough && plausible()).then_some((likeness, o, n)),
+                    false => (likeness >= SAME
+                        && plausible()
+                        && (!alone || self.moved_alone(o, n, likeness)))
+                    .then_some((likeness, o, n)),
                 }
             })
             .collect();
@@ -124,6 +125,18 @@ impl<'a> Comparison<'a> {
         open.new.retain(|n| !new_moved.contains(n));
         let edited = open.take_equal(|o| old[o].id(), |n| new[n].id());
         Pairing { edited, moved, added: open.new, removed: open.old }
+    }
+
+    /// One text vanished and a like one appeared, and no other ID shows a shift. That may as well be a
+    /// removal and a new sibling, so it takes more to call it a move.
+    fn moved_alone(&self, o: usize, n: usize, likeness: f32) -> bool {
+        const NEIGHBOURS: usize = 50;
+        let (from, to) = (&self.old_profiles[o], &self.new_profiles[n]);
+        let mut others = (o.saturating_sub(NEIGHBOURS)..self.old.len().min(o + NEIGHBOURS))
+            .filter(|&other| other != o);
+        likeness >= SAME + 0.15
+            && from.wording.facts == to.wording.facts
+            && others.all(|other| self.old_profiles[other].likeness(to) + 0.1 < likeness)
     }
 
     /// When two limits go from 10 and 20 to 20 and 30, one text takes the other's old words. A real

@@ -42,7 +42,8 @@ impl Weights {
         // Damped, so that in a short document all words weigh about the same.
         let weight = |word| {
             let occurrences = self.occurrences.get(word).copied().unwrap_or(1) as f32;
-            (1.0 + (self.texts as f32 + 4.0) / (occurrences + 1.0)).ln()
+            let rarity = (1.0 + (self.texts as f32 + 4.0) / (occurrences + 1.0)).ln();
+            if wording.subject.contains(word) { rarity / 4.0 } else { rarity }
         };
         let weights: Vec<_> = wording.content.iter().map(weight).collect();
         Profile { total: weights.iter().sum(), weights, wording }
@@ -58,8 +59,12 @@ impl Profile {
         self.wording.content.iter().zip(self.weights.iter().copied())
     }
 
+    /// A word may weigh differently in the two, so this is the mean of both sides.
     fn shared(&self, other: &Self) -> f32 {
-        self.words().filter(|(word, _)| other.has(word)).map(|(_, weight)| weight).sum()
+        let own = self.words().filter_map(|(word, weight)| {
+            Some(weight + other.weights[other.wording.content.binary_search(word).ok()?])
+        });
+        own.sum::<f32>() / 2.0
     }
 
     pub fn is_identical(&self, other: &Self) -> bool {
@@ -78,6 +83,25 @@ impl Profile {
     /// How much of the shorter text the longer one holds: high when a text was cut down or extended.
     pub fn containment(&self, other: &Self) -> f32 {
         self.shared(other) / self.total.min(other.total).max(f32::MIN_POSITIVE)
+    }
+
+    /// Whether the two speak of the same things, however common those are in their document. A free
+    /// paraphrase keeps little else.
+    pub fn shares_topic(&self, other: &Self) -> bool {
+        let told = |profile: &Self| {
+            profile
+                .wording
+                .content
+                .iter()
+                .filter(|word| !profile.wording.subject.contains(word))
+                .count()
+        };
+        let is_subject =
+            |word| [self, other].iter().all(|profile| profile.wording.subject.contains(word));
+        let shared =
+            self.wording.content.iter().filter(|word| other.has(word) && !is_subject(word)).count();
+        let shorter = told(self).min(told(other));
+        shared > 0 && shared * if shared > 1 { 4 } else { 3 } >= shorter
     }
 
     /// Whether this text comes from `one` rather than from `rival`, going only by the words in which

@@ -8,7 +8,7 @@ use crate::finding::Finding;
 use crate::id::{Id, IdKind, Numbering};
 use crate::kairos::rules::coverage::{KAIROS_COVERAGE, UNMAPPED};
 use crate::kairos::rules::criteria::ID_MISSING;
-use crate::kairos::{Phase, Variant};
+use crate::kairos::{File, Phase, Variant};
 use crate::path;
 use crate::snapshot::Reach;
 use crate::source::Span;
@@ -59,8 +59,14 @@ pub fn refine<'f>(
 fn number(head: &Scope, past: &[Scope], findings: Vec<&mut Finding>) {
     let Some((feature, first)) = head.feature.as_ref().zip(Id::parse("AC-0")) else { return };
     let mut taken: Vec<Id> = head.ids().cloned().collect();
-    let cited =
-        feature.files().flat_map(|(_, file)| file.citations()).flat_map(|citation| citation.ends());
+    // A ledger may speak of a removed criterion, and a range may end at one.
+    let listing = feature.files().filter(
+        |(_, file)| matches!(file, File::Artifact(artifact) if artifact.archived.is_none()),
+    );
+    let cited = listing
+        .flat_map(|(_, file)| file.citations())
+        .filter(|citation| citation.last.is_none())
+        .map(|citation| &citation.first);
     let mut orphans: Vec<_> = cited.map(|end| &end.id).filter(|id| !taken.contains(id)).collect();
     orphans.sort();
     orphans.dedup();

@@ -19,6 +19,20 @@ const LANGUAGES: [&str; 7] = [
     "de het een van en of met voor wanneer als moet is wordt dat op te niet",
 ];
 
+const NUMBERS: [(&str, &str); 10] = [
+    ("one", "1"),
+    ("two", "2"),
+    ("three", "3"),
+    ("four", "4"),
+    ("five", "5"),
+    ("six", "6"),
+    ("seven", "7"),
+    ("eight", "8"),
+    ("nine", "9"),
+    ("ten", "10"),
+];
+const UNITS: &str =
+    "m millisecond second minute hour day week month year byte kb mb gb kib mib gib";
 const NEGATIONS: &str = "not no never cannot without none nor neither t";
 
 #[derive(Debug, Default, Clone)]
@@ -27,9 +41,12 @@ pub struct Wording {
     pub sequence: Vec<Word>,
     /// Sorted, each once, and without function words.
     pub content: Vec<Word>,
-    /// Sorted. Its numbers, comparisons and negations: change one, and the text asks for something else.
+    /// Sorted. Its numbers, units, comparisons and negations: change one, and the text asks for something else.
     pub facts: Vec<Word>,
+    /// The words that name who acts, as in `the payment service shall`. Most criteria share them.
+    pub subject: Vec<Word>,
     pub language: Language,
+    after_number: bool,
 }
 
 /// Evidence of what language a text is in.
@@ -83,7 +100,10 @@ impl Wording {
             {
                 continue;
             }
-            let lower = token.to_lowercase();
+            let mut lower = token.to_lowercase();
+            if lower.starts_with(|c: char| c.is_ascii_digit()) {
+                lower = lower.replace(",000", "000");
+            }
             for run in lower.split(|c: char| !c.is_alphanumeric()).filter(|run| !run.is_empty()) {
                 wording.add_run(run);
             }
@@ -121,8 +141,18 @@ impl Wording {
     }
 
     fn add_word(&mut self, word: &str) {
+        let word =
+            NUMBERS.iter().find(|(name, _)| *name == word).map_or(word, |(_, digits)| digits);
         self.sequence.push(hash(word));
-        if word.starts_with(|c: char| c.is_ascii_digit()) {
+        if word == "shall" {
+            self.subject.extend(self.content.iter().rev().take(2));
+        }
+        let is_number = word.starts_with(|c: char| c.is_ascii_digit());
+        if std::mem::replace(&mut self.after_number, is_number)
+            && UNITS.split(' ').any(|unit| word.trim_end_matches('s') == unit)
+        {
+            self.facts.push(hash(word.trim_end_matches('s')));
+        } else if is_number {
             self.facts.push(hash(word));
         } else if NEGATIONS.split(' ').any(|negation| negation == word) {
             self.facts.push(hash("not"));

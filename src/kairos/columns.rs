@@ -1,6 +1,6 @@
 //! Comparing a table's header with the columns that the format fixes.
 
-use crate::markdown::{Block, Row, Table, fold};
+use crate::markdown::{Block, Row, Table, fold, rejoined};
 use crate::prose::{join, quote};
 use crate::source::Span;
 
@@ -68,15 +68,6 @@ fn difference(header: &Row, names: &[String], wanted: Columns) -> (Span, String)
             (span, format!("the column {found} is misplaced: {} belongs here", quote(wanted[at])))
         }
     }
-}
-
-/// The table at `index`, with the rows that a blank line cut off from it.
-pub fn rejoined(blocks: &[Block], index: usize) -> Option<Table> {
-    let mut table = blocks[index].table()?.clone();
-    let strays =
-        blocks[index + 1..].iter().map_while(|block| block.table().filter(|t| t.header.is_none()));
-    table.rows.extend(strays.flat_map(|stray| stray.rows.iter().cloned()));
-    Some(table)
 }
 
 /// The first table among `blocks` that has one of these columns.

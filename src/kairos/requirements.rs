@@ -94,9 +94,14 @@ impl Requirements {
 
     fn read_criteria(&mut self, blocks: &[Block]) {
         let mut under_criterion = None;
+        // A list that a sentence such as `Not covered:` introduces, until it shows itself to be criteria.
+        let mut aside: Option<Vec<(Span, String)>> = None;
         for (index, block) in blocks.iter().enumerate() {
             under_criterion = under_criterion.filter(|&depth| block.depth > depth);
             let before = self.criteria.len();
+            if block.depth == 0 && !block.is_item() {
+                aside = (before > 0 && block.text.trim_end().ends_with(':')).then(Vec::new);
+            }
             self.criteria.extend(criteria_in(block));
             let rows = block.table().into_iter().flat_map(|table| &table.rows);
             self.criteria.extend(rows.filter_map(criterion_in_row));
@@ -104,7 +109,10 @@ impl Requirements {
                 markdown::nested(blocks, index).iter().any(|inner| id::starts_with_id(&inner.text))
             };
             match (self.criteria.len() > before, self.criteria.last_mut()) {
-                (true, _) => under_criterion = block.is_item().then_some(block.depth),
+                (true, _) => {
+                    under_criterion = block.is_item().then_some(block.depth);
+                    self.unnumbered.extend(aside.take().unwrap_or_default());
+                }
                 (false, Some(last)) if under_criterion.is_some() => {
                     last.definition.add_detail(&block.text)
                 }
@@ -116,7 +124,8 @@ impl Requirements {
                     let mentions_one = id::starts_with_id(columns::words(&block.text));
                     let says_none = crate::vocabulary::strip_word(&block.text, "none").is_some();
                     if !mentions_one && !says_none {
-                        self.unnumbered
+                        let list = aside.as_mut().filter(|_| !block.text.contains("shall"));
+                        list.unwrap_or(&mut self.unnumbered)
                             .push((block.text.span(), crate::prose::one_line(&block.text)));
                     }
                 }
@@ -215,6 +224,20 @@ fn use_cases<'a>(section: impl Iterator<Item = &'a Block>, markdown: &Markdown) 
     headed
 }
 
+/// Criteria here have one number, so `AC-1-8` can only be a range.
+fn hyphen_as_range(cited: Citation) -> Citation {
+    let Mention { id, span } = cited.first.clone();
+    match Id::parse(id.series())
+        .filter(|first| cited.last.is_none() && first.number() < id.number())
+    {
+        Some(first) => Citation {
+            last: Some(Mention { id: first.with_number(id.number()), span }),
+            first: Mention { id: first, span },
+        },
+        None => cited,
+    }
+}
+
 impl Slices {
     fn read(blocks: &[Block]) -> Option<Self> {
         const CRITERIA: &[&str] = &["acceptance criteria", "criteria", "acs", "ac"];
@@ -239,6 +262,7 @@ impl Slices {
                 id,
                 criteria: cells
                     .flat_map(|(_, cell)| id::citations(&cell.text, &cell.text, IdKind::Criterion))
+                    .map(hyphen_as_range)
                     .collect(),
                 use_cases: held.filter(|mention| mention.id.kind() == IdKind::UseCase).collect(),
             }

@@ -3,7 +3,7 @@
 use super::Phase;
 use super::columns::{self, Columns, Header, words};
 use crate::id::{self, Mention};
-use crate::markdown::{Cell, Markdown, Row, Table, fold, heading_name};
+use crate::markdown::{Cell, Markdown, Row, Table, fold, heading_name, rejoined};
 use crate::vocabulary::{Vocabulary, vocabulary};
 
 vocabulary! {
@@ -127,7 +127,7 @@ impl RiskTable {
             let decides = names.iter().any(|name| name == "disposition");
             if known >= 3 && (decides || HEADINGS.contains(&heading.as_str())) {
                 tables.extend(
-                    columns::rejoined(&markdown.blocks, index)
+                    rejoined(&markdown.blocks, index)
                         .map(|table| Self::read(phase, &heading, table)),
                 );
             }

@@ -95,13 +95,16 @@ pub fn is_placeholder(text: &str) -> bool {
         let inside = text.strip_prefix(open).and_then(|rest| rest.strip_suffix(close));
         inside.is_some_and(|inside| !inside.trim_end_matches(close).contains(close))
     });
+    let to_do = text
+        .strip_prefix("TODO")
+        .is_some_and(|rest| !rest.trim_start().starts_with(char::is_alphabetic));
     if enclosed || text.len() >= 60 {
-        return enclosed || text.starts_with("TODO");
+        return enclosed || to_do;
     }
     let folded = fold(text) + " ";
     let opens = |word: &&str| folded.strip_prefix(word).is_some_and(|rest| rest.starts_with(' '));
     folded == " "
-        || text.starts_with("TODO")
+        || to_do
         || ["tbd", "tbc", "tba", "to be defined", "to be determined"].iter().any(opens)
         || ["todo ", "placeholder ", "xxx ", "to be written "].contains(&folded.as_str())
 }
@@ -124,6 +127,6 @@ mod tests {
     fn a_tagged_sentence_is_no_placeholder() {
         assert!(is_placeholder("[Describe the outcome]") && is_placeholder("TBD."));
         assert!(!is_placeholder("[explicit] Users sign in once [ADR-2]"));
-        assert!(!is_placeholder("Todo items can be archived"));
+        assert!(!is_placeholder("TODO items can be archived"));
     }
 }

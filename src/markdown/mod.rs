@@ -12,7 +12,7 @@ mod text;
 pub use label::{
     Labelled, fold, heading_name, is_placeholder, labelled, labelled_as, strip_separator,
 };
-pub use table::{Cell, Row, Table};
+pub use table::{Cell, Row, Table, rejoined};
 pub use text::{Mark, Text};
 
 use crate::source::{Span, Unreadable};

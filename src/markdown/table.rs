@@ -104,6 +104,15 @@ impl Table {
     }
 }
 
+/// The table at `index`, with the rows that a blank line cut off from it.
+pub fn rejoined(blocks: &[Block], index: usize) -> Option<Table> {
+    let mut table = blocks[index].table()?.clone();
+    let strays =
+        blocks[index + 1..].iter().map_while(|block| block.table().filter(|t| t.header.is_none()));
+    table.rows.extend(strays.flat_map(|stray| stray.rows.iter().cloned()));
+    Some(table)
+}
+
 /// A paragraph's blocks. Its lines that start with a pipe are table rows that Markdown did not
 /// accept: the delimiter row is absent or has another width, or a blank line cut them off.
 pub(super) fn split_paragraph(source: &str, text: Text, depth: usize) -> Vec<Block> {

@@ -70,25 +70,42 @@ pub fn parse(path: &RepoPath, role: Role, bytes: Vec<u8>) -> Option<Document> {
     };
     let parsed =
         if path::is_markdown(path) { markdown(&source, role) } else { data(&source, role) };
-    let parsed = parsed.and_then(|parsed| {
-        let too_wide = |document: &Document| {
-            let span = document
-                .citations()
-                .into_iter()
-                .find(|c| c.width() > limits::RANGE_IDS)?
-                .first
-                .span;
-            Some(Unreadable {
-                span,
-                cause: format!("this range is past the limit of {} IDs", limits::RANGE_IDS),
-            })
-        };
-        parsed.as_ref().and_then(too_wide).map_or(Ok(parsed), Err)
-    });
+    let parsed =
+        parsed.and_then(|parsed| parsed.iter().try_for_each(refuse_wide_ranges).map(|()| parsed));
     parsed.unwrap_or_else(|Unreadable { span, cause }| {
-        let body = Body::Unreadable { at: source.at(span), cause, owned: role != Role::Possible };
+        let owned = is_owned(role, &source.text, &cause);
+        let body = Body::Unreadable { at: source.at(span), cause, owned };
         Some(document(source, presumed_kind(role), body))
     })
+}
+
+fn refuse_wide_ranges(document: &Document) -> Result<(), Unreadable> {
+    let mut total = 0;
+    for citation in document.citations().into_iter().filter(|citation| citation.last.is_some()) {
+        total += citation.width();
+        let cause = match citation.width() > limits::RANGE_IDS {
+            true => format!("this range is past the limit of {} IDs", limits::RANGE_IDS),
+            false if total > limits::ALL_RANGE_IDS => {
+                format!("its ranges together are past the limit of {} IDs", limits::ALL_RANGE_IDS)
+            }
+            false => continue,
+        };
+        return Err(Unreadable { span: citation.first.span, cause });
+    }
+    Ok(())
+}
+
+/// Whether a file that cannot be parsed is surely ours. Other software says "convergence" too.
+fn is_owned(role: Role, text: &str, cause: &str) -> bool {
+    let has_our_keys = ["outcome", "nonGoals", "readiness", "convergence\":", "convergence:"]
+        .iter()
+        .any(|key| text.contains(key));
+    let is_something_else = text.len() > 100 || cause.contains("second YAML document");
+    match role {
+        Role::Possible => false,
+        Role::Convergence => has_our_keys || cause.contains("the limit") || !is_something_else,
+        _ => true,
+    }
 }
 
 fn document(source: Arc<Source>, kind: Kind, body: Body) -> Document {

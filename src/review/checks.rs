@@ -53,7 +53,11 @@ pub(super) fn read(table: &Table) -> Vec<Check> {
             empty_detail: cell(detail).filter(|cell| cell.is_blank()).map(|cell| cell.span),
         }
     };
-    table.rows.iter().map(check).collect()
+    // A row with only its first cell filled heads a group of checks.
+    let is_group = |row: &Row| {
+        status != Some(0) && row.cells.len() > 2 && row.cells[1..].iter().all(Cell::is_blank)
+    };
+    table.rows.iter().filter(|row| !is_group(row)).map(check).collect()
 }
 
 fn word<T: Vocabulary>(cell: &Cell) -> Word<T> {

@@ -12,7 +12,7 @@ use recommendations::Priority;
 use summary::Summary;
 use verdict::Ruling;
 
-use crate::markdown::{Markdown, Section, Table, Text};
+use crate::markdown::{Markdown, Section, Table, Text, rejoined};
 use crate::source::Span;
 use crate::vocabulary::Vocabulary;
 
@@ -74,8 +74,10 @@ impl Review {
     /// `None` for any other review: a verdict alone says nothing of the format.
     pub fn read(markdown: &Markdown) -> Option<Self> {
         let results = sections(markdown, "check results");
-        let tables = results.iter().flat_map(|section| section.tables());
-        let tables: Vec<_> = tables.filter(|table| checks::is_results(table)).cloned().collect();
+        let tables = results.iter().flat_map(|section| {
+            (0..section.blocks.len()).filter_map(|index| rejoined(section.blocks, index))
+        });
+        let tables: Vec<_> = tables.filter(checks::is_results).collect();
         if tables.is_empty() {
             return None;
         }
@@ -86,7 +88,7 @@ impl Review {
         }
         let checks: Vec<_> = tables.iter().flat_map(checks::read).collect();
         let outline = scope::Outline::of(markdown, &checks);
-        Some(Self {
+        let review = Self {
             span: results.first()?.heading.text.span(),
             ratings: checks::ratings(markdown, &outline),
             priorities: (!advice.is_empty())
@@ -96,6 +98,11 @@ impl Review {
             rulings: verdict::read(markdown, &outline),
             tables,
             checks,
-        })
+        };
+        // A list of CI jobs has such a table too, with ticks for statuses and nothing that sums it up.
+        let has_status =
+            review.checks.iter().any(|check| check.outcome().is_some() || check.status.is_none());
+        (has_status || !review.summaries.is_empty() || review.priorities.is_some())
+            .then_some(review)
     }
 }

@@ -156,7 +156,12 @@ fn counts(source: &Arc<Source>, review: &Review, summary: &Summary) -> Option<Fi
     let message = format!("the Summary says {}, but the rows give {given}", join(said, ", "));
     let finding = REVIEW_COUNTS.at(source.at(wrong.first()?.0.span), message);
     let finding = finding.subject("summary").help(format!("write {given}"));
-    Some(wrong.iter().fold(finding, |f, (count, actual)| f.fix(source.at(count.span), actual)))
+    Some(
+        wrong
+            .iter()
+            .filter(|_| all_read)
+            .fold(finding, |f, (count, actual)| f.fix(source.at(count.span), actual)),
+    )
 }
 
 fn verdict(source: &Arc<Source>, review: &Review, ruling: &Ruling, out: &mut Vec<Finding>) {

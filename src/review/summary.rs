@@ -56,7 +56,14 @@ impl Count {
     fn read(tally: Tally, cell: &Cell) -> Self {
         let text = undecorated(cell.value());
         let digits = &text[..text.bytes().take_while(u8::is_ascii_digit).count()];
+        let fraction = text[digits.len()..]
+            .strip_prefix('.')
+            .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+        let negative = cell.value().strip_prefix('-') == Some(text);
         match digits {
+            _ if !digits.is_empty() && (fraction || negative) => {
+                Self { tally, value: None, span: cell.span }
+            }
             "" => Self { tally, value: cell.is_blank().then_some(0), span: cell.span },
             _ => Self { tally, value: digits.parse().ok(), span: cell.text.span_of(digits) },
         }

@@ -42,7 +42,7 @@ impl<'a, 'f> Fields<'a, 'f> {
         // An ID of the wrong type still names the entry, so what cites it is no second fault.
         fields.id = written.as_scalar().map(str::trim).filter(|id| !id.is_empty());
         if fields.id.is_none() || written.as_str().is_none() {
-            let problem = format!("has an id that is {}", written.describe());
+            let problem = format!("needs a non-empty string as its id, not {}", written.describe());
             fields.fault(written.span, "id", &problem, help);
         }
         if let Some(id) = fields.id {

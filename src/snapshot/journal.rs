@@ -57,7 +57,10 @@ impl Journal {
     }
 
     pub fn damaged(&self, error: &Error) -> Error {
-        Error::new(format!("the journal at {} cannot be read: {error}", self.folder.display()))
+        let error = error.to_string();
+        let cause =
+            error.lines().next().unwrap_or_default().replace("is not in this clone", "is missing");
+        Error::new(format!("the journal at {} cannot be read: {cause}", self.folder.display()))
             .help("restore it, or move that folder away to start a new one; a git-ignored .kairos/ then loses its history")
     }
 

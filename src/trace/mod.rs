@@ -5,6 +5,7 @@ mod evidence;
 mod layout;
 pub mod link;
 pub mod prd;
+mod row;
 pub mod rules;
 pub mod status;
 pub mod trd;

@@ -35,7 +35,7 @@ enum Form {
     Plain,
     /// A heading with no separator, or a criterion away from its requirement.
     Loose,
-    /// A requirement in a list or paragraph, or anything under a recap heading.
+    /// A criterion under a recap heading.
     Passing,
 }
 
@@ -63,6 +63,13 @@ impl Prd {
         prd.criteria = plainest(reader.criteria);
         prd.deferred = reader.deferred;
         prd.ids = prd.requirements.iter().chain(&prd.criteria).map(|d| d.id.clone()).collect();
+        // Like a table, a list defines its IDs only when it is no index of others.
+        for list in reader.listed.chunk_by(|a, b| a.0 == b.0) {
+            if list.iter().all(|(_, listed)| !prd.ids.contains(&listed.id)) {
+                prd.requirements.extend(list.iter().map(|(_, listed)| listed.clone()));
+                prd.ids.extend(list.iter().map(|(_, listed)| listed.id.clone()));
+            }
+        }
         for (table, recap) in reader.tables {
             prd.read_table(table, recap);
         }
@@ -177,7 +184,11 @@ struct Reader<'a> {
     criteria_section: Option<usize>,
     /// Blocks before this offset are nested in a criterion.
     nested_until: usize,
+    /// How many headings have been read.
+    headings: usize,
     requirements: Vec<(Form, Definition)>,
+    /// Requirements in lists and paragraphs, each with the number of the heading above it.
+    listed: Vec<(usize, Definition)>,
     criteria: Vec<(Form, Definition)>,
     deferred: BTreeSet<Id>,
     tables: Vec<(&'a Table, bool)>,
@@ -199,7 +210,7 @@ impl<'a> Reader<'a> {
         for mut definition in defined {
             if definition.id.kind() == IdKind::Requirement {
                 if self.open.is_none() && !self.outline.in_recap() {
-                    self.requirements.push((Form::Passing, definition));
+                    self.listed.push((self.headings, definition));
                 }
                 continue;
             }
@@ -218,6 +229,12 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Whether this is the ID of a criterion of the open requirement.
+    fn owns(&mut self, id: &Id) -> bool {
+        let open = self.current().map(|requirement| requirement.id.number());
+        open.is_some() && id.owner().map(|named| named.number()) == open
+    }
+
     fn current(&mut self) -> Option<&mut Definition> {
         self.open.and(self.requirements.last_mut()).map(|(_, definition)| definition)
     }
@@ -225,7 +242,12 @@ impl<'a> Reader<'a> {
     fn heading(&mut self, level: usize, text: &Text) {
         self.open = self.open.filter(|&open| open < level);
         self.set_aside = self.set_aside.filter(|&open| open < level);
-        let start = id::leading(text, unnumbered(text));
+        self.headings += 1;
+        let start = id::leading(text, unnumbered(text).trim_start_matches("Requirement "));
+        if let Some((mention, rest)) = start.clone().filter(|(mention, _)| self.owns(&mention.id)) {
+            let wording = strip_separator(rest).unwrap_or(rest);
+            return self.criteria.push((Form::Loose, Definition::new(mention, text, wording)));
+        }
         let start = start
             .filter(|(m, rest)| m.id.kind() == IdKind::Requirement && !continues_a_mention(rest));
         self.outline.enter(level, start.is_none() && self.open.is_none() && is_recap(text));

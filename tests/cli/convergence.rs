@@ -249,3 +249,22 @@ fn a_design_may_cite_the_criteria_of_any_document_that_it_names() {
     project.append(DESIGN, "\nRetries follow AC-062.\n").fires("id-unresolved");
     project.append(DESIGN, "See [the core](../../notes/core.md).\n").silent();
 }
+
+#[test]
+fn remarks_and_paragraphs_raise_nothing() {
+    let project = records();
+    project.edit(PLAN, "on**: P1-T1", "on**: P1-T1 (beside P1-T2)").silent();
+    project
+        .edit(DESIGN, "- Outcome: A member", "**Outcome**:\n\nTODO lists aside, a member")
+        .silent();
+}
+
+#[test]
+fn other_softwares_convergence_files_do_not_block() {
+    let project = records();
+    project
+        .write("deploy/convergence-job.yaml", "kind: Job\n---\nkind: Service\n")
+        .fires("unreadable-file")
+        .is("nit");
+    project.reset().append(RECORD, "cost: [\n").fires("unreadable-file").is("critical");
+}

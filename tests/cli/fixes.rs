@@ -82,7 +82,8 @@ fn with_touched_citations_the_printed_commands_are_the_way_back() {
 
 #[test]
 fn a_missing_id_is_never_one_that_was_used() {
-    let project = Project::with(&[REQUIREMENTS]);
+    let project = Project::git_with("");
+    project.copy(&[REQUIREMENTS, DECISIONS]).edit(DECISIONS, "online payment", "AC-3").commit();
     project
         .edit(REQUIREMENTS, "## Slices", "## Plan")
         .commit()

@@ -329,6 +329,10 @@ fn ids_of_a_feature() {
         .reset()
         .edit(REQUIREMENTS, "growing. (UC-1)\n", "growing. (UC-1)\n  - Deposits do not count.\n")
         .silent();
+    project
+        .edit(REQUIREMENTS, "## Outcome", "Not covered:\n\n- paying online\n\n## Outcome")
+        .edit(REQUIREMENTS, "AC-1 to AC-4", "AC-1-4")
+        .silent();
     project.reset().edit(REQUIREMENTS, "| R3 |", "| R2 |").fires("id-duplicate");
     project
         .reset()

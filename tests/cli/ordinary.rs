@@ -150,6 +150,7 @@ fn each_limit_makes_the_file_unreadable() {
         (PRD, "x".repeat((16 << 20) + 1), "16 MiB"),
         (PRD, "> ".repeat(129), "128"),
         (TRD, "- [ ] TRD-001 All [depends: TRD-002 through TRD-99999]".into(), "10000"),
+        (TRD, "- [ ] TRD-001 All [depends: TRD-002 through TRD-9999]\n".repeat(101), "together"),
         ("a.sequences.json", "[".repeat(100_000), "128"),
         (STORE, "[".repeat(100_000), "128"),
         (STORE, format!("a0: &a0 x\n{aliases}"), "aliases"),

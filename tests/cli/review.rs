@@ -158,3 +158,16 @@ fn each_verdict_rules_on_its_own_report_and_a_repeat_is_one_verdict() {
         .fires("review-verdict")
         .at("NEEDS CHANGES again");
 }
+
+#[test]
+fn rows_after_a_blank_line_count_and_group_rows_do_not() {
+    let project = review();
+    project.edit(REVIEW, "| Wording", "| **Style** | | | |\n\n| Wording").silent();
+    project.edit(REVIEW, "| nit |", "| critical |").fires("review-verdict");
+}
+
+#[test]
+fn a_list_of_ci_jobs_is_no_report() {
+    let text = "## Check Results\n\n| Check | Status | Details |\n|---|---|---|\n| Lint | ✅ | — |\n\n## Summary\n\nFine.\n";
+    assert_eq!(Project::plain().write(REVIEW, text).json("check")["documents"], json!([]));
+}

@@ -92,6 +92,7 @@ fn siblings_that_differ_by_one_number_are_told_apart() {
     limits(20, 30).silent();
     limits(20, 20).silent();
     limits(20, 10).fires("id-renumbered");
+    limits(30, 20).edit(PRD, "AC-004-2", "AC-004-4").silent();
 }
 
 #[test]
@@ -130,6 +131,23 @@ fn id_repurposed() {
         .edit(PRD, QUEUE, "工具が返却されたとき、最初に待っている人に提供する。")
         .fires("id-repurposed")
         .says("2 texts changed language");
+}
+
+#[test]
+fn a_free_paraphrase_does_not_block() {
+    let project = feature();
+    let (old, new) = (
+        "When a loan passes its due date, the night job shall add 50 cents for each further day",
+        "Overdue loans cost half a euro per day",
+    );
+    project.edit(REQUIREMENTS, old, new).run("check").exits(0);
+    project
+        .edit(
+            REQUIREMENTS,
+            new,
+            "When a backup is verified, the night job shall delete old archives",
+        )
+        .fires("id-reused");
 }
 
 #[test]
@@ -212,6 +230,9 @@ fn a_merge_is_judged_against_every_parent() {
             .new_rules("--staged")
     };
     assert_eq!(resolve("AC-004-2"), ["id-collision"]);
+    let help = project.new_findings("--staged")[0]["help"].as_str().unwrap().to_owned();
+    project.run(help.split('`').nth(1).unwrap().trim_start_matches("reqgate ")).exits(0);
+    assert!(project.read(PRD).contains(&format!("AC-004-3: {UNRELATED}")));
     assert_eq!(resolve("AC-004-3"), [""; 0]);
     assert_eq!(swapped(&project).stage().new_rules("--staged"), ["id-renumbered"]);
     resolve("AC-004-3");
@@ -300,6 +321,11 @@ fn a_feature_keeps_its_ids_through_a_rename_and_gaps_are_burned() {
         .fires("id-reused")
         .says("gap")
         .says("AC-6");
+    project
+        .commit()
+        .edit(REQUIREMENTS, "- AC-3", "- AC-6")
+        .edit(REQUIREMENTS, "| AC-5 |", "| AC-5, 6 |")
+        .silent();
 }
 
 #[test]

@@ -230,3 +230,14 @@ fn templates_and_agent_instructions_are_not_documents() {
     project.run("check").exits(0).says("No artifacts").says("Looked for");
     project.write("docs/PRD/new.md", format!("# [DRAFT] PRD: Cart\n{twice}")).run("check").exits(1);
 }
+
+#[test]
+fn forms_may_be_mixed() {
+    let project = documents();
+    project.append(PRD, "\n#### AC-004-2: A heading\n\n## Quality\n\n- **REQ-005**: Pages load at once\n\n### Requirement REQ-006: Backups\n");
+    project.append(TRD, "- [~] **TRD-004-TEST**: Time it [satisfies REQ-005](3h)\n- **TRD-005-TEST**: Restore [satisfies REQ-006]\n");
+    project.edit(TRD, "ACs: AC-003-1", "ACs: AC-003-1, AC-004-2").silent();
+    project.append(TRD, "\n### TRD-001: Store\n\n#### TRD-001 Notes\n\n## Release\n\n- [ ] **TRD-001** passes review\n").silent();
+    project.append(PRD, "\n## Order\n\n- REQ-001: first\n- REQ-007: gone\n").silent();
+    project.edit(TRD, "REQ-006]", "REQ-006, REQ-007]").fires("id-dangling");
+}

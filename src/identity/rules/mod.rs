@@ -133,7 +133,7 @@ pub fn describe(faults: &[Fault], citations: &[Cited], numbering: &mut Numbering
                 .help(fresh()),
             Breach::Reused { earlier, .. } => ID_REUSED
                 .at(item.at(), format!("{id} now means something unrelated: {}", before(earlier)))
-                .help(format!("restore or remove {id}, and {}", fresh())),
+                .help(format!("restore or remove {id}, and {}. If it is the same requirement in other words, keep a few of its terms, or waive id-reused for it in .reqgate.yaml", fresh())),
             Breach::InGap(highest) => ID_REUSED
                 .at(
                     item.at(),
@@ -166,15 +166,16 @@ pub fn describe(faults: &[Fault], citations: &[Cited], numbering: &mut Numbering
     findings
 }
 
-pub fn collision(item: Item, found: &Collision, free: &Id) -> Finding {
+pub fn collision(item: Item, found: &Collision, free: &Id, is_twice: bool) -> Finding {
     let id = found.id;
     let message = format!(
         "the other branch also added {id}: in {} it is {}",
         found.commit,
         quote(found.theirs.text())
     );
+    let line = if is_twice { format!(" --line {}", item.at().line()) } else { String::new() };
     let path = crate::prose::shell_word(&item.source.path);
     ID_COLLISION.at(item.at(), message).id(id).help(format!(
-        "give this one the next free ID, {free}: `reqgate rename {path} {id} {free}`"
+        "give this one the next free ID, {free}: `reqgate rename {path} {id} {free}{line}`"
     ))
 }

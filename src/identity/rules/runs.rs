@@ -28,6 +28,7 @@ pub fn check(project: &Project, out: &mut Vec<Finding>) {
                 memory: &Memory::default(),
                 base: "an earlier run",
                 colliding: &Default::default(),
+                counts_upward: true,
             };
             let mut faults = judge.faults();
             // A run that repeats only some criteria has not moved the others, however alike a new one is.

@@ -2,7 +2,7 @@
 
 use super::Annotations;
 use crate::id::{Citation, IdKind, citations};
-use crate::markdown::{Markdown, Text, fold, labelled_as};
+use crate::markdown::{Mark, Markdown, Text, fold, labelled_as};
 use crate::source::Span;
 use crate::vocabulary::strip_word;
 
@@ -30,11 +30,13 @@ impl Field {
 
 /// Each `[field value]` in `text`.
 fn brackets(text: &str) -> impl Iterator<Item = (Field, &str)> {
-    text.split('[').skip(1).filter_map(|opened| {
-        let inside = opened.split_once(']')?.0.trim_start();
-        let word = inside.split(|c: char| !c.is_ascii_alphabetic()).next()?;
-        Some((Field::named(&fold(word))?, &inside[word.len()..]))
-    })
+    text.split('[').skip(1).filter_map(|opened| annotation(opened.split_once(']')?.0))
+}
+
+fn annotation(inside: &str) -> Option<(Field, &str)> {
+    let inside = inside.trim_start();
+    let word = inside.split(|c: char| !c.is_ascii_alphabetic()).next()?;
+    Some((Field::named(&fold(word))?, &inside[word.len()..]))
 }
 
 /// An annotation that belongs to no task.
@@ -47,7 +49,7 @@ pub fn first_stray(markdown: &Markdown) -> Option<Span> {
 }
 
 /// A list's own words, without remarks: `TRD-002 (after TRD-009 lands)` depends on one task.
-fn without_remarks(value: &str) -> impl Iterator<Item = &str> {
+pub fn without_remarks(value: &str) -> impl Iterator<Item = &str> {
     let value = value.trim_start_matches([':', ' ']);
     let none = ["none", "n/a"].iter().any(|word| strip_word(value, word).is_some());
     let list = if none { "" } else { value.split(" — ").next().unwrap_or(value) };
@@ -62,6 +64,12 @@ impl Annotations {
     pub(super) fn read(&mut self, text: &Text) {
         for (field, value) in brackets(text) {
             self.add(field, text, value);
+        }
+        // `[satisfies REQ-001](3h)` is a link to Markdown.
+        for (linked, _) in text.marked().filter(|(_, mark)| matches!(mark, Mark::Link(..))) {
+            if let Some((field, value)) = annotation(linked) {
+                self.add(field, text, value);
+            }
         }
         let mut lines = text.lines().peekable();
         while let Some(line) = lines.next() {

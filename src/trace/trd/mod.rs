@@ -5,6 +5,8 @@ mod tasks;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub use annotation::without_remarks;
+
 use super::link::Reference;
 use crate::id::{Citation, Id, Mention};
 use crate::markdown::{Markdown, Table};

@@ -25,7 +25,8 @@ struct Statement {
     form: Form,
     ids: Vec<Mention>,
     ticked: bool,
-    in_recap: bool,
+    /// It may well be about a task that is stated elsewhere, so a repeat is no duplicate.
+    in_passing: bool,
     cites: Annotations,
 }
 
@@ -50,7 +51,14 @@ pub fn read(markdown: &Markdown) -> Trd {
     let mut statements = in_prose(markdown);
     let mut trd = Trd::default();
     if statements.iter().any(|statement| statement.form != Form::Bullet) {
-        statements.retain(|statement| statement.form != Form::Bullet);
+        // Among other forms, a bullet is a task only when it brings a new ID and annotations.
+        let stated = statements.iter().filter(|statement| statement.form != Form::Bullet);
+        let known: rustc_hash::FxHashSet<_> =
+            stated.flat_map(|s| &s.ids).map(|mention| mention.id.clone()).collect();
+        statements.retain(|s| {
+            s.form != Form::Bullet
+                || (!known.contains(&s.ids[0].id) && s.cites.all().next().is_some())
+        });
     } else {
         let rows = in_tables(markdown, &mut trd.tables);
         if !rows.is_empty() {
@@ -62,7 +70,7 @@ pub fn read(markdown: &Markdown) -> Trd {
     for statement in &statements {
         for mention in &statement.ids {
             let first = *stated.entry((mention.id.clone(), statement.form)).or_insert(mention.span);
-            if first != mention.span && !statement.in_recap {
+            if first != mention.span && !statement.in_passing {
                 trd.repeats.push((mention.clone(), first));
             }
             let position = *positions.entry(mention.id.clone()).or_insert_with(|| {
@@ -83,16 +91,18 @@ fn in_prose(markdown: &Markdown) -> Vec<Statement> {
     let mut outline = Outline::default();
     for block in &markdown.blocks {
         open.retain(|(_, reach)| reach.includes(block));
-        let opened = opening(block).filter(|(form, ids)| {
+        let opened = opening(block).filter(|(form, ids, _)| {
             // Inside a task, a plain line that starts with an ID only talks about that task.
             let inner = open.last().map(|&(index, _)| &statements[index]);
             let same = inner.is_some_and(|outer| outer.ids[0].id == ids[0].id);
-            inner.is_none() || !(*form == Form::Bullet || *form == Form::Checkbox && same)
+            inner.is_none()
+                || !(*form == Form::Bullet
+                    || matches!(form, Form::Checkbox | Form::Heading) && same)
         });
         if let Some(level) = block.heading_level() {
             outline.enter(level, opened.is_none() && is_recap(&block.text));
         }
-        if let Some((form, ids)) = opened {
+        if let Some((form, ids, is_sentence)) = opened {
             let reach = match block.kind {
                 BlockKind::Item { .. } => Reach::Item { end: block.span.end },
                 _ => Reach::Section { level: block.heading_level().unwrap_or(usize::MAX) },
@@ -102,8 +112,8 @@ fn in_prose(markdown: &Markdown) -> Vec<Statement> {
             }
             open.push((statements.len(), reach));
             let ticked = matches!(block.kind, BlockKind::Item { checked: Some(true) });
-            let (in_recap, cites) = (outline.in_recap(), Annotations::default());
-            statements.push(Statement { form, ids, ticked, in_recap, cites });
+            let (in_passing, cites) = (is_sentence || outline.in_recap(), Annotations::default());
+            statements.push(Statement { form, ids, ticked, in_passing, cites });
         }
         if let Some(&(index, _)) = open.last() {
             block.texts().for_each(|text| statements[index].cites.read(text));
@@ -112,7 +122,8 @@ fn in_prose(markdown: &Markdown) -> Vec<Statement> {
     statements
 }
 
-fn opening(block: &Block) -> Option<(Form, Vec<Mention>)> {
+/// The form, the IDs, and whether the line goes on as a sentence: `TRD-001 passes review`.
+fn opening(block: &Block) -> Option<(Form, Vec<Mention>, bool)> {
     let text = &block.text;
     let line = match block.kind {
         BlockKind::Heading(_) => unnumbered(text).trim_start_matches("Task "),
@@ -121,15 +132,20 @@ fn opening(block: &Block) -> Option<(Form, Vec<Mention>)> {
     let (ids, rest) = leading_tasks(text, line)?;
     let bold = text.opening(line, &Mark::Strong).is_some();
     let separated = strip_separator(rest).is_some();
+    // Markdown knows two states of a checkbox, and people write more: `[~]`, `[-]`, `[✓]`.
+    let boxed = text
+        .strip_prefix('[')
+        .and_then(|rest| rest.split_once(']'))
+        .is_some_and(|(mark, _)| mark.chars().count() < 2);
     let form = match block.kind {
         BlockKind::Heading(_) => Form::Heading,
-        BlockKind::Item { checked: Some(_) } if bold => Form::BoldCheckbox,
-        BlockKind::Item { checked: Some(_) } => Form::Checkbox,
+        BlockKind::Item { checked } if (boxed || checked.is_some()) && bold => Form::BoldCheckbox,
+        BlockKind::Item { checked } if boxed || checked.is_some() => Form::Checkbox,
         BlockKind::Item { .. } if separated => Form::Bullet,
         BlockKind::Paragraph if bold && separated && block.depth == 0 => Form::Paragraph,
         _ => return None,
     };
-    Some((form, ids))
+    Some((form, ids, !separated && rest.trim_start().starts_with(char::is_lowercase)))
 }
 
 /// The task IDs that `line` starts with, and what follows them.
@@ -181,5 +197,5 @@ fn in_row(row: &Row, fields: &[Option<Field>]) -> Option<Statement> {
             None => cites.read(&cell.text),
         }
     }
-    Some(Statement { form: Form::Row, ids, ticked: false, in_recap: false, cites })
+    Some(Statement { form: Form::Row, ids, ticked: false, in_passing: false, cites })
 }
