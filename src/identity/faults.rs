@@ -131,6 +131,10 @@ impl Comparison<'_> {
         if id.kind() != IdKind::Requirement {
             return false;
         }
+        let title = |item: Item| self.profile(Wording::of([item.text()]));
+        if title(self.old[o]).likeness(&title(self.new[n])) >= SAME {
+            return true;
+        }
         let criteria = |items: &[Item]| {
             let own = items.iter().filter(|item| {
                 item.id().owner().is_some_and(|owner| owner.number() == id.number())

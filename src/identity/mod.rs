@@ -4,6 +4,7 @@ mod archive;
 mod changes;
 mod citations;
 mod collision;
+mod excuses;
 mod faults;
 mod pairing;
 pub mod rules;
@@ -26,10 +27,12 @@ pub use scope::Scope;
 use crate::check::{Base, Lineage};
 use crate::error::Result;
 use crate::finding::Finding;
+use crate::id::rules::ID_DUPLICATE;
 use crate::project::{Moves, Project};
 use crate::snapshot::{Reach, short};
 use crate::status::Status;
 use crate::trace::{self, status::Table};
+use excuses::{explain_duplicates, is_overwritten};
 use scope::scopes;
 use stability::{Before, Stability};
 
@@ -74,16 +77,21 @@ pub fn check(
         {
             continue;
         }
-        // A document that was deleted and is written again resumes its IDs, if they are still cited.
-        let mut last_life = archive::Past::default();
-        let base = bases
-            .first()
-            .filter(|_| befores.is_empty() && scope.feature.is_none() && !scope.items.is_empty());
-        if let Some(base) = base
-            && citations(head, scope)
+        explain_duplicates(archive, scope, &befores, findings);
+        // A document that is overwritten, or deleted and written again, keeps its IDs while they are cited.
+        let is_cited = |base: &&Base| {
+            citations(head, scope)
                 .iter()
                 .any(|cited| base.project.get(&base.moves.earlier(cited.at.path())).is_some())
+        };
+        if befores.iter().any(|before| is_overwritten(before.scope, scope))
+            && !bases.iter().any(|base| is_cited(&base))
         {
+            continue;
+        }
+        let mut last_life = archive::Past::default();
+        let is_new = befores.is_empty() && scope.feature.is_none() && !scope.items.is_empty();
+        if let Some(base) = bases.first().filter(|_| is_new).filter(is_cited) {
             last_life = archive.committed(
                 scope.path,
                 base.commit.as_slice(),
@@ -111,7 +119,7 @@ pub fn check(
     findings.retain(|(known, _)| {
         !found.iter().any(|finding: &Finding| {
             let explains = finding.rule.name == rules::ID_COLLISION.name
-                && known.rule.name == crate::id::rules::ID_DUPLICATE.name;
+                && known.rule.name == ID_DUPLICATE.name;
             let applies = archive.config.severity(finding.rule).is_some();
             applies
                 && (explains || finding.rule.name == known.rule.name)

@@ -29,6 +29,9 @@ pub struct FeatureStatus {
     pub open_questions: usize,
     /// The open constraints and questions.
     pub open: Vec<OpenRow>,
+    /// One of its files could not be read, so criteria may be missing.
+    #[serde(skip)]
+    pub incomplete: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -128,6 +131,7 @@ impl FeatureStatus {
         Self {
             name: feature.name().into(),
             path: feature.folder.into(),
+            incomplete: feature.documents.iter().any(|(_, document)| !document.is_sound()),
             effort: feature.effort(),
             phases: phases.collect(),
             criteria: criteria(feature),

@@ -75,8 +75,15 @@ impl Candidate {
             false => overlap(&self.wording, &other.wording),
         };
         let named = self.names.iter().any(|name| other.names.contains(name));
-        let same_name = path::file_name(&self.path) == path::file_name(&other.path);
-        let score = content + if named { 1.0 } else { 0.0 } + if same_name { 0.5 } else { 0.0 };
+        // Many folders may each have a `prd.md`, so the name alone counts only for a move up or down.
+        let (here, there) = (path::parent(&self.path), path::parent(&other.path));
+        let archived = path::is_within(here, there) || path::is_within(there, here);
+        let by_name = match path::file_name(&self.path) == path::file_name(&other.path) {
+            true if archived => 0.5,
+            true => 0.35,
+            false => 0.0,
+        };
+        let score = content + by_name + if named { 1.0 } else { 0.0 };
         (self.kind == other.kind && score >= 0.5).then_some(score)
     }
 }

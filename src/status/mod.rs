@@ -118,7 +118,8 @@ impl Status {
         let covered = criteria
             .map(|criterion| matches!(criterion.coverage, Coverage::Covered | Coverage::Manual));
         let mut proven = rows.map(|row| row.status == State::Satisfied).chain(covered).peekable();
-        let unread = self.requirements.iter().any(|table| table.summary.is_empty());
+        let unread = self.requirements.iter().any(|table| table.incomplete)
+            || self.features.iter().any(|feature| feature.incomplete);
         !unread && proven.peek().is_some() && proven.all(|proven| proven)
     }
 

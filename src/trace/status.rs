@@ -25,6 +25,9 @@ pub struct Table {
     pub rows: Vec<Row>,
     pub summary: BTreeMap<State, usize>,
     pub notes: Vec<String>,
+    /// The TRD or its PRD could not be read, so rows may be missing.
+    #[serde(skip)]
+    pub incomplete: bool,
 }
 
 /// The rows of a table, before any is judged.
@@ -142,6 +145,7 @@ impl Table {
             rows: Vec::new(),
             summary: BTreeMap::new(),
             notes: note.into_iter().collect(),
+            incomplete: false,
         }
     }
 
@@ -169,6 +173,9 @@ impl Table {
             Link::Found(_) => None,
         };
         let mut table = Self::empty(Some(traced.source().path.clone()), traced.slug.clone(), note);
+        table.incomplete = !traced.document.is_sound()
+            || matches!(traced.link, Link::Broken(_))
+            || traced.prd_document.is_some_and(|prd| !prd.is_sound());
         table.prd = traced.link.prd().cloned();
 
         let mut rows = Rows { prd, ..Rows::default() };
@@ -204,7 +211,7 @@ impl Table {
 
     pub fn of_unreadable(path: &RepoPath) -> Self {
         let note = "The TRD could not be read. `reqgate check` says why.".to_owned();
-        Self::empty(Some(path.clone()), super::slug(path), Some(note))
+        Self { incomplete: true, ..Self::empty(Some(path.clone()), super::slug(path), Some(note)) }
     }
 
     pub fn sheet(&self) -> Sheet {

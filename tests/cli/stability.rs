@@ -429,3 +429,22 @@ fn history_tells_an_ids_life() {
     assert_eq!(events, ["added", "reworded", "removed"]);
     project.run(&format!("history {PRD} AC-003-2")).exits(2);
 }
+
+#[test]
+fn another_document_at_the_same_path_starts_afresh_unless_the_old_one_is_cited() {
+    let other =
+        format!("# PRD: Audits\n\n### REQ-001: Inspect ladders\n\n- AC-001-1: {UNRELATED}\n");
+    Project::with(&[PRD]).write(PRD, &other).silent();
+    assert!(
+        Project::with(&[PRD, TRD]).write(PRD, &other).new_rules("").contains(&"id-reused".into())
+    );
+
+    let project = Project::git_with("");
+    project.write("booking/prd.md", example(PRD)).commit().remove("booking");
+    project.write("audit/prd.md", other.replace("Audits", "Tool reservations")).silent();
+}
+
+#[test]
+fn a_mistyped_id_is_one_duplicate() {
+    feature().edit(REQUIREMENTS, "- AC-5", "- AC-2").fires("id-duplicate").says("was AC-5");
+}

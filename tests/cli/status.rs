@@ -116,5 +116,10 @@ fn unfinished_work_fails_only_on_request() {
     project.run("status --require-satisfied").exits(1);
     project.write(PRD, "### REQ-001: Reserve a tool\n").run("status --require-satisfied").exits(0);
     project.run("status --require-satisfied --rev HEAD").exits(1);
+    project
+        .write(TRD, "**PRD:** docs/PRD/gone.md\n")
+        .run("status --require-satisfied")
+        .exits(1)
+        .says("SATISFIED: 1/1");
     Project::plain().run("status --require-satisfied").exits(1);
 }
