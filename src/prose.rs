@@ -37,6 +37,10 @@ pub fn choices<T: Display>(items: impl IntoIterator<Item = T>) -> String {
 }
 
 pub fn one_line(text: &str) -> String {
+    let trimmed = text.trim();
+    if trimmed.bytes().all(|byte| (b' '..=b'~').contains(&byte)) && !trimmed.contains("  ") {
+        return trimmed.into();
+    }
     let mut line = String::with_capacity(text.len());
     for word in text.split_whitespace() {
         if !line.is_empty() {

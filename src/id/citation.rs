@@ -103,7 +103,8 @@ pub fn starts_with_id(text: &str) -> bool {
 const JOINERS: &str = "to through thru - -- – — .. ... … ~ 〜 ～ → a à al bis hasta até tot t/m do по до till から 至 到";
 
 fn joins_a_range(between: &str) -> bool {
-    JOINERS.split(' ').any(|joiner| between.trim().eq_ignore_ascii_case(joiner))
+    let between = between.trim();
+    between != "," && JOINERS.split(' ').any(|joiner| between.eq_ignore_ascii_case(joiner))
 }
 
 /// A number that stands for an ID of the same series, as in `AC-001..009` or `AC-9, 10`: what joins

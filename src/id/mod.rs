@@ -176,8 +176,12 @@ impl Id {
     }
 
     fn folded(&self) -> impl Iterator<Item = u8> + '_ {
-        self.text.bytes().map(|byte| if byte == b'.' { b'-' } else { byte.to_ascii_uppercase() })
+        self.text.bytes().map(fold)
     }
+}
+
+fn fold(byte: u8) -> u8 {
+    if byte == b'.' { b'-' } else { byte.to_ascii_uppercase() }
 }
 
 impl PartialEq for Id {
@@ -197,15 +201,16 @@ impl Hash for Id {
 /// A shorter number is the lower one, so `AC-9` comes before `AC-10`.
 impl Ord for Id {
     fn cmp(&self, other: &Self) -> Ordering {
-        let shared = self.folded().zip(other.folded()).take_while(|(a, b)| a == b).count();
-        let digits = |id: &Self| {
-            id.text.as_bytes()[shared..].iter().take_while(|byte| byte.is_ascii_digit()).count()
-        };
-        let (own, others) = (digits(self), digits(other));
+        let (own, others) = (self.text.as_bytes(), other.text.as_bytes());
+        let shared = own.iter().zip(others).position(|(a, b)| a != b && fold(*a) != fold(*b));
+        let Some(shared) = shared else { return own.len().cmp(&others.len()) };
+        let digits =
+            |text: &[u8]| text[shared..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let lengths = (digits(own), digits(others));
         let in_number =
-            own.min(others) > 0 || self.text[..shared].ends_with(|c: char| c.is_ascii_digit());
-        let by_length = if in_number { own.cmp(&others) } else { Ordering::Equal };
-        by_length.then_with(|| self.folded().nth(shared).cmp(&other.folded().nth(shared)))
+            lengths.0.min(lengths.1) > 0 || own[..shared].last().is_some_and(u8::is_ascii_digit);
+        let by_length = if in_number { lengths.0.cmp(&lengths.1) } else { Ordering::Equal };
+        by_length.then(fold(own[shared]).cmp(&fold(others[shared])))
     }
 }
 

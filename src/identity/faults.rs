@@ -95,7 +95,7 @@ fn drift(old: &Profile, new: &Profile) -> Drift {
     match () {
         _ if likeness >= REWORDED || containment >= 0.7 => Drift::Reworded,
         _ if old.wording.language.differs(&new.wording.language) => Drift::Translated,
-        _ if likeness >= UNRELATED || containment >= 0.4 || words < TELLING_WORDS => {
+        _ if likeness >= UNRELATED || containment >= 0.5 || words < TELLING_WORDS => {
             Drift::Repurposed
         }
         _ if old.shares_topic(new) => Drift::Repurposed,

@@ -9,7 +9,7 @@ pub const SAME: f32 = 0.6;
 /// At or above this, a text under the same ID is a rewording.
 pub const REWORDED: f32 = 0.34;
 /// Below this, it is something else altogether.
-pub const UNRELATED: f32 = 0.14;
+pub const UNRELATED: f32 = 0.15;
 
 #[derive(Debug, Default)]
 pub struct Weights {
@@ -101,7 +101,7 @@ impl Profile {
         let shared =
             self.wording.content.iter().filter(|word| other.has(word) && !is_subject(word)).count();
         let shorter = told(self).min(told(other));
-        shared > 0 && shared * if shared > 1 { 4 } else { 3 } >= shorter
+        shared > 1 && shared * shared.min(3) + shared >= shorter
     }
 
     /// Whether this text comes from `one` rather than from `rival`, going only by the words in which

@@ -22,6 +22,8 @@ pub struct Markdown {
     /// What stands between the `---` lines that open the file.
     pub front_matter: Option<Span>,
     pub blocks: Vec<Block>,
+    /// The index and name of each heading, once a section has been looked for.
+    headings: std::cell::OnceCell<Vec<(usize, String)>>,
 }
 
 #[derive(Debug)]
@@ -40,7 +42,7 @@ pub enum BlockKind {
     Heading(usize),
     Paragraph,
     Item { checked: Option<bool> },
-    Table(Table),
+    Table(Box<Table>),
     Code { language: String, content: Span },
     Rule,
 }
@@ -99,7 +101,7 @@ pub fn section_at(blocks: &[Block], index: usize) -> Option<Section<'_>> {
 impl Markdown {
     pub fn parse(source: &str) -> Result<Self, Unreadable> {
         let (front_matter, body) = front_matter::split(source);
-        Ok(Self { front_matter, blocks: reader::read(source, body)? })
+        Ok(Self { front_matter, blocks: reader::read(source, body)?, ..Self::default() })
     }
 
     /// The first top-level heading.
@@ -109,10 +111,13 @@ impl Markdown {
 
     /// The sections whose heading, as `heading_name` gives it, is accepted.
     pub fn sections(&self, accept: impl Fn(&str) -> bool) -> impl Iterator<Item = Section<'_>> {
-        let headings = self.blocks.iter().enumerate().filter(|(_, b)| b.heading_level().is_some());
-        headings
-            .filter(move |(_, block)| accept(&heading_name(&block.text)))
-            .filter_map(|(index, _)| section_at(&self.blocks, index))
+        let headings = self.headings.get_or_init(|| {
+            let headings =
+                self.blocks.iter().enumerate().filter(|(_, block)| block.heading_level().is_some());
+            headings.map(|(index, block)| (index, heading_name(&block.text))).collect()
+        });
+        let accepted = headings.iter().filter(move |(_, name)| accept(name));
+        accepted.filter_map(|(index, _)| section_at(&self.blocks, *index))
     }
 
     pub fn section(&self, names: &[&str]) -> Option<Section<'_>> {

@@ -14,7 +14,8 @@ pub fn read(source: &str, body: usize) -> Result<Vec<Block>, Unreadable> {
     let plain = PlainSpaces::new(&source[body..]);
     let options =
         Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS | Options::ENABLE_STRIKETHROUGH;
-    let mut reader = Reader { source, ..Reader::default() };
+    let blocks = Vec::with_capacity(plain.text.len().min(1 << 20) / 64);
+    let mut reader = Reader { blocks, source, ..Reader::default() };
     for (event, range) in Parser::new_ext(&plain.text, options).into_offset_iter() {
         let span = Span::new(plain.original(range.start), plain.original(range.end)).shifted(body);
         let respaced = span.range().len() != range.len();
@@ -72,7 +73,10 @@ impl<'a> PlainSpaces<'a> {
 /// has to be refused before it starts. Counting events applies the exact limit.
 fn refuse_runaway_nesting(source: &str) -> Result<(), Unreadable> {
     const RUNAWAY: usize = 16 * limits::NESTING;
-    for line in source.split('\n').filter(|line| line.len() > RUNAWAY) {
+    let mut start = 0;
+    let ends = memchr::memchr_iter(b'\n', source.as_bytes()).chain([source.len()]);
+    let lines = ends.map(|end| &source[std::mem::replace(&mut start, end + 1)..end]);
+    for line in lines.filter(|line| line.len() > RUNAWAY) {
         let markers = line.bytes().take_while(|byte| b" >-*+.)0123456789".contains(byte)).count();
         let opening = &line[..markers];
         let levels = ["- ", "* ", "+ ", ". ", ") ", ">"].map(|m| opening.matches(m).count());
@@ -196,7 +200,7 @@ impl Reader<'_> {
             }
             TagEnd::Table => {
                 if let Some(table) = self.table.take() {
-                    self.begin(BlockKind::Table(table), span);
+                    self.begin(BlockKind::Table(table.into()), span);
                 }
             }
             _ => {}

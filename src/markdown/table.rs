@@ -134,7 +134,7 @@ pub(super) fn split_paragraph(source: &str, text: Text, depth: usize) -> Vec<Blo
         let has_header = rows.get(1).is_some_and(|row| row.is_delimiter(source));
         let header = has_header.then(|| rows.remove(0));
         rows.retain(|row| !row.is_delimiter(source));
-        let kind = BlockKind::Table(Table { header, rows });
+        let kind = BlockKind::Table(Table { header, rows }.into());
         Block { kind, span, depth, text: Text::default() }
     })
     .collect()

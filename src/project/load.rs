@@ -108,7 +108,11 @@ impl<'a> Loader<'a> {
         } else {
             let shared = self.workspace.git().map(Git::share);
             let local = || shared.as_ref().map(|shared| shared.local());
-            fresh.par_iter().map_init(local, |git, wanted| read(git.as_ref(), wanted)).collect()
+            fresh
+                .par_iter()
+                .with_max_len(2)
+                .map_init(local, |git, wanted| read(git.as_ref(), wanted))
+                .collect()
         };
         for (wanted, parsed) in fresh.into_iter().zip(parsed) {
             let parsed = parsed?.map(Arc::new);

@@ -79,14 +79,9 @@ pub struct Source {
     pub encoding: Encoding,
     /// The number of the first line: above 1 for one line of a file that is never held whole.
     first_line: usize,
-    index: OnceLock<LineIndex>,
-}
-
-#[derive(Debug)]
-struct LineIndex {
-    starts: Vec<usize>,
+    line_starts: OnceLock<Vec<usize>>,
     /// Characters before each stride, so that a column on a very long line is found at once.
-    chars_before: Vec<usize>,
+    strides: OnceLock<Vec<usize>>,
 }
 
 const STRIDE: usize = 512;
@@ -97,48 +92,62 @@ fn count_chars(bytes: &[u8]) -> usize {
 
 impl Source {
     pub fn new(path: RepoPath, text: String, encoding: Encoding) -> Arc<Self> {
-        Arc::new(Self { path, text, encoding, first_line: 1, index: OnceLock::new() })
+        Arc::new(Self {
+            path,
+            text,
+            encoding,
+            first_line: 1,
+            line_starts: OnceLock::new(),
+            strides: OnceLock::new(),
+        })
     }
 
     /// One line of a file.
     pub fn excerpt(path: RepoPath, line: usize, text: &str) -> Arc<Self> {
         let (text, encoding) = (text.to_owned(), Encoding::default());
-        Arc::new(Self { path, text, encoding, first_line: line, index: OnceLock::new() })
-    }
-
-    fn index(&self) -> &LineIndex {
-        self.index.get_or_init(|| {
-            let bytes = self.text.as_bytes();
-            let breaks = memchr::memchr_iter(b'\n', bytes).map(|at| at + 1);
-            let totals = bytes.chunks(STRIDE).scan(0, |total, chunk| {
-                *total += count_chars(chunk);
-                Some(*total)
-            });
-            LineIndex {
-                starts: std::iter::once(0).chain(breaks).collect(),
-                chars_before: std::iter::once(0).chain(totals).collect(),
-            }
+        Arc::new(Self {
+            path,
+            text,
+            encoding,
+            first_line: line,
+            line_starts: OnceLock::new(),
+            strides: OnceLock::new(),
         })
     }
 
+    fn line_starts(&self) -> &[usize] {
+        let breaks = memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|at| at + 1);
+        self.line_starts.get_or_init(|| std::iter::once(0).chain(breaks).collect())
+    }
+
     fn line_index(&self, offset: usize) -> usize {
-        self.index().starts.partition_point(|&start| start <= offset) - 1
+        self.line_starts().partition_point(|&start| start <= offset) - 1
+    }
+
+    fn chars_before(&self, offset: usize) -> usize {
+        let bytes = self.text.as_bytes();
+        let totals = bytes.chunks(STRIDE).scan(0, |total, chunk| {
+            *total += count_chars(chunk);
+            Some(*total)
+        });
+        let strides = self.strides.get_or_init(|| std::iter::once(0).chain(totals).collect());
+        strides[offset / STRIDE] + count_chars(&bytes[offset / STRIDE * STRIDE..offset])
     }
 
     pub fn position(&self, offset: usize) -> Position {
-        let (index, offset) = (self.index(), offset.min(self.text.len()));
-        let chars = |at: usize| {
-            let stride = at / STRIDE;
-            index.chars_before[stride] + count_chars(&self.text.as_bytes()[stride * STRIDE..at])
-        };
+        let offset = offset.min(self.text.len());
         let line = self.line_index(offset);
-        let column = chars(offset) - chars(index.starts[line]) + 1;
-        Position { line: line + self.first_line, column }
+        let start = self.line_starts()[line];
+        let before = match offset - start {
+            ..STRIDE => count_chars(&self.text.as_bytes()[start..offset]),
+            _ => self.chars_before(offset) - self.chars_before(start),
+        };
+        Position { line: line + self.first_line, column: before + 1 }
     }
 
     /// The line that holds `offset`, without its line end.
     pub fn line_at(&self, offset: usize) -> Span {
-        let starts = &self.index().starts;
+        let starts = self.line_starts();
         let line = self.line_index(offset);
         let end = starts.get(line + 1).copied().unwrap_or(self.text.len());
         let text = self.text[starts[line]..end].trim_end_matches(['\r', '\n']);

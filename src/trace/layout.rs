@@ -113,10 +113,12 @@ pub fn continues_a_mention(rest: &str) -> bool {
 pub fn first_lookalike(markdown: &Markdown, prefix: &str) -> Option<Span> {
     let opening = markdown.blocks.iter().filter(|b| b.is_item() || b.heading_level().is_some());
     opening.map(|block| &block.text).find_map(|text| {
-        let (start, rest) = unnumbered(text).split_at_checked(prefix.len())?;
+        let (_, rest) = unnumbered(text)
+            .split_at_checked(prefix.len())
+            .filter(|(start, _)| start.eq_ignore_ascii_case(prefix))?;
         let numbered =
             rest.trim_start_matches(['-', '_', ' ', '#']).starts_with(|c: char| c.is_ascii_digit());
         let dated = rest.split(|c: char| !c.is_ascii_digit()).any(|run| run.len() == 4);
-        (start.eq_ignore_ascii_case(prefix) && numbered && !dated).then(|| text.span())
+        (numbered && !dated).then(|| text.span())
     })
 }

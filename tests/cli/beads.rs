@@ -45,6 +45,11 @@ fn a_damaged_export_names_each_line_and_is_still_read() {
 fn bead_malformed() {
     let project = Project::traced();
     project.append(BEADS, "[1, 2]\n").fires("bead-malformed");
+    project
+        .reset()
+        .edit(BEADS, &line(6), &format!("{}\n", &line(6)[..40]))
+        .fires("bead-malformed")
+        .says("cut off");
     project.reset().append(BEADS, "\n{\"_type\":\"memory\",\"key\":\"k\",\"value\":\"v\"}\n");
     let bd = r#"{"_type": "issue", "id": "x.1", "title": "T", "status": "hooked", "comments": [{"id": "a1", "text": "hi"}]}"#;
     project.append(BEADS, bd).silent();

@@ -8,7 +8,7 @@ use crate::project::Document;
 use crate::prose::{count, list};
 use crate::source::Location;
 use crate::trace::Traced;
-use crate::trace::beads::{Bead, Group};
+use crate::trace::beads::{Bead, Export, Fault, Group};
 use crate::trace::evidence::{Evidence, Progress};
 use crate::trace::trd::Task;
 
@@ -57,7 +57,12 @@ pub static EVIDENCE_UNKNOWN_ID: Rule = Rule {
 pub fn check(traced: &Traced, out: &mut Vec<Finding>) {
     let Some((export, group)) = traced.group() else { return };
     unknown_ids(traced, export, group, out);
-    if !group.epics.is_empty() && traced.export.is_some_and(|(_, export)| !export.truncated) {
+    // A bead that seems to be missing may be on a line that could not be read.
+    let is_whole = |export: &Export| {
+        !export.truncated
+            && !export.faults.iter().any(|fault| matches!(fault, Fault::Malformed { .. }))
+    };
+    if !group.epics.is_empty() && traced.export.is_some_and(|(_, export)| is_whole(export)) {
         mismatches(traced, group, out);
         out.extend(missing(traced, export, group));
     }

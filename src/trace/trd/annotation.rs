@@ -62,6 +62,10 @@ pub fn without_remarks(value: &str) -> impl Iterator<Item = &str> {
 
 impl Annotations {
     pub(super) fn read(&mut self, text: &Text) {
+        // Most of a task is prose that names no ID.
+        if !["REQ-", "TRD-", "AC"].iter().any(|prefix| text.contains(prefix)) {
+            return;
+        }
         for (field, value) in brackets(text) {
             self.add(field, text, value);
         }
