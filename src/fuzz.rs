@@ -1,4 +1,4 @@
-//! What must hold for any bytes at all. The property tests and the targets in fuzz/ both call this.
+//! What must hold for any bytes at all. The property tests and the target in .fuzz/ both call this.
 
 use crate::finding::registry;
 use crate::markdown::Markdown;

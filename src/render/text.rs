@@ -125,9 +125,10 @@ fn diagnostic(handler: &GraphicalReportHandler, judged: &Judged, out: &mut Strin
         ));
     }
     if let Some(help) = &finding.help {
-        let fixable =
-            if finding.fix.is_empty() { "" } else { " (`reqgate check --fix` does this)" };
-        say(&format!("help: {help}{fixable}"));
+        say(&format!("help: {help}"));
+    }
+    if !finding.fix.is_empty() {
+        say("`reqgate check --fix` mends this");
     }
     out.push('\n');
 }

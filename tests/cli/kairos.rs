@@ -420,3 +420,87 @@ fn ledger_cells() {
         )
         .silent();
 }
+
+/// Each other phase's file: its name, front matter, and the impact of its one row.
+const PHASES: [(&str, &str, &str); 12] = [
+    ("00-context", "phase: context-extractor\nstatus: ready", ""),
+    (
+        "00b-impact",
+        "phase: impact-assessment\neffort: medium # or more\nsize: M\ndomains: [backend, db]\nrisk_counts: {low: 1}",
+        "low",
+    ),
+    (
+        "00c-bug-triage",
+        "phase: bug-triage\nstatus: ready\nreproduced: yes\nseverity: high\nroot_cause_found: yes\nrecommended_entry: quick-fix",
+        "",
+    ),
+    (
+        "02-architecture",
+        "phase: architect\nstatus: ready\npromptable: yes\nrisk_counts: {medium: 1}\nnext_agent: coder",
+        "medium",
+    ),
+    (
+        "03-implementation-plan",
+        "phase: implementer-plan\nstatus: pending_approval\nrisk_counts: {}\ntotal_waves: 2",
+        "",
+    ),
+    (
+        "03-implementation",
+        "phase: implementer\nstatus: complete\nwave: 2\ntotal_waves: 2\nnext_wave: null\niteration_mode: {active: false}",
+        "",
+    ),
+    ("03-implementation-iter1", "phase: 3\nstatus: COMPLETE", ""),
+    ("03-layer-backend", "layer: backend\nstep: green\nstatus: partial", ""),
+    (
+        "04b-security-review",
+        "phase: security-review\nstatus: SECURE\nfindings_summary: {high: 1, total: 1}",
+        "high",
+    ),
+    ("05b-qa-plan", "phase: qa-plan\nstatus: READY\nrisk_counts: {medium: 1}", "medium"),
+    ("06-deployment-plan", "phase: release-plan\nstatus: ready\nrisk_counts: {high: 1}", "high"),
+    ("06b-documentation", "phase: documentation\nstatus: ready\nfindings_summary: {low: 1}", "low"),
+];
+
+#[test]
+fn every_phase_has_its_own_front_matter_and_blocking_condition() {
+    let project = feature();
+    let path = |name: &str| format!("{FEATURE}/{name}.md");
+    for (name, front, impact) in PHASES {
+        let summary = "## Summary\n**What:** a\n**Decision:** b\n**Needs your attention:** none\n**Open:** none\n**Next:** c\n";
+        let table = format!(
+            "\n## Risks\n| ID | Description | Impact | Mitigation/Fix | Disposition |\n|-|-|-|-|-|\n| R1 | d | {impact} | e | Accept |\n"
+        );
+        project.write(
+            &path(name),
+            format!("---\n{front}\n---\n{summary}{}", if impact.is_empty() { "" } else { &table }),
+        );
+    }
+    project.silent().commit().run("status").says("Trimmed mode");
+
+    for (name, from, to) in [
+        ("05b-qa-plan", "medium", "high"),
+        ("06-deployment-plan", "high", "critical"),
+        ("06b-documentation", "low", "medium"),
+    ] {
+        project
+            .reset()
+            .write(&path(name), project.read(&path(name)).replace(from, to))
+            .fires("kairos-status")
+            .says(to);
+    }
+    project
+        .reset()
+        .edit(&path("00c-bug-triage"), "reproduced: yes", "reproduced: no")
+        .fires("kairos-status");
+    let unenforced = "\n## Contract Enforcement\n| Ownership constraint | Enforced in code | Gap |\n|-|-|-|\n| Own fees only | ✗ | no filter |\n";
+    project
+        .reset()
+        .append(&path("04b-security-review"), unenforced)
+        .fires("kairos-status")
+        .says("not enforced");
+    project
+        .reset()
+        .edit(&path("00b-impact"), "db]", "cloud]")
+        .fires("kairos-frontmatter")
+        .at("cloud");
+}
