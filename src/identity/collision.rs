@@ -1,7 +1,7 @@
 //! IDs that two lines of history each added.
 
 use gix::ObjectId;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::archive::{Archive, Gap, Past};
 use super::pairing::Comparison;
@@ -105,14 +105,13 @@ impl Stability<'_> {
         else {
             return Ok(claimed);
         };
+        let own: FxHashMap<_, _> = items.iter().map(|item| (item.id(), *item)).collect();
         let at_tip = |tip| Reach { commit: Some(tip), ..Reach::default() };
         for tip in git.branch_tips()?.into_iter().filter(|&tip| tip != commit) {
             let there = self.archive.committed(before.scope.path, &[tip], at_tip(tip))?;
-            let differs = |(_, scope): &(_, Scope)| {
-                scope.items.iter().any(|other| {
-                    items.iter().any(|item| item.id() == other.id() && !item.is_written_as(*other))
-                })
-            };
+            let is_other =
+                |other: &Item| own.get(other.id()).is_some_and(|item| !item.is_written_as(*other));
+            let differs = |(_, scope): &(_, Scope)| scope.items.iter().any(is_other);
             if there.scopes().iter().any(differs)
                 && let Ok(Some(base)) = git.merge_base(commit, tip)
                 && base != tip

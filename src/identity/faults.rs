@@ -199,14 +199,16 @@ impl<'a> Judge<'_, 'a> {
             pairing.added.iter().copied().filter(|&n| holder(new[n].id()).is_none()).collect();
         for &(o, n) in pairing.moved.iter().filter(|(o, _)| !went_home.contains(o)) {
             let id = old[o].id();
-            let had_to_move = old_by_id[id].len() > 1
-                || self.colliding.contains(id)
-                || self.was_squatting(o)
-                || (self.counts_upward && self.memory.filled_a_gap(id))
-                || new_by_id.get(id).is_some_and(|found| restores(found[0]));
+            let had_to_move = || {
+                old_by_id[id].len() > 1
+                    || self.colliding.contains(id)
+                    || self.was_squatting(o)
+                    || (self.counts_upward && self.memory.filled_a_gap(id))
+                    || new_by_id.get(id).is_some_and(|found| restores(found[0]))
+            };
             match holder(new[n].id()) {
-                None if had_to_move => fresh.push(n),
-                Some(displaced) if had_to_move && went_home.contains(&displaced) => {}
+                None if had_to_move() => fresh.push(n),
+                Some(displaced) if went_home.contains(&displaced) && had_to_move() => {}
                 _ => {
                     let identical =
                         self.comparison.old_profile(o).is_identical(self.comparison.new_profile(n));

@@ -151,7 +151,8 @@ impl Stability<'_> {
                 && memory.of(item.id()).is_empty()
         });
         let mut in_gaps: Vec<_> = added.filter(|item| !had_no_id(item)).collect();
-        in_gaps.retain(|item| highest_criterion(before.scope) > Some(item.id()));
+        let highest = highest_criterion(before.scope);
+        in_gaps.retain(|item| highest > Some(item.id()));
         if !in_gaps.is_empty()
             && let Some(highest) = self.highest_at_fork(before)?
         {

@@ -10,6 +10,7 @@ mod place;
 mod requirements;
 mod risks;
 pub mod rules;
+mod slices;
 pub mod status;
 
 pub use artifact::Artifact;

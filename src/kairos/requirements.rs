@@ -1,8 +1,9 @@
 //! `01-requirements.md`: its criteria, use cases and slices.
 
 use super::columns;
-use crate::id::{self, Citation, Definition, Id, IdKind, Mention};
-use crate::markdown::{self, Block, Markdown, Row, Table, Text, heading_name, strip_separator};
+use super::slices::Slices;
+use crate::id::{self, Definition, IdKind, Mention};
+use crate::markdown::{self, Block, Markdown, Row, Text, heading_name, strip_separator};
 use crate::source::Span;
 use crate::trace::prd::definitions_in;
 
@@ -24,20 +25,6 @@ pub struct Requirements {
 #[derive(Debug)]
 pub struct Criterion {
     pub definition: Definition,
-    pub use_cases: Vec<Mention>,
-}
-
-#[derive(Debug)]
-pub struct Slices {
-    pub table: Table,
-    pub rows: Vec<Slice>,
-}
-
-#[derive(Debug)]
-pub struct Slice {
-    pub name: String,
-    pub id: Option<Id>,
-    pub criteria: Vec<Citation>,
     pub use_cases: Vec<Mention>,
 }
 
@@ -222,60 +209,4 @@ fn use_cases<'a>(section: impl Iterator<Item = &'a Block>, markdown: &Markdown) 
         headed.iter().map(|use_case| use_case.id.clone()).collect();
     headed.extend(lined.into_iter().filter(|use_case| !in_full.contains(&use_case.id)));
     headed
-}
-
-/// Criteria here have one number, so `AC-1-8` can only be a range.
-fn hyphen_as_range(cited: Citation) -> Citation {
-    let Mention { id, span } = cited.first.clone();
-    match Id::parse(id.series())
-        .filter(|first| cited.last.is_none() && first.number() < id.number())
-    {
-        Some(first) => Citation {
-            last: Some(Mention { id: first.with_number(id.number()), span }),
-            first: Mention { id: first, span },
-        },
-        None => cited,
-    }
-}
-
-impl Slices {
-    fn read(blocks: &[Block]) -> Option<Self> {
-        const CRITERIA: &[&str] = &["acceptance criteria", "criteria", "acs", "ac"];
-        let table = columns::table_with(blocks, CRITERIA)?;
-        let (criteria, holds) = (table.column(CRITERIA), table.column(&["holds"]));
-        let slice = |row: &Row| {
-            // In a row of the wrong width the criteria may stand in any cell.
-            let sound = Some(row.cells.len()) == table.width();
-            let cells = row
-                .cells
-                .iter()
-                .enumerate()
-                .filter(|(column, _)| !sound || Some(*column) == criteria);
-            let held =
-                row.cell(holds).into_iter().flat_map(|cell| id::mentions(&cell.text, &cell.text));
-            let id = row
-                .cell(0)
-                .and_then(|cell| id::leading(&cell.text, &cell.text))
-                .map(|(mention, _)| mention.id);
-            Slice {
-                name: id.as_ref().map_or(row.value(0), Id::as_str).into(),
-                id,
-                criteria: cells
-                    .flat_map(|(_, cell)| id::citations(&cell.text, &cell.text, IdKind::Criterion))
-                    .map(hyphen_as_range)
-                    .collect(),
-                use_cases: held.filter(|mention| mention.id.kind() == IdKind::UseCase).collect(),
-            }
-        };
-        let rows: Vec<_> =
-            table.rows.iter().filter(|row| !columns::is_filler(row)).map(slice).collect();
-        (!rows.is_empty()).then_some(Self { table, rows })
-    }
-
-    /// Each slice that holds the criterion, with the citation that says so.
-    pub fn holding<'a>(&'a self, id: &'a Id) -> impl Iterator<Item = (&'a Slice, &'a Citation)> {
-        self.rows.iter().filter_map(move |slice| {
-            Some((slice, slice.criteria.iter().find(|cited| cited.covers(id))?))
-        })
-    }
 }

@@ -9,7 +9,8 @@ use crate::id::rules::dangling;
 use crate::id::{Citation, Id, IdKind};
 use crate::kairos::Feature;
 use crate::kairos::phase::Effort;
-use crate::kairos::requirements::{Requirements, Slices};
+use crate::kairos::requirements::Requirements;
+use crate::kairos::slices::Slices;
 use crate::prose::{choices, quote};
 use crate::source::Source;
 use crate::vocabulary::strip_word;
@@ -128,17 +129,19 @@ pub fn cite(
     known: &BTreeSet<Id>,
     out: &mut Vec<Finding>,
 ) -> bool {
-    let highest = known.iter().rfind(|id| id.kind() == IdKind::Criterion);
+    let highest = || known.iter().rfind(|id| id.kind() == IdKind::Criterion);
     // A range may start or stop at a burned ID, as long as it holds something.
     let is_burned = |id: &Id| {
-        highest > Some(id)
+        highest() > Some(id)
             && cited.last.is_some()
             && known.range::<Id, _>(cited.bounds()).next().is_some()
     };
     let unknown: Vec<_> =
         cited.ends().filter(|end| !known.contains(&end.id) && !is_burned(&end.id)).collect();
     // A criterion that lost its ID is very likely the one meant.
-    if feature.requirements().is_none_or(|(_, requirements)| requirements.unnumbered.is_empty()) {
+    if !unknown.is_empty()
+        && feature.requirements().is_none_or(|(_, requirements)| requirements.unnumbered.is_empty())
+    {
         out.extend(unknown.iter().map(|end| dangling(source, end, citer, HOME, known)));
     }
     !unknown.is_empty()
