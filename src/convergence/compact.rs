@@ -6,7 +6,7 @@ use super::{Field, Ground, Item, Layer, Open, Readiness, Record, Standing};
 use crate::data::{Node, Syntax, Value};
 use crate::markdown::{BlockKind, Markdown, is_placeholder};
 use crate::prose::quote;
-use crate::source::{Source, Span};
+use crate::source::{Source, Span, Unreadable};
 use crate::vocabulary::{Vocabulary, vocabulary};
 
 vocabulary! {
@@ -25,9 +25,21 @@ vocabulary! {
     Evidence { Observed = "observed", Inferred = "inferred" }
 }
 
-/// The records in a document's front matter and code blocks. A block that does not parse is taken
-/// for an illustration.
-pub fn embedded(source: &Arc<Source>, markdown: &Markdown) -> Vec<Record> {
+/// What a document's front matter and code blocks hold.
+#[derive(Default)]
+pub struct Embedded {
+    pub records: Vec<Record>,
+    /// Why each block that has a record's keys does not parse.
+    pub broken: Vec<Unreadable>,
+}
+
+impl Embedded {
+    pub fn is_empty(&self) -> bool {
+        self.records.is_empty() && self.broken.is_empty()
+    }
+}
+
+pub fn embedded(source: &Arc<Source>, markdown: &Markdown) -> Embedded {
     let text = &source.text;
     let blocks = markdown.blocks.iter().filter_map(|block| match &block.kind {
         BlockKind::Code { language, content } if language.is_empty() => {
@@ -39,12 +51,26 @@ pub fn embedded(source: &Arc<Source>, markdown: &Markdown) -> Vec<Record> {
     let parts = markdown.front_matter.map(|span| (Syntax::Yaml, span)).into_iter().chain(blocks);
     let likely =
         |span: &Span| ["nonGoals", "readiness"].iter().any(|k| source.slice(*span).contains(k));
-    let records = parts.filter(|(_, span)| likely(span)).filter_map(|(syntax, span)| {
+    let mut found = Embedded::default();
+    for (syntax, span) in parts.filter(|(_, span)| likely(span)) {
         // In a list item, the first line's indentation is not part of the block.
         let indented = Span::new(text[..span.start].trim_end_matches(' ').len(), span.end);
-        read(source, &syntax.parse(text, indented).ok()?)
-    });
-    records.collect()
+        match syntax.parse(text, indented) {
+            Ok(root) => found.records.extend(read(source, &root)),
+            Err(error) if is_meant_as_record(source.slice(span)) => found.broken.push(error),
+            Err(_) => {}
+        }
+    }
+    found
+}
+
+/// It has a record's keys, and neither the ellipses of a sketch nor the bars of a schema.
+fn is_meant_as_record(block: &str) -> bool {
+    let has_key = |key| [":", "\":"].iter().any(|end| block.contains(&format!("{key}{end}")));
+    let is_schema = |line: &str| line.contains("ready") && line.contains('|');
+    ["outcome", "nonGoals", "readiness"].into_iter().all(has_key)
+        && !["...", "…"].iter().any(|ellipsis| block.contains(ellipsis))
+        && !block.lines().any(is_schema)
 }
 
 /// `None` when `root` holds no record, or only the schema of one.

@@ -11,7 +11,7 @@ use crate::markdown::Table;
 use crate::path::RepoPath;
 use crate::review::Review;
 use crate::sequence;
-use crate::source::{Location, Source, Span};
+use crate::source::{Location, Source, Span, Unreadable};
 use crate::trace::beads::Export;
 use crate::trace::prd::Prd;
 use crate::trace::trd::Trd;
@@ -41,6 +41,8 @@ pub struct Document {
     pub body: Body,
     /// The convergence records that it carries, whatever its kind.
     pub records: Vec<Record>,
+    /// Why each block of it that was meant as a record does not parse.
+    pub broken_records: Vec<Unreadable>,
     /// The lines that open merge conflicts.
     pub conflicts: Vec<Span>,
     /// A code fence that is never closed, and has IDs below it.

@@ -115,6 +115,7 @@ fn document(source: Arc<Source>, kind: Kind, body: Body) -> Document {
         kind,
         body,
         records: Vec::new(),
+        broken_records: Vec::new(),
         conflicts: Vec::new(),
         open_fence: None,
     }
@@ -147,7 +148,7 @@ fn data(source: &Arc<Source>, role: Role) -> Result<Option<Document>, Unreadable
         let conflicted = document(source.clone(), presumed_kind(role), Body::Conflicted);
         return Ok(Some(Document { conflicts, ..conflicted }));
     }
-    Ok(recognise::data(source, role)?.map(|Content { kind, body, records }| Document {
+    Ok(recognise::data(source, role)?.map(|Content { kind, body, records, .. }| Document {
         records,
         ..document(source.clone(), kind, body)
     }))
@@ -166,7 +167,7 @@ fn markdown(source: &Arc<Source>, role: Role) -> Result<Option<Document>, Unread
         )),
         _ => recognise::markdown(source, &markdown, role),
     };
-    let Some(Content { kind, body, records }) = found else { return Ok(None) };
+    let Some(Content { kind, body, records, broken_records }) = found else { return Ok(None) };
     let conflicts = conflict::conflicts(text, Some(&markdown));
     let hides_ids = |code: &&str| {
         code.split_whitespace().any(|word| id::starts_with_id(word.trim_start_matches('*')))
@@ -176,7 +177,13 @@ fn markdown(source: &Arc<Source>, role: Role) -> Result<Option<Document>, Unread
         .unclosed_code(text)
         .filter(|code| !is_reference && hides_ids(code))
         .map(|code| source.line_at(Span::of(code, text).start));
-    Ok(Some(Document { records, conflicts, open_fence, ..document(source.clone(), kind, body) }))
+    Ok(Some(Document {
+        records,
+        broken_records,
+        conflicts,
+        open_fence,
+        ..document(source.clone(), kind, body)
+    }))
 }
 
 /// A title that still says `[Feature Name]` or `{{title}}`. `[DRAFT]` is no such thing.

@@ -17,11 +17,12 @@ pub struct Content {
     pub kind: Kind,
     pub body: Body,
     pub records: Vec<Record>,
+    pub broken_records: Vec<Unreadable>,
 }
 
 impl Content {
     pub fn new(kind: Kind, body: Body) -> Self {
-        Self { kind, body, records: Vec::new() }
+        Self { kind, body, records: Vec::new(), broken_records: Vec::new() }
     }
 
     fn with(mut self, records: impl IntoIterator<Item = Record>) -> Self {
@@ -86,7 +87,7 @@ pub fn markdown(source: &Arc<Source>, markdown: &Markdown, role: Role) -> Option
             .unwrap_or_else(reference),
         _ => return None,
     };
-    Some(content.with(embedded))
+    Some(Content { broken_records: embedded.broken, ..content.with(embedded.records) })
 }
 
 /// Whether a JSON or YAML file may be ours, judged before it is parsed.

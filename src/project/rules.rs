@@ -5,7 +5,7 @@ use crate::finding::{Finding, Rule, Severity, Topic};
 use crate::id;
 use crate::markdown::Table;
 use crate::prose::count;
-use crate::source::Location;
+use crate::source::{Location, Unreadable};
 
 pub static UNREADABLE_FILE: Rule = Rule {
     name: "unreadable-file",
@@ -53,8 +53,9 @@ pub static NOTHING_PARSED: Rule = Rule {
     severity: Severity::Nit,
     topic: Topic::Files,
     summary: "Lines look like definitions or annotations, but none could be read",
-    details: "A document that yields nothing would otherwise pass in silence. A code fence that is never \
-              closed, and so hides the IDs below it, is reported too.",
+    details: "A document that yields nothing would otherwise pass in silence. Also reported: a code \
+              fence that is never closed, and so hides the IDs below it, and a convergence record in \
+              front matter or a code block that does not parse.",
     fix: None,
     example: ["### REQ 1 Keep the cart", "### REQ-001: Keep the cart"],
 };
@@ -129,5 +130,10 @@ fn nothing_parsed(document: &Document, out: &mut Vec<Finding>) {
                 .subject("fence")
                 .help("close the fence"),
         );
+    }
+    for Unreadable { span, cause } in &document.broken_records {
+        let message = format!("this convergence record was not checked: {cause}");
+        let finding = NOTHING_PARSED.at(document.source.at(*span), message);
+        out.push(finding.subject("record").help("make the block valid JSON or YAML"));
     }
 }

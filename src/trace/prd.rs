@@ -73,11 +73,26 @@ impl Prd {
         for (table, recap) in reader.tables {
             prd.read_table(table, recap);
         }
+        prd.adopt(reader.inner);
         prd.requirements.sort_by_key(|definition| definition.span);
         if prd.requirements.is_empty() {
             prd.unread = super::layout::first_lookalike(markdown, "REQ");
         }
         prd
+    }
+
+    /// A requirement that is named under another one's heading is a mention, unless it has criteria
+    /// and nothing else defines it.
+    fn adopt(&mut self, inner: Vec<Definition>) {
+        if inner.is_empty() {
+            return;
+        }
+        let owners: FxHashSet<_> = self.criteria.iter().filter_map(|c| c.id.owner()).collect();
+        for definition in inner {
+            if owners.contains(&definition.id) && self.ids.insert(definition.id.clone()) {
+                self.requirements.push(definition);
+            }
+        }
     }
 
     /// A table defines its IDs only when it is no index of IDs that are defined elsewhere.
@@ -189,6 +204,8 @@ struct Reader<'a> {
     requirements: Vec<(Form, Definition)>,
     /// Requirements in lists and paragraphs, each with the number of the heading above it.
     listed: Vec<(usize, Definition)>,
+    /// The same, where they stand under another requirement's heading.
+    inner: Vec<Definition>,
     criteria: Vec<(Form, Definition)>,
     deferred: BTreeSet<Id>,
     tables: Vec<(&'a Table, bool)>,
@@ -209,8 +226,10 @@ impl<'a> Reader<'a> {
         }
         for mut definition in defined {
             if definition.id.kind() == IdKind::Requirement {
-                if self.open.is_none() && !self.outline.in_recap() {
-                    self.listed.push((self.headings, definition));
+                match self.open {
+                    _ if self.outline.in_recap() => {}
+                    None => self.listed.push((self.headings, definition)),
+                    Some(_) => self.inner.push(definition),
                 }
                 continue;
             }

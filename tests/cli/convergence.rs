@@ -110,6 +110,17 @@ fn the_compact_record_is_found_in_json_front_matter_and_fences() {
 }
 
 #[test]
+fn an_embedded_record_that_does_not_parse_is_said_to_be_unchecked() {
+    let broken = example(RECORD).replace("[Late fees]", "[Late fees]]");
+    let project = Project::plain();
+    for text in [format!("# A\n\n```yaml\n{broken}```\n"), format!("---\n{broken}---\n# A\n")] {
+        project.write(DESIGN, &text).fires("nothing-parsed").says("not checked").is("nit");
+        project.write(DESIGN, text.replace("Late fees", "...")).silent();
+        project.write(DESIGN, text.replace("cost: ready", "cost: ready | weak")).silent();
+    }
+}
+
+#[test]
 fn unrelated_files_are_no_documents() {
     let project = Project::plain();
     project.write("convergence.json", r#"{"convergence": {"outcome": "diverged", "steps": 40}}"#);

@@ -232,6 +232,14 @@ fn templates_and_agent_instructions_are_not_documents() {
 }
 
 #[test]
+fn a_requirement_under_another_heading_is_defined_only_with_criteria() {
+    let project = documents();
+    project.append(PRD, "\n**REQ-005: Send receipts**\n");
+    project.edit(TRD, "[satisfies REQ-003]", "[satisfies REQ-003, REQ-005]").fires("id-dangling");
+    project.append(PRD, "\n- AC-005-1: A receipt is mailed for each loan.\n").silent();
+}
+
+#[test]
 fn forms_may_be_mixed() {
     let project = documents();
     project.append(PRD, "\n#### AC-004-2: A heading\n\n## Quality\n\n- **REQ-005**: Pages load at once\n\n### Requirement REQ-006: Backups\n");
