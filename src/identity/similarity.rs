@@ -43,7 +43,7 @@ impl Weights {
         let weight = |word| {
             let occurrences = self.occurrences.get(word).copied().unwrap_or(1) as f32;
             let rarity = (1.0 + (self.texts as f32 + 4.0) / (occurrences + 1.0)).ln();
-            if wording.subject.contains(word) { rarity / 4.0 } else { rarity }
+            if wording.stock.contains(word) { rarity / 4.0 } else { rarity }
         };
         let weights: Vec<_> = wording.content.iter().map(weight).collect();
         Profile { total: weights.iter().sum(), weights, wording }
@@ -93,15 +93,15 @@ impl Profile {
                 .wording
                 .content
                 .iter()
-                .filter(|word| !profile.wording.subject.contains(word))
+                .filter(|word| !profile.wording.stock.contains(word))
                 .count()
         };
-        let is_subject =
-            |word| [self, other].iter().all(|profile| profile.wording.subject.contains(word));
+        let is_stock =
+            |word| [self, other].iter().all(|profile| profile.wording.stock.contains(word));
         let shared =
-            self.wording.content.iter().filter(|word| other.has(word) && !is_subject(word)).count();
+            self.wording.content.iter().filter(|word| other.has(word) && !is_stock(word)).count();
         let shorter = told(self).min(told(other));
-        shared > 1 && shared * shared.min(3) + shared >= shorter
+        shared > 1 && 3 * shared >= shorter
     }
 
     /// Whether this text comes from `one` rather than from `rival`, going only by the words in which

@@ -34,6 +34,9 @@ const NUMBERS: [(&str, &str); 10] = [
 const UNITS: &str =
     "m millisecond second minute hour day week month year byte kb mb gb kib mib gib";
 const NEGATIONS: &str = "not no never cannot without none nor neither t";
+/// As stems.
+const STOCK: [&str; 11] =
+    ["run", "user", "system", "comman", "call", "invok", "start", "comple", "use", "exist", "s"];
 
 #[derive(Debug, Default, Clone)]
 pub struct Wording {
@@ -43,8 +46,9 @@ pub struct Wording {
     pub content: Vec<Word>,
     /// Sorted. Its numbers, units, comparisons and negations: change one, and the text asks for something else.
     pub facts: Vec<Word>,
-    /// The words that name who acts, as in `the payment service shall`. Most criteria share them.
-    pub subject: Vec<Word>,
+    /// The words that unrelated criteria share too: who acts, as in `the payment service shall`, and
+    /// the stock terms of any requirement.
+    pub stock: Vec<Word>,
     pub language: Language,
     after_number: bool,
 }
@@ -107,6 +111,7 @@ impl Wording {
             for run in lower.split(|c: char| !c.is_alphanumeric()).filter(|run| !run.is_empty()) {
                 wording.add_run(run);
             }
+            wording.add_inner_words(token);
             for comparison in token.chars().filter(|c| "<>≤≥".contains(*c)).map(hash) {
                 wording.sequence.push(comparison);
                 wording.facts.push(comparison);
@@ -145,7 +150,7 @@ impl Wording {
             NUMBERS.iter().find(|(name, _)| *name == word).map_or(word, |(_, digits)| digits);
         self.sequence.push(hash(word));
         if word == "shall" {
-            self.subject.extend(self.content.iter().rev().take(2));
+            self.stock.extend(self.content.iter().rev().take(2));
         }
         let is_number = word.starts_with(|c: char| c.is_ascii_digit());
         if std::mem::replace(&mut self.after_number, is_number)
@@ -165,7 +170,25 @@ impl Wording {
                 counts
                     .for_each(|(language, count)| *count += usize::from(languages >> language & 1));
             }
-            None => self.content.push(hash(stem(word))),
+            None => self.add_term(word),
+        }
+    }
+
+    fn add_term(&mut self, word: &str) {
+        let stem = stem(word);
+        self.content.push(hash(stem));
+        self.stock.extend(STOCK.contains(&stem).then(|| hash(stem)));
+    }
+
+    /// A rewording may spell `RetryPolicy` out, so each later word of such a name is a term too.
+    fn add_inner_words(&mut self, token: &str) {
+        for (at, pair) in token.as_bytes().windows(2).enumerate() {
+            if pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase() {
+                let rest = token[at + 2..].bytes().take_while(u8::is_ascii_lowercase).count();
+                if rest > 2 {
+                    self.add_term(&token[at + 1..at + 2 + rest].to_ascii_lowercase());
+                }
+            }
         }
     }
 }
