@@ -54,6 +54,13 @@ enum Format {
 
 const MOST_PASSES: usize = 5;
 
+/// What `pre-commit run --from-ref A --to-ref B` asks for. Nothing is staged then.
+fn framework_range() -> Option<(String, String)> {
+    let variable = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
+    let range = variable("PRE_COMMIT_FROM_REF").zip(variable("PRE_COMMIT_TO_REF"));
+    range.filter(|_| variable("GIT_INDEX_FILE").is_none())
+}
+
 pub fn run(args: &Args) -> Result<Exit> {
     if (args.fix || args.diff) && !matches!(args.input.target(), Target::WorkTree) {
         let refusal = "fixes are for the work tree: written from the index or a commit, they would overwrite unstaged edits";
@@ -63,9 +70,13 @@ pub fn run(args: &Args) -> Result<Exit> {
     }
     let workspace = Workspace::discover()?;
     let loader = args.input.loader(&workspace)?;
+    let (target, base) = match (args.input.target(), &args.base, framework_range()) {
+        (Target::Staged, None, Some((from, to))) => (Target::Revision(to), Some(from)),
+        (target, base, _) => (target, base.clone()),
+    };
     let request = Request {
-        target: args.input.target(),
-        base: args.base.clone(),
+        target,
+        base,
         all: args.all,
         strict: args.strict,
         paths: args.paths.iter().map(|path| locate(&workspace, path)).collect::<Result<_>>()?,
@@ -101,7 +112,8 @@ pub fn run(args: &Args) -> Result<Exit> {
             .map(|judged| &judged.finding)
             .filter(|finding| finding.rule.name == HISTORY_INCOMPLETE.name);
         unchecked.for_each(|finding| {
-            output::aside(&format!("reqgate: {}: {}", finding.at.path(), finding.message))
+            let help = finding.help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
+            output::aside(&format!("reqgate: {}: {}{help}", finding.at.path(), finding.message))
         });
     } else {
         output::result(&match args.format {

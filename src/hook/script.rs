@@ -28,7 +28,12 @@ pub fn is_scaffold(script: &str) -> bool {
 pub fn is_shell(script: &str) -> bool {
     let first = script.split('\n').next().unwrap_or_default();
     let shell = |word| matches!(word, "sh" | "bash" | "dash" | "ash" | "ksh" | "zsh");
+    // One that starts in the shell and hands itself to another language must stay valid in both.
+    let hands_itself_over = |line: &str| {
+        line.contains("exec") && line.contains(" \"$0\"") && !line.contains("name \"$0\"")
+    };
     !script.contains(['\0', '\r'])
+        && !script.lines().any(hands_itself_over)
         && (!first.starts_with("#!") || first.split(['/', ' ', '\t']).any(shell))
 }
 
@@ -91,6 +96,12 @@ mod tests {
             let restored = without_block(&with_block(script)).ok().flatten();
             assert_eq!(restored.as_deref(), Some(script));
         }
+    }
+
+    #[test]
+    fn a_script_that_hands_itself_to_another_language_is_no_shell_script() {
+        assert!(!is_shell("#!/bin/sh\n\"exec\" \"python3\" \"$0\"\nprint(1)\n"));
+        assert!(is_shell("#!/bin/sh\nexec \"$(dirname \"$0\")/lint\"\n"));
     }
 
     #[test]

@@ -10,7 +10,7 @@ use gix::index::extension::Tree as CachedTree;
 
 use super::tree::Entry;
 use super::{File, Git};
-use crate::error::{Context, Result};
+use crate::error::{Context, Error, Result};
 use crate::path;
 
 pub struct Index {
@@ -37,7 +37,18 @@ fn entry_of(entry: &gix::index::Entry) -> Option<Entry> {
 impl Index {
     /// Reads the file that `GIT_INDEX_FILE` names, as under `git commit -a`, or else the usual one.
     pub fn open(git: &Git) -> Result<Self> {
-        let (path, hash) = (git.repo.index_path(), git.repo.object_hash());
+        let (mut path, hash) = (git.repo.index_path(), git.repo.object_hash());
+        if let Some(named) = std::env::var_os("GIT_INDEX_FILE") {
+            // Git names it from the root, and a hook may have changed directory since.
+            let from_root = git.work_tree().map(|root| root.join(named));
+            path = from_root.filter(|path| path.exists()).unwrap_or(path);
+            if !path.exists() {
+                let path = path.display();
+                return Err(Error::new(format!(
+                    "GIT_INDEX_FILE names {path}, which does not exist"
+                )));
+            }
+        }
         // Git does not verify the checksum when it reads the index either.
         let file = gix::index::File::at_or_default(path, hash, true, Default::default());
         Ok(Self { file: file.context("cannot read the index")? })

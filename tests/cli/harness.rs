@@ -132,9 +132,9 @@ impl Project {
     /// A command that sees nothing of the caller's git, GitHub or home, and has reqgate on its path.
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        for (name, _) in std::env::vars()
-            .filter(|(name, _)| name.starts_with("GIT") || name.starts_with("RUNNER_"))
-        {
+        for (name, _) in std::env::vars().filter(|(name, _)| {
+            ["GIT", "RUNNER_", "PRE_COMMIT"].iter().any(|ours| name.starts_with(ours))
+        }) {
             command.env_remove(name);
         }
         let inherited = std::env::var_os("PATH").unwrap();

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use crate::harness::{BEADS, BINARY, Output, PRD, Project, SOURCE, TRD};
 use crate::snapshots::break_trd;
+use crate::stability::swap;
 
 const HOOK: &str = ".git/hooks/pre-commit";
 
@@ -271,4 +272,31 @@ fn off_the_path_it_is_remembered_and_when_missing_the_hook_says_what_to_do() {
     run("git", "commit -qam x").exits(1).says("id-dangling");
     run(BINARY, "uninstall").exits(0);
     assert!(!project.root.join(HOOK).exists() && !project.read(".git/config").contains("reqgate"));
+}
+
+#[test]
+fn a_hook_that_changes_directory_still_reads_the_index() {
+    for line in ["cd docs; reqgate check --staged -q", "reqgate -C docs check --staged -q"] {
+        let project = Project::traced();
+        script(&project, ".git/hooks/pre-commit", &format!("#!/bin/sh\n{line}\n"));
+        guards(&project);
+    }
+    let project = Project::traced();
+    let mut lost = project.command("reqgate");
+    Output::of(lost.args(["check", "--staged"]).env("GIT_INDEX_FILE", "gone"))
+        .exits(2)
+        .says("gone");
+}
+
+#[test]
+fn a_range_that_the_pre_commit_framework_names_is_what_is_checked() {
+    let project = Project::with(&[PRD]);
+    project.git("checkout -q -b topic");
+    swap(&project, PRD, "AC-001-1:", "AC-001-2:").commit().git("checkout -q main");
+    let check = |to| {
+        let range = [("PRE_COMMIT_FROM_REF", "main"), ("PRE_COMMIT_TO_REF", to)];
+        Output::of(project.command("reqgate").args(["check", "--staged"]).envs(range))
+    };
+    check("topic").exits(1).says("id-renumbered");
+    check("main").exits(0);
 }
