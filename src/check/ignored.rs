@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use gix::ObjectId;
 
 use super::Base;
+use crate::config::Config;
 use crate::error::Result;
 use crate::finding::Finding;
 use crate::finding::policy::Judged;
@@ -22,6 +23,8 @@ pub struct Ignored {
     journal: Journal,
     recorded: Features,
     on_disk: Features,
+    /// Recorded files that the configuration now excludes. They were not seen absent, so they stay.
+    excluded: BTreeMap<RepoPath, File>,
     first_seen: BTreeSet<String>,
 }
 
@@ -37,7 +40,11 @@ fn by_feature(files: impl IntoIterator<Item = (RepoPath, File)>) -> Features {
 
 impl Ignored {
     /// `None` when nothing is ignored, and nothing ever was.
-    pub fn open(workspace: &Workspace, snapshot: &Snapshot) -> Result<Option<Self>> {
+    pub fn open(
+        workspace: &Workspace,
+        snapshot: &Snapshot,
+        config: &Config,
+    ) -> Result<Option<Self>> {
         let on_disk = matches!(snapshot.origin, Origin::WorkTree | Origin::Index);
         let Some(git) = workspace
             .git()
@@ -50,8 +57,11 @@ impl Ignored {
             .ignored
             .iter()
             .filter_map(|path| Some((path.clone(), snapshot.files.get(path)?.1.clone())));
+        let (excluded, recorded): (BTreeMap<_, _>, BTreeMap<_, _>) =
+            journal.files()?.into_iter().partition(|(path, _)| config.excludes(path));
         Ok(Some(Self {
-            recorded: by_feature(journal.files()?),
+            recorded: by_feature(recorded),
+            excluded,
             on_disk: by_feature(files),
             journal,
             first_seen: BTreeSet::new(),
@@ -161,7 +171,7 @@ impl Ignored {
         base: &Base,
         passes: impl Fn(&str) -> bool,
     ) -> Result<()> {
-        let mut files = BTreeMap::new();
+        let mut files = self.excluded.clone();
         for feature in crate::kairos::features(head.documents()) {
             let current = self.on_disk.get(feature.folder).filter(|_| passes(feature.folder));
             files.extend(

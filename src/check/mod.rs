@@ -68,7 +68,7 @@ pub fn run(loader: &Loader, request: &Request) -> Result<Run> {
     let snapshot = run.subject.snapshot(workspace)?;
     run.head = loader.load(&snapshot)?;
     run.refuse_unmatched(&request.paths)?;
-    let mut ignored = Ignored::open(workspace, &snapshot)?;
+    let mut ignored = Ignored::open(workspace, &snapshot, &run.subject.config)?;
     let mut commits: Vec<_> = run.lineage.bases.iter().copied().map(Some).collect();
     if commits.is_empty() && ignored.is_some() {
         commits.push(None);
@@ -268,6 +268,6 @@ impl Run {
             _ => format!("Read {} in {}{against}", report::inventory(&documents), self.subject),
         };
         let checks = report::checks(&findings, &documents, gaps, &self.subject.config);
-        Report { findings, checks, scope, notes: Vec::new() }
+        Report { findings, checks, scope, notes: Vec::new(), base: request.base.clone() }
     }
 }

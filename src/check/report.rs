@@ -50,6 +50,8 @@ pub struct Report {
     pub scope: String,
     /// What the reader should know about this run.
     pub notes: Vec<String>,
+    /// The revision that `--base` names.
+    pub base: Option<String>,
 }
 
 impl Report {

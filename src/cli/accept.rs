@@ -23,8 +23,8 @@ pub fn run(args: &Args) -> Result<Exit> {
     let snapshot = subject.snapshot(&workspace)?;
     let unknown = || Error::new(format!("{} is not a git-ignored KAIROS feature", args.feature));
     let committed = "only those have a journal; for a committed one, add a waiver to .reqgate.yaml";
-    let mut ignored =
-        Ignored::open(&workspace, &snapshot)?.ok_or_else(|| unknown().help(committed))?;
+    let mut ignored = Ignored::open(&workspace, &snapshot, &subject.config)?
+        .ok_or_else(|| unknown().help(committed))?;
 
     let located = workspace.locate(args.feature.as_ref());
     let is_meant = |folder: &str| {

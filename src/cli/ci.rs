@@ -42,13 +42,16 @@ pub fn run(args: &Args) -> Result<Exit> {
         return runner::set_output("verdict", &Verdict::Approved.to_string())
             .map(|()| Exit::Approved);
     }
-    let workspace = Workspace::discover()?;
-    let loader = args.input.loader(&workspace)?;
-    let run = check_event(args, &event, &loader)?;
-    let mut digest = Digest::of(&run, &loader, event.proposed())?;
-    if let Event::PullRequest(pull_request) = &event {
-        digest.pull_request = Some(pull_request.number);
-    }
+    let checked = Workspace::discover().and_then(|workspace| {
+        let loader = args.input.loader(&workspace)?;
+        let run = check_event(args, &event, &loader)?;
+        Ok((Digest::of(&run, &loader, event.proposed())?, run))
+    });
+    let (mut digest, run) = checked.or_else(|error| {
+        announce_failure(args, &event, &error)?;
+        Err(error)
+    })?;
+    digest.pull_request = event.pull_request();
 
     output::raw(&annotations::commands(&run.report))?;
     output::result(&log(&digest, &run.report))?;
@@ -61,6 +64,18 @@ pub fn run(args: &Args) -> Result<Exit> {
         warn_if_failed(post(repository.as_ref(), number, &digest))?;
     }
     Ok(Exit::when(digest.verdict == Verdict::Approved))
+}
+
+/// Says in each place that shows a verdict that there is none.
+fn announce_failure(args: &Args, event: &Event, error: &Error) -> Result<()> {
+    output::raw(&annotations::error(&error.to_string()))?;
+    warn_if_failed(runner::summarise(|_| comment::not_checked(error)))?;
+    match Repository::of_this_run().zip(event.pull_request()).filter(|_| !args.no_comment) {
+        Some((repository, number)) => {
+            warn_if_failed(sticky::withdraw(&repository, number, error).map(drop))
+        }
+        None => Ok(()),
+    }
 }
 
 /// Checks a commit and not the disk, which a sparse checkout or an earlier step may have changed.

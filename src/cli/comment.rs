@@ -61,5 +61,8 @@ fn check(args: &Args) -> Result<Digest> {
         thorough: true,
         ..Request::default()
     };
-    Digest::of(&check::run(&loader, &request)?, &loader, None)
+    let mut run = check::run(&loader, &request)?;
+    let unseen = "No --base was given, so an ID that an earlier commit changed was not looked for.";
+    run.report.notes.extend(args.base.is_none().then(|| unseen.into()));
+    Digest::of(&run, &loader, None)
 }

@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 use crate::fix::rename::Rename;
 use crate::id::{IdKind, Numbering};
 use crate::identity::citations;
+use crate::kairos::Place;
 use crate::project::{Document, Loader};
 use crate::prose::list;
 use crate::render::escape::terminal;
@@ -62,7 +63,12 @@ pub fn run(args: &Args) -> Result<Exit> {
         return Err(Error::new(format!("{new} is another kind of ID than {old}")));
     }
     let used = opened.story(&loader, &scope, true)?.ids(&scope, &opened.path);
-    if known.contains(&new) {
+    // An archived run may hold the ID that its criterion is being given back.
+    let is_current = |document: &&&Document| {
+        Place::of(document.path()).is_none_or(|place| place.archived.is_none())
+    };
+    let mut current = scope.documents.iter().filter(is_current).flat_map(|document| document.ids());
+    if known.contains(&new) && current.any(|(id, _)| *id == new) {
         let free = Numbering::of(&used).take(&new);
         return Err(Error::new(format!("{new} is already defined"))
             .help(format_args!("the next free ID is {free}")));

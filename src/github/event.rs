@@ -21,7 +21,7 @@ pub enum Event {
 
 #[derive(Deserialize)]
 pub struct PullRequest {
-    pub number: u64,
+    number: u64,
     base: Branch,
     head: Branch,
 }
@@ -92,6 +92,10 @@ impl Event {
 
     pub fn deletes_a_ref(&self) -> bool {
         matches!(self, Self::Push(push) if is_null(&push.after))
+    }
+
+    pub fn pull_request(&self) -> Option<u64> {
+        if let Self::PullRequest(pull_request) = self { Some(pull_request.number) } else { None }
     }
 
     /// The commit that the event proposes. A test merge has it as its second parent.
@@ -172,8 +176,16 @@ impl Push {
         let default = self.repository.default_branch.as_deref();
         let default = default.filter(|name| self.name != format!("refs/heads/{name}"));
         let default = default.map(|name| fetched(git, name)).transpose()?.flatten();
-        // Against the old tip, a rebased branch would be blamed for all that it was rebased onto.
-        let candidates = if created || self.forced { [default, before] } else { [before, None] };
+        let caught_up = match default.zip(before) {
+            Some((default, before)) => {
+                let fork = git.merge_base(checked.id, default)?;
+                fork != Some(checked.id) && fork != git.merge_base(before, default)?
+            }
+            None => false,
+        };
+        // Against the old tip, a branch would be blamed for all that it merged or was rebased onto.
+        let candidates =
+            if created || self.forced || caught_up { [default, before] } else { [before, None] };
         for base in candidates.into_iter().flatten() {
             if git.merge_base(checked.id, base)?.is_some() {
                 return Ok(with(base));

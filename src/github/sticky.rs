@@ -28,6 +28,20 @@ pub struct Posted {
 
 pub fn post(repository: &Repository, pull_request: u64, digest: &Digest) -> Result<Posted> {
     let body = comment::comment(digest, Some(&repository.web_url()));
+    keep(repository, pull_request, &body, digest.is_news)
+}
+
+/// An earlier verdict must not stand for a change that could not be checked.
+pub fn withdraw(repository: &Repository, pull_request: u64, cause: &Error) -> Result<Posted> {
+    keep(repository, pull_request, &comment::marked(&comment::not_checked(cause)), false)
+}
+
+fn keep(
+    repository: &Repository,
+    pull_request: u64,
+    body: &str,
+    may_create: bool,
+) -> Result<Posted> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let runtime = runtime.context("cannot start the HTTP client")?;
     let attempts = async {
@@ -35,7 +49,7 @@ pub fn post(repository: &Repository, pull_request: u64, digest: &Digest) -> Resu
         let mut attempt = 1;
         loop {
             // Each attempt lists first, and so finds a comment whose creation only seemed to fail.
-            let result = reconcile(&client, pull_request, &body, digest.is_news).await;
+            let result = reconcile(&client, pull_request, body, may_create).await;
             match result.as_ref().err().and_then(Failure::pause) {
                 Some(pause) if attempt < ATTEMPTS => tokio::time::sleep(pause).await,
                 _ => return result,

@@ -7,6 +7,8 @@ use super::Id;
 #[derive(Debug, Default)]
 pub struct Numbering {
     highest: FxHashMap<String, Id>,
+    /// What `reassign` has handed out, by the ID that it replaces.
+    moved: FxHashMap<Id, Id>,
 }
 
 impl Numbering {
@@ -36,5 +38,20 @@ impl Numbering {
         let next = like.with_number(highest + 1);
         self.extend([&next]);
         next
+    }
+
+    /// What a criterion is called once its requirement has been reassigned.
+    pub fn follower(&self, id: &Id) -> Option<Id> {
+        let owner = id.owner()?;
+        let old = owner.as_str().strip_prefix("REQ")?;
+        let new = self.moved.get(&owner)?.as_str().strip_prefix("REQ")?;
+        Id::parse(&id.as_str().replacen(old, new, 1))
+    }
+
+    /// A free ID in place of `id`. A requirement takes its criteria along.
+    pub fn reassign(&mut self, id: &Id) -> Id {
+        let fresh = self.follower(id).unwrap_or_else(|| self.take(id));
+        self.moved.insert(id.clone(), fresh.clone());
+        fresh
     }
 }

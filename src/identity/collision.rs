@@ -168,8 +168,34 @@ impl Stability<'_> {
         *gap = gap.or(fork.ours.gap).or(fork.theirs.gap);
         used.extend(fork.ids());
         let mut numbering = Numbering::of(used.iter().chain(head.ids()));
-        let live = head.live(head);
         let in_merge = ours != *own;
+        let mut findings = self.unsettled(&fork, in_merge, &FxHashSet::default(), &mut numbering);
+        // With no target, either parent may be the one that added the ID and has since removed it.
+        if in_merge && target.is_none() {
+            let held = fork.ours.scopes().first().map(|(_, scope)| scope.ids().cloned().collect());
+            let flipped = Fork { ours: fork.theirs, theirs: fork.ours, base };
+            findings.extend(self.unsettled(
+                &flipped,
+                true,
+                &held.unwrap_or_default(),
+                &mut numbering,
+            ));
+        }
+        Ok(findings)
+    }
+
+    /// The collisions of our side, other than those `judged` already, that the subject still has.
+    fn unsettled(
+        &self,
+        fork: &Fork,
+        in_merge: bool,
+        judged: &FxHashSet<Id>,
+        numbering: &mut Numbering,
+    ) -> Vec<Finding> {
+        let (head, Lineage { own, target, .. }) = (self.head, self.lineage);
+        let live = head.live(head);
+        // A pull request's author has the branch, and not the test merge.
+        let is_test_merge = in_merge && target.is_some() && own.len() == 1;
         let parent = fork
             .ours
             .scopes()
@@ -184,7 +210,7 @@ impl Stability<'_> {
             weights.profile(a.wording()).likeness(&weights.profile(b.wording())) >= SAME
         };
         let mut findings = Vec::new();
-        for found in fork.collisions(&held) {
+        for found in fork.collisions(&held).into_iter().filter(|found| !judged.contains(found.id)) {
             let (Some(&mine), holders) = (
                 held.iter().find(|item| item.id() == found.id),
                 live.iter().filter(|item| item.id() == found.id),
@@ -201,9 +227,14 @@ impl Stability<'_> {
                 holders.max_by_key(|item| item.is_written_as(mine)).filter(|_| !settled)
             {
                 let is_twice = live.iter().filter(|other| other.id() == found.id).count() > 1;
-                findings.push(rules::collision(item, &found, &numbering.take(found.id), is_twice));
+                findings.push(rules::collision(
+                    item,
+                    &found,
+                    &numbering.reassign(found.id),
+                    is_twice && !is_test_merge,
+                ));
             }
         }
-        Ok(findings)
+        findings
     }
 }

@@ -195,13 +195,16 @@ impl<'a> Judge<'_, 'a> {
                 .extend((new_by_id[new[n].id()].len() == 1).then(|| Fault { item: new[n], breach }))
         };
 
+        let is_contested = |id: &Id| {
+            old_by_id.get(id).is_some_and(|found| found.len() > 1) || self.colliding.contains(id)
+        };
         let mut fresh: Vec<_> =
             pairing.added.iter().copied().filter(|&n| holder(new[n].id()).is_none()).collect();
         for &(o, n) in pairing.moved.iter().filter(|(o, _)| !went_home.contains(o)) {
             let id = old[o].id();
             let had_to_move = || {
-                old_by_id[id].len() > 1
-                    || self.colliding.contains(id)
+                is_contested(id)
+                    || id.owner().is_some_and(|owner| is_contested(&owner))
                     || self.was_squatting(o)
                     || (self.counts_upward && self.memory.filled_a_gap(id))
                     || new_by_id.get(id).is_some_and(|found| restores(found[0]))

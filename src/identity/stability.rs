@@ -4,7 +4,7 @@ use gix::ObjectId;
 use rustc_hash::FxHashSet;
 
 use super::archive::{Archive, Gap, Past};
-use super::citations::{Cited, citations};
+use super::citations::citations;
 use super::faults::{Breach, Fault, Judge, Memory};
 use super::pairing::Comparison;
 use super::rules::{self, ledgers, renumbered};
@@ -95,12 +95,11 @@ impl Stability<'_> {
             faults.filter(|faults| !faults.is_empty()).zip(befores.first())
         {
             let cited = citations(self.project, head);
-            let followed = !same_citations(&cited, &citations(before.project, before.scope));
             findings.extend(renumbered::describe(
                 &faults,
                 &head.items,
                 &cited,
-                followed,
+                &citations(before.project, before.scope),
                 Numbering::of(&used),
             ));
             findings.extend(rules::describe(
@@ -194,27 +193,6 @@ impl Stability<'_> {
 /// Only a KAIROS feature promises to count upwards.
 fn highest_criterion<'a>(scope: &Scope<'a>) -> Option<&'a Id> {
     scope.feature.as_ref().and(scope.ids().filter(|id| id.kind() == IdKind::Criterion).max())
-}
-
-fn same_citations(one: &[Cited], other: &[Cited]) -> bool {
-    let names = |all: &[Cited]| -> Vec<(String, Vec<Id>)> {
-        // A criterion's own tag goes by its ID, which is the very thing that moved.
-        let by = |cited: &Cited| {
-            if cited.citation.first.id.kind() == IdKind::UseCase {
-                String::new()
-            } else {
-                cited.by.clone()
-            }
-        };
-        let mut names: Vec<_> = all
-            .iter()
-            .map(|cited| (by(cited), cited.citation.ends().map(|end| end.id.clone()).collect()))
-            .collect();
-        names.sort();
-        names.dedup();
-        names
-    };
-    names(one) == names(other)
 }
 
 fn unchecked(head: &Scope, comparison: Option<&Comparison>, gap: Gap) -> Option<Finding> {

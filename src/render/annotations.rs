@@ -21,6 +21,10 @@ pub fn warning(message: &str) -> String {
     format!("::warning title=reqgate::{}\n", data(message))
 }
 
+pub fn error(message: &str) -> String {
+    format!("::error title=reqgate::{}\n", data(message))
+}
+
 fn command(judged: &Judged) -> String {
     let finding = &judged.finding;
     let (start, end) = (finding.at.start(), finding.at.end());

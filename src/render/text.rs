@@ -10,7 +10,7 @@ use super::excerpt::Excerpt;
 use super::place;
 use crate::check::{Report, Verdict};
 use crate::finding::policy::Judged;
-use crate::prose::count;
+use crate::prose::{count, shell_word};
 
 /// More nits of one rule than this are folded into that many lines.
 const NITS_IN_FULL: usize = 2;
@@ -23,6 +23,8 @@ pub fn full(report: &Report, colour: bool) -> String {
     let handler =
         GraphicalReportHandler::new_themed(theme).with_wrap_lines(false).with_context_lines(0);
     let mut out = String::new();
+    let base = report.base.as_deref().map(|base| format!(" --base {}", shell_word(base)));
+    let fix = format!("`reqgate check --fix{}` mends this", base.unwrap_or_default());
     let mut nits: BTreeMap<_, Vec<_>> = BTreeMap::new();
     let mut blocking = Vec::new();
     for judged in report.counted() {
@@ -35,14 +37,16 @@ pub fn full(report: &Report, colour: bool) -> String {
     }
     for (rule, nits) in nits {
         match nits.len() {
-            ..=NITS_IN_FULL => nits.iter().for_each(|nit| diagnostic(&handler, nit, &mut out)),
+            ..=NITS_IN_FULL => {
+                nits.iter().for_each(|nit| diagnostic(&handler, nit, &fix, &mut out))
+            }
             _ => folded(rule, &nits, &mut out),
         }
     }
     // What blocks comes last, beside the verdict, where the eye lands.
     blocking.sort_by_key(|judged| judged.severity);
     let (first, rest) = blocking.split_at(blocking.len().min(BLOCKING_IN_FULL));
-    first.iter().for_each(|judged| diagnostic(&handler, judged, &mut out));
+    first.iter().for_each(|judged| diagnostic(&handler, judged, &fix, &mut out));
     if !rest.is_empty() {
         out += &format!(
             "  … and {}; `--format concise` lists them all\n\n",
@@ -88,7 +92,7 @@ fn folded(rule: &str, nits: &[&Judged], out: &mut String) {
     *out += &format!("  help: `reqgate explain {rule}`\n\n");
 }
 
-fn diagnostic(handler: &GraphicalReportHandler, judged: &Judged, out: &mut String) {
+fn diagnostic(handler: &GraphicalReportHandler, judged: &Judged, fix: &str, out: &mut String) {
     let finding = &judged.finding;
     let quotable = !finding.at.source.text.is_empty();
     let related = finding.related.iter().take(MOST_RELATED);
@@ -128,7 +132,7 @@ fn diagnostic(handler: &GraphicalReportHandler, judged: &Judged, out: &mut Strin
         say(&format!("help: {help}"));
     }
     if !finding.fix.is_empty() {
-        say("`reqgate check --fix` mends this");
+        say(fix);
     }
     out.push('\n');
 }

@@ -73,7 +73,8 @@ fn an_id_that_the_target_added_meanwhile_collides_in_the_test_merge() {
     project.git("checkout -q main");
     let theirs = "### REQ-005: Repairs\n\nA broken tool leaves the catalogue.\n\n### REQ-002";
     test_merge(project.edit(PRD, "### REQ-002", theirs).commit());
-    job.run(&project, "ci").exits(1).says("REQ-005");
+    let output = job.run(&project, "ci").exits(1);
+    output.says(&format!("`reqgate rename {PRD} REQ-005 REQ-006`"));
     assert!(job.summary().contains("id-collision"), "{}", job.summary());
 }
 
@@ -85,7 +86,7 @@ fn a_run_that_does_not_see_the_pull_request_is_refused() {
     project.git("checkout -q main");
     job.run(&project, "ci").exits(2).says("does not hold the pull request's content");
     job.run(&project, "ci --no-comment --rev topic").exits(1);
-    assert!(job.server.state().requests.is_empty());
+    assert!(job.server.writes().is_empty());
     let follow_up = json!({"workflow_run": {"head_sha": project.git("rev-parse topic")}});
     Job::new("workflow_run", follow_up).run(&project, "ci").exits(2);
 }
@@ -286,4 +287,31 @@ fn sarif_follows_the_schema() {
             "region": {"startLine": 2, "startColumn": 5, "endLine": 2, "endColumn": 12},
         })
     );
+}
+
+#[test]
+fn a_check_that_cannot_run_takes_back_the_earlier_approval() {
+    let project = Project::traced();
+    let job = Job::pull_request(&project, |project| project.append(PRD, "\nMore.\n"));
+    job.run(&project, "ci").exits(0);
+    assert!(job.server.only_comment().contains("APPROVED"));
+    project.write(".reqgate.yaml", "colour: red").commit();
+    job.run(&project, "ci").exits(2).says("::error title=reqgate::");
+    let comment = job.server.only_comment();
+    assert!(comment.contains("could not run") && comment.contains("colour"), "{comment}");
+    assert!(!comment.contains("APPROVED") && job.summary().contains("could not run"));
+}
+
+#[test]
+fn a_push_that_merges_the_default_branch_is_not_blamed_for_it() {
+    let origin = Project::traced();
+    let clone = origin.clone_with("");
+    clone.git("checkout -q -b topic");
+    let before = clone.write("a.txt", "a").commit().git("rev-parse HEAD");
+    break_trd(&origin).commit();
+    clone.git("pull -q --no-rebase origin main");
+    let push = || Job::push("topic", &before, &clone.git("rev-parse HEAD"), false);
+    push().run(&clone, "ci").exits(0);
+    clone.write("docs/PRD/new.md", TWICE).commit();
+    push().run(&clone, "ci").exits(1);
 }

@@ -3,7 +3,7 @@
 use std::fs;
 
 use crate::harness::{BEADS, PRD, Project, TRD, example};
-use crate::kairos::{CONSTRAINTS, DECISIONS, REQUIREMENTS, TESTS, feature};
+use crate::kairos::{CONSTRAINTS, DECISIONS, FEATURE, REQUIREMENTS, TESTS, feature};
 use crate::ordinary::ENCODINGS;
 use crate::stability::{shifted, swap};
 
@@ -68,14 +68,7 @@ fn with_touched_citations_the_printed_commands_are_the_way_back() {
     );
     let finding = project.fires("id-renumbered").value;
     assert_eq!(finding["fixable"], false);
-    for command in finding["help"]
-        .as_str()
-        .unwrap()
-        .split('`')
-        .filter_map(|part| part.strip_prefix("reqgate "))
-    {
-        project.run(command).exits(0);
-    }
+    follow_the_help(&project, "");
     project.silent();
     assert_eq!(project.read(TESTS), example(TESTS));
 }
@@ -135,4 +128,51 @@ fn rename_takes_citations_along_and_lists_the_beads() {
         "**TRD-002-TEST**: Type right and wrong codes on a simulated keypad [verifies TRD-009]"
     ));
     assert_eq!(project.read(BEADS), example(BEADS));
+}
+
+/// Runs each `reqgate rename` that the help of a new finding prints.
+pub fn follow_the_help(project: &Project, options: &str) {
+    for finding in project.new_findings(options) {
+        let quoted = finding["help"].as_str().unwrap().split('`');
+        for command in quoted.filter_map(|text| text.strip_prefix("reqgate rename")) {
+            project.run(&format!("rename {command}")).exits(0);
+        }
+    }
+}
+
+#[test]
+fn the_way_back_suits_what_the_mapping_did() {
+    let project = feature();
+    let swap_criteria = || swap(&project, REQUIREMENTS, "- AC-1 ", "- AC-2 ");
+    follow_the_help(swap(swap_criteria(), TESTS, "| AC-1 |", "| AC-2 |"), "");
+    assert_eq!(project.silent().read(TESTS), example(TESTS));
+
+    project.reset().rename(REQUIREMENTS, &format!("{FEATURE}/runs/run-1/01-requirements.md")).commit();
+    project.copy(&[REQUIREMENTS]);
+    follow_the_help(swap_criteria(), "");
+    assert_eq!(
+        [project.read(REQUIREMENTS), project.read(TESTS)],
+        [REQUIREMENTS, TESTS].map(example)
+    );
+}
+
+#[test]
+fn the_repair_of_a_reused_id_does_not_inherit_its_proof() {
+    let project = feature();
+    let text = example(REQUIREMENTS);
+    let first = text.lines().find(|line| line.starts_with("- AC-1 ")).unwrap();
+    follow_the_help(
+        project.edit(REQUIREMENTS, first, "- AC-1 — Ladders are inspected every spring."),
+        "",
+    );
+    assert!(project.read(REQUIREMENTS).contains("- AC-6 — Ladders"));
+    assert_eq!(project.read(TESTS), example(TESTS));
+}
+
+#[test]
+fn the_fix_is_offered_with_the_base_that_finds_the_fault() {
+    let project = Project::with(&[PRD]);
+    project.git("checkout -q -b topic");
+    shifted(&project).commit().run("check --base main").says("`reqgate check --fix --base main`");
+    project.run("check --fix --base main").exits(0).says("Fixed");
 }

@@ -127,3 +127,10 @@ fn each_worktree_has_its_own() {
     swapped(project.beside("linked").copy(&[FEATURE])).silent();
     project.silent();
 }
+
+#[test]
+fn a_feature_that_was_excluded_for_a_while_keeps_its_history() {
+    let project = recorded();
+    swapped(&project).write(".reqgate.yaml", "exclude: [.kairos]").run("check").exits(0);
+    project.remove(".reqgate.yaml").run("check").exits(1).says("id-renumbered");
+}

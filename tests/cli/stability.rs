@@ -1,5 +1,6 @@
 //! ID stability, from git history.
 
+use crate::fixes::follow_the_help;
 use crate::harness::{BEADS, Output, PRD, Project, TRD, example};
 use crate::kairos::{CONSTRAINTS, DECISIONS, FEATURE, REQUIREMENTS, TESTS, feature};
 
@@ -54,7 +55,8 @@ fn a_shift_is_caught_even_when_reworded() {
         .reset()
         .edit(PRD, "REQ-004", "REQ-005")
         .edit(PRD, "AC-004-1", "AC-005-1")
-        .fires("id-renumbered");
+        .fires("id-renumbered")
+        .says("git fetch");
 }
 
 #[test]
@@ -151,6 +153,17 @@ fn a_free_paraphrase_does_not_block() {
 }
 
 #[test]
+fn a_name_may_be_spelt_out_but_stock_terms_tie_nothing_together() {
+    let project = Project::git_with("");
+    let prd = |text: &str| format!("- AC-1.1: {text}\n- AC-1.2: Doors lock at dusk.\n");
+    let old = "When the user runs the command, `applyLateFeePolicy` starts on each OverdueLoan.";
+    project.write(PRD, prd(old)).commit();
+    project.write(PRD, prd("A late loan is charged as the policy says.")).run("check").exits(0);
+    let other = "When the user runs the command, shelf labels are printed on thick yellow card.";
+    project.write(PRD, prd(other)).fires("id-reused");
+}
+
+#[test]
 fn text_without_spaces_is_compared_too() {
     let project = Project::git_with("");
     let first = "返却期限を過ぎた場合、夜間処理は延滞料金を加算する。";
@@ -218,6 +231,33 @@ fn id_collision_names_the_next_free_id_and_its_repair_passes() {
         .says("paid deposit");
     project.edit(PRD, "AC-004-2", "AC-004-3").stage().run("check --staged").exits(0);
     project.commit().run("check --base main").exits(0);
+}
+
+#[test]
+fn a_colliding_requirement_takes_its_criteria_along() {
+    let project = Project::with(&[PRD]);
+    project.git("branch topic");
+    add(project.append(PRD, "\n### REQ-005: Receipts\n\n"), "AC-005-1", RECEIPT).commit();
+    project.git("checkout -q topic");
+    add(project.append(PRD, "\n### REQ-005: Audits\n\n"), "AC-005-1", UNRELATED);
+    follow_the_help(
+        add(&project, "AC-005-2", "The auditor signs each sheet.").commit(),
+        "--base main",
+    );
+    assert!(project.read(PRD).contains(&format!("REQ-006: Audits\n\n- AC-006-1: {UNRELATED}")));
+    project.edit(PRD, "AC-005-2", "AC-006-2").stage().run("check --staged").exits(0);
+    project.commit().run("check --base main").exits(0);
+}
+
+#[test]
+fn an_id_that_one_parent_burned_collides_whichever_is_merged_into_which() {
+    for (into, from) in [("main", "topic"), ("topic", "main")] {
+        let project = collided();
+        project.git("checkout -q main");
+        project.delete_line(PRD, RECEIPT).commit().git(&format!("checkout -q {into}"));
+        project.git(&format!("merge -q --no-commit {from}"));
+        assert_eq!(project.new_rules("--staged"), ["id-collision"]);
+    }
 }
 
 #[test]

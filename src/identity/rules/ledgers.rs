@@ -115,7 +115,9 @@ pub fn check(
                         "restore it and say what changed in Note, or mark the row `♻ modified`"
                     }
                     ("text", _) => "restore it, and add a new decision that supersedes it",
-                    _ => "restore it; for another Category, drop this row and add a new one",
+                    _ => {
+                        "restore it; for another Category, mark this row `❌ dropped` and add a new one"
+                    }
                 };
                 let message = format!("the {cell} of {id} was rewritten: in {place} it was {old}");
                 findings.push(

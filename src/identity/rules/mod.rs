@@ -11,8 +11,8 @@ use super::collision::Collision;
 use super::faults::{Breach, Earlier, Fault};
 use super::scope::Item;
 use crate::finding::{Finding, Rule, Severity, Topic};
-use crate::id::{Id, Numbering};
-use crate::prose::{count, list, quote};
+use crate::id::{Id, IdKind, Numbering};
+use crate::prose::{count, list, quote, shell_word};
 use crate::source::Location;
 
 pub static ID_REUSED: Rule = Rule {
@@ -120,7 +120,11 @@ pub fn describe(faults: &[Fault], citations: &[Cited], numbering: &mut Numbering
     let mut findings = Vec::new();
     for Fault { item, breach } in faults {
         let id = item.id();
-        let mut fresh = || format!("give this one the next free ID, {}", numbering.take(id));
+        // What cites an ID that was live in the base means the old text, and so stays.
+        let was_live =
+            matches!(breach, Breach::Reused { burned: false, .. } | Breach::Repurposed(_));
+        let flag = if was_live { " --definition-only" } else { "" };
+        let mut fresh = || give(*item, &numbering.reassign(id), flag, "");
         let finding = match breach {
             Breach::Reused { earlier, burned: true } => ID_REUSED
                 .at(
@@ -166,6 +170,14 @@ pub fn describe(faults: &[Fault], citations: &[Cited], numbering: &mut Numbering
     findings
 }
 
+fn give(item: Item, free: &Id, flag: &str, more: &str) -> String {
+    let (path, id) = (shell_word(&item.source.path), item.id());
+    format!(
+        "give this one the next free ID, {free}: `reqgate rename{flag} {path} {id} {free}{more}`"
+    )
+}
+
+/// `is_twice` says that the author's file defines the ID twice.
 pub fn collision(item: Item, found: &Collision, free: &Id, is_twice: bool) -> Finding {
     let id = found.id;
     let message = format!(
@@ -174,8 +186,7 @@ pub fn collision(item: Item, found: &Collision, free: &Id, is_twice: bool) -> Fi
         quote(found.theirs.text())
     );
     let line = if is_twice { format!(" --line {}", item.at().line()) } else { String::new() };
-    let path = crate::prose::shell_word(&item.source.path);
-    ID_COLLISION.at(item.at(), message).id(id).help(format!(
-        "give this one the next free ID, {free}: `reqgate rename {path} {id} {free}{line}`"
-    ))
+    let criteria =
+        if id.kind() == IdKind::Requirement { ", and number its criteria to match" } else { "" };
+    ID_COLLISION.at(item.at(), message).id(id).help(give(item, free, "", &line) + criteria)
 }

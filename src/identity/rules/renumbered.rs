@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::with_citations;
 use crate::finding::{Finding, Rule, Severity, Topic};
 use crate::id::{Id, Numbering};
-use crate::identity::citations::Cited;
+use crate::identity::citations::{Cited, Response};
 use crate::identity::faults::{Breach, Fault};
 use crate::identity::scope::Item;
 use crate::prose::{count, join, list, quote, shell_word};
@@ -28,12 +28,12 @@ pub static ID_RENUMBERED: Rule = Rule {
 };
 
 /// `items` are all those of the scope. `numbering` knows the IDs that were used before this change.
-/// `followed` says that the change also edited citations.
+/// `earlier` are the citations before it.
 pub fn describe(
     faults: &[Fault],
     items: &[Item],
     citations: &[Cited],
-    followed: bool,
+    earlier: &[Cited],
     mut numbering: Numbering,
 ) -> Option<Finding> {
     let moves = faults.iter().filter_map(|fault| match &fault.breach {
@@ -54,6 +54,8 @@ pub fn describe(
         format!("this was {} in {}", from.item.id(), from.place)
     };
     let mut finding = ID_RENUMBERED.at(first.at(), message).ids(&ids).label(was(first_from));
+    let response = Response::of(earlier, citations, &ids);
+    let followed = response == Response::Followed;
     if !followed {
         finding = with_citations(finding, citations, &ids, "now with another meaning");
     } else {
@@ -67,9 +69,15 @@ pub fn describe(
     let mut renames: Vec<(Item, Id)> =
         moves.iter().map(|(from, to, _)| (*to, from.item.id().clone())).collect();
     renames.extend(newcomers(&renames, items, &mut numbering));
+    // The repair of a collision looks like this until the other branch has been fetched.
+    let left: BTreeSet<_> = moves.iter().map(|(from, ..)| from.item.id()).collect();
+    let or_fetch = match items.iter().any(|item| left.contains(item.id())) {
+        true => "",
+        false => ". If another branch took the old number, run `git fetch` and try again",
+    };
     let steps = list(renames.iter().map(|(item, id)| format!("{} → {id}", item.id())), 8);
-    if !followed && moves.iter().all(|(_, _, identical)| *identical) {
-        let finding = finding.help(format!("put the IDs back: {steps}"));
+    if response == Response::Untouched && moves.iter().all(|(_, _, identical)| *identical) {
+        let finding = finding.help(format!("put the IDs back: {steps}{or_fetch}"));
         return Some(
             renames.iter().fold(finding, |finding, (item, id)| finding.fix(item.at(), id)),
         );
@@ -79,7 +87,7 @@ pub fn describe(
     let commands = in_order(renames, &mut numbering).into_iter().map(|(item, old, new)| {
         format!("`reqgate rename{only} {} {old} {new}`", shell_word(&item.source.path))
     });
-    Some(finding.help(format!("put the IDs back: {}", list(commands, 20))))
+    Some(finding.help(format!("put the IDs back: {}{or_fetch}", list(commands, 20))))
 }
 
 /// Fresh IDs for the items that have taken one which is to be given back.
@@ -92,22 +100,10 @@ fn newcomers<'a>(
         renames.iter().map(|(item, id)| (item.id(), id)).unzip();
     let staying = || items.iter().filter(|item| !moving.contains(item.id()));
     numbering.extend(staying().map(|item| item.id()));
-    let mut fresh: BTreeMap<&Id, Id> = BTreeMap::new();
     let mut found = Vec::new();
     for item in staying() {
-        // A new requirement takes its criteria along.
-        let follows = item.id().owner().and_then(|owner| {
-            let (old, new) = (
-                owner.as_str().strip_prefix("REQ")?,
-                fresh.get(&owner)?.as_str().strip_prefix("REQ")?,
-            );
-            Id::parse(&item.id().as_str().replacen(old, new, 1))
-        });
-        if let Some(id) =
-            follows.or_else(|| wanted.contains(item.id()).then(|| numbering.take(item.id())))
-        {
-            fresh.insert(item.id(), id.clone());
-            found.push((*item, id));
+        if wanted.contains(item.id()) || numbering.follower(item.id()).is_some() {
+            found.push((*item, numbering.reassign(item.id())));
         }
     }
     found

@@ -39,7 +39,7 @@ pub fn check(project: &Project, out: &mut Vec<Finding>) {
                 _ => true,
             });
             let used = || Numbering::of(earlier.keys().copied());
-            out.extend(renumbered::describe(&faults, &own, &[], false, used()));
+            out.extend(renumbered::describe(&faults, &own, &[], &[], used()));
             let mut numbering = used();
             numbering.extend(own.iter().map(|item| item.id()));
             out.extend(describe(&faults, &[], &mut numbering));

@@ -7,6 +7,7 @@ mod rows;
 use page::{Block, Page};
 
 use crate::check::Verdict;
+use crate::error::Error;
 use crate::github::digest::{Counts, Digest, Entry};
 use crate::prose::{count, join};
 
@@ -21,7 +22,15 @@ pub fn is_marked(body: &str) -> bool {
 
 /// `web` is the repository's page, without which nothing is linked.
 pub fn comment(digest: &Digest, web: Option<&str>) -> String {
-    format!("{MARKER_START}{VERSION} -->\n{}", within(COMMENT_BYTES, digest, web))
+    marked(&within(COMMENT_BYTES, digest, web))
+}
+
+pub fn marked(body: &str) -> String {
+    format!("{MARKER_START}{VERSION} -->\n{body}")
+}
+
+pub fn not_checked(cause: &Error) -> String {
+    format!("## ⚠️ reqgate: could not run\n\n{}\n", rows::text(&cause.to_string()))
 }
 
 pub fn within(bytes: usize, digest: &Digest, web: Option<&str>) -> String {
