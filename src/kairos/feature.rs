@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::criteria::Criterion;
 use super::phase::Effort;
-use super::requirements::{Criterion, Requirements};
+use super::requirements::Requirements;
 use super::{Artifact, File, FileKind, FrontMatter, Ledger, LedgerFile, Phase, Place, Variant};
 use crate::id::Id;
 use crate::path;

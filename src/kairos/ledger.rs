@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::columns::{self, Columns, Header, words};
 use crate::id::{self, Citation, Definition, Id, IdKind, Mention};
-use crate::markdown::{Cell, Markdown, Row, Table};
+use crate::markdown::{Cell, Markdown, Row, Table, fold};
 use crate::source::Span;
 use crate::vocabulary::{Vocabulary, vocabulary};
 
@@ -134,7 +134,11 @@ impl Entry {
     }
 
     pub fn is_blocking(&self) -> bool {
-        self.is_open() && self.remarks.contains("BLOCKING")
+        let stands = |(at, _)| {
+            let before = format!(" {}", fold(&self.remarks[..at]));
+            ![" non", " not", " no longer"].iter().any(|denial| before.ends_with(denial))
+        };
+        self.is_open() && self.remarks.match_indices("BLOCKING").take(4).any(stands)
     }
 }
 

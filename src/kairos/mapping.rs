@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::columns::{self, words};
 use crate::id::{self, Citation, Id, IdKind, Mention};
-use crate::markdown::{Markdown, Row, Table, fold};
+use crate::markdown::{Markdown, Row, Table, fold, says_none};
 use crate::source::Span;
 use crate::vocabulary::{strip_word, vocabulary};
 
@@ -63,8 +63,26 @@ impl Mapping {
     }
 }
 
-fn says_nothing(text: &str) -> bool {
-    matches!(fold(text).as_str(), "" | "none" | "n a" | "no" | "no gap" | "no test" | "no tests")
+fn names_no_gap(cell: &str) -> bool {
+    says_none(cell) || matches!(fold(cell).as_str(), "no gap" | "no gaps")
+}
+
+fn names_no_test(cell: &str) -> bool {
+    const ABSENT: [&str; 10] = [
+        "no test",
+        "no tests",
+        "none",
+        "not tested",
+        "not covered",
+        "not written",
+        "untested",
+        "missing",
+        "todo",
+        "tbd",
+    ];
+    let words = fold(cell);
+    let bare = says_none(cell) && !cell.starts_with(['(', '[']);
+    words.is_empty() || bare || ABSENT.contains(&words.trim_end_matches(" yet"))
 }
 
 impl Mapped {
@@ -75,11 +93,14 @@ impl Mapped {
         let criteria = id::citations(first, named, IdKind::Criterion);
         let cell = row.cell(tests).or(row.cell(0))?;
         let routed = |word, kind| {
-            let rest = strip_word(words(cell.value()), word)?.trim_start();
+            let after = strip_word(words(cell.value()), word)?;
+            let joined =
+                after.strip_prefix('-').filter(|rest| rest.starts_with(char::is_alphanumeric));
+            let rest = joined.unwrap_or(after.trim_start());
             let behind = id::mentions(&cell.text, rest)
                 .into_iter()
                 .find(|mention| mention.id.kind() == kind);
-            // `manual refund is logged` is the name of a test.
+            // `manual refund is logged` and `manual-refund.test.ts` are names of tests.
             let set_off = !rest.starts_with(|c: char| c.is_alphanumeric() || "_./".contains(c));
             (set_off || id::starts_with_id(rest)).then_some(behind)
         };
@@ -88,12 +109,12 @@ impl Mapped {
                 _ if !sound => (Coverage::Pending, None),
                 (Some(constraint), _) => (Coverage::Manual, constraint),
                 (_, Some(slice)) => (Coverage::Later, slice),
-                _ if says_nothing(cell.value()) || !says_nothing(row.value(gap)) => {
+                _ if names_no_test(cell.value()) || !names_no_gap(row.value(gap)) => {
                     (Coverage::Gap, None)
                 }
                 _ => (Coverage::Covered, None),
             };
-        let partial = coverage == Coverage::Gap && !says_nothing(cell.value());
+        let partial = coverage == Coverage::Gap && !names_no_test(cell.value());
         (!criteria.is_empty()).then_some(Self {
             criteria,
             coverage,

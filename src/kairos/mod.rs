@@ -2,6 +2,7 @@
 
 mod artifact;
 mod columns;
+mod criteria;
 mod feature;
 pub mod ledger;
 mod mapping;
@@ -18,6 +19,8 @@ pub use feature::{Feature, features};
 pub use ledger::{Entry, Ledger, LedgerFile};
 pub use phase::Phase;
 pub use place::{FileKind, Place, Variant};
+
+use std::borrow::Cow;
 
 use crate::data::{Node, Syntax};
 use crate::id::{Citation, Definition, Id};
@@ -44,7 +47,7 @@ pub enum FrontMatter {
 impl FrontMatter {
     fn read(source: &str, markdown: &Markdown) -> Result<Self, Unreadable> {
         let Some(span) = markdown.front_matter else { return Ok(Self::Absent) };
-        match Syntax::Yaml.parse(source, span) {
+        match Syntax::Yaml.parse(&dashes_as_nulls(source, span), span) {
             Ok(node) if node.is_map() => Ok(Self::Fields(node)),
             Ok(node) => Ok(Self::Invalid(Unreadable::at(
                 node.span.start,
@@ -64,6 +67,18 @@ impl FrontMatter {
     pub fn word(&self, path: &str) -> Option<&str> {
         self.get(path)?.as_scalar()
     }
+}
+
+/// KAIROS writes `gate_pending: -` for none, which YAML refuses. No offset moves.
+fn dashes_as_nulls(source: &str, front: Span) -> Cow<'_, str> {
+    let mut text = Cow::from(source);
+    for line in source[front.range()].lines() {
+        let value = line.split_once(": ").and_then(|(_, value)| value.split(" #").next());
+        if let Some(dash) = value.map(str::trim).filter(|value| *value == "-") {
+            text.to_mut().replace_range(Span::of(dash, source).range(), "~");
+        }
+    }
+    text
 }
 
 impl File {

@@ -2,8 +2,9 @@
 
 use super::Phase;
 use super::columns::{self, Columns, Header, words};
-use crate::id::{self, Mention};
+use crate::id::{self, IdKind, Mention};
 use crate::markdown::{Cell, Markdown, Row, Table, fold, heading_name, rejoined};
+use crate::source::Span;
 use crate::vocabulary::{Vocabulary, vocabulary};
 
 vocabulary! {
@@ -30,6 +31,20 @@ const LEGACY: &[Columns] = &[
     &["ID", "Description", "Impact", "Mitigation", "Disposition"],
     &["ID", "Description", "Impact", "Fix", "Disposition"],
 ];
+
+const HEADINGS: [&str; 6] =
+    ["risks", "issues", "findings", "documentation gaps", "scope gaps", "flagged conflicts"];
+
+pub fn header() -> String {
+    columns::written(STANDARD)
+}
+
+/// The first list item, under a heading of risks, that opens with a row's ID.
+pub fn first_listed(markdown: &Markdown) -> Option<Span> {
+    let blocks = markdown.sections(|name| HEADINGS.contains(&name)).flat_map(|s| s.own_blocks());
+    let mut opening = blocks.filter_map(|block| id::leading(&block.text, &block.text));
+    opening.find(|(mention, _)| mention.id.kind() == IdKind::Row).map(|(mention, _)| mention.span)
+}
 
 #[derive(Debug)]
 pub struct RiskTable {
@@ -70,24 +85,27 @@ impl Risk {
         cell.is_some_and(|cell| cell.is_blank() || fold(cell.value()) == "filled by gate")
     }
 
-    /// The folded words before the description's first colon: `pre existing`, `constraint conflict`.
-    fn prefix(&self) -> String {
-        self.description.split_once(':').map(|(prefix, _)| fold(prefix)).unwrap_or_default()
+    /// The folded words that a colon ends, such as `pre existing`. A place may come before them.
+    fn prefixes(&self) -> impl Iterator<Item = String> {
+        let labels = self.description.split_inclusive(':').filter(|part| part.ends_with(':'));
+        labels
+            .filter_map(|part| part.rsplit(['—', '–', ')']).next()?.rsplit(" - ").next())
+            .map(fold)
     }
 
     pub fn is_preexisting(&self) -> bool {
-        self.prefix() == "pre existing"
+        self.prefixes().any(|prefix| prefix == "pre existing")
     }
 
     /// The change under review caused it, by the newest and narrowest reckoning.
     pub fn is_own_work(&self) -> bool {
-        !["pre existing", "extra", "issue", "design", "taste", "unsure"]
-            .contains(&self.prefix().as_str())
+        const OTHERS: [&str; 6] = ["pre existing", "extra", "issue", "design", "taste", "unsure"];
+        !self.prefixes().any(|prefix| OTHERS.contains(&prefix.as_str()))
     }
 
     /// The orchestrator added it after the artifact was written.
     pub fn is_conflict(&self) -> bool {
-        self.prefix().ends_with(" conflict")
+        self.prefixes().next().is_some_and(|prefix| prefix.ends_with(" conflict"))
     }
 
     pub fn name(&self) -> &str {
@@ -97,14 +115,6 @@ impl Risk {
 
 impl RiskTable {
     pub fn read_all(phase: Phase, markdown: &Markdown) -> Vec<Self> {
-        const HEADINGS: [&str; 6] = [
-            "risks",
-            "issues",
-            "findings",
-            "documentation gaps",
-            "scope gaps",
-            "flagged conflicts",
-        ];
         let mut heading = String::new();
         let mut tables = Vec::new();
         for (index, block) in markdown.blocks.iter().enumerate() {

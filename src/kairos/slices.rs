@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::columns;
 use crate::id::{self, Citation, Id, IdKind, Mention};
-use crate::markdown::{Block, Row, Table};
+use crate::markdown::{Block, Row, Table, Text};
 
 #[derive(Debug)]
 pub struct Slices {
@@ -37,6 +37,26 @@ fn hyphen_as_range(cited: Citation) -> Citation {
     }
 }
 
+/// The criteria of a cell. In `AC-2 (builds on AC-1)`, the parenthesis is a remark.
+fn held_in(cell: &Text) -> Vec<Citation> {
+    let cited = |part| id::citations(cell, part, IdKind::Criterion);
+    let is_remark = |inside: &str| {
+        inside
+            .split(' ')
+            .any(|word| word.len() > 3 && word.chars().all(char::is_lowercase) && word != "through")
+    };
+    let (mut parts, mut rest) = (Vec::new(), &**cell);
+    while let Some((before, (inside, after))) =
+        rest.split_once('(').and_then(|(before, rest)| Some((before, rest.split_once(')')?)))
+    {
+        parts.push(before);
+        parts.extend((!is_remark(inside)).then_some(inside));
+        rest = after;
+    }
+    let held: Vec<_> = parts.into_iter().chain([rest]).flat_map(cited).collect();
+    if held.is_empty() { cited(cell) } else { held }
+}
+
 impl Slices {
     pub fn read(blocks: &[Block]) -> Option<Self> {
         const CRITERIA: &[&str] = &["acceptance criteria", "criteria", "acs", "ac"];
@@ -60,7 +80,7 @@ impl Slices {
                 name: id.as_ref().map_or(row.value(0), Id::as_str).into(),
                 id,
                 criteria: cells
-                    .flat_map(|(_, cell)| id::citations(&cell.text, &cell.text, IdKind::Criterion))
+                    .flat_map(|(_, cell)| held_in(&cell.text))
                     .map(hyphen_as_range)
                     .collect(),
                 use_cases: held.filter(|mention| mention.id.kind() == IdKind::UseCase).collect(),

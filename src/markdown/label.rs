@@ -109,6 +109,21 @@ pub fn is_placeholder(text: &str) -> bool {
         || ["todo ", "placeholder ", "xxx ", "to be written "].contains(&folded.as_str())
 }
 
+/// A value that says that there is nothing, in any of a few languages, perhaps with a remark.
+pub fn says_none(text: &str) -> bool {
+    const NONE: &str = "none nothing nil no keine kein nessuno nessuna aucun aucune ninguno ninguna \
+                        nenhum nenhuma geen нет なし 無し 无 없음";
+    let text = text.trim().trim_start_matches(['(', '[', '*', '_']);
+    let value = fold(text.split(['(', '—', '–', ';']).next().unwrap_or_default());
+    let is_none = |word: &str| NONE.split(' ').any(|none| none == word);
+    match value.split_once(' ') {
+        None => value.is_empty() || is_none(&value),
+        Some((first, rest)) => {
+            value == "n a" || is_none(first) && matches!(rest, "found" | "identified" | "noted")
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

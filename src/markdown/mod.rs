@@ -10,7 +10,7 @@ mod table;
 mod text;
 
 pub use label::{
-    Labelled, fold, heading_name, is_placeholder, labelled, labelled_as, strip_separator,
+    Labelled, fold, heading_name, is_placeholder, labelled, labelled_as, says_none, strip_separator,
 };
 pub use table::{Cell, Row, Table, rejoined};
 pub use text::{Mark, Text};

@@ -147,7 +147,10 @@ fn the_way_back_suits_what_the_mapping_did() {
     follow_the_help(swap(swap_criteria(), TESTS, "| AC-1 |", "| AC-2 |"), "");
     assert_eq!(project.silent().read(TESTS), example(TESTS));
 
-    project.reset().rename(REQUIREMENTS, &format!("{FEATURE}/runs/run-1/01-requirements.md")).commit();
+    project
+        .reset()
+        .rename(REQUIREMENTS, &format!("{FEATURE}/runs/run-1/01-requirements.md"))
+        .commit();
     project.copy(&[REQUIREMENTS]);
     follow_the_help(swap_criteria(), "");
     assert_eq!(

@@ -93,6 +93,84 @@ fn what_is_legal_stays_silent() {
 }
 
 #[test]
+fn only_criteria_are_taken_for_criteria() {
+    let project = feature();
+    let outcome = "\n## Outcome Criterion";
+    for (from, to) in [
+        ("\n## Slices", "\n### Success criteria from the issue\n\n- fewer late tools\n\n## Slices"),
+        (
+            outcome,
+            "\n### Notes\n\n- Amounts are in cents.\n- AC-1 needs a fixed clock.\n\n## Outcome Criterion",
+        ),
+        ("and why. (UC-2)\n", "and why (UC-2), as one of:\n\n1. illness\n2. a broken door\n"),
+        ("AC-1 — When", "AC-1-When"),
+        ("- AC-5 — ", "\n### AC-5\n\n"),
+        (
+            "- AC-5 — When a volunteer excuses a member,",
+            "\n### AC-5 — Waivers\n\n- When a volunteer excuses a member,",
+        ),
+        ("| AC-5 |", "| AC-5 (builds on AC-1; AC-3 retired) |"),
+        ("\n## Constraints", "\n### UC-3: Appeal\n\n#### UC-3: by post\n\n## Constraints"),
+        ("| R3 |", "\nThe last is a small one.\n\n| R3 |"),
+    ] {
+        project.reset().edit(REQUIREMENTS, from, to).silent();
+        assert_eq!(project.json("status")["features"][0]["criteria"].as_array().unwrap().len(), 4);
+    }
+    let more =
+        "\n### Edge cases\n\n- When the shed is shut, no fee shall accrue.\n\n## Outcome Criterion";
+    project.reset().edit(REQUIREMENTS, outcome, more).fires("id-missing");
+}
+
+#[test]
+fn the_mapping_means_what_its_cells_say() {
+    let project = feature();
+    let row = "`test_fee_per_day` | — |";
+    let coverage = |cells: &str| {
+        let status = project.reset().edit(TESTS, row, cells).json("status");
+        status["features"][0]["criteria"][0]["coverage"].clone()
+    };
+    for cells in
+        ["`manual-fee.test.ts` | — |", "`a` | — (see 5b) |", "`a` | keine |", "(`a`) | n/a |"]
+    {
+        assert_eq!(coverage(cells), "covered", "{cells}");
+    }
+    for cells in ["no test yet | — |", "TODO | — |", "`a` | no leap days |"] {
+        assert_eq!(coverage(cells), "gap", "{cells}");
+    }
+    project.reset().edit(TESTS, "## Acceptance Criteria Mapping", "## Tests");
+    project.fires("kairos-coverage").says("no mapping").is("nit");
+    project.reset().delete_line(REQUIREMENTS, "| S2 |").edit(REQUIREMENTS, "to AC-4", "to AC-5");
+    project.edit(TESTS, "later — S2", "later — S1").fires("kairos-coverage").says("only slice");
+}
+
+#[test]
+fn a_tally_is_not_fixed_to_fit_what_could_not_be_read() {
+    let project = feature();
+    project.edit(REQUIREMENTS, "high: 1", "high:1").fires("kairos-frontmatter").at("high:1");
+    let text = project.reset().read(REQUIREMENTS);
+    let table = &text[text.find("| ID | Desc").unwrap()..text.find("\n## Success").unwrap()];
+    project.edit(REQUIREMENTS, table, "- R1 (high): Days are charged twice.\n");
+    let findings = project.new_findings("");
+    let tally = findings.iter().find(|finding| finding["rule"] == "kairos-tally").unwrap();
+    assert_eq!(tally["fixable"], false);
+}
+
+#[test]
+fn markers_are_read_where_writers_put_them() {
+    let project = feature();
+    project.write(RUN, "---\neffort: medium\ngate_pending: - # idle\n---\n").silent();
+    project.edit(TESTS, "One test", "`a.py:3` (style) — Pre-existing: one test");
+    project.edit(TESTS, "| medium |", "| high |").edit(
+        TESTS,
+        "high: 0, medium: 1",
+        "high: 1, medium: 0",
+    );
+    project.edit(TESTS, "nothing above medium", "I1").silent();
+    project.edit(CONSTRAINTS, "BLOCKING", "No longer BLOCKING");
+    assert_eq!(project.json("status")["features"][0]["blocking_constraints"], 0);
+}
+
+#[test]
 fn an_ignored_folder_is_read_from_disk() {
     let project = Project::git_with("");
     project.write(".gitignore", ".kairos/\n").commit().copy(&[FEATURE]).edit(

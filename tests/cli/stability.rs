@@ -413,6 +413,8 @@ fn ledger_rewritten() {
         .edit(CONSTRAINTS, "loan and date", "member and week")
         .edit(CONSTRAINTS, "✓ resolved", "♻ modified")
         .silent();
+    project.reset().edit(CONSTRAINTS, "At most one", "At most 1.5").commit();
+    project.edit(CONSTRAINTS, "1.5", "15").fires("ledger-rewritten");
     swap(project.reset(), CONSTRAINTS, "| C1 |", "| C3 |").fires("id-renumbered");
 }
 

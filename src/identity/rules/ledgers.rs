@@ -44,14 +44,17 @@ const FIXED: [(&str, Compared); 2] = [
     ("Category", |entry| Some(entry.category()?.to_string())),
 ];
 
-/// Letters, digits and comparisons, without the IDs that the text cites.
+/// Letters, numbers and comparisons, without the IDs that the text cites.
 fn substance(text: &str) -> String {
     let words = text
         .split_whitespace()
         .filter(|word| !id::starts_with_id(word.trim_start_matches(['(', '['])));
+    let telling = |(at, c): (usize, char), word: &str| {
+        let is_point = c == '.' && word[at + 1..].starts_with(|next: char| next.is_ascii_digit());
+        (c.is_alphanumeric() || is_point || "<>≤≥%".contains(c)).then_some(c)
+    };
     words
-        .flat_map(str::chars)
-        .filter(|&c| c.is_alphanumeric() || "<>≤≥%".contains(c))
+        .flat_map(|word| word.char_indices().filter_map(move |found| telling(found, word)))
         .flat_map(char::to_lowercase)
         .collect()
 }

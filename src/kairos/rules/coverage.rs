@@ -21,7 +21,7 @@ pub static KAIROS_COVERAGE: Rule = Rule {
     summary: "A criterion is missing from the coverage mapping, is in it twice, or is put off with nothing behind that",
     details: "`manual` needs a `VERIFICATION` constraint that names the criterion, and `later` a slice that \
               holds it. It is a nit when the criteria were edited after the mapping: verification has yet \
-              to run again.",
+              to run again. So is a verification that has no mapping at all.",
     fix: None,
     example: ["| AC-3 | manual | — |", "| AC-3 | manual — C2 → 5b | — |"],
 };
@@ -33,6 +33,12 @@ pub fn check(
     citable: Option<&BTreeSet<Id>>,
     out: &mut Vec<Finding>,
 ) {
+    if artifact.phase == Phase::Tests
+        && artifact.variant == Variant::Current
+        && artifact.mapping.is_none()
+    {
+        out.extend(absent(feature, source));
+    }
     let Some((mapping, known)) = artifact.mapping.as_ref().zip(citable) else { return };
     let mut mistyped = false;
     for cited in mapping.rows.iter().flat_map(|row| &row.criteria) {
@@ -85,6 +91,16 @@ pub fn check(
             ))
         }));
     }
+}
+
+/// A nit, since an older KAIROS wrote no mapping, and the criteria may be the later of the two.
+fn absent(feature: &Feature, source: &Arc<Source>) -> Option<Finding> {
+    feature.requirements()?.1.criteria.first()?;
+    let finding = KAIROS_COVERAGE
+        .at(source.top(), "there is no mapping, so nothing shows which criteria are tested")
+        .subject("absent")
+        .help("add `## Acceptance Criteria Mapping`, with the header | AC | Tests | Gap |");
+    Some(Finding { provisional: true, ..finding })
 }
 
 /// Why `manual` or `later` does not hold, and what to do.
@@ -140,10 +156,11 @@ fn unverified(
 
 fn unsliced(feature: &Feature, id: &Id, named: Option<&Id>) -> Option<String> {
     let runs = feature.runs();
+    // The approved plan may put it off instead, in prose.
+    let planned = feature.artifact(Phase::Plan, Variant::Current).is_some();
     let Some(slices) = runs.iter().rev().find_map(|(_, requirements)| requirements.slices.as_ref())
     else {
-        // The approved plan may put it off instead, in prose. An absent section has its own finding.
-        let planned = feature.artifact(Phase::Plan, Variant::Current).is_some();
+        // An absent section has its own finding.
         let one_run = runs.iter().any(|(_, requirements)| requirements.has("slices"));
         return (one_run && !planned).then(|| "the work has no slices".into());
     };
@@ -155,6 +172,9 @@ fn unsliced(feature: &Feature, id: &Id, named: Option<&Id>) -> Option<String> {
         }
         [holder] if holder.id.as_ref() != Some(named) => {
             Some(format!("{} holds it, not {named}", holder.name))
+        }
+        _ if slices.rows.len() == 1 && runs.len() == 1 && !planned => {
+            Some(format!("{named} is the only slice"))
         }
         _ => None,
     }

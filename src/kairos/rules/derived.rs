@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use super::front_matter::run_together;
 use crate::data::Node;
 use crate::finding::{Finding, Rule, Severity, Topic};
 use crate::kairos::mapping::{Coverage, Mapping};
 use crate::kairos::phase::Shape;
-use crate::kairos::risks::{Disposition, Impact, Risk};
+use crate::kairos::risks::{self, Disposition, Impact, Risk};
 use crate::kairos::{Artifact, Phase};
 use crate::prose::join;
 use crate::source::{Source, Span};
@@ -85,7 +86,8 @@ fn tally(source: &Arc<Source>, artifact: &Artifact, mapping: Option<&Mapping>) -
     let mut wrong = Vec::new();
     for field in artifact.phase.fields().iter().filter(|field| matches!(field.shape, Shape::Tally))
     {
-        let Some(tally) = front.get(field.name).filter(|node| node.is_map()) else { continue };
+        let is_sound = |node: &&Node| node.is_map() && run_together(node).is_none();
+        let Some(tally) = front.get(field.name).filter(is_sound) else { continue };
         let miscounts = |impacts: &Vec<Impact>| -> Vec<Miscount> {
             let by_impact = Impact::ALL
                 .iter()
@@ -145,8 +147,13 @@ fn tally(source: &Arc<Source>, artifact: &Artifact, mapping: Option<&Mapping>) -
         format!("`{}` is {}, but the rows give {}", first.name, stated(first), first.right);
     let right =
         join(wrong.iter().map(|miscount| format!("{}: {}", miscount.key, miscount.right)), ", ");
-    let mut finding =
-        KAIROS_TALLY.at(source.at(first.node.span), message).help(format!("write {right}"));
+    let mut finding = KAIROS_TALLY.at(source.at(first.node.span), message);
+    // Setting the counts to zero would bury what is listed.
+    if let Some(span) = artifact.listed_row.filter(|_| artifact.risks.is_empty()) {
+        let help = format!("write the rows as a table with the header {}", risks::header());
+        return Some(finding.related(source.at(span), "a list is not counted").help(help));
+    }
+    finding = finding.help(format!("write {right}"));
     for Miscount { node, key, right, .. } in &wrong {
         finding = match node.entries().first() {
             None if node.is_map() => {

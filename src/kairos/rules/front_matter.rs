@@ -113,7 +113,7 @@ fn describe(shape: Shape) -> String {
         Shape::ListOf(values) => format!("a list of {}", choices(values)),
         Shape::YesNo => "yes or no".into(),
         Shape::Count => "a whole number".into(),
-        Shape::Tally => "whole numbers, as in { critical: 0, high: 1, medium: 2, low: 0 }".into(),
+        Shape::Tally => "whole numbers, each after a colon and a space, as in { critical: 0, high: 1, medium: 2, low: 0 }".into(),
     }
 }
 
@@ -134,7 +134,14 @@ fn misfit(node: &Node, shape: Shape) -> Option<&Node> {
         Shape::Tally if !node.is_map() => Some(node),
         Shape::Tally => {
             let keys = Impact::ALL.iter().map(|impact| impact.word()).chain(["total"]);
-            keys.filter_map(|key| node.get(key)).find(|count| count.as_count().is_none())
+            let mut counts = keys.filter_map(|key| node.get(key));
+            run_together(node).or_else(|| counts.find(|count| count.as_count().is_none()))
         }
     }
+}
+
+/// In `{high:1}` YAML sees one key, for want of a space.
+pub fn run_together(tally: &Node) -> Option<&Node> {
+    let mut keys = tally.entries().iter().map(|(key, _)| key);
+    keys.find(|key| key.as_str().is_some_and(|key| key.contains(':')))
 }
