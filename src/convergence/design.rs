@@ -59,10 +59,14 @@ impl Design {
         let mut seen: FxHashSet<_> =
             self.criteria.iter().map(|defined| defined.id.clone()).collect();
         let mut nested_until = 0;
-        for (index, block) in blocks.iter().enumerate().filter(|(_, block)| block.is_item()) {
-            let defined = definitions_in(block).into_iter();
+        let mut only_cites = false;
+        for (index, block) in blocks.iter().enumerate() {
+            if block.heading_level().is_some() {
+                only_cites = is_about_citing(&markdown::heading_name(&block.text));
+            }
+            let defined = block.is_item().then(|| definitions_in(block)).into_iter().flatten();
             for mut definition in defined.filter(|d| d.id.kind() == IdKind::Criterion) {
-                let is_remark = block.span.start < nested_until;
+                let is_remark = only_cites || block.span.start < nested_until;
                 if seen.insert(definition.id.clone()) || in_section && !is_remark {
                     let nested = markdown::nested(blocks, index).iter();
                     let details = nested.take_while(|inner| !id::starts_with_id(&inner.text));
@@ -118,9 +122,14 @@ fn is_record_heading(name: &str) -> bool {
 }
 
 fn is_criteria_heading(name: &str) -> bool {
-    let cites = ["traceability", "coverage", "mapping", "matrix", "verification"];
     (name.starts_with("acceptance criteria") || name.starts_with("受入条件"))
-        && !cites.iter().any(|word| name.contains(word))
+        && !is_about_citing(name)
+}
+
+fn is_about_citing(heading: &str) -> bool {
+    ["traceability", "coverage", "mapping", "matrix", "verification"]
+        .iter()
+        .any(|word| heading.contains(word))
 }
 
 fn is_titled_design(markdown: &Markdown) -> bool {

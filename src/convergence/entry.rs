@@ -62,7 +62,10 @@ pub(super) fn entries(blocks: &[Block], known: impl Fn(&str) -> bool) -> Vec<Ent
                 || next.depth > 0;
             fits && labels.is_empty() && next.heading_level().is_none()
         });
+        let table_follows =
+            is_bare && blocks.get(index + 1).is_some_and(|next| next.table().is_some());
         let rest = match block.is_item() {
+            true if table_follows => &blocks[index + 1..][..1],
             true => nested(blocks, index),
             false => &blocks[index + 1..][..follows.count()],
         };
@@ -107,12 +110,13 @@ fn starts(block: &Block, known: impl Fn(&str) -> bool) -> Vec<(String, usize, us
 
 /// Real values go on after the keyword, so only their start counts.
 pub(super) fn says_none(value: &str) -> bool {
-    const NONE: [&str; 6] = [
+    const NONE: [&str; 7] = [
         "none",
         "user confirmed none",
         "confirmed none",
         "user confirmed no",
         "no non-goals",
+        "no open",
         "なし",
     ];
     let is_sentence = strip_word(value, "none of").is_some();

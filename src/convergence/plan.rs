@@ -11,7 +11,7 @@ use super::{Link, Record, written};
 use crate::id::{self, Citation, Id, IdKind};
 use crate::markdown::{Block, BlockKind, Markdown, labelled, nested};
 use crate::source::Source;
-use crate::trace::trd::{Annotations, Task, without_remarks};
+use crate::trace::trd::{Annotations, Task, listed_value, without_remarks};
 
 #[derive(Debug, Default)]
 pub struct Plan {
@@ -75,9 +75,9 @@ fn tasks(blocks: &[Block]) -> Vec<Task> {
         if *described.entry(mention.id.clone()).or_insert(!inner.is_empty()) && inner.is_empty() {
             continue;
         }
-        let own = inner.iter().take_while(|inner| !is_task(inner));
-        let cites =
-            Annotations { depends: own.flat_map(dependencies).collect(), ..Default::default() };
+        let own = (0..inner.len()).take_while(|&at| !is_task(&inner[at]));
+        let depends = own.flat_map(|at| dependencies(inner, at)).collect();
+        let cites = Annotations { depends, ..Default::default() };
         tasks.push(Task { id: mention.id, span: mention.span, ticked, cites });
     }
     tasks
@@ -89,10 +89,17 @@ fn is_task(block: &Block) -> bool {
             .is_some_and(|(m, _)| m.id.kind() == IdKind::PlanTask)
 }
 
-fn dependencies(block: &Block) -> Vec<Citation> {
-    let field = labelled(&block.text).filter(|field| {
+/// What the block at `index` says that its task depends on, on its line or in a list below.
+fn dependencies(blocks: &[Block], index: usize) -> Vec<Citation> {
+    let text = &blocks[index].text;
+    let field = labelled(text).filter(|field| {
         matches!(field.label.as_str(), "depends on" | "依存") && !says_none(field.value)
     });
-    let parts = field.into_iter().flat_map(|field| without_remarks(field.value));
-    parts.flat_map(|part| id::citations(&block.text, part, IdKind::PlanTask)).collect()
+    let Some(field) = field else { return Vec::new() };
+    let below = nested(blocks, index).iter().filter(|_| field.value.is_empty());
+    let listed = below.filter_map(|item| Some((&item.text, listed_value(&item.text)?)));
+    let cited = |(text, value)| {
+        without_remarks(value).flat_map(move |part| id::citations(text, part, IdKind::PlanTask))
+    };
+    [(text, field.value)].into_iter().chain(listed).flat_map(cited).collect()
 }

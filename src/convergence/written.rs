@@ -1,5 +1,6 @@
 //! A record written as labelled Markdown. Only what is written there is judged.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::entry::{Entry, entries, is_not_applicable, says_none};
@@ -122,7 +123,7 @@ impl Record {
             _ if says_none(value) => {}
             Slot::Field(Field::NonGoals) => self.exclude(entry, Ground::NonGoal),
             Slot::Speculative => self.exclude(entry, Ground::Speculative),
-            Slot::Open => self.open.extend(entry.items().into_iter().map(open)),
+            Slot::Open => self.open.extend(entry.items().into_iter().flat_map(open)),
             Slot::Carrier => self.carriers.extend(carrier(text, value)),
             Slot::Field(Field::Requirements | Field::Cost) => {}
         }
@@ -162,10 +163,16 @@ fn is_exempt(value: &str) -> bool {
         .any(|w| value.contains(w))
 }
 
-fn open(item: Item) -> Open {
-    let name =
-        fold(&item.text[..item.text.floor_char_boundary(40)]).replace("non goals", "nongoals");
-    Open { field: Field::leading(&name), item }
+/// One for each field that the item opens by naming, as in `outcome and cost, until Monday`.
+fn open(item: Item) -> Vec<Open> {
+    let start =
+        fold(&item.text[..item.text.floor_char_boundary(60)]).replace("non goals", "nongoals");
+    let words = start.split(' ').filter(|word| *word != "and");
+    let fields: BTreeSet<_> = words.map_while(Field::parse_any_case).collect();
+    if fields.is_empty() {
+        return vec![Open { field: None, item }];
+    }
+    fields.into_iter().map(|field| Open { field: Some(field), item: item.clone() }).collect()
 }
 
 /// A carrier is free text, which may name a path only to say that it is not there. So a path counts

@@ -4,7 +4,7 @@ use super::scope::Outline;
 use super::{Word, undecorated};
 use crate::check::Outcome;
 use crate::finding::Severity;
-use crate::markdown::{Cell, Markdown, Row, Table, fold, heading_name, labelled};
+use crate::markdown::{Cell, Markdown, Row, Table, fold, heading_name, labelled, says_none};
 use crate::source::Span;
 use crate::vocabulary::{Vocabulary, strip_word};
 
@@ -115,10 +115,16 @@ pub(super) fn ratings(markdown: &Markdown, outline: &Outline) -> Vec<Rating> {
     found
 }
 
-/// `Critical: 0` and `Major: none` report no finding.
+/// `Critical: 0`, `Major: none` and `No major findings` report no finding.
 fn says_something(text: &str) -> bool {
-    let nothing = ["0", "none", "n/a", "no findings"];
-    !text.is_empty() && !nothing.iter().any(|word| strip_word(text, word).is_some())
+    let nothing = ["0", "none", "n/a"];
+    let words = fold(text);
+    let mut words = words.split(' ');
+    let is_denial = words.next() == Some("no")
+        && words
+            .find(|word| Severity::parse(word).is_none() && *word != "or")
+            .is_some_and(|word| ["findings", "issues"].contains(&word));
+    !says_none(text) && !is_denial && !nothing.iter().any(|word| strip_word(text, word).is_some())
 }
 
 /// A legend rates nothing, and a tally only where its count is not zero. Away from a heading about
@@ -131,7 +137,13 @@ fn in_table(table: &Table, under_findings: bool) -> Vec<Rating> {
         return Vec::new();
     }
     let tally = table.column(&["count", "total", "findings", "number"]);
-    let rows = table.rows.iter().filter(|row| tally.is_none() || says_something(row.value(tally)));
+    let has_finding = |row: &&Row| match tally {
+        Some(tally) => says_something(row.value(tally)),
+        None => {
+            (0..row.cells.len()).any(|other| other != column && says_something(row.value(other)))
+        }
+    };
+    let rows = table.rows.iter().filter(has_finding);
     let ratings = rows.filter_map(|row| rating(row.cell(column)?));
     ratings.filter(|rating| rating.value.is_some() || about_findings && tally.is_none()).collect()
 }

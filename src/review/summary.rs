@@ -93,8 +93,10 @@ fn counts(table: &Table) -> Vec<Count> {
         let cells = columns.into_iter().zip(row.into_iter().flat_map(|row| &row.cells));
         return cells.filter_map(|(tally, cell)| Some(Count::read(tally?, cell))).collect();
     }
+    // An earlier round's counts may stand beside this one's.
+    let named = |names| table.column(names).filter(|&column| column > 0);
     let column =
-        table.column(&["count", "total", "value"]).filter(|&column| column > 0).unwrap_or(1);
+        named(&["now", "current", "after"]).or(named(&["count", "total", "value"])).unwrap_or(1);
     let rows = table.header.iter().filter(|row| row.value(column).parse::<usize>().is_ok());
     rows.chain(&table.rows)
         .filter_map(|row| Some(Count::read(Tally::named(row.value(0))?, row.cell(column)?)))

@@ -52,13 +52,23 @@ fn in_block(block: &Block, announced: bool) -> Option<(Verdict, Span)> {
     }
     let text = &block.text;
     let after_label = text.lines().find_map(|line| {
-        opening(text, labelled(line).filter(|field| is_label(&field.label))?.value)
+        let field = labelled(line).filter(|field| {
+            is_label(&field.label)
+                || ["result", "conclusion"].contains(&field.label.as_str())
+                    && is_shouted(field.value)
+        });
+        let sentence = || strip_word(line, "the verdict is").filter(|rest| is_shouted(rest));
+        opening(text, field.map(|field| field.value).or_else(sentence)?)
     });
     let start = undecorated(text);
     let stands_out = block.heading_level().is_some()
         || block.is_paragraph() && text.opening(start, &Mark::Strong).is_some();
-    let shouted = Verdict::ALL.iter().any(|verdict| start.starts_with(verdict.word()));
-    after_label.or_else(|| opening(text, start).filter(|_| announced || stands_out && shouted))
+    after_label
+        .or_else(|| opening(text, start).filter(|_| announced || stands_out && is_shouted(start)))
+}
+
+fn is_shouted(part: &str) -> bool {
+    Verdict::ALL.iter().any(|verdict| undecorated(part).starts_with(verdict.word()))
 }
 
 /// The verdict that `part` starts with, unless the other follows as a choice.

@@ -199,6 +199,8 @@ struct Reader<'a> {
     criteria_section: Option<usize>,
     /// Blocks before this offset are nested in a criterion.
     nested_until: usize,
+    /// The last heading or label, such as `Related:`, opens a list of other requirements' criteria.
+    cross_references: bool,
     /// How many headings have been read.
     headings: usize,
     requirements: Vec<(Form, Definition)>,
@@ -214,6 +216,10 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn block(&mut self, blocks: &'a [Block], index: usize) {
         let block = &blocks[index];
+        if block.heading_level().is_some() || block.text.trim_end().ends_with(':') {
+            self.cross_references = !id::starts_with_id(unnumbered(&block.text))
+                && !fold(&block.text).starts_with("acceptance criteria");
+        }
         if let Some(level) = block.heading_level() {
             return self.heading(level, &block.text);
         }
@@ -238,8 +244,12 @@ impl<'a> Reader<'a> {
                 definition.add_detail(&inner.text);
             }
             let owner = self.current().map(|requirement| requirement.id.number());
+            let among_criteria =
+                owner.is_some() && !self.cross_references && !self.outline.in_recap();
             let form = match definition.id.owner() {
                 Some(named) if Some(named.number()) == owner => Form::Plain,
+                // Pasted from another requirement, and never given its own number.
+                Some(_) if among_criteria && block.is_item() && block.depth == 0 => Form::Plain,
                 _ if owner.is_none() && self.outline.in_recap() => Form::Passing,
                 _ => Form::Loose,
             };

@@ -153,6 +153,25 @@ fn markdown_is_judged_only_by_what_it_writes() {
 }
 
 #[test]
+fn a_value_may_follow_its_label_as_a_table_or_a_list() {
+    let project = records();
+    project.delete_line(DESIGN, "from a phone").delete_line(DESIGN, "Cameras");
+    project
+        .edit(DESIGN, "- Non-goals:", "- Non-goals:\n\n| Item | Why |\n|-|-|\n| Bells | Loud |\n")
+        .silent();
+    assert_eq!(status(&project, DESIGN)["excluded"][0]["item"], "Bells");
+    project.edit(DESIGN, "fields: none", "fields: No open fields.").silent();
+    project.append(DESIGN, "\n### Verification\n\n- AC-001: a unit test\n").silent();
+    project.edit(DESIGN, "No open fields.", "outcome, cost");
+    assert_eq!(status(&project, DESIGN)["open_fields"], json!(["outcome", "cost"]));
+    project
+        .reset()
+        .edit(PLAN, "on**: P1-T1", "on**:\n    - P1-T9")
+        .fires("id-dangling")
+        .at("P1-T9");
+}
+
+#[test]
 fn the_rarer_forms_of_a_design_are_read() {
     let project = Project::plain();
     let design = |body: &str| {

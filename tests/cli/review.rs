@@ -171,3 +171,35 @@ fn a_list_of_ci_jobs_is_no_report() {
     let text = "## Check Results\n\n| Check | Status | Details |\n|---|---|---|\n| Lint | ✅ | — |\n\n## Summary\n\nFine.\n";
     assert_eq!(Project::plain().write(REVIEW, text).json("check")["documents"], json!([]));
 }
+
+#[test]
+fn an_empty_group_of_findings_is_no_finding() {
+    let project = review();
+    for nothing in ["No major findings.", "(nothing found)", "Keine", "なし"] {
+        project
+            .reset()
+            .append(REVIEW, &format!("\n## Findings\n\n### Major\n\n- {nothing}\n"))
+            .silent();
+    }
+    project.edit(REVIEW, "なし", "No owner is named").fires("review-verdict");
+    let table =
+        "\n## Findings\n\n| Severity | Finding |\n|-|-|\n| critical | — |\n| major | none |\n";
+    project.reset().append(REVIEW, table).silent();
+    project.edit(REVIEW, "| none |", "| No owner |").fires("review-verdict");
+}
+
+#[test]
+fn a_verdict_is_read_in_a_sentence_and_counts_beside_earlier_ones() {
+    let project = review();
+    for verdict in ["The verdict is **APPROVED**.", "**Result:** APPROVED"] {
+        project.reset().edit(REVIEW, "**Verdict: APPROVED**", verdict).silent();
+        project.edit(REVIEW, "| nit |", "| major |").fires("review-verdict");
+    }
+    let rounds = "| Metric | Previous | Now |\n|-|-|-|\n| Total | 3 | 3 |\n| Passed | 0 | 2 |\n";
+    let text = project.reset().read(REVIEW);
+    let counts = &text[text.find("| Total checks").unwrap()..];
+    project
+        .edit(REVIEW, counts, &format!("{rounds}| Failed | 2 | 0 |\n| Warned | 1 | 1 |\n"))
+        .silent();
+    project.edit(REVIEW, "| 0 | 2 |", "| 0 | 1 |").fires("review-counts");
+}

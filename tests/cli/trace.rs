@@ -90,6 +90,52 @@ fn id_duplicate() {
 }
 
 #[test]
+fn a_repeat_is_a_duplicate_only_when_it_states_something() {
+    let project = documents();
+    project
+        .append(PRD, "- AC-001-1: Given a long queue, then it is capped.\n")
+        .fires("id-duplicate");
+    project.reset().append(PRD, "\nRelated:\n\n- AC-001-1: the same day\n").silent();
+    project.append(TRD, "\n## Sprint 1\n\n- [ ] **TRD-003**: Send the evening reminder\n").silent();
+    project.append(TRD, "- [ ] **TRD-002**: Paint the shed\n").fires("id-duplicate");
+    let rounds =
+        "# Verification report\n\n- [x] **TRD-001**: failed\n\nAgain:\n\n- [x] **TRD-001**: ok\n";
+    project.reset().write("docs/TRD/reservations-verification.md", rounds).silent();
+}
+
+#[test]
+fn a_field_may_list_its_values_below_and_ends_where_the_relation_turns() {
+    let project = documents();
+    for (to, cited) in [
+        ("ACs:\n    - AC-003-1\n    - AC-003-9: a text", "AC-003-9"),
+        ("ACs: AC-003-1\n  - **Depends on:**\n    - TRD-020", "TRD-020"),
+    ] {
+        project.reset().edit(TRD, "ACs: AC-003-1", to).fires("id-dangling").at(cited);
+    }
+    project
+        .reset()
+        .edit(TRD, "ACs: AC-003-1", "ACs:\n    - AC-003-1\n  - AC-003-9 was dropped")
+        .silent();
+    for turned in ["— **Blocks:** TRD-002", "Redis. Needed by TRD-002."] {
+        let line = format!("AC-001-3\n  - **Dependencies:** {turned}");
+        project.reset().edit(TRD, "AC-001-3", &line).silent();
+    }
+}
+
+#[test]
+fn a_table_of_tasks_is_read_beside_a_mention_and_past_a_row_number() {
+    let project = documents();
+    let header = format!("# TRD\n\nPRD Reference: {PRD}\n\n");
+    for body in [
+        "| ID | Task | Satisfies |\n|-|-|-|\n| TRD-001 | a | REQ-009 |\n| TRD-002 | b | REQ-002 |\n\n- [ ] TRD-002 is reviewed\n",
+        "| # | ID | Task | Satisfies |\n|-|-|-|-|\n| 1 | TRD-001 | a | REQ-009 |\n| 2 | TRD-002 | b | REQ-002 |\n",
+    ] {
+        let report = project.write(TRD, header.clone() + body).run("check").exits(1);
+        report.says("TRD-001 satisfies REQ-009");
+    }
+}
+
+#[test]
 fn id_dangling() {
     let project = documents();
     for (from, to, cited) in [

@@ -54,10 +54,35 @@ pub fn without_remarks(value: &str) -> impl Iterator<Item = &str> {
     let none = ["none", "n/a"].iter().any(|word| strip_word(value, word).is_some());
     let list = if none { "" } else { value.split(" — ").next().unwrap_or(value) };
     let list = list.split(" -- ").next().unwrap_or(list);
-    let parts = list.split('(').enumerate();
+    let parts = before_dependants(list).split('(').enumerate();
     parts.filter_map(
         |(index, part)| if index == 0 { Some(part) } else { Some(part.split_once(')')?.1) },
     )
+}
+
+/// In `Redis. Needed by TRD-002` and `— Blocks: TRD-002`, the task named waits for this one.
+fn before_dependants(list: &str) -> &str {
+    const REVERSED: [&str; 6] =
+        ["blocks", "unblocks", "enables", "dependents", "needed by", "required by"];
+    let mut depth = 0usize;
+    let mut outside = list.char_indices().filter(|&(_, c)| {
+        depth = (depth + usize::from(c == '(')).saturating_sub(usize::from(c == ')'));
+        depth == 0 && c.is_ascii_alphabetic()
+    });
+    let turn = outside
+        .find(|&(at, _)| REVERSED.iter().any(|words| strip_word(&list[at..], words).is_some()));
+    &list[..turn.map_or(list.len(), |(at, _)| at)]
+}
+
+/// The field that a text ends by announcing, as in `Depends on:`, with its values listed below.
+pub fn announced(text: &str) -> Option<Field> {
+    let label = text.lines().next_back()?.trim_end_matches([' ', '*']).strip_suffix(':')?;
+    (label.len() < 24).then(|| Field::named(&fold(label)))?
+}
+
+/// The IDs that open an item of such a list, without its description.
+pub fn listed_value(item: &str) -> Option<&str> {
+    item.split(':').next().filter(|start| crate::id::starts_with_id(start))
 }
 
 impl Annotations {

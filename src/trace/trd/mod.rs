@@ -5,7 +5,7 @@ mod tasks;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use annotation::without_remarks;
+pub use annotation::{listed_value, without_remarks};
 
 use super::link::Reference;
 use crate::id::{Citation, Id, Mention};

@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::annotation::Field;
+use super::annotation::{Field, announced, listed_value};
 use super::{Annotations, Task, Trd};
 use crate::id::{self, Id, IdKind, Mention};
-use crate::markdown::{Block, BlockKind, Mark, Markdown, Row, Table, Text, strip_separator};
+use crate::markdown::{Block, BlockKind, Mark, Markdown, Row, Table, Text, fold, strip_separator};
 use crate::source::Span;
 use crate::trace::layout::{Outline, continues_a_mention, is_recap, unnumbered};
 
@@ -21,13 +21,30 @@ enum Form {
 }
 
 /// One statement of a task, or of several: `TRD-038-TEST/TRD-039-TEST`.
-struct Statement {
+struct Statement<'a> {
     form: Form,
     ids: Vec<Mention>,
+    /// What follows the IDs on their line.
+    title: &'a str,
+    /// Where the heading above it starts.
+    section: usize,
     ticked: bool,
     /// It may well be about a task that is stated elsewhere, so a repeat is no duplicate.
     in_passing: bool,
     cites: Annotations,
+}
+
+impl Statement<'_> {
+    fn is_annotated(&self) -> bool {
+        self.cites.all().next().is_some()
+    }
+
+    /// A sprint's checklist names a task again, by its title and with nothing more.
+    fn only_lists(&self, first: &Self) -> bool {
+        self.section != first.section
+            && !self.is_annotated()
+            && fold(first.title).starts_with(&fold(self.title))
+    }
 }
 
 /// How far a statement's annotations reach.
@@ -56,9 +73,21 @@ pub fn read(markdown: &Markdown) -> Trd {
         let known: rustc_hash::FxHashSet<_> =
             stated.flat_map(|s| &s.ids).map(|mention| mention.id.clone()).collect();
         statements.retain(|s| {
-            s.form != Form::Bullet
-                || (!known.contains(&s.ids[0].id) && s.cites.all().next().is_some())
+            s.form != Form::Bullet || (!known.contains(&s.ids[0].id) && s.is_annotated())
         });
+        if !statements.iter().any(Statement::is_annotated) {
+            // Lines that only talk about a few of a table's tasks do not take its place.
+            let mut tables = Vec::new();
+            let mut rows = in_tables(markdown, &mut tables);
+            let in_rows: rustc_hash::FxHashSet<_> = rows.iter().map(|row| &row.ids[0].id).collect();
+            if in_rows.len() > known.len()
+                && known.iter().all(|id| in_rows.contains(id))
+                && rows.iter().any(Statement::is_annotated)
+            {
+                rows.extend(statements.into_iter().map(|s| Statement { in_passing: true, ..s }));
+                (statements, trd.tables) = (rows, tables);
+            }
+        }
     } else {
         let rows = in_tables(markdown, &mut trd.tables);
         if !rows.is_empty() {
@@ -66,12 +95,20 @@ pub fn read(markdown: &Markdown) -> Trd {
         }
     }
     let mut positions: FxHashMap<Id, usize> = FxHashMap::default();
-    let mut stated: FxHashMap<(Id, Form), Span> = FxHashMap::default();
+    let mut stated: FxHashMap<(&Id, Form), (Span, &Statement)> = FxHashMap::default();
+    // A verification report, filed beside its TRD, goes over the same tasks round after round.
+    let is_report =
+        markdown.title().is_some_and(|title| fold(title).contains("verification report"));
     for statement in &statements {
         for mention in &statement.ids {
-            let first = *stated.entry((mention.id.clone(), statement.form)).or_insert(mention.span);
-            if first != mention.span && !statement.in_passing {
-                trd.repeats.push((mention.clone(), first));
+            let (span, first) =
+                *stated.entry((&mention.id, statement.form)).or_insert((mention.span, statement));
+            if span != mention.span
+                && !statement.in_passing
+                && !is_report
+                && !statement.only_lists(first)
+            {
+                trd.repeats.push((mention.clone(), span));
             }
             let position = *positions.entry(mention.id.clone()).or_insert_with(|| {
                 let Mention { id, span } = mention.clone();
@@ -85,10 +122,13 @@ pub fn read(markdown: &Markdown) -> Trd {
     trd
 }
 
-fn in_prose(markdown: &Markdown) -> Vec<Statement> {
+fn in_prose(markdown: &Markdown) -> Vec<Statement<'_>> {
     let mut statements: Vec<Statement> = Vec::new();
     let mut open: Vec<(usize, Reach)> = Vec::new();
     let mut outline = Outline::default();
+    let mut section = 0;
+    // A field whose values are being listed, and the depth at which they stand.
+    let mut listing: Option<(Field, usize)> = None;
     for block in &markdown.blocks {
         open.retain(|(_, reach)| reach.includes(block));
         let opened = opening(block).filter(|(form, ids, _)| {
@@ -101,8 +141,14 @@ fn in_prose(markdown: &Markdown) -> Vec<Statement> {
         });
         if let Some(level) = block.heading_level() {
             outline.enter(level, opened.is_none() && is_recap(&block.text));
+            section = if opened.is_none() { block.span.start } else { section };
         }
-        if let Some((form, ids, is_sentence)) = opened {
+        listing = listing
+            .filter(|&(_, depth)| block.is_item() && block.depth >= depth && opened.is_none());
+        if let Some((form, ids, title)) = opened {
+            // `TRD-001 passes review` goes on as a sentence.
+            let is_sentence = strip_separator(title).is_none()
+                && title.trim_start().starts_with(char::is_lowercase);
             let reach = match block.kind {
                 BlockKind::Item { .. } => Reach::Item { end: block.span.end },
                 _ => Reach::Section { level: block.heading_level().unwrap_or(usize::MAX) },
@@ -113,17 +159,23 @@ fn in_prose(markdown: &Markdown) -> Vec<Statement> {
             open.push((statements.len(), reach));
             let ticked = matches!(block.kind, BlockKind::Item { checked: Some(true) });
             let (in_passing, cites) = (is_sentence || outline.in_recap(), Annotations::default());
-            statements.push(Statement { form, ids, ticked, in_passing, cites });
+            statements.push(Statement { form, ids, title, section, ticked, in_passing, cites });
         }
         if let Some(&(index, _)) = open.last() {
-            block.texts().for_each(|text| statements[index].cites.read(text));
+            let cites = &mut statements[index].cites;
+            block.texts().for_each(|text| cites.read(text));
+            if let Some(((field, _), value)) = listing.zip(listed_value(&block.text)) {
+                cites.add(field, &block.text, value);
+            }
+            let below = block.depth + usize::from(block.is_item());
+            listing = announced(&block.text).map(|field| (field, below)).or(listing);
         }
     }
     statements
 }
 
-/// The form, the IDs, and whether the line goes on as a sentence: `TRD-001 passes review`.
-fn opening(block: &Block) -> Option<(Form, Vec<Mention>, bool)> {
+/// The form, the IDs, and the rest of the line.
+fn opening(block: &Block) -> Option<(Form, Vec<Mention>, &str)> {
     let text = &block.text;
     let line = match block.kind {
         BlockKind::Heading(_) => unnumbered(text).trim_start_matches("Task "),
@@ -145,7 +197,7 @@ fn opening(block: &Block) -> Option<(Form, Vec<Mention>, bool)> {
         BlockKind::Paragraph if bold && separated && block.depth == 0 => Form::Paragraph,
         _ => return None,
     };
-    Some((form, ids, !separated && rest.trim_start().starts_with(char::is_lowercase)))
+    Some((form, ids, rest))
 }
 
 /// The task IDs that `line` starts with, and what follows them.
@@ -163,7 +215,7 @@ fn leading_tasks<'a>(text: &Text, mut line: &'a str) -> Option<(Vec<Mention>, &'
 }
 
 /// A table that only repeats tasks of earlier tables is a plan or a matrix, and defines nothing.
-fn in_tables(markdown: &Markdown, defining: &mut Vec<Table>) -> Vec<Statement> {
+fn in_tables<'a>(markdown: &Markdown, defining: &mut Vec<Table>) -> Vec<Statement<'a>> {
     let mut statements = Vec::new();
     let mut known = rustc_hash::FxHashSet::default();
     for table in markdown.tables() {
@@ -179,14 +231,16 @@ fn in_tables(markdown: &Markdown, defining: &mut Vec<Table>) -> Vec<Statement> {
     statements
 }
 
-fn in_row(row: &Row, fields: &[Option<Field>]) -> Option<Statement> {
-    let first = &row.cells.first()?.text;
+fn in_row<'a>(row: &Row, fields: &[Option<Field>]) -> Option<Statement<'a>> {
+    let start = usize::from(row.value(0).parse::<u32>().is_ok());
+    let first = &row.cell(start)?.text;
     let (ids, _) = leading_tasks(first, first)?;
     let mut cites = Annotations::default();
     for (column, cell) in row.cells.iter().enumerate() {
         // An unnamed column that holds a list of IDs says by their kind what it is.
-        let kind =
-            id::leading(&cell.text, &cell.text).filter(|_| column > 1).map(|(m, _)| m.id.kind());
+        let kind = id::leading(&cell.text, &cell.text)
+            .filter(|_| column > start + 1)
+            .map(|(m, _)| m.id.kind());
         let field = fields.get(column).copied().flatten().or(match kind {
             Some(IdKind::Requirement) => Some(Field::Satisfies),
             Some(IdKind::Criterion) if fields.is_empty() => Some(Field::Validates),
@@ -197,5 +251,13 @@ fn in_row(row: &Row, fields: &[Option<Field>]) -> Option<Statement> {
             None => cites.read(&cell.text),
         }
     }
-    Some(Statement { form: Form::Row, ids, ticked: false, in_passing: false, cites })
+    Some(Statement {
+        form: Form::Row,
+        ids,
+        title: "",
+        section: 0,
+        ticked: false,
+        in_passing: false,
+        cites,
+    })
 }
