@@ -1,5 +1,7 @@
 //! What history adds to the KAIROS findings of one revision.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::archive::Archive;
 use super::scope::Scope;
 use super::stability::Before;
@@ -44,11 +46,11 @@ pub fn refine<'f>(
         Some(document.source.text.replace('\r', ""))
     };
     let now = mapping(head);
-    let since_verified: Vec<_> = scopes.iter().take_while(|scope| mapping(scope) == now).collect();
+    let since_verified = scopes.iter().take_while(|scope| mapping(scope) == now);
+    let since_verified: Vec<FxHashSet<_>> =
+        since_verified.map(|scope| scope.ids().map(Id::as_str).collect()).collect();
     for finding in unmapped {
-        let lacks = |scope: &&Scope| {
-            !scope.ids().any(|id| finding.ids.iter().any(|named| named == id.as_str()))
-        };
+        let lacks = |ids: &FxHashSet<&str>| finding.ids.iter().all(|id| !ids.contains(id.as_str()));
         finding.provisional = since_verified.iter().any(lacks);
     }
     number(head, &scopes, unnumbered);
@@ -58,7 +60,7 @@ pub fn refine<'f>(
 /// Gives each `id-missing` finding its ID.
 fn number(head: &Scope, past: &[Scope], findings: Vec<&mut Finding>) {
     let Some((feature, first)) = head.feature.as_ref().zip(Id::parse("AC-0")) else { return };
-    let mut taken: Vec<Id> = head.ids().cloned().collect();
+    let mut taken: FxHashSet<Id> = head.ids().cloned().collect();
     // A ledger may speak of a removed criterion, and a range may end at one.
     let listing = feature.files().filter(
         |(_, file)| matches!(file, File::Artifact(artifact) if artifact.archived.is_none()),
@@ -67,7 +69,7 @@ fn number(head: &Scope, past: &[Scope], findings: Vec<&mut Finding>) {
         .flat_map(|(_, file)| file.citations())
         .filter(|citation| citation.last.is_none())
         .map(|citation| &citation.first);
-    let mut orphans: Vec<_> = cited.map(|end| &end.id).filter(|id| !taken.contains(id)).collect();
+    let mut orphans: Vec<_> = cited.map(|end| &end.id).filter(|id| !taken.contains(*id)).collect();
     orphans.sort();
     orphans.dedup();
     let sole_orphan =
@@ -80,14 +82,18 @@ fn number(head: &Scope, past: &[Scope], findings: Vec<&mut Finding>) {
                 .is_some_and(|requirements| requirements.slices.is_some())
     });
     let mut numbering = Numbering::of(past.iter().flat_map(Scope::ids).chain(&taken));
+    let mut by_text: FxHashMap<&str, Vec<&Id>> = FxHashMap::default();
+    for item in past
+        .iter()
+        .flat_map(|scope| &scope.items)
+        .filter(|item| item.id().kind() == IdKind::Criterion)
+    {
+        by_text.entry(&item.definition.text).or_default().push(item.id());
+    }
     for finding in findings {
-        let earlier = past.iter().flat_map(|scope| &scope.items).find(|item| {
-            item.id().kind() == IdKind::Criterion
-                && item.definition.text == finding.subject
-                && !taken.contains(item.id())
-        });
+        let mut earlier = by_text.get(finding.subject.as_str()).into_iter().flatten().copied();
         let known =
-            earlier.map(|item| item.id()).or(sole_orphan
+            earlier.find(|id| !taken.contains(*id)).or(sole_orphan
                 .filter(|id| past.iter().all(|scope| scope.ids().all(|used| used != *id))));
         let id = known.cloned().unwrap_or_else(|| numbering.take(&first));
         finding.help = Some(format!("start it with `{id} —`"));
@@ -102,6 +108,6 @@ fn number(head: &Scope, past: &[Scope], findings: Vec<&mut Finding>) {
                 text: format!("{id} — "),
             });
         }
-        taken.push(id);
+        taken.insert(id);
     }
 }
