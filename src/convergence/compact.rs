@@ -128,11 +128,6 @@ impl<'a> Reader<'a> {
         self.record.fault(self.source, span, subject, message, help);
     }
 
-    /// Makes the last fault a nit.
-    fn soften(&mut self) {
-        self.record.faults.last_mut().into_iter().for_each(|fault| fault.provisional = true);
-    }
-
     /// A gap in a field. One that is rated `weak` or `missing` has said so already.
     fn gap(&mut self, field: Field, at: Option<&Node>, subject: &str, message: &str, help: &str) {
         if self.record.readiness(field).is_none_or(Readiness::is_settled) {
@@ -257,7 +252,7 @@ impl<'a> Reader<'a> {
             Some(flag) if !listed.is_empty() => {
                 let message = "userAgreedNone is true, yet non-goals are listed";
                 self.fault(flag.span, "userAgreedNone", message, "set it to false");
-                self.soften();
+                self.record.soften();
             }
             _ => {}
         }
@@ -272,7 +267,7 @@ impl<'a> Reader<'a> {
         let is_estimate = ["estimate", "rationale"].iter().all(|key| cost.given(key).is_some());
         if is_estimate && cost.get("band").is_none() {
             self.fault(cost.span, "cost", "the cost is in the older form, with no band", help);
-            return self.soften();
+            return self.record.soften();
         }
         if cost.given("band").is_none() {
             let help = format!("set `band` to {}", Band::choices());

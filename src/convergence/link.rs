@@ -34,12 +34,16 @@ impl Link {
                 found.extend(Self::new(written, span));
             }
         }
-        let words = part.split(|c: char| c.is_whitespace() || "()[]<>,;\"、。".contains(c));
+        let words = part.split(|c: char| c.is_whitespace() || "()[]<>,;\"、。「」『』".contains(c));
         for word in words.filter(|word| word.contains(".md") || word.contains(".markdown")) {
             let span = text.span_of(word);
             let before = &marked[..marked.partition_point(|mark| mark.start < span.end)];
             if before.last().is_none_or(|mark| mark.end <= span.start) {
-                found.extend(Self::new(word.trim_end_matches('.'), span));
+                // Japanese goes on with no space.
+                found.extend(Self::new(
+                    word.trim_end_matches(|c: char| c == '.' || !c.is_ascii()),
+                    span,
+                ));
             }
         }
         found.sort_by_key(|link| link.span);

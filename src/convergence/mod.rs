@@ -110,6 +110,11 @@ impl Record {
         }
     }
 
+    /// Makes the last fault a nit.
+    fn soften(&mut self) {
+        self.faults.last_mut().into_iter().for_each(|fault| fault.provisional = true);
+    }
+
     fn fault(
         &mut self,
         source: &Arc<Source>,

@@ -62,7 +62,21 @@ impl Record {
             let standing = record.elsewhere(text, text);
             record.waive(standing, text.span());
         }
+        record.require_carrier(source);
         record
+    }
+
+    /// A field that is handed to a PRD which no path names cannot be checked.
+    fn require_carrier(&mut self, source: &Arc<Source>) {
+        let handed = self.fields.values().find(|(standing, _)| *standing == Standing::InPrd);
+        let Some(&(_, span)) = handed.filter(|_| self.carriers.is_empty()) else { return };
+        let message = "this is said to be in a PRD, but no path names one";
+        self.fault(source, span, "carrier", message, "give the PRD's path");
+        let is_unfilled =
+            source.slice(span).rsplit(' ').next().is_some_and(|last| last.ends_with([']', '>']));
+        if !is_unfilled {
+            self.soften();
+        }
     }
 
     fn waive(&mut self, standing: Standing, span: Span) {

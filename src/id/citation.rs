@@ -100,11 +100,12 @@ pub fn starts_with_id(text: &str) -> bool {
     super::kind_of(&text[..token_len(text)]).is_some()
 }
 
-const JOINERS: &str = "to through thru - -- – — .. ... … ~ 〜 ～ → a à al bis hasta até tot t/m do по до till から 至 到";
+const JOINERS: &str = "to|up to|through|thru|until|-|--|–|—|..|...|…|~|〜|～|→|a|à|ad|al|all'|fino a|fino ad|fino al|\
+                       jusqu'à|jusqu’à|bis|bis zu|hasta|hasta el|até|tot|tot en met|t/m|do|по|до|till|から|至|到|부터";
 
 fn joins_a_range(between: &str) -> bool {
     let between = between.trim();
-    between != "," && JOINERS.split(' ').any(|joiner| between.eq_ignore_ascii_case(joiner))
+    between != "," && JOINERS.split('|').any(|joiner| between.eq_ignore_ascii_case(joiner))
 }
 
 /// A number that stands for an ID of the same series, as in `AC-001..009` or `AC-9, 10`: what joins

@@ -63,11 +63,14 @@ fn is_tombstone(text: &str) -> bool {
         "moved",
         "burned",
     ];
-    const THEN: [&str; 6] = ["in", "by", "into", "to", "for", "see"];
+    const THEN: [&str; 10] = ["in", "by", "into", "to", "for", "see", "at", "on", "because", "per"];
     let text = text.trim_start_matches(|c: char| !c.is_alphanumeric());
     WORDS.iter().filter_map(|word| strip_word(text, word)).any(|rest| {
         let rest = rest.trim_start();
         !rest.starts_with(char::is_alphabetic)
-            || THEN.iter().any(|word| strip_word(rest, word).is_some())
+            || THEN
+                .iter()
+                .filter_map(|word| strip_word(rest, word))
+                .any(|rest| !rest.starts_with('-'))
     })
 }

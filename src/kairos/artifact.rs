@@ -2,7 +2,7 @@
 
 use super::mapping::Mapping;
 use super::requirements::Requirements;
-use super::risks::{self, Impact, Risk, RiskTable};
+use super::risks::{Impact, Risk, RiskTable};
 use super::{FrontMatter, Phase, Variant, columns};
 use crate::id::{self, Mention};
 use crate::markdown::{Markdown, Row, labelled};
@@ -18,8 +18,6 @@ pub struct Artifact {
     pub front: FrontMatter,
     pub summary: Option<Summary>,
     pub risks: Vec<RiskTable>,
-    /// A risk or finding that is written as a list item.
-    pub listed_row: Option<Span>,
     pub requirements: Option<Requirements>,
     pub mapping: Option<Mapping>,
     /// A row of Contract Enforcement or Promptable Gaps that shows a gap.
@@ -83,7 +81,6 @@ impl Artifact {
             front,
             summary: Summary::read(markdown),
             risks: RiskTable::read_all(phase, markdown),
-            listed_row: risks::first_listed(markdown),
             requirements: (phase == Phase::Requirements).then(|| Requirements::read(markdown)),
             mapping: (phase == Phase::Tests).then(|| Mapping::read(markdown)).flatten(),
             gap: gap.map(|(span, _)| span),

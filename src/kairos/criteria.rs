@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::columns;
 use crate::id::{self, Definition, Id, IdKind, Mention};
-use crate::markdown::{self, Block, Row, Text};
+use crate::markdown::{self, Block, Row, Text, fold, heading_name};
 use crate::source::Span;
 use crate::trace::prd::definitions_in;
 use crate::vocabulary::strip_word;
@@ -19,7 +19,8 @@ pub struct Criterion {
 pub struct List {
     pub criteria: Vec<Criterion>,
     pub unnumbered: Vec<(Span, String)>,
-    ids: FxHashSet<Id>,
+    /// The IDs that something other than a paragraph has defined.
+    listed: FxHashSet<Id>,
 }
 
 /// Which of the next blocks go on with the last criterion.
@@ -59,6 +60,12 @@ impl Continuation {
     }
 }
 
+fn says_removed(word: &str) -> bool {
+    const REMOVED: &str = "removed retired burned dropped withdrawn rimosso eliminato ritirato entfernt \
+                           gestrichen supprimé retiré eliminado retirado removido verwijderd";
+    REMOVED.split(' ').any(|removed| removed == word)
+}
+
 fn is_worded_as_one(text: &str) -> bool {
     text.contains("shall") || ["when", "given"].iter().any(|word| strip_word(text, word).is_some())
 }
@@ -68,16 +75,28 @@ impl List {
         let mut continuation = Continuation::Nothing;
         // A list under a heading or a sentence such as `Not covered:`, until it shows itself to be criteria.
         let mut aside: Option<Vec<(Span, String)>> = None;
+        let mut under_retired = false;
         for (index, block) in blocks.iter().enumerate() {
+            if block.heading_level().is_some() {
+                let name = heading_name(&block.text);
+                let (first, rest) = name.split_once(' ').unwrap_or((&name, ""));
+                under_retired = says_removed(first) && ["", "ids", "criteria"].contains(&rest);
+            }
+            if under_retired {
+                continue;
+            }
             if block.depth == 0 && !block.is_item() {
                 let opens = block.heading_level().is_some() || block.text.trim_end().ends_with(':');
                 aside = (opens && !self.criteria.is_empty()).then(Vec::new);
             }
             let rows = block.table().into_iter().flat_map(|table| &table.rows);
-            let defined = criteria_in(block, |id| aside.is_some() && self.ids.contains(id));
+            let defined = criteria_in(block, |id| {
+                (aside.is_some() || block.is_paragraph()) && self.listed.contains(id)
+            });
             let defined: Vec<_> = defined.chain(rows.filter_map(criterion_in_row)).collect();
             if !defined.is_empty() {
-                self.ids.extend(defined.iter().map(|criterion| criterion.definition.id.clone()));
+                let ids = defined.iter().map(|criterion| criterion.definition.id.clone());
+                self.listed.extend(ids.filter(|_| !block.is_paragraph()));
                 self.criteria.extend(defined);
                 self.unnumbered.extend(aside.take().unwrap_or_default());
                 continuation = Continuation::after(blocks, index);
@@ -117,15 +136,17 @@ fn tags(text: &Text, part: &str) -> Vec<Mention> {
     tagged.filter(|mention| mention.id.kind() == IdKind::UseCase).collect()
 }
 
-/// `is_known` tells the IDs that are defined already.
+/// `is_noted` tells the IDs that, loosely written here, are only spoken of.
 pub fn criteria_in(
     block: &Block,
-    is_known: impl Fn(&Id) -> bool,
+    is_noted: impl Fn(&Id) -> bool,
 ) -> impl Iterator<Item = Criterion> {
     let mut definitions = definitions_in(block);
+    // A paragraph that comes back to a criterion is a note on it.
+    definitions.retain(|definition| !(block.is_paragraph() && is_noted(&definition.id)));
     if definitions.is_empty() && block.depth == 0 && !block.is_paragraph() {
         let loose = joined_by_hyphen(&block.text)
-            .or_else(|| bare(block).filter(|(mention, _)| !is_known(&mention.id)));
+            .or_else(|| bare(block).filter(|(mention, _)| !is_noted(&mention.id)));
         definitions
             .extend(loose.map(|(mention, rest)| Definition::new(mention, &block.text, rest)));
     }
@@ -153,7 +174,9 @@ fn criterion_in_row(row: &Row) -> Option<Criterion> {
 fn bare(block: &Block) -> Option<(Mention, &str)> {
     let (mention, rest) = id::leading(&block.text, &block.text)?;
     let speaks_of_it =
-        rest.split(' ').take(3).any(|word| ["is", "was", "and", "has"].contains(&word));
+        rest.split(' ').take(3).any(|word| ["is", "was", "and", "has"].contains(&word))
+            || !rest.trim_start().starts_with(char::is_uppercase)
+                && fold(rest).split(' ').take(4).any(says_removed);
     let defines =
         if block.is_item() { rest.starts_with(' ') && !speaks_of_it } else { rest.is_empty() };
     defines.then_some((mention, rest))

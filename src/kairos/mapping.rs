@@ -68,7 +68,8 @@ fn names_no_gap(cell: &str) -> bool {
 }
 
 fn names_no_test(cell: &str) -> bool {
-    const ABSENT: [&str; 10] = [
+    const ABSENT: [&str; 11] = [
+        "gap",
         "no test",
         "no tests",
         "none",

@@ -81,8 +81,24 @@ fn dashes_as_nulls(source: &str, front: Span) -> Cow<'_, str> {
     text
 }
 
+/// A fence that swallows a file's sections is one fault, and not one for each section.
+fn refuse_fenced(source: &str, markdown: &Markdown) -> Result<(), Unreadable> {
+    let hides_sections = |code: &&str| code.contains("\n## ");
+    if let Some(code) = markdown.unclosed_code(source).filter(hides_sections) {
+        let cause = "this code block is never closed, and hides the sections below it";
+        return Err(Unreadable::at(Span::of(code, source).start, cause));
+    }
+    let whole = source.trim();
+    let is_wrapped = whole.starts_with("```") && whole.ends_with("```") && hides_sections(&whole);
+    if is_wrapped {
+        return Err(Unreadable::at(0, "the whole file is inside a code block"));
+    }
+    Ok(())
+}
+
 impl File {
     pub fn read(place: Place, source: &str, markdown: &Markdown) -> Result<Self, Unreadable> {
+        refuse_fenced(source, markdown)?;
         Ok(match place.file {
             FileKind::Artifact(phase, variant) => {
                 let front = FrontMatter::read(source, markdown)?;

@@ -2,9 +2,8 @@
 
 use super::Phase;
 use super::columns::{self, Columns, Header, words};
-use crate::id::{self, IdKind, Mention};
+use crate::id::{self, Mention};
 use crate::markdown::{Cell, Markdown, Row, Table, fold, heading_name, rejoined};
-use crate::source::Span;
 use crate::vocabulary::{Vocabulary, vocabulary};
 
 vocabulary! {
@@ -37,13 +36,6 @@ const HEADINGS: [&str; 6] =
 
 pub fn header() -> String {
     columns::written(STANDARD)
-}
-
-/// The first list item, under a heading of risks, that opens with a row's ID.
-pub fn first_listed(markdown: &Markdown) -> Option<Span> {
-    let blocks = markdown.sections(|name| HEADINGS.contains(&name)).flat_map(|s| s.own_blocks());
-    let mut opening = blocks.filter_map(|block| id::leading(&block.text, &block.text));
-    opening.find(|(mention, _)| mention.id.kind() == IdKind::Row).map(|(mention, _)| mention.span)
 }
 
 #[derive(Debug)]

@@ -165,6 +165,11 @@ mod tests {
     }
 
     #[test]
+    fn a_fence_closes_before_a_tab() {
+        assert_eq!(texts("```\t\nAC-1\n``` \t\r\n\nafter"), ["after"]);
+    }
+
+    #[test]
     fn a_slice_of_the_text_maps_back_to_its_bytes() {
         let source = "> -\u{a0}**AC\u{2011}1**：é &amp; `x\\|y`\r\n>   wrapped REQ-2\r\n";
         let markdown = Markdown::parse(source).unwrap();

@@ -50,6 +50,7 @@ impl<'a> PlainSpaces<'a> {
             memchr::memmem::find_iter(source.as_bytes(), space).map(|at| (at, space.len()))
         };
         let mut found: Vec<_> = TYPESET_SPACES.into_iter().flat_map(places).collect();
+        found.extend(tabs_after_fences(source).map(|at| (at, 1)));
         if found.is_empty() {
             return Self { text: source.into(), lost: Vec::new() };
         }
@@ -67,6 +68,15 @@ impl<'a> PlainSpaces<'a> {
         let before = &self.lost[..self.lost.partition_point(|&(after, _)| after <= offset)];
         offset + before.last().map_or(0, |&(_, lost)| lost)
     }
+}
+
+/// The parser does not let a fence close when a tab follows it.
+fn tabs_after_fences(source: &str) -> impl Iterator<Item = usize> {
+    let tabbed = if source.contains('\t') { source } else { "" };
+    let is_fence =
+        |line: &&str| ["```", "~~~"].iter().any(|fence| line.trim_end().ends_with(fence));
+    let padding = tabbed.lines().filter(is_fence).map(|line| &line[line.trim_end().len()..]);
+    padding.flat_map(|end| end.matches('\t')).map(|tab| Span::of(tab, source).start)
 }
 
 /// The parser builds its whole tree before the first event, so a line of a million list markers

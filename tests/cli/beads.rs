@@ -134,6 +134,7 @@ fn beads_come_from_a_pipe_in_every_shape() {
     assert_eq!(status(json!({"schema_version": 1, "data": beads}).to_string()), "SATISFIED");
     assert_eq!(status(format!("{:#}", json!({"issues": beads, "has_more": false}))), "SATISFIED");
     assert_eq!(status(json!({"issues": beads, "has_more": true}).to_string()), "UNKNOWN");
+    assert_eq!(status(json!({"issues": beads, "offset": 50}).to_string()), "UNKNOWN");
 
     let mut bare = beads.clone();
     bare.iter_mut().for_each(|bead| drop(bead.as_object_mut().unwrap().remove("comments")));

@@ -211,7 +211,18 @@ fn a_covering_prd_is_followed_wherever_it_stands() {
             .fires("convergence-field")
             .at(to);
     }
-    project.remove("product").fires("convergence-carrier").at("product/fines.md");
+    let unnamed = |prd: &str| {
+        let text = format!("# A\n\n### Requirement Convergence\n\nN/A — covered by PRD {prd}\n");
+        project.write("product/fines.md", CARRIER).write(DESIGN, text)
+    };
+    unnamed("<path>").fires("convergence-field").is("major");
+    unnamed("of May").fires("convergence-field").is("nit");
+    unnamed("gone.mdがカバー").fires("convergence-carrier");
+    project
+        .write(DESIGN, COVERED)
+        .remove("product")
+        .fires("convergence-carrier")
+        .at("product/fines.md");
 }
 
 #[test]

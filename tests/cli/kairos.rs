@@ -104,6 +104,15 @@ fn only_criteria_are_taken_for_criteria() {
         ),
         ("and why. (UC-2)\n", "and why (UC-2), as one of:\n\n1. illness\n2. a broken door\n"),
         ("AC-1 — When", "AC-1-When"),
+        ("AC-1 to AC-4", "AC-1 up to AC-4"),
+        (
+            outcome,
+            "\nAC-3: removed at the gate.\n\n**AC-4:** needs a real door.\n\n## Outcome Criterion",
+        ),
+        (
+            outcome,
+            "- AC-3 è stato rimosso.\n\n### Retired IDs\n\n- AC-6 — Fees by post\n\n## Outcome Criterion",
+        ),
         ("- AC-5 — ", "\n### AC-5\n\n"),
         (
             "- AC-5 — When a volunteer excuses a member,",
@@ -153,6 +162,34 @@ fn a_tally_is_not_fixed_to_fit_what_could_not_be_read() {
     let findings = project.new_findings("");
     let tally = findings.iter().find(|finding| finding["rule"] == "kairos-tally").unwrap();
     assert_eq!(tally["fixable"], false);
+    let row = text.lines().find(|line| line.starts_with("| R3")).unwrap();
+    project.reset().edit(REQUIREMENTS, row, &row.replace('|', "｜"));
+    assert_eq!(project.fires("kairos-tally").says("could not be read").value["fixable"], false);
+}
+
+#[test]
+fn what_hides_a_part_of_an_artifact_is_one_finding() {
+    let project = feature();
+    let text = project.read(REQUIREMENTS);
+    project.edit(REQUIREMENTS, "## Risks", "```\n## Risks").fires("unreadable-file").at("```");
+    project.write(REQUIREMENTS, format!("```markdown\n{text}```\n")).fires("unreadable-file");
+    let risks = &text[text.find("## Risks").unwrap()..text.find("## Success").unwrap()];
+    project.reset().write(RUN, "---\neffort: medium\n---\n").edit(REQUIREMENTS, risks, "");
+    project.fires("kairos-section");
+    let layered = "---\nstatus: COMPLETE\n---\n".to_owned()
+        + &text[text.find("## Summary").unwrap()..text.find("## Scope").unwrap()];
+    project.reset().write(&format!("{FEATURE}/03-implementation.md"), layered);
+    project.fires("kairos-frontmatter").says("`phase`");
+}
+
+#[test]
+fn an_unresolved_scope_gap_blocks_the_release() {
+    let path = format!("{FEATURE}/06-deployment-plan.md");
+    let plan = "---\nphase: release-plan\nstatus: ready\nrisk_counts: {}\n---\n## Scope Gaps\n\n\
+                | ID | Description | Impact | Mitigation/Fix | Disposition |\n|-|-|-|-|-|\n| G1 | No waivers | high | Build them | |\n";
+    let project = feature();
+    project.write(&path, plan).run("check").exits(1).says("G1 is an unresolved scope gap");
+    project.edit(&path, "them | |", "them | Accept |").run("check").exits(0);
 }
 
 #[test]
@@ -468,6 +505,7 @@ fn ledger_legacy_columns() {
         "| — |",
     );
     project.fires("ledger-legacy-columns");
+    project.edit(DECISIONS, "| — |", "| a \\|").fires("ledger-legacy-columns");
     project.commit().copy(&[DECISIONS]).silent();
 }
 

@@ -51,7 +51,7 @@ fn substance(text: &str) -> String {
         .filter(|word| !id::starts_with_id(word.trim_start_matches(['(', '['])));
     let telling = |(at, c): (usize, char), word: &str| {
         let is_point = c == '.' && word[at + 1..].starts_with(|next: char| next.is_ascii_digit());
-        (c.is_alphanumeric() || is_point || "<>≤≥%".contains(c)).then_some(c)
+        (c.is_alphanumeric() || is_point || "<>≤≥%+#".contains(c)).then_some(c)
     };
     words
         .flat_map(|word| word.char_indices().filter_map(move |found| telling(found, word)))

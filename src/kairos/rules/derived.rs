@@ -1,10 +1,12 @@
 //! Front matter that is derived from the rows below it: tallies and statuses.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::front_matter::run_together;
 use crate::data::Node;
 use crate::finding::{Finding, Rule, Severity, Topic};
+use crate::id::{Id, IdKind};
 use crate::kairos::mapping::{Coverage, Mapping};
 use crate::kairos::phase::Shape;
 use crate::kairos::risks::{self, Disposition, Impact, Risk};
@@ -21,7 +23,9 @@ pub static KAIROS_TALLY: Rule = Rule {
     details: "Covers `risk_counts`, `issues_summary`, `findings_summary`, `vulnerabilities`, \
               `backlog_count`, `issues_critical_high` and `ac_gaps`. Dispositions never change a count. \
               Where versions of KAIROS count differently, each way passes.",
-    fix: Some("writes the counts of the rows"),
+    fix: Some(
+        "writes the counts of the rows, unless that would bury a row which could not be read",
+    ),
     example: [
         "risk_counts: { high: 2 }\n\n| R1 | … | high | … | Accept |",
         "risk_counts: { high: 1 }\n\n| R1 | … | high | … | Accept |",
@@ -34,8 +38,8 @@ pub static KAIROS_STATUS: Rule = Rule {
     topic: Topic::Kairos,
     summary: "An artifact has a passing status that its own rows do not allow",
     details: "A review with a critical or high row is not `READY`, unless the gate accepted, deferred or \
-              otherwise set that row aside. A coverage gap, failed coverage and an unenforced contract \
-              also block. A blocking status is never questioned.",
+              otherwise set that row aside. A coverage gap, failed coverage, an unenforced contract and \
+              an unresolved scope gap also block. A blocking status is never questioned.",
     fix: None,
     example: [
         "status: READY\n\n| I1 | … | high | … | Mitigate now |",
@@ -148,10 +152,11 @@ fn tally(source: &Arc<Source>, artifact: &Artifact, mapping: Option<&Mapping>) -
     let right =
         join(wrong.iter().map(|miscount| format!("{}: {}", miscount.key, miscount.right)), ", ");
     let mut finding = KAIROS_TALLY.at(source.at(first.node.span), message);
-    // Setting the counts to zero would bury what is listed.
-    if let Some(span) = artifact.listed_row.filter(|_| artifact.risks.is_empty()) {
-        let help = format!("write the rows as a table with the header {}", risks::header());
-        return Some(finding.related(source.at(span), "a list is not counted").help(help));
+    // Lowering the counts would bury that row.
+    let is_over = wrong.iter().any(|miscount| stated(miscount) > miscount.right as u64);
+    if let Some(span) = unread_row(source, artifact).filter(|_| is_over) {
+        let help = format!("put every row in one table, with plain pipes: {}", risks::header());
+        return Some(finding.related(source.at(span), "this row could not be read").help(help));
     }
     finding = finding.help(format!("write {right}"));
     for Miscount { node, key, right, .. } in &wrong {
@@ -172,6 +177,23 @@ fn tally(source: &Arc<Source>, artifact: &Artifact, mapping: Option<&Mapping>) -
         };
     }
     Some(finding)
+}
+
+/// A line that opens as a row or a list item would, with an ID of a series that this phase counts.
+fn unread_row(source: &Source, artifact: &Artifact) -> Option<Span> {
+    let read: BTreeSet<_> = artifact.rows().filter_map(|row| Some(&row.id.as_ref()?.id)).collect();
+    let is_unread = |id: Id| {
+        id.kind() == IdKind::Row
+            && !read.contains(&id)
+            && read.first().is_none_or(|first| first.series() == id.series())
+    };
+    let lines = source.text.lines().filter(|line| line.starts_with(['|', '｜', '-', '*']));
+    let mut openings = lines.filter_map(|line| {
+        line.split(|c: char| !c.is_alphanumeric()).find(|word| !word.is_empty())
+    });
+    openings
+        .find(|word| Id::parse(word).is_some_and(is_unread))
+        .map(|word| Span::of(word, &source.text))
 }
 
 /// The gate has not set it aside.
@@ -199,6 +221,16 @@ fn status(source: &Arc<Source>, artifact: &Artifact, mapping: Option<&Mapping>) 
         let gap = mapping?.rows.iter().find(|row| row.coverage == Coverage::Gap && !row.partial)?;
         Some((gap.span, format!("no test covers {}", gap.criteria.first()?.first.id)))
     };
+    let scope_gap = || {
+        let tables = artifact.risks.iter().filter(|table| table.heading == "scope gaps");
+        let is_unresolved =
+            |row: &&Risk| row.is_undecided() || row.disposition() == Some(Disposition::Escalate);
+        let gap = tables.flat_map(|table| &table.rows).find(is_unresolved)?;
+        Some((
+            gap.disposition_cell.as_ref()?.span,
+            format!("{} is an unresolved scope gap", gap.name()),
+        ))
+    };
     let (name, passing, blocking, cause) = match artifact.phase {
         Phase::Review => ("status", "READY", "NEEDS_FIXES", reviewed()),
         Phase::Security => (
@@ -211,12 +243,18 @@ fn status(source: &Arc<Source>, artifact: &Artifact, mapping: Option<&Mapping>) 
             "status",
             "READY",
             "NEEDS_FIXES",
-            reviewed().or_else(uncovered).or(field("coverage_summary.status", "FAIL")),
+            reviewed()
+                .or_else(uncovered)
+                .or(field("coverage_summary.status", "FAIL"))
+                .or(field("coverage_summary", "FAIL")),
         ),
         Phase::Qa => ("status", "READY", "NEEDS_ATTENTION", row(&|row, _| row.is_serious())),
-        Phase::Release => {
-            ("status", "ready", "blocked", row(&|_, impact| impact == Impact::Critical))
-        }
+        Phase::Release => (
+            "status",
+            "ready",
+            "blocked",
+            row(&|_, impact| impact == Impact::Critical).or_else(scope_gap),
+        ),
         Phase::Documentation => {
             ("status", "ready", "needs_input", row(&|_, impact| impact <= Impact::Medium))
         }

@@ -64,10 +64,11 @@ fn is_readable(
 
 fn artifact(source: &Arc<Source>, artifact: &Artifact, out: &mut Vec<Finding>) {
     let (front, phase) = (&artifact.front, artifact.phase);
-    let layered = phase == Phase::Implementation && front.word("phase") == Some("3");
+    let layered = phase == Phase::Implementation
+        && front.word("phase").map_or(front.word("status") == Some("COMPLETE"), |word| word == "3");
     let mut wanted = if layered { LAYERED_FIELDS.into() } else { phase.fields() };
     let agent = phase.agent().filter(|_| !layered);
-    if agent.is_some() {
+    if agent.is_some() || layered {
         wanted.insert(0, Field { name: "phase", shape: Shape::Any, required: true });
     }
     if !is_readable(source, front, &wanted, out) {

@@ -141,7 +141,7 @@ fn header(source: &Arc<Source>, file: &LedgerFile) -> Option<Finding> {
         .chain(rows)
         .filter(|_| regular);
     Some(lines.fold(finding, |finding, (line, cell)| {
-        let text = if source.slice(line).ends_with('|') {
+        let text = if source.slice(line).ends_with('|') && !source.slice(line).ends_with("\\|") {
             format!(" {cell} |")
         } else {
             format!(" | {cell}")

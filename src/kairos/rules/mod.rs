@@ -19,9 +19,18 @@ pub fn check(project: &Project, out: &mut Vec<Finding>) {
     for feature in &features {
         let citable = feature.citable();
         front_matter::check(feature, out);
+        let before = out.len();
         criteria::check(feature, citable.as_ref(), out);
+        let is_about_risks = |finding: &Finding| {
+            finding.rule.name == criteria::KAIROS_SECTION.name && finding.subject == "Risks"
+        };
+        let lacks_risks = out[before..].iter().any(is_about_risks);
         ledgers::check(feature, citable.as_ref(), out);
         for (document, artifact) in feature.artifacts() {
+            // The tally and the Summary speak of the section that is missing.
+            if lacks_risks && artifact.requirements.is_some() && artifact.risks.is_empty() {
+                continue;
+            }
             let source = &document.source;
             let before = out.len();
             if artifact.variant != Variant::Frozen {

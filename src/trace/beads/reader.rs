@@ -49,6 +49,8 @@ pub fn read_listing(path: &RepoPath, input: &mut dyn BufRead) -> Result<Export, 
         issues: &'a RawValue,
         #[serde(default)]
         has_more: bool,
+        /// How many came before this page.
+        offset: Option<u64>,
     }
 
     let text = decoded(input)?;
@@ -58,7 +60,10 @@ pub fn read_listing(path: &RepoPath, input: &mut dyn BufRead) -> Result<Export, 
         if let Some(Ok(envelope)) =
             list.starts_with('{').then(|| serde_json::from_str::<Envelope>(list))
         {
-            (list, truncated) = (envelope.issues.get(), truncated || envelope.has_more);
+            (list, truncated) = (
+                envelope.issues.get(),
+                truncated || envelope.has_more || envelope.offset > Some(0),
+            );
         }
     }
     let spread = list.lines().next().is_some_and(|line| line.trim() == "{");
