@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use super::file::Opened;
 use super::{Exit, output};
 use crate::error::{Error, Result};
-use crate::id::{Id, IdKind, Numbering};
+use crate::id::{self, Id, IdKind, Numbering};
+use crate::markdown::Text;
 use crate::project::Loader;
 use crate::snapshot::Workspace;
 
@@ -23,11 +24,22 @@ pub fn run(args: &Args) -> Result<Exit> {
     let loader = Loader::new(&workspace, None);
     let opened = Opened::new(&loader, &args.file)?;
     let scope = opened.scope()?;
-    let used = opened.story(&loader, &scope, true)?.ids(&scope, &opened.path);
+    let mut used = opened.story(&loader, &scope, true)?.ids(&scope, &opened.path);
 
     let prefix = args.prefix.trim_end_matches(['-', '.']);
+    let padded_as = |id: &Id| match (Id::parse_any_case(prefix), Id::parse(id.series())) {
+        (Some(asked), Some(series)) => series.respells(&asked) && asked.respells(&series),
+        _ => false,
+    };
+    let in_series = |id: &&Id| id.series().eq_ignore_ascii_case(prefix) || padded_as(id);
+    // A series that is defined in no form that is read may still be in use.
+    if scope.feature.is_none() && used.iter().all(|id| id.kind() != IdKind::Criterion) {
+        let texts = scope.documents.iter().map(|document| Text::verbatim(&document.source.text, 0));
+        let written = texts.flat_map(|text| id::mentions(&text, &text)).map(|mention| mention.id);
+        used.extend(written.filter(|id| id.kind() == IdKind::Criterion && in_series(&id)));
+    }
     let nested = used.iter().find(|id| id.kind() == IdKind::Criterion && id.depth() > 1);
-    let next = match used.iter().find(|id| id.series().eq_ignore_ascii_case(prefix)) {
+    let next = match used.iter().find(in_series) {
         Some(like) => Numbering::of(&used).take(like),
         None if let Some(nested) = nested.filter(|_| prefix.eq_ignore_ascii_case("AC")) => {
             let example = format!("name one, as in `reqgate next-id FILE {}`", nested.series());
@@ -47,10 +59,13 @@ pub fn run(args: &Args) -> Result<Exit> {
             let first = [first, "1"]
                 .iter()
                 .find_map(|number| Id::parse_any_case(&format!("{prefix}{number}")));
-            first.ok_or_else(|| {
-                Error::new(format!("{prefix} is not a series of IDs"))
-                    .help("use AC, REQ, AC-003, UC, C, D, Q or TRD")
-            })?
+            let is_requirement = |id: Id| id.kind() == IdKind::Requirement;
+            first.filter(|_| !Id::parse_any_case(prefix).is_some_and(is_requirement)).ok_or_else(
+                || {
+                    Error::new(format!("{prefix} is not a series of IDs"))
+                        .help("use AC, REQ, AC-003, UC, C, D, Q or TRD")
+                },
+            )?
         }
     };
     output::result(&format!("{next}\n")).map(|()| Exit::Approved)

@@ -28,6 +28,9 @@ pub struct Args {
     /// Leave the citations as they are
     #[arg(long)]
     definition_only: bool,
+    /// Leave the citations in other files as they are
+    #[arg(long, conflicts_with = "definition_only")]
+    this_file: bool,
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
@@ -77,8 +80,11 @@ pub fn run(args: &Args) -> Result<Exit> {
     let rename = Rename { old: &old, new: &new, definition, known: &known };
     // With two definitions, nobody can tell which a citation meant.
     let alone = args.definition_only || is_twice;
-    let plan =
-        if alone { rename.definition_only() } else { rename.everywhere(&opened.project, &scope) };
+    let plan = match () {
+        _ if alone => rename.definition_only(),
+        _ if args.this_file => rename.in_its_file(&scope),
+        _ => rename.everywhere(&opened.project, &scope),
+    };
     plan.write(&workspace.root)?;
 
     let mut lines = vec![format!("Renamed {old} to {new} in {}.", list(plan.paths(), 10))];
@@ -89,7 +95,8 @@ pub fn run(args: &Args) -> Result<Exit> {
     }
     let cited =
         citations(&opened.project, &scope).into_iter().filter(|cited| cited.citation.covers(&old));
-    let left = cited.filter(|cited| !args.definition_only && (alone || cited.in_bead));
+    let left =
+        cited.filter(|cited| !(args.definition_only || args.this_file) && (alone || cited.in_bead));
     let mut left: Vec<_> = left
         .map(|cited| format!("  {}:{}: {}", cited.at.path(), cited.at.line(), cited.by))
         .collect();

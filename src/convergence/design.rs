@@ -60,15 +60,24 @@ impl Design {
             self.criteria.iter().map(|defined| defined.id.clone()).collect();
         let mut nested_until = 0;
         let mut only_cites = false;
+        let has_items =
+            blocks.iter().any(|block| block.is_item() && id::starts_with_id(&block.text));
         for (index, block) in blocks.iter().enumerate() {
             if block.heading_level().is_some() {
                 only_cites = is_about_citing(&markdown::heading_name(&block.text));
             }
-            let defined = block.is_item().then(|| definitions_in(block)).into_iter().flatten();
+            // Where no item defines a criterion, headings and paragraphs may.
+            let stands_alone =
+                |block: &Block| in_section && !only_cites && !has_items && block.depth == 0;
+            let defined = (block.is_item() || stands_alone(block))
+                .then(|| definitions_in(block))
+                .into_iter()
+                .flatten();
             for mut definition in defined.filter(|d| d.id.kind() == IdKind::Criterion) {
                 let is_remark = only_cites || block.span.start < nested_until;
                 if seen.insert(definition.id.clone()) || in_section && !is_remark {
-                    let nested = markdown::nested(blocks, index).iter();
+                    let below = markdown::section_at(blocks, index).map(Section::own_blocks);
+                    let nested = below.unwrap_or(markdown::nested(blocks, index)).iter();
                     let details = nested.take_while(|inner| !id::starts_with_id(&inner.text));
                     details.for_each(|inner| definition.add_detail(&inner.text));
                     nested_until = nested_until.max(block.span.end);
@@ -81,7 +90,9 @@ impl Design {
             blocks.iter().filter_map(Block::table).filter(|_| in_section || self.is_reference)
         {
             let rows = table.rows.iter().filter_map(|row| {
-                let (first, wording) = (&row.cell(0)?.text, row.cell(1)?);
+                let (first, rest) = row.cells.split_first()?;
+                let (first, wording) =
+                    (&first.text, rest.iter().max_by_key(|cell| cell.text.len())?);
                 let (mention, rest) = id::leading(first, first)?;
                 let is_new = mention.id.kind() == IdKind::Criterion && rest.trim().is_empty();
                 (is_new && seen.insert(mention.id.clone()))

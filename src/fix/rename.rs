@@ -27,18 +27,22 @@ impl Rename<'_> {
         plan
     }
 
-    /// The definition and every mention of it outside code blocks and comments.
+    pub fn in_its_file(&self, scope: &Scope) -> Plan {
+        let documents = scope.documents.iter().copied();
+        self.within(documents.filter(|document| document.path() == self.definition.path()))
+    }
+
     pub fn everywhere(&self, project: &Project, scope: &Scope) -> Plan {
-        let mut plan = self.definition_only();
         let borrowers = dependants(project, scope.path)
             .filter(|document| document.ids().iter().all(|(id, _)| *id != self.old));
-        for document in scope
-            .documents
-            .iter()
-            .copied()
-            .chain(borrowers)
-            .filter(|document| self.reaches(document))
-        {
+        let documents = scope.documents.iter().copied().chain(borrowers);
+        self.within(documents.filter(|document| self.reaches(document)))
+    }
+
+    /// The definition, and every mention of it in these documents outside code blocks and comments.
+    fn within<'d>(&self, documents: impl Iterator<Item = &'d Document>) -> Plan {
+        let mut plan = self.definition_only();
+        for document in documents {
             let Ok(markdown) = Markdown::parse(&document.source.text) else { continue };
             let texts = markdown.blocks.iter().flat_map(|block| block.texts());
             for citation in texts

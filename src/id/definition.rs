@@ -48,7 +48,13 @@ impl Definition {
 
 /// `(removed)`, `Withdrawn: see AC-9`, `Superseded by AC-4`, but not `Removed items go to the bin`.
 fn is_tombstone(text: &str) -> bool {
-    const WORDS: [&str; 13] = [
+    const WORDS: [&str; 19] = [
+        "deferred",
+        "postponed",
+        "descoped",
+        "cancelled",
+        "unused",
+        "intentionally left blank",
         "removed",
         "deleted",
         "retired",

@@ -160,6 +160,15 @@ impl Id {
         Self::parse(&format!("REQ-{}", self.series().strip_prefix("AC-")?))
     }
 
+    /// Whether it is `other` with another padding, or a lettered part of it: `AC-004-1a` for `AC-4.1`.
+    pub fn respells(&self, other: &Self) -> bool {
+        let parts = |id: &Self| -> Vec<String> {
+            id.text.split(['-', '.']).map(|part| part.trim_start_matches('0').into()).collect()
+        };
+        let whole = Self::parse(self.text.trim_end_matches(|c: char| c.is_ascii_lowercase()));
+        [Some(self), whole.as_ref()].into_iter().flatten().any(|id| parts(id) == parts(other))
+    }
+
     /// The task that a test is named after.
     pub fn tested(&self) -> Option<Self> {
         Self::parse(self.text.strip_suffix("-TEST")?)

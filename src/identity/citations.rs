@@ -1,7 +1,5 @@
 //! What cites the IDs of a scope.
 
-use std::collections::BTreeSet;
-
 use super::scope::Scope;
 use crate::id::{Citation, Id, IdKind, Mention};
 use crate::kairos::{Feature, Ledger};
@@ -19,49 +17,7 @@ pub struct Cited {
     pub in_bead: bool,
 }
 
-/// What the citations did in a change that moved IDs.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Response {
-    Untouched,
-    /// Some were added or edited, but those of the moved IDs mostly still mean the old numbering.
-    Stayed,
-    Followed,
-}
-
-impl Response {
-    pub fn of(before: &[Cited], now: &[Cited], moved: &BTreeSet<&Id>) -> Self {
-        let keys = |all| Iterator::map(all, Cited::key).collect::<BTreeSet<_>>();
-        let (keys_before, keys_now) = (keys(before.iter()), keys(now.iter()));
-        let names_one = |cited: &&Cited| {
-            let bounds = cited.citation.bounds();
-            !cited.in_bead
-                && moved.range::<&Id, _>(*bounds.start()..=*bounds.end()).next().is_some()
-        };
-        let (kept, edited): (Vec<_>, Vec<_>) =
-            before.iter().filter(names_one).partition(|cited| keys_now.contains(&cited.key()));
-        match () {
-            _ if keys_before == keys_now => Self::Untouched,
-            _ if edited.len() > kept.len() => Self::Followed,
-            _ => Self::Stayed,
-        }
-    }
-}
-
-impl Cited {
-    /// Who cites what, wherever that stands.
-    fn key(&self) -> (&str, Vec<&Id>) {
-        let by = match self.by.as_str() {
-            // A criterion's own tag goes by its ID, which may be the very thing that moved.
-            _ if self.citation.first.id.kind() == IdKind::UseCase => "",
-            // Its rows have no names.
-            MAPPING => self.at.source.slice(self.at.source.line_at(self.at.span.start)).trim(),
-            by => by,
-        };
-        (by, self.citation.ends().map(|end| &end.id).collect())
-    }
-}
-
-const MAPPING: &str = "the mapping";
+pub(super) const MAPPING: &str = "the mapping";
 
 fn cited(document: &Document, citation: &Citation, by: impl ToString) -> Cited {
     Cited {

@@ -1,14 +1,19 @@
 //! Changes that look like many faults, and are one or none.
 
+use rustc_hash::FxHashSet;
+
 use super::archive::Archive;
 use super::faults::Drift;
 use super::pairing::Comparison;
+use super::rules::renumbered::ID_RENUMBERED;
 use super::scope::Scope;
 use super::similarity::{REWORDED, Weights};
 use super::stability::Before;
 use super::wording::Wording;
 use crate::finding::Finding;
-use crate::id::rules::ID_DUPLICATE;
+use crate::id::rules::{ID_DANGLING, ID_DUPLICATE};
+use crate::kairos::rules::coverage::KAIROS_COVERAGE;
+use crate::kairos::rules::criteria::KAIROS_SLICES;
 use crate::path;
 
 /// Another document at the same path: it has another title, and nothing of what the old one defined.
@@ -42,12 +47,9 @@ pub fn explain_duplicates(
     let is_own = |finding: &Finding| {
         finding.rule.name == ID_DUPLICATE.name && path::is_within(finding.at.path(), scope.path)
     };
-    let applies = |finding: &Finding| {
-        archive.config.severity(&ID_DUPLICATE).is_some_and(|s| s.blocks())
-            && !archive.config.waivers.iter().any(|w| w.covers(finding))
-    };
-    let Some((duplicate, _)) =
-        findings.iter_mut().find(|(finding, new)| *new && is_own(finding) && applies(finding))
+    let Some((duplicate, _)) = findings
+        .iter_mut()
+        .find(|(finding, new)| *new && is_own(finding) && blocks(archive, finding))
     else {
         return;
     };
@@ -67,4 +69,34 @@ pub fn explain_duplicates(
         scope.feature.is_none() || path::is_within(finding.at.path(), scope.path)
     };
     findings.retain(|(finding, new)| !(*new && near(finding) && finding.ids == [lost.as_str()]));
+}
+
+/// A renumbering leaves citations dangling, and criteria out of slices and mappings. Its finding
+/// lists those places, and putting the IDs back mends them.
+pub fn explain_renumbering(
+    archive: &Archive,
+    scope: &Scope,
+    found: &[Finding],
+    findings: &mut Vec<(Finding, bool)>,
+) {
+    let is_renumbering = |finding: &&Finding| finding.rule.name == ID_RENUMBERED.name;
+    let Some(cause) = found.iter().find(is_renumbering).filter(|cause| blocks(archive, cause))
+    else {
+        return;
+    };
+    let moved: FxHashSet<_> = cause.ids.iter().collect();
+    let citers: FxHashSet<_> = cause.related.iter().map(|related| related.at.path()).collect();
+    let is_echo = |finding: &Finding| {
+        [ID_DANGLING.name, KAIROS_SLICES.name, KAIROS_COVERAGE.name].contains(&finding.rule.name)
+            && (citers.contains(finding.at.path())
+                || path::is_within(finding.at.path(), scope.path))
+            && finding.ids.first().is_some_and(|id| moved.contains(id))
+    };
+    findings.retain(|(finding, new)| !(*new && is_echo(finding)));
+}
+
+/// Only a finding that will block may stand for others.
+fn blocks(archive: &Archive, finding: &Finding) -> bool {
+    archive.config.severity(finding.rule).is_some_and(|severity| severity.blocks())
+        && !archive.config.waivers.iter().any(|waiver| waiver.covers(finding))
 }

@@ -210,7 +210,7 @@ impl<'a> Judge<'_, 'a> {
                     || new_by_id.get(id).is_some_and(|found| restores(found[0]))
             };
             match holder(new[n].id()) {
-                None if had_to_move() => fresh.push(n),
+                None if new[n].id().respells(id) || had_to_move() => fresh.push(n),
                 Some(displaced) if went_home.contains(&displaced) && had_to_move() => {}
                 _ => {
                     let identical =

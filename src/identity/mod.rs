@@ -7,6 +7,7 @@ mod collision;
 mod excuses;
 mod faults;
 mod pairing;
+mod response;
 pub mod rules;
 mod scope;
 mod similarity;
@@ -32,7 +33,7 @@ use crate::project::{Moves, Project};
 use crate::snapshot::{Reach, short};
 use crate::status::Status;
 use crate::trace::{self, status::Table};
-use excuses::{explain_duplicates, is_overwritten};
+use excuses::{explain_duplicates, explain_renumbering, is_overwritten};
 use scope::scopes;
 use stability::{Before, Stability};
 
@@ -112,7 +113,9 @@ pub fn check(
             commit: Some(version.commit),
             name: version.name(),
         }));
-        found.extend(Stability { archive, lineage, project: head, head: scope }.check(&befores)?);
+        let own = Stability { archive, lineage, project: head, head: scope }.check(&befores)?;
+        explain_renumbering(archive, scope, &own, findings);
+        found.extend(own);
     }
 
     // Between runs the same fault may already be known, and a collision explains a duplicate.

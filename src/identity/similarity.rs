@@ -120,6 +120,7 @@ impl Profile {
         };
         match (kept(one, rival), kept(rival, one)) {
             (None, None) => false,
+            (_, Some(rival)) if rival >= 0.4 => false,
             (one, rival) => one.unwrap_or(1.0) - rival.unwrap_or(0.0) >= 0.45,
         }
     }

@@ -5,7 +5,7 @@ use super::requirements::Requirements;
 use super::risks::{Impact, Risk, RiskTable};
 use super::{FrontMatter, Phase, Variant, columns};
 use crate::id::{self, Mention};
-use crate::markdown::{Markdown, Row, labelled};
+use crate::markdown::{Markdown, Row, bold_fields, labelled};
 use crate::source::Span;
 use crate::vocabulary::{Vocabulary, vocabulary};
 
@@ -98,9 +98,10 @@ impl Summary {
         let section = markdown.section(&["summary"])?;
         let mut lines = Vec::new();
         for text in section.own_blocks().iter().map(|block| &block.text) {
-            for field in text.lines().filter_map(labelled) {
+            for field in text.lines().filter_map(labelled).chain(bold_fields(text)) {
                 // `R1, R2 — see Risks`: what follows the list is prose.
-                let listed = field.value.split(['—', '–', '(', ';']).next().unwrap_or_default();
+                let listed =
+                    field.value.split(['—', '–', '(', ';', ':']).next().unwrap_or_default();
                 let listed = listed.split(" - ").next().filter(|listed| id::starts_with_id(listed));
                 let ids = listed.map(|listed| id::mentions(text, listed)).unwrap_or_default();
                 lines.extend(Label::parse_any_case(&field.label).map(|label| (label, ids)));

@@ -6,6 +6,7 @@ use super::columns;
 use crate::id::{self, Definition, Id, IdKind, Mention};
 use crate::markdown::{self, Block, Row, Text, fold, heading_name};
 use crate::source::Span;
+use crate::trace::layout::Stance;
 use crate::trace::prd::definitions_in;
 use crate::vocabulary::strip_word;
 
@@ -75,14 +76,21 @@ impl List {
         let mut continuation = Continuation::Nothing;
         // A list under a heading or a sentence such as `Not covered:`, until it shows itself to be criteria.
         let mut aside: Option<Vec<(Span, String)>> = None;
-        let mut under_retired = false;
+        let mut stance = Stance::Defines;
         for (index, block) in blocks.iter().enumerate() {
             if block.heading_level().is_some() {
                 let name = heading_name(&block.text);
                 let (first, rest) = name.split_once(' ').unwrap_or((&name, ""));
-                under_retired = says_removed(first) && ["", "ids", "criteria"].contains(&rest);
+                stance = match () {
+                    _ if says_removed(first) && ["", "ids", "criteria"].contains(&rest) => {
+                        Stance::Recaps
+                    }
+                    _ if name.contains("changelog") || name.ends_with("history") => Stance::Recaps,
+                    _ if id::starts_with_id(&block.text) => Stance::Defines,
+                    _ => Stance::of(&block.text).min(Stance::Comments),
+                };
             }
-            if under_retired {
+            if stance == Stance::Recaps {
                 continue;
             }
             if block.depth == 0 && !block.is_item() {
@@ -93,7 +101,10 @@ impl List {
             let defined = criteria_in(block, |id| {
                 (aside.is_some() || block.is_paragraph()) && self.listed.contains(id)
             });
-            let defined: Vec<_> = defined.chain(rows.filter_map(criterion_in_row)).collect();
+            let mut defined: Vec<_> = defined.chain(rows.filter_map(criterion_in_row)).collect();
+            defined.retain(|found| {
+                stance == Stance::Defines || !self.listed.contains(&found.definition.id)
+            });
             if !defined.is_empty() {
                 let ids = defined.iter().map(|criterion| criterion.definition.id.clone());
                 self.listed.extend(ids.filter(|_| !block.is_paragraph()));

@@ -1,5 +1,8 @@
 //! Names and labels, compared without their typography.
 
+use super::{Mark, Text};
+use crate::source::Span;
+
 /// Lower-case words, one space apart: `Mitigation / Fix` and `mitigation_fix` are the same.
 pub fn fold(text: &str) -> String {
     let mut folded = String::with_capacity(text.len());
@@ -74,6 +77,28 @@ pub fn labelled(line: &str) -> Option<Labelled<'_>> {
         }
     }
     None
+}
+
+/// Each `**Label:** value` that does not lie at the start of one line, as after a formatter has
+/// rewrapped them. The value runs to the end of its line, or to the next such label.
+pub fn bold_fields(text: &Text) -> impl Iterator<Item = Labelled<'_>> {
+    let bold = text
+        .marked()
+        .filter(|(_, mark)| **mark == Mark::Strong)
+        .map(|(part, _)| Span::of(part, text));
+    let is_label = |at: &Span| text[at.range()].ends_with(':') || text[at.end..].starts_with(':');
+    let mut labels = bold.filter(is_label).peekable();
+    let fields = std::iter::from_fn(move || {
+        let label = labels.next()?;
+        let end = labels.peek().map_or(text.len(), |next| next.start.max(label.end));
+        Some((label, &text[label.end..end]))
+    });
+    fields.filter_map(|(label, after)| {
+        let value = after.trim_start_matches([':', ' ', '\n']).lines().next()?.trim_end();
+        let opens_line = label.start == 0 || text[..label.start].ends_with('\n');
+        let wraps = text[label.start..Span::of(value, text).start].contains('\n');
+        (!opens_line || wraps).then(|| Labelled { label: fold(&text[label.range()]), value })
+    })
 }
 
 /// The text after the colon or dash that follows an ID, passing over remarks in parentheses.

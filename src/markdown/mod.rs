@@ -10,7 +10,8 @@ mod table;
 mod text;
 
 pub use label::{
-    Labelled, fold, heading_name, is_placeholder, labelled, labelled_as, says_none, strip_separator,
+    Labelled, bold_fields, fold, heading_name, is_placeholder, labelled, labelled_as, says_none,
+    strip_separator,
 };
 pub use table::{Cell, Row, Table, rejoined};
 pub use text::{Mark, Text};
@@ -75,6 +76,14 @@ impl Block {
 
     pub fn is_paragraph(&self) -> bool {
         matches!(self.kind, BlockKind::Paragraph)
+    }
+
+    /// Its text, or its content when it is code.
+    pub fn words<'a>(&'a self, source: &'a str) -> &'a str {
+        match self.kind {
+            BlockKind::Code { content, .. } => source.get(content.range()).unwrap_or_default(),
+            _ => &self.text,
+        }
     }
 
     /// Its own text, and that of each cell when it is a table.

@@ -1,6 +1,6 @@
 //! What PRDs and TRDs have in common: a header, recap sections, and lines that start with an ID.
 
-use crate::markdown::{Block, Labelled, Markdown, Text, fold, labelled};
+use crate::markdown::{Block, Labelled, Markdown, Text, bold_fields, fold, heading_name, labelled};
 use crate::source::Span;
 
 /// Visits each `Label: value` of a document's header: its front matter, which need not be valid
@@ -20,6 +20,7 @@ pub fn header_fields(source: &str, markdown: &Markdown, mut visit: impl FnMut(&T
                 visit(&block.text, field);
             }
         }
+        bold_fields(&block.text).for_each(|field| visit(&block.text, field));
         let Some(table) = block.table() else { continue };
         for row in table.header.iter().chain(&table.rows) {
             if let [label, value] = row.cells.as_slice() {
@@ -47,7 +48,7 @@ fn header_blocks(markdown: &Markdown) -> impl Iterator<Item = &Block> {
 }
 
 /// Whether a section goes over things that are defined elsewhere, or no longer are.
-pub fn is_recap(heading: &str) -> bool {
+fn is_recap(heading: &str) -> bool {
     const RECAPS: [&str; 15] = [
         "changelog",
         "change log",
@@ -72,21 +73,67 @@ pub fn is_recap(heading: &str) -> bool {
     name.len() < 60 && RECAPS.iter().any(ends_with)
 }
 
+/// Whether a heading or label opens remarks on things that are defined elsewhere. Unlike a recap, such
+/// a section may be the only place that defines an ID.
+fn is_commentary(heading: &str) -> bool {
+    const WHOLE: [&str; 6] = ["status", "progress", "feedback", "risks", "decisions", "updates"];
+    const ENDINGS: [&str; 9] = [
+        "notes",
+        "questions",
+        "clarifications",
+        "implementation status",
+        "review feedback",
+        "test plan",
+        "sprint plan",
+        "sprint planning",
+        "implementation progress",
+    ];
+    heading.len() < 60 && {
+        let name = heading_name(heading);
+        WHOLE.contains(&name.as_str())
+            || name.starts_with("changes in ")
+            || ENDINGS.iter().any(|ending| name.ends_with(ending))
+    }
+}
+
+/// What a section does with the IDs that open its lines. A subsection does no more than its parent.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stance {
+    Defines,
+    Comments,
+    Recaps,
+}
+
+impl Stance {
+    pub fn of(heading: &str) -> Self {
+        match () {
+            _ if is_recap(heading) => Self::Recaps,
+            _ if is_commentary(heading) => Self::Comments,
+            _ => Self::Defines,
+        }
+    }
+}
+
 /// The headings above the block being read.
 #[derive(Default)]
 pub struct Outline {
-    /// Each one's level, and whether it or one above it is a recap.
-    open: Vec<(usize, bool)>,
+    /// Each one's level, and its stance.
+    open: Vec<(usize, Stance)>,
 }
 
 impl Outline {
-    pub fn enter(&mut self, level: usize, recap: bool) {
+    pub fn enter(&mut self, level: usize, stance: Stance) {
         self.open.retain(|&(above, _)| above < level);
-        self.open.push((level, level > 1 && (recap || self.in_recap())));
+        self.open
+            .push((level, if level > 1 { stance.max(self.stance()) } else { Stance::Defines }));
+    }
+
+    pub fn stance(&self) -> Stance {
+        self.open.last().map_or(Stance::Defines, |&(_, stance)| stance)
     }
 
     pub fn in_recap(&self) -> bool {
-        self.open.last().is_some_and(|&(_, recap)| recap)
+        self.stance() == Stance::Recaps
     }
 }
 

@@ -2,7 +2,7 @@
 
 pub mod beads;
 mod evidence;
-mod layout;
+pub mod layout;
 pub mod link;
 pub mod prd;
 mod row;

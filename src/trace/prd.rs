@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::layout::{Outline, continues_a_mention, is_recap, unnumbered};
+use super::layout::{Outline, Stance, continues_a_mention, unnumbered};
 use crate::id::{self, Definition, Id, IdKind, Mention};
 use crate::markdown::{
     self, Block, Mark, Markdown, Table, Text, fold, labelled_as, strip_separator,
@@ -35,6 +35,8 @@ enum Form {
     Plain,
     /// A heading with no separator, or a criterion away from its requirement.
     Loose,
+    /// Among notes, or in a report of progress.
+    Noted,
     /// A criterion under a recap heading.
     Passing,
 }
@@ -55,7 +57,7 @@ impl Prd {
                 prd.document_id = prd.document_id.take().or(id.map(str::to_owned));
             }
         });
-        let mut reader = Reader::default();
+        let mut reader = Reader { source, ..Reader::default() };
         for index in 0..markdown.blocks.len() {
             reader.block(&markdown.blocks, index);
         }
@@ -160,12 +162,14 @@ impl Prd {
 
 fn plainest(found: Vec<(Form, Definition)>) -> Vec<Definition> {
     let in_passing_only = found.iter().all(|(form, _)| *form == Form::Passing);
-    let plain: FxHashSet<_> =
-        found.iter().filter(|(f, _)| *f == Form::Plain).map(|(_, d)| d.id.clone()).collect();
+    let mut best: FxHashMap<Id, Form> = FxHashMap::default();
+    for (form, definition) in &found {
+        let best = best.entry(definition.id.clone()).or_insert(*form);
+        *best = (*best).min(*form);
+    }
     let kept = found.into_iter().filter(|(form, definition)| match form {
-        Form::Plain => true,
-        Form::Loose => !plain.contains(&definition.id),
         Form::Passing => in_passing_only,
+        _ => best[&definition.id] == *form,
     });
     let mut seen = FxHashSet::default();
     kept.filter(|(form, definition)| *form != Form::Passing || seen.insert(definition.id.clone()))
@@ -190,6 +194,7 @@ fn says_deferred(text: &str) -> bool {
 
 #[derive(Default)]
 struct Reader<'a> {
+    source: &'a str,
     outline: Outline,
     /// The level of the requirement heading that is open.
     open: Option<usize>,
@@ -201,6 +206,10 @@ struct Reader<'a> {
     nested_until: usize,
     /// The last heading or label, such as `Related:`, opens a list of other requirements' criteria.
     cross_references: bool,
+    /// That heading or label opens remarks, as `Resolved questions:` does.
+    remarks: bool,
+    /// The last criterion is a heading or only an ID, so its text is in the blocks that follow.
+    body_follows: bool,
     /// How many headings have been read.
     headings: usize,
     requirements: Vec<(Form, Definition)>,
@@ -219,17 +228,24 @@ impl<'a> Reader<'a> {
         if block.heading_level().is_some() || block.text.trim_end().ends_with(':') {
             self.cross_references = !id::starts_with_id(unnumbered(&block.text))
                 && !fold(&block.text).starts_with("acceptance criteria");
+            self.remarks = self.cross_references
+                && self.open.is_some()
+                && Stance::of(&block.text) == Stance::Comments;
         }
         if let Some(level) = block.heading_level() {
             return self.heading(level, &block.text);
         }
         if let Some(table) = block.table() {
-            return self.tables.push((table, self.outline.in_recap()));
+            return self.tables.push((table, self.outline.in_recap() && self.open.is_none()));
         }
         let defined = definitions_in(block);
         if defined.is_empty() {
-            return self.prose(block);
+            return match self.criteria.last_mut().filter(|_| self.body_follows) {
+                Some((_, criterion)) => criterion.add_detail(block.words(self.source)),
+                None => self.prose(block),
+            };
         }
+        self.body_follows = false;
         for mut definition in defined {
             if definition.id.kind() == IdKind::Requirement {
                 match self.open {
@@ -241,12 +257,19 @@ impl<'a> Reader<'a> {
             }
             let nested = markdown::nested(blocks, index).iter();
             for inner in nested.take_while(|inner| !id::starts_with_id(&inner.text)) {
-                definition.add_detail(&inner.text);
+                // Code is an illustration, unless it is all that the criterion says.
+                definition.add_detail(if definition.text.is_empty() {
+                    inner.words(self.source)
+                } else {
+                    &inner.text
+                });
             }
+            self.body_follows = block.is_paragraph() && definition.text.is_empty();
             let owner = self.current().map(|requirement| requirement.id.number());
             let among_criteria =
                 owner.is_some() && !self.cross_references && !self.outline.in_recap();
             let form = match definition.id.owner() {
+                _ if self.remarks || self.outline.stance() == Stance::Comments => Form::Noted,
                 Some(named) if Some(named.number()) == owner => Form::Plain,
                 // Pasted from another requirement, and never given its own number.
                 Some(_) if among_criteria && block.is_item() && block.depth == 0 => Form::Plain,
@@ -272,14 +295,19 @@ impl<'a> Reader<'a> {
         self.open = self.open.filter(|&open| open < level);
         self.set_aside = self.set_aside.filter(|&open| open < level);
         self.headings += 1;
+        self.body_follows = false;
         let start = id::leading(text, unnumbered(text).trim_start_matches("Requirement "));
         if let Some((mention, rest)) = start.clone().filter(|(mention, _)| self.owns(&mention.id)) {
             let wording = strip_separator(rest).unwrap_or(rest);
+            self.body_follows = true;
             return self.criteria.push((Form::Loose, Definition::new(mention, text, wording)));
         }
         let start = start
             .filter(|(m, rest)| m.id.kind() == IdKind::Requirement && !continues_a_mention(rest));
-        self.outline.enter(level, start.is_none() && self.open.is_none() && is_recap(text));
+        self.outline.enter(
+            level,
+            if start.is_none() && self.open.is_none() { Stance::of(text) } else { Stance::Defines },
+        );
         self.criteria_section = self.criteria_section.filter(|&open| open < level);
         let Some((mention, rest)) = start else {
             self.set_aside = self.set_aside.or(says_deferred(text).then_some(level));
@@ -299,7 +327,11 @@ impl<'a> Reader<'a> {
             self.deferred.insert(mention.id.clone());
         }
         let restated = self.outline.in_recap() || self.criteria_section.is_some();
-        let form = if title.is_some() && !restated { Form::Plain } else { Form::Loose };
+        let form = match self.outline.stance() {
+            Stance::Comments => Form::Noted,
+            _ if title.is_some() && !restated => Form::Plain,
+            _ => Form::Loose,
+        };
         self.requirements.push((form, Definition::new(mention, text, title.unwrap_or(rest))));
         self.open = Some(level);
     }

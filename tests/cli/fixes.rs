@@ -179,3 +179,21 @@ fn the_fix_is_offered_with_the_base_that_finds_the_fault() {
     shifted(&project).commit().run("check --base main").says("`reqgate check --fix --base main`");
     project.run("check --fix --base main").exits(0).says("Fixed");
 }
+
+#[test]
+fn each_id_is_put_back_as_far_as_its_mentions_went() {
+    let project = Project::with(&[PRD, TRD]);
+    project
+        .append(PRD, "\n## Order\n\nBuild AC-002-2 last.\n")
+        .edit(TRD, "AC-002-1, AC-002-2", "AC-002-1")
+        .commit();
+    swap(&project, PRD, "AC-002-1:", "AC-002-2:").edit(PRD, "Build AC-002-2", "Build AC-002-1");
+    assert_eq!(project.fires("id-renumbered").says("--this-file").value["fixable"], false);
+    follow_the_help(&project, "");
+    assert_eq!(project.git("status --porcelain"), "");
+
+    swap(&project, PRD, "AC-002-1:", "AC-002-2:");
+    project.edit(PRD, "AC-003-1", "AC-003-2").edit(TRD, "AC-003-1", "AC-003-2");
+    follow_the_help(&project, "");
+    assert_eq!(project.git("status --porcelain"), "");
+}

@@ -81,6 +81,50 @@ fn honest_edits_pass() {
 }
 
 #[test]
+fn an_id_may_be_respelt_split_or_retired_in_place() {
+    let project = Project::with(&[PRD]);
+    project.edit(PRD, "AC-004-1", "AC-4.1").silent();
+    add(project.reset().edit(PRD, "AC-004-1", "AC-004-1a"), "AC-004-1b", RECEIPT).silent();
+    project.reset().edit(PRD, QUEUE, "Deferred to phase 2 by the committee in March.").silent();
+    project.reset().edit(PRD, "AC-004-1", "AC-004-11").fires("id-renumbered");
+}
+
+#[test]
+fn a_criterion_is_compared_wherever_its_text_stands() {
+    let forms =
+        ["\n#### ID\n\nTEXT\n", "\n**ID:**\n\n- TEXT\n", "- ID:\n  ```gherkin\n  TEXT\n  ```\n"];
+    for form in forms {
+        let written = |id, text| form.replace("ID", id).replace("TEXT", text);
+        let project = Project::with(&[PRD]);
+        project.append(PRD, &(written("AC-004-2", RECEIPT) + &written("AC-004-3", UNRELATED)));
+        swap(project.commit(), PRD, "AC-004-2", "AC-004-3").fires("id-renumbered");
+    }
+    let design = "docs/design/locker-doors.md";
+    let table = "| ID | Priority | Criterion |\n|-|-|-|\n";
+    for (start, form) in
+        [("", "### ID: TEXT\n"), ("", "**ID:** TEXT\n\n"), (table, "| ID | Must | TEXT |\n")]
+    {
+        let written = |id, text| form.replace("ID", id).replace("TEXT", text);
+        let text = example(design);
+        let before = &text[..text.find("- **AC-001").unwrap()];
+        let project = Project::git_with("");
+        project.write(
+            design,
+            [before, start, &written("AC-1", RECEIPT), &written("AC-2", UNRELATED)].concat(),
+        );
+        swap(project.commit(), design, "AC-1", "AC-2").fires("id-renumbered");
+    }
+}
+
+#[test]
+fn what_a_renumbering_leaves_dangling_is_part_of_its_finding_unless_that_is_waived() {
+    let project = Project::with(&[PRD, TRD]);
+    project.edit(PRD, "AC-003-1", "AC-003-2").fires("id-renumbered").says("TRD-003 still cites");
+    let waiver = "waivers: [{ rule: id-renumbered, reason: Meant }]";
+    project.write(".reqgate.yaml", waiver).fires("id-dangling");
+}
+
+#[test]
 fn siblings_that_differ_by_one_number_are_told_apart() {
     let project = Project::with(&[PRD]);
     let limits = |first, second| {
@@ -448,6 +492,10 @@ fn next_id_looks_at_history_and_every_branch() {
         ["AC-004-7\n", "REQ-005\n", "AC-005-1\n"]
     );
     project.run(&format!("next-id {PRD}")).exits(2).says("AC-001");
+    assert_eq!(next(&format!("{PRD} AC-4")), "AC-004-7\n");
+    project.run(&format!("next-id {PRD} REQ-004")).exits(2);
+    project.write("docs/PRD/old.md", "# Old\n\n### AC-001 -- Doors\n");
+    assert_eq!(next("docs/PRD/old.md"), "AC-002\n");
     project.copy(&[FEATURE]);
     assert_eq!([next(REQUIREMENTS), next(&format!("{CONSTRAINTS} C"))], ["AC-6\n", "C4\n"]);
     project.run("next-id docs/PRD/reservation.md").exits(2).says("did you mean");

@@ -104,6 +104,30 @@ fn a_repeat_is_a_duplicate_only_when_it_states_something() {
 }
 
 #[test]
+fn notes_that_quote_an_id_do_not_define_it_again() {
+    let project = documents();
+    project
+        .append(PRD, "\n**Resolved questions:**\n\n- AC-004-1: confirmed by the committee.\n")
+        .silent();
+    project
+        .append(PRD, "\n## Implementation Status\n\n### REQ-001: Reserve\n\n- AC-001-1: done.\n")
+        .silent();
+    project.append(TRD, "\n## Sprint Plan\n\n- [ ] **TRD-003**: reminder (2h)\n").silent();
+    project.append(TRD, "- [ ] **TRD-002**: Paint [satisfies REQ-001]\n").fires("id-duplicate");
+}
+
+#[test]
+fn a_header_that_a_formatter_rewrapped_still_names_the_prd() {
+    let project = documents();
+    for header in ["**Version:** 2 **PRD Reference:** ", "**Version:** 2 **PRD\nReference:**\n"] {
+        project.reset().edit(TRD, "**PRD Reference:** ", header).silent();
+        project
+            .edit(TRD, "[satisfies REQ-003]", "[satisfies REQ-003, REQ-030]")
+            .fires("id-dangling");
+    }
+}
+
+#[test]
 fn a_field_may_list_its_values_below_and_ends_where_the_relation_turns() {
     let project = documents();
     for (to, cited) in [

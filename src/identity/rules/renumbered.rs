@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::with_citations;
 use crate::finding::{Finding, Rule, Severity, Topic};
 use crate::id::{Id, Numbering};
-use crate::identity::citations::{Cited, Response};
+use crate::identity::citations::Cited;
 use crate::identity::faults::{Breach, Fault};
+use crate::identity::response::{Followed, Response};
 use crate::identity::scope::Item;
 use crate::prose::{count, join, list, quote, shell_word};
 
@@ -54,14 +55,15 @@ pub fn describe(
         format!("this was {} in {}", from.item.id(), from.place)
     };
     let mut finding = ID_RENUMBERED.at(first.at(), message).ids(&ids).label(was(first_from));
-    let response = Response::of(earlier, citations, &ids);
-    let followed = response == Response::Followed;
-    if !followed {
-        finding = with_citations(finding, citations, &ids, "now with another meaning");
-    } else {
-        let tokens: Vec<_> = citations.iter().filter(|cited| cited.in_bead).cloned().collect();
-        finding = with_citations(finding, &tokens, &ids, "now with another meaning");
-    }
+    let pairs: Vec<_> = moves.iter().map(|(from, to, _)| (from.item, *to)).collect();
+    let response = Response::of(earlier, citations, &pairs);
+    let misled = |cited: &&Cited| match response.followed(&cited.citation.first.id) {
+        Followed::Everywhere => cited.in_bead,
+        Followed::InItsFile => cited.at.path() != &first.source.path,
+        Followed::Nowhere => true,
+    };
+    let misled: Vec<_> = citations.iter().filter(misled).cloned().collect();
+    finding = with_citations(finding, &misled, &ids, "now with another meaning");
     for (from, to, _) in &moves {
         finding = finding.related(to.at(), format!("{}: {}", was(from), quote(from.item.text())));
     }
@@ -76,15 +78,20 @@ pub fn describe(
         false => ". If another branch took the old number, run `git fetch` and try again",
     };
     let steps = list(renames.iter().map(|(item, id)| format!("{} → {id}", item.id())), 8);
-    if response == Response::Untouched && moves.iter().all(|(_, _, identical)| *identical) {
+    if response.untouched && moves.iter().all(|(_, _, identical)| *identical) {
         let finding = finding.help(format!("put the IDs back: {steps}{or_fetch}"));
         return Some(
             renames.iter().fold(finding, |finding, (item, id)| finding.fix(item.at(), id)),
         );
     }
     numbering.extend(items.iter().map(|item| item.id()));
-    let only = if followed { "" } else { " --definition-only" };
+    let origins: BTreeMap<_, _> = pairs.iter().map(|(from, to)| (to.id(), from.id())).collect();
     let commands = in_order(renames, &mut numbering).into_iter().map(|(item, old, new)| {
+        let only = match response.followed(origins.get(item.id()).unwrap_or(&item.id())) {
+            Followed::Nowhere => " --definition-only",
+            Followed::InItsFile => " --this-file",
+            Followed::Everywhere => "",
+        };
         format!("`reqgate rename{only} {} {old} {new}`", shell_word(&item.source.path))
     });
     Some(finding.help(format!("put the IDs back: {}{or_fetch}", list(commands, 20))))

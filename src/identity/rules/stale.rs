@@ -108,10 +108,10 @@ pub fn find(
         let Some((was, first)) = changed.first() else { continue };
         let ids = || changed.iter().map(|(_, now)| now.id());
         let message = format!(
-            "{} changed after {} was proven: in {commit} it was {}",
+            "{} changed after the proof of {}: in {commit} it was {}",
             list(ids(), 4),
             row.id,
-            quote(was.text())
+            quote(if was.text() == first.text() { &was.definition.details } else { was.text() })
         );
         let finding = EVIDENCE_STALE
             .at(first.at(), message)

@@ -7,7 +7,7 @@ use super::{Annotations, Task, Trd};
 use crate::id::{self, Id, IdKind, Mention};
 use crate::markdown::{Block, BlockKind, Mark, Markdown, Row, Table, Text, fold, strip_separator};
 use crate::source::Span;
-use crate::trace::layout::{Outline, continues_a_mention, is_recap, unnumbered};
+use crate::trace::layout::{Outline, Stance, continues_a_mention, unnumbered};
 
 /// A task may be stated once in each form. The last two define only when nothing else does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -28,6 +28,7 @@ struct Statement<'a> {
     title: &'a str,
     /// Where the heading above it starts.
     section: usize,
+    in_commentary: bool,
     ticked: bool,
     /// It may well be about a task that is stated elsewhere, so a repeat is no duplicate.
     in_passing: bool,
@@ -39,11 +40,11 @@ impl Statement<'_> {
         self.cites.all().next().is_some()
     }
 
-    /// A sprint's checklist names a task again, by its title and with nothing more.
+    /// A sprint's checklist names a task again, with its title or a remark and nothing more.
     fn only_lists(&self, first: &Self) -> bool {
         self.section != first.section
             && !self.is_annotated()
-            && fold(first.title).starts_with(&fold(self.title))
+            && (self.in_commentary || fold(first.title).starts_with(&fold(self.title)))
     }
 }
 
@@ -140,7 +141,10 @@ fn in_prose(markdown: &Markdown) -> Vec<Statement<'_>> {
                     || matches!(form, Form::Checkbox | Form::Heading) && same)
         });
         if let Some(level) = block.heading_level() {
-            outline.enter(level, opened.is_none() && is_recap(&block.text));
+            outline.enter(
+                level,
+                if opened.is_none() { Stance::of(&block.text) } else { Stance::Defines },
+            );
             section = if opened.is_none() { block.span.start } else { section };
         }
         listing = listing
@@ -159,7 +163,17 @@ fn in_prose(markdown: &Markdown) -> Vec<Statement<'_>> {
             open.push((statements.len(), reach));
             let ticked = matches!(block.kind, BlockKind::Item { checked: Some(true) });
             let (in_passing, cites) = (is_sentence || outline.in_recap(), Annotations::default());
-            statements.push(Statement { form, ids, title, section, ticked, in_passing, cites });
+            let in_commentary = outline.stance() == Stance::Comments;
+            statements.push(Statement {
+                form,
+                ids,
+                title,
+                section,
+                in_commentary,
+                ticked,
+                in_passing,
+                cites,
+            });
         }
         if let Some(&(index, _)) = open.last() {
             let cites = &mut statements[index].cites;
@@ -256,6 +270,7 @@ fn in_row<'a>(row: &Row, fields: &[Option<Field>]) -> Option<Statement<'a>> {
         ids,
         title: "",
         section: 0,
+        in_commentary: false,
         ticked: false,
         in_passing: false,
         cites,
