@@ -90,12 +90,13 @@ impl<'a> Comparison<'a> {
                 let (from, to) = (&self.old_profiles[o], &self.new_profiles[n]);
                 let likeness = from.likeness(to);
                 let plausible = || {
-                    old_by_id
-                        .get(new[n].id())
-                        .is_none_or(|&own| to.favours(from, &self.old_profiles[own]))
-                        && new_by_id
-                            .get(old[o].id())
-                            .is_none_or(|&own| from.favours(to, &self.new_profiles[own]))
+                    let displaced = old_by_id.get(new[n].id()).map(|&own| &self.old_profiles[own]);
+                    let successor = new_by_id.get(old[o].id()).map(|&own| &self.new_profiles[own]);
+                    displaced.is_none_or(|own| to.favours(from, own))
+                        && match successor {
+                            Some(own) => from.favours(to, own),
+                            None => displaced.is_none_or(|own| !to.merges(own, from)),
+                        }
                 };
                 let alone =
                     !old_by_id.contains_key(new[n].id()) && !new_by_id.contains_key(old[o].id());

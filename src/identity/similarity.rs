@@ -110,18 +110,22 @@ impl Profile {
         if self.is_identical(one) {
             return !self.is_identical(rival);
         }
-        let kept = |of: &Self, not: &Self| {
-            let own = || of.words().filter(|(word, _)| !not.has(word));
-            let total: f32 = own().map(|(_, weight)| weight).sum();
-            (total > 0.0).then(|| {
-                own().filter(|(word, _)| self.has(word)).map(|(_, weight)| weight).sum::<f32>()
-                    / total
-            })
-        };
-        match (kept(one, rival), kept(rival, one)) {
+        match (self.keeps(one, rival), self.keeps(rival, one)) {
             (None, None) => false,
-            (_, Some(rival)) if rival >= 0.4 => false,
             (one, rival) => one.unwrap_or(1.0) - rival.unwrap_or(0.0) >= 0.45,
         }
+    }
+
+    /// Whether this text, which is much like `other`, also has a telling part of `own`.
+    pub fn merges(&self, own: &Self, other: &Self) -> bool {
+        !self.is_identical(other) && self.keeps(own, other) >= Some(0.2)
+    }
+
+    /// The share that this text has of the words in `of` and not in `not`, if there are any.
+    fn keeps(&self, of: &Self, not: &Self) -> Option<f32> {
+        let own = || of.words().filter(|(word, _)| !not.has(word));
+        let total: f32 = own().map(|(_, weight)| weight).sum();
+        let kept: f32 = own().filter(|(word, _)| self.has(word)).map(|(_, weight)| weight).sum();
+        (total > 0.0).then(|| kept / total)
     }
 }

@@ -90,6 +90,17 @@ fn an_id_may_be_respelt_split_or_retired_in_place() {
 }
 
 #[test]
+fn a_criterion_may_absorb_the_next_but_not_be_displaced_by_it() {
+    let project = Project::with(&[PRD]);
+    let short = "Given the shed at opening time on Monday, then the doors respond.";
+    add(add(&project, "AC-004-2", short), "AC-004-3", UNRELATED)
+        .commit()
+        .delete_line(PRD, "AC-004-3");
+    project.edit(PRD, short, UNRELATED).fires("id-renumbered");
+    project.edit(PRD, "quarantined.", "quarantined, and the doors respond.").run("check").exits(0);
+}
+
+#[test]
 fn a_criterion_is_compared_wherever_its_text_stands() {
     let forms =
         ["\n#### ID\n\nTEXT\n", "\n**ID:**\n\n- TEXT\n", "- ID:\n  ```gherkin\n  TEXT\n  ```\n"];
