@@ -37,8 +37,8 @@ pub static GROUPS: &[(&str, &[&Rule])] = &[
         "KAIROS",
         &[
             &kairos::front_matter::KAIROS_FRONTMATTER,
-            &kairos::derived::KAIROS_TALLY,
-            &kairos::derived::KAIROS_STATUS,
+            &kairos::tally::KAIROS_TALLY,
+            &kairos::status::KAIROS_STATUS,
             &kairos::criteria::KAIROS_SECTION,
             &kairos::risks::KAIROS_RISK_TABLE,
             &kairos::criteria::KAIROS_SLICES,

@@ -77,6 +77,11 @@ impl Risk {
         cell.is_some_and(|cell| cell.is_blank() || fold(cell.value()) == "filled by gate")
     }
 
+    /// The gate has not set it aside.
+    pub fn is_open(&self) -> bool {
+        self.is_undecided() || self.disposition() == Some(Disposition::Mitigate)
+    }
+
     /// The folded words that a colon ends, such as `pre existing`. A place may come before them.
     fn prefixes(&self) -> impl Iterator<Item = String> {
         let labels = self.description.split_inclusive(':').filter(|part| part.ends_with(':'));

@@ -2,6 +2,7 @@
 
 mod action;
 mod beads;
+mod branches;
 mod ci;
 mod comment;
 mod config;
@@ -11,6 +12,7 @@ mod harness;
 mod hook;
 mod journal;
 mod kairos;
+mod kairos_forms;
 mod ordinary;
 mod output;
 mod review;

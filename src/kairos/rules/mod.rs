@@ -2,12 +2,13 @@
 
 pub mod coverage;
 pub mod criteria;
-pub mod derived;
 pub mod folder;
 pub mod front_matter;
 pub mod ledgers;
 pub mod risks;
+pub mod status;
 pub mod summary;
+pub mod tally;
 
 use super::{Variant, features};
 use crate::finding::Finding;
@@ -41,7 +42,8 @@ pub fn check(project: &Project, out: &mut Vec<Finding>) {
                 .mapping
                 .as_ref()
                 .filter(|mapping| out.len() == before && mapping.is_sound());
-            derived::check(source, artifact, mapping, out);
+            out.extend(tally::check(source, artifact, mapping));
+            out.extend(status::check(source, artifact, mapping));
             risks::check(feature, source, artifact, out);
             summary::check(feature, source, artifact, out);
         }

@@ -1,4 +1,4 @@
-//! Front matter that is derived from the rows below it: tallies and statuses.
+//! The counts in an artifact's front matter, against its rows.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -7,10 +7,10 @@ use super::front_matter::run_together;
 use crate::data::Node;
 use crate::finding::{Finding, Rule, Severity, Topic};
 use crate::id::{Id, IdKind};
+use crate::kairos::Artifact;
 use crate::kairos::mapping::{Coverage, Mapping};
 use crate::kairos::phase::Shape;
-use crate::kairos::risks::{self, Disposition, Impact, Risk};
-use crate::kairos::{Artifact, Phase};
+use crate::kairos::risks::{self, Impact, Risk};
 use crate::prose::join;
 use crate::source::{Source, Span};
 use crate::vocabulary::Vocabulary;
@@ -31,31 +31,6 @@ pub static KAIROS_TALLY: Rule = Rule {
         "risk_counts: { high: 1 }\n\n| R1 | … | high | … | Accept |",
     ],
 };
-
-pub static KAIROS_STATUS: Rule = Rule {
-    name: "kairos-status",
-    severity: Severity::Major,
-    topic: Topic::Kairos,
-    summary: "An artifact has a passing status that its own rows do not allow",
-    details: "A review with a critical or high row is not `READY`, unless the gate accepted, deferred or \
-              otherwise set that row aside. A coverage gap, failed coverage, an unenforced contract and \
-              an unresolved scope gap also block. A blocking status is never questioned.",
-    fix: None,
-    example: [
-        "status: READY\n\n| I1 | … | high | … | Mitigate now |",
-        "status: NEEDS_FIXES\n\n| I1 | … | high | … | Mitigate now |",
-    ],
-};
-
-pub fn check(
-    source: &Arc<Source>,
-    artifact: &Artifact,
-    mapping: Option<&Mapping>,
-    out: &mut Vec<Finding>,
-) {
-    out.extend(tally(source, artifact, mapping));
-    out.extend(status(source, artifact, mapping));
-}
 
 /// A count that differs. `node` is its value, or the tally that leaves it out.
 struct Miscount<'a> {
@@ -84,7 +59,11 @@ fn countings(artifact: &Artifact) -> Vec<Vec<Impact>> {
     vec![without("-"), without("scope gaps")]
 }
 
-fn tally(source: &Arc<Source>, artifact: &Artifact, mapping: Option<&Mapping>) -> Option<Finding> {
+pub fn check(
+    source: &Arc<Source>,
+    artifact: &Artifact,
+    mapping: Option<&Mapping>,
+) -> Option<Finding> {
     let front = &artifact.front;
     let countings = countings(artifact);
     let mut wrong = Vec::new();
@@ -126,7 +105,7 @@ fn tally(source: &Arc<Source>, artifact: &Artifact, mapping: Option<&Mapping>) -
         let serious = |counts: fn(&Risk) -> bool| {
             artifact.rows().filter(|row| row.is_serious() && counts(row)).count()
         };
-        let still_open = |row: &Risk| row.is_own_work() && is_open(row);
+        let still_open = |row: &Risk| row.is_own_work() && row.is_open();
         let allowed = [
             serious(Risk::is_own_work),
             serious(|row| !row.is_preexisting()),
@@ -194,85 +173,4 @@ fn unread_row(source: &Source, artifact: &Artifact) -> Option<Span> {
     openings
         .find(|word| Id::parse(word).is_some_and(is_unread))
         .map(|word| Span::of(word, &source.text))
-}
-
-/// The gate has not set it aside.
-fn is_open(row: &Risk) -> bool {
-    row.is_undecided() || row.disposition() == Some(Disposition::Mitigate)
-}
-
-fn status(source: &Arc<Source>, artifact: &Artifact, mapping: Option<&Mapping>) -> Option<Finding> {
-    let front = &artifact.front;
-    let row = |blocks: &dyn Fn(&Risk, Impact) -> bool| {
-        let found = artifact.rows().find(|row| {
-            !row.is_conflict() && row.impact().is_some_and(|impact| blocks(row, impact))
-        })?;
-        Some((found.impact_cell.as_ref()?.span, format!("{} is {}", found.name(), found.impact()?)))
-    };
-    let reviewed = || row(&|row, _| row.is_serious() && row.is_own_work() && is_open(row));
-    let marked = |cause: &str| artifact.gap.map(|span| (span, cause.to_owned()));
-    let field = |name: &str, value: &str| {
-        front
-            .get(name)
-            .filter(|n| n.as_str() == Some(value))
-            .map(|n| (n.span, format!("`{name}` is {value}")))
-    };
-    let uncovered = || {
-        let gap = mapping?.rows.iter().find(|row| row.coverage == Coverage::Gap && !row.partial)?;
-        Some((gap.span, format!("no test covers {}", gap.criteria.first()?.first.id)))
-    };
-    let scope_gap = || {
-        let tables = artifact.risks.iter().filter(|table| table.heading == "scope gaps");
-        let is_unresolved =
-            |row: &&Risk| row.is_undecided() || row.disposition() == Some(Disposition::Escalate);
-        let gap = tables.flat_map(|table| &table.rows).find(is_unresolved)?;
-        Some((
-            gap.disposition_cell.as_ref()?.span,
-            format!("{} is an unresolved scope gap", gap.name()),
-        ))
-    };
-    let (name, passing, blocking, cause) = match artifact.phase {
-        Phase::Review => ("status", "READY", "NEEDS_FIXES", reviewed()),
-        Phase::Security => (
-            "status",
-            "SECURE",
-            "VULNERABILITIES_FOUND",
-            reviewed().or(marked("a contract is not enforced")),
-        ),
-        Phase::Tests => (
-            "status",
-            "READY",
-            "NEEDS_FIXES",
-            reviewed()
-                .or_else(uncovered)
-                .or(field("coverage_summary.status", "FAIL"))
-                .or(field("coverage_summary", "FAIL")),
-        ),
-        Phase::Qa => ("status", "READY", "NEEDS_ATTENTION", row(&|row, _| row.is_serious())),
-        Phase::Release => (
-            "status",
-            "ready",
-            "blocked",
-            row(&|_, impact| impact == Impact::Critical).or_else(scope_gap),
-        ),
-        Phase::Documentation => {
-            ("status", "ready", "needs_input", row(&|_, impact| impact <= Impact::Medium))
-        }
-        Phase::Architecture => ("promptable", "yes", "no", marked("Promptable Gaps has a row")),
-        Phase::Triage => (
-            "root_cause_found",
-            "yes",
-            "no",
-            field("reproduced", "no").or(field("reproduced", "cannot-reproduce-here")),
-        ),
-        _ => return None,
-    };
-    let ((at, _), (span, cause)) = field(name, passing).zip(cause)?;
-    Some(
-        KAIROS_STATUS
-            .at(source.at(at), format!("`{name}` is {passing}, but {cause}"))
-            .subject(name)
-            .related(source.at(span), cause)
-            .help(format!("write `{name}: {blocking}`, or settle the cause")),
-    )
 }

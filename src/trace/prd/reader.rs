@@ -1,37 +1,18 @@
-//! A PRD: its requirements and their acceptance criteria.
+//! One pass over a PRD's blocks, which collects every line that may define an ID.
 
 use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::layout::{Outline, Stance, continues_a_mention, unnumbered};
-use crate::id::{self, Definition, Id, IdKind, Mention};
-use crate::markdown::{
-    self, Block, Mark, Markdown, Table, Text, fold, labelled_as, strip_separator,
-};
-use crate::source::Span;
-
-#[derive(Debug, Default)]
-pub struct Prd {
-    pub title: String,
-    /// The ID that its header gives it, such as `PRD-2026-014`.
-    pub document_id: Option<String>,
-    pub requirements: Vec<Definition>,
-    pub criteria: Vec<Definition>,
-    /// The IDs of both.
-    pub ids: BTreeSet<Id>,
-    /// Requirements marked as not to be built now.
-    pub deferred: BTreeSet<Id>,
-    /// The tables that define IDs.
-    pub tables: Vec<Table>,
-    /// When no requirement was read, a line that looks like one.
-    pub unread: Option<Span>,
-}
+use super::definitions_in;
+use crate::id::{self, Definition, Id, IdKind};
+use crate::markdown::{self, Block, Table, Text, fold, labelled_as, strip_separator};
+use crate::trace::layout::{Outline, Stance, continues_a_mention, unnumbered};
 
 /// How plainly a line defines its ID. An ID is defined by its plainest lines only, so a summary
 /// that repeats it is no duplicate.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Form {
+pub enum Form {
     Plain,
     /// A heading with no separator, or a criterion away from its requirement.
     Loose,
@@ -41,126 +22,7 @@ enum Form {
     Passing,
 }
 
-impl Prd {
-    pub fn read(source: &str, markdown: &Markdown) -> Self {
-        let mut prd = Self {
-            title: markdown.title().map(|t| t.to_string()).unwrap_or_default(),
-            ..Self::default()
-        };
-        super::layout::header_fields(source, markdown, |_, field| {
-            if matches!(field.label.as_str(), "document id" | "prd id" | "doc id" | "id") {
-                let id = field
-                    .value
-                    .split_whitespace()
-                    .next()
-                    .map(|id| id.trim_matches(['"', '\'', '`']));
-                prd.document_id = prd.document_id.take().or(id.map(str::to_owned));
-            }
-        });
-        let mut reader = Reader { source, ..Reader::default() };
-        for index in 0..markdown.blocks.len() {
-            reader.block(&markdown.blocks, index);
-        }
-        prd.requirements = plainest(reader.requirements);
-        prd.criteria = plainest(reader.criteria);
-        prd.deferred = reader.deferred;
-        prd.ids = prd.requirements.iter().chain(&prd.criteria).map(|d| d.id.clone()).collect();
-        // Like a table, a list defines its IDs only when it is no index of others.
-        for list in reader.listed.chunk_by(|a, b| a.0 == b.0) {
-            if list.iter().all(|(_, listed)| !prd.ids.contains(&listed.id)) {
-                prd.requirements.extend(list.iter().map(|(_, listed)| listed.clone()));
-                prd.ids.extend(list.iter().map(|(_, listed)| listed.id.clone()));
-            }
-        }
-        for (table, recap) in reader.tables {
-            prd.read_table(table, recap);
-        }
-        prd.adopt(reader.inner);
-        prd.requirements.sort_by_key(|definition| definition.span);
-        if prd.requirements.is_empty() {
-            prd.unread = super::layout::first_lookalike(markdown, "REQ");
-        }
-        prd
-    }
-
-    /// A requirement that is named under another one's heading is a mention, unless it has criteria
-    /// and nothing else defines it.
-    fn adopt(&mut self, inner: Vec<Definition>) {
-        if inner.is_empty() {
-            return;
-        }
-        let owners: FxHashSet<_> = self.criteria.iter().filter_map(|c| c.id.owner()).collect();
-        for definition in inner {
-            if owners.contains(&definition.id) && self.ids.insert(definition.id.clone()) {
-                self.requirements.push(definition);
-            }
-        }
-    }
-
-    /// A table defines its IDs only when it is no index of IDs that are defined elsewhere.
-    fn read_table(&mut self, table: &Table, recap: bool) {
-        let rows = table.rows.iter().filter_map(|row| {
-            let first = &row.cells.first()?.text;
-            let (mention, rest) = id::leading(first, first)?;
-            Some((row, mention, rest))
-        });
-        let rows: Vec<_> = rows.filter(|(_, _, rest)| !continues_a_mention(rest)).collect();
-        for (row, mention, _) in &rows {
-            if row
-                .cells
-                .iter()
-                .skip(1)
-                .any(|cell| cell.text.len() < 30 && says_deferred(&cell.text))
-            {
-                self.deferred.insert(mention.id.clone());
-            }
-        }
-        let is_index = rows.iter().any(|(_, mention, _)| self.ids.contains(&mention.id));
-        if is_index || (recap && !self.requirements.is_empty()) {
-            return;
-        }
-        let column =
-            table.column(&["requirement", "description", "title", "criterion", "criteria"]);
-        let before = self.ids.len();
-        for (row, mention, rest) in rows {
-            let inline = strip_separator(rest).filter(|text| !text.is_empty());
-            let cell =
-                row.cell(if inline.is_some() { 0 } else { column.filter(|&c| c > 0).unwrap_or(1) });
-            let Some(cell) = cell else { continue };
-            let wording = inline.unwrap_or(cell.value());
-            let list = match mention.id.kind() {
-                _ if is_reserved(wording) => continue,
-                IdKind::Requirement => &mut self.requirements,
-                IdKind::Criterion if mention.id.owner().is_some_and(|o| self.ids.contains(&o)) => {
-                    &mut self.criteria
-                }
-                _ => continue,
-            };
-            self.ids.insert(mention.id.clone());
-            list.push(Definition::new(mention, &cell.text, wording));
-        }
-        if self.ids.len() > before {
-            self.tables.push(table.clone());
-        }
-    }
-
-    /// Whether a citation of `id` can be judged: the PRD must define IDs of that kind and shape.
-    pub fn can_judge(&self, id: &Id) -> bool {
-        match id.kind() {
-            IdKind::Requirement => !self.requirements.is_empty(),
-            _ => self.criteria.iter().take(64).any(|defined| defined.id.depth() == id.depth()),
-        }
-    }
-
-    /// The requirement that owns a criterion, allowing for `AC-1.2` under `REQ-001`.
-    pub fn owner(&self, criterion: &Id) -> Option<&Id> {
-        let named = criterion.owner()?;
-        let padded = || Id::parse(&format!("REQ-{:03}", named.number()));
-        self.ids.get(&named).or_else(|| self.ids.get(&padded()?))
-    }
-}
-
-fn plainest(found: Vec<(Form, Definition)>) -> Vec<Definition> {
+pub fn plainest(found: Vec<(Form, Definition)>) -> Vec<Definition> {
     let in_passing_only = found.iter().all(|(form, _)| *form == Form::Passing);
     let mut best: FxHashMap<Id, Form> = FxHashMap::default();
     for (form, definition) in &found {
@@ -177,12 +39,12 @@ fn plainest(found: Vec<(Form, Definition)>) -> Vec<Definition> {
         .collect()
 }
 
-fn is_reserved(wording: &str) -> bool {
+pub fn is_reserved(wording: &str) -> bool {
     let name = fold(&wording[..wording.floor_char_boundary(24)]);
     name == "reserved" || name.starts_with("reserved for")
 }
 
-fn says_deferred(text: &str) -> bool {
+pub fn says_deferred(text: &str) -> bool {
     if !text.bytes().any(|byte| matches!(byte.to_ascii_lowercase(), b'w' | b'f')) {
         return false;
     }
@@ -193,7 +55,7 @@ fn says_deferred(text: &str) -> bool {
 }
 
 #[derive(Default)]
-struct Reader<'a> {
+pub struct Reader<'a> {
     source: &'a str,
     outline: Outline,
     /// The level of the requirement heading that is open.
@@ -212,17 +74,23 @@ struct Reader<'a> {
     body_follows: bool,
     /// How many headings have been read.
     headings: usize,
-    requirements: Vec<(Form, Definition)>,
+    pub requirements: Vec<(Form, Definition)>,
     /// Requirements in lists and paragraphs, each with the number of the heading above it.
-    listed: Vec<(usize, Definition)>,
+    pub listed: Vec<(usize, Definition)>,
     /// The same, where they stand under another requirement's heading.
-    inner: Vec<Definition>,
-    criteria: Vec<(Form, Definition)>,
-    deferred: BTreeSet<Id>,
-    tables: Vec<(&'a Table, bool)>,
+    pub inner: Vec<Definition>,
+    pub criteria: Vec<(Form, Definition)>,
+    pub deferred: BTreeSet<Id>,
+    pub tables: Vec<(&'a Table, bool)>,
 }
 
 impl<'a> Reader<'a> {
+    pub fn read(source: &'a str, blocks: &'a [Block]) -> Self {
+        let mut reader = Self { source, ..Self::default() };
+        (0..blocks.len()).for_each(|index| reader.block(blocks, index));
+        reader
+    }
+
     fn block(&mut self, blocks: &'a [Block], index: usize) {
         let block = &blocks[index];
         if block.heading_level().is_some() || block.text.trim_end().ends_with(':') {
@@ -368,40 +236,4 @@ impl<'a> Reader<'a> {
             self.deferred.insert(id);
         }
     }
-}
-
-/// What a list item or paragraph defines: each of its lines that starts with an ID and a separator,
-/// up to the next such line.
-pub fn definitions_in(block: &Block) -> Vec<Definition> {
-    let text = &block.text;
-    let mut starts = Vec::new();
-    for (number, line) in text.lines().enumerate() {
-        // After a first line that is prose, an ID starts a line only because the text wrapped there.
-        let bold = text.opening(line, &Mark::Strong).is_some();
-        if (number == 0 || bold || (block.is_paragraph() && !starts.is_empty()))
-            && let Some((mention, wording)) =
-                opening(text, line, block.is_item() && number == 0, bold)
-        {
-            starts.push((mention, Span::of(line, text).start, Span::of(wording, text).start));
-        }
-    }
-    let ends: Vec<_> = starts.iter().skip(1).map(|start| start.1).chain([text.len()]).collect();
-    let definitions = starts.into_iter().zip(ends);
-    definitions
-        .map(|((mention, _, from), to)| Definition::new(mention, text, &text[from..to]))
-        .collect()
-}
-
-fn opening<'a>(text: &Text, line: &'a str, item: bool, bold: bool) -> Option<(Mention, &'a str)> {
-    let line = line.trim_start_matches(|c: char| !c.is_alphanumeric() && c != '(');
-    let (mention, rest) = id::leading(text, line)?;
-    let rest = rest.trim_start_matches(']');
-    let kind = mention.id.kind();
-    if !matches!(kind, IdKind::Criterion | IdKind::Requirement) || continues_a_mention(rest) {
-        return None;
-    }
-    let sentence =
-        || rest.trim_start().starts_with(char::is_uppercase) || rest.trim().is_empty() && bold;
-    let bare = kind == IdKind::Criterion && (item || bold) && sentence();
-    Some((mention, strip_separator(rest).or(bare.then_some(rest))?))
 }

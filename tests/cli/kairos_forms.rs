@@ -1,0 +1,177 @@
+//! The many ways in which one KAIROS artifact is written.
+
+use serde_json::json;
+
+use crate::kairos::{
+    CONSTRAINTS, DECISIONS, FEATURE, QUESTIONS, REQUIREMENTS, RUN, TESTS, feature,
+};
+
+#[test]
+fn typography_changes_no_result() {
+    let project = feature();
+    let summary = || project.run("status").stdout.lines().last().unwrap().to_owned();
+    let expected = summary();
+    let changes: [&[(&str, &str)]; 8] = [
+        &[
+            ("- AC-1 —", "* **AC-1**:"),
+            ("- AC-2 —", "* **AC-2:**"),
+            ("- AC-4 —", "* AC-4 -"),
+            ("- AC-5 —", "* `AC-5` –"),
+        ],
+        &[("the night job shall", "the night\n  job shall"), ("- UC-2", "\nUC-2")],
+        &[(" | ", "   |   "), ("| C1 |", "| **C1** |"), ("|---|", "|:--- |")],
+        &[(
+            "{ critical: 0, high: 1, medium: 1, low: 1 }",
+            "\n  high: 1 # R1\n  medium: 1\n  low: 1",
+        )],
+        &[("🔴 ", ""), ("⚠", "⚠\u{fe0f}"), ("✓", "✔")],
+        &[("Freeze the time", "Use `a \\| b`"), ("AC-1 to AC-4", "da AC-1 a AC-4")],
+        &[("## Success Criteria", "## 6. SUCCESS CRITERIA"), ("## Use Cases", "### Use cases")],
+        &[("| C3 |", "\n| C3 |"), ("| high |", "| **High** |")],
+    ];
+    for change in changes {
+        project.reset();
+        for path in [REQUIREMENTS, TESTS, CONSTRAINTS, DECISIONS, QUESTIONS] {
+            project.write(
+                path,
+                change.iter().fold(project.read(path), |text, (from, to)| text.replace(from, to)),
+            );
+        }
+        project.silent();
+        assert_eq!(summary(), expected, "{change:?}");
+    }
+}
+
+#[test]
+fn what_is_legal_stays_silent() {
+    let project = feature();
+    let contract = "## Scope Contract\n\n- AC-1 — When a loan is late, a fee is due.\n\n## Scope\n\nAC-3 was withdrawn.";
+    project
+        .edit(REQUIREMENTS, "## Scope", contract)
+        .write(&format!("{FEATURE}/_tracking.md"), "| a |\n|---|\n| b | c |")
+        .silent();
+    project
+        .edit(QUESTIONS, "🔴 open", "answered")
+        .remove(TESTS)
+        .edit(REQUIREMENTS, "Mitigate now", "*(filled by gate)*")
+        .silent();
+    project.reset().remove(&format!("{FEATURE}/ledger")).silent();
+    project.reset().remove(REQUIREMENTS).silent();
+    project.reset().delete_line(DECISIONS, "D1").commit();
+    assert_eq!(project.json("check")["findings"], json!([]));
+}
+
+#[test]
+fn only_criteria_are_taken_for_criteria() {
+    let project = feature();
+    let outcome = "\n## Outcome Criterion";
+    for (from, to) in [
+        ("\n## Slices", "\n### Success criteria from the issue\n\n- fewer late tools\n\n## Slices"),
+        (
+            outcome,
+            "\n### Notes\n\n- Amounts are in cents.\n- AC-1 needs a fixed clock.\n\n## Outcome Criterion",
+        ),
+        ("and why. (UC-2)\n", "and why (UC-2), as one of:\n\n1. illness\n2. a broken door\n"),
+        ("AC-1 — When", "AC-1-When"),
+        ("AC-1 to AC-4", "AC-1 up to AC-4"),
+        (
+            outcome,
+            "\nAC-3: removed at the gate.\n\n**AC-4:** needs a real door.\n\n## Outcome Criterion",
+        ),
+        (
+            outcome,
+            "- AC-3 è stato rimosso.\n\n### Retired IDs\n\n- AC-6 — Fees by post\n\n## Outcome Criterion",
+        ),
+        ("- AC-5 — ", "\n### AC-5\n\n"),
+        (
+            "- AC-5 — When a volunteer excuses a member,",
+            "\n### AC-5 — Waivers\n\n- When a volunteer excuses a member,",
+        ),
+        ("| AC-5 |", "| AC-5 (builds on AC-1; AC-3 retired) |"),
+        ("\n## Constraints", "\n### UC-3: Appeal\n\n#### UC-3: by post\n\n## Constraints"),
+        ("| R3 |", "\nThe last is a small one.\n\n| R3 |"),
+    ] {
+        project.reset().edit(REQUIREMENTS, from, to).silent();
+        assert_eq!(project.json("status")["features"][0]["criteria"].as_array().unwrap().len(), 4);
+    }
+    let more =
+        "\n### Edge cases\n\n- When the shed is shut, no fee shall accrue.\n\n## Outcome Criterion";
+    project.reset().edit(REQUIREMENTS, outcome, more).fires("id-missing");
+}
+
+#[test]
+fn the_mapping_means_what_its_cells_say() {
+    let project = feature();
+    let row = "`test_fee_per_day` | — |";
+    let coverage = |cells: &str| {
+        let status = project.reset().edit(TESTS, row, cells).json("status");
+        status["features"][0]["criteria"][0]["coverage"].clone()
+    };
+    for cells in
+        ["`manual-fee.test.ts` | — |", "`a` | — (see 5b) |", "`a` | keine |", "(`a`) | n/a |"]
+    {
+        assert_eq!(coverage(cells), "covered", "{cells}");
+    }
+    for cells in ["no test yet | — |", "TODO | — |", "`a` | no leap days |"] {
+        assert_eq!(coverage(cells), "gap", "{cells}");
+    }
+    project.reset().edit(TESTS, "## Acceptance Criteria Mapping", "## Tests");
+    project.fires("kairos-coverage").says("no mapping").is("nit");
+    project.reset().delete_line(REQUIREMENTS, "| S2 |").edit(REQUIREMENTS, "to AC-4", "to AC-5");
+    project.edit(TESTS, "later — S2", "later — S1").fires("kairos-coverage").says("only slice");
+}
+
+#[test]
+fn a_tally_is_not_fixed_to_fit_what_could_not_be_read() {
+    let project = feature();
+    project.edit(REQUIREMENTS, "high: 1", "high:1").fires("kairos-frontmatter").at("high:1");
+    let text = project.reset().read(REQUIREMENTS);
+    let table = &text[text.find("| ID | Desc").unwrap()..text.find("\n## Success").unwrap()];
+    project.edit(REQUIREMENTS, table, "- R1 (high): Days are charged twice.\n");
+    let findings = project.new_findings("");
+    let tally = findings.iter().find(|finding| finding["rule"] == "kairos-tally").unwrap();
+    assert_eq!(tally["fixable"], false);
+    let row = text.lines().find(|line| line.starts_with("| R3")).unwrap();
+    project.reset().edit(REQUIREMENTS, row, &row.replace('|', "｜"));
+    assert_eq!(project.fires("kairos-tally").says("could not be read").value["fixable"], false);
+}
+
+#[test]
+fn what_hides_a_part_of_an_artifact_is_one_finding() {
+    let project = feature();
+    let text = project.read(REQUIREMENTS);
+    project.edit(REQUIREMENTS, "## Risks", "```\n## Risks").fires("unreadable-file").at("```");
+    project.write(REQUIREMENTS, format!("```markdown\n{text}```\n")).fires("unreadable-file");
+    let risks = &text[text.find("## Risks").unwrap()..text.find("## Success").unwrap()];
+    project.reset().write(RUN, "---\neffort: medium\n---\n").edit(REQUIREMENTS, risks, "");
+    project.fires("kairos-section");
+    let layered = "---\nstatus: COMPLETE\n---\n".to_owned()
+        + &text[text.find("## Summary").unwrap()..text.find("## Scope").unwrap()];
+    project.reset().write(&format!("{FEATURE}/03-implementation.md"), layered);
+    project.fires("kairos-frontmatter").says("`phase`");
+}
+
+#[test]
+fn an_unresolved_scope_gap_blocks_the_release() {
+    let path = format!("{FEATURE}/06-deployment-plan.md");
+    let plan = "---\nphase: release-plan\nstatus: ready\nrisk_counts: {}\n---\n## Scope Gaps\n\n\
+                | ID | Description | Impact | Mitigation/Fix | Disposition |\n|-|-|-|-|-|\n| G1 | No waivers | high | Build them | |\n";
+    let project = feature();
+    project.write(&path, plan).run("check").exits(1).says("G1 is an unresolved scope gap");
+    project.edit(&path, "them | |", "them | Accept |").run("check").exits(0);
+}
+
+#[test]
+fn markers_are_read_where_writers_put_them() {
+    let project = feature();
+    project.write(RUN, "---\neffort: medium\ngate_pending: - # idle\n---\n").silent();
+    project.edit(TESTS, "One test", "`a.py:3` (style) — Pre-existing: one test");
+    project.edit(TESTS, "| medium |", "| high |").edit(
+        TESTS,
+        "high: 0, medium: 1",
+        "high: 1, medium: 0",
+    );
+    project.edit(TESTS, "nothing above medium", "I1").silent();
+    project.edit(CONSTRAINTS, "BLOCKING", "No longer BLOCKING");
+    assert_eq!(project.json("status")["features"][0]["blocking_constraints"], 0);
+}
