@@ -48,13 +48,7 @@ impl Definition {
 
 /// `(removed)`, `Withdrawn: see AC-9`, `Superseded by AC-4`, but not `Removed items go to the bin`.
 fn is_tombstone(text: &str) -> bool {
-    const WORDS: [&str; 19] = [
-        "deferred",
-        "postponed",
-        "descoped",
-        "cancelled",
-        "unused",
-        "intentionally left blank",
+    const WORDS: [&str; 13] = [
         "removed",
         "deleted",
         "retired",
@@ -69,14 +63,23 @@ fn is_tombstone(text: &str) -> bool {
         "moved",
         "burned",
     ];
+    // These also tag a criterion that stays, as in `(Deferred to phase 3) Given …`.
+    const IF_ALONE: [&str; 6] =
+        ["deferred", "postponed", "descoped", "cancelled", "unused", "intentionally left blank"];
     const THEN: [&str; 10] = ["in", "by", "into", "to", "for", "see", "at", "on", "because", "per"];
     let text = text.trim_start_matches(|c: char| !c.is_alphanumeric());
-    WORDS.iter().filter_map(|word| strip_word(text, word)).any(|rest| {
-        let rest = rest.trim_start();
-        !rest.starts_with(char::is_alphabetic)
-            || THEN
-                .iter()
-                .filter_map(|word| strip_word(rest, word))
-                .any(|rest| !rest.starts_with('-'))
-    })
+    let is_alone =
+        text.len() < 100 && !text.trim_end_matches([')', ']', '.']).contains([')', ']', ':']);
+    WORDS
+        .iter()
+        .chain(IF_ALONE.iter().filter(|_| is_alone))
+        .filter_map(|word| strip_word(text, word))
+        .any(|rest| {
+            let rest = rest.trim_start();
+            !rest.starts_with(char::is_alphabetic)
+                || THEN
+                    .iter()
+                    .filter_map(|word| strip_word(rest, word))
+                    .any(|rest| !rest.starts_with('-'))
+        })
 }

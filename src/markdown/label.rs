@@ -6,21 +6,16 @@ use crate::source::Span;
 /// Lower-case words, one space apart: `Mitigation / Fix` and `mitigation_fix` are the same.
 pub fn fold(text: &str) -> String {
     let mut folded = String::with_capacity(text.len());
-    let mut gap = false;
-    for c in text.chars() {
-        if !c.is_alphanumeric() {
-            gap = !folded.is_empty();
-            continue;
-        }
-        if std::mem::take(&mut gap) {
+    for word in text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()) {
+        if !folded.is_empty() {
             folded.push(' ');
         }
-        if c.is_ascii() {
-            folded.push(c.to_ascii_lowercase())
-        } else {
-            folded.extend(c.to_lowercase())
+        match word.is_ascii() {
+            true => folded.push_str(word),
+            false => folded.extend(word.chars().flat_map(char::to_lowercase)),
         }
     }
+    folded.make_ascii_lowercase();
     folded
 }
 

@@ -48,7 +48,7 @@ fn header_blocks(markdown: &Markdown) -> impl Iterator<Item = &Block> {
 }
 
 /// Whether a section goes over things that are defined elsewhere, or no longer are.
-fn is_recap(heading: &str) -> bool {
+fn is_recap(name: &str) -> bool {
     const RECAPS: [&str; 15] = [
         "changelog",
         "change log",
@@ -66,16 +66,15 @@ fn is_recap(heading: &str) -> bool {
         "definition of done",
         "coverage",
     ];
-    let name = fold(heading);
     let ends_with = |recap: &&str| {
         name.strip_suffix(recap).is_some_and(|rest| rest.is_empty() || rest.ends_with(' '))
     };
-    name.len() < 60 && RECAPS.iter().any(ends_with)
+    RECAPS.iter().any(ends_with)
 }
 
 /// Whether a heading or label opens remarks on things that are defined elsewhere. Unlike a recap, such
 /// a section may be the only place that defines an ID.
-fn is_commentary(heading: &str) -> bool {
+fn is_commentary(name: &str) -> bool {
     const WHOLE: [&str; 6] = ["status", "progress", "feedback", "risks", "decisions", "updates"];
     const ENDINGS: [&str; 9] = [
         "notes",
@@ -88,12 +87,9 @@ fn is_commentary(heading: &str) -> bool {
         "sprint planning",
         "implementation progress",
     ];
-    heading.len() < 60 && {
-        let name = heading_name(heading);
-        WHOLE.contains(&name.as_str())
-            || name.starts_with("changes in ")
-            || ENDINGS.iter().any(|ending| name.ends_with(ending))
-    }
+    WHOLE.contains(&name)
+        || name.starts_with("changes in ")
+        || ENDINGS.iter().any(|ending| name.ends_with(ending))
 }
 
 /// What a section does with the IDs that open its lines. A subsection does no more than its parent.
@@ -106,9 +102,10 @@ pub enum Stance {
 
 impl Stance {
     pub fn of(heading: &str) -> Self {
+        let name = if heading.len() < 80 { heading_name(heading) } else { String::new() };
         match () {
-            _ if is_recap(heading) => Self::Recaps,
-            _ if is_commentary(heading) => Self::Comments,
+            _ if is_recap(&name) => Self::Recaps,
+            _ if is_commentary(&name) => Self::Comments,
             _ => Self::Defines,
         }
     }

@@ -85,6 +85,10 @@ fn an_id_may_be_respelt_split_or_retired_in_place() {
     project.edit(PRD, "AC-004-1", "AC-4.1").silent();
     add(project.reset().edit(PRD, "AC-004-1", "AC-004-1a"), "AC-004-1b", RECEIPT).silent();
     project.reset().edit(PRD, QUEUE, "Deferred to phase 2 by the committee in March.").silent();
+    project
+        .reset()
+        .edit(PRD, QUEUE, "(Deferred to phase 2) Ladders are audited yearly.")
+        .fires("id-reused");
     project.reset().edit(PRD, "AC-004-1", "AC-004-11").fires("id-renumbered");
 }
 

@@ -8,6 +8,7 @@ use super::definitions_in;
 use crate::id::{self, Definition, Id, IdKind};
 use crate::markdown::{self, Block, Table, Text, fold, labelled_as, strip_separator};
 use crate::trace::layout::{Outline, Stance, continues_a_mention, unnumbered};
+use crate::vocabulary::strip_word;
 
 /// How plainly a line defines its ID. An ID is defined by its plainest lines only, so a summary
 /// that repeats it is no duplicate.
@@ -95,7 +96,7 @@ impl<'a> Reader<'a> {
         let block = &blocks[index];
         if block.heading_level().is_some() || block.text.trim_end().ends_with(':') {
             self.cross_references = !id::starts_with_id(unnumbered(&block.text))
-                && !fold(&block.text).starts_with("acceptance criteria");
+                && strip_word(unnumbered(&block.text), "acceptance criteria").is_none();
             self.remarks = self.cross_references
                 && self.open.is_some()
                 && Stance::of(&block.text) == Stance::Comments;

@@ -64,10 +64,11 @@ pub fn without_remarks(value: &str) -> impl Iterator<Item = &str> {
 fn before_dependants(list: &str) -> &str {
     const REVERSED: [&str; 6] =
         ["blocks", "unblocks", "enables", "dependents", "needed by", "required by"];
-    let mut depth = 0usize;
+    let (mut depth, mut in_word) = (0usize, false);
     let mut outside = list.char_indices().filter(|&(_, c)| {
         depth = (depth + usize::from(c == '(')).saturating_sub(usize::from(c == ')'));
-        depth == 0 && c.is_ascii_alphabetic()
+        let starts_word = !std::mem::replace(&mut in_word, c.is_alphanumeric() || c == '-');
+        depth == 0 && starts_word && c.is_ascii_alphabetic()
     });
     let turn = outside
         .find(|&(at, _)| REVERSED.iter().any(|words| strip_word(&list[at..], words).is_some()));
