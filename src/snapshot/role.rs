@@ -116,7 +116,7 @@ mod tests {
             ("ops/bus.sequences.yml", Some(Role::Store)),
             ("docs/prdx.md", None),
             ("docs/PRD/prd-template.md", None),
-            (".claude/commands/create-prd.md", None),
+            (".tools/commands/create-prd.md", None),
             (".beads/interactions.jsonl", None),
         ] {
             assert_eq!(by_path(path), expected, "{path}");

@@ -296,7 +296,7 @@ fn templates_and_agent_instructions_are_not_documents() {
     project
         .write("docs/PRD/new.md", format!("# PRD: [Feature Name]\n{twice}"))
         .write("docs/PRD/prd-template.md", twice);
-    project.write(".claude/commands/create-prd.md", twice).write("docs/PRD/AGENTS.md", twice);
+    project.write(".tools/commands/create-prd.md", twice).write("docs/PRD/AGENTS.md", twice);
     project.run("check").exits(0).says("No artifacts").says("Looked for");
     project.write("docs/PRD/new.md", format!("# [DRAFT] PRD: Cart\n{twice}")).run("check").exits(1);
 }
