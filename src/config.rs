@@ -84,6 +84,10 @@ impl Config {
         self.exclude.matches(path)
     }
 
+    pub fn waives(&self, finding: &Finding) -> bool {
+        self.waivers.iter().any(|waiver| waiver.covers(finding))
+    }
+
     /// `None` when the rule is off.
     pub fn severity(&self, rule: &Rule) -> Option<Severity> {
         self.rules.get(rule.name).copied().unwrap_or(Some(rule.severity))

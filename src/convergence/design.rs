@@ -67,12 +67,11 @@ impl Design {
                 only_cites = is_about_citing(&markdown::heading_name(&block.text));
             }
             // Where no item defines a criterion, headings and paragraphs may.
-            let stands_alone =
-                |block: &Block| in_section && !only_cites && !has_items && block.depth == 0;
-            let defined = (block.is_item() || stands_alone(block))
-                .then(|| definitions_in(block))
-                .into_iter()
-                .flatten();
+            let stands_alone = in_section && !only_cites && !has_items && block.depth == 0;
+            if !block.is_item() && !stands_alone {
+                continue;
+            }
+            let defined = definitions_in(block).into_iter();
             for mut definition in defined.filter(|d| d.id.kind() == IdKind::Criterion) {
                 let is_remark = only_cites || block.span.start < nested_until;
                 if seen.insert(definition.id.clone()) || in_section && !is_remark {

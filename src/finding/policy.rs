@@ -46,8 +46,7 @@ impl Policy<'_> {
     }
 
     pub fn suppresses(self, finding: &Finding) -> bool {
-        self.config.severity(finding.rule).is_none()
-            || self.config.waivers.iter().any(|waiver| waiver.covers(finding))
+        self.config.severity(finding.rule).is_none() || self.config.waives(finding)
     }
 
     pub fn unused_waivers<'f>(

@@ -104,8 +104,7 @@ const JOINERS: &str = "to|up to|through|thru|until|-|--|–|—|..|...|…|~|〜
                        jusqu'à|jusqu’à|bis|bis zu|hasta|hasta el|até|tot|tot en met|t/m|do|по|до|till|から|至|到|부터";
 
 fn joins_a_range(between: &str) -> bool {
-    let between = between.trim();
-    between != "," && JOINERS.split('|').any(|joiner| between.eq_ignore_ascii_case(joiner))
+    JOINERS.split('|').any(|joiner| between.trim().eq_ignore_ascii_case(joiner))
 }
 
 /// A number that stands for an ID of the same series, as in `AC-001..009` or `AC-9, 10`: what joins

@@ -211,22 +211,19 @@ impl Stability<'_> {
         };
         let mut findings = Vec::new();
         for found in fork.collisions(&held).into_iter().filter(|found| !judged.contains(found.id)) {
-            let (Some(&mine), holders) = (
-                held.iter().find(|item| item.id() == found.id),
-                live.iter().filter(|item| item.id() == found.id),
-            ) else {
-                continue;
-            };
+            let Some(&mine) = held.iter().find(|item| item.id() == found.id) else { continue };
+            let holders: Vec<_> =
+                live.iter().copied().filter(|item| item.id() == found.id).collect();
+            let is_twice = holders.len() > 1;
             let survives = |text: Item| live.iter().any(|item| is_like(*item, text));
             // A merge has settled it when both texts are there, each under an ID of its own.
             let settled = in_merge
-                && holders.clone().count() < 2
+                && !is_twice
                 && survives(found.theirs)
                 && (survives(mine) || target.is_some());
-            if let Some(&item) =
-                holders.max_by_key(|item| item.is_written_as(mine)).filter(|_| !settled)
+            if let Some(item) =
+                holders.into_iter().max_by_key(|item| item.is_written_as(mine)).filter(|_| !settled)
             {
-                let is_twice = live.iter().filter(|other| other.id() == found.id).count() > 1;
                 findings.push(rules::collision(
                     item,
                     &found,

@@ -98,5 +98,5 @@ pub fn explain_renumbering(
 /// Only a finding that will block may stand for others.
 fn blocks(archive: &Archive, finding: &Finding) -> bool {
     archive.config.severity(finding.rule).is_some_and(|severity| severity.blocks())
-        && !archive.config.waivers.iter().any(|waiver| waiver.covers(finding))
+        && !archive.config.waives(finding)
 }

@@ -53,7 +53,9 @@ pub fn refine<'f>(
         let lacks = |ids: &FxHashSet<&str>| finding.ids.iter().all(|id| !ids.contains(id.as_str()));
         finding.provisional = since_verified.iter().any(lacks);
     }
-    number(head, &scopes, unnumbered);
+    if !unnumbered.is_empty() {
+        number(head, &scopes, unnumbered);
+    }
     Ok(())
 }
 

@@ -75,9 +75,12 @@ impl Review {
     pub fn read(markdown: &Markdown) -> Option<Self> {
         let results = sections(markdown, "check results");
         let tables = results.iter().flat_map(|section| {
-            (0..section.blocks.len()).filter_map(|index| rejoined(section.blocks, index))
+            let blocks = section.blocks;
+            let starts =
+                (0..blocks.len()).filter(|&at| blocks[at].table().is_some_and(checks::is_results));
+            starts.filter_map(|at| rejoined(blocks, at))
         });
-        let tables: Vec<_> = tables.filter(checks::is_results).collect();
+        let tables: Vec<_> = tables.collect();
         if tables.is_empty() {
             return None;
         }

@@ -92,27 +92,17 @@ fn count_chars(bytes: &[u8]) -> usize {
 
 impl Source {
     pub fn new(path: RepoPath, text: String, encoding: Encoding) -> Arc<Self> {
-        Arc::new(Self {
-            path,
-            text,
-            encoding,
-            first_line: 1,
-            line_starts: OnceLock::new(),
-            strides: OnceLock::new(),
-        })
+        Self::from_line(1, path, text, encoding)
     }
 
     /// One line of a file.
     pub fn excerpt(path: RepoPath, line: usize, text: &str) -> Arc<Self> {
-        let (text, encoding) = (text.to_owned(), Encoding::default());
-        Arc::new(Self {
-            path,
-            text,
-            encoding,
-            first_line: line,
-            line_starts: OnceLock::new(),
-            strides: OnceLock::new(),
-        })
+        Self::from_line(line, path, text.to_owned(), Encoding::default())
+    }
+
+    fn from_line(first_line: usize, path: RepoPath, text: String, encoding: Encoding) -> Arc<Self> {
+        let (line_starts, strides) = Default::default();
+        Arc::new(Self { path, text, encoding, first_line, line_starts, strides })
     }
 
     fn line_starts(&self) -> &[usize] {

@@ -60,7 +60,7 @@ pub fn suppressed(run: &Run, loader: &Loader, before: &Config) -> Result<Vec<Fin
     findings.retain(|finding| {
         before.severity(finding.rule).is_some()
             && !before.excludes(finding.at.path())
-            && !before.waivers.iter().any(|waiver| waiver.covers(finding))
+            && !before.waives(finding)
     });
     Ok(findings)
 }

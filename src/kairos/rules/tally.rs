@@ -133,7 +133,7 @@ pub fn check(
     let mut finding = KAIROS_TALLY.at(source.at(first.node.span), message);
     // Lowering the counts would bury that row.
     let is_over = wrong.iter().any(|miscount| stated(miscount) > miscount.right as u64);
-    if let Some(span) = unread_row(source, artifact).filter(|_| is_over) {
+    if is_over && let Some(span) = unread_row(source, artifact) {
         let help = format!("put every row in one table, with plain pipes: {}", risks::header());
         return Some(finding.related(source.at(span), "this row could not be read").help(help));
     }

@@ -134,15 +134,16 @@ impl<'a> Reader<'a> {
                 });
             }
             self.body_follows = block.is_paragraph() && definition.text.is_empty();
-            let owner = self.current().map(|requirement| requirement.id.number());
+            let is_own = self.owns(&definition.id);
+            let in_requirement = self.current().is_some();
             let among_criteria =
-                owner.is_some() && !self.cross_references && !self.outline.in_recap();
+                in_requirement && !self.cross_references && !self.outline.in_recap();
             let form = match definition.id.owner() {
                 _ if self.remarks || self.outline.stance() == Stance::Comments => Form::Noted,
-                Some(named) if Some(named.number()) == owner => Form::Plain,
+                _ if is_own => Form::Plain,
                 // Pasted from another requirement, and never given its own number.
                 Some(_) if among_criteria && block.is_item() && block.depth == 0 => Form::Plain,
-                _ if owner.is_none() && self.outline.in_recap() => Form::Passing,
+                _ if !in_requirement && self.outline.in_recap() => Form::Passing,
                 _ => Form::Loose,
             };
             self.nested_until = block.span.end;
