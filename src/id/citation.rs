@@ -103,7 +103,7 @@ pub fn starts_with_id(text: &str) -> bool {
 const JOINERS: &str = "to|up to|through|thru|until|-|--|–|—|..|...|…|~|〜|～|→|a|à|ad|al|all'|fino a|fino ad|fino al|\
                        jusqu'à|jusqu’à|bis|bis zu|hasta|hasta el|até|tot|tot en met|t/m|do|по|до|till|から|至|到|부터";
 
-fn joins_a_range(between: &str) -> bool {
+pub fn joins_a_range(between: &str) -> bool {
     JOINERS.split('|').any(|joiner| between.trim().eq_ignore_ascii_case(joiner))
 }
 

@@ -11,7 +11,9 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-pub use citation::{Citation, Mention, citations, leading, mentions, starts_with_id};
+pub use citation::{
+    Citation, Mention, citations, joins_a_range, leading, mentions, starts_with_id,
+};
 pub use definition::Definition;
 pub use numbering::Numbering;
 

@@ -41,9 +41,9 @@ fn hyphen_as_range(cited: Citation) -> Citation {
 fn held_in(cell: &Text) -> Vec<Citation> {
     let cited = |part| id::citations(cell, part, IdKind::Criterion);
     let is_remark = |inside: &str| {
-        inside
-            .split(' ')
-            .any(|word| word.len() > 3 && word.chars().all(char::is_lowercase) && word != "through")
+        inside.split(' ').any(|word| {
+            word.len() > 3 && word.chars().all(char::is_lowercase) && !id::joins_a_range(word)
+        })
     };
     let (mut parts, mut rest) = (Vec::new(), &**cell);
     while let Some((before, (inside, after))) =

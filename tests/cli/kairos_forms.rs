@@ -74,6 +74,7 @@ fn only_criteria_are_taken_for_criteria() {
         ("and why. (UC-2)\n", "and why (UC-2), as one of:\n\n1. illness\n2. a broken door\n"),
         ("AC-1 — When", "AC-1-When"),
         ("AC-1 to AC-4", "AC-1 up to AC-4"),
+        ("AC-1 to AC-4", "AC-4, fees (AC-1 hasta AC-2)"),
         (
             outcome,
             "\nAC-3: removed at the gate.\n\n**AC-4:** needs a real door.\n\n## Outcome Criterion",
