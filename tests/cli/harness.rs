@@ -171,6 +171,14 @@ impl Project {
         self
     }
 
+    /// Commits everything at this time.
+    pub fn commit_on(&self, date: &str) -> &Self {
+        let mut command = self.stage().command("git");
+        command.envs([("GIT_AUTHOR_DATE", date), ("GIT_COMMITTER_DATE", date)]);
+        Output::of(command.args(["commit", "-q", "--no-verify", "-m", "change"])).exits(0);
+        self
+    }
+
     pub fn run(&self, arguments: &str) -> Output {
         Output::of(self.command(BINARY).args(arguments.split_whitespace()))
     }

@@ -15,6 +15,7 @@ mod kairos;
 mod kairos_forms;
 mod ordinary;
 mod output;
+mod pinned;
 mod review;
 mod runner;
 mod sequences;
