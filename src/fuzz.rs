@@ -1,11 +1,12 @@
 //! What must hold for any bytes at all. The property tests and the target in .fuzz/ both call this.
 
-use crate::finding::registry;
-use crate::markdown::Markdown;
-use crate::project::{Project, parse};
-use crate::snapshot::Role;
-use crate::source::Span;
-use crate::status::Status;
+use crate::engine::parse;
+use crate::engine::role::Role;
+use crate::engine::status::Status;
+use crate::formats;
+use crate::model::project::Project;
+use crate::text::markdown::Markdown;
+use crate::text::source::Span;
 
 #[track_caller]
 fn assert_inside(text: &str, span: Span) {
@@ -28,19 +29,19 @@ fn check_as(files: &[(&str, Role)], bytes: &[u8]) {
         let spans = document.ids().into_iter().map(|(_, span)| span).chain(cited);
         spans.for_each(|span| assert_inside(&document.source.text, span));
     }
-    let config = crate::config::Config::default();
-    let policy = crate::finding::policy::Policy { config: &config, all: true, strict: false };
-    let findings = registry::run(&project);
-    crate::render::diff::unified(&crate::fix::Plan::for_findings(findings.iter()));
+    let config = crate::engine::config::Config::default();
+    let policy = crate::engine::policy::Policy { config: &config, all: true, strict: false };
+    let findings = formats::run(&project);
+    crate::report::diff::unified(&crate::engine::fix::Plan::for_findings(findings.iter()));
     findings.iter().for_each(|finding| assert_inside(&finding.at.source.text, finding.at.span));
     let findings = findings.into_iter().filter_map(|finding| policy.judge(finding, true)).collect();
-    let report = crate::check::Report { findings, ..Default::default() };
-    assert!(!crate::render::text::full(&report, false).contains('\x1b'));
-    crate::render::markdown::report(&report, &Status::of(&project).sheets());
+    let report = crate::engine::check::Report { findings, ..Default::default() };
+    assert!(!crate::report::text::full(&report, false).contains('\x1b'));
+    crate::report::markdown::report(&report, &Status::of(&project).sheets());
 }
 
 pub fn markdown(bytes: &[u8]) {
-    if let Ok((text, _)) = crate::source::decode(bytes.into()) {
+    if let Ok((text, _)) = crate::text::source::decode(bytes.into()) {
         for block in Markdown::parse(&text).iter().flat_map(|markdown| &markdown.blocks) {
             assert_inside(&text, block.span);
             block.texts().for_each(|inline| assert_inside(&text, inline.span()));
@@ -64,7 +65,7 @@ pub fn beads(bytes: &[u8]) {
 }
 
 pub fn data(bytes: &[u8]) {
-    drop(crate::config::Config::parse(bytes.into()));
+    drop(crate::engine::config::Config::parse(bytes.into()));
     let files = [
         ("a.sequences.yaml", Role::Store),
         ("a.sequences.json", Role::Store),

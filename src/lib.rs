@@ -3,33 +3,17 @@
 //! Its interface is the command line, which [`run`] runs. Everything else is private, and free to
 //! change.
 
-mod check;
 mod cli;
-mod config;
-mod convergence;
-mod cycles;
-mod data;
+mod engine;
 mod error;
-mod finding;
-mod fix;
-mod github;
+mod formats;
+mod git;
 mod hook;
-mod id;
-mod identity;
-mod kairos;
-mod limits;
-mod markdown;
-mod path;
-mod project;
-mod prose;
-mod render;
-mod review;
-mod sequence;
-mod snapshot;
-mod source;
-mod status;
-mod trace;
-mod vocabulary;
+mod host;
+mod model;
+mod report;
+mod stability;
+mod text;
 
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]

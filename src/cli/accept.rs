@@ -1,13 +1,13 @@
 //! `reqgate accept`
 
 use super::{Exit, output};
-use crate::check::ignored::Ignored;
-use crate::check::{Subject, Target};
+use crate::engine::check::ignored::Ignored;
+use crate::engine::check::{Subject, Target};
+use crate::engine::load::Loader;
 use crate::error::{Error, Result};
-use crate::project::Loader;
-use crate::render::escape::terminal;
-use crate::snapshot::Workspace;
-use crate::{path, prose};
+use crate::git::Workspace;
+use crate::report::escape::terminal;
+use crate::text::{path, prose};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use super::input::{Input, locate};
 use super::{Exit, output};
-use crate::check::{self, Request, Target, Verdict};
+use crate::engine::check::{self, Request, Target};
+use crate::engine::fix::Plan;
 use crate::error::{Error, Result};
-use crate::fix::Plan;
-use crate::identity::rules::HISTORY_INCOMPLETE;
-use crate::prose::{count, list};
-use crate::render;
-use crate::snapshot::Workspace;
+use crate::git::Workspace;
+use crate::model::finding::Verdict;
+use crate::report;
+use crate::stability::rules::HISTORY_INCOMPLETE;
+use crate::text::prose::{count, list};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -85,7 +86,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let mut run = check::run(&loader, &request)?;
     if args.diff {
         let plan = Plan::for_findings(run.report.counted().map(|judged| &judged.finding));
-        output::result(&render::diff::unified(&plan))?;
+        output::result(&report::diff::unified(&plan))?;
         output::aside(&format!("--fix would mend {}", count(plan.mended, "finding")));
         return Ok(Exit::when(run.report.verdict() == Verdict::Approved));
     }
@@ -117,15 +118,15 @@ pub fn run(args: &Args) -> Result<Exit> {
         });
     } else {
         output::result(&match args.format {
-            Format::Text => render::text::full(report, output::wants_colour()),
-            Format::Concise => render::text::concise(report),
-            Format::Sarif => render::sarif::log(report),
+            Format::Text => report::text::full(report, output::wants_colour()),
+            Format::Concise => report::text::concise(report),
+            Format::Sarif => report::sarif::log(report),
             Format::Github => {
-                return output::raw(&render::annotations::commands(report))
+                return output::raw(&report::annotations::commands(report))
                     .map(|()| Exit::when(approved));
             }
-            Format::Json => render::json::check(&run),
-            Format::Markdown => render::markdown::report(report, &run.status(&loader)?.sheets()),
+            Format::Json => report::json::check(&run),
+            Format::Markdown => report::markdown::report(report, &run.status(&loader)?.sheets()),
         })?;
     }
     // The process ends here, and freeing every parsed document first would only take time.

@@ -4,14 +4,15 @@ use std::path::{Path, PathBuf};
 
 use super::input::Input;
 use super::{Exit, output};
-use crate::check::{self, Check, Outcome, Report, Request, Target, Verdict};
+use crate::engine::check::{self, Report, Request, Target};
+use crate::engine::load::Loader;
 use crate::error::{Context, Error, Result};
-use crate::github::digest::Digest;
-use crate::github::event::{Comparison, Event};
-use crate::github::{Repository, runner, sticky};
-use crate::project::{Kind, Loader};
-use crate::render::{annotations, comment, escape, sarif};
-use crate::snapshot::Workspace;
+use crate::git::Workspace;
+use crate::host::github::event::{Comparison, Event};
+use crate::host::github::{Repository, runner, sticky};
+use crate::model::finding::Verdict;
+use crate::report::digest::Digest;
+use crate::report::{annotations, comment, escape, sarif};
 
 #[derive(clap::Args)]
 #[command(mut_arg("staged", |staged| staged.hide(true)))]
@@ -108,16 +109,7 @@ fn check_event(args: &Args, event: &Event, loader: &Loader) -> Result<check::Run
     };
     let mut run = check::run(loader, &request)?;
     run.report.notes.extend(note);
-    let has_kairos = run.head.documents().any(|document| document.kind == Kind::Kairos);
-    if loader.workspace.ignores_kairos()? {
-        let what =
-            if has_kairos { "only its committed files were checked" } else { "it was not checked" };
-        let detail = format!(
-            "`.kairos/` is git-ignored, so {what}. Its author can post its tables with `reqgate comment`."
-        );
-        run.report.notes.push(detail.clone());
-        run.report.checks.push(Check { rule: "kairos-ignored", status: Outcome::Warn, detail });
-    }
+    super::ignored::note(&mut run, loader.workspace)?;
     Ok(run)
 }
 

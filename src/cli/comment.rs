@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use super::input::Input;
 use super::{Exit, output};
-use crate::check::{self, Request, Verdict};
+use crate::engine::check::{self, Request};
 use crate::error::{Error, Result};
-use crate::github::digest::Digest;
-use crate::github::{Repository, sticky};
-use crate::render::{comment, escape};
-use crate::snapshot::Workspace;
+use crate::git::Workspace;
+use crate::host::github::{Repository, sticky};
+use crate::model::finding::Verdict;
+use crate::report::digest::Digest;
+use crate::report::{comment, escape};
 
 #[derive(clap::Args)]
 pub struct Args {

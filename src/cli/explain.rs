@@ -2,8 +2,8 @@
 
 use super::{Exit, output};
 use crate::error::Result;
-use crate::finding::registry;
-use crate::render::reference;
+use crate::formats;
+use crate::report::reference;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -16,7 +16,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Exit> {
     output::raw(&match &args.rule {
-        Some(name) => reference::page(registry::find(name)?).split_off("### ".len()),
+        Some(name) => reference::page(formats::find(name)?).split_off("### ".len()),
         None if args.markdown => reference::manual(),
         None => reference::list(),
     })?;

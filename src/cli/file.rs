@@ -3,15 +3,18 @@
 use std::path::Path;
 
 use super::input::locate;
-use crate::check::{Subject, Target};
+use crate::engine::check::{Subject, Target};
+use crate::engine::history::Archive;
+use crate::engine::load::Loader;
 use crate::error::{Error, Result};
-use crate::id::Id;
-use crate::identity::story::Story;
-use crate::identity::{Archive, Scope};
-use crate::kairos::Place;
-use crate::path;
-use crate::project::{Loader, Moves, Project};
-use crate::snapshot::Journal;
+use crate::formats::kairos::Place;
+use crate::git::Journal;
+use crate::model::id::Id;
+use crate::model::project::Project;
+use crate::model::scope::Scope;
+use crate::stability::moves::Moves;
+use crate::stability::story::Story;
+use crate::text::path;
 
 pub struct Opened {
     pub path: String,
@@ -46,7 +49,7 @@ impl Opened {
             .ok_or_else(|| {
                 let error =
                     Error::new(format!("{} is not a document that reqgate reads", self.path));
-                match crate::prose::nearest(
+                match crate::text::prose::nearest(
                     &self.path,
                     self.project.documents().map(|document| &**document.path()),
                 ) {
@@ -81,7 +84,7 @@ impl Opened {
             last.files.extend(
                 recorded
                     .into_iter()
-                    .map(|(path, file)| (path, (crate::snapshot::Role::Kairos, file))),
+                    .map(|(path, file)| (path, (crate::engine::role::Role::Kairos, file))),
             );
             moves = Moves::between(&loader.load(&last)?, &self.project);
         }

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use super::file::{Opened, parse_id};
 use super::{Exit, output};
+use crate::engine::load::Loader;
 use crate::error::{Error, Result};
-use crate::identity::citations;
-use crate::project::Loader;
-use crate::render::escape::terminal;
-use crate::snapshot::{Workspace, short};
+use crate::git::{Workspace, short};
+use crate::report::escape::terminal;
+use crate::stability::citations;
 
 #[derive(clap::Args)]
 pub struct Args {

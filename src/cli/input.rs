@@ -3,11 +3,13 @@
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
-use crate::check::Target;
+use crate::engine::check::Target;
+use crate::engine::load::Loader;
+use crate::engine::parse;
 use crate::error::{Context, Error, Result};
-use crate::path::RepoPath;
-use crate::project::{Body, Loader, parse};
-use crate::snapshot::Workspace;
+use crate::git::Workspace;
+use crate::model::document::Body;
+use crate::text::path::RepoPath;
 
 #[derive(clap::Args)]
 pub struct Input {

@@ -3,7 +3,7 @@
 use super::{Exit, output};
 use crate::error::Result;
 use crate::hook::{self, Installed, Removed, program};
-use crate::render::escape;
+use crate::report::escape;
 
 fn say(line: &str) -> Result<()> {
     output::result(&format!("{}\n", escape::terminal(line)))

@@ -7,6 +7,7 @@ mod comment;
 mod explain;
 mod file;
 mod history;
+mod ignored;
 mod input;
 mod install;
 mod next_id;

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use super::file::Opened;
 use super::{Exit, output};
+use crate::engine::load::Loader;
 use crate::error::{Error, Result};
-use crate::id::{self, Id, IdKind, Numbering};
-use crate::markdown::Text;
-use crate::project::Loader;
-use crate::snapshot::Workspace;
+use crate::git::Workspace;
+use crate::model::id::{self, Id, IdKind, Numbering};
+use crate::text::markdown::Text;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -3,7 +3,7 @@
 use std::io::{ErrorKind, IsTerminal, Write};
 
 use crate::error::{Context, Result};
-use crate::render::escape;
+use crate::report::escape;
 
 fn in_actions() -> bool {
     std::env::var_os("GITHUB_ACTIONS").is_some()

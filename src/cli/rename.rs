@@ -5,16 +5,18 @@ use std::path::PathBuf;
 
 use super::file::{Opened, parse_id};
 use super::{Exit, output};
+use crate::engine::fix::rename::Rename;
+use crate::engine::load::Loader;
 use crate::error::{Error, Result};
-use crate::fix::rename::Rename;
-use crate::id::{IdKind, Numbering};
-use crate::identity::citations;
-use crate::kairos::Place;
-use crate::project::{Document, Loader};
-use crate::prose::list;
-use crate::render::escape::terminal;
-use crate::snapshot::Workspace;
-use crate::{path, trace};
+use crate::formats::kairos::Place;
+use crate::formats::trace;
+use crate::git::Workspace;
+use crate::model::document::Document;
+use crate::model::id::{IdKind, Numbering};
+use crate::report::escape::terminal;
+use crate::stability::citations;
+use crate::text::path;
+use crate::text::prose::list;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -6,19 +6,20 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::{Exit, output};
-use crate::check;
-use crate::config::Config;
+use crate::engine::config::Config;
+use crate::engine::policy::Policy;
+use crate::engine::role::Role;
+use crate::engine::{check, parse};
 use crate::error::{Context, Error, Result};
-use crate::finding::Finding;
-use crate::finding::policy::Policy;
-use crate::limits;
-use crate::path::RepoPath;
-use crate::project::{self, Body, parse};
-use crate::prose::count;
-use crate::render::{self, escape};
-use crate::sequence::report::{Report, Verdict};
-use crate::sequence::{File, Store};
-use crate::snapshot::Role;
+use crate::formats::sequence::report::{Report, Verdict};
+use crate::formats::sequence::{File, Store};
+use crate::formats::shared::files;
+use crate::model::document::Body;
+use crate::model::finding::Finding;
+use crate::report::{self, escape};
+use crate::text::limits;
+use crate::text::path::RepoPath;
+use crate::text::prose::count;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -55,7 +56,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let document = parse::parse(&name, role, bytes)
         .ok_or_else(|| Error::new(format!("{name} is no sequence store or report")))?;
     let mut faults = Vec::new();
-    project::rules::check_document(&document, &mut faults);
+    files::check_document(&document, &mut faults);
     match document.body {
         Body::Sequences(File::Store(store)) => return report(&name, &store, args.format),
         Body::Sequences(File::Invalid(found) | File::Saved(found)) => faults.extend(found),
@@ -84,9 +85,9 @@ fn read(file: &Path) -> Result<(RepoPath, Vec<u8>)> {
 fn report(name: &str, store: &Store, format: Format) -> Result<Exit> {
     let report = Report::of(store);
     output::result(&match format {
-        Format::Text => render::sheets::text(&[report.sheet(name)]),
-        Format::Markdown => render::sheets::markdown(&[report.sheet(name)]),
-        Format::Json => render::json::versioned(&report),
+        Format::Text => report::sheets::text(&[report.sheet(name)]),
+        Format::Markdown => report::sheets::markdown(&[report.sheet(name)]),
+        Format::Json => report::json::versioned(&report),
     })?;
     Ok(Exit::when(report.verdict == Verdict::Consistent))
 }
@@ -110,7 +111,7 @@ fn outcome(name: &str, mut faults: Vec<Finding>, args: &Args) -> String {
                 })
             });
             let findings: Vec<_> = findings.collect();
-            render::json::versioned(json!({"verdict": verdict, "findings": findings}))
+            report::json::versioned(json!({"verdict": verdict, "findings": findings}))
         }
         Format::Markdown => {
             let items = faults.iter().map(|fault| {
@@ -122,7 +123,7 @@ fn outcome(name: &str, mut faults: Vec<Finding>, args: &Args) -> String {
         Format::Text => {
             let policy = Policy { config: &Config::default(), all: true, strict: false };
             let findings = faults.into_iter().filter_map(|f| policy.judge(f, true)).collect();
-            render::text::concise(&check::Report { findings, scope, ..Default::default() })
+            report::text::concise(&check::Report { findings, scope, ..Default::default() })
         }
     }
 }

@@ -2,13 +2,15 @@
 
 use super::input::Input;
 use super::{Exit, output};
-use crate::check::Subject;
+use crate::engine::check::Subject;
+use crate::engine::history::Archive;
+use crate::engine::role::PLACES;
+use crate::engine::status::Status;
 use crate::error::Result;
-use crate::identity::{self, Archive};
-use crate::project::Moves;
-use crate::render::{self, escape};
-use crate::snapshot::{self, Workspace};
-use crate::status::Status;
+use crate::git::Workspace;
+use crate::report::{self, escape};
+use crate::stability;
+use crate::stability::moves::Moves;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -41,7 +43,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let mut status = Status::of(&project);
     if let Some(git) = workspace.git() {
         let archive = Archive { loader: &loader, config: &subject.config, journal: None };
-        identity::mark_stale(
+        stability::mark_stale(
             &archive,
             &project,
             &subject.tips(git)?,
@@ -54,22 +56,20 @@ pub fn run(args: &Args) -> Result<Exit> {
         status.select(&project, name, workspace.locate(name.as_ref()).as_deref())?;
     }
     if status.is_empty() {
-        status
-            .notes
-            .push(format!("Nothing in {subject} has a status. Looked for {}.", snapshot::PLACES));
+        status.notes.push(format!("Nothing in {subject} has a status. Looked for {}.", PLACES));
     }
     let notes = status.notes.iter();
     output::result(&match args.format {
-        Format::Json => render::json::versioned(&status),
+        Format::Json => report::json::versioned(&status),
         Format::Text => {
             let notes: String =
                 notes.map(|note| format!("note: {}\n", escape::terminal(note))).collect();
-            render::sheets::text(&status.sheets()) + &notes
+            report::sheets::text(&status.sheets()) + &notes
         }
         Format::Markdown => {
             let notes: String =
                 notes.map(|note| format!("\nNote: {}\n", escape::prose(note))).collect();
-            render::sheets::markdown(&status.sheets()) + &notes
+            report::sheets::markdown(&status.sheets()) + &notes
         }
     })?;
     Ok(Exit::when(!args.require_satisfied || status.is_satisfied()))

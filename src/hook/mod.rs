@@ -8,7 +8,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use crate::error::{Context, Error, Result};
-use crate::snapshot;
+use crate::git;
 
 /// A clean merge runs only the second.
 const NAMES: [&str; 2] = ["pre-commit", "pre-merge-commit"];
@@ -38,7 +38,7 @@ pub enum Removed {
 }
 
 pub fn hooks() -> Result<[Hook; 2]> {
-    let mut folder = snapshot::hooks_folder()?;
+    let mut folder = git::hooks_folder()?;
     // husky regenerates `_`, whose scripts call those of the folder above.
     let run_by_husky =
         folder.ends_with(".husky/_") || (folder.ends_with("_") && folder.join("h").is_file());

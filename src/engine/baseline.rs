@@ -1,0 +1,42 @@
+//! Telling new findings from those that a base already had. Lines play no part.
+
+use rustc_hash::FxHashMap;
+
+use crate::model::finding::Finding;
+use crate::stability::moves::Moves;
+
+type Key<'a> = (&'static str, &'a str, &'a str);
+
+/// For each of `findings`, whether the base has it too. Each finding of the base accounts for one
+/// at most, so an old fault cannot hide a second one like it.
+pub fn existing(findings: &[Finding], base: &[Finding], moves: &Moves) -> Vec<bool> {
+    let mut unclaimed: FxHashMap<(Key, &[String]), usize> = FxHashMap::default();
+    for old in base {
+        let key = (old.rule.name, &**old.at.path(), old.subject.as_str());
+        *unclaimed.entry((key, &old.ids)).or_default() += 1;
+    }
+    let paths: Vec<_> = findings.iter().map(|finding| moves.earlier(finding.at.path())).collect();
+    let key = |index: usize| {
+        (findings[index].rule.name, &*paths[index], findings[index].subject.as_str())
+    };
+    let claim = |left: &mut usize| left.checked_sub(1).map(|fewer| *left = fewer).is_some();
+    let mut existing: Vec<_> = (0..findings.len())
+        .map(|index| unclaimed.get_mut(&(key(index), &findings[index].ids)).is_some_and(claim))
+        .collect();
+
+    // A finding that lists several IDs is still the old one after some of them are mended.
+    let mut longer: FxHashMap<Key, Vec<(&[String], usize)>> = FxHashMap::default();
+    for ((key, ids), left) in
+        unclaimed.into_iter().filter(|((_, ids), left)| ids.len() > 1 && *left > 0)
+    {
+        longer.entry(key).or_default().push((ids, left));
+    }
+    for (index, exists) in existing.iter_mut().enumerate().filter(|(_, exists)| !**exists) {
+        let ids = &findings[index].ids;
+        *exists = longer.get_mut(&key(index)).into_iter().flatten().any(|(old, left)| {
+            let old: rustc_hash::FxHashSet<_> = old.iter().collect();
+            ids.iter().all(|id| old.contains(id)) && claim(left)
+        });
+    }
+    existing
+}

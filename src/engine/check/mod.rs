@@ -1,0 +1,277 @@
+//! A check from end to end: snapshots, parsing, rules, policy.
+
+mod base;
+pub mod ignored;
+mod report;
+mod subject;
+
+pub use report::{Check, Gap, Outcome, Report, Summary};
+pub use subject::{Subject, Target};
+
+use crate::engine::config;
+use crate::engine::history::Archive;
+use crate::engine::load::Loader;
+use crate::engine::policy::{Judged, Policy};
+use crate::engine::role::{PLACES, role};
+use crate::engine::snapshot::Snapshot;
+use crate::engine::status::Status;
+use crate::error::{Error, Result};
+use crate::git::{self, Origin, Workspace, short};
+use crate::model::document::Document;
+use crate::model::finding::{Finding, Topic};
+use crate::model::project::Project;
+use crate::model::revisions::{Base, Lineage};
+use crate::stability;
+use crate::stability::moves::Moves;
+use crate::stability::rules::HISTORY_INCOMPLETE;
+use crate::text::{path, prose};
+use ignored::Ignored;
+
+#[derive(Debug, Default)]
+pub struct Request {
+    pub target: Target,
+    pub base: Option<String>,
+    pub all: bool,
+    pub strict: bool,
+    /// Only findings at or below these paths are reported. Empty for all.
+    pub paths: Vec<String>,
+    /// The caller wants the documents even when the change touches none.
+    pub thorough: bool,
+}
+
+pub struct Run {
+    pub subject: Subject,
+    pub lineage: Lineage,
+    pub head: Project,
+    pub bases: Vec<Base>,
+    pub report: Report,
+    /// The findings that the configuration waives or turns off.
+    pub suppressed: Vec<Finding>,
+}
+
+pub fn run(loader: &Loader, request: &Request) -> Result<Run> {
+    let workspace = loader.workspace;
+    let subject = Subject::find(workspace, &request.target)?;
+    let lineage = subject.lineage(workspace, request.base.as_deref())?;
+    let mut run = Run {
+        subject,
+        lineage,
+        head: Project::default(),
+        bases: Vec::new(),
+        report: Report::default(),
+        suppressed: Vec::new(),
+    };
+    let all = match run.extent(workspace, request)? {
+        Extent::Nothing => {
+            run.report.scope = "The staged changes touch no artifact".into();
+            return Ok(run);
+        }
+        Extent::NewFindings => false,
+        Extent::AllFindings => true,
+    };
+
+    let snapshot = run.subject.snapshot(workspace)?;
+    run.head = loader.load(&snapshot)?;
+    run.refuse_unmatched(&request.paths)?;
+    let mut ignored = Ignored::open(workspace, &snapshot, &run.subject.config)?;
+    let mut commits: Vec<_> = run.lineage.bases.iter().copied().map(Some).collect();
+    if commits.is_empty() && ignored.is_some() {
+        commits.push(None);
+    }
+    for commit in commits {
+        let mut earlier = run.subject.base_snapshot(workspace, commit)?;
+        let base = match &mut ignored {
+            Some(ignored) => ignored.base(loader, commit, &mut earlier, &run.head)?,
+            None => Base::new(commit, loader.load(&earlier)?, &run.head),
+        };
+        run.bases.push(base);
+    }
+
+    let config = &run.subject.config;
+    let mut findings = base::findings(&run.head, &run.bases);
+    let archive = Archive { loader, config, journal: ignored.as_ref().map(Ignored::journal) };
+    stability::check(&archive, &run.lineage, &run.head, &run.bases, &mut findings)?;
+    let changed_only = !all && run.subject.origin == Origin::Index;
+    stability::check_evidence(
+        &archive,
+        &run.lineage,
+        &run.head,
+        run.bases.first(),
+        changed_only,
+        &mut findings,
+    )?;
+
+    let policy = Policy { config, all, strict: request.strict };
+    let suppressed =
+        findings.iter().map(|(finding, _)| finding).filter(|finding| policy.suppresses(finding));
+    run.suppressed = suppressed.cloned().collect();
+    let gaps = gaps(workspace, findings.iter().map(|(finding, _)| finding));
+    let mut findings = run.judge(workspace, findings, policy)?;
+    let mut notes: Vec<_> = snapshot.ignored_note().into_iter().collect();
+    if let Some((ignored, base)) = ignored.as_mut().zip(run.bases.first()) {
+        let unrecorded = ignored.settle(&run.head, base, &mut findings, &mut notes);
+        findings.extend(unrecorded.and_then(|finding| policy.judge(finding, true)));
+    }
+    run.report = Report { notes, ..run.report(findings, &gaps, request) };
+    Ok(run)
+}
+
+/// The rules that need history cannot be said to pass without all of it.
+fn gaps<'a>(workspace: &Workspace, mut findings: impl Iterator<Item = &'a Finding>) -> Vec<Gap> {
+    let reason = match findings.find(|finding| finding.rule.name == HISTORY_INCOMPLETE.name) {
+        _ if workspace.git().is_none() => "outside git there is no history to compare with",
+        Some(_) => "some history is not in this clone",
+        None => return Vec::new(),
+    };
+    [Topic::Stability, Topic::LedgerHistory, Topic::Evidence]
+        .map(|topic| Gap { topic, reason: reason.into() })
+        .into()
+}
+
+enum Extent {
+    Nothing,
+    NewFindings,
+    AllFindings,
+}
+
+impl Run {
+    fn extent(&self, workspace: &Workspace, request: &Request) -> Result<Extent> {
+        let (Origin::Index, None, Some(git)) =
+            (self.subject.origin, &request.base, workspace.git())
+        else {
+            return Ok(if request.all || request.base.is_none() {
+                Extent::AllFindings
+            } else {
+                Extent::NewFindings
+            });
+        };
+        let Some(&head) = self.lineage.own.first().filter(|_| !request.all) else {
+            return Ok(if request.all { Extent::AllFindings } else { Extent::NewFindings });
+        };
+        let changes = workspace.index()?.differences(git, git.commit(head)?.tree)?;
+        // `pre-commit run --all-files` looks like this, and must not pass for want of a change.
+        if changes.is_empty() && std::env::var_os("GIT_INDEX_FILE").is_none() {
+            return Ok(Extent::AllFindings);
+        }
+        // Any Markdown file may be the source that one of ours links to.
+        let config = &self.subject.config;
+        let matters = |path: &str| {
+            path::is_markdown(path)
+                || path == config::FILE
+                || path.contains(".beads/")
+                || role(path, config).is_some()
+        };
+        let idle = !request.thorough
+            && request.paths.is_empty()
+            && self.lineage.own.len() == 1
+            && !changes.iter().any(|change| matters(&change.path))
+            && Snapshot::take_ignored(workspace, config)?.files.is_empty()
+            && (!git::Journal::exists(git) || git::Journal::open(git)?.files()?.is_empty());
+        Ok(if idle { Extent::Nothing } else { Extent::NewFindings })
+    }
+
+    fn refuse_unmatched(&self, paths: &[String]) -> Result<()> {
+        let known = || {
+            self.head
+                .documents()
+                .map(Document::path)
+                .chain(self.subject.config.source.iter().map(|s| &s.path))
+        };
+        let unmatched = paths
+            .iter()
+            .find(|wanted| !wanted.is_empty() && !known().any(|p| path::is_within(p, wanted)));
+        let Some(wanted) = unmatched else { return Ok(()) };
+        let error = Error::new(format!("{wanted} matches no artifact in {}", self.subject));
+        Err(
+            match prose::nearest(
+                wanted,
+                known().flat_map(|p| [&**p, path::parent(p)]).filter(|p| !p.is_empty()),
+            ) {
+                Some(nearest) => error.help(format_args!("did you mean {nearest}?")),
+                None => error.help(format_args!("reqgate reads {}", PLACES)),
+            },
+        )
+    }
+
+    fn judge(
+        &self,
+        workspace: &Workspace,
+        findings: Vec<(Finding, bool)>,
+        policy: Policy,
+    ) -> Result<Vec<Judged>> {
+        let config = policy.config;
+        let mut findings = findings;
+        findings.retain(|(finding, _)| !config.excludes(finding.at.path()));
+        let unused = policy.unused_waivers(findings.iter().map(|(finding, _)| finding));
+        let new = !unused.is_empty() && self.config_changed(workspace)?;
+        findings.extend(unused.into_iter().map(|finding| (finding, new)));
+        let mut judged: Vec<_> =
+            findings.into_iter().filter_map(|(finding, new)| policy.judge(finding, new)).collect();
+        judged.sort_by_cached_key(|Judged { finding, .. }| {
+            (finding.at.path().clone(), finding.at.start(), finding.rule.name)
+        });
+        Ok(judged)
+    }
+
+    /// The configuration of the first base. One that is invalid there counts as none.
+    pub fn base_config(&self, workspace: &Workspace) -> Result<config::Config> {
+        let (Some(git), Some(&base)) = (workspace.git(), self.lineage.bases.first()) else {
+            return Ok(config::Config::default());
+        };
+        Ok(workspace.config(Origin::Tree(git.commit(base)?.tree)).unwrap_or_default())
+    }
+
+    pub fn config_changed(&self, workspace: &Workspace) -> Result<bool> {
+        let lines = |config: &config::Config| {
+            config.source.as_ref().map(|source| source.text.replace('\r', ""))
+        };
+        Ok(lines(&self.base_config(workspace)?) != lines(&self.subject.config))
+    }
+
+    /// The status tables, with stale proofs marked.
+    pub fn status(&self, loader: &Loader) -> Result<Status> {
+        let mut status = Status::of(&self.head);
+        let archive = Archive { loader, config: &self.subject.config, journal: None };
+        let unmoved = Moves::default();
+        let uncommitted =
+            self.bases.first().filter(|base| base.commit.as_ref() == self.lineage.own.first());
+        let moves = uncommitted.map_or(&unmoved, |base| &base.moves);
+        stability::mark_stale(&archive, &self.head, &self.lineage.own, moves, &mut status)?;
+        Ok(status)
+    }
+
+    /// The IDs that were added, reworded, moved and removed since the first base.
+    pub fn id_changes(&self) -> Vec<stability::Change> {
+        self.bases.first().map(|base| stability::changes(base, &self.head)).unwrap_or_default()
+    }
+
+    /// The documents that were checked, as opposed to those read only because another links to them.
+    pub fn documents(&self) -> Vec<&Document> {
+        self.head
+            .documents()
+            .filter(|document| !self.subject.config.excludes(document.path()))
+            .collect()
+    }
+
+    fn report(&self, mut findings: Vec<Judged>, gaps: &[Gap], request: &Request) -> Report {
+        let wanted = |path: &str| {
+            request.paths.is_empty()
+                || request.paths.iter().any(|folder| path::is_within(path, folder))
+        };
+        findings.retain(|judged| wanted(judged.finding.at.path()));
+        let mut documents = self.documents();
+        documents.retain(|document| wanted(document.path()));
+        let against = match self.lineage.bases.as_slice() {
+            [] => String::new(),
+            bases => {
+                format!(", against {}", prose::join(bases.iter().map(|&base| short(base)), " and "))
+            }
+        };
+        let scope = match documents.as_slice() {
+            [] => format!("No artifacts in {}. Looked for {}", self.subject, PLACES),
+            _ => format!("Read {} in {}{against}", report::inventory(&documents), self.subject),
+        };
+        let checks = report::checks(&findings, &documents, gaps, &self.subject.config);
+        Report { findings, checks, scope, notes: Vec::new(), base: request.base.clone() }
+    }
+}

@@ -1,0 +1,69 @@
+//! The one place where a finding gets its severity, is waived, and counts or does not.
+
+use crate::engine::config::Config;
+use crate::model::finding::{Finding, Rule, Severity, Topic};
+
+pub static UNUSED_WAIVER: Rule = Rule {
+    name: "unused-waiver",
+    severity: Severity::Nit,
+    topic: Topic::Files,
+    summary: "A waiver in .reqgate.yaml matches no finding",
+    details: "Left in place, it would hide the next fault of that kind. A waiver for an ID stability \
+              rule is needed only until its change has reached the default branch.",
+    fix: None,
+    example: ["waivers:\n  - { rule: task-cycle, reason: Fixed last spring }", "waivers: []"],
+};
+
+#[derive(Debug, Clone)]
+pub struct Judged {
+    pub finding: Finding,
+    pub severity: Severity,
+    /// No base has it.
+    pub new: bool,
+    /// It is part of the verdict.
+    pub counts: bool,
+    /// It makes the verdict NEEDS CHANGES.
+    pub fails: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Policy<'a> {
+    pub config: &'a Config,
+    /// Existing findings count too.
+    pub all: bool,
+    /// Nits fail too.
+    pub strict: bool,
+}
+
+impl Policy<'_> {
+    /// `None` when the rule is off or a waiver covers the finding.
+    pub fn judge(self, finding: Finding, new: bool) -> Option<Judged> {
+        let severity = self.config.severity(finding.rule)?;
+        let severity = if finding.provisional { Severity::Nit } else { severity };
+        let counts = new || self.all;
+        let fails = counts && (self.strict || severity.blocks());
+        (!self.suppresses(&finding)).then_some(Judged { finding, severity, new, counts, fails })
+    }
+
+    pub fn suppresses(self, finding: &Finding) -> bool {
+        self.config.severity(finding.rule).is_none() || self.config.waives(finding)
+    }
+
+    pub fn unused_waivers<'f>(
+        self,
+        findings: impl Iterator<Item = &'f Finding> + Clone,
+    ) -> Vec<Finding> {
+        let waivers =
+            self.config.waivers.iter().filter(|waiver| waiver.rule.name != UNUSED_WAIVER.name);
+        waivers
+            .filter(|waiver| !findings.clone().any(|finding| waiver.covers(finding)))
+            .map(|waiver| {
+                let message = format!("this waiver of {} matches no finding", waiver.rule.name);
+                UNUSED_WAIVER
+                    .at(waiver.at.clone(), message)
+                    .ids(&waiver.ids)
+                    .help("remove it, or correct its path and ids")
+            })
+            .collect()
+    }
+}

@@ -1,0 +1,186 @@
+//! Which files are ours, in the work tree, in the index or in a commit.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::exports::Exports;
+use super::role::{Role, role};
+use crate::engine::config::Config;
+use crate::error::Result;
+use crate::git::work_tree::{self, Found, FoundKind};
+use crate::git::{Entry, File, Git, Origin, Workspace};
+use crate::text::limits;
+use crate::text::path::{self, RepoPath};
+
+#[derive(Debug, Clone)]
+pub struct Snapshot {
+    pub origin: Origin,
+    pub files: BTreeMap<RepoPath, (Role, File)>,
+    pub exports: Exports,
+    /// The files of a git-ignored `.kairos/`, which are read from disk whatever the origin.
+    pub ignored: BTreeSet<RepoPath>,
+}
+
+impl Snapshot {
+    pub fn empty(origin: Origin) -> Self {
+        Self { origin, files: BTreeMap::new(), exports: Exports::new(), ignored: BTreeSet::new() }
+    }
+
+    pub fn take(workspace: &Workspace, origin: Origin, config: &Config) -> Result<Self> {
+        let mut lister =
+            Lister { workspace, config, snapshot: Self::empty(origin), links: Vec::new() };
+        match (origin, workspace.git()) {
+            (Origin::Nothing, _) => {}
+            (Origin::WorkTree, _) | (_, None) => lister.work_tree()?,
+            (Origin::Index, Some(git)) => lister.index(git)?,
+            (Origin::Tree(tree), Some(git)) => {
+                git.walk(tree, "", &mut |p, e| lister.stored(p, e))?
+            }
+        }
+        lister.finish()
+    }
+
+    /// As `take` for a commit's tree, when the index is at hand and mostly the same.
+    pub fn take_near_index(
+        workspace: &Workspace,
+        tree: gix::ObjectId,
+        config: &Config,
+    ) -> Result<Self> {
+        let (git, index) = (workspace.require_git("a base")?, workspace.index()?);
+        let snapshot = Self::empty(Origin::Tree(tree));
+        let mut lister = Lister { workspace, config, snapshot, links: Vec::new() };
+        let differences = index.differences(git, tree)?;
+        let differing: rustc_hash::FxHashSet<_> =
+            differences.iter().map(|d| d.path.as_str()).collect();
+        index.walk(git, &mut |path, entry, _| {
+            if role(path, config).is_some() && !differing.contains(path) {
+                lister.stored(path, entry);
+            }
+        })?;
+        for difference in &differences {
+            if let Some(entry) = difference.committed {
+                lister.stored(&difference.path, entry);
+            }
+        }
+        lister.finish()
+    }
+
+    /// Says that an ignored `.kairos/` was read, when one was.
+    pub fn ignored_note(&self) -> Option<String> {
+        let files = crate::text::prose::count(self.ignored.len(), "file");
+        (!self.ignored.is_empty())
+            .then(|| format!(".kairos/ is git-ignored: read {files} of it from disk."))
+    }
+
+    /// Only the git-ignored `.kairos/` files that a check of the index would read.
+    pub fn take_ignored(workspace: &Workspace, config: &Config) -> Result<Self> {
+        let snapshot = Self::empty(Origin::Index);
+        let mut lister = Lister { workspace, config, snapshot, links: Vec::new() };
+        lister.ignored_kairos()?;
+        lister.finish()
+    }
+}
+
+struct Lister<'a> {
+    workspace: &'a Workspace,
+    config: &'a Config,
+    snapshot: Snapshot,
+    links: Vec<(RepoPath, Role)>,
+}
+
+impl Lister<'_> {
+    fn stored(&mut self, path: &str, entry: Entry) {
+        match (role(path, self.config), entry) {
+            (Some(role), Entry::File(id)) => {
+                drop(self.snapshot.files.insert(path.into(), (role, File::Blob(id))))
+            }
+            (Some(role), Entry::Link(_)) => self.links.push((path.into(), role)),
+            _ => {}
+        }
+    }
+
+    fn index(&mut self, git: &Git) -> Result<()> {
+        let index = self.workspace.index()?;
+        index.walk(git, &mut |path, entry, _| self.stored(path, entry))?;
+        for (_, (_, file)) in
+            self.snapshot.files.iter_mut().filter(|(path, _)| index.is_unmerged(path))
+        {
+            *file = File::Broken("it is unmerged: resolve its conflict and stage it".into());
+        }
+        self.ignored_kairos()
+    }
+
+    fn ignored_kairos(&mut self) -> Result<()> {
+        let (workspace, config) = (self.workspace, self.config);
+        let folders = work_tree::kairos_folders(&workspace.root, workspace.index()?);
+        let mut ignores = if folders.is_empty() { None } else { workspace.ignores()? };
+        for folder in folders {
+            let wanted = |path: &str| role(path, config).is_some();
+            let found = work_tree::walk(&workspace.root, &folder, ignores.as_mut(), wanted);
+            for found in found.into_iter().filter(|found| found.ignored) {
+                self.on_disk(found)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn work_tree(&mut self) -> Result<()> {
+        let (workspace, config) = (self.workspace, self.config);
+        if let Some(git) = workspace.git() {
+            // A sparse checkout keeps files off the disk that are still part of the project.
+            workspace.index()?.walk(git, &mut |path, entry, off_disk| {
+                if off_disk {
+                    self.stored(path, entry);
+                }
+            })?;
+        }
+        let wanted = |path: &str| role(path, config).is_some();
+        for found in work_tree::walk(&workspace.root, "", workspace.ignores()?.as_mut(), wanted) {
+            self.on_disk(found)?;
+        }
+        Ok(())
+    }
+
+    fn on_disk(&mut self, found: Found) -> Result<()> {
+        let Found { path, full, kind, ignored } = found;
+        let role = match kind {
+            // Nobody can tell what a closed folder holds, so it counts when ours would.
+            FoundKind::Closed(_) => ["01-requirements.md", "issues.jsonl"]
+                .iter()
+                .find_map(|name| role(&path::child(&path, name), self.config))
+                .map(|_| Role::Included),
+            _ => role(&path, self.config),
+        };
+        let Some(role) = role else { return Ok(()) };
+        let path = RepoPath::from(path);
+        let file = match (kind, self.workspace.git()) {
+            (FoundKind::Link, _) => {
+                self.links.push((path, role));
+                return Ok(());
+            }
+            (FoundKind::Closed(cause), _) => File::Broken(cause),
+            (FoundKind::File, None) => File::Disk(full, None),
+            (FoundKind::File, Some(git)) if ignored => {
+                let file = File::Disk(full, None);
+                self.snapshot.ignored.insert(path.clone());
+                let held = |bytes: Vec<u8>| File::Held(bytes.as_slice().into(), git.hash(&bytes));
+                file.read(None, limits::DOCUMENT_BYTES).map_or(file, held)
+            }
+            (FoundKind::File, Some(git)) => self.workspace.index()?.disk_file(git, &path, &full),
+        };
+        self.snapshot.files.insert(path, (role, file));
+        Ok(())
+    }
+
+    fn finish(mut self) -> Result<Snapshot> {
+        for (path, role) in self.links {
+            if let Some((target, file)) = self.snapshot.origin.follow(self.workspace, &path)? {
+                // A second name for a document that is checked anyway would define it twice.
+                if role == Role::BeadsSetting || !self.snapshot.files.contains_key(&*target) {
+                    self.snapshot.files.insert(path, (role, file));
+                }
+            }
+        }
+        self.snapshot.find_exports(self.workspace, self.config)?;
+        Ok(self.snapshot)
+    }
+}

@@ -1,0 +1,128 @@
+//! The `Label: value` entries of a Markdown record, as bullets, paragraphs or subheadings.
+
+use super::Item;
+use crate::text::markdown::{Block, Text, fold, heading_name, labelled, nested};
+use crate::text::source::Span;
+use crate::text::vocabulary::strip_word;
+
+pub(super) struct Entry<'a> {
+    /// Folded.
+    pub label: String,
+    pub label_span: Span,
+    pub text: &'a Text,
+    /// A slice of `text`.
+    pub value: &'a str,
+    /// The blocks in which the value goes on.
+    pub rest: &'a [Block],
+}
+
+impl<'a> Entry<'a> {
+    /// The value and each block after it, as a text and a slice of that text.
+    pub fn parts(&self) -> impl Iterator<Item = (&'a Text, &'a str)> + use<'a> {
+        let rest = self.rest.iter().filter_map(|block| match block.table() {
+            Some(table) => Some(&table.rows.first()?.cells.first()?.text),
+            None => Some(&block.text),
+        });
+        let parts =
+            [(self.text, self.value)].into_iter().chain(rest.map(|text| (text, text.trim())));
+        parts.filter(|(_, part)| part.contains(char::is_alphanumeric))
+    }
+
+    /// Its list items or table rows, or else its value as one item: prose has no sure separator.
+    pub fn items(&self) -> Vec<Item> {
+        let depth = self.rest.first().map(|block| block.depth);
+        let listed = self.rest.iter().filter(|block| block.is_item() && Some(block.depth) == depth);
+        let rows = self.rest.iter().filter_map(Block::table).flat_map(|table| &table.rows);
+        let texts = listed
+            .map(|block| &block.text)
+            .chain(rows.filter_map(|r| Some(&r.cells.first()?.text)));
+        let items: Vec<_> = texts.map(|text| Item::new(text, text.span())).collect();
+        if !items.is_empty() {
+            return items;
+        }
+        self.parts().take(1).map(|(text, part)| Item::new(part, text.span_of(part))).collect()
+    }
+}
+
+/// The entries among `blocks` whose label is known.
+pub(super) fn entries(blocks: &[Block], known: impl Fn(&str) -> bool) -> Vec<Entry<'_>> {
+    let starts: Vec<_> = blocks.iter().map(|block| starts(block, &known)).collect();
+    let mut found = Vec::new();
+    for (index, block) in blocks.iter().enumerate().filter(|(index, _)| !starts[*index].is_empty())
+    {
+        let text = &block.text;
+        let after = blocks[index + 1..].iter().zip(&starts[index + 1..]);
+        let is_bare =
+            starts[index].last().is_some_and(|(_, _, value)| text[*value..].trim().is_empty());
+        let follows = after.take_while(|(next, labels)| {
+            let opens_value = is_bare && std::ptr::eq(*next, &blocks[index + 1]);
+            let fits = opens_value
+                || block.heading_level().is_some()
+                || !next.is_paragraph()
+                || next.depth > 0;
+            fits && labels.is_empty() && next.heading_level().is_none()
+        });
+        let table_follows =
+            is_bare && blocks.get(index + 1).is_some_and(|next| next.table().is_some());
+        let rest = match block.is_item() {
+            true if table_follows => &blocks[index + 1..][..1],
+            true => nested(blocks, index),
+            false => &blocks[index + 1..][..follows.count()],
+        };
+        for (position, (label, line, value)) in starts[index].iter().enumerate() {
+            let next = starts[index].get(position + 1).map(|(_, line, _)| *line);
+            found.push(Entry {
+                label: label.clone(),
+                label_span: text.span_of(text[*line..*value].trim()),
+                text,
+                value: text[*value..next.unwrap_or(text.len())].trim(),
+                rest: if next.is_none() { rest } else { &[] },
+            });
+        }
+    }
+    found
+}
+
+/// Each label in a block, with the offsets of its line and of its value.
+fn starts(block: &Block, known: impl Fn(&str) -> bool) -> Vec<(String, usize, usize)> {
+    let text = &block.text;
+    if block.heading_level().is_some() {
+        return Vec::from_iter(
+            Some((heading_name(text), 0, text.len())).filter(|(l, ..)| known(l)),
+        );
+    }
+    let most = if block.is_paragraph() { usize::MAX } else { 1 };
+    let lines = text.lines().take(most).filter(|_| block.depth == 0).filter_map(|line| {
+        let Span { start, end } = Span::of(line, text);
+        let with_value = labelled(line).map(|field| match field.value {
+            "" => (field.label, end),
+            value => (field.label, Span::of(value, text).start),
+        });
+        // `Non-goals, as the user gave them:` and a bold label with no colon.
+        let lead = line.split_once(',').filter(|_| start == 0 && block.is_paragraph());
+        let lead = lead.map_or((fold(line), end), |(lead, rest)| (fold(lead), end - rest.len()));
+        let (label, value) =
+            with_value.into_iter().chain([lead]).find(|(label, _)| known(label))?;
+        Some((label, start, value))
+    });
+    lines.collect()
+}
+
+/// Real values go on after the keyword, so only their start counts.
+pub(super) fn says_none(value: &str) -> bool {
+    const NONE: [&str; 7] = [
+        "none",
+        "user confirmed none",
+        "confirmed none",
+        "user confirmed no",
+        "no non-goals",
+        "no open",
+        "なし",
+    ];
+    let is_sentence = strip_word(value, "none of").is_some();
+    !is_sentence && NONE.iter().any(|word| strip_word(value, word).is_some())
+}
+
+pub(super) fn is_not_applicable(value: &str) -> bool {
+    strip_word(value, "n/a").is_some()
+}

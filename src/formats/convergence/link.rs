@@ -1,0 +1,74 @@
+//! The paths by which one document names another.
+
+use crate::model::document::Document;
+use crate::model::project::Project;
+use crate::text::markdown::{Mark, Text, fold};
+use crate::text::path;
+use crate::text::source::Span;
+
+#[derive(Debug, Clone)]
+pub struct Link {
+    /// As written, without an anchor or a line number.
+    pub path: String,
+    pub span: Span,
+}
+
+impl Link {
+    /// The Markdown files that `part`, a slice of `text`, names: in links, code spans or bare.
+    pub(super) fn all(text: &Text, part: &str) -> Vec<Self> {
+        let mut found = Vec::new();
+        let mut marked = Vec::new();
+        for (shown, mark) in text.marked_in(part) {
+            let span = text.span_of(shown);
+            let written = match mark {
+                Mark::Link(target, _) => target,
+                // A path may hold spaces, but a command that ends in one is no path.
+                Mark::Code
+                    if shown.split(' ').next().is_some_and(|w| w == shown || w.contains('/')) =>
+                {
+                    shown
+                }
+                _ => continue,
+            };
+            if marked.last().is_none_or(|last: &Span| !last.contains(span.start)) {
+                marked.push(span);
+                found.extend(Self::new(written, span));
+            }
+        }
+        let words = part.split(|c: char| c.is_whitespace() || "()[]<>,;\"、。「」『』".contains(c));
+        for word in words.filter(|word| word.contains(".md") || word.contains(".markdown")) {
+            let span = text.span_of(word);
+            let before = &marked[..marked.partition_point(|mark| mark.start < span.end)];
+            if before.last().is_none_or(|mark| mark.end <= span.start) {
+                // Japanese goes on with no space.
+                found.extend(Self::new(
+                    word.trim_end_matches(|c: char| c == '.' || !c.is_ascii()),
+                    span,
+                ));
+            }
+        }
+        found.sort_by_key(|link| link.span);
+        found
+    }
+
+    fn new(written: &str, span: Span) -> Option<Self> {
+        let path = written.split(['#', ':']).next()?.trim();
+        let is_file = path::is_markdown(path) && !path.contains(['*', '{', '<']);
+        is_file.then(|| Self { path: path.into(), span })
+    }
+
+    /// A bare file name means the one document that has it.
+    pub fn target<'a>(&self, project: &'a Project, from: &str) -> Option<&'a Document> {
+        let by_path = path::readings(from, &self.path).iter().find_map(|path| project.get(path));
+        let is_bare = !self.path.contains('/');
+        by_path.or_else(|| {
+            is_bare.then(|| project.documents().find(|d| path::file_name(d.path()) == self.path))?
+        })
+    }
+}
+
+/// A UI spec holds no record, but it may own the criteria that a design cites.
+pub fn is_ui_spec(path: &str) -> bool {
+    let words = format!(" {} ", fold(path));
+    [" ui spec ", " ui specs ", " uispec "].iter().any(|name| words.contains(name))
+}

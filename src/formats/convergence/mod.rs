@@ -1,0 +1,129 @@
+//! Convergence records, which settle what is worth building, and the documents that carry them.
+
+pub mod compact;
+mod design;
+mod entry;
+mod link;
+mod plan;
+pub mod prd;
+pub mod rules;
+pub mod status;
+mod written;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub use design::Design;
+pub use link::{Link, is_ui_spec};
+pub use plan::Plan;
+
+use crate::model::finding::Finding;
+use crate::text::source::{Source, Span};
+use crate::text::vocabulary::vocabulary;
+
+vocabulary! {
+    Field { Outcome = "outcome", Requirements = "requirements", NonGoals = "nonGoals", Cost = "cost" }
+}
+
+vocabulary! {
+    Layer { CurrentState = "current-state", DesiredFuture = "desired-future", Speculative = "speculative" }
+}
+
+vocabulary! {
+    Readiness { Ready = "ready", Weak = "weak", WeakButExplicit = "weak-but-explicit", Missing = "missing" }
+}
+
+vocabulary! {
+    /// Why something stays out of the build.
+    Ground { NonGoal = "non-goal", Speculative = "speculative", Future = "future" }
+}
+
+/// What a record says of one field. Only the compact form rates its fields.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    Rated(Readiness),
+    Stated,
+    InPrd,
+    NotApplicable,
+}
+
+#[derive(Debug, Default)]
+pub struct Record {
+    /// Where it starts.
+    pub span: Span,
+    pub fields: BTreeMap<Field, (Standing, Span)>,
+    pub outcome: Option<String>,
+    pub band: Option<String>,
+    /// The requirements to be built. Only the compact form lists them one by one.
+    pub buildable: Vec<Item>,
+    pub excluded: Vec<(Item, Ground)>,
+    pub open: Vec<Open>,
+    /// The documents that it names as holding its fields.
+    pub carriers: Vec<Link>,
+    /// The labels that a design's record lacks.
+    pub absent: Vec<Field>,
+    /// The values that could not be read into it.
+    pub faults: Vec<Finding>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Item {
+    pub text: String,
+    pub span: Span,
+}
+
+/// Something that the user agreed to leave unresolved.
+#[derive(Debug)]
+pub struct Open {
+    /// Markdown need not say which field it is.
+    pub field: Option<Field>,
+    pub item: Item,
+}
+
+impl Item {
+    fn new(text: &str, span: Span) -> Self {
+        Self { text: crate::text::prose::one_line(text), span }
+    }
+}
+
+impl Open {
+    pub fn name(&self) -> String {
+        self.field.map_or_else(|| self.item.text.clone(), |field| field.to_string())
+    }
+}
+
+impl Readiness {
+    pub fn is_settled(self) -> bool {
+        matches!(self, Self::Ready | Self::WeakButExplicit)
+    }
+}
+
+impl Record {
+    fn at(span: Span) -> Self {
+        Self { span, ..Self::default() }
+    }
+
+    pub fn readiness(&self, field: Field) -> Option<Readiness> {
+        match self.fields.get(&field)? {
+            (Standing::Rated(readiness), _) => Some(*readiness),
+            _ => None,
+        }
+    }
+
+    /// Makes the last fault a nit.
+    fn soften(&mut self) {
+        self.faults.last_mut().into_iter().for_each(|fault| fault.provisional = true);
+    }
+
+    fn fault(
+        &mut self,
+        source: &Arc<Source>,
+        span: Span,
+        subject: &str,
+        message: &str,
+        help: &str,
+    ) {
+        let finding = rules::CONVERGENCE_FIELD.at(source.at(span), message);
+        self.faults.push(finding.subject(subject).help(help));
+    }
+}

@@ -1,0 +1,136 @@
+//! The part of a record that a PRD holds: perhaps the outcome, and what is left out.
+
+use std::sync::Arc;
+
+use super::entry::{Entry, is_not_applicable, says_none};
+use super::{Field, Ground, Item, Record, Standing, written};
+use crate::text::markdown::{Markdown, Section, Table, fold, is_placeholder};
+use crate::text::prose::quote;
+use crate::text::source::{Source, Span};
+use crate::text::vocabulary::{Vocabulary, vocabulary};
+
+vocabulary! {
+    Disposition { Future = "future", OutOfScope = "out-of-scope" }
+}
+
+vocabulary! {
+    Origin { User = "user", Analysis = "analysis" }
+}
+
+const COMBINED: &str = "future out of scope";
+
+pub fn is_titled(markdown: &Markdown) -> bool {
+    markdown.title().is_some_and(|title| title.starts_with("PRD"))
+}
+
+/// `None` for a PRD of any other form, though many share a heading or two with these.
+pub fn record(source: &Arc<Source>, markdown: &Markdown) -> Option<Record> {
+    let success =
+        is_titled(markdown).then(|| markdown.section(&["success criteria", "成功基準"]))??;
+    let has = |name| markdown.section(&[name]).is_some();
+    let converged = markdown.section(&["converged outcome"]).map(|section| Entry {
+        label: "outcome".into(),
+        label_span: section.heading.text.span(),
+        text: &section.heading.text,
+        value: "",
+        rest: section.blocks,
+    });
+    let is_converged = converged.is_some();
+    let outcome = converged.or_else(|| written::outcome(success.blocks));
+    let follows_a_template = is_converged
+        || has("mvp requirements") && has(COMBINED)
+        || has("mvp") && has("out of scope") && outcome.is_some();
+    if !follows_a_template {
+        return None;
+    }
+    let mut record = Record::at(success.heading.text.span());
+    outcome.iter().for_each(|entry| record.take(source, entry));
+    if let Some(section) = markdown.section(&["mvp requirements", "mvp"]) {
+        record.fields.insert(Field::Requirements, (Standing::Stated, section.heading.text.span()));
+    }
+    for (name, ground) in
+        [(COMBINED, Ground::NonGoal), ("future", Ground::Future), ("out of scope", Ground::NonGoal)]
+    {
+        if let Some(section) = markdown.section(&[name]) {
+            record.fields.insert(Field::NonGoals, (Standing::Stated, section.heading.text.span()));
+            exclusions(source, section, ground, &mut record);
+        }
+    }
+    Some(record)
+}
+
+fn exclusions(source: &Arc<Source>, section: Section, ground: Ground, record: &mut Record) {
+    for block in section.own_blocks() {
+        if let Some(table) = block.table() {
+            rows(source, table, ground, record);
+        } else if block.is_item() && block.depth == 0 {
+            let text = &block.text;
+            let (what, origin) =
+                text.rsplit_once("Origin:").map_or((&**text, None), |(a, b)| (a, Some(b.trim())));
+            let item = Item::new(what.trim_end_matches([' ', '\n', '—', '-', '(']), text.span());
+            if !is_exclusion(source, &item, record) {
+                continue;
+            }
+            if let Some(origin) = origin {
+                word::<Origin>(source, &item, "origin", (origin, text.span_of(origin)), record);
+            }
+            record.excluded.push((item, ground));
+        }
+    }
+}
+
+fn rows(source: &Arc<Source>, table: &Table, ground: Ground, record: &mut Record) {
+    let capability = table.column(&["capability"]).unwrap_or(0);
+    let (disposition, origin) = (table.column(&["disposition"]), table.column(&["origin"]));
+    for row in &table.rows {
+        let Some(cell) = row.cell(capability) else { continue };
+        let item = Item::new(cell.value(), cell.span);
+        if !is_exclusion(source, &item, record) {
+            continue;
+        }
+        let value = |column| row.cell(column).map(|cell| (cell.value(), cell.span));
+        if let Some(origin) = value(origin) {
+            word::<Origin>(source, &item, "origin", origin, record);
+        }
+        let disposition =
+            value(disposition).and_then(|v| word(source, &item, "disposition", v, record));
+        let is_future = disposition == Some(Disposition::Future);
+        record.excluded.push((item, if is_future { Ground::Future } else { ground }));
+    }
+}
+
+/// A placeholder is none, and is a fault.
+fn is_exclusion(source: &Arc<Source>, item: &Item, record: &mut Record) -> bool {
+    let text = &item.text;
+    if fold(text).is_empty() || says_none(text) || is_not_applicable(text) {
+        return false;
+    }
+    if is_placeholder(text) {
+        let message = format!("this exclusion is the placeholder {}", quote(text));
+        record.fault(
+            source,
+            item.span,
+            "exclusion",
+            &message,
+            "name what is left out, or remove it",
+        );
+    }
+    !is_placeholder(text)
+}
+
+fn word<T: Vocabulary>(
+    source: &Arc<Source>,
+    item: &Item,
+    noun: &str,
+    (value, span): (&str, Span),
+    record: &mut Record,
+) -> Option<T> {
+    let word = T::leading(value).or_else(|| T::leading(&value.replace(' ', "-")));
+    if word.is_none() {
+        let what = format!("the {noun} of {}", quote(&item.text));
+        let (message, help) =
+            (format!("{what} is {}", quote(value)), format!("use {}", T::choices()));
+        record.fault(source, span, &what, &message, &help);
+    }
+    word
+}

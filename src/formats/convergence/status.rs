@@ -1,0 +1,115 @@
+//! A record in `reqgate status`.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::{Field, Ground, Open, Readiness, Record, Standing, rules};
+use crate::model::document::Document;
+use crate::model::project::Project;
+use crate::model::status::Sheet;
+use crate::text::path::RepoPath;
+use crate::text::prose::{count, join, list, shorten};
+use crate::text::vocabulary::Vocabulary;
+
+#[derive(Debug, Serialize)]
+pub struct RecordStatus {
+    pub path: RepoPath,
+    line: usize,
+    converged: bool,
+    open_fields: Vec<String>,
+    readiness: BTreeMap<Field, &'static str>,
+    outcome: Option<String>,
+    cost_band: Option<String>,
+    excluded: Vec<Excluded>,
+    /// The documents that hold some of its fields.
+    carriers: Vec<RepoPath>,
+}
+
+#[derive(Debug, Serialize)]
+struct Excluded {
+    item: String,
+    kind: Ground,
+    /// The document that says so.
+    path: RepoPath,
+}
+
+/// Whether a record passes by itself, whatever the documents that it names may say.
+fn holds(record: &Record) -> bool {
+    let mut rated = Field::ALL.iter().filter_map(|&field| record.readiness(field));
+    rated.all(Readiness::is_settled)
+        && record.faults.iter().all(|fault| fault.provisional)
+        && rules::overlaps(record).is_empty()
+}
+
+fn readiness(record: &Record, field: Field) -> &'static str {
+    match record.fields.get(&field) {
+        _ if record.open.iter().any(|open| open.field == Some(field)) => {
+            Readiness::WeakButExplicit.word()
+        }
+        Some((Standing::Rated(readiness), _)) => readiness.word(),
+        Some((Standing::Stated, _)) => "stated",
+        Some((Standing::InPrd, _)) => "in the PRD",
+        Some((Standing::NotApplicable, _)) => "not applicable",
+        None => "not recorded",
+    }
+}
+
+impl RecordStatus {
+    pub fn of(project: &Project, document: &Document, record: &Record) -> Self {
+        let targets = record.carriers.iter().map(|link| link.target(project, document.path()));
+        let carriers: BTreeMap<_, _> = targets.clone().flatten().map(|d| (d.path(), d)).collect();
+        let others = carriers.values().filter(|carrier| carrier.path() != document.path());
+        let held = others.flat_map(|d| d.records.iter().map(|record| (d.path(), record)));
+        let records: Vec<_> = [(document.path(), record)].into_iter().chain(held).collect();
+        let excluded = records.iter().flat_map(|(path, record)| {
+            record.excluded.iter().map(|(item, kind)| Excluded {
+                item: item.text.clone(),
+                kind: *kind,
+                path: RepoPath::clone(path),
+            })
+        });
+        Self {
+            path: document.path().clone(),
+            line: document.source.at(record.span).line(),
+            converged: document.is_sound()
+                && targets.into_iter().all(|target| target.is_some_and(Document::is_sound))
+                && records.iter().all(|(_, record)| holds(record)),
+            open_fields: record.open.iter().map(Open::name).collect(),
+            readiness: Field::ALL.iter().map(|&field| (field, readiness(record, field))).collect(),
+            outcome: records.iter().find_map(|(_, record)| record.outcome.clone()),
+            cost_band: record.band.clone(),
+            excluded: excluded.collect(),
+            carriers: carriers.into_keys().cloned().collect(),
+        }
+    }
+
+    pub fn sheet(&self) -> Sheet {
+        let verdict = if self.converged { "Converged" } else { "Not converged" };
+        let open = match self.open_fields.as_slice() {
+            [] => "nothing open".into(),
+            open => format!("open: {}", list(open.iter().map(|name| shorten(name, 60)), 5)),
+        };
+        let summary =
+            format!("{verdict}; {open}; {} excluded.", count(self.excluded.len(), "item"));
+        let fields = self.readiness.iter().map(|(field, readiness)| {
+            let value = match field {
+                Field::Outcome => self.outcome.as_deref(),
+                Field::Cost => self.cost_band.as_deref(),
+                _ => None,
+            };
+            [field.to_string(), readiness.to_string(), shorten(value.unwrap_or_default(), 80)]
+        });
+        // A carrier's exclusions are listed once, in its own table.
+        let own = self.excluded.iter().filter(|excluded| excluded.path == self.path);
+        let carriers = Some(join(&self.carriers, ", ")).filter(|paths| !paths.is_empty());
+        Sheet::new("Convergence", &self.path, summary)
+            .from([&self.path])
+            .noting(carriers.map(|paths| format!("The rest of the record is in {paths}.")))
+            .with(["Field", "Readiness", "Value"], fields)
+            .with(
+                ["Excluded from the build", "As"],
+                own.map(|e| [shorten(&e.item, 80), e.kind.to_string()]),
+            )
+    }
+}

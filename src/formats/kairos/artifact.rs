@@ -1,0 +1,116 @@
+//! The file that a phase writes.
+
+use super::mapping::Mapping;
+use super::requirements::Requirements;
+use super::risks::{Impact, Risk, RiskTable};
+use super::{FrontMatter, Phase, Variant, columns};
+use crate::model::id::{self, Mention};
+use crate::text::markdown::{Markdown, Row, bold_fields, labelled};
+use crate::text::source::Span;
+use crate::text::vocabulary::{Vocabulary, vocabulary};
+
+#[derive(Debug)]
+pub struct Artifact {
+    pub phase: Phase,
+    pub variant: Variant,
+    /// `k`, when it lies in `runs/run-k/`.
+    pub archived: Option<u32>,
+    pub front: FrontMatter,
+    pub summary: Option<Summary>,
+    pub risks: Vec<RiskTable>,
+    pub requirements: Option<Requirements>,
+    pub mapping: Option<Mapping>,
+    /// A row of Contract Enforcement or Promptable Gaps that shows a gap.
+    pub gap: Option<Span>,
+    pub audit: Option<Audit>,
+}
+
+vocabulary! {
+    Label { What = "What", Decision = "Decision", Attention = "Needs your attention", Open = "Open", Next = "Next" }
+}
+
+#[derive(Debug)]
+pub struct Summary {
+    pub heading: Span,
+    /// Each label, with the IDs that its line opens with.
+    pub lines: Vec<(Label, Vec<Mention>)>,
+}
+
+/// What `_tech-debt.md` counts. Each is `None` when its table cannot be counted.
+#[derive(Debug)]
+pub struct Audit {
+    pub vulnerabilities: Option<Vec<Impact>>,
+    pub backlog: Option<usize>,
+}
+
+impl Artifact {
+    pub fn read(
+        phase: Phase,
+        variant: Variant,
+        archived: Option<u32>,
+        front: FrontMatter,
+        markdown: &Markdown,
+    ) -> Self {
+        // The given column of each row of a section's table.
+        let column = |section: &str, names: &[&str]| -> Option<Vec<(Span, String)>> {
+            let table = columns::table_with(markdown.section(&[section])?.blocks, names)?;
+            let (column, rows) =
+                (table.column(names), table.rows.iter().filter(|row| !columns::is_filler(row)));
+            Some(rows.map(|row: &Row| (row.span, row.value(column).into())).collect())
+        };
+        let gap = match phase {
+            Phase::Security => {
+                column("contract enforcement", &["enforced in code"]).and_then(|rows| {
+                    rows.into_iter().find(|(_, value)| value.starts_with(['✗', '✘', '❌']))
+                })
+            }
+            Phase::Architecture => {
+                column("promptable gaps", &["gap"]).and_then(|rows| rows.into_iter().next())
+            }
+            _ => None,
+        };
+        let audit = (phase == Phase::Debt).then(|| Audit {
+            vulnerabilities: column("vulnerabilities", &["severity"])
+                .and_then(|rows| rows.iter().map(|(_, value)| Impact::leading(value)).collect()),
+            backlog: column("backlog", &["item"]).map(|rows| rows.len()),
+        });
+        Self {
+            phase,
+            variant,
+            archived,
+            front,
+            summary: Summary::read(markdown),
+            risks: RiskTable::read_all(phase, markdown),
+            requirements: (phase == Phase::Requirements).then(|| Requirements::read(markdown)),
+            mapping: (phase == Phase::Tests).then(|| Mapping::read(markdown)).flatten(),
+            gap: gap.map(|(span, _)| span),
+            audit,
+        }
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = &Risk> + Clone {
+        self.risks.iter().flat_map(|table| &table.rows)
+    }
+}
+
+impl Summary {
+    fn read(markdown: &Markdown) -> Option<Self> {
+        let section = markdown.section(&["summary"])?;
+        let mut lines = Vec::new();
+        for text in section.own_blocks().iter().map(|block| &block.text) {
+            for field in text.lines().filter_map(labelled).chain(bold_fields(text)) {
+                // `R1, R2 — see Risks`: what follows the list is prose.
+                let listed =
+                    field.value.split(['—', '–', '(', ';', ':']).next().unwrap_or_default();
+                let listed = listed.split(" - ").next().filter(|listed| id::starts_with_id(listed));
+                let ids = listed.map(|listed| id::mentions(text, listed)).unwrap_or_default();
+                lines.extend(Label::parse_any_case(&field.label).map(|label| (label, ids)));
+            }
+        }
+        Some(Self { heading: section.heading.text.span(), lines })
+    }
+
+    pub fn names(&self, wanted: Label) -> impl Iterator<Item = &Mention> {
+        self.lines.iter().filter(move |(label, _)| *label == wanted).flat_map(|(_, ids)| ids)
+    }
+}

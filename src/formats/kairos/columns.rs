@@ -1,0 +1,91 @@
+//! Comparing a table's header with the columns that the format fixes.
+
+use crate::formats::shared::tables::rejoined;
+use crate::text::markdown::{Block, Row, Table, fold};
+use crate::text::prose::{join, quote};
+use crate::text::source::Span;
+
+pub type Columns = &'static [&'static str];
+
+#[derive(Debug, Clone)]
+pub enum Header {
+    Current,
+    Legacy,
+    Wrong { span: Span, fault: String, wanted: Columns },
+}
+
+impl Header {
+    pub fn of(table: &Table, wanted: Columns, legacy: &[Columns]) -> Self {
+        let names = table.names();
+        let is =
+            |columns: &Columns| columns.iter().map(|name| fold(name)).eq(names.iter().cloned());
+        let Some(header) = &table.header else {
+            let span = table.rows.first().map(|row| row.span).unwrap_or_default();
+            return Self::Wrong {
+                span,
+                fault: "the header, or the `|---|` row under it, is missing".into(),
+                wanted,
+            };
+        };
+        // A header that lost a column may look like the older form. Its rows show that it is not.
+        let rows_disagree = names.len() != wanted.len()
+            && !table.rows.is_empty()
+            && table.rows.iter().all(|row| row.cells.len() == wanted.len());
+        if is(&wanted) {
+            Self::Current
+        } else if legacy.iter().any(is) && !rows_disagree {
+            Self::Legacy
+        } else {
+            let (span, fault) = difference(header, &names, wanted);
+            Self::Wrong { span, fault, wanted }
+        }
+    }
+
+    pub fn is_usable(&self) -> bool {
+        !matches!(self, Self::Wrong { .. })
+    }
+}
+
+pub fn written(columns: Columns) -> String {
+    format!("| {} |", columns.join(" | "))
+}
+
+fn difference(header: &Row, names: &[String], wanted: Columns) -> (Span, String) {
+    let folded: Vec<_> = wanted.iter().map(|name| fold(name)).collect();
+    let missing = wanted.iter().zip(&folded).filter(|(_, name)| !names.contains(name));
+    let missing = join(missing.map(|(name, _)| quote(name)), " and ");
+    let extra = (0..names.len())
+        .find(|&at| !folded.contains(&names[at]) || names[..at].contains(&names[at]));
+    let cell = |at: usize| (header.cells[at].span, quote(header.cells[at].value()));
+    match extra.map(cell) {
+        Some((span, extra)) if missing.is_empty() => (span, format!("the column {extra} is extra")),
+        Some((span, extra)) => {
+            (span, format!("the column {missing} is missing, and {extra} is extra"))
+        }
+        None if !missing.is_empty() => (header.span, format!("the column {missing} is missing")),
+        None => {
+            let at = (0..names.len()).find(|&at| names[at] != folded[at]).unwrap_or(0);
+            let (span, found) = cell(at);
+            (span, format!("the column {found} is misplaced: {} belongs here", quote(wanted[at])))
+        }
+    }
+}
+
+/// The first table among `blocks` that has one of these columns.
+pub fn table_with(blocks: &[Block], names: &[&str]) -> Option<Table> {
+    let index =
+        blocks.iter().position(|block| block.table().is_some_and(|t| t.column(names).is_some()))?;
+    rejoined(blocks, index)
+}
+
+/// A row that only says that there are none.
+pub fn is_filler(row: &Row) -> bool {
+    let first = fold(row.value(0));
+    let rest_blank = row.cells.iter().skip(2).all(|cell| cell.is_blank());
+    matches!(first.as_str(), "none" | "n a") || (first.is_empty() && rest_blank)
+}
+
+/// A cell's words, without the symbol before them.
+pub fn words(value: &str) -> &str {
+    value.trim_start_matches(|c: char| !c.is_alphanumeric())
+}

@@ -1,0 +1,203 @@
+//! The Success Criteria of a feature: which of its lines are criteria, with an ID or without.
+
+use rustc_hash::FxHashSet;
+
+use super::columns;
+use crate::formats::shared::lines::definitions_in;
+use crate::formats::shared::outline::Stance;
+use crate::model::id::{self, Definition, Id, IdKind, Mention};
+use crate::text::markdown::{self, Block, Row, Text, fold, heading_name};
+use crate::text::source::Span;
+use crate::text::vocabulary::strip_word;
+
+#[derive(Debug)]
+pub struct Criterion {
+    pub definition: Definition,
+    pub use_cases: Vec<Mention>,
+}
+
+#[derive(Default)]
+pub struct List {
+    pub criteria: Vec<Criterion>,
+    pub unnumbered: Vec<(Span, String)>,
+    /// The IDs that something other than a paragraph has defined.
+    listed: FxHashSet<Id>,
+}
+
+/// Which of the next blocks go on with the last criterion.
+#[derive(Clone, Copy)]
+enum Continuation {
+    Nothing,
+    /// Those nested in its item, which stands at this depth.
+    Nested(usize),
+    /// It ends in a colon, so the list that follows.
+    Items,
+    /// It is a heading, so everything under it.
+    Section,
+}
+
+impl Continuation {
+    fn after(blocks: &[Block], index: usize) -> Self {
+        let block = &blocks[index];
+        match () {
+            _ if block.heading_level().is_some() => Self::Section,
+            _ if block.text.trim_end().ends_with(':')
+                && markdown::nested(blocks, index).is_empty() =>
+            {
+                Self::Items
+            }
+            _ if block.is_item() => Self::Nested(block.depth),
+            _ => Self::Nothing,
+        }
+    }
+
+    fn takes(self, block: &Block) -> bool {
+        match self {
+            Self::Nothing => false,
+            Self::Nested(depth) => block.depth > depth,
+            Self::Items => block.depth > 0 || block.is_item() && !is_worded_as_one(&block.text),
+            Self::Section => block.heading_level().is_none(),
+        }
+    }
+}
+
+fn says_removed(word: &str) -> bool {
+    const REMOVED: &str = "removed retired burned dropped withdrawn rimosso eliminato ritirato entfernt \
+                           gestrichen supprimé retiré eliminado retirado removido verwijderd";
+    REMOVED.split(' ').any(|removed| removed == word)
+}
+
+fn is_worded_as_one(text: &str) -> bool {
+    text.contains("shall") || ["when", "given"].iter().any(|word| strip_word(text, word).is_some())
+}
+
+impl List {
+    pub fn read(&mut self, blocks: &[Block]) {
+        let mut continuation = Continuation::Nothing;
+        // A list under a heading or a sentence such as `Not covered:`, until it shows itself to be criteria.
+        let mut aside: Option<Vec<(Span, String)>> = None;
+        let mut stance = Stance::Defines;
+        for (index, block) in blocks.iter().enumerate() {
+            if block.heading_level().is_some() {
+                let name = heading_name(&block.text);
+                let (first, rest) = name.split_once(' ').unwrap_or((&name, ""));
+                stance = match () {
+                    _ if says_removed(first) && ["", "ids", "criteria"].contains(&rest) => {
+                        Stance::Recaps
+                    }
+                    _ if name.contains("changelog") || name.ends_with("history") => Stance::Recaps,
+                    _ if id::starts_with_id(&block.text) => Stance::Defines,
+                    _ => Stance::of(&block.text).min(Stance::Comments),
+                };
+            }
+            if stance == Stance::Recaps {
+                continue;
+            }
+            if block.depth == 0 && !block.is_item() {
+                let opens = block.heading_level().is_some() || block.text.trim_end().ends_with(':');
+                aside = (opens && !self.criteria.is_empty()).then(Vec::new);
+            }
+            let rows = block.table().into_iter().flat_map(|table| &table.rows);
+            let defined = criteria_in(block, |id| {
+                (aside.is_some() || block.is_paragraph()) && self.listed.contains(id)
+            });
+            let mut defined: Vec<_> = defined.chain(rows.filter_map(criterion_in_row)).collect();
+            defined.retain(|found| {
+                stance == Stance::Defines || !self.listed.contains(&found.definition.id)
+            });
+            if !defined.is_empty() {
+                let ids = defined.iter().map(|criterion| criterion.definition.id.clone());
+                self.listed.extend(ids.filter(|_| !block.is_paragraph()));
+                self.criteria.extend(defined);
+                self.unnumbered.extend(aside.take().unwrap_or_default());
+                continuation = Continuation::after(blocks, index);
+            } else if let Some(last) =
+                self.criteria.last_mut().filter(|_| continuation.takes(block))
+            {
+                last.definition.add_detail(&block.text);
+            } else {
+                continuation = Continuation::Nothing;
+                if may_be_unnumbered(blocks, index) {
+                    let list = aside.as_mut().filter(|_| !is_worded_as_one(&block.text));
+                    list.unwrap_or(&mut self.unnumbered)
+                        .push((block.text.span(), crate::text::prose::one_line(&block.text)));
+                }
+            }
+        }
+    }
+}
+
+/// An item that neither speaks of a criterion, nor introduces some, nor says that there are none.
+fn may_be_unnumbered(blocks: &[Block], index: usize) -> bool {
+    let block = &blocks[index];
+    block.is_item()
+        && block.depth == 0
+        && !block.text.trim().is_empty()
+        && !id::starts_with_id(columns::words(&block.text))
+        && strip_word(&block.text, "none").is_none()
+        && !markdown::nested(blocks, index).iter().any(|inner| id::starts_with_id(&inner.text))
+}
+
+/// The use cases named in parentheses: `(UC-1, UC-2)`.
+fn tags(text: &Text, part: &str) -> Vec<Mention> {
+    let enclosed = part.split('(').skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
+    let tagged = enclosed
+        .filter(|inside| id::starts_with_id(inside))
+        .flat_map(|inside| id::mentions(text, inside));
+    tagged.filter(|mention| mention.id.kind() == IdKind::UseCase).collect()
+}
+
+/// `is_noted` tells the IDs that, loosely written here, are only spoken of.
+pub fn criteria_in(
+    block: &Block,
+    is_noted: impl Fn(&Id) -> bool,
+) -> impl Iterator<Item = Criterion> {
+    let mut definitions = definitions_in(block);
+    // A paragraph that comes back to a criterion is a note on it.
+    definitions.retain(|definition| !(block.is_paragraph() && is_noted(&definition.id)));
+    if definitions.is_empty() && block.depth == 0 && !block.is_paragraph() {
+        let loose = joined_by_hyphen(&block.text)
+            .or_else(|| bare(block).filter(|(mention, _)| !is_noted(&mention.id)));
+        definitions
+            .extend(loose.map(|(mention, rest)| Definition::new(mention, &block.text, rest)));
+    }
+    definitions.retain(|definition| definition.id.kind() == IdKind::Criterion);
+    let ends: Vec<_> =
+        definitions.iter().skip(1).map(|next| next.span.start).chain([usize::MAX]).collect();
+    let mut tags = tags(&block.text, &block.text).into_iter().peekable();
+    definitions.into_iter().zip(ends).map(move |(definition, end)| Criterion {
+        definition,
+        use_cases: std::iter::from_fn(|| tags.next_if(|tag| tag.span.start < end)).collect(),
+    })
+}
+
+fn criterion_in_row(row: &Row) -> Option<Criterion> {
+    let (first, text) = (&row.cell(0)?.text, &row.cell(1)?.text);
+    let (mention, _) =
+        id::leading(first, first).filter(|(mention, _)| mention.id.kind() == IdKind::Criterion)?;
+    Some(Criterion {
+        definition: Definition::new(mention, text, text),
+        use_cases: tags(text, text),
+    })
+}
+
+/// In this list even `AC-3 the file …` is a definition, and so is a heading that is only an ID.
+fn bare(block: &Block) -> Option<(Mention, &str)> {
+    let (mention, rest) = id::leading(&block.text, &block.text)?;
+    let speaks_of_it =
+        rest.split(' ').take(3).any(|word| ["is", "was", "and", "has"].contains(&word))
+            || !rest.trim_start().starts_with(char::is_uppercase)
+                && fold(rest).split(' ').take(4).any(says_removed);
+    let defines =
+        if block.is_item() { rest.starts_with(' ') && !speaks_of_it } else { rest.is_empty() };
+    defines.then_some((mention, rest))
+}
+
+/// `AC-1-Refunds are logged.`
+fn joined_by_hyphen(text: &Text) -> Option<(Mention, &str)> {
+    let hyphen = "AC-".len() + text.strip_prefix("AC-")?.find('-')?;
+    let (mention, between) = id::leading(text, &text[..hyphen])?;
+    let rest = &text[hyphen + 1..];
+    let is_sentence = rest.starts_with(char::is_alphabetic) && !id::starts_with_id(rest);
+    (between.is_empty() && is_sentence).then_some((mention, rest))
+}

@@ -1,0 +1,178 @@
+//! A feature's folder: its files, seen together.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::criteria::Criterion;
+use super::phase::Effort;
+use super::requirements::Requirements;
+use super::{Artifact, File, FileKind, FrontMatter, Ledger, LedgerFile, Phase, Place, Variant};
+use crate::model::document::{Body, Document, Kind};
+use crate::model::id::Id;
+use crate::text::path;
+use crate::text::vocabulary::Vocabulary;
+
+pub struct Feature<'a> {
+    /// `.kairos` itself for the files that belong to no feature.
+    pub folder: &'a str,
+    pub documents: Vec<(Place<'a>, &'a Document)>,
+}
+
+pub fn features<'a>(documents: impl IntoIterator<Item = &'a Document>) -> Vec<Feature<'a>> {
+    let mut folders: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for document in documents.into_iter().filter(|document| document.kind == Kind::Kairos) {
+        if let Some(place) = Place::of(document.path()) {
+            folders.entry(place.folder).or_default().push((place, document));
+        }
+    }
+    folders.into_iter().map(|(folder, documents)| Feature { folder, documents }).collect()
+}
+
+impl<'a> Feature<'a> {
+    pub fn name(&self) -> &'a str {
+        path::file_name(self.folder)
+    }
+
+    pub fn is_real(&self) -> bool {
+        self.documents.iter().all(|(place, _)| place.is_in_feature())
+    }
+
+    /// `PROJ-42` or `issue-7`, which identifies the folder whatever its slug.
+    pub fn issue(&self) -> Option<&'a str> {
+        let (prefix, _) = self.name().split_once('_')?;
+        let (key, number) = prefix.rsplit_once('-')?;
+        let is_key = key == "issue"
+            || key.starts_with(|c: char| c.is_ascii_uppercase())
+                && !key.contains(char::is_lowercase);
+        (is_key && number.parse::<u64>().is_ok()).then_some(prefix)
+    }
+
+    /// The names by which it is known in other revisions.
+    pub fn aliases(&self) -> Vec<String> {
+        let earlier = self.run().and_then(|run| run.get("earlier_names"));
+        let earlier = earlier
+            .into_iter()
+            .flat_map(|names| names.as_list().unwrap_or(std::slice::from_ref(names)));
+        let names =
+            earlier.filter_map(|name| name.as_str()).chain(self.issue()).chain([self.name()]);
+        names.map(|name| path::child(path::parent(self.folder), name)).collect()
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = (&'a Document, &'a File)> {
+        self.documents.iter().filter_map(|&(_, document)| match &document.body {
+            Body::Kairos(file) => Some((document, file)),
+            _ => None,
+        })
+    }
+
+    fn all_artifacts(&self) -> impl Iterator<Item = (&'a Document, &'a Artifact)> {
+        self.files().filter_map(|(document, file)| match file {
+            File::Artifact(artifact) => Some((document, &**artifact)),
+            _ => None,
+        })
+    }
+
+    /// Those of the current run.
+    pub fn artifacts(&self) -> impl Iterator<Item = (&'a Document, &'a Artifact)> {
+        self.all_artifacts().filter(|(_, artifact)| artifact.archived.is_none())
+    }
+
+    pub fn artifact(&self, phase: Phase, variant: Variant) -> Option<(&'a Document, &'a Artifact)> {
+        self.artifacts()
+            .find(|(_, artifact)| artifact.phase == phase && artifact.variant == variant)
+    }
+
+    pub fn requirements(&self) -> Option<(&'a Document, &'a Requirements)> {
+        let (document, artifact) = self.artifact(Phase::Requirements, Variant::Current)?;
+        Some((document, artifact.requirements.as_ref()?))
+    }
+
+    /// The requirements of each run, oldest first.
+    pub fn runs(&self) -> Vec<(&'a Document, &'a Requirements)> {
+        let mut runs: Vec<_> = self
+            .all_artifacts()
+            .filter(|(_, artifact)| artifact.variant == Variant::Current)
+            .collect();
+        runs.sort_by_key(|(_, artifact)| artifact.archived.unwrap_or(u32::MAX));
+        runs.into_iter()
+            .filter_map(|(document, artifact)| Some((document, artifact.requirements.as_ref()?)))
+            .collect()
+    }
+
+    /// How many runs have been archived.
+    pub fn archived_runs(&self) -> usize {
+        self.documents.iter().filter(|(place, _)| place.archived.is_some()).count()
+    }
+
+    /// The criteria of every run, with the newest text of each.
+    pub fn criteria(&self) -> BTreeMap<&'a Id, &'a Criterion> {
+        let all = self.runs().into_iter().flat_map(|(_, requirements)| &requirements.criteria);
+        all.map(|criterion| (&criterion.definition.id, criterion)).collect()
+    }
+
+    /// The criteria and use cases that citations resolve against. `None` when that cannot be told:
+    /// the requirements are gone, are damaged, or build on those of another folder.
+    pub fn citable(&self) -> Option<BTreeSet<Id>> {
+        let is_requirements =
+            |place: &Place| matches!(place.file, FileKind::Artifact(Phase::Requirements, _));
+        let damaged = self
+            .documents
+            .iter()
+            .any(|(place, document)| is_requirements(place) && !document.is_sound());
+        let borrows = self.run().and_then(|run| run.word("analysis_ref")).is_some_and(is_set);
+        let runs = self.runs();
+        let numbered = runs.iter().any(|(_, requirements)| {
+            requirements.has("success criteria") || !requirements.criteria.is_empty()
+        });
+        let legacy = runs.iter().any(|(_, requirements)| requirements.legacy);
+        (numbered && !damaged && !borrows && !legacy).then(|| {
+            runs.iter()
+                .flat_map(|(_, requirements)| requirements.definitions())
+                .map(|d| d.id.clone())
+                .collect()
+        })
+    }
+
+    pub fn ledgers(&self) -> impl Iterator<Item = (&'a Document, &'a LedgerFile)> {
+        self.files().filter_map(|(document, file)| match file {
+            File::Ledger(ledger) => Some((document, ledger)),
+            _ => None,
+        })
+    }
+
+    pub fn ledger(&self, ledger: Ledger) -> Option<(&'a Document, &'a LedgerFile)> {
+        self.ledgers().find(|(_, file)| file.ledger == ledger)
+    }
+
+    /// A ledger that other files can be judged by.
+    pub fn complete_ledger(&self, ledger: Ledger) -> Option<&'a LedgerFile> {
+        self.ledger(ledger)
+            .filter(|(document, file)| document.is_sound() && file.is_complete())
+            .map(|(_, file)| file)
+    }
+
+    fn run(&self) -> Option<&'a FrontMatter> {
+        self.files().find_map(|(_, file)| if let File::Run(run) = file { Some(run) } else { None })
+    }
+
+    pub fn effort(&self) -> Option<Effort> {
+        let assessed = || Some(&self.artifact(Phase::Impact, Variant::Current)?.1.front);
+        Effort::parse(
+            self.run().and_then(|run| run.word("effort")).or_else(|| assessed()?.word("effort"))?,
+        )
+    }
+
+    /// An agent or a gate is at work, so the artifacts and the ledgers may rightly disagree.
+    pub fn is_in_flight(&self) -> bool {
+        let fields =
+            ["in_flight", "gate_pending"].map(|name| self.run().and_then(|run| run.get(name)));
+        fields.into_iter().flatten().any(|node| {
+            node.as_scalar().is_some_and(is_set)
+                || node.as_list().is_some_and(|list| !list.is_empty())
+                || !node.entries().is_empty()
+        })
+    }
+}
+
+fn is_set(value: &str) -> bool {
+    !matches!(value, "" | "-" | "—" | "none")
+}

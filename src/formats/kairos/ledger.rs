@@ -1,0 +1,251 @@
+//! The three ledgers: constraints, decisions and open questions.
+
+use std::collections::BTreeSet;
+
+use super::columns::{self, Columns, Header, words};
+use crate::model::id::{self, Citation, Definition, Id, IdKind, Mention};
+use crate::text::markdown::{Cell, Markdown, Row, Table, fold};
+use crate::text::source::Span;
+use crate::text::vocabulary::{Vocabulary, vocabulary};
+
+vocabulary! {
+    Ledger { Constraints = "constraints.md", Decisions = "decisions.md", Questions = "open-questions.md" }
+}
+
+vocabulary! {
+    Category {
+        Performance = "PERFORMANCE",
+        Scale = "SCALE",
+        Security = "SECURITY",
+        Privacy = "PRIVACY",
+        Compliance = "COMPLIANCE",
+        Accessibility = "ACCESSIBILITY",
+        I18n = "I18N",
+        Team = "TEAM",
+        Timeline = "TIMELINE",
+        Compatibility = "COMPATIBILITY",
+        Verification = "VERIFICATION",
+        Other = "OTHER",
+    }
+}
+
+vocabulary! {
+    State {
+        Open = "open",
+        Resolved = "resolved",
+        Answered = "answered",
+        Deferred = "deferred",
+        Modified = "modified",
+        Dropped = "dropped",
+    }
+}
+
+impl Ledger {
+    pub fn named(file_name: &str) -> Option<Self> {
+        Self::parse(file_name)
+    }
+
+    pub fn columns(self) -> Columns {
+        match self {
+            Self::Constraints => {
+                &["ID", "Constraint", "Category", "Source", "Status", "Updated by", "Note"]
+            }
+            Self::Decisions => {
+                &["ID", "Decision", "Phase", "Rationale", "Constraint impact", "Supersedes"]
+            }
+            Self::Questions => &["ID", "Question", "Raised by", "Status", "Answered by", "Answer"],
+        }
+    }
+
+    fn legacy_columns(self) -> &'static [Columns] {
+        match self {
+            Self::Constraints => &[&["ID", "Constraint", "Source", "Status", "Updated by", "Note"]],
+            Self::Decisions => &[&["ID", "Decision", "Phase", "Rationale", "Constraint impact"]],
+            Self::Questions => &[],
+        }
+    }
+
+    pub fn states(self) -> &'static [State] {
+        match self {
+            Self::Constraints => {
+                &[State::Open, State::Resolved, State::Deferred, State::Modified, State::Dropped]
+            }
+            Self::Decisions => &[],
+            Self::Questions => &[State::Open, State::Answered, State::Deferred],
+        }
+    }
+
+    pub fn id_kind(self) -> IdKind {
+        match self {
+            Self::Constraints => IdKind::Constraint,
+            Self::Decisions => IdKind::Decision,
+            Self::Questions => IdKind::Question,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct LedgerFile {
+    pub ledger: Ledger,
+    pub table: Option<Table>,
+    pub header: Header,
+    pub entries: Vec<Entry>,
+    pub ids: BTreeSet<Id>,
+    /// The first cell of each row that has no ID of this ledger.
+    pub nameless: Vec<Span>,
+}
+
+#[derive(Debug)]
+pub struct Entry {
+    pub definition: Definition,
+    pub text_span: Span,
+    /// The row is as wide as a header that can be trusted. Otherwise its cells are not judged.
+    pub sound: bool,
+    pub category_cell: Option<Cell>,
+    pub status_cell: Option<Cell>,
+    /// All its cells, for markers such as `BLOCKING` that may stand in any.
+    pub remarks: String,
+    /// The criteria that its own text names.
+    pub criteria: Vec<Citation>,
+    /// `blocks C8`, `see Q3` and Supersedes, each with its verb.
+    pub cites: Vec<(&'static str, Mention)>,
+}
+
+impl Entry {
+    pub fn id(&self) -> &Id {
+        &self.definition.id
+    }
+
+    pub fn category(&self) -> Option<Category> {
+        Category::parse(self.category_cell.as_ref()?.value())
+    }
+
+    pub fn state(&self) -> Option<State> {
+        State::leading(words(self.status_cell.as_ref()?.value()))
+    }
+
+    /// Older versions left a deferred risk `open`, and said so in another cell.
+    pub fn is_open(&self) -> bool {
+        let deferred = self.id().kind() == IdKind::Question
+            && ["deferred risk", "deferred contract mismatch"]
+                .iter()
+                .any(|mark| self.remarks.contains(mark));
+        self.state() == Some(State::Open) && !deferred
+    }
+
+    pub fn is_blocking(&self) -> bool {
+        let stands = |(at, _)| {
+            let before = format!(" {}", fold(&self.remarks[..at]));
+            ![" non", " not", " no longer"].iter().any(|denial| before.ends_with(denial))
+        };
+        self.is_open() && self.remarks.match_indices("BLOCKING").take(4).any(stands)
+    }
+}
+
+impl LedgerFile {
+    pub fn read(ledger: Ledger, markdown: &Markdown) -> Self {
+        let wanted = ledger.columns();
+        let mut tables = markdown.tables();
+        let likeness = |table: &&Table| {
+            table
+                .names()
+                .iter()
+                .filter(|n| wanted.iter().any(|w| w.eq_ignore_ascii_case(n)))
+                .count()
+        };
+        let mut table = tables
+            .by_ref()
+            .find(|t| likeness(t) >= 2)
+            .or_else(|| markdown.tables().next())
+            .cloned();
+        if let Some(table) = &mut table {
+            // Rows appended after a blank line, or under a second copy of the header, are rows too.
+            let continues = |row: &&Row| {
+                Id::parse(row.value(0)).is_some_and(|id| id.kind() == ledger.id_kind())
+            };
+            let more: Vec<_> = tables
+                .filter(|more| more.header.is_none() || more.names() == table.names())
+                .collect();
+            table.rows.extend(more.iter().flat_map(|more| &more.rows).filter(continues).cloned());
+        }
+        let header = match &table {
+            Some(table) => Header::of(table, wanted, ledger.legacy_columns()),
+            None => {
+                Header::Wrong { span: Span::default(), fault: "there is no table".into(), wanted }
+            }
+        };
+        let (mut entries, mut nameless) = (Vec::new(), Vec::new());
+        if let Some(table) = &table {
+            let columns = ["category", "status", "supersedes"].map(|name| table.column(&[name]));
+            for row in table.rows.iter().filter(|row| !columns::is_filler(row)) {
+                let sound = header.is_usable() && Some(row.cells.len()) == table.width();
+                match Entry::read(
+                    ledger,
+                    row,
+                    columns.map(|column| row.cell(column).filter(|_| sound)),
+                    sound,
+                ) {
+                    Some(entry) => entries.push(entry),
+                    None => nameless.extend(row.cell(0).filter(|_| sound).map(|cell| cell.span)),
+                }
+            }
+        }
+        let ids = entries.iter().map(|entry| entry.id().clone()).collect();
+        Self { ledger, table, header, entries, ids, nameless }
+    }
+
+    /// Whether an ID that it lacks is really not there.
+    pub fn is_complete(&self) -> bool {
+        self.header.is_usable() && self.nameless.is_empty()
+    }
+}
+
+impl Entry {
+    fn read(
+        ledger: Ledger,
+        row: &Row,
+        [category, status, supersedes]: [Option<&Cell>; 3],
+        sound: bool,
+    ) -> Option<Self> {
+        let first = &row.cell(0)?.text;
+        let (mention, _) =
+            id::leading(first, first).filter(|(m, _)| m.id.kind() == ledger.id_kind())?;
+        let wording = row.cell(1).or(row.cell(0))?;
+        let mut cites = Vec::new();
+        let (marker, verb, kind) = match ledger {
+            Ledger::Constraints => ("see ", "points to", IdKind::Question),
+            Ledger::Questions => ("blocks ", "blocks", IdKind::Constraint),
+            Ledger::Decisions => ("", "supersedes", IdKind::Decision),
+        };
+        for text in row.cells.iter().map(|cell| &cell.text).filter(|_| sound && !marker.is_empty())
+        {
+            for (at, _) in text.to_ascii_lowercase().match_indices(marker) {
+                let cited =
+                    id::leading(text, &text[at + marker.len()..]).map(|(mention, _)| mention);
+                // `see Q3 2026` is a quarter of a year.
+                let quarter = |cited: &Mention| {
+                    text[at + marker.len() + cited.id.as_str().len()..]
+                        .trim_start()
+                        .starts_with("20")
+                };
+                cites.extend(
+                    cited
+                        .filter(|cited| cited.id.kind() == kind && !quarter(cited))
+                        .map(|cited| (verb, cited)),
+                );
+            }
+        }
+        let replaced = supersedes.into_iter().flat_map(|cell| id::mentions(&cell.text, &cell.text));
+        cites.extend(replaced.filter(|cited| cited.id.kind() == kind).map(|cited| (verb, cited)));
+        Some(Self {
+            definition: Definition::new(mention, &wording.text, &wording.text),
+            text_span: wording.span,
+            sound,
+            category_cell: category.cloned(),
+            status_cell: status.cloned(),
+            remarks: crate::text::prose::join(row.cells.iter().skip(1).map(Cell::value), " | "),
+            criteria: id::citations(&wording.text, &wording.text, IdKind::Criterion),
+            cites,
+        })
+    }
+}

@@ -1,0 +1,127 @@
+//! The Acceptance Criteria Mapping of `05-test-verification.md`.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::columns::{self, words};
+use crate::model::id::{self, Citation, Id, IdKind, Mention};
+use crate::text::markdown::{Markdown, Row, Table, fold, says_none};
+use crate::text::source::Span;
+use crate::text::vocabulary::{strip_word, vocabulary};
+
+vocabulary! {
+    Coverage { Covered = "covered", Manual = "manual", Later = "later", Gap = "gap", Pending = "pending" }
+}
+
+#[derive(Debug)]
+pub struct Mapping {
+    pub table: Table,
+    pub rows: Vec<Mapped>,
+}
+
+#[derive(Debug)]
+pub struct Mapped {
+    pub criteria: Vec<Citation>,
+    pub coverage: Coverage,
+    /// It has tests, and yet names something that is missing.
+    pub partial: bool,
+    /// The constraint behind `manual`, or the slice behind `later`.
+    pub behind: Option<Mention>,
+    /// The Tests cell.
+    pub span: Span,
+}
+
+impl Mapping {
+    pub fn read(markdown: &Markdown) -> Option<Self> {
+        let section = markdown
+            .sections(|name| {
+                name.starts_with("acceptance criteria mapping") || name == "ac mapping"
+            })
+            .next()?;
+        let table = columns::table_with(section.blocks, &["tests", "test"])?;
+        let (tests, gap) = (table.column(&["tests", "test"]), table.column(&["gap", "gaps"]));
+        let read =
+            |row: &Row| Mapped::read(row, tests, gap, Some(row.cells.len()) == table.width());
+        let rows = table.rows.iter().filter_map(read).collect();
+        Some(Self { table, rows })
+    }
+
+    /// The rows of each criterion among `known`.
+    pub fn by_criterion<'a>(
+        &'a self,
+        known: &'a BTreeSet<Id>,
+    ) -> BTreeMap<&'a Id, Vec<&'a Mapped>> {
+        let mut rows: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for row in &self.rows {
+            let named = row.criteria.iter().flat_map(|cited| known.range::<Id, _>(cited.bounds()));
+            named.for_each(|id| rows.entry(id).or_default().push(row));
+        }
+        rows
+    }
+
+    pub fn is_sound(&self) -> bool {
+        self.rows.iter().all(|row| row.coverage != Coverage::Pending)
+    }
+}
+
+fn names_no_gap(cell: &str) -> bool {
+    says_none(cell) || matches!(fold(cell).as_str(), "no gap" | "no gaps")
+}
+
+fn names_no_test(cell: &str) -> bool {
+    const ABSENT: [&str; 11] = [
+        "gap",
+        "no test",
+        "no tests",
+        "none",
+        "not tested",
+        "not covered",
+        "not written",
+        "untested",
+        "missing",
+        "todo",
+        "tbd",
+    ];
+    let words = fold(cell);
+    let bare = says_none(cell) && !cell.starts_with(['(', '[']);
+    words.is_empty() || bare || ABSENT.contains(&words.trim_end_matches(" yet"))
+}
+
+impl Mapped {
+    fn read(row: &Row, tests: Option<usize>, gap: Option<usize>, sound: bool) -> Option<Self> {
+        let first = &row.cell(0)?.text;
+        // The cell may go on with the criterion's own words.
+        let named = first.split([':', '(']).next()?.split(" — ").next()?;
+        let criteria = id::citations(first, named, IdKind::Criterion);
+        let cell = row.cell(tests).or(row.cell(0))?;
+        let routed = |word, kind| {
+            let after = strip_word(words(cell.value()), word)?;
+            let joined =
+                after.strip_prefix('-').filter(|rest| rest.starts_with(char::is_alphanumeric));
+            let rest = joined.unwrap_or(after.trim_start());
+            let behind = id::mentions(&cell.text, rest)
+                .into_iter()
+                .find(|mention| mention.id.kind() == kind);
+            // `manual refund is logged` and `manual-refund.test.ts` are names of tests.
+            let set_off = !rest.starts_with(|c: char| c.is_alphanumeric() || "_./".contains(c));
+            (set_off || id::starts_with_id(rest)).then_some(behind)
+        };
+        let (coverage, behind) =
+            match (routed("manual", IdKind::Constraint), routed("later", IdKind::Slice)) {
+                _ if !sound => (Coverage::Pending, None),
+                (Some(constraint), _) => (Coverage::Manual, constraint),
+                (_, Some(slice)) => (Coverage::Later, slice),
+                _ if names_no_test(cell.value()) || !names_no_gap(row.value(gap)) => {
+                    (Coverage::Gap, None)
+                }
+                _ => (Coverage::Covered, None),
+            };
+        let partial = coverage == Coverage::Gap && !names_no_test(cell.value());
+        (!criteria.is_empty()).then_some(Self {
+            criteria,
+            coverage,
+            partial,
+            behind,
+            span: cell.span,
+        })
+    }
+}

@@ -1,0 +1,191 @@
+//! `.kairos/` folders: a feature's artifacts, one for each phase, and its three ledgers.
+
+mod artifact;
+mod columns;
+mod criteria;
+mod feature;
+pub mod ledger;
+mod mapping;
+mod phase;
+mod place;
+mod requirements;
+mod risks;
+pub mod rules;
+mod slices;
+pub mod status;
+
+pub use artifact::Artifact;
+pub use feature::{Feature, features};
+pub use ledger::{Entry, Ledger, LedgerFile};
+pub use phase::Phase;
+pub use place::{FileKind, Place, Variant};
+
+use std::borrow::Cow;
+
+use crate::model::id::{Citation, Definition, Id};
+use crate::text::data::{Node, Syntax};
+use crate::text::markdown::{Markdown, Table};
+use crate::text::source::{Span, Unreadable};
+
+#[derive(Debug)]
+pub enum File {
+    Artifact(Box<Artifact>),
+    Ledger(LedgerFile),
+    /// `ledger/run.md`, of which only the front matter has a form.
+    Run(FrontMatter),
+    /// From before the Markdown format. Recognised, and not read.
+    Json,
+}
+
+#[derive(Debug)]
+pub enum FrontMatter {
+    Absent,
+    Invalid(Unreadable),
+    Fields(Node),
+}
+
+impl FrontMatter {
+    fn read(source: &str, markdown: &Markdown) -> Result<Self, Unreadable> {
+        let Some(span) = markdown.front_matter else { return Ok(Self::Absent) };
+        match Syntax::Yaml.parse(&dashes_as_nulls(source, span), span) {
+            Ok(node) if node.is_map() => Ok(Self::Fields(node)),
+            Ok(node) => Ok(Self::Invalid(Unreadable::at(
+                node.span.start,
+                "it holds no `key: value` fields",
+            ))),
+            Err(error) if error.cause.contains("the limit") => Err(error),
+            Err(error) => Ok(Self::Invalid(error)),
+        }
+    }
+
+    /// The value at a dotted path such as `coverage_summary.status`.
+    pub fn get(&self, path: &str) -> Option<&Node> {
+        let Self::Fields(fields) = self else { return None };
+        path.split('.').try_fold(fields, Node::get)
+    }
+
+    pub fn word(&self, path: &str) -> Option<&str> {
+        self.get(path)?.as_scalar()
+    }
+}
+
+/// KAIROS writes `gate_pending: -` for none, which YAML refuses. No offset moves.
+fn dashes_as_nulls(source: &str, front: Span) -> Cow<'_, str> {
+    let mut text = Cow::from(source);
+    for line in source[front.range()].lines() {
+        let value = line.split_once(": ").and_then(|(_, value)| value.split(" #").next());
+        if let Some(dash) = value.map(str::trim).filter(|value| *value == "-") {
+            text.to_mut().replace_range(Span::of(dash, source).range(), "~");
+        }
+    }
+    text
+}
+
+/// A fence that swallows a file's sections is one fault, and not one for each section.
+fn refuse_fenced(source: &str, markdown: &Markdown) -> Result<(), Unreadable> {
+    let hides_sections = |code: &&str| code.contains("\n## ");
+    if let Some(code) = markdown.unclosed_code(source).filter(hides_sections) {
+        let cause = "this code block is never closed, and hides the sections below it";
+        return Err(Unreadable::at(Span::of(code, source).start, cause));
+    }
+    let whole = source.trim();
+    let is_wrapped = whole.starts_with("```") && whole.ends_with("```") && hides_sections(&whole);
+    if is_wrapped {
+        return Err(Unreadable::at(0, "the whole file is inside a code block"));
+    }
+    Ok(())
+}
+
+impl File {
+    pub fn read(place: Place, source: &str, markdown: &Markdown) -> Result<Self, Unreadable> {
+        refuse_fenced(source, markdown)?;
+        Ok(match place.file {
+            FileKind::Artifact(phase, variant) => {
+                let front = FrontMatter::read(source, markdown)?;
+                Self::Artifact(
+                    Artifact::read(phase, variant, place.archived, front, markdown).into(),
+                )
+            }
+            FileKind::Ledger(ledger) => Self::Ledger(LedgerFile::read(ledger, markdown)),
+            FileKind::Run => Self::Run(FrontMatter::read(source, markdown)?),
+            FileKind::Json => Self::Json,
+        })
+    }
+
+    pub fn definitions(&self) -> Vec<&Definition> {
+        match self {
+            Self::Artifact(artifact) => {
+                artifact.requirements.iter().flat_map(|r| r.definitions()).collect()
+            }
+            Self::Ledger(ledger) => ledger.entries.iter().map(|entry| &entry.definition).collect(),
+            Self::Run(_) | Self::Json => Vec::new(),
+        }
+    }
+
+    /// An ID comes twice only where that is a duplicate. Each table of risks counts for itself, and
+    /// an archive is past mending.
+    pub fn ids(&self) -> Vec<(&Id, Span)> {
+        let mut ids: Vec<_> = self.definitions().into_iter().map(|d| (&d.id, d.span)).collect();
+        let Self::Artifact(artifact) = self else { return ids };
+        let mut seen = rustc_hash::FxHashSet::default();
+        for table in &artifact.risks {
+            let own = table
+                .rows
+                .iter()
+                .filter_map(|row| row.id.as_ref())
+                .filter(|m| !seen.contains(&m.id));
+            let own: Vec<_> = own.map(|mention| (&mention.id, mention.span)).collect();
+            seen.extend(own.iter().map(|(id, _)| *id));
+            ids.extend(own);
+        }
+        if artifact.archived.is_some() {
+            seen.clear();
+            ids.retain(|(id, _)| seen.insert(*id));
+        }
+        ids
+    }
+
+    pub fn citations(&self) -> Vec<&Citation> {
+        match self {
+            Self::Artifact(artifact) => {
+                let slices =
+                    artifact.requirements.iter().flat_map(|r| &r.slices).flat_map(|s| &s.rows);
+                let mapped = artifact.mapping.iter().flat_map(|mapping| &mapping.rows);
+                slices
+                    .flat_map(|slice| &slice.criteria)
+                    .chain(mapped.flat_map(|row| &row.criteria))
+                    .collect()
+            }
+            Self::Ledger(ledger) => {
+                ledger.entries.iter().flat_map(|entry| &entry.criteria).collect()
+            }
+            Self::Run(_) | Self::Json => Vec::new(),
+        }
+    }
+
+    /// Under a wrong header every row would be of the wrong width, so those tables are left out.
+    pub fn fixed_tables(&self) -> Vec<&Table> {
+        match self {
+            Self::Artifact(artifact) if artifact.archived.is_none() => {
+                let risks = artifact
+                    .risks
+                    .iter()
+                    .filter(|risks| risks.header.is_usable())
+                    .map(|risks| &risks.table);
+                let slices = artifact
+                    .requirements
+                    .iter()
+                    .flat_map(|r| &r.slices)
+                    .map(|slices| &slices.table);
+                risks
+                    .chain(slices)
+                    .chain(artifact.mapping.iter().map(|mapping| &mapping.table))
+                    .collect()
+            }
+            Self::Ledger(ledger) => {
+                ledger.table.iter().filter(|_| ledger.header.is_usable()).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+}

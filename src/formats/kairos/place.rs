@@ -1,0 +1,89 @@
+//! What a path under `.kairos/` is: its feature, its run, and the kind of file.
+
+use super::{Ledger, Phase};
+use crate::text::path;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Place<'a> {
+    /// The feature's folder, or `.kairos` itself for a file that belongs to no feature.
+    pub folder: &'a str,
+    /// `k`, for a file archived under `runs/run-k/`.
+    pub archived: Option<u32>,
+    pub file: FileKind,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum FileKind {
+    Artifact(Phase, Variant),
+    Ledger(Ledger),
+    Run,
+    /// From before the Markdown format.
+    Json,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Variant {
+    Current,
+    /// `-recheck`: newer than its base file, and about the fix only.
+    Recheck,
+    /// `-iter2`: a frozen copy.
+    Frozen,
+}
+
+impl<'a> Place<'a> {
+    /// `None` for a file whose form the format does not fix.
+    pub fn of(path: &'a str) -> Option<Self> {
+        let root = path
+            .match_indices(".kairos/")
+            .find(|(at, _)| *at == 0 || path[..*at].ends_with('/'))?
+            .0
+            + ".kairos".len();
+        let parts: Vec<_> = path[root + 1..].split('/').collect();
+        let in_feature = || &path[..root + 1 + parts[0].len()];
+        let (folder, archived, file) = match *parts.as_slice() {
+            [name] => (
+                &path[..root],
+                None,
+                top_level(name).filter(|file| match file {
+                    FileKind::Artifact(phase, _) => phase.is_project_wide(),
+                    _ => true,
+                })?,
+            ),
+            ["decisions", ..] => return None,
+            [_, name] => (in_feature(), None, top_level(name)?),
+            [_, "ledger", "run.md"] => (in_feature(), None, FileKind::Run),
+            [_, "ledger", name] => (in_feature(), None, FileKind::Ledger(Ledger::named(name)?)),
+            [_, "runs", run, "01-requirements.md"] => {
+                let number = run.strip_prefix("run-")?.parse().ok()?;
+                (
+                    in_feature(),
+                    Some(number),
+                    FileKind::Artifact(Phase::Requirements, Variant::Current),
+                )
+            }
+            _ => return None,
+        };
+        Some(Self { folder, archived, file })
+    }
+
+    pub fn is_in_feature(self) -> bool {
+        path::file_name(self.folder) != ".kairos"
+    }
+}
+
+fn top_level(name: &str) -> Option<FileKind> {
+    if name.ends_with(".json") {
+        let numbered =
+            name.starts_with('0') && name.get(2..4).is_some_and(|after| after.contains('-'));
+        return numbered.then_some(FileKind::Json);
+    }
+    let stem = name.strip_suffix(".md")?;
+    let frozen = stem.rsplit_once("-iter").filter(|(_, number)| number.parse::<u32>().is_ok());
+    let stem = frozen.map_or(stem, |(stem, _)| stem);
+    let (stem, variant) = match stem.strip_suffix("-recheck") {
+        base if frozen.is_some() => (base.unwrap_or(stem), Variant::Frozen),
+        Some(base) => (base, Variant::Recheck),
+        None => (stem, Variant::Current),
+    };
+    Some(FileKind::Artifact(Phase::named(stem)?, variant))
+}

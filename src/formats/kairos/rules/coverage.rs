@@ -1,0 +1,181 @@
+//! The coverage mapping against the criteria, the constraints and the slices.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::criteria::cite;
+use crate::formats::kairos::ledger::{Category, State};
+use crate::formats::kairos::mapping::{Coverage, Mapped};
+use crate::formats::kairos::{Artifact, Feature, Ledger, Phase, Variant};
+use crate::model::finding::{Finding, Rule, Severity, Topic};
+use crate::model::id::Id;
+use crate::text::source::Source;
+
+/// The subject of a finding about a criterion that has no row.
+pub const UNMAPPED: &str = "unmapped";
+
+pub static KAIROS_COVERAGE: Rule = Rule {
+    name: "kairos-coverage",
+    severity: Severity::Major,
+    topic: Topic::Kairos,
+    summary: "A criterion is missing from the coverage mapping, is in it twice, or is put off with nothing behind that",
+    details: "`manual` needs a `VERIFICATION` constraint that names the criterion, and `later` a slice that \
+              holds it. It is a nit when the criteria were edited after the mapping: verification has yet \
+              to run again. So is a verification that has no mapping at all.",
+    fix: None,
+    example: ["| AC-3 | manual | — |", "| AC-3 | manual — C2 → 5b | — |"],
+};
+
+pub fn check(
+    feature: &Feature,
+    source: &Arc<Source>,
+    artifact: &Artifact,
+    citable: Option<&BTreeSet<Id>>,
+    out: &mut Vec<Finding>,
+) {
+    if artifact.phase == Phase::Tests
+        && artifact.variant == Variant::Current
+        && artifact.mapping.is_none()
+    {
+        out.extend(absent(feature, source));
+    }
+    let Some((mapping, known)) = artifact.mapping.as_ref().zip(citable) else { return };
+    let mut mistyped = false;
+    for cited in mapping.rows.iter().flat_map(|row| &row.criteria) {
+        mistyped |= cite(feature, source, "the mapping names", cited, known, out);
+    }
+    let rows = mapping.by_criterion(known);
+    let criteria =
+        feature.requirements().into_iter().flat_map(|(_, requirements)| &requirements.criteria);
+    let wanted: BTreeSet<_> =
+        criteria.filter(|c| !c.definition.vacant).map(|c| &c.definition.id).collect();
+    let unmapped: Vec<_> = wanted.into_iter().filter(|id| !rows.contains_key(id)).collect();
+    let mut repeated = false;
+    for (id, rows) in &rows {
+        let cell = |row: &Mapped| source.at(row.criteria[0].first.span);
+        if let [first, again, ..] = rows.as_slice() {
+            repeated = true;
+            let finding = KAIROS_COVERAGE
+                .at(cell(again), format!("{id} is in the mapping twice"))
+                .id(id)
+                .subject("twice");
+            out.push(
+                finding.related(cell(first), "its first row").help("give each criterion one row"),
+            );
+        } else if let Some((message, help)) =
+            rows.first().and_then(|row| unfounded(feature, id, row, known))
+        {
+            out.push(
+                KAIROS_COVERAGE
+                    .at(source.at(rows[0].span), message)
+                    .id(id)
+                    .subject(rows[0].coverage)
+                    .help(help),
+            );
+        }
+    }
+    // A recheck covers the fix only, and a mistyped ID also leaves the right one out.
+    if artifact.variant == Variant::Current && !mistyped && !(repeated && unmapped.len() == 1) {
+        let at = mapping
+            .table
+            .header
+            .as_ref()
+            .map_or_else(|| source.top(), |header| source.at(header.span));
+        out.extend(unmapped.into_iter().map(|id| {
+            let finding = KAIROS_COVERAGE
+                .at(at.clone(), format!("{id} is missing from the mapping"))
+                .id(id)
+                .subject(UNMAPPED);
+            finding.help(format!(
+                "add a row for {id} with its tests, or with what is missing under Gap"
+            ))
+        }));
+    }
+}
+
+/// A nit, since an older KAIROS wrote no mapping, and the criteria may be the later of the two.
+fn absent(feature: &Feature, source: &Arc<Source>) -> Option<Finding> {
+    feature.requirements()?.1.criteria.first()?;
+    let finding = KAIROS_COVERAGE
+        .at(source.top(), "there is no mapping, so nothing shows which criteria are tested")
+        .subject("absent")
+        .help("add `## Acceptance Criteria Mapping`, with the header | AC | Tests | Gap |");
+    Some(Finding { provisional: true, ..finding })
+}
+
+/// Why `manual` or `later` does not hold, and what to do.
+fn unfounded(
+    feature: &Feature,
+    id: &Id,
+    row: &Mapped,
+    known: &BTreeSet<Id>,
+) -> Option<(String, String)> {
+    let behind = row.behind.as_ref().map(|mention| &mention.id);
+    match row.coverage {
+        Coverage::Manual => {
+            let cause = unverified(feature, id, behind, known)?;
+            Some((
+                format!("{id} is manual, but {cause}"),
+                format!("write `manual — Cn → 5b`, where Cn is a VERIFICATION row that names {id}"),
+            ))
+        }
+        Coverage::Later => {
+            let cause = unsliced(feature, id, behind)?;
+            Some((
+                format!("{id} is put off until later, but {cause}"),
+                "name the slice that holds it, or record a gap".into(),
+            ))
+        }
+        _ => None,
+    }
+}
+
+fn unverified(
+    feature: &Feature,
+    id: &Id,
+    constraint: Option<&Id>,
+    known: &BTreeSet<Id>,
+) -> Option<String> {
+    let ledger = feature.complete_ledger(Ledger::Constraints)?;
+    let Some(constraint) = constraint else { return Some("it names no constraint".into()) };
+    let Some(entry) = ledger.entries.iter().find(|entry| entry.id() == constraint) else {
+        return Some(format!("the ledger has no {constraint}"));
+    };
+    // A row that names no criterion, or an unknown one, has a finding of its own.
+    let faulty = entry.criteria.is_empty()
+        || entry.criteria.iter().any(|cited| !known.contains(&cited.first.id));
+    match entry.category()? {
+        _ if entry.state() == Some(State::Dropped) => Some(format!("{constraint} was dropped")),
+        Category::Verification if faulty || entry.criteria.iter().any(|cited| cited.covers(id)) => {
+            None
+        }
+        Category::Verification => Some(format!("{constraint} does not name it")),
+        other => Some(format!("{constraint} is {other}, not VERIFICATION")),
+    }
+}
+
+fn unsliced(feature: &Feature, id: &Id, named: Option<&Id>) -> Option<String> {
+    let runs = feature.runs();
+    // The approved plan may put it off instead, in prose.
+    let planned = feature.artifact(Phase::Plan, Variant::Current).is_some();
+    let Some(slices) = runs.iter().rev().find_map(|(_, requirements)| requirements.slices.as_ref())
+    else {
+        // An absent section has its own finding.
+        let one_run = runs.iter().any(|(_, requirements)| requirements.has("slices"));
+        return (one_run && !planned).then(|| "the work has no slices".into());
+    };
+    let named = named?;
+    let holders: Vec<_> = slices.holding(id).map(|(slice, _)| slice).collect();
+    match holders.as_slice() {
+        _ if slices.rows.iter().all(|slice| slice.id.as_ref() != Some(named)) => {
+            Some(format!("there is no slice {named}"))
+        }
+        [holder] if holder.id.as_ref() != Some(named) => {
+            Some(format!("{} holds it, not {named}", holder.name))
+        }
+        _ if slices.rows.len() == 1 && runs.len() == 1 && !planned => {
+            Some(format!("{named} is the only slice"))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,83 @@
+//! The names of feature folders, and files from older versions.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::formats::kairos::{Feature, File};
+use crate::model::finding::{Finding, Rule, Severity, Topic};
+use crate::text::path;
+
+pub static KAIROS_FOLDER: Rule = Rule {
+    name: "kairos-folder",
+    severity: Severity::Nit,
+    topic: Topic::Kairos,
+    summary: "A feature folder's name is outside the convention, or two folders are for one issue",
+    details: "The forms are `PROJ-42_slug`, `issue-42_slug` and `feature_slug`, with the slug in lower case \
+              and hyphens. A later run finds the folder by its issue.",
+    fix: None,
+    example: [".kairos/Late Fees/", ".kairos/issue-12_late-fees/"],
+};
+
+pub static KAIROS_LEGACY: Rule = Rule {
+    name: "kairos-legacy",
+    severity: Severity::Nit,
+    topic: Topic::Kairos,
+    summary: "Files or tables are in the form of an older KAIROS",
+    details: "JSON artifacts are recognised and not checked. An older risk table is read as it is. Criteria \
+              from before they had IDs cannot be cited or tracked. Each is said once.",
+    fix: None,
+    example: [".kairos/01-requirements.json", ".kairos/issue-12_late-fees/01-requirements.md"],
+};
+
+pub fn check(features: &[Feature], out: &mut Vec<Finding>) {
+    let mut issues = BTreeMap::new();
+    let mut with_json = BTreeSet::new();
+    for feature in features {
+        let root = if feature.is_real() { path::parent(feature.folder) } else { feature.folder };
+        let json = feature.files().find(|(_, file)| matches!(file, File::Json));
+        if let Some((document, _)) = json.filter(|_| with_json.insert(root)) {
+            let message =
+                format!("{root} holds JSON artifacts of an older KAIROS, which are not checked");
+            out.push(
+                KAIROS_LEGACY
+                    .at(document.source.top(), message)
+                    .subject("json")
+                    .help("reqgate checks the Markdown artifacts of KAIROS 5 and later"),
+            );
+        }
+        let anchor = feature
+            .requirements()
+            .map(|(document, _)| document)
+            .or(feature.documents.first().map(|found| found.1));
+        let Some(anchor) = anchor.filter(|_| feature.is_real()) else { continue };
+        let name = feature.name();
+        let conventional = name.split_once('_').is_some_and(|(prefix, slug)| {
+            let is_word = |word: &str| {
+                !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() && !c.is_uppercase())
+            };
+            (prefix == "feature" || feature.issue().is_some()) && slug.split('-').all(is_word)
+        });
+        if !conventional {
+            let help = "name it PROJ-42_slug, issue-42_slug or feature_slug, with the slug in lower case and hyphens";
+            out.push(
+                KAIROS_FOLDER
+                    .at(
+                        anchor.source.top(),
+                        format!("the folder name {name} is outside the convention"),
+                    )
+                    .subject("name")
+                    .help(help),
+            );
+        }
+        if let Some((issue, other)) =
+            feature.issue().and_then(|issue| Some((issue, issues.insert((root, issue), name)?)))
+        {
+            let help = "keep one folder, and archive the earlier run under its runs/";
+            out.push(
+                KAIROS_FOLDER
+                    .at(anchor.source.top(), format!("{other} and {name} are both for {issue}"))
+                    .subject(issue)
+                    .help(help),
+            );
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! The front matter of artifacts and of `run.md`.
+
+use std::sync::Arc;
+
+use crate::formats::kairos::phase::{Field, LAYERED_FIELDS, RUN_FIELDS, Shape};
+use crate::formats::kairos::risks::Impact;
+use crate::formats::kairos::{Artifact, Feature, File, FrontMatter, Phase};
+use crate::model::finding::{Finding, Rule, Severity, Topic};
+use crate::text::data::Node;
+use crate::text::prose::{choices, join};
+use crate::text::source::Source;
+use crate::text::vocabulary::Vocabulary;
+
+pub static KAIROS_FRONTMATTER: Rule = Rule {
+    name: "kairos-frontmatter",
+    severity: Severity::Major,
+    topic: Topic::Kairos,
+    summary: "Front matter is missing or invalid, lacks a required field, or has a value outside its vocabulary",
+    details: "The orchestrator branches on these fields, and letter case matters: `READY` and `ready` \
+              belong to different phases. Unknown keys pass. Nested fields, and those that only newer \
+              versions of KAIROS write, are optional.",
+    fix: None,
+    example: ["phase: pm-agent\nstatus: done", "phase: pm-agent\nstatus: ready"],
+};
+
+pub fn check(feature: &Feature, out: &mut Vec<Finding>) {
+    for (document, file) in feature.files() {
+        let source = &document.source;
+        match file {
+            File::Artifact(found) if found.archived.is_none() => artifact(source, found, out),
+            File::Run(front) if is_readable(source, front, RUN_FIELDS, out) => {
+                fields(source, front, RUN_FIELDS, out)
+            }
+            _ => {}
+        }
+    }
+}
+
+fn is_readable(
+    source: &Arc<Source>,
+    front: &FrontMatter,
+    fields: &[Field],
+    out: &mut Vec<Finding>,
+) -> bool {
+    let wanted = fields.iter().filter(|field| field.required).map(|field| field.name);
+    let wanted = join(wanted, ", ");
+    let (at, message, help) = match front {
+        FrontMatter::Fields(_) => return true,
+        FrontMatter::Absent if wanted.is_empty() => return false,
+        FrontMatter::Absent => (
+            source.top(),
+            "the front matter is missing".into(),
+            format!("open the file with {wanted} between two `---` lines"),
+        ),
+        FrontMatter::Invalid(error) => (
+            source.at(error.span),
+            format!("the front matter cannot be read: {}", error.cause),
+            "write it as YAML, and quote a value that holds `: ` or starts with punctuation".into(),
+        ),
+    };
+    out.push(KAIROS_FRONTMATTER.at(at, message).help(help));
+    false
+}
+
+fn artifact(source: &Arc<Source>, artifact: &Artifact, out: &mut Vec<Finding>) {
+    let (front, phase) = (&artifact.front, artifact.phase);
+    let layered = phase == Phase::Implementation
+        && front.word("phase").map_or(front.word("status") == Some("COMPLETE"), |word| word == "3");
+    let mut wanted = if layered { LAYERED_FIELDS.into() } else { phase.fields() };
+    let agent = phase.agent().filter(|_| !layered);
+    if agent.is_some() || layered {
+        wanted.insert(0, Field { name: "phase", shape: Shape::Any, required: true });
+    }
+    if !is_readable(source, front, &wanted, out) {
+        return;
+    }
+    if let Some((agent, node)) =
+        agent.zip(front.get("phase")).filter(|(agent, node)| node.as_str() != Some(agent))
+    {
+        out.push(wrong(source, "phase", node, agent));
+    }
+    fields(source, front, &wanted, out);
+}
+
+fn wrong(source: &Arc<Source>, name: &str, node: &Node, wanted: &str) -> Finding {
+    KAIROS_FRONTMATTER
+        .at(source.at(node.span), format!("`{name}` cannot be {}", node.describe()))
+        .subject(name)
+        .help(format!("write {wanted}"))
+}
+
+fn fields(source: &Arc<Source>, front: &FrontMatter, fields: &[Field], out: &mut Vec<Finding>) {
+    for &Field { name, shape, required } in fields {
+        match front.get(name) {
+            None if required => out.push(
+                KAIROS_FRONTMATTER
+                    .at(source.top(), format!("the front matter lacks `{name}`"))
+                    .subject(name)
+                    .help(format!("add `{name}:` with {}", describe(shape))),
+            ),
+            Some(node) if required || !(node.is_null() || node.as_str() == Some("-")) => {
+                let fault = misfit(node, shape);
+                out.extend(fault.map(|fault| wrong(source, name, fault, &describe(shape))));
+            }
+            _ => {}
+        }
+    }
+}
+
+fn describe(shape: Shape) -> String {
+    match shape {
+        Shape::Any => "its value".into(),
+        Shape::OneOf(values) => choices(values),
+        Shape::ListOf(values) => format!("a list of {}", choices(values)),
+        Shape::YesNo => "yes or no".into(),
+        Shape::Count => "a whole number".into(),
+        Shape::Tally => "whole numbers, each after a colon and a space, as in { critical: 0, high: 1, medium: 2, low: 0 }".into(),
+    }
+}
+
+/// The part of `node` that does not fit.
+fn misfit(node: &Node, shape: Shape) -> Option<&Node> {
+    let outside =
+        |node: &Node, values: &[&str]| !node.as_scalar().is_some_and(|word| values.contains(&word));
+    match shape {
+        Shape::Any => None,
+        Shape::OneOf(values) => outside(node, values).then_some(node),
+        Shape::ListOf(values) => node
+            .as_list()
+            .unwrap_or(std::slice::from_ref(node))
+            .iter()
+            .find(|item| outside(item, values)),
+        Shape::YesNo => outside(node, &["yes", "no", "true", "false"]).then_some(node),
+        Shape::Count => node.as_count().is_none().then_some(node),
+        Shape::Tally if !node.is_map() => Some(node),
+        Shape::Tally => {
+            let keys = Impact::ALL.iter().map(|impact| impact.word()).chain(["total"]);
+            let mut counts = keys.filter_map(|key| node.get(key));
+            run_together(node).or_else(|| counts.find(|count| count.as_count().is_none()))
+        }
+    }
+}
+
+/// In `{high:1}` YAML sees one key, for want of a space.
+pub fn run_together(tally: &Node) -> Option<&Node> {
+    let mut keys = tally.entries().iter().map(|(key, _)| key);
+    keys.find(|key| key.as_str().is_some_and(|key| key.contains(':')))
+}

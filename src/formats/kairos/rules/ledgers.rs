@@ -1,0 +1,238 @@
+//! The ledgers as they stand. `revisions` compares them with their past.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::criteria::{KAIROS_CRITERION_FORM, cite};
+use crate::formats::kairos::columns::{self, Header};
+use crate::formats::kairos::ledger::{Category, State};
+use crate::formats::kairos::{Entry, Feature, Ledger, LedgerFile};
+use crate::formats::shared::files::NOTHING_PARSED;
+use crate::formats::shared::ids::dangling;
+use crate::model::finding::{Finding, Rule, Severity, Topic};
+use crate::model::id::{self, Id};
+use crate::text::prose::{choices, quote};
+use crate::text::source::{Source, Span};
+use crate::text::vocabulary::Vocabulary;
+
+pub static LEDGER_COLUMNS: Rule = Rule {
+    name: "ledger-columns",
+    severity: Severity::Major,
+    topic: Topic::Kairos,
+    summary: "A ledger has no table, or a header that is neither the current nor the legacy one",
+    details: "Every later agent finds its cells by these columns. A header with no rows passes.",
+    fix: None,
+    example: [
+        "| ID | Question | Status | Answer |",
+        "| ID | Question | Raised by | Status | Answered by | Answer |",
+    ],
+};
+
+pub static LEDGER_LEGACY_COLUMNS: Rule = Rule {
+    name: "ledger-legacy-columns",
+    severity: Severity::Nit,
+    topic: Topic::Kairos,
+    summary: "A ledger has the older header: constraints without Category, or decisions without Supersedes",
+    details: "It is read as it is. Constraints have no fix, because a guessed Category could never be corrected.",
+    fix: Some("adds Supersedes to a decisions ledger"),
+    example: [
+        "| ID | Decision | Phase | Rationale | Constraint impact |",
+        "| ID | Decision | Phase | Rationale | Constraint impact | Supersedes |",
+    ],
+};
+
+pub static LEDGER_CATEGORY: Rule = Rule {
+    name: "ledger-category",
+    severity: Severity::Major,
+    topic: Topic::Kairos,
+    summary: "A constraint's Category is outside the closed, upper-case vocabulary",
+    details: "Later checks are switched on by these exact words, so a near miss leaves one off.",
+    fix: Some("corrects the letter case"),
+    example: [
+        "| C1 | Fees need a login | Security | … |",
+        "| C1 | Fees need a login | SECURITY | … |",
+    ],
+};
+
+pub static LEDGER_STATUS: Rule = Rule {
+    name: "ledger-status",
+    severity: Severity::Major,
+    topic: Topic::Kairos,
+    summary: "A row's Status is outside its ledger's vocabulary",
+    details: "A constraint is open, resolved, deferred, modified or dropped. A question is open, answered or \
+              deferred. The symbol before the word is optional.",
+    fix: None,
+    example: [
+        "| Q1 | Who waives a fee? | pm | ✓ resolved | … |",
+        "| Q1 | Who waives a fee? | pm | ✓ answered | … |",
+    ],
+};
+
+pub static LEDGER_VERIFICATION: Rule = Rule {
+    name: "ledger-verification",
+    severity: Severity::Major,
+    topic: Topic::Kairos,
+    summary: "A VERIFICATION constraint names no criterion",
+    details: "The verifier then counts that criterion as a gap, and asks for a test that nobody can write.",
+    fix: None,
+    example: [
+        "| C2 | Needs a real locker | VERIFICATION | … |",
+        "| C2 | AC-3: needs a real locker | VERIFICATION | … |",
+    ],
+};
+
+pub fn check(feature: &Feature, citable: Option<&BTreeSet<Id>>, out: &mut Vec<Finding>) {
+    for (document, file) in feature.ledgers() {
+        let source = &document.source;
+        out.extend(header(source, file));
+        for &span in &file.nameless {
+            let message = format!(
+                "{} is no ID of this ledger, so the row was not read",
+                quote(source.slice(span).trim())
+            );
+            out.push(
+                NOTHING_PARSED
+                    .at(source.at(span), message)
+                    .subject(source.slice(span))
+                    .help("number the rows C1, D1 or Q1, and so on"),
+            );
+        }
+        for entry in file.entries.iter().filter(|entry| entry.sound) {
+            cells(source, file.ledger, entry, out);
+            if entry.state() != Some(State::Dropped) {
+                citations(feature, source, entry, citable, out);
+            }
+        }
+    }
+}
+
+fn header(source: &Arc<Source>, file: &LedgerFile) -> Option<Finding> {
+    let wanted = columns::written(file.ledger.columns());
+    if let Header::Wrong { span, fault, .. } = &file.header {
+        let at = if file.table.is_some() { source.at(*span) } else { source.top() };
+        return Some(
+            LEDGER_COLUMNS
+                .at(at, format!("in this ledger {fault}"))
+                .help(format!("the header is {wanted}")),
+        );
+    }
+    let table = file.table.as_ref().filter(|_| matches!(file.header, Header::Legacy))?;
+    let header = table.header.as_ref()?;
+    let finding = |column| {
+        LEDGER_LEGACY_COLUMNS
+            .at(source.at(header.span), format!("this ledger is from before the {column} column"))
+    };
+    if file.ledger != Ledger::Decisions {
+        return Some(
+            finding("Category")
+                .help(format!("write {wanted}, and give each row its Category or OTHER")),
+        );
+    }
+    let finding = finding("Supersedes").help("add that column, with `—` in each row");
+    let delimiter =
+        source.line_at(source.text[header.span.end..].find('\n')? + header.span.end + 1);
+    let delimiter = Span::of(source.slice(delimiter).trim_end(), &source.text);
+    let rows = table.rows.iter().map(|row| (row.span, "—"));
+    // A row of another width, or under a second header, would be made worse.
+    let regular = table.rows.iter().all(|row| row.cells.len() == header.cells.len())
+        && source.text.matches("Rationale").count() <= 1;
+    let lines = [(header.span, "Supersedes"), (delimiter, "---")]
+        .into_iter()
+        .chain(rows)
+        .filter(|_| regular);
+    Some(lines.fold(finding, |finding, (line, cell)| {
+        let text = if source.slice(line).ends_with('|') && !source.slice(line).ends_with("\\|") {
+            format!(" {cell} |")
+        } else {
+            format!(" | {cell}")
+        };
+        finding.fix(source.at(Span::empty(line.end)), text)
+    }))
+}
+
+fn cells(source: &Arc<Source>, ledger: Ledger, entry: &Entry, out: &mut Vec<Finding>) {
+    let id = entry.id();
+    if let Some(cell) = entry.category_cell.as_ref().filter(|_| entry.category().is_none()) {
+        let message = format!("the Category of {id} cannot be {}", quote(cell.value()));
+        let finding = LEDGER_CATEGORY.at(source.at(cell.span), message).id(id);
+        out.push(match Category::parse_any_case(cell.value()) {
+            Some(category) => {
+                finding.help(format!("write {category}")).fix(source.at(cell.text.span()), category)
+            }
+            None => finding.help(format!("write {}", Category::choices())),
+        });
+    }
+    let allowed = ledger.states();
+    if let Some(cell) = entry
+        .status_cell
+        .as_ref()
+        .filter(|_| !entry.state().is_some_and(|state| allowed.contains(&state)))
+    {
+        let message = format!("the Status of {id} cannot be {}", quote(cell.value()));
+        out.push(
+            LEDGER_STATUS
+                .at(source.at(cell.span), message)
+                .id(id)
+                .help(format!("write {}", choices(allowed))),
+        );
+    }
+    let tokens = || {
+        entry
+            .definition
+            .text
+            .split(|c: char| !c.is_alphanumeric() && c != '-')
+            .filter(|token| token.contains(char::is_alphanumeric))
+    };
+    let is_filler = |token: &str| {
+        id::starts_with_id(token)
+            || ["see", "and", "or", "vs", "blocks"].contains(&token.to_lowercase().as_str())
+    };
+    if ledger == Ledger::Questions && tokens().any(id::starts_with_id) && tokens().all(is_filler) {
+        let help = "say in words what is undecided, and keep the IDs as a trace after it";
+        out.push(
+            KAIROS_CRITERION_FORM
+                .at(source.at(entry.text_span), format!("{id} is made only of IDs"))
+                .id(id)
+                .help(help),
+        );
+    }
+}
+
+fn citations(
+    feature: &Feature,
+    source: &Arc<Source>,
+    entry: &Entry,
+    citable: Option<&BTreeSet<Id>>,
+    out: &mut Vec<Finding>,
+) {
+    let id = entry.id();
+    if entry.category() == Some(Category::Verification) {
+        if entry.criteria.is_empty() {
+            let message = format!("{id} is a VERIFICATION row, but names no criterion");
+            out.push(
+                LEDGER_VERIFICATION
+                    .at(source.at(entry.text_span), message)
+                    .id(id)
+                    .help("start its text with the criterion, as in `AC-7: …`"),
+            );
+        }
+        for (cited, known) in entry.criteria.iter().filter_map(|cited| Some((cited, citable?))) {
+            cite(feature, source, &format!("{id} names"), cited, known, out);
+        }
+    }
+    for (verb, cited) in &entry.cites {
+        let home = Ledger::ALL.iter().find(|ledger| ledger.id_kind() == cited.id.kind());
+        if let Some(home) = home
+            .and_then(|&ledger| feature.complete_ledger(ledger))
+            .filter(|home| !home.ids.contains(&cited.id))
+        {
+            out.push(dangling(
+                source,
+                cited,
+                &format!("{id} {verb}"),
+                home.ledger.word(),
+                &home.ids,
+            ));
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! The rules for `.kairos/` folders.
+
+pub mod coverage;
+pub mod criteria;
+pub mod folder;
+pub mod front_matter;
+pub mod ledgers;
+pub mod risks;
+pub mod status;
+pub mod summary;
+pub mod tally;
+
+use super::{Variant, features};
+use crate::model::finding::Finding;
+use crate::model::project::Project;
+
+pub fn check(project: &Project, out: &mut Vec<Finding>) {
+    let features = features(project.documents());
+    folder::check(&features, out);
+    for feature in &features {
+        let citable = feature.citable();
+        front_matter::check(feature, out);
+        let before = out.len();
+        criteria::check(feature, citable.as_ref(), out);
+        let is_about_risks = |finding: &Finding| {
+            finding.rule.name == criteria::KAIROS_SECTION.name && finding.subject == "Risks"
+        };
+        let lacks_risks = out[before..].iter().any(is_about_risks);
+        ledgers::check(feature, citable.as_ref(), out);
+        for (document, artifact) in feature.artifacts() {
+            // The tally and the Summary speak of the section that is missing.
+            if lacks_risks && artifact.requirements.is_some() && artifact.risks.is_empty() {
+                continue;
+            }
+            let source = &document.source;
+            let before = out.len();
+            if artifact.variant != Variant::Frozen {
+                coverage::check(feature, source, artifact, citable.as_ref(), out);
+            }
+            // What is derived from a faulty mapping would only repeat the fault.
+            let mapping = artifact
+                .mapping
+                .as_ref()
+                .filter(|mapping| out.len() == before && mapping.is_sound());
+            out.extend(tally::check(source, artifact, mapping));
+            out.extend(status::check(source, artifact, mapping));
+            risks::check(feature, source, artifact, out);
+            summary::check(feature, source, artifact, out);
+        }
+    }
+}

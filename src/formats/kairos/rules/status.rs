@@ -1,0 +1,104 @@
+//! A passing status, against the rows that would forbid it.
+
+use std::sync::Arc;
+
+use crate::formats::kairos::mapping::{Coverage, Mapping};
+use crate::formats::kairos::risks::{Disposition, Impact, Risk};
+use crate::formats::kairos::{Artifact, Phase};
+use crate::model::finding::{Finding, Rule, Severity, Topic};
+use crate::text::source::Source;
+
+pub static KAIROS_STATUS: Rule = Rule {
+    name: "kairos-status",
+    severity: Severity::Major,
+    topic: Topic::Kairos,
+    summary: "An artifact has a passing status that its own rows do not allow",
+    details: "A review with a critical or high row is not `READY`, unless the gate accepted, deferred or \
+              otherwise set that row aside. A coverage gap, failed coverage, an unenforced contract and \
+              an unresolved scope gap also block. A blocking status is never questioned.",
+    fix: None,
+    example: [
+        "status: READY\n\n| I1 | … | high | … | Mitigate now |",
+        "status: NEEDS_FIXES\n\n| I1 | … | high | … | Mitigate now |",
+    ],
+};
+
+pub fn check(
+    source: &Arc<Source>,
+    artifact: &Artifact,
+    mapping: Option<&Mapping>,
+) -> Option<Finding> {
+    let front = &artifact.front;
+    let row = |blocks: &dyn Fn(&Risk, Impact) -> bool| {
+        let found = artifact.rows().find(|row| {
+            !row.is_conflict() && row.impact().is_some_and(|impact| blocks(row, impact))
+        })?;
+        Some((found.impact_cell.as_ref()?.span, format!("{} is {}", found.name(), found.impact()?)))
+    };
+    let reviewed = || row(&|row, _| row.is_serious() && row.is_own_work() && row.is_open());
+    let marked = |cause: &str| artifact.gap.map(|span| (span, cause.to_owned()));
+    let field = |name: &str, value: &str| {
+        front
+            .get(name)
+            .filter(|n| n.as_str() == Some(value))
+            .map(|n| (n.span, format!("`{name}` is {value}")))
+    };
+    let uncovered = || {
+        let gap = mapping?.rows.iter().find(|row| row.coverage == Coverage::Gap && !row.partial)?;
+        Some((gap.span, format!("no test covers {}", gap.criteria.first()?.first.id)))
+    };
+    let scope_gap = || {
+        let tables = artifact.risks.iter().filter(|table| table.heading == "scope gaps");
+        let is_unresolved =
+            |row: &&Risk| row.is_undecided() || row.disposition() == Some(Disposition::Escalate);
+        let gap = tables.flat_map(|table| &table.rows).find(is_unresolved)?;
+        Some((
+            gap.disposition_cell.as_ref()?.span,
+            format!("{} is an unresolved scope gap", gap.name()),
+        ))
+    };
+    let (name, passing, blocking, cause) = match artifact.phase {
+        Phase::Review => ("status", "READY", "NEEDS_FIXES", reviewed()),
+        Phase::Security => (
+            "status",
+            "SECURE",
+            "VULNERABILITIES_FOUND",
+            reviewed().or(marked("a contract is not enforced")),
+        ),
+        Phase::Tests => (
+            "status",
+            "READY",
+            "NEEDS_FIXES",
+            reviewed()
+                .or_else(uncovered)
+                .or(field("coverage_summary.status", "FAIL"))
+                .or(field("coverage_summary", "FAIL")),
+        ),
+        Phase::Qa => ("status", "READY", "NEEDS_ATTENTION", row(&|row, _| row.is_serious())),
+        Phase::Release => (
+            "status",
+            "ready",
+            "blocked",
+            row(&|_, impact| impact == Impact::Critical).or_else(scope_gap),
+        ),
+        Phase::Documentation => {
+            ("status", "ready", "needs_input", row(&|_, impact| impact <= Impact::Medium))
+        }
+        Phase::Architecture => ("promptable", "yes", "no", marked("Promptable Gaps has a row")),
+        Phase::Triage => (
+            "root_cause_found",
+            "yes",
+            "no",
+            field("reproduced", "no").or(field("reproduced", "cannot-reproduce-here")),
+        ),
+        _ => return None,
+    };
+    let ((at, _), (span, cause)) = field(name, passing).zip(cause)?;
+    Some(
+        KAIROS_STATUS
+            .at(source.at(at), format!("`{name}` is {passing}, but {cause}"))
+            .subject(name)
+            .related(source.at(span), cause)
+            .help(format!("write `{name}: {blocking}`, or settle the cause")),
+    )
+}

@@ -1,0 +1,91 @@
+//! The Summary block.
+
+use std::sync::Arc;
+
+use crate::formats::kairos::artifact::Label;
+use crate::formats::kairos::{Artifact, Feature, Ledger, Phase, Variant};
+use crate::model::finding::{Finding, Rule, Severity, Topic};
+use crate::model::id::{IdKind, Mention};
+use crate::text::prose::join;
+use crate::text::source::Source;
+use crate::text::vocabulary::Vocabulary;
+
+pub static KAIROS_SUMMARY: Rule = Rule {
+    name: "kairos-summary",
+    severity: Severity::Nit,
+    topic: Topic::Kairos,
+    summary: "The Summary block is absent, lacks a label, or names rows that are not there or not serious",
+    details: "The gate shows this block in place of the file. It is written before the gate, so it may \
+              list a question that has been answered since, and may leave rows out.",
+    fix: None,
+    example: [
+        "**Needs your attention:** R9 — see Risks",
+        "**Needs your attention:** R1 — see Risks",
+    ],
+};
+
+pub fn check(feature: &Feature, source: &Arc<Source>, artifact: &Artifact, out: &mut Vec<Finding>) {
+    let legacy = artifact.requirements.as_ref().is_some_and(|requirements| requirements.legacy);
+    if !artifact.phase.has_summary() || artifact.variant == Variant::Frozen || legacy {
+        return;
+    }
+    let lines = |labels: &[Label]| {
+        format!("add {}", join(labels.iter().map(|label| format!("`**{label}:**`")), ", "))
+    };
+    let Some(summary) = &artifact.summary else {
+        let help = format!("{} under a `## Summary` heading", lines(Label::ALL));
+        return out
+            .push(KAIROS_SUMMARY.at(source.top(), "the Summary block is missing").help(help));
+    };
+    let absent: Vec<_> = Label::ALL
+        .iter()
+        .copied()
+        .filter(|label| !summary.lines.iter().any(|(l, _)| l == label))
+        .collect();
+    if !absent.is_empty() {
+        let message = format!("the Summary lacks {}", join(&absent, ", "));
+        out.push(
+            KAIROS_SUMMARY
+                .at(source.at(summary.heading), message)
+                .subject("labels")
+                .help(lines(&absent)),
+        );
+    }
+
+    let mut report = |named: &Mention, fault: &str, help: &str| {
+        let message = format!("the Summary names {}, which {fault}", named.id);
+        out.push(KAIROS_SUMMARY.at(source.at(named.span), message).id(&named.id).help(help));
+    };
+    let free_prose = matches!(
+        artifact.phase,
+        Phase::Triage | Phase::Interview | Phase::Implementation | Phase::Retrospective
+    );
+    let judged = !free_prose
+        && artifact.risks.iter().all(|table| !table.has_impact() || table.is_countable());
+    for named in
+        summary.names(Label::Attention).filter(|named| judged && named.id.kind() == IdKind::Row)
+    {
+        let help = "list the critical and high rows, or write `nothing above medium`";
+        match artifact.rows().find(|row| row.name() == named.id.as_str()) {
+            None => report(named, "is no row of this file", help),
+            Some(row) if row.impact().is_some() && !row.is_serious() => {
+                report(named, "is not critical or high", help)
+            }
+            Some(_) => {}
+        }
+    }
+    // These two number their own questions.
+    let local = matches!(artifact.phase, Phase::Impact | Phase::Interview);
+    if let Some(questions) = feature.complete_ledger(Ledger::Questions).filter(|_| !local) {
+        let unknown = |named: &&Mention| {
+            named.id.kind() == IdKind::Question && !questions.ids.contains(&named.id)
+        };
+        for named in summary.names(Label::Open).filter(unknown) {
+            report(
+                named,
+                "is not in ledger/open-questions.md",
+                "list the ledger's questions, or write `none`",
+            );
+        }
+    }
+}

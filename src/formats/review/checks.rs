@@ -1,0 +1,149 @@
+//! The rows of `Check Results`, and the severities that a router gave them.
+
+use super::scope::Outline;
+use super::{Word, undecorated};
+use crate::engine::check::Outcome;
+use crate::model::finding::Severity;
+use crate::text::markdown::{Cell, Markdown, Row, Table, fold, heading_name, labelled, says_none};
+use crate::text::source::Span;
+use crate::text::vocabulary::{Vocabulary, strip_word};
+
+const DETAIL: &[&str] = &["detail", "details"];
+
+#[derive(Debug)]
+pub(super) struct Check {
+    pub span: Span,
+    /// What tells it from the other rows.
+    pub name: String,
+    /// `None` when its cells are out of line, so that nothing in them can be trusted.
+    pub status: Option<Word<Outcome>>,
+    pub severity: Option<Rating>,
+    pub empty_detail: Option<Span>,
+}
+
+pub(super) type Rating = Word<Severity>;
+
+impl Check {
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.status.as_ref()?.value
+    }
+
+    pub fn is_finding(&self) -> bool {
+        matches!(self.outcome(), Some(Outcome::Fail | Outcome::Warn))
+    }
+}
+
+pub(super) fn is_results(table: &Table) -> bool {
+    table.column(&["status"]).is_some() && table.column(DETAIL).is_some()
+}
+
+pub(super) fn read(table: &Table) -> Vec<Check> {
+    let (status, detail) = (table.column(&["status"]), table.column(DETAIL));
+    let severity = table.column(&["severity"]);
+    let others = || (0..).find(|&c| ![status, detail, severity].contains(&Some(c)));
+    let name = table.column(&["check", "name"]).or_else(others);
+    let check = |row: &Row| {
+        let cell = |column| row.cell(column).filter(|_| Some(row.cells.len()) == table.width());
+        let inline = || [status, detail].into_iter().find_map(|column| tagged(cell(column)?));
+        Check {
+            span: row.span,
+            name: row.cell(name).or(row.cell(detail)).map_or("", Cell::value).into(),
+            status: cell(status).map(word),
+            severity: if severity.is_some() { cell(severity).and_then(rating) } else { inline() },
+            empty_detail: cell(detail).filter(|cell| cell.is_blank()).map(|cell| cell.span),
+        }
+    };
+    // A row with only its first cell filled heads a group of checks.
+    let is_group = |row: &Row| {
+        status != Some(0) && row.cells.len() > 2 && row.cells[1..].iter().all(Cell::is_blank)
+    };
+    table.rows.iter().filter(|row| !is_group(row)).map(check).collect()
+}
+
+fn word<T: Vocabulary>(cell: &Cell) -> Word<T> {
+    let word = Word::read(&cell.text, cell.value());
+    if word.written.is_empty() { Word { span: cell.span, ..word } } else { word }
+}
+
+fn rating(cell: &Cell) -> Option<Rating> {
+    (!["", "n a", "na", "none"].contains(&fold(cell.value()).as_str())).then(|| word(cell))
+}
+
+/// A severity among other text: `fail (major)`, `[nit] Wording`, `Major: no owner`.
+fn tagged(cell: &Cell) -> Option<Rating> {
+    let parts =
+        cell.value().split(['(', ')', '[', ']', ':', '—']).flat_map(|part| part.split(" / "));
+    let tag = parts.map(undecorated).find(|part| Severity::parse_any_case(part).is_some())?;
+    Some(Word::read(&cell.text, tag))
+}
+
+/// The severities in other tables, and in lists under a heading about findings.
+pub(super) fn ratings(markdown: &Markdown, outline: &Outline) -> Vec<Rating> {
+    let mut found = Vec::new();
+    // The level of the open heading about findings or recommendations, and which of the two it is.
+    let mut open: Option<(usize, bool)> = None;
+    let mut group = None;
+    for block in &markdown.blocks {
+        let text = &block.text;
+        if let Some(level) = block.heading_level() {
+            let name = heading_name(text);
+            let has = |words: &[&str]| name.split(' ').any(|word| words.contains(&word));
+            let advice = has(&["recommendations"]);
+            let findings = has(&["findings", "nits", "notes", "verdict"]) && level > 1;
+            open = open.filter(|(outer, _)| *outer < level);
+            open = if advice {
+                Some((level, false))
+            } else {
+                open.or(findings.then_some((level, true)))
+            };
+            group = Severity::leading(&name).or(has(&["nits"]).then_some(Severity::Nit));
+        } else if let Some(table) = block.table().filter(|_| !outline.has_checks(block.span)) {
+            found.extend(in_table(table, open.is_some_and(|(_, findings)| findings)));
+        } else if block.is_item() && block.depth == 0 && matches!(open, Some((_, true))) {
+            let field = labelled(text).filter(|field| says_something(field.value));
+            let bracketed = text.strip_prefix('[').and_then(|rest| rest.split_once(']'));
+            let tag = bracketed.map(|(tag, _)| tag).or(field.as_ref().map(|f| f.label.as_str()));
+            let value =
+                tag.and_then(Severity::parse_any_case).or(group.filter(|_| says_something(text)));
+            found.extend(value.map(|value| Word {
+                value: Some(value),
+                written: value.to_string(),
+                span: text.span(),
+            }));
+        }
+    }
+    found
+}
+
+/// `Critical: 0`, `Major: none` and `No major findings` report no finding.
+fn says_something(text: &str) -> bool {
+    let nothing = ["0", "none", "n/a"];
+    let words = fold(text);
+    let mut words = words.split(' ');
+    let is_denial = words.next() == Some("no")
+        && words
+            .find(|word| Severity::parse(word).is_none() && *word != "or")
+            .is_some_and(|word| ["findings", "issues"].contains(&word));
+    !says_none(text) && !is_denial && !nothing.iter().any(|word| strip_word(text, word).is_some())
+}
+
+/// A legend rates nothing, and a tally only where its count is not zero. Away from a heading about
+/// findings, a table on another scale, such as one of risks, is left alone.
+fn in_table(table: &Table, under_findings: bool) -> Vec<Rating> {
+    let legend = table.column(&["meaning", "definition", "examples"]).is_some();
+    let about_findings = under_findings || table.column(&["finding", "check"]).is_some();
+    let Some(column) = table.column(&["severity"]) else { return Vec::new() };
+    if legend {
+        return Vec::new();
+    }
+    let tally = table.column(&["count", "total", "findings", "number"]);
+    let has_finding = |row: &&Row| match tally {
+        Some(tally) => says_something(row.value(tally)),
+        None => {
+            (0..row.cells.len()).any(|other| other != column && says_something(row.value(other)))
+        }
+    };
+    let rows = table.rows.iter().filter(has_finding);
+    let ratings = rows.filter_map(|row| rating(row.cell(column)?));
+    ratings.filter(|rating| rating.value.is_some() || about_findings && tally.is_none()).collect()
+}

@@ -1,0 +1,112 @@
+//! A saved requirements review report: its checks, recommendations, counts and verdict.
+
+mod checks;
+mod recommendations;
+pub mod rules;
+mod scope;
+mod summary;
+mod verdict;
+
+use checks::{Check, Rating};
+use recommendations::Priority;
+use summary::Summary;
+use verdict::Ruling;
+
+use crate::formats::shared::tables::rejoined;
+use crate::text::markdown::{Markdown, Section, Table, Text};
+use crate::text::source::Span;
+use crate::text::vocabulary::Vocabulary;
+
+/// One file, which may hold the reports of several agents. Each list is in the file's order.
+#[derive(Debug)]
+pub struct Review {
+    /// The first `Check Results` heading.
+    span: Span,
+    pub tables: Vec<Table>,
+    checks: Vec<Check>,
+    /// Severities given away from the results, in a table or list of findings.
+    ratings: Vec<Rating>,
+    /// `None` when there is no such section.
+    priorities: Option<Vec<Word<Priority>>>,
+    summary_heading: Option<Span>,
+    summaries: Vec<Summary>,
+    rulings: Vec<Ruling>,
+}
+
+/// A place where a word of a closed set belongs.
+#[derive(Debug, Clone)]
+struct Word<T> {
+    /// `None` when what is written is none of them.
+    value: Option<T>,
+    written: String,
+    span: Span,
+}
+
+impl<T: Vocabulary> Word<T> {
+    /// Reads `part`, a slice of `text`, past any emoji or bracket that opens it.
+    fn read(text: &Text, part: &str) -> Self {
+        let word = undecorated(part);
+        let shown = if word.is_empty() { part.trim() } else { word };
+        Self { value: T::leading(word), written: shown.into(), span: text.span_of(shown) }
+    }
+}
+
+/// Without the emoji, `:shortcode:` or bracket that opens it.
+fn undecorated(text: &str) -> &str {
+    let text = text.trim();
+    let after_code = text.strip_prefix(':').and_then(|rest| rest.split_once(':'));
+    let text = after_code.map_or(text, |(_, rest)| rest);
+    text.trim_start_matches(|c: char| !c.is_alphanumeric() || c == 'ℹ')
+}
+
+/// The sections with this name, perhaps after or before an agent's, less those inside another.
+fn sections<'a>(markdown: &'a Markdown, name: &str) -> Vec<Section<'a>> {
+    let named = |heading: &str| format!(" {heading} ").contains(&format!(" {name} "));
+    let mut end = 0;
+    let outermost = markdown.sections(named).filter(|section| {
+        let outside = section.heading.span.start >= end;
+        end = end.max(section.blocks.last().unwrap_or(section.heading).span.end);
+        outside
+    });
+    outermost.collect()
+}
+
+impl Review {
+    /// `None` for any other review: a verdict alone says nothing of the format.
+    pub fn read(markdown: &Markdown) -> Option<Self> {
+        let results = sections(markdown, "check results");
+        let tables = results.iter().flat_map(|section| {
+            let blocks = section.blocks;
+            let starts =
+                (0..blocks.len()).filter(|&at| blocks[at].table().is_some_and(checks::is_results));
+            starts.filter_map(|at| rejoined(blocks, at))
+        });
+        let tables: Vec<_> = tables.collect();
+        if tables.is_empty() {
+            return None;
+        }
+        let advice = sections(markdown, "recommendations");
+        let summaries = sections(markdown, "summary");
+        if advice.is_empty() && summaries.is_empty() {
+            return None;
+        }
+        let checks: Vec<_> = tables.iter().flat_map(checks::read).collect();
+        let outline = scope::Outline::of(markdown, &checks);
+        let review = Self {
+            span: results.first()?.heading.text.span(),
+            ratings: checks::ratings(markdown, &outline),
+            priorities: (!advice.is_empty())
+                .then(|| advice.into_iter().flat_map(recommendations::priorities).collect()),
+            summary_heading: summaries.first().map(|section| section.heading.text.span()),
+            summaries: summary::read(&summaries, &outline),
+            rulings: verdict::read(markdown, &outline),
+            tables,
+            checks,
+        };
+        // A list of CI jobs has such a table too, with ticks for statuses and nothing that sums it up.
+        let has_status =
+            review.checks.iter().any(|check| check.outcome().is_some() || check.status.is_none());
+        (has_status || !review.summaries.is_empty() || review.priorities.is_some())
+            .then_some(review)
+    }
+}

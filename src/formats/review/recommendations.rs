@@ -1,0 +1,49 @@
+//! The priorities of `Recommendations`, as headings, as lines between lists or as tags on items.
+
+use super::{Word, undecorated};
+use crate::text::markdown::{Block, Mark, Section, fold};
+use crate::text::vocabulary::{strip_word, vocabulary};
+
+vocabulary! {
+    Priority { Critical = "critical", High = "high", Medium = "medium", Low = "low" }
+}
+
+/// Each priority that has a recommendation. A group's comes once.
+pub(super) fn priorities(section: Section) -> Vec<Word<Priority>> {
+    let mut found = Vec::new();
+    let mut group: Option<Word<Priority>> = None;
+    let mut grouped = false;
+    for block in section.blocks {
+        let own = tag(block);
+        let is_bare = own.is_some() && block.text.split_whitespace().count() <= 2;
+        if block.heading_level().is_some() || block.depth == 0 && is_bare {
+            grouped = own.is_some();
+            group = own;
+        } else if block.is_item() && !says_none(&block.text) {
+            // In a group, an item's bold opening is its title.
+            let own = own.filter(|own| block.depth == 0 && (own.value.is_some() || !grouped));
+            found.extend(own.or_else(|| group.take()));
+        }
+    }
+    found
+}
+
+/// `None.`, or `critical: none`.
+fn says_none(text: &str) -> bool {
+    fold(text).split(' ').take(3).last() == Some("none") || strip_word(text, "none").is_some()
+}
+
+/// The word that opens a block, when it is set apart as a priority would be.
+fn tag(block: &Block) -> Option<Word<Priority>> {
+    let text = &block.text;
+    let start = undecorated(text);
+    let start = strip_word(start, "priority").map_or(start, undecorated);
+    let end = start.find([':', ']', ')', '(', '—', '–', '\n']).unwrap_or(start.len());
+    let bold = text.opening(start, &Mark::Strong).map(|bold| bold.trim_end_matches([':', '.']));
+    let tag = start.get(..bold.map_or(end, |bold| bold.len().min(end)))?.trim();
+    let name = fold(tag);
+    let is_one_word = !name.is_empty() && !name.trim_end_matches(" priority").contains(' ');
+    let word = Word::read(text, tag);
+    let is_set_apart = bold.is_some() || text.starts_with('[') || block.heading_level().is_some();
+    (is_one_word && (word.value.is_some() || is_set_apart) && name != "none").then_some(word)
+}

@@ -1,0 +1,72 @@
+//! Request-sequence stores, and the whole-store status report of ECSS-E-ST-70-41C clause 6.21.6.
+
+mod fields;
+#[cfg(test)]
+mod properties;
+pub mod report;
+pub mod rules;
+mod store;
+mod verify;
+
+use std::sync::Arc;
+
+pub use store::Store;
+
+use crate::model::finding::Finding;
+use crate::text::data::Node;
+use crate::text::source::Source;
+use crate::text::vocabulary::vocabulary;
+
+vocabulary! {
+    LoadState { Empty = "empty", UnderLoad = "under-load", Loaded = "loaded" }
+}
+
+vocabulary! {
+    Execution {
+        NotLoaded = "not-loaded",
+        Loading = "loading",
+        Executing = "executing",
+        Inactive = "inactive",
+        Aborted = "aborted",
+        Completed = "completed",
+    }
+}
+
+impl Execution {
+    /// The engine outranks the counts: the last request may be released and still in flight.
+    pub fn derive(state: LoadState, running: bool, requests: u64, released: u64) -> Self {
+        match state {
+            LoadState::Empty => Self::NotLoaded,
+            LoadState::UnderLoad => Self::Loading,
+            LoadState::Loaded if running => Self::Executing,
+            LoadState::Loaded if released == 0 => Self::Inactive,
+            LoadState::Loaded if released < requests => Self::Aborted,
+            LoadState::Loaded => Self::Completed,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub enum File {
+    Store(Store),
+    /// A store that gives no report, with every reason.
+    Invalid(Vec<Finding>),
+    /// A saved report, with where it disagrees with itself.
+    Saved(Vec<Finding>),
+}
+
+impl File {
+    pub fn store(source: &Arc<Source>, root: &Node) -> Self {
+        Store::read(source, root).map_or_else(Self::Invalid, Self::Store)
+    }
+
+    pub fn saved(source: &Arc<Source>, root: &Node) -> Self {
+        Self::Saved(verify::faults(source, root))
+    }
+}
+
+/// Whether a file that is only named like a store is one.
+pub fn is_store(root: &Node) -> bool {
+    let entries = root.get("sequences").unwrap_or(root).as_list().unwrap_or_default();
+    entries.iter().any(|entry| entry.get("load_state").is_some())
+}

@@ -1,0 +1,91 @@
+//! The rules about IDs that every format shares.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::model::finding::{Finding, Rule, Severity, Topic};
+use crate::model::id::{Id, Mention, Numbering};
+use crate::text::source::{Source, Span};
+
+pub static ID_DUPLICATE: Rule = Rule {
+    name: "id-duplicate",
+    severity: Severity::Critical,
+    topic: Topic::Ids,
+    summary: "One file defines an ID twice",
+    details: "Whatever cites the ID no longer says which of the two it means. A summary table that \
+              repeats an ID is not a definition, and a TRD may state a task once as a checkbox and \
+              once as a heading.",
+    fix: None,
+    example: [
+        "- AC-001-1: The cart keeps its items.\n- AC-001-1: The cart shows a total.",
+        "- AC-001-1: The cart keeps its items.\n- AC-001-2: The cart shows a total.",
+    ],
+};
+
+pub static ID_DANGLING: Rule = Rule {
+    name: "id-dangling",
+    severity: Severity::Major,
+    topic: Topic::Ids,
+    summary: "A structured citation names an ID that is not defined",
+    details: "Checked in a task's `[satisfies]`, `[verifies]`, `[depends]` and `Validates PRD ACs`; \
+              in a KAIROS criterion's `(UC-n)`, Slices, the coverage mapping, `VERIFICATION` rows, \
+              Supersedes, `blocks Cn` and `see Qn`; and in a plan's `Depends on`. Prose is never \
+              checked, and a range may span a removed ID.",
+    fix: None,
+    example: [
+        "- [ ] **TRD-004**: Sum the cart [satisfies REQ-020]",
+        "- [ ] **TRD-004**: Sum the cart [satisfies REQ-002]",
+    ],
+};
+
+pub fn duplicate(source: &Arc<Source>, id: &Id, repeat: Span, first: Span, free: &Id) -> Finding {
+    ID_DUPLICATE
+        .at(source.at(repeat), format!("{id} is defined twice"))
+        .id(id)
+        .label("defined again here")
+        .related(source.at(first), "first defined here")
+        .help(format!("give the newer one a fresh number, such as {free}"))
+}
+
+/// Reports each ID that comes a second time among the definitions of one file.
+pub fn duplicates<'a>(
+    source: &Arc<Source>,
+    defined: impl Iterator<Item = (&'a Id, Span)> + Clone,
+    out: &mut Vec<Finding>,
+) {
+    let mut seen = FxHashMap::default();
+    let mut numbering = None;
+    for (id, span) in defined.clone() {
+        let first = *seen.entry(id).or_insert(span);
+        if first != span {
+            let numbering =
+                numbering.get_or_insert_with(|| Numbering::of(defined.clone().map(|d| d.0)));
+            out.push(duplicate(source, id, span, first, &numbering.take(id)));
+        }
+    }
+}
+
+/// `citer` says who cites it and how, as in `TRD-004 satisfies`. `home` is where it should be.
+pub fn dangling(
+    source: &Arc<Source>,
+    cited: &Mention,
+    citer: &str,
+    home: &str,
+    known: &BTreeSet<Id>,
+) -> Finding {
+    let id = &cited.id;
+    let help = match id.nearest(known) {
+        Some(nearest) => {
+            format!("did you mean {nearest}? If {id} was removed, remove this citation too")
+        }
+        None => format!("define {id} in {home}, or remove this citation"),
+    };
+    ID_DANGLING
+        .at(source.at(cited.span), format!("{citer} {id}, which {home} does not define"))
+        .id(id)
+        .subject(citer)
+        .label("not defined")
+        .help(help)
+}

@@ -1,0 +1,170 @@
+//! What PRDs and TRDs have in common: a header, recap sections, and lines that start with an ID.
+
+use crate::text::markdown::{
+    Block, Labelled, Markdown, Text, bold_fields, fold, heading_name, labelled,
+};
+use crate::text::source::Span;
+
+/// Visits each `Label: value` of a document's header: its front matter, which need not be valid
+/// YAML, and its opening blocks. Further down, such lines are examples.
+pub fn header_fields(source: &str, markdown: &Markdown, mut visit: impl FnMut(&Text, Labelled)) {
+    if let Some(front_matter) = markdown.front_matter {
+        for line in source[front_matter.range()].lines() {
+            let text = Text::verbatim(line, Span::of(line, source).start);
+            if let Some(field) = labelled(&text) {
+                visit(&text, field);
+            }
+        }
+    }
+    for block in header_blocks(markdown) {
+        for part in block.text.lines().flat_map(|line| line.split(" | ")) {
+            if let Some(field) = labelled(part) {
+                visit(&block.text, field);
+            }
+        }
+        bold_fields(&block.text).for_each(|field| visit(&block.text, field));
+        let Some(table) = block.table() else { continue };
+        for row in table.header.iter().chain(&table.rows) {
+            if let [label, value] = row.cells.as_slice() {
+                visit(&value.text, Labelled { label: fold(&label.text), value: value.value() });
+            }
+        }
+    }
+}
+
+/// Everything before the first section that is not about the document itself.
+fn header_blocks(markdown: &Markdown) -> impl Iterator<Item = &Block> {
+    const ABOUT: [&str; 8] =
+        ["document", "metadata", "information", "info", "control", "references", "header", "trd"];
+    let mut headings = 0;
+    markdown.blocks.iter().take_while(move |block| {
+        if block.heading_level().is_none() {
+            return true;
+        }
+        headings += 1;
+        let is_subtitle = headings == 2 && block.span.start < 400;
+        headings == 1
+            || is_subtitle
+            || fold(&block.text).split(' ').any(|word| ABOUT.contains(&word))
+    })
+}
+
+/// Whether a section goes over things that are defined elsewhere, or no longer are.
+fn is_recap(name: &str) -> bool {
+    const RECAPS: [&str; 15] = [
+        "changelog",
+        "change log",
+        "changes",
+        "revision history",
+        "version history",
+        "document history",
+        "summary",
+        "traceability",
+        "matrix",
+        "index",
+        "dependency map",
+        "dependency graph",
+        "open questions",
+        "definition of done",
+        "coverage",
+    ];
+    let ends_with = |recap: &&str| {
+        name.strip_suffix(recap).is_some_and(|rest| rest.is_empty() || rest.ends_with(' '))
+    };
+    RECAPS.iter().any(ends_with)
+}
+
+/// Whether a heading or label opens remarks on things that are defined elsewhere. Unlike a recap, such
+/// a section may be the only place that defines an ID.
+fn is_commentary(name: &str) -> bool {
+    const WHOLE: [&str; 6] = ["status", "progress", "feedback", "risks", "decisions", "updates"];
+    const ENDINGS: [&str; 9] = [
+        "notes",
+        "questions",
+        "clarifications",
+        "implementation status",
+        "review feedback",
+        "test plan",
+        "sprint plan",
+        "sprint planning",
+        "implementation progress",
+    ];
+    WHOLE.contains(&name)
+        || name.starts_with("changes in ")
+        || ENDINGS.iter().any(|ending| name.ends_with(ending))
+}
+
+/// What a section does with the IDs that open its lines. A subsection does no more than its parent.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stance {
+    Defines,
+    Comments,
+    Recaps,
+}
+
+impl Stance {
+    pub fn of(heading: &str) -> Self {
+        let name = if heading.len() < 80 { heading_name(heading) } else { String::new() };
+        match () {
+            _ if is_recap(&name) => Self::Recaps,
+            _ if is_commentary(&name) => Self::Comments,
+            _ => Self::Defines,
+        }
+    }
+}
+
+/// The headings above the block being read.
+#[derive(Default)]
+pub struct Outline {
+    /// Each one's level, and its stance.
+    open: Vec<(usize, Stance)>,
+}
+
+impl Outline {
+    pub fn enter(&mut self, level: usize, stance: Stance) {
+        self.open.retain(|&(above, _)| above < level);
+        self.open
+            .push((level, if level > 1 { stance.max(self.stance()) } else { Stance::Defines }));
+    }
+
+    pub fn stance(&self) -> Stance {
+        self.open.last().map_or(Stance::Defines, |&(_, stance)| stance)
+    }
+
+    pub fn in_recap(&self) -> bool {
+        self.stance() == Stance::Recaps
+    }
+}
+
+/// A heading's text without its section number or emoji.
+pub fn unnumbered(heading: &str) -> &str {
+    heading.trim_start_matches(|c: char| !c.is_alphabetic())
+}
+
+/// Whether what follows an ID makes it the start of a list, a range or a sentence about it.
+pub fn continues_a_mention(rest: &str) -> bool {
+    const LINKS: [&str; 5] = ["through", "to", "and", "depends", "thru"];
+    let rest = rest.trim_start();
+    let next = rest.trim_start_matches(['-', '–', '>', '+', '&', '→', '.', ' ']);
+    let starts_with_id = || crate::model::id::starts_with_id(next);
+    rest.starts_with([',', '\'', '’', '/'])
+        || LINKS.iter().any(|link| rest.strip_prefix(link).is_some_and(|r| r.starts_with(' ')))
+        || (next.len() < rest.len()
+            && !rest.starts_with("- ")
+            && !rest.starts_with("-- ")
+            && starts_with_id())
+}
+
+/// The first line, outside code and comments, that starts with `prefix` and a number.
+pub fn first_lookalike(markdown: &Markdown, prefix: &str) -> Option<Span> {
+    let opening = markdown.blocks.iter().filter(|b| b.is_item() || b.heading_level().is_some());
+    opening.map(|block| &block.text).find_map(|text| {
+        let (_, rest) = unnumbered(text)
+            .split_at_checked(prefix.len())
+            .filter(|(start, _)| start.eq_ignore_ascii_case(prefix))?;
+        let numbered =
+            rest.trim_start_matches(['-', '_', ' ', '#']).starts_with(|c: char| c.is_ascii_digit());
+        let dated = rest.split(|c: char| !c.is_ascii_digit()).any(|run| run.len() == 4);
+        (numbered && !dated).then(|| text.span())
+    })
+}

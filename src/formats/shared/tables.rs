@@ -1,0 +1,21 @@
+//! Tables that editing has broken apart.
+
+use crate::text::markdown::{Block, Row, Table};
+
+/// The table at `index`, with the rows that a blank line cut off from it. Those that open with an ID
+/// belong to it even after prose.
+pub fn rejoined(blocks: &[Block], index: usize) -> Option<Table> {
+    let mut table = blocks[index].table()?.clone();
+    let mut adjoins = true;
+    for block in &blocks[index + 1..] {
+        match block.table() {
+            Some(stray) if stray.header.is_none() => {
+                let own = |row: &&Row| adjoins || crate::model::id::starts_with_id(row.value(0));
+                table.rows.extend(stray.rows.iter().filter(own).cloned());
+            }
+            None if block.heading_level().is_none() => adjoins = false,
+            _ => break,
+        }
+    }
+    Some(table)
+}

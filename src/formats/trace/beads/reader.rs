@@ -1,0 +1,206 @@
+//! Reading an export a line at a time, so that one bad line costs only itself.
+
+use std::hash::{BuildHasher, RandomState};
+use std::io::{BufRead, Cursor, Read};
+
+use jiff::Timestamp;
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::record::Record;
+use super::{Bead, Export, Fault};
+use crate::text::limits;
+use crate::text::markdown::conflict;
+use crate::text::path::RepoPath;
+use crate::text::source::{self, Encoding, Source, Span};
+
+/// A file with more bad lines than this is no export at all.
+const MOST_FAULTS: usize = 10_000;
+
+/// Why nothing of the file can be used, and the line where that shows.
+pub type Failure = (usize, String);
+
+fn failed(error: std::io::Error) -> Failure {
+    (1, format!("it cannot be read: {error}"))
+}
+
+fn decoded(input: &mut dyn BufRead) -> Result<String, Failure> {
+    let mut bytes = Vec::new();
+    input.take(limits::EXPORT_BYTES + 1).read_to_end(&mut bytes).map_err(failed)?;
+    if bytes.len() as u64 > limits::EXPORT_BYTES {
+        return Err((1, limits::too_large(limits::EXPORT_BYTES)));
+    }
+    Ok(source::decode(bytes).map_err(|error| (error.line, error.cause.into()))?.0)
+}
+
+pub fn read_export(path: &RepoPath, input: &mut dyn BufRead) -> Result<Export, Failure> {
+    if Encoding::hides_lines(input.fill_buf().map_err(failed)?) {
+        return read_lines(path, &mut Cursor::new(decoded(input)?));
+    }
+    read_lines(path, input)
+}
+
+/// Reads an export, or any of the shapes in which `br` and `bd` print `list --json`.
+pub fn read_listing(path: &RepoPath, input: &mut dyn BufRead) -> Result<Export, Failure> {
+    #[derive(Deserialize)]
+    struct Envelope<'a> {
+        #[serde(borrow, alias = "data")]
+        issues: &'a RawValue,
+        #[serde(default)]
+        has_more: bool,
+        /// How many came before this page.
+        offset: Option<u64>,
+    }
+
+    let text = decoded(input)?;
+    let mut list = text.trim();
+    let mut truncated = false;
+    for _ in 0..2 {
+        if let Some(Ok(envelope)) =
+            list.starts_with('{').then(|| serde_json::from_str::<Envelope>(list))
+        {
+            (list, truncated) = (
+                envelope.issues.get(),
+                truncated || envelope.has_more || envelope.offset > Some(0),
+            );
+        }
+    }
+    let spread = list.lines().next().is_some_and(|line| line.trim() == "{");
+    if !list.starts_with('[') && !spread && list != "null" {
+        return read_lines(path, &mut text.as_bytes());
+    }
+    let records: Option<Vec<&RawValue>> = serde_json::from_str(list).map_err(|error| {
+        (
+            error.line().max(1),
+            format!("it is not a list of beads: {}", crate::text::data::json_cause(&error)),
+        )
+    })?;
+    let mut collector = Collector::new(path);
+    let (mut line, mut counted) = (1, 0);
+    for record in records.unwrap_or_default() {
+        let start = Span::of(record.get(), &text).start;
+        line += text[counted..start].matches('\n').count();
+        counted = start;
+        collector.take(line, record.get());
+    }
+    // A `br` list carries no comments, and does not say so.
+    let comments_missing = !collector.saw_comments;
+    Ok(Export { truncated, ..collector.finish(comments_missing) })
+}
+
+fn read_lines(path: &RepoPath, input: &mut dyn BufRead) -> Result<Export, Failure> {
+    let mut collector = Collector::new(path);
+    let mut bytes = Vec::new();
+    for line in 1.. {
+        bytes.clear();
+        if input.take(limits::DOCUMENT_BYTES + 1).read_until(b'\n', &mut bytes).map_err(failed)?
+            == 0
+        {
+            break;
+        }
+        if bytes.len() as u64 > limits::DOCUMENT_BYTES {
+            return Err((
+                line,
+                format!("this line is longer than {} MiB", limits::DOCUMENT_BYTES >> 20),
+            ));
+        }
+        match std::str::from_utf8(&bytes) {
+            Ok(text) => collector.take(line, text),
+            Err(_) => match source::decode(bytes.clone()) {
+                Ok((text, _)) => collector.take(line, &text),
+                Err(_) => collector.take(line, &String::from_utf8_lossy(&bytes)),
+            },
+        }
+        if collector.faults.len() > MOST_FAULTS {
+            return Err((line, format!("more than {MOST_FAULTS} of its lines are damaged")));
+        }
+    }
+    Ok(collector.finish(false))
+}
+
+/// What is kept of every bead, whether or not it concerns a TRD.
+struct Seen {
+    first: usize,
+    used: usize,
+    content: u64,
+    updated: Option<Timestamp>,
+    bead: Option<Box<Bead>>,
+}
+
+struct Collector<'a> {
+    path: &'a RepoPath,
+    hasher: RandomState,
+    seen: FxHashMap<Box<str>, Seen>,
+    faults: Vec<Fault>,
+    saw_comments: bool,
+}
+
+impl<'a> Collector<'a> {
+    fn new(path: &'a RepoPath) -> Self {
+        Self {
+            path,
+            hasher: RandomState::new(),
+            seen: FxHashMap::default(),
+            faults: Vec::new(),
+            saw_comments: false,
+        }
+    }
+
+    fn take(&mut self, line: usize, text: &str) {
+        let text = text.trim_start_matches('\u{feff}').trim();
+        let excerpt = || {
+            Source::excerpt(self.path.clone(), line, &text[..text.floor_char_boundary(200)]).top()
+        };
+        if text.is_empty() {
+            return;
+        }
+        if conflict::marker(text.as_bytes()).is_some() {
+            return self.faults.push(Fault::ConflictMarker(excerpt()));
+        }
+        match crate::text::data::refuse_deep_json(text, 0)
+            .map_err(|deep| deep.cause)
+            .and_then(|()| Record::parse(text))
+        {
+            Ok(Some(record)) => self.record(line, text, record),
+            Ok(None) => {}
+            Err(cause) => self.faults.push(Fault::Malformed { at: excerpt(), cause }),
+        }
+    }
+
+    fn record(&mut self, line: usize, text: &str, record: Record) {
+        self.saw_comments |= record.accounts_for_comments();
+        let (id, updated) = (Box::<str>::from(record.id()), record.updated());
+        let content = self.hasher.hash_one(text);
+        let bead = record.into_bead(line).map(Box::new);
+        let new = Seen { first: line, used: line, content, updated, bead };
+        match self.seen.get_mut(&id) {
+            None => drop(self.seen.insert(id, new)),
+            Some(seen) if seen.content == content => {}
+            Some(seen) => {
+                let first = seen.first;
+                if updated >= seen.updated {
+                    *seen = Seen { first, ..new };
+                }
+                self.faults.push(Fault::Repeated { id: id.into(), line, first, used: 0 });
+            }
+        }
+    }
+
+    fn finish(mut self, comments_missing: bool) -> Export {
+        for fault in &mut self.faults {
+            if let Fault::Repeated { id, used, .. } = fault {
+                *used = self.seen.get(id.as_str()).map_or(0, |seen| seen.used);
+            }
+        }
+        let mut export =
+            Export { count: self.seen.len(), faults: self.faults, ..Export::default() };
+        let mut beads: Vec<_> = self.seen.into_values().filter_map(|seen| seen.bead).collect();
+        beads.sort_by(|a, b| (a.line, &a.id).cmp(&(b.line, &b.id)));
+        for mut bead in beads {
+            bead.comments_missing |= comments_missing;
+            export.file(*bead);
+        }
+        export
+    }
+}

@@ -1,0 +1,120 @@
+//! The `key:value` lines in which agents record a verdict in a bead's comments.
+
+use std::fmt;
+
+use jiff::Timestamp;
+
+use crate::model::id::{Id, IdKind};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Token {
+    pub time: Option<Timestamp>,
+    pub event: Event,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Event {
+    /// `status:closed` with a passing verdict, on a task.
+    Passed(Proof),
+    /// `req-verified:`, on the epic, with the task named in `by:`.
+    Verified(Proof, Option<Id>),
+    /// A rejection, a failure or a reset, which voids what came before.
+    Withdrawn,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Proof {
+    pub requirements: Vec<Id>,
+    pub criteria: Vec<Id>,
+    pub signer: Option<Signer>,
+}
+
+/// Who gave the verdict: `qa:` in team mode, `reviewer:` in single-agent mode.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Signer {
+    Qa(String),
+    Reviewer(String),
+}
+
+impl fmt::Display for Signer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Qa(name) => write!(f, "qa:{name}"),
+            Self::Reviewer(name) => write!(f, "reviewer:{name}"),
+        }
+    }
+}
+
+impl Token {
+    pub fn proof(&self) -> Option<&Proof> {
+        match &self.event {
+            Event::Passed(proof) | Event::Verified(proof, _) => Some(proof),
+            Event::Withdrawn => None,
+        }
+    }
+}
+
+impl Event {
+    /// Only a line that starts with a token is read, because prose may quote one.
+    pub fn read(line: &str) -> Option<Self> {
+        let line = line.trim_start();
+        if !["status:", "req-verified:", "verdict:"].iter().any(|key| line.starts_with(key)) {
+            return None;
+        }
+        // A reason or a note is free prose, and runs to the end of the line.
+        let words = line.split_whitespace();
+        let words: Vec<_> =
+            words.take_while(|w| !w.starts_with("reason:") && !w.starts_with("notes:")).collect();
+        let find = |key: &str| {
+            words.iter().position(|word| word.split_once(':').is_some_and(|(k, _)| k == key))
+        };
+        let value = |key: &str| find(key).map(|at| &words[at][key.len() + 1..]);
+        let ids = |key: &str, kind: IdKind| -> Vec<Id> {
+            let Some(at) = find(key) else { return Vec::new() };
+            let more = words[at + 1..].iter().copied().take_while(|word| !word.contains(':'));
+            let listed = value(key).into_iter().chain(more).flat_map(|word| word.split(','));
+            let listed =
+                listed.filter(|word| !word.is_empty()).map(|word| word.trim_end_matches('.'));
+            listed.map_while(Id::parse_any_case).filter(|id| id.kind() == kind).collect()
+        };
+        let proof = |key| Proof {
+            requirements: ids(key, IdKind::Requirement),
+            criteria: ids("ac-proven", IdKind::Criterion),
+            signer: (value("qa").map(|name| Signer::Qa(name.into())))
+                .or(value("reviewer").map(|name| Signer::Reviewer(name.into()))),
+        };
+        let verdict = value("verdict").map(str::to_ascii_lowercase);
+        match (value("status"), verdict.as_deref()) {
+            (_, Some("rejected" | "failed")) | (Some("open"), _) => Some(Self::Withdrawn),
+            _ if line.starts_with("req-verified:") => Some(Self::Verified(
+                proof("req-verified"),
+                value("by").and_then(Id::parse_any_case),
+            )),
+            (Some("closed"), Some("passed" | "approved")) => {
+                Some(Self::Passed(proof("req-satisfied")))
+            }
+            _ => None,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lists_may_have_spaces_after_their_commas() {
+        let line = "req-verified:REQ-001,REQ-002 by:trd-001-test qa:a ac-proven:AC-001-1, AC-001-2";
+        let Some(Event::Verified(proof, by)) = Event::read(line) else { panic!("not read") };
+        assert_eq!((proof.requirements.len(), proof.criteria.len()), (2, 2));
+        assert_eq!(by, Id::parse("TRD-001-TEST"));
+    }
+
+    #[test]
+    fn prose_and_interim_approvals_are_no_verdict() {
+        assert_eq!(Event::read("The lead wrote status:closed verdict:passed"), None);
+        assert_eq!(Event::read("status:in_qa reviewer:a verdict:approved"), None);
+        assert_eq!(Event::read("status:closed lead:a reason:no verdict:passed needed"), None);
+        assert_eq!(Event::read("status:in_progress qa:a verdict:rejected"), Some(Event::Withdrawn));
+    }
+}

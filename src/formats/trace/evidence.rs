@@ -1,0 +1,89 @@
+//! What the beads of one TRD prove.
+
+use std::collections::BTreeSet;
+
+use jiff::Timestamp;
+
+use super::beads::{Bead, Event, Group, Proof, Token};
+use crate::model::id::Id;
+
+/// Where one test stands.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Progress {
+    Passed,
+    Open,
+    /// With the bead's own word for it.
+    Working(String),
+    Rejected,
+    ClosedWithoutVerdict,
+    CommentsMissing,
+    NoBead,
+}
+
+/// A token that still stands, and the task that it speaks for.
+pub struct Claim<'a> {
+    pub task: Option<&'a Id>,
+    pub time: Option<Timestamp>,
+    pub proof: &'a Proof,
+}
+
+/// What the beads of one TRD say.
+pub struct Evidence<'a> {
+    pub group: &'a Group,
+    pub claims: Vec<Claim<'a>>,
+    passed: BTreeSet<&'a Id>,
+}
+
+fn last_withdrawal(bead: &Bead) -> Option<(usize, &Token)> {
+    bead.tokens.iter().enumerate().rfind(|(_, token)| token.event == Event::Withdrawn)
+}
+
+impl<'a> Evidence<'a> {
+    pub fn new(group: &'a Group) -> Self {
+        let mut claims = Vec::new();
+        for (task, bead) in
+            group.tasks.iter().filter_map(|(task, beads)| Some((task, beads.first()?)))
+        {
+            let standing = &bead.tokens[last_withdrawal(bead).map_or(0, |(index, _)| index + 1)..];
+            for token in standing.iter().filter(|_| bead.is_closed()) {
+                claims.extend(token.proof().map(|proof| Claim {
+                    task: Some(task),
+                    time: token.time,
+                    proof,
+                }));
+            }
+        }
+        for token in group.epics.iter().flat_map(|epic| &epic.tokens) {
+            let Event::Verified(proof, by) = &token.event else { continue };
+            // Nothing withdraws an epic's token, so the task's own bead overrules it.
+            let overruled =
+                by.as_ref().and_then(|task| group.tasks.get(task)?.first()).is_some_and(|bead| {
+                    !bead.is_closed()
+                        || last_withdrawal(bead).is_some_and(|(_, later)| later.time >= token.time)
+                });
+            if !overruled {
+                claims.push(Claim { task: by.as_ref(), time: token.time, proof });
+            }
+        }
+        Self { group, passed: claims.iter().filter_map(|claim| claim.task).collect(), claims }
+    }
+
+    pub fn progress(&self, test: &Id) -> Progress {
+        let Some(bead) = self.group.tasks.get(test).and_then(|beads| beads.first()) else {
+            return Progress::NoBead;
+        };
+        match () {
+            _ if bead.is_open() => Progress::Open,
+            _ if !bead.is_closed() => Progress::Working(bead.status.clone()),
+            _ if bead.comments_missing => Progress::CommentsMissing,
+            _ if self.passed.contains(test) => Progress::Passed,
+            _ if last_withdrawal(bead).is_some() => Progress::Rejected,
+            _ if self.epic_comments_missing() => Progress::CommentsMissing,
+            _ => Progress::ClosedWithoutVerdict,
+        }
+    }
+
+    pub fn epic_comments_missing(&self) -> bool {
+        self.group.epics.iter().any(|epic| epic.comments_missing)
+    }
+}

@@ -1,0 +1,149 @@
+//! Whether a TRD's beads bear out its tasks.
+
+use std::collections::BTreeSet;
+
+use crate::formats::trace::Traced;
+use crate::formats::trace::beads::{Bead, Export, Fault, Group};
+use crate::formats::trace::evidence::{Evidence, Progress};
+use crate::formats::trace::trd::Task;
+use crate::model::document::Document;
+use crate::model::finding::{Finding, Rule, Severity, Topic};
+use crate::text::path;
+use crate::text::prose::{count, list};
+use crate::text::source::Location;
+
+pub static TASK_BEAD_MISMATCH: Rule = Rule {
+    name: "task-bead-mismatch",
+    severity: Severity::Nit,
+    topic: Topic::Beads,
+    summary: "A task has no bead, has two, or is ticked while its bead is not closed",
+    details: "Checked once the TRD has an epic. Status follows the beads and not the checkboxes; of two \
+              beads it takes the one updated last.",
+    fix: None,
+    example: [
+        "- [x] **TRD-001**: Store it    (its bead is open)",
+        "- [ ] **TRD-001**: Store it    (its bead is open)",
+    ],
+};
+
+pub static EVIDENCE_MISSING: Rule = Rule {
+    name: "evidence-missing",
+    severity: Severity::Nit,
+    topic: Topic::Beads,
+    summary: "Test beads were closed without a verdict",
+    details: "Their requirements stay IN PROGRESS. A verdict is `verdict:passed` or `verdict:approved` on a \
+              `status:closed` line, or a `req-verified:` token on the epic that names the test in `by:`. \
+              Each TRD gives one finding.",
+    fix: None,
+    example: [
+        "status:closed agent:builder",
+        "status:closed qa:tester verdict:passed req-satisfied:REQ-001",
+    ],
+};
+
+pub static EVIDENCE_UNKNOWN_ID: Rule = Rule {
+    name: "evidence-unknown-id",
+    severity: Severity::Nit,
+    topic: Topic::Beads,
+    summary: "A token names a requirement or criterion that the PRD does not define",
+    details: "It proves nothing. The ID was mistyped, or has been removed since.",
+    fix: None,
+    example: [
+        "req-verified:REQ-001 by:TRD-001-TEST ac-proven:AC-001-9",
+        "req-verified:REQ-001 by:TRD-001-TEST ac-proven:AC-001-1",
+    ],
+};
+
+pub fn check(traced: &Traced, out: &mut Vec<Finding>) {
+    let Some((export, group)) = traced.group() else { return };
+    unknown_ids(traced, export, group, out);
+    // A bead that seems to be missing may be on a line that could not be read.
+    let is_whole = |export: &Export| {
+        !export.truncated
+            && !export.faults.iter().any(|fault| matches!(fault, Fault::Malformed { .. }))
+    };
+    if !group.epics.is_empty() && traced.export.is_some_and(|(_, export)| is_whole(export)) {
+        mismatches(traced, group, out);
+        out.extend(missing(traced, export, group));
+    }
+}
+
+fn mismatches(traced: &Traced, group: &Group, out: &mut Vec<Finding>) {
+    type Test = fn(&Task, &[Bead]) -> bool;
+    let kinds: [(&str, &str, Test); 3] = [
+        ("no bead for", "create a bead titled `[trd:SLUG:task:ID]` for each", |_, beads| {
+            beads.is_empty()
+        }),
+        ("more than one bead for", "delete the spare beads", |_, beads| beads.len() > 1),
+        (
+            "a tick but an unfinished bead for",
+            "close the bead, or clear the checkbox",
+            |task, beads| task.ticked && beads.first().is_some_and(|bead| !bead.is_closed()),
+        ),
+    ];
+    for (fault, help, applies) in kinds {
+        let beads = |task: &Task| group.tasks.get(&task.id).map_or(&[][..], Vec::as_slice);
+        let tasks: Vec<_> =
+            traced.trd.tasks.iter().filter(|task| applies(task, beads(task))).collect();
+        let Some(first) = tasks.first() else { continue };
+        let ids = tasks.iter().map(|task| &task.id);
+        let message = format!("{fault} {}: {}", count(tasks.len(), "task"), list(ids.clone(), 4));
+        let help = help.replace("SLUG", &traced.slug);
+        out.push(
+            TASK_BEAD_MISMATCH
+                .at(traced.source().at(first.span), message)
+                .ids(ids)
+                .subject(fault)
+                .help(help),
+        );
+    }
+}
+
+fn missing(traced: &Traced, export: &Document, group: &Group) -> Option<Finding> {
+    let evidence = Evidence::new(group);
+    let unsigned = |id: &&_| evidence.progress(id) == Progress::ClosedWithoutVerdict;
+    let tests: Vec<_> = group.tasks.keys().filter(|id| id.is_test()).filter(unsigned).collect();
+    let first = *tests.first()?;
+    let task = traced.trd.tasks.iter().find(|task| task.id == *first);
+    let message = format!(
+        "{} closed without a verdict: {}",
+        count(tests.len(), "test bead"),
+        list(&tests, 4)
+    );
+    Some(
+        EVIDENCE_MISSING
+            .at(task.map_or_else(|| traced.source().top(), |task| traced.source().at(task.span)), message)
+            .ids(&tests)
+            .related(Location::line_of(export.path(), group.tasks[first][0].line), format!("the bead of {first}"))
+            .help("when a test has passed, comment `status:closed qa:NAME verdict:passed req-satisfied:REQ-…` on its bead"),
+    )
+}
+
+fn unknown_ids(traced: &Traced, export: &Document, group: &Group, out: &mut Vec<Finding>) {
+    let Some((document, prd)) = traced.prd_document.filter(|prd| prd.is_sound()).zip(traced.prd())
+    else {
+        return;
+    };
+    let mut reported = BTreeSet::new();
+    for bead in group.beads().filter(|_| !prd.requirements.is_empty()) {
+        let proofs = bead.tokens.iter().filter_map(|token| token.proof());
+        let named = proofs.flat_map(|proof| proof.requirements.iter().chain(&proof.criteria));
+        let unknown: Vec<_> =
+            named.filter(|id| !prd.ids.contains(id) && reported.insert(*id)).collect();
+        if !unknown.is_empty() {
+            let name = path::file_name(document.path());
+            let message = format!(
+                "a token on {} names {}, which {name} does not define",
+                bead.id,
+                list(&unknown, 4)
+            );
+            out.push(
+                EVIDENCE_UNKNOWN_ID
+                    .at(Location::line_of(export.path(), bead.line), message)
+                    .ids(unknown)
+                    .subject(&traced.slug)
+                    .help("add a token with the right IDs, or define these in the PRD"),
+            );
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! The rules for PRDs, TRDs and beads.
+
+pub mod beads;
+pub mod evidence;
+pub mod links;
+pub mod tasks;
+
+use rayon::prelude::*;
+
+use crate::model::finding::Finding;
+use crate::model::project::Project;
+
+pub fn check(project: &Project, out: &mut Vec<Finding>) {
+    let all: Vec<_> = super::traced(project).collect();
+    out.par_extend(all.par_iter().flat_map_iter(|traced| {
+        let mut found = Vec::new();
+        links::check(traced, &mut found);
+        tasks::check(traced, &mut found);
+        evidence::check(traced, &mut found);
+        found
+    }));
+    tasks::uncovered(&all, out);
+    beads::check(project, out);
+}

@@ -1,0 +1,185 @@
+//! A TRD's tasks: what they cite, and what they leave out.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use crate::formats::shared::ids;
+use crate::formats::trace::Traced;
+use crate::formats::trace::trd::{Task, expand};
+use crate::model::finding::{Finding, Rule, Severity, Topic};
+use crate::model::id::{Id, IdKind, Numbering};
+use crate::text::path;
+use crate::text::prose::{count, join, list};
+use crate::text::source::Source;
+
+pub static TASK_CYCLE: Rule = Rule {
+    name: "task-cycle",
+    severity: Severity::Major,
+    topic: Topic::Trace,
+    summary: "Tasks of a TRD or a plan depend on each other",
+    details: "None of them can ever start. Each knot of tasks gives one finding, with its shortest circle.",
+    fix: None,
+    example: [
+        "- [ ] **TRD-001**: Schema [depends: TRD-002]\n- [ ] **TRD-002**: API [depends: TRD-001]",
+        "- [ ] **TRD-001**: Schema\n- [ ] **TRD-002**: API [depends: TRD-001]",
+    ],
+};
+
+pub static TASK_UNTESTED: Rule = Rule {
+    name: "task-untested",
+    severity: Severity::Nit,
+    topic: Topic::Trace,
+    summary: "A task satisfies a requirement, and no test verifies it",
+    details: "A test is the task's `-TEST` twin, or any task that names it in `[verifies]`. Tasks that \
+              satisfy only `ARCH` or `INFRA` need none. Each TRD gives one finding.",
+    fix: None,
+    example: [
+        "- [ ] **TRD-001**: Store it [satisfies REQ-001]",
+        "- [ ] **TRD-001**: Store it [satisfies REQ-001]\n- [ ] **TRD-001-TEST**: Reload [verifies TRD-001]",
+    ],
+};
+
+pub static REQUIREMENT_UNCOVERED: Rule = Rule {
+    name: "requirement-uncovered",
+    severity: Severity::Nit,
+    topic: Topic::Trace,
+    summary: "No task of any TRD of a PRD satisfies one of its requirements",
+    details: "Requirements marked Won't or deferred pass, and so does a PRD that has no tasks yet.",
+    fix: None,
+    example: [
+        "### REQ-003: Gift notes\n\n**Priority:** Must",
+        "### REQ-003: Gift notes\n\n**Priority:** Won't",
+    ],
+};
+
+pub fn check(traced: &Traced, out: &mut Vec<Finding>) {
+    let (source, trd) = (traced.source(), traced.trd);
+    let mut numbering = Numbering::of(trd.ids.iter().filter(|_| !trd.repeats.is_empty()));
+    for (repeat, first) in &trd.repeats {
+        out.push(ids::duplicate(
+            source,
+            &repeat.id,
+            repeat.span,
+            *first,
+            &numbering.take(&repeat.id),
+        ));
+    }
+    citations(traced, out);
+    cycles(source, &trd.tasks, &trd.ids, out);
+    out.extend(untested(traced));
+}
+
+fn citations(traced: &Traced, out: &mut Vec<Finding>) {
+    let prd = traced.prd_document.filter(|prd| prd.is_sound()).zip(traced.prd());
+    let mut reported = BTreeSet::new();
+    for task in &traced.trd.tasks {
+        let cited = task
+            .cites
+            .all()
+            .flat_map(|(verb, citation)| citation.ends().map(move |end| (verb, end)));
+        let mut own = BTreeSet::new();
+        for (verb, mention) in cited {
+            let (home, known) = match prd {
+                _ if mention.id.kind() == IdKind::Task => ("this TRD", &traced.trd.ids),
+                Some((document, prd)) if prd.can_judge(&mention.id) => {
+                    (path::file_name(document.path()), &prd.ids)
+                }
+                _ => continue,
+            };
+            // A task that is stated twice cites twice, and one line may state several tasks.
+            if !known.contains(&mention.id)
+                && own.insert(&mention.id)
+                && reported.insert(mention.span)
+            {
+                out.push(ids::dangling(
+                    traced.source(),
+                    mention,
+                    &format!("{} {verb}", task.id),
+                    home,
+                    known,
+                ));
+            }
+        }
+    }
+}
+
+/// `ids` are those of `tasks`.
+pub fn cycles(source: &Arc<Source>, tasks: &[Task], ids: &BTreeSet<Id>, out: &mut Vec<Finding>) {
+    let positions: BTreeMap<_, _> =
+        tasks.iter().enumerate().map(|(index, task)| (&task.id, index)).collect();
+    let edges = tasks.iter().map(|task| {
+        // A range may run over the task itself without meaning it.
+        let itself = task
+            .cites
+            .depends
+            .iter()
+            .any(|cited| cited.last.is_none() && cited.first.id == task.id);
+        let needed = expand(&task.cites.depends, ids).filter(|id| itself || **id != task.id);
+        needed.filter_map(|id| positions.get(id).copied()).collect()
+    });
+    for circle in crate::formats::shared::cycles::find(&edges.collect::<Vec<_>>()) {
+        let members: Vec<_> = circle.iter().map(|&index| &tasks[index]).collect();
+        let (first, second) = (members[0], members[1 % members.len()]);
+        let cited = first.cites.depends.iter().find(|cited| cited.covers(&second.id));
+        let path = join(members.iter().take(12).chain([&first]).map(|task| &task.id), " → ");
+        out.push(
+            TASK_CYCLE
+                .at(
+                    source.at(cited.map_or(first.span, |c| c.first.span)),
+                    format!("tasks wait for each other: {path}"),
+                )
+                .ids(members.iter().map(|task| &task.id).collect::<BTreeSet<_>>())
+                .label("the circle starts here")
+                .help("remove one of these dependencies"),
+        );
+    }
+}
+
+fn untested(traced: &Traced) -> Option<Finding> {
+    let trd = traced.trd;
+    let tests = trd.tasks.iter().filter(|task| task.is_test());
+    let verified: BTreeSet<_> =
+        tests.flat_map(|test| trd.verified_by(test).into_iter().chain(test.id.tested())).collect();
+    let needs_test = |task: &&Task| {
+        !task.is_test() && !task.cites.satisfies.is_empty() && !verified.contains(&task.id)
+    };
+    let untested: Vec<_> = trd.tasks.iter().filter(needs_test).collect();
+    let first = untested.first()?;
+    let ids = untested.iter().map(|task| &task.id);
+    let message =
+        format!("no test verifies {}: {}", count(untested.len(), "task"), list(ids.clone(), 4));
+    let help = format!("add {0}-TEST, or name {0} in another test's `[verifies …]`", first.id);
+    Some(TASK_UNTESTED.at(traced.source().at(first.span), message).ids(ids).help(help))
+}
+
+pub fn uncovered(all: &[Traced], out: &mut Vec<Finding>) {
+    let mut by_prd: BTreeMap<_, Vec<&Traced>> = BTreeMap::new();
+    for traced in all {
+        by_prd.entry(traced.link.prd()).or_default().push(traced);
+    }
+    for trds in by_prd.into_values() {
+        let Some((document, prd)) = trds[0].prd_document.zip(trds[0].prd()) else { continue };
+        let tasks = trds.iter().flat_map(|traced| &traced.trd.tasks);
+        let covered: BTreeSet<_> =
+            tasks.flat_map(|task| expand(&task.cites.satisfies, &prd.ids)).collect();
+        if covered.is_empty() {
+            continue;
+        }
+        let names = list(trds.iter().map(|traced| path::file_name(traced.document.path())), 2);
+        let wanted = prd.requirements.iter().filter(|r| !r.vacant && !prd.deferred.contains(&r.id));
+        for requirement in wanted.filter(|requirement| !covered.contains(&requirement.id)) {
+            let id = &requirement.id;
+            out.push(
+                REQUIREMENT_UNCOVERED
+                    .at(
+                        document.source.at(requirement.span),
+                        format!("no task of {names} satisfies {id}"),
+                    )
+                    .id(id)
+                    .help(format!(
+                        "add `[satisfies {id}]` to a task, or mark the requirement Won't"
+                    )),
+            );
+        }
+    }
+}

@@ -1,0 +1,261 @@
+//! Which requirements are proven: one table for each TRD.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
+use super::Traced;
+use super::beads::{Event, Export};
+use super::evidence::Evidence;
+use super::link::Link;
+use super::prd::Prd;
+pub use super::row::{Row, State};
+use super::trd::expand;
+use crate::model::id::Id;
+use crate::model::status::Sheet;
+use crate::text::path::RepoPath;
+use crate::text::prose::{count, join, list};
+use crate::text::vocabulary::Vocabulary;
+
+#[derive(Debug, Serialize)]
+pub struct Table {
+    pub trd: Option<RepoPath>,
+    pub slug: String,
+    pub prd: Option<RepoPath>,
+    pub rows: Vec<Row>,
+    pub summary: BTreeMap<State, usize>,
+    pub notes: Vec<String>,
+    /// The TRD or its PRD could not be read, so rows may be missing.
+    #[serde(skip)]
+    pub incomplete: bool,
+}
+
+/// The rows of a table, before any is judged.
+#[derive(Default)]
+struct Rows<'a> {
+    prd: Option<&'a Prd>,
+    order: Vec<Id>,
+    rows: BTreeMap<Id, Row>,
+}
+
+impl Rows<'_> {
+    /// With a PRD's requirements at hand, those are the only rows.
+    fn get(&mut self, id: &Id) -> Option<&mut Row> {
+        if self.prd.is_none() && !self.rows.contains_key(id) {
+            self.rows.insert(id.clone(), Row::new(id));
+        }
+        self.rows.get_mut(id)
+    }
+
+    fn judge(&mut self, evidence: &Evidence, notes: &mut Vec<String>) {
+        let mut named = BTreeSet::new();
+        let mut strangers = BTreeSet::new();
+        // An overruled token still ties its test to the requirement.
+        for (task, bead) in evidence
+            .group
+            .tasks
+            .iter()
+            .flat_map(|(t, beads)| beads.first().map(|b| (Some(t), b)))
+            .chain(evidence.group.epics.iter().map(|epic| (None, epic)))
+        {
+            for token in &bead.tokens {
+                let by = if let Event::Verified(_, by) = &token.event { by.as_ref() } else { None };
+                for requirement in token.proof().iter().flat_map(|proof| &proof.requirements) {
+                    match self.get(requirement) {
+                        Some(row) => {
+                            row.tests.extend(by.or(task).filter(|task| task.is_test()).cloned())
+                        }
+                        None => drop(strangers.insert(requirement)),
+                    }
+                }
+            }
+        }
+        for claim in &evidence.claims {
+            for requirement in &claim.proof.requirements {
+                let Some(row) = self.get(requirement) else { continue };
+                named.insert(requirement);
+                row.proven_at = row.proven_at.max(claim.time);
+                row.verified_by.extend(claim.proof.signer.as_ref().map(ToString::to_string));
+            }
+            for criterion in &claim.proof.criteria {
+                let owner =
+                    self.prd.and_then(|prd| prd.owner(criterion).cloned()).or(criterion.owner());
+                let invented = self
+                    .prd
+                    .is_some_and(|prd| prd.can_judge(criterion) && !prd.ids.contains(criterion));
+                if let Some(row) =
+                    owner.filter(|_| !invented).and_then(|owner| self.rows.get_mut(&owner))
+                {
+                    row.acs_proven.insert(criterion.clone());
+                }
+            }
+        }
+        for row in self.rows.values_mut() {
+            row.judge(evidence, named.contains(&row.id));
+        }
+        if !strangers.is_empty() {
+            notes.push(format!(
+                "Tokens name {}, which the PRD does not define.",
+                list(strangers, 6)
+            ));
+        }
+    }
+
+    fn finish(mut self, mut table: Table, export: Option<&Export>) -> Table {
+        let group = export
+            .and_then(|export| export.groups.get(&table.slug))
+            .filter(|g| !g.epics.is_empty());
+        let unknown = match (export, group) {
+            (None, _) => Some(("no bead export", "No bead export could be read. Write one to .beads/issues.jsonl, or pass `--beads FILE`.".into())),
+            (Some(export), _) if export.truncated => {
+                Some(("the bead list is cut short", "The bead list is cut short. List again with `--all --limit 0`.".into()))
+            }
+            (_, None) => Some(("no epic", format!("No epic is titled `[trd:{}]`: the work has no beads yet.", table.slug))),
+            (_, Some(group)) => {
+                self.judge(&Evidence::new(group), &mut table.notes);
+                None
+            }
+        };
+        if let Some((reason, note)) = unknown {
+            self.rows.values_mut().for_each(|row| row.reason = Some(reason.into()));
+            table.notes.push(note);
+        }
+        if let Some(export) = export.filter(|export| !export.faults.is_empty()) {
+            let lines = count(export.faults.len(), "damaged line");
+            table.notes.push(format!(
+                "The export has {lines}, so evidence may be missing. `reqgate check` names each."
+            ));
+        }
+        table.rows = self.order.iter().filter_map(|id| self.rows.remove(id)).collect();
+        table.rows.extend(self.rows.into_values());
+        table.summary = State::ALL
+            .iter()
+            .map(|&state| (state, table.rows.iter().filter(|r| r.status == state).count()))
+            .collect();
+        table
+    }
+}
+
+impl Table {
+    fn empty(trd: Option<RepoPath>, slug: String, note: Option<String>) -> Self {
+        Self {
+            trd,
+            slug,
+            prd: None,
+            rows: Vec::new(),
+            summary: BTreeMap::new(),
+            notes: note.into_iter().collect(),
+            incomplete: false,
+        }
+    }
+
+    pub fn of(traced: &Traced) -> Self {
+        let prd = traced.prd().filter(|prd| !prd.requirements.is_empty());
+        let note = match traced.link {
+            Link::Absent => Some(
+                "The TRD names no PRD, so the rows are only what its tasks and tokens name.".into(),
+            ),
+            Link::Broken(reference) => Some(format!(
+                "The PRD {} was not found, so the rows may be incomplete.",
+                crate::text::prose::quote(&reference.written)
+            )),
+            _ if traced.prd().is_none() => {
+                Some("The PRD could not be read, so the rows may be incomplete.".into())
+            }
+            _ if prd.is_none() => Some(
+                "The PRD defines no REQ IDs, so the rows are only what tasks and tokens name."
+                    .into(),
+            ),
+            Link::Moved { prd, .. } => Some(format!("The PRD has moved to {prd}.")),
+            Link::Ambiguous { prd, .. } => {
+                Some(format!("Several PRDs fit the link. This table takes {prd}."))
+            }
+            Link::Found(_) => None,
+        };
+        let mut table = Self::empty(Some(traced.source().path.clone()), traced.slug.clone(), note);
+        table.incomplete = !traced.document.is_sound()
+            || matches!(traced.link, Link::Broken(_))
+            || traced.prd_document.is_some_and(|prd| !prd.is_sound());
+        table.prd = traced.link.prd().cloned();
+
+        let mut rows = Rows { prd, ..Rows::default() };
+        for requirement in prd.iter().flat_map(|prd| &prd.requirements) {
+            rows.order.push(requirement.id.clone());
+            let row = Row { description: requirement.text.clone(), ..Row::new(&requirement.id) };
+            rows.rows.entry(requirement.id.clone()).or_insert(row);
+        }
+        for owner in prd.iter().flat_map(|prd| prd.criteria.iter().filter_map(|c| prd.owner(&c.id)))
+        {
+            rows.get(owner).into_iter().for_each(|row| row.acs_defined += 1);
+        }
+        let none = BTreeSet::new();
+        let known = prd.map_or(&none, |prd| &prd.ids);
+        for requirement in
+            traced.trd.tasks.iter().flat_map(|task| expand(&task.cites.satisfies, known))
+        {
+            rows.get(requirement);
+        }
+        for (requirement, tests) in traced.trd.tests(known) {
+            rows.get(&requirement)
+                .into_iter()
+                .for_each(|row| row.tests.extend(tests.iter().cloned()));
+        }
+        rows.finish(table, traced.export.map(|(_, export)| export))
+    }
+
+    /// For a slug that has beads and no TRD.
+    pub fn of_tokens(slug: &str, export: &Export) -> Self {
+        let note = "No TRD has this slug, so the rows are only what tokens name.".to_owned();
+        Rows::default().finish(Self::empty(None, slug.into(), Some(note)), Some(export))
+    }
+
+    pub fn of_unreadable(path: &RepoPath) -> Self {
+        let note = "The TRD could not be read. `reqgate check` says why.".to_owned();
+        Self { incomplete: true, ..Self::empty(Some(path.clone()), super::slug(path), Some(note)) }
+    }
+
+    pub fn sheet(&self) -> Sheet {
+        let total = |state| self.summary.get(&state).copied().unwrap_or(0);
+        let mut summary =
+            vec![format!("SATISFIED: {}/{}", total(State::Satisfied), self.rows.len())];
+        let unsigned = self.rows.iter().filter(|row| row.closed_without_verdict).count();
+        for &state in &State::ALL[1..] {
+            summary.extend(match (state, total(state)) {
+                (State::Unknown, 0) => None,
+                (State::InProgress, n) if unsigned > 0 => {
+                    Some(format!("{state}: {n} ({unsigned} closed without a verdict)"))
+                }
+                (_, n) => Some(format!("{state}: {n}")),
+            });
+        }
+        let row = |row: &Row| {
+            let proven = match (row.acs_proven.len(), row.acs_defined) {
+                (0, 0) => String::new(),
+                (_, 0) => join(&row.acs_proven, ", "),
+                (0, defined) => format!("0/{defined}"),
+                (proven, defined) => format!("{proven}/{defined}: {}", list(&row.acs_proven, 4)),
+            };
+            let signed = (row.reason.is_none() && !row.verified_by.is_empty())
+                .then(|| format!("by {}", join(&row.verified_by, ", ")));
+            let status =
+                if row.stale { format!("{} (stale)", row.status) } else { row.status.to_string() };
+            let why = join([&row.reason, &signed, &row.warning].into_iter().flatten(), "; ");
+            [
+                row.id.to_string(),
+                crate::text::prose::shorten(&row.description, 48),
+                status,
+                list(&row.tests, 2),
+                proven,
+                why,
+            ]
+        };
+        let is_blank = self.rows.is_empty() && !self.summary.is_empty();
+        Sheet { is_blank, ..Sheet::new("Requirements", &self.slug, summary.join(", ")) }
+            .from(self.trd.iter().chain(&self.prd))
+            .noting(self.notes.clone())
+            .with(
+                ["Requirement", "Description", "Status", "Test task", "ACs proven", "Why"],
+                self.rows.iter().map(row),
+            )
+    }
+}

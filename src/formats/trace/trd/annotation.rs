@@ -1,0 +1,145 @@
+//! What a task cites: `[satisfies …]`, `[verifies …]`, `[depends: …]` and labelled lines.
+
+use super::Annotations;
+use crate::model::id::{Citation, IdKind, citations};
+use crate::text::markdown::{Mark, Markdown, Text, fold, labelled_as};
+use crate::text::source::Span;
+use crate::text::vocabulary::strip_word;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Field {
+    Satisfies,
+    Verifies,
+    Depends,
+    Validates,
+}
+
+impl Field {
+    /// By the folded label of a line or the name of a column.
+    pub fn named(label: &str) -> Option<Self> {
+        match label {
+            "satisfies" => Some(Self::Satisfies),
+            "verifies" => Some(Self::Verifies),
+            "depends" | "depends on" | "dependencies" | "deps" => Some(Self::Depends),
+            "validates" | "validates acs" | "validates prd acs" | "validates prd ac"
+            | "prd acs" => Some(Self::Validates),
+            _ => None,
+        }
+    }
+}
+
+/// Each `[field value]` in `text`.
+fn brackets(text: &str) -> impl Iterator<Item = (Field, &str)> {
+    text.split('[').skip(1).filter_map(|opened| annotation(opened.split_once(']')?.0))
+}
+
+fn annotation(inside: &str) -> Option<(Field, &str)> {
+    let inside = inside.trim_start();
+    let word = inside.split(|c: char| !c.is_ascii_alphabetic()).next()?;
+    Some((Field::named(&fold(word))?, &inside[word.len()..]))
+}
+
+/// An annotation that belongs to no task.
+pub fn first_stray(markdown: &Markdown) -> Option<Span> {
+    markdown.blocks.iter().find_map(|block| {
+        let mut values = brackets(&block.text).map(|(_, value)| value);
+        let value = values.find(|v| !citations(&block.text, v, IdKind::Requirement).is_empty())?;
+        Some(block.text.span_of(value.trim()))
+    })
+}
+
+/// A list's own words, without remarks: `TRD-002 (after TRD-009 lands)` depends on one task.
+pub fn without_remarks(value: &str) -> impl Iterator<Item = &str> {
+    let value = value.trim_start_matches([':', ' ']);
+    let none = ["none", "n/a"].iter().any(|word| strip_word(value, word).is_some());
+    let list = if none { "" } else { value.split(" — ").next().unwrap_or(value) };
+    let list = list.split(" -- ").next().unwrap_or(list);
+    let parts = before_dependants(list).split('(').enumerate();
+    parts.filter_map(
+        |(index, part)| if index == 0 { Some(part) } else { Some(part.split_once(')')?.1) },
+    )
+}
+
+/// In `Redis. Needed by TRD-002` and `— Blocks: TRD-002`, the task named waits for this one.
+fn before_dependants(list: &str) -> &str {
+    const REVERSED: [&str; 6] =
+        ["blocks", "unblocks", "enables", "dependents", "needed by", "required by"];
+    let (mut depth, mut in_word) = (0usize, false);
+    let mut outside = list.char_indices().filter(|&(_, c)| {
+        depth = (depth + usize::from(c == '(')).saturating_sub(usize::from(c == ')'));
+        let starts_word = !std::mem::replace(&mut in_word, c.is_alphanumeric() || c == '-');
+        depth == 0 && starts_word && c.is_ascii_alphabetic()
+    });
+    let turn = outside
+        .find(|&(at, _)| REVERSED.iter().any(|words| strip_word(&list[at..], words).is_some()));
+    &list[..turn.map_or(list.len(), |(at, _)| at)]
+}
+
+/// The field that a text ends by announcing, as in `Depends on:`, with its values listed below.
+pub fn announced(text: &str) -> Option<Field> {
+    let label = text.lines().next_back()?.trim_end_matches([' ', '*']).strip_suffix(':')?;
+    (label.len() < 24).then(|| Field::named(&fold(label)))?
+}
+
+/// The IDs that open an item of such a list, without its description.
+pub fn listed_value(item: &str) -> Option<&str> {
+    item.split(':').next().filter(|start| crate::model::id::starts_with_id(start))
+}
+
+impl Annotations {
+    pub(super) fn read(&mut self, text: &Text) {
+        // Most of a task is prose that names no ID.
+        if !["REQ-", "TRD-", "AC"].iter().any(|prefix| text.contains(prefix)) {
+            return;
+        }
+        for (field, value) in brackets(text) {
+            self.add(field, text, value);
+        }
+        // `[satisfies REQ-001](3h)` is a link to Markdown.
+        for (linked, _) in text.marked().filter(|(_, mark)| matches!(mark, Mark::Link(..))) {
+            if let Some((field, value)) = annotation(linked) {
+                self.add(field, text, value);
+            }
+        }
+        let mut lines = text.lines().peekable();
+        while let Some(line) = lines.next() {
+            for part in line.split('|').map(str::trim_start) {
+                let Some(found) =
+                    labelled_as(part, &["satisfies", "verifies", "dep", "validates", "prd"])
+                else {
+                    continue;
+                };
+                let Some(field) = Field::named(&found.label).filter(|_| !part.starts_with('['))
+                else {
+                    continue;
+                };
+                let mut value = Span::of(found.value, text);
+                // A long list wraps.
+                while let Some(next) = lines.next_if(|next| crate::model::id::starts_with_id(next))
+                {
+                    value.end = Span::of(next, text).end;
+                }
+                let value = &text[value.range()];
+                self.add(field, text, value.split('[').next().unwrap_or(value));
+            }
+        }
+    }
+
+    pub(super) fn add(&mut self, field: Field, text: &Text, value: &str) {
+        let (list, kind) = match field {
+            Field::Satisfies => (&mut self.satisfies, IdKind::Requirement),
+            Field::Verifies => (&mut self.verifies, IdKind::Task),
+            Field::Depends => (&mut self.depends, IdKind::Task),
+            Field::Validates => (&mut self.validates, IdKind::Criterion),
+        };
+        list.extend(without_remarks(value).flat_map(|part| citations(text, part, kind)));
+    }
+
+    pub(super) fn merge(&mut self, other: &Self) {
+        let extend = |list: &mut Vec<Citation>, more: &[Citation]| list.extend_from_slice(more);
+        extend(&mut self.satisfies, &other.satisfies);
+        extend(&mut self.verifies, &other.verifies);
+        extend(&mut self.depends, &other.depends);
+        extend(&mut self.validates, &other.validates);
+    }
+}

@@ -1,0 +1,280 @@
+//! Finding a TRD's tasks, in each form in which they are written.
+
+use rustc_hash::FxHashMap;
+
+use super::annotation::{Field, announced, listed_value};
+use super::{Annotations, Task, Trd};
+use crate::formats::shared::outline::{Outline, Stance, continues_a_mention, unnumbered};
+use crate::model::id::{self, Id, IdKind, Mention};
+use crate::text::markdown::{
+    Block, BlockKind, Mark, Markdown, Row, Table, Text, fold, strip_separator,
+};
+use crate::text::source::Span;
+
+/// A task may be stated once in each form. The last two define only when nothing else does.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+enum Form {
+    BoldCheckbox,
+    Checkbox,
+    Heading,
+    Paragraph,
+    Bullet,
+    Row,
+}
+
+/// One statement of a task, or of several: `TRD-038-TEST/TRD-039-TEST`.
+struct Statement<'a> {
+    form: Form,
+    ids: Vec<Mention>,
+    /// What follows the IDs on their line.
+    title: &'a str,
+    /// Where the heading above it starts.
+    section: usize,
+    in_commentary: bool,
+    ticked: bool,
+    /// It may well be about a task that is stated elsewhere, so a repeat is no duplicate.
+    in_passing: bool,
+    cites: Annotations,
+}
+
+impl Statement<'_> {
+    fn is_annotated(&self) -> bool {
+        self.cites.all().next().is_some()
+    }
+
+    /// A sprint's checklist names a task again, with its title or a remark and nothing more.
+    fn only_lists(&self, first: &Self) -> bool {
+        self.section != first.section
+            && !self.is_annotated()
+            && (self.in_commentary || fold(first.title).starts_with(&fold(self.title)))
+    }
+}
+
+/// How far a statement's annotations reach.
+#[derive(Clone, Copy)]
+enum Reach {
+    Item { end: usize },
+    Section { level: usize },
+}
+
+impl Reach {
+    fn includes(self, block: &Block) -> bool {
+        match (self, &block.kind) {
+            (Self::Item { end }, _) => block.span.start < end,
+            (_, BlockKind::Rule) => false,
+            (Self::Section { level }, _) => block.heading_level().is_none_or(|other| other > level),
+        }
+    }
+}
+
+pub fn read(markdown: &Markdown) -> Trd {
+    let mut statements = in_prose(markdown);
+    let mut trd = Trd::default();
+    if statements.iter().any(|statement| statement.form != Form::Bullet) {
+        // Among other forms, a bullet is a task only when it brings a new ID and annotations.
+        let stated = statements.iter().filter(|statement| statement.form != Form::Bullet);
+        let known: rustc_hash::FxHashSet<_> =
+            stated.flat_map(|s| &s.ids).map(|mention| mention.id.clone()).collect();
+        statements.retain(|s| {
+            s.form != Form::Bullet || (!known.contains(&s.ids[0].id) && s.is_annotated())
+        });
+        if !statements.iter().any(Statement::is_annotated) {
+            // Lines that only talk about a few of a table's tasks do not take its place.
+            let mut tables = Vec::new();
+            let mut rows = in_tables(markdown, &mut tables);
+            let in_rows: rustc_hash::FxHashSet<_> = rows.iter().map(|row| &row.ids[0].id).collect();
+            if in_rows.len() > known.len()
+                && known.iter().all(|id| in_rows.contains(id))
+                && rows.iter().any(Statement::is_annotated)
+            {
+                rows.extend(statements.into_iter().map(|s| Statement { in_passing: true, ..s }));
+                (statements, trd.tables) = (rows, tables);
+            }
+        }
+    } else {
+        let rows = in_tables(markdown, &mut trd.tables);
+        if !rows.is_empty() {
+            statements = rows;
+        }
+    }
+    let mut positions: FxHashMap<Id, usize> = FxHashMap::default();
+    let mut stated: FxHashMap<(&Id, Form), (Span, &Statement)> = FxHashMap::default();
+    // A verification report, filed beside its TRD, goes over the same tasks round after round.
+    let is_report =
+        markdown.title().is_some_and(|title| fold(title).contains("verification report"));
+    for statement in &statements {
+        for mention in &statement.ids {
+            let (span, first) =
+                *stated.entry((&mention.id, statement.form)).or_insert((mention.span, statement));
+            if span != mention.span
+                && !statement.in_passing
+                && !is_report
+                && !statement.only_lists(first)
+            {
+                trd.repeats.push((mention.clone(), span));
+            }
+            let position = *positions.entry(mention.id.clone()).or_insert_with(|| {
+                let Mention { id, span } = mention.clone();
+                trd.tasks.push(Task { id, span, ticked: false, cites: Annotations::default() });
+                trd.tasks.len() - 1
+            });
+            trd.tasks[position].ticked |= statement.ticked;
+            trd.tasks[position].cites.merge(&statement.cites);
+        }
+    }
+    trd
+}
+
+fn in_prose(markdown: &Markdown) -> Vec<Statement<'_>> {
+    let mut statements: Vec<Statement> = Vec::new();
+    let mut open: Vec<(usize, Reach)> = Vec::new();
+    let mut outline = Outline::default();
+    let mut section = 0;
+    // A field whose values are being listed, and the depth at which they stand.
+    let mut listing: Option<(Field, usize)> = None;
+    for block in &markdown.blocks {
+        open.retain(|(_, reach)| reach.includes(block));
+        let opened = opening(block).filter(|(form, ids, _)| {
+            // Inside a task, a plain line that starts with an ID only talks about that task.
+            let inner = open.last().map(|&(index, _)| &statements[index]);
+            let same = inner.is_some_and(|outer| outer.ids[0].id == ids[0].id);
+            inner.is_none()
+                || !(*form == Form::Bullet
+                    || matches!(form, Form::Checkbox | Form::Heading) && same)
+        });
+        if let Some(level) = block.heading_level() {
+            outline.enter(
+                level,
+                if opened.is_none() { Stance::of(&block.text) } else { Stance::Defines },
+            );
+            section = if opened.is_none() { block.span.start } else { section };
+        }
+        listing = listing
+            .filter(|&(_, depth)| block.is_item() && block.depth >= depth && opened.is_none());
+        if let Some((form, ids, title)) = opened {
+            // `TRD-001 passes review` goes on as a sentence.
+            let is_sentence = strip_separator(title).is_none()
+                && title.trim_start().starts_with(char::is_lowercase);
+            let reach = match block.kind {
+                BlockKind::Item { .. } => Reach::Item { end: block.span.end },
+                _ => Reach::Section { level: block.heading_level().unwrap_or(usize::MAX) },
+            };
+            if !block.is_item() {
+                open.clear();
+            }
+            open.push((statements.len(), reach));
+            let ticked = matches!(block.kind, BlockKind::Item { checked: Some(true) });
+            let (in_passing, cites) = (is_sentence || outline.in_recap(), Annotations::default());
+            let in_commentary = outline.stance() == Stance::Comments;
+            statements.push(Statement {
+                form,
+                ids,
+                title,
+                section,
+                in_commentary,
+                ticked,
+                in_passing,
+                cites,
+            });
+        }
+        if let Some(&(index, _)) = open.last() {
+            let cites = &mut statements[index].cites;
+            block.texts().for_each(|text| cites.read(text));
+            if let Some(((field, _), value)) = listing.zip(listed_value(&block.text)) {
+                cites.add(field, &block.text, value);
+            }
+            let below = block.depth + usize::from(block.is_item());
+            listing = announced(&block.text).map(|field| (field, below)).or(listing);
+        }
+    }
+    statements
+}
+
+/// The form, the IDs, and the rest of the line.
+fn opening(block: &Block) -> Option<(Form, Vec<Mention>, &str)> {
+    let text = &block.text;
+    let line = match block.kind {
+        BlockKind::Heading(_) => unnumbered(text).trim_start_matches("Task "),
+        _ => text.trim_start_matches(|c: char| !c.is_alphanumeric()),
+    };
+    let (ids, rest) = leading_tasks(text, line)?;
+    let bold = text.opening(line, &Mark::Strong).is_some();
+    let separated = strip_separator(rest).is_some();
+    // Markdown knows two states of a checkbox, and people write more: `[~]`, `[-]`, `[✓]`.
+    let boxed = text
+        .strip_prefix('[')
+        .and_then(|rest| rest.split_once(']'))
+        .is_some_and(|(mark, _)| mark.chars().count() < 2);
+    let form = match block.kind {
+        BlockKind::Heading(_) => Form::Heading,
+        BlockKind::Item { checked } if (boxed || checked.is_some()) && bold => Form::BoldCheckbox,
+        BlockKind::Item { checked } if boxed || checked.is_some() => Form::Checkbox,
+        BlockKind::Item { .. } if separated => Form::Bullet,
+        BlockKind::Paragraph if bold && separated && block.depth == 0 => Form::Paragraph,
+        _ => return None,
+    };
+    Some((form, ids, rest))
+}
+
+/// The task IDs that `line` starts with, and what follows them.
+fn leading_tasks<'a>(text: &Text, mut line: &'a str) -> Option<(Vec<Mention>, &'a str)> {
+    let mut ids = Vec::new();
+    loop {
+        let (mention, rest) =
+            id::leading(text, line).filter(|(m, _)| m.id.kind() == IdKind::Task)?;
+        ids.push(mention);
+        match rest.trim_start().strip_prefix('/') {
+            Some(next) if ids.len() < 32 => line = next,
+            _ => return (!continues_a_mention(rest)).then_some((ids, rest)),
+        }
+    }
+}
+
+/// A table that only repeats tasks of earlier tables is a plan or a matrix, and defines nothing.
+fn in_tables<'a>(markdown: &Markdown, defining: &mut Vec<Table>) -> Vec<Statement<'a>> {
+    let mut statements = Vec::new();
+    let mut known = rustc_hash::FxHashSet::default();
+    for table in markdown.tables() {
+        let fields: Vec<_> = table.names().iter().map(|name| Field::named(name)).collect();
+        let rows: Vec<_> = table.rows.iter().filter_map(|row| in_row(row, &fields)).collect();
+        let repeated = rows.iter().filter(|row| known.contains(&row.ids[0].id)).count();
+        if repeated * 2 < rows.len() {
+            known.extend(rows.iter().map(|row| row.ids[0].id.clone()));
+            statements.extend(rows);
+            defining.push(table.clone());
+        }
+    }
+    statements
+}
+
+fn in_row<'a>(row: &Row, fields: &[Option<Field>]) -> Option<Statement<'a>> {
+    let start = usize::from(row.value(0).parse::<u32>().is_ok());
+    let first = &row.cell(start)?.text;
+    let (ids, _) = leading_tasks(first, first)?;
+    let mut cites = Annotations::default();
+    for (column, cell) in row.cells.iter().enumerate() {
+        // An unnamed column that holds a list of IDs says by their kind what it is.
+        let kind = id::leading(&cell.text, &cell.text)
+            .filter(|_| column > start + 1)
+            .map(|(m, _)| m.id.kind());
+        let field = fields.get(column).copied().flatten().or(match kind {
+            Some(IdKind::Requirement) => Some(Field::Satisfies),
+            Some(IdKind::Criterion) if fields.is_empty() => Some(Field::Validates),
+            _ => None,
+        });
+        match field.filter(|_| !cell.text.contains('[')) {
+            Some(field) => cites.add(field, &cell.text, &cell.text),
+            None => cites.read(&cell.text),
+        }
+    }
+    Some(Statement {
+        form: Form::Row,
+        ids,
+        title: "",
+        section: 0,
+        in_commentary: false,
+        ticked: false,
+        in_passing: false,
+        cites,
+    })
+}

@@ -1,0 +1,165 @@
+//! The revisions that one file or folder has had, through renames.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::rc::Rc;
+
+use gix::ObjectId;
+use rustc_hash::FxHashSet;
+
+use super::tree::Entry;
+use super::{Commit, File, Git};
+use crate::error::Result;
+use crate::text::path::{self, RepoPath};
+
+/// A state of the file or folder, and the commit that gave it that state.
+#[derive(Debug, Clone)]
+pub struct Revision {
+    pub commit: ObjectId,
+    pub path: Rc<str>,
+    entry: Entry,
+}
+
+#[derive(Debug, Default)]
+pub struct Trail {
+    /// Newest first.
+    pub revisions: Vec<Revision>,
+    /// A shallow clone ended before the file's history did.
+    pub cut_short: bool,
+}
+
+/// Where a walk ends. By default, that is where the file was created.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Reach {
+    /// Go no further back than this commit.
+    pub commit: Option<ObjectId>,
+    /// Go no further back than the state at this time, in seconds since the epoch.
+    pub time: Option<i64>,
+    /// Go on through commits that lack the file, until its last earlier life.
+    pub past_absence: bool,
+}
+
+/// Given a revision, and the files that its commit removed, the path that it was renamed from.
+pub type Renamed<'a> = &'a dyn Fn(&Revision, Vec<(RepoPath, File)>) -> Result<Option<String>>;
+
+/// A commit, and what it holds along the path: its root, each folder, and last the file.
+struct Step {
+    commit: Commit,
+    path: Rc<str>,
+    chain: Vec<Option<Entry>>,
+    /// No later commit on this line had the file.
+    searching: bool,
+}
+
+impl Step {
+    fn entry(&self) -> Option<Entry> {
+        self.chain.last().copied().flatten()
+    }
+}
+
+impl Git {
+    /// Most commits leave most folders alone, so the lookup stops at the first that `later` shares.
+    fn step(&self, commit: Commit, path: Rc<str>, later: Option<&Step>) -> Result<Step> {
+        let mut chain = vec![Some(Entry::Folder(commit.tree))];
+        for (depth, name) in path.split('/').enumerate() {
+            if let Some(later) = later.filter(|later| later.chain[depth] == chain[depth]) {
+                chain.extend_from_slice(&later.chain[depth + 1..]);
+                break;
+            }
+            chain.push(match chain[depth] {
+                Some(Entry::Folder(tree)) => self.child(tree, name)?,
+                _ => None,
+            });
+        }
+        let searching = chain.last() == Some(&None) && later.is_none_or(|later| later.searching);
+        Ok(Step { commit, path, chain, searching })
+    }
+
+    /// Every parent of a merge is followed: an ID that lived only on a side branch was still used.
+    pub fn trail(
+        &self,
+        tips: &[ObjectId],
+        path: &str,
+        reach: Reach,
+        renamed: Renamed,
+    ) -> Result<Trail> {
+        let mut trail = Trail::default();
+        let mut queue = Queue::default();
+        for &tip in tips {
+            let step = self.step(self.commit(tip)?, path.into(), None)?;
+            if step.entry().is_some() || reach.past_absence {
+                queue.push(step);
+            }
+        }
+        while let Some(step) = queue.pop() {
+            let Step { commit, path, .. } = &step;
+            let revision =
+                step.entry().map(|entry| Revision { commit: commit.id, path: path.clone(), entry });
+            let at_end = reach.commit == Some(commit.id)
+                || reach.time.is_some_and(|time| commit.committed <= time);
+            let mut inherited = false;
+            for &parent in commit.parents.iter().filter(|_| !at_end) {
+                let Some(parent) = self.try_commit(parent)? else {
+                    trail.cut_short = true;
+                    continue;
+                };
+                let mut earlier = self.step(parent, path.clone(), Some(&step))?;
+                if let Some(revision) = revision.as_ref().filter(|_| earlier.entry().is_none()) {
+                    let removed = self.removed(earlier.commit.tree, commit.tree)?;
+                    let removed = removed.into_iter().filter(|(path, _)| path::is_markdown(path));
+                    let removed = removed.map(|(path, id)| (path.into(), File::Blob(id))).collect();
+                    if let Some(old_path) = renamed(revision, removed)? {
+                        earlier = self.step(earlier.commit, old_path.into(), None)?;
+                    }
+                }
+                inherited |= earlier.entry() == step.entry() && earlier.path == step.path;
+                if earlier.entry().is_some() || (reach.past_absence && earlier.searching) {
+                    queue.push(earlier);
+                }
+            }
+            trail.revisions.extend(revision.filter(|_| !inherited));
+        }
+        Ok(trail)
+    }
+
+    /// The file of a revision, or each file in its folder.
+    pub fn files(&self, revision: &Revision) -> Result<Vec<(RepoPath, File)>> {
+        let mut files = Vec::new();
+        let mut add = |path: &str, entry| {
+            if let Entry::File(id) = entry {
+                files.push((path.into(), File::Blob(id)));
+            }
+        };
+        match revision.entry {
+            Entry::Folder(tree) => self.walk(tree, &revision.path, &mut add)?,
+            entry => add(&revision.path, entry),
+        }
+        Ok(files)
+    }
+}
+
+/// Commits to visit, each once: newest first, and in the order found when times tie.
+#[derive(Default)]
+struct Queue {
+    order: BinaryHeap<(i64, Reverse<usize>)>,
+    steps: Vec<Option<Step>>,
+    seen: FxHashSet<ObjectId>,
+}
+
+impl Queue {
+    fn push(&mut self, step: Step) {
+        if self.seen.insert(step.commit.id) {
+            self.order.push((step.commit.committed, Reverse(self.steps.len())));
+            self.steps.push(Some(step));
+        }
+    }
+
+    fn pop(&mut self) -> Option<Step> {
+        let (_, Reverse(index)) = self.order.pop()?;
+        let step = self.steps[index].take();
+        if self.order.is_empty() {
+            self.steps.clear();
+        }
+        step
+    }
+}

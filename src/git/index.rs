@@ -1,0 +1,238 @@
+//! The index: what is about to be committed.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use gix::ObjectId;
+use gix::bstr::ByteSlice;
+use gix::index::entry::{Flags, Mode, Stat, stat};
+use gix::index::extension::Tree as CachedTree;
+
+use super::tree::Entry;
+use super::{File, Git};
+use crate::error::{Context, Error, Result};
+use crate::text::path;
+
+pub struct Index {
+    pub(super) file: gix::index::File,
+}
+
+/// A path whose staged state differs from a commit's.
+pub struct Difference {
+    pub path: String,
+    pub committed: Option<Entry>,
+}
+
+fn entry_of(entry: &gix::index::Entry) -> Option<Entry> {
+    match entry.mode {
+        // `git add -N` stages a name only, and a commit leaves it out.
+        _ if entry.flags.contains(Flags::INTENT_TO_ADD) => None,
+        Mode::SYMLINK => Some(Entry::Link(entry.id)),
+        Mode::DIR => Some(Entry::Folder(entry.id)),
+        Mode::COMMIT => None,
+        _ => Some(Entry::File(entry.id)),
+    }
+}
+
+impl Index {
+    /// Reads the file that `GIT_INDEX_FILE` names, as under `git commit -a`, or else the usual one.
+    pub fn open(git: &Git) -> Result<Self> {
+        let (mut path, hash) = (git.repo.index_path(), git.repo.object_hash());
+        if let Some(named) = std::env::var_os("GIT_INDEX_FILE") {
+            // Git names it from the root, and a hook may have changed directory since.
+            let from_root = git.work_tree().map(|root| root.join(named));
+            path = from_root.filter(|path| path.exists()).unwrap_or(path);
+            if !path.exists() {
+                let path = path.display();
+                return Err(Error::new(format!(
+                    "GIT_INDEX_FILE names {path}, which does not exist"
+                )));
+            }
+        }
+        // Git does not verify the checksum when it reads the index either.
+        let file = gix::index::File::at_or_default(path, hash, true, Default::default());
+        Ok(Self { file: file.context("cannot read the index")? })
+    }
+
+    fn path_of(&self, entry: &gix::index::Entry) -> Cow<'_, str> {
+        entry.path(&self.file).to_str_lossy()
+    }
+
+    fn below(&self, folder: &str) -> &[gix::index::Entry] {
+        if folder.is_empty() {
+            return self.file.entries();
+        }
+        self.file.prefixed_entries(format!("{folder}/").as_bytes().as_bstr()).unwrap_or_default()
+    }
+
+    /// Visits every staged file and link, opening the folders of a sparse index. The flag says that
+    /// a sparse checkout keeps the file off the disk.
+    pub fn walk(&self, git: &Git, visit: &mut dyn FnMut(&str, Entry, bool)) -> Result<()> {
+        for staged in self.file.entries() {
+            let path = self.path_of(staged);
+            match entry_of(staged) {
+                Some(Entry::Folder(tree)) => {
+                    git.walk(tree, path.trim_end_matches('/'), &mut |p, entry| {
+                        visit(p, entry, true)
+                    })?;
+                }
+                Some(entry) => visit(&path, entry, staged.flags.contains(Flags::SKIP_WORKTREE)),
+                None => {}
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn entry(&self, git: &Git, path: &str) -> Result<Option<Entry>> {
+        if let Some(staged) = self.file.entry_by_path(path.into()) {
+            return Ok(entry_of(staged));
+        }
+        for (slash, _) in path.match_indices('/').filter(|_| self.file.is_sparse()) {
+            let (folder, rest) = path.split_at(slash + 1);
+            if let Some(sparse) = self.file.entry_by_path(folder.into()) {
+                return git.entry(sparse.id, rest);
+            }
+        }
+        Ok(None)
+    }
+
+    pub(super) fn tracks(&self, path: &str) -> bool {
+        self.file.entry_index_by_path(path.into()).is_ok()
+    }
+
+    pub(super) fn tracks_below(&self, folder: &str) -> bool {
+        !self.below(folder).is_empty()
+    }
+
+    pub fn is_unmerged(&self, path: &str) -> bool {
+        let found = self.file.entry_index_by_path(path.into());
+        found.is_ok_and(|index| self.file.entry(index).stage_raw() != 0)
+    }
+
+    /// Every folder that holds a staged file, the root included.
+    pub(super) fn folders(&self) -> Vec<String> {
+        let mut folders = vec![String::new()];
+        let mut previous: &[u8] = b"";
+        for entry in self.file.entries() {
+            let path = entry.path(&self.file).as_bytes();
+            let folder = &path[..memchr::memrchr(b'/', path).map_or(0, |slash| slash + 1)];
+            if folder != previous {
+                let new = memchr::memchr_iter(b'/', folder)
+                    .filter(|&at| !previous.starts_with(&folder[..=at]));
+                folders.extend(new.map(|at| folder[..at].to_str_lossy().into_owned()));
+                previous = folder;
+            }
+        }
+        folders
+    }
+
+    /// A file on disk, with its blob's ID when it is the staged one, so that it is parsed only once.
+    pub fn disk_file(&self, git: &Git, path: &str, full: &Path) -> File {
+        let id = self.file.entry_by_path(path.into()).and_then(|staged| {
+            let metadata = gix::index::fs::Metadata::from_path_no_follow(full).ok()?;
+            let found = Stat::from_fs(&metadata).ok()?;
+            let exact = stat::Options { use_nsec: true, ..Default::default() };
+            if staged.flags.contains(Flags::INTENT_TO_ADD) || found.size != staged.stat.size {
+                return None;
+            }
+            if found.matches(&staged.stat, exact)
+                && !staged.stat.is_racy(self.file.timestamp(), exact)
+            {
+                return Some(staged.id);
+            }
+            let file = File::Disk(full.to_owned(), None);
+            git.hash(&file.read(None, crate::text::limits::DOCUMENT_BYTES).ok()?)
+        });
+        File::Disk(full.to_owned(), id)
+    }
+
+    /// Where the index differs from `tree`. Git keeps the ID of each staged folder that has not
+    /// changed since it was last written, so only the others are opened.
+    pub fn differences(&self, git: &Git, tree: ObjectId) -> Result<Vec<Difference>> {
+        let mut found = Vec::new();
+        let mut pending = vec![(String::new(), tree, self.file.tree())];
+        while let Some((folder, tree, cached)) = pending.pop() {
+            if cached.is_some_and(|cached| cached.num_entries.is_some() && cached.id == tree) {
+                continue;
+            }
+            let mut committed: rustc_hash::FxHashMap<_, _> =
+                git.children(tree)?.into_iter().collect();
+            let cached_children = cached_children(cached);
+            for (name, staged) in self.children(git, &folder)? {
+                let path = path::child(&folder, &name);
+                let old = committed.remove(&name);
+                match (staged, old) {
+                    (Staged::Entry(staged), Some(old)) if staged == old => {}
+                    (Staged::Folder | Staged::Entry(Entry::Folder(_)), _) => {
+                        let tree = match old {
+                            Some(Entry::Folder(tree)) => tree,
+                            _ => tree.kind().empty_tree(),
+                        };
+                        if let Some(Entry::File(_) | Entry::Link(_)) = old {
+                            found.push(Difference { path: path.clone(), committed: old });
+                        }
+                        pending.push((path, tree, cached_children.get(name.as_bytes()).copied()));
+                    }
+                    (_, Some(old @ Entry::Folder(_))) => {
+                        found.push(Difference { path, committed: None });
+                        committed.insert(name, old);
+                    }
+                    (_, committed) => found.push(Difference { path, committed }),
+                }
+            }
+            for (name, old) in committed {
+                let path = path::child(&folder, &name);
+                let mut removed = |path: &str, old| {
+                    found.push(Difference { path: path.into(), committed: Some(old) })
+                };
+                match old {
+                    Entry::Folder(tree) => git.walk(tree, &path, &mut removed)?,
+                    _ => removed(&path, old),
+                }
+            }
+        }
+        Ok(found)
+    }
+
+    /// What is staged directly in `folder`.
+    fn children(&self, git: &Git, folder: &str) -> Result<Vec<(String, Staged)>> {
+        let mut rest = self.below(folder);
+        let skip = if folder.is_empty() { 0 } else { folder.len() + 1 };
+        let sparse = rest.first().is_none_or(|first| first.path(&self.file).len() == skip);
+        if sparse && let Some(Entry::Folder(tree)) = self.entry(git, &format!("{folder}/"))? {
+            let children = git.children(tree)?.into_iter();
+            return Ok(children.map(|(name, entry)| (name, Staged::Entry(entry))).collect());
+        }
+        let mut children = Vec::new();
+        while let Some(first) = rest.first() {
+            let full = first.path(&self.file).as_bytes();
+            let (name, staged, taken) = match memchr::memchr(b'/', &full[skip..]) {
+                Some(slash) if skip + slash + 1 < full.len() => {
+                    let prefix = &full[..=skip + slash];
+                    let taken = rest.partition_point(|e| e.path(&self.file).starts_with(prefix));
+                    (&full[skip..skip + slash], Some(Staged::Folder), taken)
+                }
+                _ if first.stage_raw() != 0 => (&full[skip..], Some(Staged::Unmerged), 1),
+                slash => {
+                    let name = &full[skip..slash.map_or(full.len(), |slash| skip + slash)];
+                    (name, entry_of(first).map(Staged::Entry), 1)
+                }
+            };
+            children.extend(staged.map(|staged| (name.to_str_lossy().into_owned(), staged)));
+            rest = &rest[taken.max(1)..];
+        }
+        children.dedup_by(|a, b| a.0 == b.0);
+        Ok(children)
+    }
+}
+
+enum Staged {
+    Entry(Entry),
+    Folder,
+    Unmerged,
+}
+
+fn cached_children(cached: Option<&CachedTree>) -> rustc_hash::FxHashMap<&[u8], &CachedTree> {
+    let children = cached.into_iter().flat_map(|cached| &cached.children);
+    children.map(|child| (child.name.as_slice(), child)).collect()
+}

@@ -1,0 +1,21 @@
+//! The work tree, the index, commits, history and the journal. Only this part reads a repository.
+
+mod file;
+mod history;
+mod index;
+mod journal;
+mod origin;
+mod repository;
+mod subprocess;
+mod tree;
+pub mod work_tree;
+mod workspace;
+
+pub use file::{File, ReadError};
+pub use history::{Reach, Revision};
+pub use journal::Journal;
+pub use origin::Origin;
+pub use repository::{Commit, Git, short};
+pub use subprocess::hooks_folder;
+pub use tree::Entry;
+pub use workspace::Workspace;

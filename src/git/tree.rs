@@ -1,0 +1,111 @@
+//! Git trees: listing one, and finding a path in one.
+
+use gix::ObjectId;
+use gix::objs::tree::EntryKind;
+use gix::objs::{Kind, TreeRefIter};
+
+use super::Git;
+use crate::error::{Error, Result};
+use crate::text::path;
+
+/// What a path holds, in a tree or in the index. Submodules are passed over.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Entry {
+    File(ObjectId),
+    Link(ObjectId),
+    Folder(ObjectId),
+}
+
+impl Git {
+    /// Calls `visit` for each entry of one tree, in git's order, while it returns `true`.
+    fn scan(&self, tree: ObjectId, mut visit: impl FnMut(&[u8], Entry) -> bool) -> Result<()> {
+        let data = self.object(tree, Kind::Tree)?;
+        for entry in TreeRefIter::from_bytes(&data, tree.kind()) {
+            let entry =
+                entry.map_err(|error| Error::new(format!("cannot read tree {tree}: {error}")))?;
+            let id = entry.oid.to_owned();
+            let found = match entry.mode.kind() {
+                EntryKind::Tree => Entry::Folder(id),
+                EntryKind::Blob | EntryKind::BlobExecutable => Entry::File(id),
+                EntryKind::Link => Entry::Link(id),
+                EntryKind::Commit => continue,
+            };
+            if !visit(entry.filename, found) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn children(&self, tree: ObjectId) -> Result<Vec<(String, Entry)>> {
+        let mut children = Vec::new();
+        self.scan(tree, |name, entry| {
+            children.push((String::from_utf8_lossy(name).into_owned(), entry));
+            true
+        })?;
+        Ok(children)
+    }
+
+    pub(super) fn child(&self, tree: ObjectId, name: &str) -> Result<Option<Entry>> {
+        let mut found = None;
+        self.scan(tree, |other, entry| {
+            found = (other == name.as_bytes()).then_some(entry);
+            found.is_none()
+        })?;
+        Ok(found)
+    }
+
+    pub(super) fn entry(&self, tree: ObjectId, path: &str) -> Result<Option<Entry>> {
+        let mut found = Some(Entry::Folder(tree));
+        for name in path.split('/').filter(|name| !name.is_empty()) {
+            let Some(Entry::Folder(folder)) = found else { return Ok(None) };
+            found = self.child(folder, name)?;
+        }
+        Ok(found)
+    }
+
+    /// Visits every file and link below `tree`, which stands at `folder`.
+    pub fn walk(
+        &self,
+        tree: ObjectId,
+        folder: &str,
+        visit: &mut dyn FnMut(&str, Entry),
+    ) -> Result<()> {
+        let mut pending = vec![(folder.to_owned(), tree)];
+        while let Some((folder, tree)) = pending.pop() {
+            self.scan(tree, |name, entry| {
+                let path = path::child(&folder, &String::from_utf8_lossy(name));
+                match entry {
+                    Entry::Folder(tree) => pending.push((path, tree)),
+                    _ => visit(&path, entry),
+                }
+                true
+            })?;
+        }
+        Ok(())
+    }
+
+    /// The files of `old` whose paths `new` lacks. Folders that did not change are not opened.
+    pub(super) fn removed(&self, old: ObjectId, new: ObjectId) -> Result<Vec<(String, ObjectId)>> {
+        let mut removed = Vec::new();
+        let mut pending = vec![(String::new(), old, new)];
+        while let Some((folder, old, new)) = pending.pop() {
+            let kept: rustc_hash::FxHashMap<_, _> = self.children(new)?.into_iter().collect();
+            for (name, entry) in self.children(old)? {
+                let path = path::child(&folder, &name);
+                match (entry, kept.get(&name)) {
+                    (Entry::File(id), None) => removed.push((path, id)),
+                    (Entry::Folder(old), Some(&Entry::Folder(new))) if old != new => {
+                        pending.push((path, old, new));
+                    }
+                    (Entry::Folder(old), None) => {
+                        pending.push((path, old, old.kind().empty_tree()))
+                    }
+                    _ => {}
+                }
+            }
+        }
+        removed.sort();
+        Ok(removed)
+    }
+}

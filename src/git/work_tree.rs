@@ -1,0 +1,114 @@
+//! The files on disk, less those that git ignores.
+
+use std::path::{Path, PathBuf};
+
+use gix::index::entry::Mode;
+use gix::worktree::stack::state::ignore::Source as IgnoreSource;
+use walkdir::WalkDir;
+
+use super::Git;
+use super::index::Index;
+use crate::error::{Context, Result};
+use crate::text::path;
+
+pub const KAIROS: &str = ".kairos";
+
+pub struct Ignores<'a> {
+    stack: gix::AttributeStack<'a>,
+    index: &'a Index,
+}
+
+impl<'a> Ignores<'a> {
+    pub fn new(git: &'a Git, index: &'a Index) -> Result<Self> {
+        let stack =
+            git.repo.excludes(&index.file, None, IgnoreSource::WorktreeThenIdMappingIfNotSkipped);
+        Ok(Self { stack: stack.context("cannot read the ignore rules")?, index })
+    }
+
+    /// Whether a rule names this path, tracked or not.
+    pub fn matches(&mut self, path: &str, mode: Mode) -> bool {
+        self.stack.at_path(path, Some(mode)).is_ok_and(|found| found.is_excluded())
+    }
+
+    fn hides_file(&mut self, path: &str) -> bool {
+        !self.index.tracks(path) && self.matches(path, Mode::FILE)
+    }
+
+    fn hides_folder(&mut self, path: &str) -> bool {
+        self.matches(path, Mode::DIR) && !self.index.tracks_below(path)
+    }
+}
+
+pub struct Found {
+    pub path: String,
+    pub full: PathBuf,
+    pub kind: FoundKind,
+    /// Git ignores it, and it is listed only because it lies in `.kairos/`.
+    pub ignored: bool,
+}
+
+pub enum FoundKind {
+    File,
+    Link,
+    /// A folder that could not be listed, and why.
+    Closed(String),
+}
+
+fn relative(root: &Path, full: &Path) -> String {
+    let path = full.strip_prefix(root).unwrap_or(full).to_string_lossy();
+    if cfg!(windows) { path.replace('\\', "/") } else { path.into_owned() }
+}
+
+/// The wanted files below `folder`. Links to folders are not followed, so there is no loop.
+pub fn walk(
+    root: &Path,
+    folder: &str,
+    mut ignores: Option<&mut Ignores>,
+    wanted: impl Fn(&str) -> bool,
+) -> Vec<Found> {
+    let in_kairos = |path: &str| path.split('/').any(|name| name == KAIROS);
+    let mut found = Vec::new();
+    let mut entries = WalkDir::new(root.join(folder)).min_depth(1).into_iter();
+    while let Some(entry) = entries.next() {
+        let entry = match entry {
+            Ok(entry) => entry,
+            Err(error) => {
+                let full = error.path().unwrap_or(root).to_owned();
+                let cause = error.io_error().map(ToString::to_string).unwrap_or_default();
+                let kind = FoundKind::Closed(format!("the folder cannot be listed: {cause}"));
+                found.push(Found { path: relative(root, &full), full, kind, ignored: false });
+                continue;
+            }
+        };
+        let path = relative(root, entry.path());
+        let file_type = entry.file_type();
+        if file_type.is_dir() {
+            let name = path::file_name(&path);
+            let skipped = match &mut ignores {
+                _ if name == ".git" => true,
+                Some(ignores) => {
+                    (!in_kairos(&path) && ignores.hides_folder(&path))
+                        || entry.path().join(".git").exists()
+                }
+                None => name == "node_modules",
+            };
+            if skipped {
+                entries.skip_current_dir();
+            }
+        } else if (file_type.is_file() || file_type.is_symlink()) && wanted(&path) {
+            let ignored = ignores.as_mut().is_some_and(|ignores| ignores.hides_file(&path));
+            if !ignored || in_kairos(&path) {
+                let kind = if file_type.is_file() { FoundKind::File } else { FoundKind::Link };
+                found.push(Found { path, full: entry.into_path(), kind, ignored });
+            }
+        }
+    }
+    found
+}
+
+/// The `.kairos/` folders beside staged files, found without listing the whole work tree.
+pub fn kairos_folders(root: &Path, index: &Index) -> Vec<String> {
+    let candidates = index.folders().into_iter().map(|folder| path::child(&folder, KAIROS));
+    let is_folder = |path: &String| root.join(path).symlink_metadata().is_ok_and(|m| m.is_dir());
+    candidates.filter(is_folder).collect()
+}

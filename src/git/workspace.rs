@@ -1,0 +1,97 @@
+//! The project that a command runs in: its root, and its repository if it has one.
+
+use std::cell::OnceCell;
+use std::path::{Path, PathBuf};
+
+use gix::index::entry::Mode;
+
+use super::index::Index;
+use super::work_tree::{Ignores, KAIROS};
+use super::{Git, Origin};
+use crate::engine::config::{self, Config};
+use crate::error::{Context, Error, Result};
+use crate::text::{limits, path};
+
+pub struct Workspace {
+    pub root: PathBuf,
+    /// The current directory, relative to the root.
+    here: String,
+    git: Option<Git>,
+    index: OnceCell<Index>,
+}
+
+impl Workspace {
+    /// The root is git's. Outside git it is the nearest folder with a configuration, or this one.
+    pub fn discover() -> Result<Self> {
+        let git = Git::discover()?;
+        let here = Path::new(".").canonicalize().context("cannot read the current directory")?;
+        let root = match &git {
+            Some(git) => git
+                .work_tree()
+                .unwrap_or(&here)
+                .canonicalize()
+                .context("cannot read the work tree")?,
+            None => {
+                here.ancestors().find(|f| f.join(config::FILE).is_file()).unwrap_or(&here).into()
+            }
+        };
+        let here =
+            here.strip_prefix(&root).unwrap_or(Path::new("")).to_string_lossy().replace('\\', "/");
+        Ok(Self { root, here, git, index: OnceCell::new() })
+    }
+
+    pub fn git(&self) -> Option<&Git> {
+        self.git.as_ref()
+    }
+
+    /// The repository, which `what` cannot do without.
+    pub fn require_git(&self, what: &str) -> Result<&Git> {
+        self.git().ok_or_else(|| {
+            Error::new(format!(
+                "{what} needs a git repository, and {} is not in one",
+                self.root.display()
+            ))
+        })
+    }
+
+    pub fn index(&self) -> Result<&Index> {
+        if let Some(index) = self.index.get() {
+            return Ok(index);
+        }
+        let index = Index::open(self.require_git("the index")?)?;
+        Ok(self.index.get_or_init(|| index))
+    }
+
+    pub fn ignores(&self) -> Result<Option<Ignores<'_>>> {
+        self.git().map(|git| Ignores::new(git, self.index()?)).transpose()
+    }
+
+    /// Whether the ignore rules keep a `.kairos/` at the root out of commits.
+    pub fn ignores_kairos(&self) -> Result<bool> {
+        let probe = format!("{KAIROS}/feature_any/01-requirements.md");
+        Ok(self.ignores()?.is_some_and(|mut ignores| ignores.matches(&probe, Mode::FILE)))
+    }
+
+    /// A path from the command line, as a path of the project. `None` when it lies outside.
+    pub fn locate(&self, argument: &Path) -> Option<String> {
+        let text = |path: &Path| path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        if !argument.is_absolute()
+            && let Some(path) = path::resolve(&self.here, &text(argument))
+        {
+            return Some(path);
+        }
+        let full = argument.canonicalize().unwrap_or_else(|_| argument.into());
+        path::resolve("", &text(full.strip_prefix(&self.root).ok()?))
+    }
+
+    pub fn config(&self, origin: Origin) -> Result<Config> {
+        let Some(file) = origin.find(self, config::FILE)? else { return Ok(Config::default()) };
+        match file.read(self.git(), limits::DOCUMENT_BYTES) {
+            Ok(bytes) => Config::parse(bytes),
+            Err(super::ReadError::File(cause)) => {
+                Err(Error::new(format!("{}: {cause}", config::FILE)))
+            }
+            Err(super::ReadError::Repository(error)) => Err(error),
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! The event that started a workflow, and what it says to compare with.
+
+use gix::ObjectId;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::variable;
+use crate::error::{Context, Error, Result};
+use crate::git::{Commit, Git, short};
+
+pub enum Event {
+    PullRequest(PullRequest),
+    Push(Push),
+    MergeGroup(MergeGroup),
+    /// `workflow_run`, with the commit of the run that it follows.
+    FollowUp(String),
+    /// One that describes no change, such as `schedule`.
+    Other(String),
+}
+
+#[derive(Deserialize)]
+pub struct PullRequest {
+    number: u64,
+    base: Branch,
+    head: Branch,
+}
+
+#[derive(Deserialize)]
+struct Branch {
+    sha: String,
+    #[serde(rename = "ref", default)]
+    name: String,
+}
+
+#[derive(Deserialize)]
+pub struct Push {
+    before: String,
+    after: String,
+    #[serde(rename = "ref", default)]
+    name: String,
+    #[serde(default)]
+    forced: bool,
+    #[serde(default)]
+    repository: PushedTo,
+}
+
+#[derive(Deserialize, Default)]
+struct PushedTo {
+    default_branch: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub struct MergeGroup {
+    base_sha: String,
+    head_sha: String,
+}
+
+pub enum Comparison {
+    With(String),
+    /// There is no base, for this reason, so every finding counts.
+    Alone(String),
+}
+
+fn is_null(sha: &str) -> bool {
+    sha.bytes().all(|digit| digit == b'0')
+}
+
+fn read<T: DeserializeOwned>(pointer: &str) -> Result<T> {
+    let path = variable("GITHUB_EVENT_PATH").ok_or(Error::new("GITHUB_EVENT_PATH is not set"))?;
+    let doing = format!("cannot read the event in {path}");
+    let event: Value =
+        serde_json::from_slice(&std::fs::read(&path).context(&doing)?).context(&doing)?;
+    T::deserialize(event.pointer(pointer).unwrap_or(&Value::Null)).context(doing)
+}
+
+impl Event {
+    /// Goes by the name, because payloads overlap: a pull request's may have `before` too.
+    pub fn of_this_run() -> Result<Self> {
+        let name = variable("GITHUB_EVENT_NAME").ok_or_else(|| {
+            Error::new("`reqgate ci` runs in GitHub Actions, and GITHUB_EVENT_NAME is not set")
+                .help("anywhere else, run `reqgate check --base origin/main`")
+        })?;
+        Ok(match name.as_str() {
+            name if name.starts_with("pull_request") => Self::PullRequest(read("/pull_request")?),
+            "push" => Self::Push(read("")?),
+            "merge_group" => Self::MergeGroup(read("/merge_group")?),
+            "workflow_run" => Self::FollowUp(read("/workflow_run/head_sha")?),
+            _ => Self::Other(name),
+        })
+    }
+
+    pub fn deletes_a_ref(&self) -> bool {
+        matches!(self, Self::Push(push) if is_null(&push.after))
+    }
+
+    pub fn pull_request(&self) -> Option<u64> {
+        if let Self::PullRequest(pull_request) = self { Some(pull_request.number) } else { None }
+    }
+
+    /// The commit that the event proposes. A test merge has it as its second parent.
+    pub fn proposed(&self) -> Option<ObjectId> {
+        ObjectId::from_hex(self.proposed_name()?.as_bytes()).ok()
+    }
+
+    fn proposed_name(&self) -> Option<&str> {
+        match self {
+            Self::PullRequest(pull_request) => Some(&pull_request.head.sha),
+            Self::MergeGroup(group) => Some(&group.head_sha),
+            Self::FollowUp(head) => Some(head),
+            Self::Push(_) | Self::Other(_) => None,
+        }
+    }
+
+    /// Some events check out the default branch, which would pass whatever the change holds.
+    pub fn refuse_other_content(&self, git: &Git, checked: &Commit) -> Result<()> {
+        let Some(name) = self.proposed_name() else { return Ok(()) };
+        if let Some(head) = self.proposed()
+            && (checked.parents.contains(&head) || contains(git, checked.id, head)?)
+        {
+            return Ok(());
+        }
+        Err(Error::new(format!(
+            "commit {} does not hold the pull request's content, which is in {name}",
+            short(checked.id)
+        ))
+        .help(
+            "run on `pull_request` with the default checkout, or fetch the pull request's head and \
+             name it with `--rev` (the Action's `rev` input)",
+        ))
+    }
+
+    pub fn comparison(&self, git: &Git, checked: &Commit) -> Result<Comparison> {
+        match self {
+            Self::PullRequest(pull_request) => match checked.parents[..] {
+                // `base.sha` may be older than what the test merge was made on.
+                [base, head] if Some(head) == self.proposed() => Ok(with(git.commit(base)?.id)),
+                _ => pull_request.base.tip(git).map(with),
+            },
+            Self::Push(push) => push.comparison(git, checked),
+            Self::MergeGroup(group) => git.resolve(&group.base_sha).map(with),
+            Self::FollowUp(_) => Ok(Comparison::Alone("A workflow_run event has no base".into())),
+            Self::Other(name) => Ok(Comparison::Alone(format!("A {name} event has no base"))),
+        }
+    }
+}
+
+fn with(base: ObjectId) -> Comparison {
+    Comparison::With(base.to_string())
+}
+
+fn contains(git: &Git, tip: ObjectId, commit: ObjectId) -> Result<bool> {
+    Ok(tip == commit
+        || (git.try_commit(commit)?.is_some() && git.merge_base(tip, commit)? == Some(commit)))
+}
+
+fn fetched(git: &Git, branch: &str) -> Result<Option<ObjectId>> {
+    git.try_resolve(&format!("refs/remotes/origin/{branch}"))
+}
+
+impl Branch {
+    /// The later of what the event says and what was fetched.
+    fn tip(&self, git: &Git) -> Result<ObjectId> {
+        match (fetched(git, &self.name)?, git.try_resolve(&self.sha)?) {
+            (Some(fetched), Some(named)) if !contains(git, fetched, named)? => Ok(named),
+            (Some(fetched), _) => Ok(fetched),
+            (None, _) => git.resolve(&self.sha),
+        }
+    }
+}
+
+impl Push {
+    fn comparison(&self, git: &Git, checked: &Commit) -> Result<Comparison> {
+        let created = is_null(&self.before);
+        let before = if created { None } else { git.try_resolve(&self.before)? };
+        let default = self.repository.default_branch.as_deref();
+        let default = default.filter(|name| self.name != format!("refs/heads/{name}"));
+        let default = default.map(|name| fetched(git, name)).transpose()?.flatten();
+        let caught_up = match default.zip(before) {
+            Some((default, before)) => {
+                let fork = git.merge_base(checked.id, default)?;
+                fork != Some(checked.id) && fork != git.merge_base(before, default)?
+            }
+            None => false,
+        };
+        // Against the old tip, a branch would be blamed for all that it merged or was rebased onto.
+        let candidates =
+            if created || self.forced || caught_up { [default, before] } else { [before, None] };
+        for base in candidates.into_iter().flatten() {
+            if git.merge_base(checked.id, base)?.is_some() {
+                return Ok(with(base));
+            }
+        }
+        if git.is_shallow() {
+            return Err(git.absent("what this push started from is not in the clone".into()));
+        }
+        Ok(Comparison::Alone("This push has no earlier commit to compare with".into()))
+    }
+}

@@ -1,0 +1,85 @@
+//! An ID together with what it stands for: the one type that ID stability works on.
+
+use super::{Id, Mention};
+use crate::text::markdown::{Mark, Text, is_placeholder};
+use crate::text::source::Span;
+use crate::text::vocabulary::strip_word;
+
+#[derive(Debug, Clone)]
+pub struct Definition {
+    pub id: Id,
+    /// Where the ID is written.
+    pub span: Span,
+    /// A criterion's sentence, a requirement's title, a ledger row's text.
+    pub text: String,
+    /// What is written under it: a requirement's description, a criterion's nested items.
+    pub details: String,
+    /// Its text is yet to be written, or says that it was withdrawn.
+    pub vacant: bool,
+}
+
+impl Definition {
+    /// `wording` is the slice of `text` that follows the ID and its separator.
+    pub fn new(mention: Mention, text: &Text, wording: &str) -> Self {
+        let struck = text
+            .marked()
+            .any(|(part, mark)| *mark == Mark::Struck && part.contains(wording.trim()));
+        Self {
+            id: mention.id,
+            span: mention.span,
+            text: crate::text::prose::one_line(wording),
+            details: String::new(),
+            vacant: struck || is_placeholder(wording) || is_tombstone(wording),
+        }
+    }
+
+    pub fn add_detail(&mut self, text: &str) {
+        if text.trim().is_empty() {
+            return;
+        }
+        // A criterion may be written wholly in the items nested under its ID.
+        self.vacant &= !self.text.is_empty() || is_placeholder(text);
+        if !self.details.is_empty() {
+            self.details.push(' ');
+        }
+        self.details.push_str(text.trim());
+    }
+}
+
+/// `(removed)`, `Withdrawn: see AC-9`, `Superseded by AC-4`, but not `Removed items go to the bin`.
+fn is_tombstone(text: &str) -> bool {
+    const WORDS: [&str; 13] = [
+        "removed",
+        "deleted",
+        "retired",
+        "withdrawn",
+        "dropped",
+        "deprecated",
+        "obsolete",
+        "reserved",
+        "superseded",
+        "replaced",
+        "merged",
+        "moved",
+        "burned",
+    ];
+    // These also tag a criterion that stays, as in `(Deferred to phase 3) Given …`.
+    const IF_ALONE: [&str; 6] =
+        ["deferred", "postponed", "descoped", "cancelled", "unused", "intentionally left blank"];
+    const THEN: [&str; 10] = ["in", "by", "into", "to", "for", "see", "at", "on", "because", "per"];
+    let text = text.trim_start_matches(|c: char| !c.is_alphanumeric());
+    let is_alone =
+        text.len() < 100 && !text.trim_end_matches([')', ']', '.']).contains([')', ']', ':']);
+    WORDS
+        .iter()
+        .chain(IF_ALONE.iter().filter(|_| is_alone))
+        .filter_map(|word| strip_word(text, word))
+        .any(|rest| {
+            let rest = rest.trim_start();
+            !rest.starts_with(char::is_alphabetic)
+                || THEN
+                    .iter()
+                    .filter_map(|word| strip_word(rest, word))
+                    .any(|rest| !rest.starts_with('-'))
+        })
+}

@@ -1,0 +1,284 @@
+//! The IDs that documents define and cite, such as `REQ-001`, `AC-2` and `C4`.
+
+mod citation;
+mod definition;
+mod numbering;
+
+use std::cmp::Ordering;
+use std::collections::BTreeSet;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+pub use citation::{
+    Citation, Mention, citations, joins_a_range, leading, mentions, starts_with_id,
+};
+pub use definition::Definition;
+pub use numbering::Numbering;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum IdKind {
+    Requirement,
+    Criterion,
+    UseCase,
+    Task,
+    PlanTask,
+    Slice,
+    Constraint,
+    Decision,
+    Question,
+    /// A row of a risk or finding table: `R1`, `RR2`, `I3`.
+    Row,
+}
+
+/// An ID as written. Letter case, and `.` against `-` between numbers, do not tell two apart.
+#[derive(Clone)]
+pub struct Id {
+    text: Arc<str>,
+    kind: IdKind,
+}
+
+/// Digits, then perhaps one letter: `013`, `016a`.
+fn is_number(part: &str) -> bool {
+    let digits = part.strip_suffix(|c: char| c.is_ascii_lowercase() && c != 'x').unwrap_or(part);
+    is_digits(digits)
+}
+
+fn is_digits(part: &str) -> bool {
+    (1..=9).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn is_tag(part: &str) -> bool {
+    !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_uppercase())
+}
+
+fn are_numbers(text: &str) -> bool {
+    text.split(['-', '.']).all(is_number)
+}
+
+/// What follows a leading tag such as `NF-`, when `allowed` accepts it.
+fn untagged(text: &str, allowed: fn(&str) -> bool) -> &str {
+    text.split_once('-').filter(|(tag, _)| allowed(tag)).map_or(text, |(_, rest)| rest)
+}
+
+fn is_task(body: &str) -> bool {
+    let body = untagged(body, is_tag);
+    let numbers = body.strip_suffix("-TEST").unwrap_or(body);
+    // `TRD-2026-002` names a document.
+    let dated = numbers.split_once('-').is_some_and(|(year, _)| year.len() == 4);
+    are_numbers(numbers) && !dated
+}
+
+fn kind_of(word: &str) -> Option<IdKind> {
+    let letters = word.bytes().take_while(u8::is_ascii_uppercase).count();
+    let (prefix, rest) = word.split_at(letters);
+    let (kind, valid) = match (prefix, rest.strip_prefix('-')) {
+        ("REQ", Some(body)) => (IdKind::Requirement, are_numbers(untagged(body, is_tag))),
+        ("AC", Some(body)) => {
+            (IdKind::Criterion, are_numbers(untagged(body, |tag| matches!(tag, "NF" | "NFR"))))
+        }
+        ("UC", Some(body)) => (IdKind::UseCase, is_number(body)),
+        ("TRD", Some(body)) => (IdKind::Task, is_task(body)),
+        (_, Some(_)) => return None,
+        ("AC", None) => (IdKind::Criterion, is_number(rest)),
+        ("P", None) => {
+            let parts = rest.split_once("-T");
+            (IdKind::PlanTask, parts.is_some_and(|(a, b)| is_digits(a) && is_number(b)))
+        }
+        ("S", None) => (IdKind::Slice, is_number(rest)),
+        ("C", None) => (IdKind::Constraint, is_number(rest)),
+        ("D", None) => (IdKind::Decision, is_number(rest)),
+        ("Q", None) => (IdKind::Question, is_number(rest)),
+        ("R" | "RR" | "I" | "F" | "G" | "M", None) => (IdKind::Row, is_number(rest)),
+        _ => return None,
+    };
+    valid.then_some(kind)
+}
+
+impl Id {
+    /// Reads a whole token. `AC-6.x`, `REQ-NNN` and private schemes such as `AC-T-1` are not IDs.
+    pub fn parse(word: &str) -> Option<Self> {
+        kind_of(word).map(|kind| Self { text: word.into(), kind })
+    }
+
+    /// As `parse`, for places that lose letter case, such as bead titles and arguments.
+    pub fn parse_any_case(word: &str) -> Option<Self> {
+        let mut after_digit = false;
+        let mut chars = word.chars().peekable();
+        let mut spelled = String::new();
+        while let Some(c) = chars.next() {
+            let suffix = after_digit && !chars.peek().is_some_and(char::is_ascii_alphanumeric);
+            spelled.push(if suffix { c.to_ascii_lowercase() } else { c.to_ascii_uppercase() });
+            after_digit = c.is_ascii_digit();
+        }
+        Self::parse(&spelled)
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    pub fn kind(&self) -> IdKind {
+        self.kind
+    }
+
+    pub fn is_test(&self) -> bool {
+        self.text.ends_with("-TEST")
+    }
+
+    /// The text before the last number, that number's digits, and the text after it.
+    fn around_number(&self) -> (&str, &str, &str) {
+        let end = self.text.rfind(|c: char| c.is_ascii_digit()).map_or(0, |at| at + 1);
+        let start = self.text[..end].trim_end_matches(|c: char| c.is_ascii_digit()).len();
+        (&self.text[..start], &self.text[start..end], &self.text[end..])
+    }
+
+    /// The series that this ID is counted in: `AC-003` for `AC-003-2`, `C` for `C4`.
+    pub fn series(&self) -> &str {
+        self.around_number().0.trim_end_matches(['-', '.'])
+    }
+
+    /// Its place in that series.
+    pub fn number(&self) -> u64 {
+        self.around_number().1.parse().unwrap_or_default()
+    }
+
+    /// The ID at `number` in the same series, padded in the same way.
+    pub fn with_number(&self, number: u64) -> Self {
+        let (before, digits, _) = self.around_number();
+        let width = if digits.starts_with('0') { digits.len() } else { 1 };
+        let test = if self.is_test() { "-TEST" } else { "" };
+        Self { text: format!("{before}{number:0width$}{test}").into(), kind: self.kind }
+    }
+
+    /// How many numbers it has: two for `AC-003-2`.
+    pub fn depth(&self) -> usize {
+        self.text.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty()).count()
+    }
+
+    /// The requirement that a criterion's number names: `REQ-003` for `AC-003-2`.
+    pub fn owner(&self) -> Option<Self> {
+        Self::parse(&format!("REQ-{}", self.series().strip_prefix("AC-")?))
+    }
+
+    /// Whether it is `other` with another padding, or a lettered part of it: `AC-004-1a` for `AC-4.1`.
+    pub fn respells(&self, other: &Self) -> bool {
+        let parts = |id: &Self| -> Vec<String> {
+            id.text.split(['-', '.']).map(|part| part.trim_start_matches('0').into()).collect()
+        };
+        let whole = Self::parse(self.text.trim_end_matches(|c: char| c.is_ascii_lowercase()));
+        [Some(self), whole.as_ref()].into_iter().flatten().any(|id| parts(id) == parts(other))
+    }
+
+    /// The task that a test is named after.
+    pub fn tested(&self) -> Option<Self> {
+        Self::parse(self.text.strip_suffix("-TEST")?)
+    }
+
+    /// The likeliest meaning of this ID among those that exist.
+    pub fn nearest<'a>(&self, known: &'a BTreeSet<Id>) -> Option<&'a Id> {
+        let around = known.range(..self).rev().take(8).chain(known.range(self..).take(8));
+        around.filter(|id| id.kind == self.kind).min_by_key(|id| {
+            let edits = strsim::osa_distance(&self.text, &id.text);
+            let distance = id.number().abs_diff(self.number());
+            (id.series() != self.series(), distance != 0, edits.min(2), distance)
+        })
+    }
+
+    fn folded(&self) -> impl Iterator<Item = u8> + '_ {
+        self.text.bytes().map(fold)
+    }
+}
+
+fn fold(byte: u8) -> u8 {
+    if byte == b'.' { b'-' } else { byte.to_ascii_uppercase() }
+}
+
+impl PartialEq for Id {
+    fn eq(&self, other: &Self) -> bool {
+        self.text.len() == other.text.len() && self.folded().eq(other.folded())
+    }
+}
+
+impl Eq for Id {}
+
+impl Hash for Id {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.folded().for_each(|byte| state.write_u8(byte));
+    }
+}
+
+/// A shorter number is the lower one, so `AC-9` comes before `AC-10`.
+impl Ord for Id {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let (own, others) = (self.text.as_bytes(), other.text.as_bytes());
+        let shared = own.iter().zip(others).position(|(a, b)| a != b && fold(*a) != fold(*b));
+        let Some(shared) = shared else { return own.len().cmp(&others.len()) };
+        let digits =
+            |text: &[u8]| text[shared..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let lengths = (digits(own), digits(others));
+        let in_number =
+            lengths.0.min(lengths.1) > 0 || own[..shared].last().is_some_and(u8::is_ascii_digit);
+        let by_length = if in_number { lengths.0.cmp(&lengths.1) } else { Ordering::Equal };
+        by_length.then(fold(own[shared]).cmp(&fold(others[shared])))
+    }
+}
+
+impl PartialOrd for Id {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl fmt::Display for Id {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.text)
+    }
+}
+
+impl fmt::Debug for Id {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+impl serde::Serialize for Id {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.text)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn id(text: &str) -> Id {
+        Id::parse(text).unwrap()
+    }
+
+    #[test]
+    fn real_spellings_are_ids() {
+        let spellings = "REQ-013b REQ-NF-001 AC-020b-1 AC-1.1 AC1 UC-2 TRD-019a-TEST TRD-INFRA-01 \
+                         TRD-009-001 TRD-016-017-018-019-TEST P1-T2 C4 RR1";
+        for text in spellings.split(' ') {
+            assert!(Id::parse(text).is_some(), "{text}");
+        }
+    }
+
+    #[test]
+    fn placeholders_documents_and_private_schemes_are_not() {
+        for text in "AC-6.x REQ-NNN TRD-XXX TRD-2026-002 AC-T-001-1 AC-COST.1 P95 CN".split(' ') {
+            assert!(Id::parse(text).is_none(), "{text}");
+        }
+    }
+
+    #[test]
+    fn order_and_succession_follow_the_numbers() {
+        assert!(id("AC-9") < id("AC-10"));
+        assert!(id("TRD-016") < id("TRD-016a"));
+        assert_eq!(id("AC-001.2"), id("AC-001-2"));
+        assert_eq!(id("REQ-009").with_number(10).as_str(), "REQ-010");
+        assert_eq!(id("AC-020b-1").owner(), Some(id("REQ-020b")));
+        assert_eq!(Id::parse_any_case("trd-016a-test").unwrap().as_str(), "TRD-016a-TEST");
+    }
+}

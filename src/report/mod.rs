@@ -1,0 +1,23 @@
+//! Reports and status tables as text. Nothing here prints.
+
+pub mod annotations;
+pub mod comment;
+pub mod diff;
+pub mod digest;
+pub mod escape;
+mod excerpt;
+pub mod json;
+pub mod markdown;
+pub mod public;
+pub mod reference;
+pub mod sarif;
+pub mod sheets;
+pub mod text;
+
+use crate::model::finding::Finding;
+
+/// `path:line:column`, which terminals and editors can follow.
+fn place(finding: &Finding) -> String {
+    let start = finding.at.start();
+    format!("{}:{}:{}", finding.at.path(), start.line, start.column)
+}

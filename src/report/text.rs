@@ -1,0 +1,173 @@
+//! A check's report for a terminal, in full and one line to a finding.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+
+use miette::{Diagnostic, GraphicalReportHandler, GraphicalTheme, LabeledSpan, SourceCode};
+
+use super::escape::terminal;
+use super::excerpt::Excerpt;
+use super::place;
+use crate::engine::check::Report;
+use crate::engine::policy::Judged;
+use crate::model::finding::Verdict;
+use crate::text::prose::{count, shell_word};
+
+/// More nits of one rule than this are folded into that many lines.
+const NITS_IN_FULL: usize = 2;
+const FOLDED_LINES: usize = 3;
+const BLOCKING_IN_FULL: usize = 50;
+const MOST_RELATED: usize = 10;
+
+pub fn full(report: &Report, colour: bool) -> String {
+    let theme = if colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
+    let handler =
+        GraphicalReportHandler::new_themed(theme).with_wrap_lines(false).with_context_lines(0);
+    let mut out = String::new();
+    let base = report.base.as_deref().map(|base| format!(" --base {}", shell_word(base)));
+    let fix = format!("`reqgate check --fix{}` mends this", base.unwrap_or_default());
+    let mut nits: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    let mut blocking = Vec::new();
+    for judged in report.counted() {
+        if judged.severity.blocks() {
+            &mut blocking
+        } else {
+            nits.entry(judged.finding.rule.name).or_default()
+        }
+        .push(judged);
+    }
+    for (rule, nits) in nits {
+        match nits.len() {
+            ..=NITS_IN_FULL => {
+                nits.iter().for_each(|nit| diagnostic(&handler, nit, &fix, &mut out))
+            }
+            _ => folded(rule, &nits, &mut out),
+        }
+    }
+    // What blocks comes last, beside the verdict, where the eye lands.
+    blocking.sort_by_key(|judged| judged.severity);
+    let (first, rest) = blocking.split_at(blocking.len().min(BLOCKING_IN_FULL));
+    first.iter().for_each(|judged| diagnostic(&handler, judged, &fix, &mut out));
+    if !rest.is_empty() {
+        out += &format!(
+            "  … and {}; `--format concise` lists them all\n\n",
+            count(rest.len(), "more blocking finding")
+        );
+    }
+    out + &ending(report, colour)
+}
+
+pub fn concise(report: &Report) -> String {
+    let line = |judged: &Judged| {
+        format!("{}\n", terminal(&format!("{}: {}", place(&judged.finding), headline(judged))))
+    };
+    report.counted().map(line).collect::<String>() + &ending(report, false)
+}
+
+fn headline(judged: &Judged) -> String {
+    format!("{} {}: {}", judged.severity, judged.finding.rule.name, judged.finding.message)
+}
+
+fn ending(report: &Report, colour: bool) -> String {
+    let notes: String =
+        report.notes.iter().map(|note| format!("note: {}\n", terminal(note))).collect();
+    let verdict = match (report.verdict(), colour) {
+        (verdict, false) => verdict.to_string(),
+        (verdict @ Verdict::Approved, true) => format!("\x1b[1;32m{verdict}\x1b[0m"),
+        (verdict, true) => format!("\x1b[1;31m{verdict}\x1b[0m"),
+    };
+    format!("{notes}{}.\n{verdict}: {}\n", terminal(&report.scope), report.tally())
+}
+
+fn folded(rule: &str, nits: &[&Judged], out: &mut String) {
+    *out += &format!("  ☞ nit {rule}, {} times\n", nits.len());
+    for Judged { finding, .. } in nits.iter().take(FOLDED_LINES) {
+        *out += &format!("    {}\n", terminal(&format!("{}: {}", place(finding), finding.message)));
+    }
+    if nits.len() > FOLDED_LINES {
+        *out += &format!(
+            "    … and {} more; `--format concise` lists them all\n",
+            nits.len() - FOLDED_LINES
+        );
+    }
+    *out += &format!("  help: `reqgate explain {rule}`\n\n");
+}
+
+fn diagnostic(handler: &GraphicalReportHandler, judged: &Judged, fix: &str, out: &mut String) {
+    let finding = &judged.finding;
+    let quotable = !finding.at.source.text.is_empty();
+    let related = finding.related.iter().take(MOST_RELATED);
+    let (near, far): (Vec<_>, Vec<_>) = related.partition(|related| {
+        quotable
+            && std::sync::Arc::ptr_eq(&related.at.source, &finding.at.source)
+            && related.at.line() != finding.at.line()
+    });
+    let labelled = near.iter().map(|related| (&related.at, Some(related.label.as_str())));
+    let labelled: Vec<_> =
+        [(&finding.at, finding.label.as_deref())].into_iter().chain(labelled).collect();
+    let shown = Shown {
+        headline: terminal(&headline(judged)).into_owned(),
+        blocks: judged.severity.blocks(),
+        excerpt: quotable.then(|| Excerpt::new(&labelled)),
+    };
+    let mut drawn = String::new();
+    let complete = handler.render_report(&mut drawn, &shown).is_ok();
+    for line in drawn.lines().filter(|line| !line.is_empty()) {
+        *out += line.trim_end();
+        out.push('\n');
+    }
+    let mut say = |line: &str| *out += &format!("  {}\n", terminal(line));
+    if !quotable || !complete {
+        say(&format!("  {}", place(finding)));
+    }
+    far.iter().for_each(|related| {
+        say(&format!("{}:{}: {}", related.at.path(), related.at.line(), related.label))
+    });
+    if finding.related.len() > MOST_RELATED {
+        say(&format!(
+            "… and {} more; `--format json` lists them all",
+            finding.related.len() - MOST_RELATED
+        ));
+    }
+    if let Some(help) = &finding.help {
+        say(&format!("help: {help}"));
+    }
+    if !finding.fix.is_empty() {
+        say(fix);
+    }
+    out.push('\n');
+}
+
+struct Shown {
+    headline: String,
+    blocks: bool,
+    excerpt: Option<(Excerpt, Vec<LabeledSpan>)>,
+}
+
+impl Display for Shown {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.headline)
+    }
+}
+
+impl fmt::Debug for Shown {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Shown {}
+
+impl Diagnostic for Shown {
+    fn severity(&self) -> Option<miette::Severity> {
+        Some(if self.blocks { miette::Severity::Error } else { miette::Severity::Advice })
+    }
+
+    fn source_code(&self) -> Option<&dyn SourceCode> {
+        Some(&self.excerpt.as_ref()?.0)
+    }
+
+    fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
+        Some(Box::new(self.excerpt.as_ref()?.1.iter().cloned()))
+    }
+}

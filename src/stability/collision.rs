@@ -1,0 +1,237 @@
+//! IDs that two lines of history each added.
+
+use gix::ObjectId;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::pairing::Comparison;
+use super::rules;
+use super::scope_check::{Before, Stability};
+use super::similarity::{SAME, Weights};
+use crate::engine::history::{Archive, Gap, Past};
+use crate::error::Result;
+use crate::git::Reach;
+use crate::model::finding::Finding;
+use crate::model::id::{Id, Numbering};
+use crate::model::revisions::Lineage;
+use crate::model::scope::{Item, Scope};
+
+/// What two lines have done to a scope since they parted.
+struct Fork {
+    ours: Past,
+    theirs: Past,
+    base: ObjectId,
+}
+
+pub struct Collision<'a> {
+    pub id: &'a Id,
+    pub theirs: Item<'a>,
+    pub commit: String,
+}
+
+impl Fork {
+    /// `paths` are those that the scope may have on either side.
+    fn read(
+        archive: &Archive,
+        paths: &[&str],
+        ours: &[ObjectId],
+        theirs: ObjectId,
+        base: ObjectId,
+    ) -> Result<Self> {
+        let reach = Reach { commit: Some(base), ..Reach::default() };
+        let side = |tips: &[ObjectId]| -> Result<Past> {
+            let mut past = Past::default();
+            for (index, path) in paths.iter().enumerate() {
+                if !paths[..index].contains(path) {
+                    past.extend(archive.committed(path, tips, reach)?);
+                }
+            }
+            Ok(past)
+        };
+        Ok(Self { ours: side(ours)?, theirs: side(&[theirs])?, base })
+    }
+
+    /// Those of `held` whose ID the other side added too, with no text that this side ever had.
+    /// A squash merge leaves the same text on both sides, and so is no collision.
+    fn collisions<'a>(&'a self, held: &[Item<'a>]) -> Vec<Collision<'a>> {
+        let (ours, theirs) = (self.ours.scopes(), self.theirs.scopes());
+        let at_base = ours.iter().chain(&theirs).filter(|(version, _)| version.commit == self.base);
+        let inherited: FxHashSet<_> = at_base.flat_map(|(_, scope)| scope.ids()).collect();
+        let texts = |scope: &Scope<'a>, id: &Id| -> Vec<Item<'a>> {
+            scope
+                .items
+                .iter()
+                .copied()
+                .filter(|item| item.id() == id && !item.definition.vacant)
+                .collect()
+        };
+        let added_there: FxHashSet<_> = theirs
+            .iter()
+            .flat_map(|(_, scope)| scope.ids())
+            .filter(|id| !inherited.contains(id))
+            .collect();
+        let collision = |item: &Item<'a>| {
+            let id = item.id();
+            let own = ours.iter().flat_map(|(_, scope)| texts(scope, id)).chain([*item]);
+            let own: Vec<_> = own.map(|item| item.wording().sequence).collect();
+            let others = theirs.iter().flat_map(|(version, scope)| {
+                texts(scope, id).into_iter().map(move |item| (version, item))
+            });
+            let others: Vec<_> = others.collect();
+            let (version, theirs) = *others.first()?;
+            let shared = others.iter().any(|(_, other)| own.contains(&other.wording().sequence));
+            (!shared).then(|| Collision { id, theirs, commit: version.name() })
+        };
+        held.iter().filter(|item| added_there.contains(item.id())).filter_map(collision).collect()
+    }
+
+    /// Every ID that either side has used.
+    fn ids(&self) -> Vec<Id> {
+        let scopes = self.ours.scopes().into_iter().chain(self.theirs.scopes());
+        scopes.flat_map(|(_, scope)| scope.ids().cloned().collect::<Vec<_>>()).collect()
+    }
+}
+
+impl Stability<'_> {
+    /// The IDs among `items` that some other branch has for something else. A hook is not told which
+    /// branch is the target, and must still let the repair of a collision through.
+    pub(super) fn claimed_elsewhere<'a>(
+        &self,
+        before: &Before,
+        items: &[Item<'a>],
+    ) -> Result<FxHashSet<&'a Id>> {
+        let mut claimed = FxHashSet::default();
+        let (Some(git), Some(commit), false) =
+            (self.archive.git(), before.commit, items.is_empty())
+        else {
+            return Ok(claimed);
+        };
+        let own: FxHashMap<_, _> = items.iter().map(|item| (item.id(), *item)).collect();
+        let at_tip = |tip| Reach { commit: Some(tip), ..Reach::default() };
+        for tip in git.branch_tips()?.into_iter().filter(|&tip| tip != commit) {
+            let there = self.archive.committed(before.scope.path, &[tip], at_tip(tip))?;
+            let is_other =
+                |other: &Item| own.get(other.id()).is_some_and(|item| !item.is_written_as(*other));
+            let differs = |(_, scope): &(_, Scope)| scope.items.iter().any(is_other);
+            if there.scopes().iter().any(differs)
+                && let Ok(Some(base)) = git.merge_base(commit, tip)
+                && base != tip
+                && base != commit
+            {
+                let fork = Fork::read(self.archive, &[before.scope.path], &[commit], tip, base)?;
+                let found = fork.collisions(items);
+                claimed.extend(
+                    items
+                        .iter()
+                        .map(|item| item.id())
+                        .filter(|id| found.iter().any(|collision| collision.id == *id)),
+                );
+            }
+        }
+        Ok(claimed)
+    }
+
+    /// Also adds the IDs that either side used to `used`.
+    pub(super) fn collisions(
+        &self,
+        befores: &[Before],
+        comparisons: &[Comparison],
+        used: &mut Vec<Id>,
+        gap: &mut Option<Gap>,
+    ) -> Result<Vec<Finding>> {
+        let (Some(git), head) = (self.archive.git(), self.head) else { return Ok(Vec::new()) };
+        let Lineage { own, target, bases, merged } = self.lineage;
+        let paths: Vec<_> =
+            befores.iter().map(|before| before.scope.path).chain([head.path]).collect();
+        let changed = |comparison: &Comparison| {
+            !comparison.pairing.added.is_empty()
+                || !comparison.pairing.moved.is_empty()
+                || !comparison.pairing.edited.is_empty()
+        };
+        if !comparisons.is_empty() && !comparisons.iter().any(changed) {
+            return Ok(Vec::new());
+        }
+        let (ours, theirs, base) = match (merged.as_slice(), target, bases.as_slice()) {
+            (&[one, other], _, _)
+                if target.is_none_or(|target| target == one || target == other) =>
+            {
+                let (ours, theirs) = if *target == Some(one) { (other, one) } else { (one, other) };
+                (vec![ours], theirs, git.merge_base(one, other).ok().flatten())
+            }
+            (_, Some(target), &[base]) if base != *target => (own.clone(), *target, Some(base)),
+            _ => return Ok(Vec::new()),
+        };
+        let Some(base) = base else {
+            *gap = gap.or(git.is_shallow().then_some(Gap::Shallow));
+            return Ok(Vec::new());
+        };
+        let fork = Fork::read(self.archive, &paths, &ours, theirs, base)?;
+        *gap = gap.or(fork.ours.gap).or(fork.theirs.gap);
+        used.extend(fork.ids());
+        let mut numbering = Numbering::of(used.iter().chain(head.ids()));
+        let in_merge = ours != *own;
+        let mut findings = self.unsettled(&fork, in_merge, &FxHashSet::default(), &mut numbering);
+        // With no target, either parent may be the one that added the ID and has since removed it.
+        if in_merge && target.is_none() {
+            let held = fork.ours.scopes().first().map(|(_, scope)| scope.ids().cloned().collect());
+            let flipped = Fork { ours: fork.theirs, theirs: fork.ours, base };
+            findings.extend(self.unsettled(
+                &flipped,
+                true,
+                &held.unwrap_or_default(),
+                &mut numbering,
+            ));
+        }
+        Ok(findings)
+    }
+
+    /// The collisions of our side, other than those `judged` already, that the subject still has.
+    fn unsettled(
+        &self,
+        fork: &Fork,
+        in_merge: bool,
+        judged: &FxHashSet<Id>,
+        numbering: &mut Numbering,
+    ) -> Vec<Finding> {
+        let (head, Lineage { own, target, .. }) = (self.head, self.lineage);
+        let live = head.live(head);
+        // A pull request's author has the branch, and not the test merge.
+        let is_test_merge = in_merge && target.is_some() && own.len() == 1;
+        let parent = fork
+            .ours
+            .scopes()
+            .into_iter()
+            .next()
+            .filter(|_| in_merge)
+            .map(|(_, scope)| scope.live(head));
+        let held = parent.unwrap_or_else(|| if in_merge { Vec::new() } else { live.clone() });
+
+        let weights = Weights::default();
+        let is_like = |a: Item, b: Item| {
+            weights.profile(a.wording()).likeness(&weights.profile(b.wording())) >= SAME
+        };
+        let mut findings = Vec::new();
+        for found in fork.collisions(&held).into_iter().filter(|found| !judged.contains(found.id)) {
+            let Some(&mine) = held.iter().find(|item| item.id() == found.id) else { continue };
+            let holders: Vec<_> =
+                live.iter().copied().filter(|item| item.id() == found.id).collect();
+            let is_twice = holders.len() > 1;
+            let survives = |text: Item| live.iter().any(|item| is_like(*item, text));
+            // A merge has settled it when both texts are there, each under an ID of its own.
+            let settled = in_merge
+                && !is_twice
+                && survives(found.theirs)
+                && (survives(mine) || target.is_some());
+            if let Some(item) =
+                holders.into_iter().max_by_key(|item| item.is_written_as(mine)).filter(|_| !settled)
+            {
+                findings.push(rules::collision(
+                    item,
+                    &found,
+                    &numbering.reassign(found.id),
+                    is_twice && !is_test_merge,
+                ));
+            }
+        }
+        findings
+    }
+}

@@ -1,0 +1,297 @@
+//! Which changes between two revisions break an ID. Given the history, this does no I/O.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::pairing::Comparison;
+use super::similarity::{Profile, REWORDED, SAME, UNRELATED};
+use super::wording::{Language, Wording};
+use crate::model::id::{Id, IdKind};
+use crate::model::scope::Item;
+
+/// A text that an ID once had.
+#[derive(Clone)]
+pub struct Earlier<'a> {
+    pub item: Item<'a>,
+    /// The commit that had it, or whatever else did.
+    pub place: String,
+    /// How many versions back it first appeared.
+    pub age: usize,
+}
+
+/// Each ID's earlier texts, newest first.
+#[derive(Default)]
+pub struct Memory<'a> {
+    texts: FxHashMap<&'a Id, Vec<Earlier<'a>>>,
+    versions: usize,
+}
+
+impl<'a> Memory<'a> {
+    /// Adds a version that is older than those added so far.
+    pub fn add(&mut self, items: Vec<Item<'a>>, place: &str) {
+        for item in items {
+            let texts = self.texts.entry(item.id()).or_default();
+            match texts.last_mut().filter(|last| last.item.is_written_as(item)) {
+                Some(last) => last.age = self.versions,
+                None => texts.push(Earlier { item, place: place.into(), age: self.versions }),
+            }
+        }
+        self.versions += 1;
+    }
+
+    /// Whether a higher criterion was there before this one.
+    fn filled_a_gap(&self, id: &Id) -> bool {
+        let born = |id: &Id| self.of(id).last().map(|first| first.age);
+        id.kind() == IdKind::Criterion
+            && born(id).is_some()
+            && self
+                .texts
+                .keys()
+                .any(|other| other.kind() == id.kind() && *other > id && born(other) > born(id))
+    }
+
+    pub fn of(&self, id: &Id) -> &[Earlier<'a>] {
+        self.texts.get(id).map_or(&[], Vec::as_slice)
+    }
+}
+
+#[derive(Clone)]
+pub enum Breach<'a> {
+    /// Its text had another ID.
+    Renumbered {
+        from: Earlier<'a>,
+        identical: bool,
+    },
+    /// Its ID had an unrelated text, in the base or before it was removed.
+    Reused {
+        earlier: Earlier<'a>,
+        burned: bool,
+    },
+    /// It fills a gap below this ID.
+    InGap(Id),
+    Repurposed(Earlier<'a>),
+    Translated,
+}
+
+#[derive(Clone)]
+pub struct Fault<'a> {
+    pub item: Item<'a>,
+    pub breach: Breach<'a>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Drift {
+    Reworded,
+    Translated,
+    Repurposed,
+    Replaced,
+}
+
+/// Fewer words than this may all change in an honest rewording.
+const TELLING_WORDS: usize = 3;
+
+fn drift(old: &Profile, new: &Profile) -> Drift {
+    let (likeness, containment) = (old.likeness(new), old.containment(new));
+    let words = old.wording.content.len().min(new.wording.content.len());
+    match () {
+        _ if likeness >= REWORDED || containment >= 0.7 => Drift::Reworded,
+        _ if old.wording.language.differs(&new.wording.language) => Drift::Translated,
+        _ if likeness >= UNRELATED || containment >= 0.5 || words < TELLING_WORDS => {
+            Drift::Repurposed
+        }
+        _ if old.shares_topic(new) => Drift::Repurposed,
+        _ => Drift::Replaced,
+    }
+}
+
+impl Comparison<'_> {
+    /// How far each edited text has gone from what it was.
+    pub fn drifts(&self) -> Vec<(usize, usize, Drift)> {
+        let edited = self.pairing.edited.iter();
+        let mut drifts: Vec<_> =
+            edited.map(|&(o, n)| (o, n, drift(self.old_profile(o), self.new_profile(n)))).collect();
+        // One sentence may be too short to show its language, where several together are not.
+        let (mut before, mut after) = (Language::default(), Language::default());
+        for &(o, n, _) in drifts.iter().filter(|(_, _, drift)| *drift > Drift::Reworded) {
+            before.add(&self.old_profile(o).wording.language);
+            after.add(&self.new_profile(n).wording.language);
+        }
+        for (o, n, drift) in drifts.iter_mut().filter(|(_, _, drift)| *drift > Drift::Reworded) {
+            if before.differs(&after) {
+                *drift = Drift::Translated;
+            } else if *drift != Drift::Replaced || self.may_be_retitled(*o, *n) {
+                *drift = (*drift).min(Drift::Repurposed);
+            }
+        }
+        drifts
+    }
+
+    /// A title is a few words, so what stands under it decides whether it names the same thing.
+    fn may_be_retitled(&self, o: usize, n: usize) -> bool {
+        let id = self.new[n].id();
+        if id.kind() != IdKind::Requirement {
+            return false;
+        }
+        let title = |item: Item| self.profile(Wording::of([item.text()]));
+        if title(self.old[o]).likeness(&title(self.new[n])) >= SAME {
+            return true;
+        }
+        let criteria = |items: &[Item]| {
+            let own = items.iter().filter(|item| {
+                item.id().owner().is_some_and(|owner| owner.number() == id.number())
+            });
+            self.profile(Wording::of(own.map(|item| item.text())))
+        };
+        let (before, after) = (criteria(&self.old), criteria(&self.new));
+        let bare = self.old[o].definition.details.is_empty() && before.wording.content.is_empty();
+        before.likeness(&after) >= REWORDED && !before.wording.content.is_empty()
+            || bare && self.old_profile(o).wording.content.len() <= TELLING_WORDS
+    }
+
+    /// Whether anything here could be a fault, and so calls for the history.
+    pub fn is_eventful(&self) -> bool {
+        let pairing = &self.pairing;
+        !pairing.moved.is_empty()
+            || !pairing.added.is_empty()
+            || self.drifts().iter().any(|found| found.2 > Drift::Reworded)
+    }
+}
+
+pub struct Judge<'j, 'a> {
+    pub comparison: &'j Comparison<'a>,
+    pub memory: &'j Memory<'a>,
+    /// What to call the base.
+    pub base: &'j str,
+    /// Old items whose ID another branch also added.
+    pub colliding: &'j FxHashSet<&'a Id>,
+    /// The scope is a KAIROS feature, where each new criterion is numbered above the others.
+    pub counts_upward: bool,
+}
+
+impl<'a> Judge<'_, 'a> {
+    pub fn faults(&self) -> Vec<Fault<'a>> {
+        let Comparison { old, new, pairing, .. } = self.comparison;
+        let by_id = |items: &[Item<'a>]| {
+            let mut found: FxHashMap<&Id, Vec<usize>> = FxHashMap::default();
+            items
+                .iter()
+                .enumerate()
+                .for_each(|(index, item)| found.entry(item.id()).or_default().push(index));
+            found
+        };
+        let (old_by_id, new_by_id) = (by_id(old), by_id(new));
+        let holder = |id: &Id| old_by_id.get(id).map(|found| found[0]);
+        let was = |o: usize| Earlier { item: old[o], place: self.base.into(), age: 0 };
+        let restores = |n: usize| self.restored_age(n, holder(new[n].id())).is_some();
+        let went_home: FxHashSet<_> = pairing
+            .moved
+            .iter()
+            .filter(|&&(o, n)| self.goes_home(o, n, holder(new[n].id())))
+            .map(|&(o, _)| o)
+            .collect();
+        let mut faults = Vec::new();
+        // A second definition is `id-duplicate`, and that alone.
+        let mut report = |n: usize, breach| {
+            faults
+                .extend((new_by_id[new[n].id()].len() == 1).then(|| Fault { item: new[n], breach }))
+        };
+
+        let is_contested = |id: &Id| {
+            old_by_id.get(id).is_some_and(|found| found.len() > 1) || self.colliding.contains(id)
+        };
+        let mut fresh: Vec<_> =
+            pairing.added.iter().copied().filter(|&n| holder(new[n].id()).is_none()).collect();
+        for &(o, n) in pairing.moved.iter().filter(|(o, _)| !went_home.contains(o)) {
+            let id = old[o].id();
+            let had_to_move = || {
+                is_contested(id)
+                    || id.owner().is_some_and(|owner| is_contested(&owner))
+                    || self.was_squatting(o)
+                    || (self.counts_upward && self.memory.filled_a_gap(id))
+                    || new_by_id.get(id).is_some_and(|found| restores(found[0]))
+            };
+            match holder(new[n].id()) {
+                None if new[n].id().respells(id) || had_to_move() => fresh.push(n),
+                Some(displaced) if went_home.contains(&displaced) && had_to_move() => {}
+                _ => {
+                    let identical =
+                        self.comparison.old_profile(o).is_identical(self.comparison.new_profile(n));
+                    report(n, Breach::Renumbered { from: was(o), identical });
+                }
+            }
+        }
+        for n in fresh {
+            let earlier = self.memory.of(new[n].id());
+            let nearest = earlier.iter().map(|earlier| self.return_drift(earlier, n)).min();
+            match nearest.zip(earlier.first().cloned()) {
+                Some((Drift::Replaced, earlier)) => {
+                    report(n, Breach::Reused { earlier, burned: true })
+                }
+                Some((Drift::Repurposed | Drift::Translated, earlier)) => {
+                    report(n, Breach::Repurposed(earlier))
+                }
+                _ => {}
+            }
+        }
+        for (o, n, drift) in self.comparison.drifts() {
+            // A ledger row may not change at all, which `ledger-rewritten` says better.
+            let fixed = matches!(new[n].id().kind(), IdKind::Constraint | IdKind::Decision);
+            match drift {
+                Drift::Reworded => {}
+                _ if fixed || old_by_id[old[o].id()].len() > 1 || restores(n) => {}
+                Drift::Translated => report(n, Breach::Translated),
+                Drift::Repurposed => report(n, Breach::Repurposed(was(o))),
+                Drift::Replaced => report(n, Breach::Reused { earlier: was(o), burned: false }),
+            }
+        }
+        faults
+    }
+
+    /// A removed ID gets less benefit of the doubt than one that is edited in place.
+    fn return_drift(&self, earlier: &Earlier, n: usize) -> Drift {
+        let (old, new) =
+            (self.comparison.profile(earlier.item.wording()), self.comparison.new_profile(n));
+        match drift(&old, new) {
+            Drift::Reworded if old.likeness(new) >= 0.5 || old.containment(new) >= 0.7 => {
+                Drift::Reworded
+            }
+            Drift::Reworded => Drift::Repurposed,
+            Drift::Translated => Drift::Translated,
+            Drift::Repurposed | Drift::Replaced => Drift::Replaced,
+        }
+    }
+
+    /// When the new item gives its ID back a meaning that is older than the one in the base, the age
+    /// of that meaning. Doing a fault again after it was undone is not that.
+    fn restored_age(&self, n: usize, holder: Option<usize>) -> Option<usize> {
+        let (new, held) =
+            (self.comparison.new_profile(n), holder.map(|o| self.comparison.old_profile(o)));
+        let mut oldest_first = self.memory.of(self.comparison.new[n].id()).iter().rev();
+        oldest_first.find_map(|earlier| {
+            let text = self.comparison.profile(earlier.item.wording());
+            let is_new =
+                held.is_none_or(|held| text.favours(new, held)) && text.likeness(new) >= SAME;
+            (is_new || held.is_some_and(|held| text.likeness(held) >= SAME))
+                .then_some(is_new.then_some(earlier.age))
+        })?
+    }
+
+    /// Whether a text goes back to an ID that it had before the one that it leaves.
+    fn goes_home(&self, o: usize, n: usize, holder: Option<usize>) -> bool {
+        let Some(age) = self.restored_age(n, holder) else { return false };
+        // Near twins under one ID look alike, so only the very text shows when it came there.
+        let mut earlier = self.memory.of(self.comparison.old[o].id()).iter().rev();
+        earlier
+            .find(|earlier| earlier.item.is_written_as(self.comparison.old[o]))
+            .is_none_or(|left| left.age < age)
+    }
+
+    /// Whether the old item had itself taken over an ID that first meant something else.
+    fn was_squatting(&self, o: usize) -> bool {
+        let (earlier, own) =
+            (self.memory.of(self.comparison.old[o].id()), self.comparison.old_profile(o));
+        let profile = |earlier: &Earlier| self.comparison.profile(earlier.item.wording());
+        let arrival = earlier.iter().rposition(|earlier| profile(earlier).likeness(own) >= SAME);
+        let takeover = arrival.and_then(|first| Some((&earlier[first], earlier.get(first + 1)?)));
+        takeover.is_some_and(|(after, before)| profile(before).likeness(&profile(after)) < REWORDED)
+    }
+}

@@ -1,0 +1,254 @@
+//! Pairing the items of one revision with those of the next, one to one.
+
+use std::collections::VecDeque;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::similarity::{Profile, SAME, Weights};
+use super::wording::Word;
+use crate::model::id::Id;
+use crate::model::scope::Item;
+
+/// Indices are into the two lists that were compared.
+#[derive(Debug, Default)]
+pub struct Pairing {
+    /// The same ID, with another text.
+    pub edited: Vec<(usize, usize)>,
+    /// The same text, perhaps reworded, under another ID.
+    pub moved: Vec<(usize, usize)>,
+    pub added: Vec<usize>,
+    pub removed: Vec<usize>,
+}
+
+pub struct Comparison<'a> {
+    pub old: Vec<Item<'a>>,
+    pub new: Vec<Item<'a>>,
+    pub pairing: Pairing,
+    weights: Weights,
+    old_profiles: Vec<Profile>,
+    new_profiles: Vec<Profile>,
+}
+
+impl<'a> Comparison<'a> {
+    pub fn new(old: Vec<Item<'a>>, new: Vec<Item<'a>>) -> Self {
+        let (weights, old_profiles, new_profiles) = Default::default();
+        let mut comparison =
+            Self { old, new, pairing: Pairing::default(), weights, old_profiles, new_profiles };
+        let (old, new) = (&comparison.old, &comparison.new);
+        let mut open = Open { old: (0..old.len()).collect(), new: (0..new.len()).collect() };
+        let written = |item: Item<'a>| (item.id(), &item.definition.text, &item.definition.details);
+        open.take_equal(|o| written(old[o]), |n| written(new[n]));
+        if open.old.is_empty() && open.new.is_empty() {
+            return comparison;
+        }
+
+        let wordings = |items: &[Item]| items.iter().map(|item| item.wording()).collect::<Vec<_>>();
+        let (old_wordings, new_wordings) = (wordings(old), wordings(new));
+        // Counting both revisions would make each word that was kept look commoner than those that were not.
+        comparison.weights =
+            Weights::of(if old.len() * 2 < new.len() { &new_wordings } else { &old_wordings });
+        let profiles = |wordings: Vec<_>| {
+            wordings.into_iter().map(|wording| comparison.weights.profile(wording)).collect()
+        };
+        (comparison.old_profiles, comparison.new_profiles) =
+            (profiles(old_wordings), profiles(new_wordings));
+        comparison.pairing = comparison.pair(open);
+        comparison
+    }
+
+    pub fn old_profile(&self, index: usize) -> &Profile {
+        &self.old_profiles[index]
+    }
+
+    pub fn new_profile(&self, index: usize) -> &Profile {
+        &self.new_profiles[index]
+    }
+
+    /// Any other text, weighed as those of this comparison are.
+    pub fn profile(&self, wording: super::wording::Wording) -> Profile {
+        self.weights.profile(wording)
+    }
+
+    fn pair(&self, mut open: Open) -> Pairing {
+        let (old, new) = (&self.old, &self.new);
+        let old_words = |o: usize| &self.old_profiles[o].wording.sequence;
+        let new_words = |n: usize| &self.new_profiles[n].wording.sequence;
+        open.take_equal(|o| (old[o].id(), old_words(o)), |n| (new[n].id(), new_words(n)));
+
+        let old_by_id: FxHashMap<&Id, usize> = open.old.iter().map(|&o| (old[o].id(), o)).collect();
+        let new_by_id: FxHashMap<&Id, usize> = open.new.iter().map(|&n| (new[n].id(), n)).collect();
+        let before = open.clone();
+        let mut moved = open.take_equal(
+            |o| (old[o].id().kind(), old_words(o)),
+            |n| (new[n].id().kind(), new_words(n)),
+        );
+
+        let mut candidates: Vec<_> = self
+            .candidates(&open)
+            .into_iter()
+            .filter_map(|(o, n)| {
+                let (from, to) = (&self.old_profiles[o], &self.new_profiles[n]);
+                let likeness = from.likeness(to);
+                let plausible = || {
+                    let displaced = old_by_id.get(new[n].id()).map(|&own| &self.old_profiles[own]);
+                    let successor = new_by_id.get(old[o].id()).map(|&own| &self.new_profiles[own]);
+                    displaced.is_none_or(|own| to.favours(from, own))
+                        && match successor {
+                            Some(own) => from.favours(to, own),
+                            None => displaced.is_none_or(|own| !to.merges(own, from)),
+                        }
+                };
+                let alone =
+                    !old_by_id.contains_key(new[n].id()) && !new_by_id.contains_key(old[o].id());
+                match old[o].id() == new[n].id() {
+                    true => (likeness >= SAME).then_some((likeness, o, n)),
+                    false => (likeness >= SAME
+                        && plausible()
+                        && (!alone || self.moved_alone(o, n, likeness)))
+                    .then_some((likeness, o, n)),
+                }
+            })
+            .collect();
+        candidates.sort_by(|a, b| b.0.total_cmp(&a.0).then((a.1, a.2).cmp(&(b.1, b.2))));
+        let (mut old_taken, mut new_taken) = (FxHashSet::default(), FxHashSet::default());
+        for (_, o, n) in candidates {
+            if !old_taken.contains(&o) && new_taken.insert(n) {
+                old_taken.insert(o);
+                moved.extend((old[o].id() != new[n].id()).then_some((o, n)));
+            }
+        }
+        self.drop_coincidences(&mut moved, &old_by_id, &new_by_id);
+        moved.sort_by_key(|&(_, n)| n);
+
+        let (old_moved, new_moved): (FxHashSet<_>, FxHashSet<_>) = moved.iter().copied().unzip();
+        let mut open = before;
+        open.old.retain(|o| !old_moved.contains(o));
+        open.new.retain(|n| !new_moved.contains(n));
+        let edited = open.take_equal(|o| old[o].id(), |n| new[n].id());
+        Pairing { edited, moved, added: open.new, removed: open.old }
+    }
+
+    /// One text vanished and a like one appeared, and no other ID shows a shift. That may as well be a
+    /// removal and a new sibling, so it takes more to call it a move.
+    fn moved_alone(&self, o: usize, n: usize, likeness: f32) -> bool {
+        const NEIGHBOURS: usize = 50;
+        let (from, to) = (&self.old_profiles[o], &self.new_profiles[n]);
+        let mut others = (o.saturating_sub(NEIGHBOURS)..self.old.len().min(o + NEIGHBOURS))
+            .filter(|&other| other != o);
+        likeness >= SAME + 0.15
+            && from.wording.facts == to.wording.facts
+            && others.all(|other| self.old_profiles[other].likeness(to) + 0.1 < likeness)
+    }
+
+    /// When two limits go from 10 and 20 to 20 and 30, one text takes the other's old words. A real
+    /// shift ends in an ID that is new or gone, and a real swap closes its circle. A chain that does
+    /// neither, and whose every ID still has nearly its own text, is a rewording.
+    fn drop_coincidences(
+        &self,
+        moved: &mut Vec<(usize, usize)>,
+        old_by_id: &FxHashMap<&Id, usize>,
+        new_by_id: &FxHashMap<&Id, usize>,
+    ) {
+        let next: FxHashMap<&Id, &Id> =
+            moved.iter().map(|&(o, n)| (self.old[o].id(), self.new[n].id())).collect();
+        let targets: FxHashSet<_> = next.values().copied().collect();
+        let keeps_its_text = |id: &&Id| {
+            let own = old_by_id.get(id).zip(new_by_id.get(id));
+            own.is_some_and(|(&o, &n)| self.old_profiles[o].likeness(&self.new_profiles[n]) >= 0.5)
+        };
+        let mut coincidences = FxHashSet::default();
+        for &start in next.keys().filter(|id| !targets.contains(*id)) {
+            let chain: Vec<_> = std::iter::successors(Some(start), |id| next.get(id).copied())
+                .take(next.len() + 1)
+                .collect();
+            if chain.iter().all(keeps_its_text) {
+                coincidences.extend(chain);
+            }
+        }
+        moved.retain(|&(o, _)| !coincidences.contains(self.old[o].id()));
+    }
+
+    /// The pairs worth measuring. In a long document that is, for each new item, the few old ones that
+    /// share its rarest words and word pairs, which keeps the work linear.
+    fn candidates(&self, open: &Open) -> Vec<(usize, usize)> {
+        const ALL_PAIRS: usize = 4096;
+        const LOOKUPS: usize = 96;
+        const NEAREST: usize = 6;
+        let same_kind =
+            |&(o, n): &(usize, usize)| self.old[o].id().kind() == self.new[n].id().kind();
+        if open.old.len() * open.new.len() <= ALL_PAIRS {
+            return open
+                .old
+                .iter()
+                .flat_map(|&o| open.new.iter().map(move |&n| (o, n)))
+                .filter(same_kind)
+                .collect();
+        }
+        fn keys(profile: &Profile) -> impl Iterator<Item = Word> {
+            let pairs =
+                profile.wording.sequence.windows(2).map(|pair| pair[0].rotate_left(17) ^ pair[1]);
+            profile.wording.content.iter().copied().chain(pairs)
+        }
+        let mut index: Vec<(Word, usize)> = open
+            .old
+            .iter()
+            .flat_map(|&o| keys(&self.old_profiles[o]).map(move |key| (key, o)))
+            .collect();
+        index.sort_unstable();
+        let holders: FxHashMap<Word, &[(Word, usize)]> =
+            index.chunk_by(|a, b| a.0 == b.0).map(|run| (run[0].0, run)).collect();
+        let mut pairs = Vec::new();
+        for &n in &open.new {
+            let mut lists: Vec<_> =
+                keys(&self.new_profiles[n]).filter_map(|key| holders.get(&key).copied()).collect();
+            lists.sort_by_key(|list| list.len());
+            let mut found: Vec<_> =
+                lists.into_iter().flatten().take(LOOKUPS).map(|&(_, o)| o).collect();
+            found.sort_unstable();
+            let mut votes: Vec<_> = found.chunk_by(|a, b| a == b).collect();
+            votes.sort_by_key(|run| (std::cmp::Reverse(run.len()), run[0].abs_diff(n)));
+            let neighbours =
+                open.old[open.old.partition_point(|&o| o + 1 < n)..].iter().take(3).copied();
+            pairs.extend(
+                votes
+                    .iter()
+                    .take(NEAREST)
+                    .map(|run| run[0])
+                    .chain(neighbours)
+                    .map(|o| (o, n))
+                    .filter(same_kind),
+            );
+        }
+        pairs.sort_unstable();
+        pairs.dedup();
+        pairs
+    }
+}
+
+/// The items that have no partner yet.
+#[derive(Clone)]
+struct Open {
+    old: Vec<usize>,
+    new: Vec<usize>,
+}
+
+impl Open {
+    /// Pairs off, in order, the items whose keys are equal.
+    fn take_equal<K: std::hash::Hash + Eq>(
+        &mut self,
+        old_key: impl Fn(usize) -> K,
+        new_key: impl Fn(usize) -> K,
+    ) -> Vec<(usize, usize)> {
+        let mut waiting: FxHashMap<K, VecDeque<usize>> = FxHashMap::default();
+        self.old.iter().for_each(|&o| waiting.entry(old_key(o)).or_default().push_back(o));
+        let mut pairs = Vec::new();
+        self.new.retain(|&n| {
+            let partner = waiting.get_mut(&new_key(n)).and_then(VecDeque::pop_front);
+            pairs.extend(partner.map(|o| (o, n)));
+            partner.is_none()
+        });
+        self.old = waiting.into_values().flatten().collect();
+        self.old.sort_unstable();
+        pairs
+    }
+}

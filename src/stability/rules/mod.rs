@@ -1,0 +1,192 @@
+//! The rules that compare a scope with its past.
+
+pub mod ledgers;
+pub mod renumbered;
+pub mod runs;
+pub mod stale;
+
+use super::citations::Cited;
+use super::collision::Collision;
+use super::faults::{Breach, Earlier, Fault};
+use crate::engine::history::Gap;
+use crate::model::finding::{Finding, Rule, Severity, Topic};
+use crate::model::id::{Id, IdKind, Numbering};
+use crate::model::scope::Item;
+use crate::text::prose::{count, list, quote, shell_word};
+use crate::text::source::Location;
+
+pub static ID_REUSED: Rule = Rule {
+    name: "id-reused",
+    severity: Severity::Critical,
+    topic: Topic::Stability,
+    summary: "An ID now stands for something unrelated to what it stood for",
+    details: "Its text was replaced, or it was removed and has come back with another text. In a KAIROS \
+              feature, a new criterion that fills a gap counts too, because a gap is a removed ID. \
+              Restoring the old text passes.",
+    fix: None,
+    example: [
+        "was:  AC-3 — A late loan costs 50 cents a day.\nnow:  AC-3 — Volunteers can export the member list.",
+        "was:  AC-3 — A late loan costs 50 cents a day.\nnow:  AC-6 — Volunteers can export the member list.",
+    ],
+};
+
+pub static ID_REPURPOSED: Rule = Rule {
+    name: "id-repurposed",
+    severity: Severity::Nit,
+    topic: Topic::Stability,
+    summary: "A text changed so far that it may be another requirement",
+    details: "Word overlap cannot tell a thorough rewrite from a change of meaning, so this asks a person \
+              to look. A translated document is reported once.",
+    fix: None,
+    example: [
+        "was:  AC-3 — A late loan costs 50 cents for each day.\nnow:  AC-3 — A late member may not reserve until they have paid.",
+        "was:  AC-3 — A late loan costs 50 cents for each day.\nnow:  AC-3 — Each day that a loan is late costs 80 cents.",
+    ],
+};
+
+pub static ID_COLLISION: Rule = Rule {
+    name: "id-collision",
+    severity: Severity::Critical,
+    topic: Topic::Stability,
+    summary: "This branch and its target each added the same ID, for different things",
+    details: "Found with `--base`, in `ci`, and while a merge is committed. Moving one of them to a fresh \
+              number is the repair, and is not a renumbering. A text that this branch once held is no \
+              collision, so a branch may go on after its squash merge.",
+    fix: None,
+    example: [
+        "main:    AC-5 — Fees can be waived.\nbranch:  AC-5 — Receipts are emailed.",
+        "main:    AC-5 — Fees can be waived.\nbranch:  AC-6 — Receipts are emailed.",
+    ],
+};
+
+pub static HISTORY_INCOMPLETE: Rule = Rule {
+    name: "history-incomplete",
+    severity: Severity::Nit,
+    topic: Topic::Stability,
+    summary: "A check needed history that is not here",
+    details: "A shallow clone ends too soon, a partial clone cannot fetch what it lacks, or the journal \
+              cannot be written. The stability rules then show as `warn`, and not as passed.",
+    fix: None,
+    example: ["git clone --depth 1", "git fetch --unshallow"],
+};
+
+impl Gap {
+    pub fn describe(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Shallow => (
+                "this clone is shallow",
+                "run `git fetch --unshallow`, or check out with `fetch-depth: 0`",
+            ),
+            Self::Partial => (
+                "this partial clone cannot fetch old files",
+                "run `git fetch --refetch --no-filter` with the remote in reach",
+            ),
+        }
+    }
+}
+
+pub fn incomplete(at: Location, gap: Gap, unchecked: &str) -> Finding {
+    let (cause, help) = gap.describe();
+    HISTORY_INCOMPLETE.at(at, format!("could not check {unchecked}: {cause}")).help(help)
+}
+
+/// Adds each citation of these IDs as a related place.
+fn with_citations(
+    finding: Finding,
+    citations: &[Cited],
+    ids: &std::collections::BTreeSet<&Id>,
+    now: &str,
+) -> Finding {
+    citations.iter().fold(finding, |finding, cited| {
+        let mut named = ids
+            .range::<&Id, _>(*cited.citation.bounds().start()..=*cited.citation.bounds().end())
+            .peekable();
+        match named.peek() {
+            Some(_) => finding.related(
+                cited.at.clone(),
+                format!("{} still cites {}, {now}", cited.by, list(named, 3)),
+            ),
+            None => finding,
+        }
+    })
+}
+
+fn before(earlier: &Earlier) -> String {
+    format!("in {} it was {}", earlier.place, quote(earlier.item.text()))
+}
+
+/// The findings for every fault but renumbering.
+pub fn describe(faults: &[Fault], citations: &[Cited], numbering: &mut Numbering) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for Fault { item, breach } in faults {
+        let id = item.id();
+        // What cites an ID that was live in the base means the old text, and so stays.
+        let was_live =
+            matches!(breach, Breach::Reused { burned: false, .. } | Breach::Repurposed(_));
+        let flag = if was_live { " --definition-only" } else { "" };
+        let mut fresh = || give(*item, &numbering.reassign(id), flag, "");
+        let finding = match breach {
+            Breach::Reused { earlier, burned: true } => ID_REUSED
+                .at(
+                    item.at(),
+                    format!(
+                        "{id} was removed, and is back with another meaning: {}",
+                        before(earlier)
+                    ),
+                )
+                .help(fresh()),
+            Breach::Reused { earlier, .. } => ID_REUSED
+                .at(item.at(), format!("{id} now means something unrelated: {}", before(earlier)))
+                .help(format!("restore or remove {id}, and {}. If it is the same requirement in other words, keep a few of its terms, or waive id-reused for it in .reqgate.yaml", fresh())),
+            Breach::InGap(highest) => ID_REUSED
+                .at(
+                    item.at(),
+                    format!(
+                        "{id} fills a gap below {highest}, and a gap is an ID that was removed"
+                    ),
+                )
+                .help(fresh()),
+            Breach::Repurposed(earlier) => ID_REPURPOSED
+                .at(item.at(), format!("{id} may now mean something else: {}", before(earlier)))
+                .help(format!("if it does, remove {id} and {}", fresh())),
+            Breach::Renumbered { .. } | Breach::Translated => continue,
+        };
+        findings.push(with_citations(finding.id(id), citations, &[id].into(), "as it was before"));
+    }
+    let translated: Vec<_> = faults
+        .iter()
+        .filter(|fault| matches!(fault.breach, Breach::Translated))
+        .map(|fault| fault.item)
+        .collect();
+    if let Some(first) = translated.first() {
+        let message = format!(
+            "{} changed language, so a change of meaning would go unseen",
+            count(translated.len(), "text")
+        );
+        let finding =
+            ID_REPURPOSED.at(first.at(), message).ids(translated.iter().map(|item| item.id()));
+        findings.push(finding.help("check that each ID kept its meaning"));
+    }
+    findings
+}
+
+fn give(item: Item, free: &Id, flag: &str, more: &str) -> String {
+    let (path, id) = (shell_word(&item.source.path), item.id());
+    format!(
+        "give this one the next free ID, {free}: `reqgate rename{flag} {path} {id} {free}{more}`"
+    )
+}
+
+/// `is_twice` says that the author's file defines the ID twice.
+pub fn collision(item: Item, found: &Collision, free: &Id, is_twice: bool) -> Finding {
+    let id = found.id;
+    let message = format!(
+        "the other branch also added {id}: in {} it is {}",
+        found.commit,
+        quote(found.theirs.text())
+    );
+    let line = if is_twice { format!(" --line {}", item.at().line()) } else { String::new() };
+    let criteria =
+        if id.kind() == IdKind::Requirement { ", and number its criteria to match" } else { "" };
+    ID_COLLISION.at(item.at(), message).id(id).help(give(item, free, "", &line) + criteria)
+}

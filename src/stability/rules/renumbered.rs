@@ -1,0 +1,141 @@
+//! `id-renumbered`: one finding for all the IDs that moved in a scope, and the way back.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::with_citations;
+use crate::model::finding::{Finding, Rule, Severity, Topic};
+use crate::model::id::{Id, Numbering};
+use crate::model::scope::Item;
+use crate::stability::citations::Cited;
+use crate::stability::faults::{Breach, Fault};
+use crate::stability::response::{Followed, Response};
+use crate::text::prose::{count, join, list, quote, shell_word};
+
+pub static ID_RENUMBERED: Rule = Rule {
+    name: "id-renumbered",
+    severity: Severity::Critical,
+    topic: Topic::Stability,
+    summary: "The same text, even if reworded, now has another ID",
+    details: "After a shift or a swap, every test, task and token that cites those IDs proves the wrong \
+              thing. Moving a duplicated or colliding ID to a fresh number passes, and so does undoing a \
+              renumbering that got in.",
+    fix: Some(
+        "restores the IDs and gives a newcomer the next free one, when the texts are identical and no citation was touched",
+    ),
+    example: [
+        "was:  AC-1 — Fees grow daily.\nnow:  AC-1 — Fees are capped.\n      AC-2 — Fees grow daily.",
+        "was:  AC-1 — Fees grow daily.\nnow:  AC-2 — Fees are capped.\n      AC-1 — Fees grow daily.",
+    ],
+};
+
+/// `items` are all those of the scope. `numbering` knows the IDs that were used before this change.
+/// `earlier` are the citations before it.
+pub fn describe(
+    faults: &[Fault],
+    items: &[Item],
+    citations: &[Cited],
+    earlier: &[Cited],
+    mut numbering: Numbering,
+) -> Option<Finding> {
+    let moves = faults.iter().filter_map(|fault| match &fault.breach {
+        Breach::Renumbered { from, identical } => Some((from, fault.item, *identical)),
+        _ => None,
+    });
+    let moves: Vec<_> = moves.collect();
+    let &(first_from, first, _) = moves.first()?;
+    let mapping =
+        moves.iter().map(|(from, to, _)| format!("{} became {}", from.item.id(), to.id()));
+    let message = match moves.len() {
+        ..=2 => join(mapping, ", and "),
+        n => format!("{} moved: {}", count(n, "ID"), list(mapping, 12)),
+    };
+    let ids: BTreeSet<_> =
+        moves.iter().flat_map(|(from, to, _)| [from.item.id(), to.id()]).collect();
+    let was = |from: &crate::stability::faults::Earlier| {
+        format!("this was {} in {}", from.item.id(), from.place)
+    };
+    let mut finding = ID_RENUMBERED.at(first.at(), message).ids(&ids).label(was(first_from));
+    let pairs: Vec<_> = moves.iter().map(|(from, to, _)| (from.item, *to)).collect();
+    let response = Response::of(earlier, citations, &pairs);
+    let misled = |cited: &&Cited| match response.followed(&cited.citation.first.id) {
+        Followed::Everywhere => cited.in_bead,
+        Followed::InItsFile => cited.at.path() != &first.source.path,
+        Followed::Nowhere => true,
+    };
+    let misled: Vec<_> = citations.iter().filter(misled).cloned().collect();
+    finding = with_citations(finding, &misled, &ids, "now with another meaning");
+    for (from, to, _) in &moves {
+        finding = finding.related(to.at(), format!("{}: {}", was(from), quote(from.item.text())));
+    }
+
+    let mut renames: Vec<(Item, Id)> =
+        moves.iter().map(|(from, to, _)| (*to, from.item.id().clone())).collect();
+    renames.extend(newcomers(&renames, items, &mut numbering));
+    // The repair of a collision looks like this until the other branch has been fetched.
+    let left: BTreeSet<_> = moves.iter().map(|(from, ..)| from.item.id()).collect();
+    let or_fetch = match items.iter().any(|item| left.contains(item.id())) {
+        true => "",
+        false => ". If another branch took the old number, run `git fetch` and try again",
+    };
+    let steps = list(renames.iter().map(|(item, id)| format!("{} → {id}", item.id())), 8);
+    if response.untouched && moves.iter().all(|(_, _, identical)| *identical) {
+        let finding = finding.help(format!("put the IDs back: {steps}{or_fetch}"));
+        return Some(
+            renames.iter().fold(finding, |finding, (item, id)| finding.fix(item.at(), id)),
+        );
+    }
+    numbering.extend(items.iter().map(|item| item.id()));
+    let origins: BTreeMap<_, _> = pairs.iter().map(|(from, to)| (to.id(), from.id())).collect();
+    let commands = in_order(renames, &mut numbering).into_iter().map(|(item, old, new)| {
+        let only = match response.followed(origins.get(item.id()).unwrap_or(&item.id())) {
+            Followed::Nowhere => " --definition-only",
+            Followed::InItsFile => " --this-file",
+            Followed::Everywhere => "",
+        };
+        format!("`reqgate rename{only} {} {old} {new}`", shell_word(&item.source.path))
+    });
+    Some(finding.help(format!("put the IDs back: {}{or_fetch}", list(commands, 20))))
+}
+
+/// Fresh IDs for the items that have taken one which is to be given back.
+fn newcomers<'a>(
+    renames: &[(Item<'a>, Id)],
+    items: &[Item<'a>],
+    numbering: &mut Numbering,
+) -> Vec<(Item<'a>, Id)> {
+    let (moving, wanted): (BTreeSet<_>, BTreeSet<_>) =
+        renames.iter().map(|(item, id)| (item.id(), id)).unzip();
+    let staying = || items.iter().filter(|item| !moving.contains(item.id()));
+    numbering.extend(staying().map(|item| item.id()));
+    let mut found = Vec::new();
+    for item in staying() {
+        if wanted.contains(item.id()) || numbering.follower(item.id()).is_some() {
+            found.push((*item, numbering.reassign(item.id())));
+        }
+    }
+    found
+}
+
+/// Orders renames so that each finds its new ID free. A circle goes through a spare one.
+fn in_order<'a>(
+    renames: Vec<(Item<'a>, Id)>,
+    numbering: &mut Numbering,
+) -> Vec<(Item<'a>, Id, Id)> {
+    let mut waiting: BTreeMap<Id, (Item, Id)> =
+        renames.into_iter().map(|(item, new)| (item.id().clone(), (item, new))).collect();
+    let mut ordered = Vec::new();
+    while let Some((old, (item, new))) = waiting.pop_first() {
+        let mut chain = vec![(item, old, new)];
+        while let Some((old, (item, new))) =
+            chain.last().and_then(|last| waiting.remove_entry(&last.2))
+        {
+            chain.push((item, old, new));
+        }
+        if chain.len() > 1 && chain.last().is_some_and(|last| last.2 == chain[0].1) {
+            let spare = numbering.take(&chain[0].1);
+            ordered.push((item, std::mem::replace(&mut chain[0].1, spare.clone()), spare));
+        }
+        ordered.extend(chain.into_iter().rev());
+    }
+    ordered
+}

@@ -1,0 +1,49 @@
+//! Each run of a KAIROS feature against its earlier runs, which needs no git.
+
+use std::collections::BTreeMap;
+
+use super::{describe, renumbered};
+use crate::formats::kairos::features;
+use crate::model::finding::Finding;
+use crate::model::id::{IdKind, Numbering};
+use crate::model::project::Project;
+use crate::model::scope::{Item, items_of};
+use crate::stability::faults::{Breach, Judge, Memory};
+use crate::stability::pairing::Comparison;
+
+pub fn check(project: &Project, out: &mut Vec<Finding>) {
+    for runs in features(project.documents())
+        .iter()
+        .map(|feature| feature.runs())
+        .filter(|runs| runs.len() > 1)
+    {
+        let mut earlier: BTreeMap<_, Item> = BTreeMap::new();
+        for (document, _) in runs.iter().filter(|(document, _)| document.is_sound()) {
+            let own: Vec<_> = items_of(document)
+                .filter(|item| item.id().kind() == IdKind::Criterion && !item.definition.vacant)
+                .collect();
+            let comparison = Comparison::new(earlier.values().copied().collect(), own.clone());
+            let judge = Judge {
+                comparison: &comparison,
+                memory: &Memory::default(),
+                base: "an earlier run",
+                colliding: &Default::default(),
+                counts_upward: true,
+            };
+            let mut faults = judge.faults();
+            // A run that repeats only some criteria has not moved the others, however alike a new one is.
+            faults.retain(|fault| match &fault.breach {
+                Breach::Renumbered { identical, .. } => {
+                    *identical || earlier.contains_key(fault.item.id())
+                }
+                _ => true,
+            });
+            let used = || Numbering::of(earlier.keys().copied());
+            out.extend(renumbered::describe(&faults, &own, &[], &[], used()));
+            let mut numbering = used();
+            numbering.extend(own.iter().map(|item| item.id()));
+            out.extend(describe(&faults, &[], &mut numbering));
+            earlier.extend(own.iter().map(|item| (item.id(), *item)));
+        }
+    }
+}

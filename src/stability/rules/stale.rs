@@ -1,0 +1,126 @@
+//! Proof that is older than what it proves.
+
+use std::collections::BTreeMap;
+
+use gix::ObjectId;
+
+use crate::engine::history::{Archive, Gap};
+use crate::error::Result;
+use crate::formats::trace::Traced;
+use crate::formats::trace::status::{State, Table};
+use crate::git::Reach;
+use crate::model::finding::{Finding, Rule, Severity, Topic};
+use crate::model::id::Id;
+use crate::model::scope::{Item, Scope};
+use crate::stability::similarity::Weights;
+use crate::text::prose::{list, quote};
+
+pub static EVIDENCE_STALE: Rule = Rule {
+    name: "evidence-stale",
+    severity: Severity::Nit,
+    topic: Topic::Evidence,
+    summary: "A requirement or criterion changed in substance after its token was written",
+    details: "A changed number, comparison or negation is substance, and so is a fifth of the words. The \
+              token's time is set against the commits' author dates. The row stays SATISFIED, marked \
+              `stale`, until a newer token names it.",
+    fix: None,
+    example: [
+        "proven:  AC-001-2: At most 3 open reservations.\nnow:     AC-001-2: At most 5 open reservations.",
+        "proven:  AC-001-2: At most 3 open reservations.\nnow:     AC-001-2: Open reservations: 3 at most.",
+    ],
+};
+
+pub struct Stale {
+    pub requirement: Id,
+    pub finding: Finding,
+    /// The base already had the changed texts.
+    pub inherited: bool,
+}
+
+fn changed_in_substance(then: Item, now: Item, weights: &Weights) -> bool {
+    if then.is_written_as(now) {
+        return false;
+    }
+    let (then, now) = (weights.profile(then.wording()), weights.profile(now.wording()));
+    then.wording.facts != now.wording.facts || then.likeness(&now) < 0.8
+}
+
+/// `path` is the PRD's in the commits `tips`. `base` is the PRD as the base has it.
+pub fn find(
+    archive: &Archive,
+    traced: &Traced,
+    table: &Table,
+    path: &str,
+    tips: &[ObjectId],
+    base: Option<&Scope>,
+) -> Result<(Vec<Stale>, Option<Gap>)> {
+    let proven = || {
+        table
+            .rows
+            .iter()
+            .filter(|row| row.status == State::Satisfied)
+            .filter_map(|row| Some((row, row.proven_at?.as_second())))
+    };
+    let oldest = proven().map(|(_, time)| time).min();
+    let (Some(git), Some(document), Some(prd), Some(_)) =
+        (archive.git(), traced.prd_document, traced.prd(), oldest)
+    else {
+        return Ok((Vec::new(), None));
+    };
+    let past = archive.committed(path, tips, Reach { time: oldest, ..Reach::default() })?;
+    let head = Scope::of_document(document);
+    let mut versions = Vec::new();
+    for (version, scope) in past
+        .scopes()
+        .into_iter()
+        .filter(|(_, scope)| !scope.is_same(&head) || past.versions.len() > 1)
+    {
+        let items: BTreeMap<_, _> =
+            scope.live(&head).into_iter().map(|item| (item.id(), item)).collect();
+        versions.push((git.authored(version.commit)?, version.name(), items));
+    }
+    if versions.is_empty() {
+        return Ok((Vec::new(), past.gap));
+    }
+    let weights = Weights::default();
+    let in_base: BTreeMap<_, _> =
+        base.iter().flat_map(|base| &base.items).map(|item| (item.id(), *item)).collect();
+    let mut by_requirement: BTreeMap<&Id, Vec<Item>> = BTreeMap::new();
+    head.items.iter().for_each(|item| {
+        by_requirement.entry(prd.owner(item.id()).unwrap_or(item.id())).or_default().push(*item)
+    });
+
+    let mut found = Vec::new();
+    for (row, time) in proven() {
+        // A PRD that was first committed after the token was written is taken as it was then committed.
+        let Some((_, commit, then)) =
+            versions.iter().find(|version| version.0 <= time).or(versions.last())
+        else {
+            continue;
+        };
+        let is_proven = |item: &&Item| {
+            *item.id() == row.id || row.acs_proven.is_empty() || row.acs_proven.contains(item.id())
+        };
+        let own = by_requirement.get(&row.id).into_iter().flatten().filter(is_proven);
+        let pairs = own.filter_map(|now| Some((*then.get(now.id())?, *now)));
+        let changed: Vec<_> =
+            pairs.filter(|(then, now)| changed_in_substance(*then, *now, &weights)).collect();
+        let Some((was, first)) = changed.first() else { continue };
+        let ids = || changed.iter().map(|(_, now)| now.id());
+        let message = format!(
+            "{} changed after the proof of {}: in {commit} it was {}",
+            list(ids(), 4),
+            row.id,
+            quote(if was.text() == first.text() { &was.definition.details } else { was.text() })
+        );
+        let finding = EVIDENCE_STALE
+            .at(first.at(), message)
+            .ids(std::iter::once(&row.id).chain(ids().filter(|id| **id != row.id)))
+            .help("run its tests again, and write a new token");
+        let inherited = changed
+            .iter()
+            .all(|(_, now)| in_base.get(now.id()).is_some_and(|old| old.is_written_as(*now)));
+        found.push(Stale { requirement: row.id.clone(), finding, inherited });
+    }
+    Ok((found, past.gap))
+}

@@ -1,0 +1,215 @@
+//! Checking one scope against its bases. This is where history is asked for, and only when needed.
+
+use gix::ObjectId;
+use rustc_hash::FxHashSet;
+
+use super::citations::citations;
+use super::faults::{Breach, Fault, Judge, Memory};
+use super::pairing::Comparison;
+use super::rules::{self, ledgers, renumbered};
+use crate::engine::history::{Archive, Gap, Past};
+use crate::error::Result;
+use crate::git::Reach;
+use crate::model::finding::Finding;
+use crate::model::id::{Id, IdKind, Numbering};
+use crate::model::project::Project;
+use crate::model::revisions::Lineage;
+use crate::model::scope::{Item, Scope};
+use crate::text::prose::list;
+
+/// A scope as a base has it.
+pub struct Before<'a> {
+    pub scope: &'a Scope<'a>,
+    pub project: &'a Project,
+    pub commit: Option<ObjectId>,
+    /// What a message calls it.
+    pub name: String,
+}
+
+pub struct Stability<'a> {
+    pub archive: &'a Archive<'a>,
+    pub lineage: &'a Lineage,
+    pub project: &'a Project,
+    pub head: &'a Scope<'a>,
+}
+
+impl Stability<'_> {
+    pub fn check(&self, befores: &[Before]) -> Result<Vec<Finding>> {
+        let head = self.head;
+        let comparisons: Vec<_> = befores
+            .iter()
+            .map(|b| Comparison::new(b.scope.live(head), head.live(b.scope)))
+            .collect();
+        let rewrites = |before: &Before| {
+            !ledgers::check(head, before.scope, "", &FxHashSet::default(), &[]).is_empty()
+        };
+        let mut pasts = Vec::new();
+        for (before, comparison) in befores.iter().zip(&comparisons) {
+            pasts.push(match comparison.is_eventful() || rewrites(before) {
+                true => self.archive.past(
+                    before.scope.path,
+                    before.commit.as_slice(),
+                    Reach::default(),
+                )?,
+                false => Past::default(),
+            });
+        }
+        let histories: Vec<Vec<_>> = pasts.iter().map(Past::scopes).collect();
+        let mut used: Vec<Id> =
+            histories.iter().flatten().flat_map(|(_, scope)| scope.ids()).cloned().collect();
+        used.extend(befores.iter().flat_map(|before| before.scope.ids()).cloned());
+        let mut gap = pasts.iter().find_map(|past| past.gap);
+
+        let mut findings = self.collisions(befores, &comparisons, &mut used, &mut gap)?;
+        let colliding: FxHashSet<_> =
+            findings.iter().flat_map(|finding| finding.ids.clone()).collect();
+        let mut faults: Option<Vec<Fault>> = None;
+        let mut ledger_findings: Option<Vec<Finding>> = None;
+        for ((before, comparison), history) in befores.iter().zip(&comparisons).zip(histories) {
+            let mut memory = Memory::default();
+            history
+                .iter()
+                .for_each(|(version, scope)| memory.add(scope.live(head), &version.name()));
+            let mut own = self.faults(before, comparison, &memory)?;
+            own.retain(|fault| !colliding.contains(fault.item.id().as_str()));
+            let moves = comparison.pairing.moved.iter();
+            let moved = moves
+                .flat_map(|&(o, n)| [comparison.old[o].id(), comparison.new[n].id()])
+                .collect();
+            let past: Vec<_> = history.into_iter().map(|(_, scope)| scope).collect();
+            let rewritten = ledgers::check(head, before.scope, &before.name, &moved, &past);
+
+            // In a merge, what one parent already had is that parent's doing.
+            let at_fault: FxHashSet<_> = own.iter().map(|fault| fault.item.id()).collect();
+            faults.get_or_insert(own.clone()).retain(|fault| at_fault.contains(fault.item.id()));
+            let agreed = |finding: &Finding| {
+                rewritten
+                    .iter()
+                    .any(|other| other.ids == finding.ids && other.subject == finding.subject)
+            };
+            ledger_findings.get_or_insert(rewritten.clone()).retain(agreed);
+        }
+        findings.extend(ledger_findings.unwrap_or_default());
+
+        if let Some((faults, before)) =
+            faults.filter(|faults| !faults.is_empty()).zip(befores.first())
+        {
+            let cited = citations(self.project, head);
+            findings.extend(renumbered::describe(
+                &faults,
+                &head.items,
+                &cited,
+                &citations(before.project, before.scope),
+                Numbering::of(&used),
+            ));
+            findings.extend(rules::describe(
+                &faults,
+                &cited,
+                &mut Numbering::of(used.iter().chain(head.ids())),
+            ));
+        }
+        findings.extend(gap.and_then(|gap| unchecked(head, comparisons.first(), gap)));
+        Ok(findings)
+    }
+
+    fn faults<'a>(
+        &self,
+        before: &Before,
+        comparison: &Comparison<'a>,
+        memory: &Memory<'a>,
+    ) -> Result<Vec<Fault<'a>>> {
+        let counts_upward = self.head.feature.is_some();
+        let judge = |colliding| {
+            Judge { comparison, memory, base: &before.name, colliding, counts_upward }.faults()
+        };
+        let none = FxHashSet::default();
+        let mut faults = judge(&none);
+        let moved: Vec<_> = faults
+            .iter()
+            .filter_map(|f| {
+                if let Breach::Renumbered { from, .. } = &f.breach { Some(from.item) } else { None }
+            })
+            .collect();
+        let colliding = self.claimed_elsewhere(before, &moved)?;
+        if !colliding.is_empty() {
+            faults = judge(&colliding);
+        }
+
+        let known: FxHashSet<_> = before.scope.ids().collect();
+        let had_no_id = |item: &Item| {
+            let requirements =
+                before.scope.feature.as_ref().and_then(|feature| feature.requirements());
+            requirements.is_some_and(|(_, found)| {
+                found.unnumbered.iter().any(|(_, text)| *text == item.definition.text)
+            })
+        };
+        let added = comparison.pairing.added.iter().map(|&n| comparison.new[n]);
+        let added = added.filter(|item| {
+            item.id().kind() == IdKind::Criterion
+                && !known.contains(item.id())
+                && memory.of(item.id()).is_empty()
+        });
+        let mut in_gaps: Vec<_> = added.filter(|item| !had_no_id(item)).collect();
+        let highest = highest_criterion(before.scope);
+        in_gaps.retain(|item| highest > Some(item.id()));
+        if !in_gaps.is_empty()
+            && let Some(highest) = self.highest_at_fork(before)?
+        {
+            let below = in_gaps.into_iter().filter(|item| *item.id() < highest);
+            faults.extend(below.map(|item| Fault { item, breach: Breach::InGap(highest.clone()) }));
+        }
+        Ok(faults)
+    }
+
+    /// The highest criterion that this branch started from. Gaps above it are the branch's own.
+    fn highest_at_fork(&self, before: &Before) -> Result<Option<Id>> {
+        let in_base = highest_criterion(before.scope).cloned();
+        let (Some(git), Some(commit), None) =
+            (self.archive.git(), before.commit, self.lineage.target)
+        else {
+            return Ok(in_base);
+        };
+        let mut trunk = None;
+        for name in ["refs/heads/main", "refs/heads/master", "refs/remotes/origin/HEAD"] {
+            trunk = trunk.or(git.try_resolve(name)?);
+        }
+        let Some(fork) = trunk
+            .and_then(|trunk| git.merge_base(commit, trunk).ok()?)
+            .filter(|&fork| fork != commit)
+        else {
+            return Ok(in_base);
+        };
+        let past = self.archive.committed(
+            before.scope.path,
+            &[commit],
+            Reach { commit: Some(fork), ..Reach::default() },
+        )?;
+        let first =
+            past.scopes().iter().rev().find_map(|(_, scope)| highest_criterion(scope).cloned());
+        Ok(first.or(in_base))
+    }
+}
+
+/// Only a KAIROS feature promises to count upwards.
+fn highest_criterion<'a>(scope: &Scope<'a>) -> Option<&'a Id> {
+    scope.feature.as_ref().and(scope.ids().filter(|id| id.kind() == IdKind::Criterion).max())
+}
+
+fn unchecked(head: &Scope, comparison: Option<&Comparison>, gap: Gap) -> Option<Finding> {
+    let added = comparison
+        .iter()
+        .flat_map(|found| found.pairing.added.iter().map(|&n| found.new[n]))
+        .collect::<Vec<_>>();
+    let ids = || added.iter().map(|item| item.id());
+    Some(match added.first() {
+        Some(first) => {
+            rules::incomplete(first.at(), gap, &format!("the earlier use of {}", list(ids(), 4)))
+                .ids(ids())
+        }
+        None => rules::incomplete(
+            head.documents.first()?.source.top(),
+            gap,
+            "this change against the earlier ones",
+        ),
+    })
+}

@@ -1,0 +1,126 @@
+//! What history says about one file's IDs, for `next-id`, `history` and `rename`.
+
+use gix::ObjectId;
+
+use super::pairing::Comparison;
+use crate::engine::history::{Archive, Gap, Past};
+use crate::error::Result;
+use crate::git::Reach;
+use crate::model::id::{Id, IdKind};
+use crate::model::scope::{Item, Scope};
+use crate::text::path;
+use crate::text::prose::quote;
+
+pub struct Story {
+    past: Past,
+}
+
+pub struct Event {
+    /// The commit, and whether it is the journal's. `None` for the work tree.
+    pub commit: Option<(ObjectId, bool)>,
+    pub what: String,
+}
+
+impl Story {
+    /// Of the history that leads to `tips`. `path` is the scope's there.
+    pub fn read(archive: &Archive, path: &str, tips: &[ObjectId]) -> Result<Self> {
+        Ok(Self {
+            past: archive.past(path, tips, Reach { past_absence: true, ..Reach::default() })?,
+        })
+    }
+
+    /// Adds every other branch, where the scope may still have one of its older paths.
+    pub fn with_branches(mut self, archive: &Archive, path: &str) -> Result<Self> {
+        let tips = archive.git().map(|git| git.branch_tips()).transpose()?.unwrap_or_default();
+        let mut paths: Vec<String> = self
+            .past
+            .scopes()
+            .iter()
+            .map(|(_, scope)| scope.path.into())
+            .chain([path.into()])
+            .collect();
+        paths.sort();
+        paths.dedup();
+        for path in paths {
+            self.past.extend(archive.committed(
+                &path,
+                &tips,
+                Reach { past_absence: true, ..Reach::default() },
+            )?);
+        }
+        Ok(self)
+    }
+
+    /// What is missing from it, and how to get that.
+    pub fn warning(&self) -> Option<String> {
+        self.past.gap.map(Gap::describe).map(|(cause, help)| {
+            format!("warning: older history is unknown, because {cause}: {help}")
+        })
+    }
+
+    /// Every ID that the scope has or ever had. Rows of a risk table count for `file` only.
+    pub fn ids(&self, head: &Scope, file: &str) -> Vec<Id> {
+        let past = self.past.scopes();
+        let documents =
+            past.iter().map(|(_, scope)| scope).chain([head]).flat_map(|scope| &scope.documents);
+        let ids = documents.flat_map(|document| {
+            let own = path::file_name(document.path()) == path::file_name(file);
+            document
+                .ids()
+                .into_iter()
+                .filter(move |(id, _)| own || id.kind() != IdKind::Row)
+                .map(|(id, _)| id.clone())
+        });
+        ids.collect()
+    }
+
+    /// Oldest first.
+    pub fn events(&self, head: &Scope, id: &Id) -> Vec<Event> {
+        let past = self.past.scopes();
+        let states = past
+            .iter()
+            .rev()
+            .map(|(version, scope)| (Some((version.commit, version.in_journal)), scope));
+        let (mut events, mut previous) = (Vec::new(), None::<&Scope>);
+        for (commit, scope) in states.chain([(None, head)]) {
+            let mut add = |what| events.push(Event { commit, what });
+            let of_kind = |scope: &Scope<'_>| scope.items.iter().any(|item| item.id() == id);
+            if let Some(previous) =
+                previous.filter(|previous| previous.path != scope.path && of_kind(scope))
+            {
+                add(format!("{} moved to {}", previous.path, scope.path));
+            }
+            let before = previous.map(|previous| previous.live(previous)).unwrap_or_default();
+            let comparison = Comparison::new(before, scope.live(scope));
+            let Comparison { old, new, pairing, .. } = &comparison;
+            let is_it = |item: &Item| item.id() == id;
+            for &(o, n) in &pairing.moved {
+                if is_it(&old[o]) {
+                    add(format!("moved to {}", new[n].id()));
+                } else if is_it(&new[n]) {
+                    add(format!("moved here from {}: {}", old[o].id(), quote(new[n].text())));
+                }
+            }
+            pairing
+                .removed
+                .iter()
+                .map(|&o| old[o])
+                .filter(is_it)
+                .for_each(|_| add("removed".into()));
+            pairing
+                .added
+                .iter()
+                .map(|&n| new[n])
+                .filter(is_it)
+                .for_each(|item| add(format!("added: {}", quote(item.text()))));
+            pairing
+                .edited
+                .iter()
+                .map(|&(_, n)| new[n])
+                .filter(is_it)
+                .for_each(|item| add(format!("reworded: {}", quote(item.text()))));
+            previous = Some(scope);
+        }
+        events
+    }
+}

@@ -1,0 +1,92 @@
+//! JSON through serde_json. Each value is first taken raw, which tells where it lies.
+
+use std::fmt;
+
+use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
+
+use super::{Node, Value};
+use crate::text::limits;
+use crate::text::source::{Span, Unreadable};
+
+pub fn parse(source: &str, span: Span) -> Result<Node, Unreadable> {
+    let text = &source[span.range()];
+    refuse_deep_nesting(text, span.start)?;
+    node(source, read(source, text)?)
+}
+
+/// Done in one pass beforehand, because taking values raw reads the text once for each level.
+pub fn refuse_deep_nesting(text: &str, offset: usize) -> Result<(), Unreadable> {
+    if memchr::memchr2_iter(b'[', b'{', text.as_bytes()).nth(limits::NESTING).is_none() {
+        return Ok(());
+    }
+    let (mut depth, mut in_string, mut escaped) = (0usize, false, false);
+    for (at, byte) in text.bytes().enumerate() {
+        match byte {
+            _ if escaped => escaped = false,
+            b'\\' => escaped = in_string,
+            b'"' => in_string = !in_string,
+            b'[' | b'{' if !in_string => depth += 1,
+            b']' | b'}' if !in_string => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        if depth > limits::NESTING {
+            return Err(Unreadable::at(offset + at, limits::too_deep()));
+        }
+    }
+    Ok(())
+}
+
+fn read<'a, T: Deserialize<'a>>(source: &str, text: &'a str) -> Result<T, Unreadable> {
+    serde_json::from_str(text).map_err(|error| {
+        let lines = text.split_inclusive('\n').take(error.line().saturating_sub(1));
+        let within = lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
+        let at = Span::of(text, source).start + text.floor_char_boundary(within);
+        let mut cause = format!("it is not valid JSON: {}", super::json_cause(&error));
+        cause.extend(super::typeset_culprit(&source[at..]));
+        Unreadable::at(at, cause)
+    })
+}
+
+fn node(source: &str, raw: &RawValue) -> Result<Node, Unreadable> {
+    let text = raw.get();
+    let value = match text.as_bytes().first() {
+        Some(b'{') => {
+            let RawEntries(entries) = read(source, text)?;
+            let entry = |(key, value)| Ok((node(source, key)?, node(source, value)?));
+            super::map(entries.into_iter().map(entry).collect::<Result<_, _>>()?)?
+        }
+        Some(b'[') => {
+            let items: Vec<&RawValue> = read(source, text)?;
+            Value::List(items.into_iter().map(|item| node(source, item)).collect::<Result<_, _>>()?)
+        }
+        Some(b'"') => Value::String(read::<String>(source, text)?.into()),
+        Some(b't' | b'f') => Value::Bool(text == "true"),
+        Some(b'n') => Value::Null,
+        _ => Value::Number(text.into()),
+    };
+    Ok(Node { span: Span::of(text, source), value })
+}
+
+struct RawEntries<'a>(Vec<(&'a RawValue, &'a RawValue)>);
+
+impl<'de> Deserialize<'de> for RawEntries<'de> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self(Vec::new()))
+    }
+}
+
+impl<'de> Visitor<'de> for RawEntries<'de> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some(entry) = map.next_entry()? {
+            self.0.push(entry);
+        }
+        Ok(self)
+    }
+}

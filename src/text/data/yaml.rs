@@ -1,0 +1,177 @@
+//! YAML from saphyr's events, which carry the positions that serde cannot give.
+
+use rustc_hash::FxHashMap;
+use saphyr_parser::{Event, Parser, ScalarStyle};
+
+use super::{Node, Value};
+use crate::text::limits;
+use crate::text::source::{Span, Unreadable};
+
+/// Honest reuse stays far below this many nodes for each byte written.
+const NODES_PER_BYTE: usize = 4;
+
+pub fn parse(source: &str, span: Span) -> Result<Node, Unreadable> {
+    let written = &source[span.range()];
+    // Word processors leave these where YAML needs a space. One character stands for one.
+    let text = written.replace(['\u{a0}', '\u{202f}'], " ");
+    let mut offsets = Offsets { text: written, base: span.start, chars: 0, bytes: 0 };
+    let mut builder = Builder { budget: 1000 + NODES_PER_BYTE * text.len(), ..Builder::default() };
+    let mut parser = Parser::new_from_str(&text);
+    while let Some(next) = parser.next_event() {
+        let (event, place) = next.map_err(|error| {
+            let at = offsets.of(error.marker().index());
+            let mut cause = format!("it is not valid YAML: {}", error.info());
+            if error.info().contains("recursion") {
+                cause = limits::too_deep();
+            }
+            cause.extend(super::typeset_culprit(&source[at..]));
+            Unreadable::at(at, cause)
+        })?;
+        let place = Span::new(offsets.of(place.start.index()), offsets.of(place.end.index()));
+        builder.take(event, Span::of(source[place.range()].trim_end(), source))?;
+    }
+    Ok(builder.root.unwrap_or(Node { span: Span::empty(span.start), value: Value::Null }))
+}
+
+/// Turns the parser's character counts into byte offsets, moving from the last one asked for.
+struct Offsets<'a> {
+    text: &'a str,
+    base: usize,
+    chars: usize,
+    bytes: usize,
+}
+
+impl Offsets<'_> {
+    fn of(&mut self, chars: usize) -> usize {
+        while self.chars < chars && self.bytes < self.text.len() {
+            self.bytes = self.text.ceil_char_boundary(self.bytes + 1);
+            self.chars += 1;
+        }
+        while self.chars > chars {
+            self.bytes = self.text.floor_char_boundary(self.bytes - 1);
+            self.chars -= 1;
+        }
+        self.base + self.bytes
+    }
+}
+
+/// A node's size and depth with its aliases written out.
+#[derive(Clone, Copy, Default)]
+struct Extent {
+    nodes: usize,
+    depth: usize,
+}
+
+struct Open {
+    start: usize,
+    anchor: usize,
+    children: Vec<Node>,
+    extent: Extent,
+}
+
+#[derive(Default)]
+struct Builder {
+    open: Vec<Open>,
+    anchors: FxHashMap<usize, (Node, Extent)>,
+    root: Option<Node>,
+    budget: usize,
+}
+
+impl Builder {
+    fn take(&mut self, event: Event, span: Span) -> Result<(), Unreadable> {
+        match event {
+            Event::Scalar(text, style, anchor, _) => {
+                let value = scalar(&text, style);
+                self.add(Node { span, value }, anchor, Extent { nodes: 1, depth: 0 })
+            }
+            Event::Alias(anchor) => {
+                let (node, extent) = self.anchors.get(&anchor).cloned().ok_or_else(|| {
+                    Unreadable::at(span.start, "an alias refers to the node that holds it")
+                })?;
+                self.budget = self.budget.checked_sub(extent.nodes).ok_or_else(|| {
+                    Unreadable::at(span.start, "its aliases multiply its size past the limit")
+                })?;
+                self.add(Node { span, ..node }, 0, extent)
+            }
+            Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
+                if self.open.len() >= limits::NESTING {
+                    return Err(Unreadable::at(span.start, limits::too_deep()));
+                }
+                let extent = Extent { nodes: 1, depth: 1 };
+                self.open.push(Open { start: span.start, anchor, children: Vec::new(), extent });
+                Ok(())
+            }
+            Event::SequenceEnd | Event::MappingEnd => {
+                let Some(open) = self.open.pop() else { return Ok(()) };
+                let last = open.children.last().map_or(open.start, |child| child.span.end);
+                let end = if span.range().is_empty() { last } else { span.end };
+                let value = match event {
+                    Event::MappingEnd => mapping(open.children)?,
+                    _ => Value::List(open.children.into()),
+                };
+                self.add(Node { span: Span::new(open.start, end), value }, open.anchor, open.extent)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn add(&mut self, node: Node, anchor: usize, extent: Extent) -> Result<(), Unreadable> {
+        if self.open.len() + extent.depth > limits::NESTING {
+            return Err(Unreadable::at(node.span.start, limits::too_deep()));
+        }
+        if anchor != 0 {
+            self.anchors.insert(anchor, (node.clone(), extent));
+        }
+        match (self.open.last_mut(), &self.root) {
+            (Some(parent), _) => {
+                parent.extent.nodes += extent.nodes;
+                parent.extent.depth = parent.extent.depth.max(extent.depth + 1);
+                parent.children.push(node);
+            }
+            _ if node.is_null() => {}
+            (None, None) => self.root = Some(node),
+            (None, Some(_)) => {
+                return Err(Unreadable::at(node.span.start, "a second YAML document starts here"));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn scalar(text: &str, style: ScalarStyle) -> Value {
+    let unsigned = text.trim_start_matches(['-', '+']);
+    let numeric =
+        || unsigned.starts_with(|c: char| c.is_ascii_digit()) && text.parse::<f64>().is_ok();
+    match text {
+        _ if style != ScalarStyle::Plain => Value::String(text.into()),
+        "" | "~" | "null" | "Null" | "NULL" => Value::Null,
+        "true" | "True" | "TRUE" => Value::Bool(true),
+        "false" | "False" | "FALSE" => Value::Bool(false),
+        _ if numeric() => Value::Number(text.into()),
+        _ => Value::String(text.into()),
+    }
+}
+
+/// Pairs keys with values, and follows the merge key `<<`.
+fn mapping(children: Vec<Node>) -> Result<Value, Unreadable> {
+    let mut children = children.into_iter();
+    let pairs = std::iter::from_fn(|| Some((children.next()?, children.next()?)));
+    let (merges, mut entries): (Vec<_>, Vec<_>) =
+        pairs.partition(|(key, _)| key.as_str() == Some("<<"));
+    for (key, value) in &mut entries {
+        // An absent value has no place of its own.
+        if value.span.range().is_empty() {
+            value.span = key.span;
+        }
+    }
+    if !merges.is_empty() {
+        let name = |key: &Node| key.as_scalar().map(str::to_owned);
+        let mut taken: rustc_hash::FxHashSet<_> =
+            entries.iter().map(|(key, _)| name(key)).collect();
+        let sources =
+            merges.iter().flat_map(|(_, v)| v.as_list().unwrap_or(std::slice::from_ref(v)));
+        let inherited = sources.flat_map(Node::entries).filter(|(key, _)| taken.insert(name(key)));
+        entries.extend(inherited.cloned());
+    }
+    super::map(entries)
+}

@@ -1,0 +1,55 @@
+//! Merge conflict markers.
+
+use super::{BlockKind, Markdown};
+use crate::text::source::Span;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Marker {
+    Opening,
+    Ancestor,
+    Divider,
+    Closing,
+}
+
+pub fn marker(line: &[u8]) -> Option<Marker> {
+    let (sign, rest) = line.trim_ascii_end().split_at_checked(7)?;
+    match (sign, rest.first()) {
+        (b"<<<<<<<", None | Some(b' ')) => Some(Marker::Opening),
+        (b"|||||||", None | Some(b' ')) => Some(Marker::Ancestor),
+        (b"=======", None) => Some(Marker::Divider),
+        (b">>>>>>>", None | Some(b' ')) => Some(Marker::Closing),
+        _ => None,
+    }
+}
+
+/// The line that opens each conflict, or that closes one whose opening was deleted. A divider alone
+/// is none: it also underlines a heading.
+pub fn conflicts(source: &str, markdown: Option<&Markdown>) -> Vec<Span> {
+    if ["<<<<<<<", ">>>>>>>"]
+        .iter()
+        .all(|sign| memchr::memmem::find(source.as_bytes(), sign.as_bytes()).is_none())
+    {
+        return Vec::new();
+    }
+    let blocks = markdown.iter().flat_map(|markdown| &markdown.blocks);
+    let code = blocks.filter(|block| matches!(block.kind, BlockKind::Code { .. }));
+    let mut code = code.map(|block| block.span).peekable();
+    let mut found = Vec::new();
+    let mut open = false;
+    for line in source.lines() {
+        let span = Span::of(line, source);
+        while code.next_if(|block| block.end <= span.start).is_some() {}
+        if code.peek().is_some_and(|block| block.contains(span.start)) {
+            continue;
+        }
+        match marker(line.as_bytes()) {
+            Some(Marker::Opening) => {
+                found.push(span);
+                open = true;
+            }
+            Some(Marker::Closing) if !std::mem::take(&mut open) => found.push(span),
+            _ => {}
+        }
+    }
+    found
+}

@@ -1,0 +1,214 @@
+//! Markdown as a flat list of blocks, each with its exact place in the source.
+//!
+//! Code blocks and HTML, comments included, yield no text, so nothing in them defines or cites.
+
+pub mod conflict;
+mod front_matter;
+mod label;
+mod reader;
+mod table;
+mod text;
+
+pub use label::{
+    Labelled, bold_fields, fold, heading_name, is_placeholder, labelled, labelled_as, says_none,
+    strip_separator,
+};
+pub use table::{Cell, Row, Table};
+pub use text::{Mark, Text};
+
+use crate::text::source::{Span, Unreadable};
+
+#[derive(Debug, Default)]
+pub struct Markdown {
+    /// What stands between the `---` lines that open the file.
+    pub front_matter: Option<Span>,
+    pub blocks: Vec<Block>,
+    /// The index and name of each heading, once a section has been looked for.
+    headings: std::cell::OnceCell<Vec<(usize, String)>>,
+}
+
+#[derive(Debug)]
+pub struct Block {
+    pub kind: BlockKind,
+    /// For an item, this includes everything nested in it.
+    pub span: Span,
+    /// How many list items enclose it. An item does not count itself.
+    pub depth: usize,
+    /// For an item, its first paragraph. Empty for tables, code and rules.
+    pub text: Text,
+}
+
+#[derive(Debug)]
+pub enum BlockKind {
+    Heading(usize),
+    Paragraph,
+    Item { checked: Option<bool> },
+    Table(Box<Table>),
+    Code { language: String, content: Span },
+    Rule,
+}
+
+/// A heading and what stands under it, subsections included.
+#[derive(Debug, Clone, Copy)]
+pub struct Section<'a> {
+    pub heading: &'a Block,
+    pub blocks: &'a [Block],
+}
+
+impl Block {
+    pub fn heading_level(&self) -> Option<usize> {
+        match self.kind {
+            BlockKind::Heading(level) => Some(level),
+            _ => None,
+        }
+    }
+
+    pub fn table(&self) -> Option<&Table> {
+        match &self.kind {
+            BlockKind::Table(table) => Some(table),
+            _ => None,
+        }
+    }
+
+    pub fn is_item(&self) -> bool {
+        matches!(self.kind, BlockKind::Item { .. })
+    }
+
+    pub fn is_paragraph(&self) -> bool {
+        matches!(self.kind, BlockKind::Paragraph)
+    }
+
+    /// Its text, or its content when it is code.
+    pub fn words<'a>(&'a self, source: &'a str) -> &'a str {
+        match self.kind {
+            BlockKind::Code { content, .. } => source.get(content.range()).unwrap_or_default(),
+            _ => &self.text,
+        }
+    }
+
+    /// Its own text, and that of each cell when it is a table.
+    pub fn texts(&self) -> impl Iterator<Item = &Text> {
+        let rows = self.table().into_iter().flat_map(|t| t.header.iter().chain(&t.rows));
+        std::iter::once(&self.text).chain(rows.flat_map(|row| &row.cells).map(|cell| &cell.text))
+    }
+}
+
+/// The blocks nested in the item at `index`.
+pub fn nested(blocks: &[Block], index: usize) -> &[Block] {
+    let rest = &blocks[index + 1..];
+    &rest[..rest.iter().take_while(|block| block.depth > blocks[index].depth).count()]
+}
+
+/// The section opened by the heading at `index`.
+pub fn section_at(blocks: &[Block], index: usize) -> Option<Section<'_>> {
+    let (heading, rest) = blocks[index..].split_first()?;
+    let level = heading.heading_level()?;
+    let inside = |block: &&Block| block.heading_level().is_none_or(|other| other > level);
+    Some(Section { heading, blocks: &rest[..rest.iter().take_while(inside).count()] })
+}
+
+impl Markdown {
+    pub fn parse(source: &str) -> Result<Self, Unreadable> {
+        let (front_matter, body) = front_matter::split(source);
+        Ok(Self { front_matter, blocks: reader::read(source, body)?, ..Self::default() })
+    }
+
+    /// The first top-level heading.
+    pub fn title(&self) -> Option<&Text> {
+        self.blocks.iter().find(|block| block.heading_level() == Some(1)).map(|block| &block.text)
+    }
+
+    /// The sections whose heading, as `heading_name` gives it, is accepted.
+    pub fn sections(&self, accept: impl Fn(&str) -> bool) -> impl Iterator<Item = Section<'_>> {
+        let headings = self.headings.get_or_init(|| {
+            let headings =
+                self.blocks.iter().enumerate().filter(|(_, block)| block.heading_level().is_some());
+            headings.map(|(index, block)| (index, heading_name(&block.text))).collect()
+        });
+        let accepted = headings.iter().filter(move |(_, name)| accept(name));
+        accepted.filter_map(|(index, _)| section_at(&self.blocks, *index))
+    }
+
+    pub fn section(&self, names: &[&str]) -> Option<Section<'_>> {
+        self.sections(|name| names.contains(&name)).next()
+    }
+
+    /// The fenced block that runs to the end of `source` because nothing closes it.
+    pub fn unclosed_code<'a>(&self, source: &'a str) -> Option<&'a str> {
+        let last =
+            self.blocks.last().filter(|block| matches!(block.kind, BlockKind::Code { .. }))?;
+        let code = source.get(last.span.range())?.trim();
+        let fence = ["```", "~~~"].into_iter().find(|fence| code.starts_with(fence))?;
+        (!code.ends_with(fence)).then_some(code)
+    }
+
+    pub fn tables(&self) -> impl Iterator<Item = &Table> {
+        self.blocks.iter().filter_map(Block::table)
+    }
+}
+
+impl<'a> Section<'a> {
+    pub fn tables(self) -> impl Iterator<Item = &'a Table> {
+        self.blocks.iter().filter_map(Block::table)
+    }
+
+    /// The blocks before its first subsection.
+    pub fn own_blocks(self) -> &'a [Block] {
+        &self.blocks[..self.blocks.iter().take_while(|b| b.heading_level().is_none()).count()]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn texts(source: &str) -> Vec<String> {
+        let markdown = Markdown::parse(source).unwrap();
+        let texts = markdown.blocks.iter().flat_map(Block::texts);
+        texts.filter(|text| !text.is_empty()).map(|text| text.to_string()).collect()
+    }
+
+    #[test]
+    fn code_and_comments_yield_no_text() {
+        assert_eq!(texts("```\nAC-1\n```\n\n<!--\n- AC-2\n-->\n\na <!-- AC-3 --> `b`"), ["a b"]);
+    }
+
+    #[test]
+    fn a_fence_closes_before_a_tab() {
+        assert_eq!(texts("```\t\nAC-1\n``` \t\r\n\nafter"), ["after"]);
+    }
+
+    #[test]
+    fn a_slice_of_the_text_maps_back_to_its_bytes() {
+        let source = "> -\u{a0}**AC\u{2011}1**：é &amp; `x\\|y`\r\n>   wrapped REQ-2\r\n";
+        let markdown = Markdown::parse(source).unwrap();
+        let text = &markdown.blocks[0].text;
+        assert_eq!(&**text, "AC-1:é & x\\|y\nwrapped REQ-2");
+        assert_eq!(&source[text.span_of(&text[..4]).range()], "AC\u{2011}1");
+        assert_eq!(&source[text.span_of(&text[text.len() - 5..]).range()], "REQ-2");
+    }
+
+    #[test]
+    fn rows_are_counted_in_the_source() {
+        let markdown = Markdown::parse("a | b\n--|--\n1 \\| x | 2 | 3\n| 4 |\n").unwrap();
+        let table = markdown.tables().next().unwrap();
+        let widths: Vec<_> = table.rows.iter().map(|row| row.cells.len()).collect();
+        assert_eq!(widths, [3, 1]);
+        assert_eq!(&*table.rows[0].cells[0].text, "1 | x");
+    }
+
+    #[test]
+    fn pipe_rows_that_markdown_sees_as_a_paragraph_are_a_table() {
+        let markdown = Markdown::parse("| a | b |\n|---|---|---|\n| 1 | **2** |\n").unwrap();
+        let table = markdown.tables().next().unwrap();
+        assert_eq!(table.column(&["b"]), Some(1));
+        assert_eq!(&*table.rows[0].cells[1].text, "2");
+    }
+
+    #[test]
+    fn nesting_past_the_limit_is_refused() {
+        assert!(Markdown::parse(&">".repeat(100)).is_ok());
+        assert!(Markdown::parse(&">".repeat(200)).is_err());
+        assert!(Markdown::parse(&"- ".repeat(100_000).replacen("- ", "1. ", 1)).is_err());
+    }
+}

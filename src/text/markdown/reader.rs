@@ -1,0 +1,263 @@
+//! Turns pulldown-cmark's events into blocks.
+
+use std::borrow::Cow;
+
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+
+use super::table::{self, Row, Table};
+use super::{Block, BlockKind, Mark, Text};
+use crate::text::limits;
+use crate::text::source::{Span, Unreadable};
+
+pub fn read(source: &str, body: usize) -> Result<Vec<Block>, Unreadable> {
+    refuse_runaway_nesting(source)?;
+    let plain = PlainSpaces::new(&source[body..]);
+    let options =
+        Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS | Options::ENABLE_STRIKETHROUGH;
+    let blocks = Vec::with_capacity(plain.text.len().min(1 << 20) / 64);
+    let mut reader = Reader { blocks, source, ..Reader::default() };
+    for (event, range) in Parser::new_ext(&plain.text, options).into_offset_iter() {
+        let span = Span::new(plain.original(range.start), plain.original(range.end)).shifted(body);
+        let respaced = span.range().len() != range.len();
+        let event = match event {
+            Event::Text(text) if respaced && *text == plain.text[range] => {
+                Event::Text(source[span.range()].into())
+            }
+            Event::Code(code) if respaced && !code.contains('|') => {
+                Event::Code(source[span.range()].trim_matches('`').into())
+            }
+            event => event,
+        };
+        reader.take(event, span)?;
+    }
+    reader.flush();
+    Ok(reader.blocks)
+}
+
+/// Markdown takes no typeset space for a space, so `-\u{a0}item` would be no list. The parser gets
+/// plain ones, and its offsets are turned back into those of the source.
+struct PlainSpaces<'a> {
+    text: Cow<'a, str>,
+    /// The offset after each replaced space, and how many bytes were lost up to there.
+    lost: Vec<(usize, usize)>,
+}
+
+const TYPESET_SPACES: [&str; 5] = ["\u{a0}", "\u{202f}", "\u{2007}", "\u{2009}", "\u{3000}"];
+
+impl<'a> PlainSpaces<'a> {
+    fn new(source: &'a str) -> Self {
+        let places = |space: &'static str| {
+            memchr::memmem::find_iter(source.as_bytes(), space).map(|at| (at, space.len()))
+        };
+        let mut found: Vec<_> = TYPESET_SPACES.into_iter().flat_map(places).collect();
+        found.extend(tabs_after_fences(source).map(|at| (at, 1)));
+        if found.is_empty() {
+            return Self { text: source.into(), lost: Vec::new() };
+        }
+        found.sort_unstable();
+        let (mut text, mut lost, mut copied) = (String::new(), Vec::new(), 0);
+        for (at, length) in found {
+            text.extend([&source[copied..at], " "]);
+            copied = at + length;
+            lost.push((text.len(), copied - text.len()));
+        }
+        Self { text: (text + &source[copied..]).into(), lost }
+    }
+
+    fn original(&self, offset: usize) -> usize {
+        let before = &self.lost[..self.lost.partition_point(|&(after, _)| after <= offset)];
+        offset + before.last().map_or(0, |&(_, lost)| lost)
+    }
+}
+
+/// The parser does not let a fence close when a tab follows it.
+fn tabs_after_fences(source: &str) -> impl Iterator<Item = usize> {
+    let tabbed = if source.contains('\t') { source } else { "" };
+    let is_fence =
+        |line: &&str| ["```", "~~~"].iter().any(|fence| line.trim_end().ends_with(fence));
+    let padding = tabbed.lines().filter(is_fence).map(|line| &line[line.trim_end().len()..]);
+    padding.flat_map(|end| end.matches('\t')).map(|tab| Span::of(tab, source).start)
+}
+
+/// The parser builds its whole tree before the first event, so a line of a million list markers
+/// has to be refused before it starts. Counting events applies the exact limit.
+fn refuse_runaway_nesting(source: &str) -> Result<(), Unreadable> {
+    const RUNAWAY: usize = 16 * limits::NESTING;
+    let mut start = 0;
+    let ends = memchr::memchr_iter(b'\n', source.as_bytes()).chain([source.len()]);
+    let lines = ends.map(|end| &source[std::mem::replace(&mut start, end + 1)..end]);
+    for line in lines.filter(|line| line.len() > RUNAWAY) {
+        let markers = line.bytes().take_while(|byte| b" >-*+.)0123456789".contains(byte)).count();
+        let opening = &line[..markers];
+        let levels = ["- ", "* ", "+ ", ". ", ") ", ">"].map(|m| opening.matches(m).count());
+        if levels.iter().sum::<usize>() > RUNAWAY {
+            return Err(Unreadable::at(Span::of(line, source).start, limits::too_deep()));
+        }
+    }
+    Ok(())
+}
+
+#[derive(Default)]
+struct Reader<'a> {
+    source: &'a str,
+    blocks: Vec<Block>,
+    text: Text,
+    open_marks: Vec<usize>,
+    /// The last block is a heading or an item that is still waiting for its text.
+    awaiting_text: bool,
+    items: usize,
+    containers: usize,
+    in_code: bool,
+    cells: Vec<Text>,
+    table: Option<Table>,
+}
+
+impl Reader<'_> {
+    fn take(&mut self, event: Event, span: Span) -> Result<(), Unreadable> {
+        match event {
+            Event::Start(tag) => self.start(tag, span)?,
+            Event::End(tag) => self.end(tag, span),
+            Event::Text(_) if self.in_code => self.extend_code(span),
+            Event::Text(text) => self.text.push(&text, span),
+            Event::Code(code) => self.inline_code(&code, span),
+            Event::SoftBreak | Event::HardBreak => self.text.push("\n", span),
+            Event::InlineHtml(html) if html.starts_with("<br") => self.text.push(" ", span),
+            // `<reason>` in a sentence is a placeholder or a variable far more often than a tag.
+            Event::InlineHtml(html) if !is_markup(&html) => self.text.push(&html, span),
+            Event::TaskListMarker(ticked) => {
+                if let Some(BlockKind::Item { checked }) =
+                    self.blocks.last_mut().map(|b| &mut b.kind)
+                {
+                    *checked = Some(ticked);
+                }
+            }
+            Event::Rule => self.begin(BlockKind::Rule, span),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn start(&mut self, tag: Tag, span: Span) -> Result<(), Unreadable> {
+        let mut mark = |mark| self.open_marks.push(self.text.open(mark));
+        match tag {
+            Tag::Strong => mark(Mark::Strong),
+            Tag::Strikethrough => mark(Mark::Struck),
+            Tag::Link { dest_url, .. } => mark(Mark::Link((*dest_url).into(), span)),
+            Tag::Heading { level, .. } => {
+                self.begin(BlockKind::Heading(level as usize), span);
+                self.awaiting_text = true;
+            }
+            Tag::Item => {
+                self.begin(BlockKind::Item { checked: None }, span);
+                self.awaiting_text = true;
+                self.items += 1;
+                let source = &self.source.as_bytes()[span.range()];
+                self.text.reserve(memchr::memchr(b'\n', source).unwrap_or(0));
+            }
+            Tag::List(_) | Tag::BlockQuote(_) => {
+                self.flush();
+                self.containers += 1;
+                if self.containers > limits::NESTING {
+                    return Err(Unreadable::at(span.start, limits::too_deep()));
+                }
+            }
+            Tag::CodeBlock(kind) => {
+                let language = match &kind {
+                    CodeBlockKind::Fenced(info) => info.split_whitespace().next(),
+                    CodeBlockKind::Indented => None,
+                };
+                let language = language.unwrap_or_default().to_ascii_lowercase();
+                self.begin(BlockKind::Code { language, content: Span::default() }, span);
+                self.in_code = true;
+            }
+            Tag::Table(_) => {
+                self.flush();
+                self.table = Some(Table::default());
+            }
+            Tag::HtmlBlock => self.flush(),
+            Tag::Paragraph => self.text.reserve(span.range().len()),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn end(&mut self, tag: TagEnd, span: Span) {
+        match tag {
+            TagEnd::Strong | TagEnd::Strikethrough | TagEnd::Link => {
+                if let Some(handle) = self.open_marks.pop() {
+                    self.text.close(handle);
+                }
+            }
+            TagEnd::Heading(_) | TagEnd::Paragraph => self.flush(),
+            TagEnd::Item => {
+                self.flush();
+                self.items -= 1;
+            }
+            TagEnd::List(_) | TagEnd::BlockQuote(_) => self.containers -= 1,
+            TagEnd::CodeBlock => self.in_code = false,
+            TagEnd::TableCell => self.cells.push(std::mem::take(&mut self.text)),
+            TagEnd::TableHead | TagEnd::TableRow => {
+                let mut texts = self.cells.drain(..);
+                let dropped = |cell: Span| Text::verbatim(&self.source[cell.range()], cell.start);
+                let row = Row::read(self.source, span, |cell| {
+                    texts.next().unwrap_or_else(|| dropped(cell))
+                });
+                match &mut self.table {
+                    Some(table) if tag == TagEnd::TableHead => table.header = row,
+                    Some(table) => table.rows.extend(row),
+                    None => {}
+                }
+            }
+            TagEnd::Table => {
+                if let Some(table) = self.table.take() {
+                    self.begin(BlockKind::Table(table.into()), span);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn inline_code(&mut self, code: &str, span: Span) {
+        let written = self.source[span.range()].trim_matches('`');
+        let written = if written.len() == code.len() { written } else { written.trim() };
+        let handle = self.text.open(Mark::Code);
+        if written.len() == code.len() || !written.contains('\n') {
+            self.text.push(code, Span::of(written, self.source));
+        } else {
+            for line in written.split_inclusive('\n').map(str::trim_start) {
+                self.text.push(&line.replace('\n', " "), Span::of(line, self.source));
+            }
+        }
+        self.text.close(handle);
+    }
+
+    fn extend_code(&mut self, span: Span) {
+        if let Some(BlockKind::Code { content, .. }) = self.blocks.last_mut().map(|b| &mut b.kind) {
+            *content = if content.end == 0 { span } else { Span::new(content.start, span.end) };
+        }
+    }
+
+    fn begin(&mut self, kind: BlockKind, span: Span) {
+        self.flush();
+        self.blocks.push(Block { kind, span, depth: self.items, text: Text::default() });
+    }
+
+    fn flush(&mut self) {
+        let text = std::mem::take(&mut self.text);
+        let awaited = std::mem::take(&mut self.awaiting_text);
+        match self.blocks.last_mut() {
+            Some(block) if awaited => block.text = text,
+            _ if text.trim().is_empty() => {}
+            _ => self.blocks.extend(table::split_paragraph(self.source, text, self.items)),
+        }
+    }
+}
+
+fn is_markup(html: &str) -> bool {
+    const TAGS: [&str; 16] = [
+        "a", "b", "i", "u", "s", "em", "strong", "code", "kbd", "span", "sub", "sup", "del", "img",
+        "small", "mark",
+    ];
+    let name = html.trim_start_matches(['<', '/']).split([' ', '>', '/']).next();
+    html.starts_with("<!") || name.is_some_and(|name| TAGS.contains(&name))
+}

@@ -1,0 +1,9 @@
+//! Decoding, Markdown and data with spans, paths, limits and shared wording.
+
+pub mod data;
+pub mod limits;
+pub mod markdown;
+pub mod path;
+pub mod prose;
+pub mod source;
+pub mod vocabulary;
