@@ -9,7 +9,7 @@ use crate::engine::load::Loader;
 use crate::error::{Error, Result};
 use crate::formats::kairos::Place;
 use crate::git::Journal;
-use crate::model::id::Id;
+use crate::model::id::{Id, STANDARD};
 use crate::model::project::Project;
 use crate::model::scope::Scope;
 use crate::stability::moves::Moves;
@@ -24,7 +24,7 @@ pub struct Opened {
 }
 
 pub fn parse_id(text: &str) -> Result<Id> {
-    Id::parse_any_case(text).ok_or_else(|| {
+    STANDARD.parse_any_case(text).ok_or_else(|| {
         Error::new(format!("{text} is not an ID")).help("write one such as AC-3, REQ-002 or C4")
     })
 }

@@ -7,7 +7,7 @@ use super::{Exit, output};
 use crate::engine::load::Loader;
 use crate::error::{Error, Result};
 use crate::git::Workspace;
-use crate::model::id::{self, Id, IdKind, Numbering};
+use crate::model::id::{FreeIds, Id, IdKind, STANDARD};
 use crate::text::markdown::Text;
 
 #[derive(clap::Args)]
@@ -27,7 +27,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let mut used = opened.story(&loader, &scope, true)?.ids(&scope, &opened.path);
 
     let prefix = args.prefix.trim_end_matches(['-', '.']);
-    let padded_as = |id: &Id| match (Id::parse_any_case(prefix), Id::parse(id.series())) {
+    let padded_as = |id: &Id| match (STANDARD.parse_any_case(prefix), STANDARD.parse(id.series())) {
         (Some(asked), Some(series)) => series.respells(&asked) && asked.respells(&series),
         _ => false,
     };
@@ -35,12 +35,13 @@ pub fn run(args: &Args) -> Result<Exit> {
     // A series that is defined in no form that is read may still be in use.
     if scope.feature.is_none() && used.iter().all(|id| id.kind() != IdKind::Criterion) {
         let texts = scope.documents.iter().map(|document| Text::verbatim(&document.source.text, 0));
-        let written = texts.flat_map(|text| id::mentions(&text, &text)).map(|mention| mention.id);
+        let written =
+            texts.flat_map(|text| STANDARD.mentions(&text, &text)).map(|mention| mention.id);
         used.extend(written.filter(|id| id.kind() == IdKind::Criterion && in_series(&id)));
     }
     let nested = used.iter().find(|id| id.kind() == IdKind::Criterion && id.depth() > 1);
     let next = match used.iter().find(in_series) {
-        Some(like) => Numbering::of(&used).take(like),
+        Some(like) => FreeIds::of(&used).take(like),
         None if let Some(nested) = nested.filter(|_| prefix.eq_ignore_ascii_case("AC")) => {
             let example = format!("name one, as in `reqgate next-id FILE {}`", nested.series());
             return Err(Error::new("this document numbers its criteria under each requirement")
@@ -58,14 +59,14 @@ pub fn run(args: &Args) -> Result<Exit> {
             };
             let first = [first, "1"]
                 .iter()
-                .find_map(|number| Id::parse_any_case(&format!("{prefix}{number}")));
+                .find_map(|number| STANDARD.parse_any_case(&format!("{prefix}{number}")));
             let is_requirement = |id: Id| id.kind() == IdKind::Requirement;
-            first.filter(|_| !Id::parse_any_case(prefix).is_some_and(is_requirement)).ok_or_else(
-                || {
+            first
+                .filter(|_| !STANDARD.parse_any_case(prefix).is_some_and(is_requirement))
+                .ok_or_else(|| {
                     Error::new(format!("{prefix} is not a series of IDs"))
                         .help("use AC, REQ, AC-003, UC, C, D, Q or TRD")
-                },
-            )?
+                })?
         }
     };
     output::result(&format!("{next}\n")).map(|()| Exit::Approved)

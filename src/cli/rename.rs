@@ -12,7 +12,7 @@ use crate::formats::kairos::Place;
 use crate::formats::trace;
 use crate::git::Workspace;
 use crate::model::document::Document;
-use crate::model::id::{IdKind, Numbering};
+use crate::model::id::{FreeIds, IdKind};
 use crate::report::escape::terminal;
 use crate::stability::citations;
 use crate::text::path;
@@ -74,7 +74,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     };
     let mut current = scope.documents.iter().filter(is_current).flat_map(|document| document.ids());
     if known.contains(&new) && current.any(|(id, _)| *id == new) {
-        let free = Numbering::of(&used).take(&new);
+        let free = FreeIds::of(&used).take(&new);
         return Err(Error::new(format!("{new} is already defined"))
             .help(format_args!("the next free ID is {free}")));
     }

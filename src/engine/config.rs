@@ -9,7 +9,7 @@ use serde::Deserialize;
 use crate::error::{Error, Result};
 use crate::formats;
 use crate::model::finding::{Finding, Rule, Severity};
-use crate::model::id::Id;
+use crate::model::id::STANDARD;
 use crate::text::data::{Node, Syntax};
 use crate::text::source::{self, Location, Source, Span};
 use crate::text::vocabulary::Vocabulary;
@@ -104,11 +104,11 @@ impl Patterns {
 impl Waiver {
     pub fn covers(&self, finding: &Finding) -> bool {
         let names = |listed: &String| {
-            let id = Id::parse_any_case(listed);
+            let id = STANDARD.parse_any_case(listed);
             finding
                 .ids
                 .iter()
-                .any(|other| other == listed || id.is_some() && Id::parse(other) == id)
+                .any(|other| other == listed || id.is_some() && STANDARD.parse(other) == id)
         };
         finding.rule.name == self.rule.name
             && (self.path.written.is_empty() || self.path.matches(finding.at.path()))

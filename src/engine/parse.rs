@@ -10,11 +10,11 @@ use crate::formats::kairos::{self, Place};
 use crate::formats::trace::beads::{self, Export};
 use crate::git::{File, Git, ReadError};
 use crate::model::document::{Body, Document, Kind};
-use crate::model::id;
+use crate::model::id::STANDARD;
 use crate::text::limits;
 use crate::text::markdown::{Markdown, conflict, fold};
 use crate::text::path::{self, RepoPath};
-use crate::text::source::{self, Encoding, Location, Source, Span, Unreadable};
+use crate::text::source::{self, Encoding, Location, Source, Span, Unreadable, UnreadableKind};
 
 /// `None` when the file turns out not to be ours.
 pub fn read(
@@ -74,8 +74,8 @@ pub fn parse(path: &RepoPath, role: Role, bytes: Vec<u8>) -> Option<Document> {
         if path::is_markdown(path) { markdown(&source, role) } else { data(&source, role) };
     let parsed =
         parsed.and_then(|parsed| parsed.iter().try_for_each(refuse_wide_ranges).map(|()| parsed));
-    parsed.unwrap_or_else(|Unreadable { span, cause }| {
-        let owned = is_owned(role, &source.text, &cause);
+    parsed.unwrap_or_else(|Unreadable { kind, span, cause }| {
+        let owned = is_owned(role, &source.text, kind);
         let body = Body::Unreadable { at: source.at(span), cause, owned };
         Some(document(source, presumed_kind(role), body))
     })
@@ -92,20 +92,26 @@ fn refuse_wide_ranges(document: &Document) -> Result<(), Unreadable> {
             }
             false => continue,
         };
-        return Err(Unreadable { span: citation.first.span, cause });
+        return Err(Unreadable {
+            kind: UnreadableKind::PastLimit,
+            span: citation.first.span,
+            cause,
+        });
     }
     Ok(())
 }
 
 /// Whether a file that cannot be parsed is surely ours. Other software says "convergence" too.
-fn is_owned(role: Role, text: &str, cause: &str) -> bool {
+fn is_owned(role: Role, text: &str, kind: UnreadableKind) -> bool {
     let has_our_keys = ["outcome", "nonGoals", "readiness", "convergence\":", "convergence:"]
         .iter()
         .any(|key| text.contains(key));
-    let is_something_else = text.len() > 100 || cause.contains("second YAML document");
+    let is_something_else = text.len() > 100 || kind == UnreadableKind::SeveralDocuments;
     match role {
         Role::Possible => false,
-        Role::Convergence => has_our_keys || cause.contains("the limit") || !is_something_else,
+        Role::Convergence => {
+            has_our_keys || kind == UnreadableKind::PastLimit || !is_something_else
+        }
         _ => true,
     }
 }
@@ -172,7 +178,7 @@ fn markdown(source: &Arc<Source>, role: Role) -> Result<Option<Document>, Unread
     let Some(Content { kind, body, records, broken_records }) = found else { return Ok(None) };
     let conflicts = conflict::conflicts(text, Some(&markdown));
     let hides_ids = |code: &&str| {
-        code.split_whitespace().any(|word| id::starts_with_id(word.trim_start_matches('*')))
+        code.split_whitespace().any(|word| STANDARD.starts_with_id(word.trim_start_matches('*')))
     };
     let is_reference = matches!(&body, Body::Design(design) if design.is_reference);
     let open_fence = markdown

@@ -11,7 +11,7 @@ use crate::engine::history::{Archive, Gap, Past};
 use crate::error::Result;
 use crate::git::Reach;
 use crate::model::finding::Finding;
-use crate::model::id::{Id, Numbering};
+use crate::model::id::{FreeIds, Id};
 use crate::model::revisions::Lineage;
 use crate::model::scope::{Item, Scope};
 
@@ -167,7 +167,7 @@ impl Stability<'_> {
         let fork = Fork::read(self.archive, &paths, &ours, theirs, base)?;
         *gap = gap.or(fork.ours.gap).or(fork.theirs.gap);
         used.extend(fork.ids());
-        let mut numbering = Numbering::of(used.iter().chain(head.ids()));
+        let mut numbering = FreeIds::of(used.iter().chain(head.ids()));
         let in_merge = ours != *own;
         let mut findings = self.unsettled(&fork, in_merge, &FxHashSet::default(), &mut numbering);
         // With no target, either parent may be the one that added the ID and has since removed it.
@@ -190,7 +190,7 @@ impl Stability<'_> {
         fork: &Fork,
         in_merge: bool,
         judged: &FxHashSet<Id>,
-        numbering: &mut Numbering,
+        numbering: &mut FreeIds,
     ) -> Vec<Finding> {
         let (head, Lineage { own, target, .. }) = (self.head, self.lineage);
         let live = head.live(head);

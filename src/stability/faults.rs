@@ -234,7 +234,7 @@ impl<'a> Judge<'_, 'a> {
         }
         for (o, n, drift) in self.comparison.drifts() {
             // A ledger row may not change at all, which `ledger-rewritten` says better.
-            let fixed = matches!(new[n].id().kind(), IdKind::Constraint | IdKind::Decision);
+            let fixed = new[n].id().kind().is_record();
             match drift {
                 Drift::Reworded => {}
                 _ if fixed || old_by_id[old[o].id()].len() > 1 || restores(n) => {}

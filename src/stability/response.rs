@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashSet;
 
 use super::citations::{Cited, MAPPING};
-use crate::model::id::{self, Id, IdKind};
+use crate::model::id::{Id, IdKind, STANDARD};
 use crate::model::scope::Item;
 use crate::text::markdown::Text;
 use crate::text::source::{Source, Span};
@@ -90,7 +90,7 @@ fn lines_followed(before: &Source, now: &Source, moved: &BTreeMap<&Id, (Item, It
     {
         let text = Text::verbatim(line, 0);
         let (mut renumbered, mut copied) = (String::new(), 0);
-        for mention in id::mentions(&text, &text) {
+        for mention in STANDARD.mentions(&text, &text) {
             if let Some(((_, to), gap)) =
                 moved.get(&mention.id).zip(line.get(copied..mention.span.start))
             {

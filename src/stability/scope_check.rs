@@ -11,7 +11,7 @@ use crate::engine::history::{Archive, Gap, Past};
 use crate::error::Result;
 use crate::git::Reach;
 use crate::model::finding::Finding;
-use crate::model::id::{Id, IdKind, Numbering};
+use crate::model::id::{FreeIds, Id, IdKind};
 use crate::model::project::Project;
 use crate::model::revisions::Lineage;
 use crate::model::scope::{Item, Scope};
@@ -100,12 +100,12 @@ impl Stability<'_> {
                 &head.items,
                 &cited,
                 &citations(before.project, before.scope),
-                Numbering::of(&used),
+                FreeIds::of(&used),
             ));
             findings.extend(rules::describe(
                 &faults,
                 &cited,
-                &mut Numbering::of(used.iter().chain(head.ids())),
+                &mut FreeIds::of(used.iter().chain(head.ids())),
             ));
         }
         findings.extend(gap.and_then(|gap| unchecked(head, comparisons.first(), gap)));

@@ -10,7 +10,7 @@ use crate::formats::kairos::rules::criteria::ID_MISSING;
 use crate::formats::kairos::{File, Phase, Variant};
 use crate::git::Reach;
 use crate::model::finding::Finding;
-use crate::model::id::{Id, IdKind, Numbering};
+use crate::model::id::{FreeIds, Id, IdKind, STANDARD};
 use crate::model::scope::Scope;
 use crate::text::path;
 use crate::text::source::Span;
@@ -61,7 +61,7 @@ pub fn refine<'f>(
 
 /// Gives each `id-missing` finding its ID.
 fn number(head: &Scope, past: &[Scope], findings: Vec<&mut Finding>) {
-    let Some((feature, first)) = head.feature.as_ref().zip(Id::parse("AC-0")) else { return };
+    let Some((feature, first)) = head.feature.as_ref().zip(STANDARD.parse("AC-0")) else { return };
     let mut taken: FxHashSet<Id> = head.ids().cloned().collect();
     // A ledger may speak of a removed criterion, and a range may end at one.
     let listing = feature.files().filter(
@@ -83,7 +83,7 @@ fn number(head: &Scope, past: &[Scope], findings: Vec<&mut Finding>) {
                 .as_ref()
                 .is_some_and(|requirements| requirements.slices.is_some())
     });
-    let mut numbering = Numbering::of(past.iter().flat_map(Scope::ids).chain(&taken));
+    let mut numbering = FreeIds::of(past.iter().flat_map(Scope::ids).chain(&taken));
     let mut by_text: FxHashMap<&str, Vec<&Id>> = FxHashMap::default();
     for item in past
         .iter()

@@ -4,6 +4,8 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
+use crate::model::id::STANDARD;
+
 /// A stem, a number, or two characters of a script that has no spaces.
 pub type Word = u64;
 
@@ -100,7 +102,7 @@ impl Wording {
             // Renumbering changes the IDs that a text cites, and not what it says. `S3` is no such ID.
             let bare = token.trim_start_matches(['(', '[']);
             if ["AC-", "REQ-", "UC-"].iter().any(|prefix| bare.starts_with(prefix))
-                && crate::model::id::starts_with_id(bare)
+                && STANDARD.starts_with_id(bare)
             {
                 continue;
             }

@@ -6,7 +6,7 @@ use super::Plan;
 use crate::formats::kairos::{FileKind, Phase, Place};
 use crate::model::document::Document;
 use crate::model::finding::Edit;
-use crate::model::id::{self, Citation, Id, IdKind};
+use crate::model::id::{Citation, Id, IdKind, STANDARD};
 use crate::model::project::Project;
 use crate::model::scope::Scope;
 use crate::stability::dependants;
@@ -48,7 +48,7 @@ impl Rename<'_> {
             let Ok(markdown) = Markdown::parse(&document.source.text) else { continue };
             let texts = markdown.blocks.iter().flat_map(|block| block.texts());
             for citation in texts
-                .flat_map(|text| id::citations(text, text, self.old.kind()))
+                .flat_map(|text| STANDARD.citations(text, text, self.old.kind()))
                 .filter(|c| c.covers(self.old))
             {
                 let (span, text) = self.rewritten(&citation);

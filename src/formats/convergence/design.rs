@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::entry::Entry;
 use super::{Field, Link, Record, written};
 use crate::formats::shared::lines::definitions_in;
-use crate::model::id::{self, Citation, Definition, IdKind};
+use crate::model::id::{Citation, Definition, IdKind, STANDARD};
 use crate::text::markdown::{self, Block, Markdown, Section, Table, fold};
 use crate::text::source::Source;
 
@@ -61,7 +61,7 @@ impl Design {
         let mut nested_until = 0;
         let mut only_cites = false;
         let has_items =
-            blocks.iter().any(|block| block.is_item() && id::starts_with_id(&block.text));
+            blocks.iter().any(|block| block.is_item() && STANDARD.starts_with_id(&block.text));
         for (index, block) in blocks.iter().enumerate() {
             if block.heading_level().is_some() {
                 only_cites = is_about_citing(&markdown::heading_name(&block.text));
@@ -77,7 +77,7 @@ impl Design {
                 if seen.insert(definition.id.clone()) || in_section && !is_remark {
                     let below = markdown::section_at(blocks, index).map(Section::own_blocks);
                     let nested = below.unwrap_or(markdown::nested(blocks, index)).iter();
-                    let details = nested.take_while(|inner| !id::starts_with_id(&inner.text));
+                    let details = nested.take_while(|inner| !STANDARD.starts_with_id(&inner.text));
                     details.for_each(|inner| definition.add_detail(&inner.text));
                     nested_until = nested_until.max(block.span.end);
                     self.criteria.push(definition);
@@ -92,7 +92,7 @@ impl Design {
                 let (first, rest) = row.cells.split_first()?;
                 let (first, wording) =
                     (&first.text, rest.iter().max_by_key(|cell| cell.text.len())?);
-                let (mention, rest) = id::leading(first, first)?;
+                let (mention, rest) = STANDARD.leading(first, first)?;
                 let is_new = mention.id.kind() == IdKind::Criterion && rest.trim().is_empty();
                 (is_new && seen.insert(mention.id.clone()))
                     .then(|| Definition::new(mention, &wording.text, wording.value()))
@@ -164,5 +164,5 @@ fn is_record(markdown: &Markdown, section: Section, entries: &[Entry]) -> bool {
 
 pub(super) fn criteria_cited(markdown: &Markdown) -> Vec<Citation> {
     let texts = markdown.blocks.iter().flat_map(Block::texts);
-    texts.flat_map(|text| id::citations(text, text, IdKind::Criterion)).collect()
+    texts.flat_map(|text| STANDARD.citations(text, text, IdKind::Criterion)).collect()
 }

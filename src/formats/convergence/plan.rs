@@ -9,7 +9,7 @@ use super::design::criteria_cited;
 use super::entry::{entries, is_not_applicable, says_none};
 use super::{Link, Record, written};
 use crate::formats::trace::trd::{Annotations, Task, listed_value, without_remarks};
-use crate::model::id::{self, Citation, Id, IdKind};
+use crate::model::id::{Citation, Id, IdKind, STANDARD};
 use crate::text::markdown::{Block, BlockKind, Markdown, labelled, nested};
 use crate::text::source::Source;
 
@@ -66,7 +66,7 @@ fn tasks(blocks: &[Block]) -> Vec<Task> {
     let mut described = FxHashMap::default();
     for (index, block) in blocks.iter().enumerate() {
         let BlockKind::Item { checked: Some(ticked) } = block.kind else { continue };
-        let opening = id::leading(&block.text, &block.text);
+        let opening = STANDARD.leading(&block.text, &block.text);
         let Some((mention, _)) = opening.filter(|(m, _)| m.id.kind() == IdKind::PlanTask) else {
             continue;
         };
@@ -85,7 +85,8 @@ fn tasks(blocks: &[Block]) -> Vec<Task> {
 
 fn is_task(block: &Block) -> bool {
     matches!(block.kind, BlockKind::Item { checked: Some(_) })
-        && id::leading(&block.text, &block.text)
+        && STANDARD
+            .leading(&block.text, &block.text)
             .is_some_and(|(m, _)| m.id.kind() == IdKind::PlanTask)
 }
 
@@ -99,7 +100,8 @@ fn dependencies(blocks: &[Block], index: usize) -> Vec<Citation> {
     let below = nested(blocks, index).iter().filter(|_| field.value.is_empty());
     let listed = below.filter_map(|item| Some((&item.text, listed_value(&item.text)?)));
     let cited = |(text, value)| {
-        without_remarks(value).flat_map(move |part| id::citations(text, part, IdKind::PlanTask))
+        without_remarks(value)
+            .flat_map(move |part| STANDARD.citations(text, part, IdKind::PlanTask))
     };
     [(text, field.value)].into_iter().chain(listed).flat_map(cited).collect()
 }

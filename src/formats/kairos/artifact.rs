@@ -4,7 +4,7 @@ use super::mapping::Mapping;
 use super::requirements::Requirements;
 use super::risks::{Impact, Risk, RiskTable};
 use super::{FrontMatter, Phase, Variant, columns};
-use crate::model::id::{self, Mention};
+use crate::model::id::{Mention, STANDARD};
 use crate::text::markdown::{Markdown, Row, bold_fields, labelled};
 use crate::text::source::Span;
 use crate::text::vocabulary::{Vocabulary, vocabulary};
@@ -102,8 +102,9 @@ impl Summary {
                 // `R1, R2 — see Risks`: what follows the list is prose.
                 let listed =
                     field.value.split(['—', '–', '(', ';', ':']).next().unwrap_or_default();
-                let listed = listed.split(" - ").next().filter(|listed| id::starts_with_id(listed));
-                let ids = listed.map(|listed| id::mentions(text, listed)).unwrap_or_default();
+                let listed =
+                    listed.split(" - ").next().filter(|listed| STANDARD.starts_with_id(listed));
+                let ids = listed.map(|listed| STANDARD.mentions(text, listed)).unwrap_or_default();
                 lines.extend(Label::parse_any_case(&field.label).map(|label| (label, ids)));
             }
         }

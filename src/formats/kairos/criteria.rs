@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::columns;
 use crate::formats::shared::lines::definitions_in;
 use crate::formats::shared::outline::Stance;
-use crate::model::id::{self, Definition, Id, IdKind, Mention};
+use crate::model::id::{Definition, Id, IdKind, Mention, STANDARD};
 use crate::text::markdown::{self, Block, Row, Text, fold, heading_name};
 use crate::text::source::Span;
 use crate::text::vocabulary::strip_word;
@@ -86,7 +86,7 @@ impl List {
                         Stance::Recaps
                     }
                     _ if name.contains("changelog") || name.ends_with("history") => Stance::Recaps,
-                    _ if id::starts_with_id(&block.text) => Stance::Defines,
+                    _ if STANDARD.starts_with_id(&block.text) => Stance::Defines,
                     _ => Stance::of(&block.text).min(Stance::Comments),
                 };
             }
@@ -133,17 +133,17 @@ fn may_be_unnumbered(blocks: &[Block], index: usize) -> bool {
     block.is_item()
         && block.depth == 0
         && !block.text.trim().is_empty()
-        && !id::starts_with_id(columns::words(&block.text))
+        && !STANDARD.starts_with_id(columns::words(&block.text))
         && strip_word(&block.text, "none").is_none()
-        && !markdown::nested(blocks, index).iter().any(|inner| id::starts_with_id(&inner.text))
+        && !markdown::nested(blocks, index).iter().any(|inner| STANDARD.starts_with_id(&inner.text))
 }
 
 /// The use cases named in parentheses: `(UC-1, UC-2)`.
 fn tags(text: &Text, part: &str) -> Vec<Mention> {
     let enclosed = part.split('(').skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
     let tagged = enclosed
-        .filter(|inside| id::starts_with_id(inside))
-        .flat_map(|inside| id::mentions(text, inside));
+        .filter(|inside| STANDARD.starts_with_id(inside))
+        .flat_map(|inside| STANDARD.mentions(text, inside));
     tagged.filter(|mention| mention.id.kind() == IdKind::UseCase).collect()
 }
 
@@ -173,8 +173,9 @@ pub fn criteria_in(
 
 fn criterion_in_row(row: &Row) -> Option<Criterion> {
     let (first, text) = (&row.cell(0)?.text, &row.cell(1)?.text);
-    let (mention, _) =
-        id::leading(first, first).filter(|(mention, _)| mention.id.kind() == IdKind::Criterion)?;
+    let (mention, _) = STANDARD
+        .leading(first, first)
+        .filter(|(mention, _)| mention.id.kind() == IdKind::Criterion)?;
     Some(Criterion {
         definition: Definition::new(mention, text, text),
         use_cases: tags(text, text),
@@ -183,7 +184,7 @@ fn criterion_in_row(row: &Row) -> Option<Criterion> {
 
 /// In this list even `AC-3 the file …` is a definition, and so is a heading that is only an ID.
 fn bare(block: &Block) -> Option<(Mention, &str)> {
-    let (mention, rest) = id::leading(&block.text, &block.text)?;
+    let (mention, rest) = STANDARD.leading(&block.text, &block.text)?;
     let speaks_of_it =
         rest.split(' ').take(3).any(|word| ["is", "was", "and", "has"].contains(&word))
             || !rest.trim_start().starts_with(char::is_uppercase)
@@ -196,8 +197,8 @@ fn bare(block: &Block) -> Option<(Mention, &str)> {
 /// `AC-1-Refunds are logged.`
 fn joined_by_hyphen(text: &Text) -> Option<(Mention, &str)> {
     let hyphen = "AC-".len() + text.strip_prefix("AC-")?.find('-')?;
-    let (mention, between) = id::leading(text, &text[..hyphen])?;
+    let (mention, between) = STANDARD.leading(text, &text[..hyphen])?;
     let rest = &text[hyphen + 1..];
-    let is_sentence = rest.starts_with(char::is_alphabetic) && !id::starts_with_id(rest);
+    let is_sentence = rest.starts_with(char::is_alphabetic) && !STANDARD.starts_with_id(rest);
     (between.is_empty() && is_sentence).then_some((mention, rest))
 }

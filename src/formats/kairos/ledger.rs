@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::columns::{self, Columns, Header, words};
-use crate::model::id::{self, Citation, Definition, Id, IdKind, Mention};
+use crate::model::id::{Citation, Definition, Id, IdKind, Mention, STANDARD};
 use crate::text::markdown::{Cell, Markdown, Row, Table, fold};
 use crate::text::source::Span;
 use crate::text::vocabulary::{Vocabulary, vocabulary};
@@ -161,7 +161,7 @@ impl LedgerFile {
         if let Some(table) = &mut table {
             // Rows appended after a blank line, or under a second copy of the header, are rows too.
             let continues = |row: &&Row| {
-                Id::parse(row.value(0)).is_some_and(|id| id.kind() == ledger.id_kind())
+                STANDARD.parse(row.value(0)).is_some_and(|id| id.kind() == ledger.id_kind())
             };
             let more: Vec<_> = tables
                 .filter(|more| more.header.is_none() || more.names() == table.names())
@@ -209,7 +209,7 @@ impl Entry {
     ) -> Option<Self> {
         let first = &row.cell(0)?.text;
         let (mention, _) =
-            id::leading(first, first).filter(|(m, _)| m.id.kind() == ledger.id_kind())?;
+            STANDARD.leading(first, first).filter(|(m, _)| m.id.kind() == ledger.id_kind())?;
         let wording = row.cell(1).or(row.cell(0))?;
         let mut cites = Vec::new();
         let (marker, verb, kind) = match ledger {
@@ -221,7 +221,7 @@ impl Entry {
         {
             for (at, _) in text.to_ascii_lowercase().match_indices(marker) {
                 let cited =
-                    id::leading(text, &text[at + marker.len()..]).map(|(mention, _)| mention);
+                    STANDARD.leading(text, &text[at + marker.len()..]).map(|(mention, _)| mention);
                 // `see Q3 2026` is a quarter of a year.
                 let quarter = |cited: &Mention| {
                     text[at + marker.len() + cited.id.as_str().len()..]
@@ -235,7 +235,8 @@ impl Entry {
                 );
             }
         }
-        let replaced = supersedes.into_iter().flat_map(|cell| id::mentions(&cell.text, &cell.text));
+        let replaced =
+            supersedes.into_iter().flat_map(|cell| STANDARD.mentions(&cell.text, &cell.text));
         cites.extend(replaced.filter(|cited| cited.id.kind() == kind).map(|cited| (verb, cited)));
         Some(Self {
             definition: Definition::new(mention, &wording.text, &wording.text),
@@ -244,7 +245,7 @@ impl Entry {
             category_cell: category.cloned(),
             status_cell: status.cloned(),
             remarks: crate::text::prose::join(row.cells.iter().skip(1).map(Cell::value), " | "),
-            criteria: id::citations(&wording.text, &wording.text, IdKind::Criterion),
+            criteria: STANDARD.citations(&wording.text, &wording.text, IdKind::Criterion),
             cites,
         })
     }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::columns::{self, words};
-use crate::model::id::{self, Citation, Id, IdKind, Mention};
+use crate::model::id::{Citation, Id, IdKind, Mention, STANDARD};
 use crate::text::markdown::{Markdown, Row, Table, fold, says_none};
 use crate::text::source::Span;
 use crate::text::vocabulary::{strip_word, vocabulary};
@@ -91,19 +91,20 @@ impl Mapped {
         let first = &row.cell(0)?.text;
         // The cell may go on with the criterion's own words.
         let named = first.split([':', '(']).next()?.split(" — ").next()?;
-        let criteria = id::citations(first, named, IdKind::Criterion);
+        let criteria = STANDARD.citations(first, named, IdKind::Criterion);
         let cell = row.cell(tests).or(row.cell(0))?;
         let routed = |word, kind| {
             let after = strip_word(words(cell.value()), word)?;
             let joined =
                 after.strip_prefix('-').filter(|rest| rest.starts_with(char::is_alphanumeric));
             let rest = joined.unwrap_or(after.trim_start());
-            let behind = id::mentions(&cell.text, rest)
+            let behind = STANDARD
+                .mentions(&cell.text, rest)
                 .into_iter()
                 .find(|mention| mention.id.kind() == kind);
             // `manual refund is logged` and `manual-refund.test.ts` are names of tests.
             let set_off = !rest.starts_with(|c: char| c.is_alphanumeric() || "_./".contains(c));
-            (set_off || id::starts_with_id(rest)).then_some(behind)
+            (set_off || STANDARD.starts_with_id(rest)).then_some(behind)
         };
         let (coverage, behind) =
             match (routed("manual", IdKind::Constraint), routed("later", IdKind::Slice)) {

@@ -25,7 +25,7 @@ use std::borrow::Cow;
 use crate::model::id::{Citation, Definition, Id};
 use crate::text::data::{Node, Syntax};
 use crate::text::markdown::{Markdown, Table};
-use crate::text::source::{Span, Unreadable};
+use crate::text::source::{Span, Unreadable, UnreadableKind};
 
 #[derive(Debug)]
 pub enum File {
@@ -53,7 +53,7 @@ impl FrontMatter {
                 node.span.start,
                 "it holds no `key: value` fields",
             ))),
-            Err(error) if error.cause.contains("the limit") => Err(error),
+            Err(error) if error.kind == UnreadableKind::PastLimit => Err(error),
             Err(error) => Ok(Self::Invalid(error)),
         }
     }

@@ -2,7 +2,7 @@
 
 use super::criteria::{Criterion, List, criteria_in};
 use super::slices::Slices;
-use crate::model::id::{self, Definition, IdKind, Mention};
+use crate::model::id::{Definition, IdKind, Mention, STANDARD};
 use crate::text::markdown::{self, Block, Markdown, Section, Text, heading_name, strip_separator};
 use crate::text::source::Span;
 
@@ -57,7 +57,7 @@ impl Requirements {
             use_cases(named("use cases").flat_map(|section| section.blocks), markdown);
         found.slices = named("slices").find_map(|section| Slices::read(section.own_blocks()));
         found.outcome_id = own("outcome criterion")
-            .find_map(|block| id::leading(&block.text, &block.text))
+            .find_map(|block| STANDARD.leading(&block.text, &block.text))
             .filter(|(mention, rest)| {
                 mention.id.kind() == IdKind::Criterion && strip_separator(rest).is_some()
             })
@@ -92,7 +92,7 @@ fn follows_criteria(heading: &str) -> bool {
 fn use_cases<'a>(section: impl Iterator<Item = &'a Block>, markdown: &Markdown) -> Vec<Definition> {
     let define = |text: &Text, line: &str| {
         let (mention, rest) =
-            id::leading(text, line.trim_start_matches(|c: char| !c.is_alphabetic()))?;
+            STANDARD.leading(text, line.trim_start_matches(|c: char| !c.is_alphabetic()))?;
         let title = strip_separator(rest).filter(|_| mention.id.kind() == IdKind::UseCase)?;
         Some(Definition::new(mention, text, title))
     };

@@ -3,7 +3,7 @@
 use super::Phase;
 use super::columns::{self, Columns, Header, words};
 use crate::formats::shared::tables::rejoined;
-use crate::model::id::{self, Mention};
+use crate::model::id::{Mention, STANDARD};
 use crate::text::markdown::{Cell, Markdown, Row, Table, fold, heading_name};
 use crate::text::vocabulary::{Vocabulary, vocabulary};
 
@@ -23,7 +23,7 @@ vocabulary! {
     }
 }
 
-const STANDARD: Columns = &["ID", "Description", "Impact", "Mitigation/Fix", "Disposition"];
+const STANDARD_COLUMNS: Columns = &["ID", "Description", "Impact", "Mitigation/Fix", "Disposition"];
 const TEST_ISSUES: Columns =
     &["ID", "Category", "File:Line", "Description", "Impact", "Mitigation/Fix", "Disposition"];
 const QUESTIONS: Columns = &["ID", "Description", "Why it matters", "Disposition"];
@@ -36,7 +36,7 @@ const HEADINGS: [&str; 6] =
     ["risks", "issues", "findings", "documentation gaps", "scope gaps", "flagged conflicts"];
 
 pub fn header() -> String {
-    columns::written(STANDARD)
+    columns::written(STANDARD_COLUMNS)
 }
 
 #[derive(Debug)]
@@ -131,7 +131,8 @@ impl RiskTable {
                     .collect()
             };
             let names: Vec<String> = if table.header.is_some() { table.names() } else { first() };
-            let known = STANDARD.iter().filter(|column| names.contains(&fold(column))).count();
+            let known =
+                STANDARD_COLUMNS.iter().filter(|column| names.contains(&fold(column))).count();
             let decides = names.iter().any(|name| name == "disposition");
             if known >= 3 && (decides || HEADINGS.contains(&heading.as_str())) {
                 tables.extend(
@@ -151,7 +152,7 @@ impl RiskTable {
             {
                 QUESTIONS
             }
-            _ => STANDARD,
+            _ => STANDARD_COLUMNS,
         };
         let header = Header::of(&table, wanted, LEGACY);
         let [description, impact, disposition] =
@@ -162,7 +163,7 @@ impl RiskTable {
             Risk {
                 id: row
                     .cell(0)
-                    .and_then(|cell| id::leading(&cell.text, &cell.text))
+                    .and_then(|cell| STANDARD.leading(&cell.text, &cell.text))
                     .map(|(mention, _)| mention),
                 description: row.value(description).into(),
                 mitigation: row.value(mitigation).into(),

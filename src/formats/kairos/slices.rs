@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::columns;
-use crate::model::id::{self, Citation, Id, IdKind, Mention};
+use crate::model::id::{self, Citation, Id, IdKind, Mention, STANDARD};
 use crate::text::markdown::{Block, Row, Table, Text};
 
 #[derive(Debug)]
@@ -26,7 +26,8 @@ pub struct Slice {
 /// Criteria here have one number, so `AC-1-8` can only be a range.
 fn hyphen_as_range(cited: Citation) -> Citation {
     let Mention { id, span } = cited.first.clone();
-    match Id::parse(id.series())
+    match STANDARD
+        .parse(id.series())
         .filter(|first| cited.last.is_none() && first.number() < id.number())
     {
         Some(first) => Citation {
@@ -39,7 +40,7 @@ fn hyphen_as_range(cited: Citation) -> Citation {
 
 /// The criteria of a cell. In `AC-2 (builds on AC-1)`, the parenthesis is a remark.
 fn held_in(cell: &Text) -> Vec<Citation> {
-    let cited = |part| id::citations(cell, part, IdKind::Criterion);
+    let cited = |part| STANDARD.citations(cell, part, IdKind::Criterion);
     let is_remark = |inside: &str| {
         inside.split(' ').any(|word| {
             word.len() > 3 && word.chars().all(char::is_lowercase) && !id::joins_a_range(word)
@@ -70,11 +71,13 @@ impl Slices {
                 .iter()
                 .enumerate()
                 .filter(|(column, _)| !sound || Some(*column) == criteria);
-            let held =
-                row.cell(holds).into_iter().flat_map(|cell| id::mentions(&cell.text, &cell.text));
+            let held = row
+                .cell(holds)
+                .into_iter()
+                .flat_map(|cell| STANDARD.mentions(&cell.text, &cell.text));
             let id = row
                 .cell(0)
-                .and_then(|cell| id::leading(&cell.text, &cell.text))
+                .and_then(|cell| STANDARD.leading(&cell.text, &cell.text))
                 .map(|(mention, _)| mention.id);
             Slice {
                 name: id.as_ref().map_or(row.value(0), Id::as_str).into(),

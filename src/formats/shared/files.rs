@@ -3,7 +3,7 @@
 use crate::formats::shared::ids;
 use crate::model::document::{Body, Document};
 use crate::model::finding::{Finding, Rule, Severity, Topic};
-use crate::model::id;
+use crate::model::id::STANDARD;
 use crate::model::project::Project;
 use crate::text::markdown::Table;
 use crate::text::prose::count;
@@ -102,7 +102,7 @@ fn row_widths(document: &Document, table: &Table, out: &mut Vec<Finding>) {
         out.push(
             TABLE_ROW_WIDTH
                 .at(source.at(row.span), message)
-                .ids(id::Id::parse(row.value(0)))
+                .ids(STANDARD.parse(row.value(0)))
                 .subject(row.value(0))
                 .related(source.at(header.span), count(wanted, "column"))
                 .help(help),
@@ -133,7 +133,7 @@ fn nothing_parsed(document: &Document, out: &mut Vec<Finding>) {
                 .help("close the fence"),
         );
     }
-    for Unreadable { span, cause } in &document.broken_records {
+    for Unreadable { span, cause, .. } in &document.broken_records {
         let message = format!("this convergence record was not checked: {cause}");
         let finding = NOTHING_PARSED.at(document.source.at(*span), message);
         out.push(finding.subject("record").help("make the block valid JSON or YAML"));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::model::finding::{Finding, Rule, Severity, Topic};
-use crate::model::id::{Id, Mention, Numbering};
+use crate::model::id::{FreeIds, Id, Mention};
 use crate::text::source::{Source, Span};
 
 pub static ID_DUPLICATE: Rule = Rule {
@@ -61,7 +61,7 @@ pub fn duplicates<'a>(
         let first = *seen.entry(id).or_insert(span);
         if first != span {
             let numbering =
-                numbering.get_or_insert_with(|| Numbering::of(defined.clone().map(|d| d.0)));
+                numbering.get_or_insert_with(|| FreeIds::of(defined.clone().map(|d| d.0)));
             out.push(duplicate(source, id, span, first, &numbering.take(id)));
         }
     }

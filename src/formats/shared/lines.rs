@@ -1,7 +1,7 @@
 //! The definitions in one list item or paragraph, in a PRD or any other format.
 
 use crate::formats::shared::outline::continues_a_mention;
-use crate::model::id::{self, Definition, IdKind, Mention};
+use crate::model::id::{Definition, IdKind, Mention, STANDARD};
 use crate::text::markdown::{Block, Mark, Text, strip_separator};
 use crate::text::source::Span;
 
@@ -29,7 +29,7 @@ pub fn definitions_in(block: &Block) -> Vec<Definition> {
 
 fn opening<'a>(text: &Text, line: &'a str, item: bool, bold: bool) -> Option<(Mention, &'a str)> {
     let line = line.trim_start_matches(|c: char| !c.is_alphanumeric() && c != '(');
-    let (mention, rest) = id::leading(text, line)?;
+    let (mention, rest) = STANDARD.leading(text, line)?;
     let rest = rest.trim_start_matches(']');
     let kind = mention.id.kind();
     if !matches!(kind, IdKind::Criterion | IdKind::Requirement) || continues_a_mention(rest) {

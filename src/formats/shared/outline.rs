@@ -1,5 +1,6 @@
 //! What PRDs and TRDs have in common: a header, recap sections, and lines that start with an ID.
 
+use crate::model::id::STANDARD;
 use crate::text::markdown::{
     Block, Labelled, Markdown, Text, bold_fields, fold, heading_name, labelled,
 };
@@ -146,7 +147,7 @@ pub fn continues_a_mention(rest: &str) -> bool {
     const LINKS: [&str; 5] = ["through", "to", "and", "depends", "thru"];
     let rest = rest.trim_start();
     let next = rest.trim_start_matches(['-', '–', '>', '+', '&', '→', '.', ' ']);
-    let starts_with_id = || crate::model::id::starts_with_id(next);
+    let starts_with_id = || STANDARD.starts_with_id(next);
     rest.starts_with([',', '\'', '’', '/'])
         || LINKS.iter().any(|link| rest.strip_prefix(link).is_some_and(|r| r.starts_with(' ')))
         || (next.len() < rest.len()

@@ -1,5 +1,6 @@
 //! Tables that editing has broken apart.
 
+use crate::model::id::STANDARD;
 use crate::text::markdown::{Block, Row, Table};
 
 /// The table at `index`, with the rows that a blank line cut off from it. Those that open with an ID
@@ -10,7 +11,7 @@ pub fn rejoined(blocks: &[Block], index: usize) -> Option<Table> {
     for block in &blocks[index + 1..] {
         match block.table() {
             Some(stray) if stray.header.is_none() => {
-                let own = |row: &&Row| adjoins || crate::model::id::starts_with_id(row.value(0));
+                let own = |row: &&Row| adjoins || STANDARD.starts_with_id(row.value(0));
                 table.rows.extend(stray.rows.iter().filter(own).cloned());
             }
             None if block.heading_level().is_none() => adjoins = false,

@@ -1,6 +1,6 @@
 //! Finding IDs, and ranges of them, in running text.
 
-use super::{Id, IdKind};
+use super::{Id, IdKind, IdScheme};
 use crate::text::markdown::Text;
 use crate::text::source::Span;
 
@@ -54,52 +54,6 @@ fn token_len(text: &str) -> usize {
     (0..).take_while(|&at| continues(at)).count()
 }
 
-/// The IDs in a token: itself, or the two ends of a range such as `C1-C8`.
-fn ids_in(token: &str) -> impl Iterator<Item = (Id, &str)> {
-    let read = |word| Some((Id::parse(word)?, word));
-    let whole = read(token);
-    let halves = || {
-        token.match_indices('-').take(4).find_map(|(at, _)| {
-            let (first, last) = (read(&token[..at])?, read(&token[at + 1..])?);
-            (first.0.kind() == last.0.kind()).then_some([first, last])
-        })
-    };
-    let halves = if whole.is_none() { halves() } else { None };
-    whole.into_iter().chain(halves.into_iter().flatten())
-}
-
-fn scan(part: &str) -> impl Iterator<Item = (Id, &str)> {
-    let mut rest = part;
-    let tokens = std::iter::from_fn(move || {
-        let start = rest.bytes().position(|byte| byte.is_ascii_alphanumeric())?;
-        let (token, tail) = rest[start..].split_at(token_len(&rest[start..]));
-        let before = &part[..Span::of(token, part).start];
-        rest = tail;
-        // `other-slug#TRD-001` belongs to another document.
-        let foreign = before.strip_suffix('#').is_some_and(|b| b.ends_with(char::is_alphanumeric));
-        Some((token, foreign))
-    });
-    tokens
-        .filter(|(token, foreign)| !foreign && token.starts_with(|c: char| c.is_ascii_uppercase()))
-        .flat_map(|(token, _)| ids_in(token))
-}
-
-/// Every ID in `part`, a slice of `text`.
-pub fn mentions(text: &Text, part: &str) -> Vec<Mention> {
-    scan(part).map(|(id, word)| Mention { id, span: text.span_of(word) }).collect()
-}
-
-/// The ID that `part` starts with, and what follows it.
-pub fn leading<'a>(text: &Text, part: &'a str) -> Option<(Mention, &'a str)> {
-    let part = part.trim_start();
-    let (word, rest) = part.split_at(token_len(part));
-    Some((Mention { id: Id::parse(word)?, span: text.span_of(word) }, rest))
-}
-
-pub fn starts_with_id(text: &str) -> bool {
-    super::kind_of(&text[..token_len(text)]).is_some()
-}
-
 const JOINERS: &str = "to|up to|through|thru|until|-|--|–|—|..|...|…|~|〜|～|→|a|à|ad|al|all'|fino a|fino ad|fino al|\
                        jusqu'à|jusqu’à|bis|bis zu|hasta|hasta el|até|tot|tot en met|t/m|do|по|до|till|から|至|到|부터";
 
@@ -115,48 +69,105 @@ fn bare_number(after: &str) -> Option<(&str, &str)> {
     let (digits, tail) = rest.split_at(token_len(rest));
     let tight = !joiner.contains([' ', ',']);
     let ends = tail.trim_start().chars().next().is_none_or(|c| ",;)、–-".contains(c));
-    (super::is_digits(digits) && (tight || ends)).then_some((joiner, digits))
+    (super::standard::is_digits(digits) && (tight || ends)).then_some((joiner, digits))
 }
 
-/// The IDs and ranges of one kind in `part`, a slice of `text`.
-pub fn citations(text: &Text, part: &str, kind: IdKind) -> Vec<Citation> {
-    let mut found = Vec::new();
-    let mut ids = scan(part).filter(|(id, _)| id.kind() == kind).peekable();
-    let mention = |id, word| Mention { id, span: text.span_of(word) };
-    while let Some((id, word)) = ids.next() {
-        let after = &part[Span::of(word, part).end..];
-        let long = ids.next_if(|(last, word)| {
-            *last > id && joins_a_range(&after[..Span::of(word, after).start])
-        });
-        let last = long.map(|(id, word)| mention(id, word));
-        let mut rest = if last.is_some() { "" } else { after };
-        let mut citation = Citation { first: mention(id, word), last };
-        while let Some((joiner, digits)) = bare_number(rest) {
-            let next =
-                mention(citation.first.id.with_number(digits.parse().unwrap_or_default()), digits);
-            if next.id <= citation.first.id {
-                break;
-            } else if joiner.trim() == "," {
-                found.push(std::mem::replace(&mut citation, Citation { first: next, last: None }));
-            } else if joins_a_range(joiner) {
-                citation.last = Some(next);
-            } else {
-                break;
-            }
-            rest = &rest[Span::of(digits, rest).end..];
-        }
-        found.push(citation);
+impl IdScheme {
+    /// The IDs in a token: itself, or the two ends of a range such as `C1-C8`.
+    fn ids_in<'a>(&self, token: &'a str) -> impl Iterator<Item = (Id, &'a str)> {
+        let read = |word| Some((self.parse(word)?, word));
+        let whole = read(token);
+        let halves = || {
+            token.match_indices('-').take(4).find_map(|(at, _)| {
+                let (first, last) = (read(&token[..at])?, read(&token[at + 1..])?);
+                (first.0.kind() == last.0.kind()).then_some([first, last])
+            })
+        };
+        let halves = if whole.is_none() { halves() } else { None };
+        whole.into_iter().chain(halves.into_iter().flatten())
     }
-    found
+
+    fn scan<'a>(&self, part: &'a str) -> impl Iterator<Item = (Id, &'a str)> {
+        let mut rest = part;
+        let tokens = std::iter::from_fn(move || {
+            let start = rest.bytes().position(|byte| byte.is_ascii_alphanumeric())?;
+            let (token, tail) = rest[start..].split_at(token_len(&rest[start..]));
+            let before = &part[..Span::of(token, part).start];
+            rest = tail;
+            // `other-slug#TRD-001` belongs to another document.
+            let foreign =
+                before.strip_suffix('#').is_some_and(|b| b.ends_with(char::is_alphanumeric));
+            Some((token, foreign))
+        });
+        tokens
+            .filter(|(token, foreign)| {
+                !foreign && token.starts_with(|c: char| c.is_ascii_uppercase())
+            })
+            .flat_map(|(token, _)| self.ids_in(token))
+    }
+
+    /// Every ID in `part`, a slice of `text`.
+    pub fn mentions(&self, text: &Text, part: &str) -> Vec<Mention> {
+        self.scan(part).map(|(id, word)| Mention { id, span: text.span_of(word) }).collect()
+    }
+
+    /// The ID that `part` starts with, and what follows it.
+    pub fn leading<'a>(&self, text: &Text, part: &'a str) -> Option<(Mention, &'a str)> {
+        let part = part.trim_start();
+        let (word, rest) = part.split_at(token_len(part));
+        Some((Mention { id: self.parse(word)?, span: text.span_of(word) }, rest))
+    }
+
+    pub fn starts_with_id(&self, text: &str) -> bool {
+        (self.kind_of)(&text[..token_len(text)]).is_some()
+    }
+
+    /// The IDs and ranges of one kind in `part`, a slice of `text`.
+    pub fn citations(&self, text: &Text, part: &str, kind: IdKind) -> Vec<Citation> {
+        let mut found = Vec::new();
+        let mut ids = self.scan(part).filter(|(id, _)| id.kind() == kind).peekable();
+        let mention = |id, word| Mention { id, span: text.span_of(word) };
+        while let Some((id, word)) = ids.next() {
+            let after = &part[Span::of(word, part).end..];
+            let long = ids.next_if(|(last, word)| {
+                *last > id && joins_a_range(&after[..Span::of(word, after).start])
+            });
+            let last = long.map(|(id, word)| mention(id, word));
+            let mut rest = if last.is_some() { "" } else { after };
+            let mut citation = Citation { first: mention(id, word), last };
+            while let Some((joiner, digits)) = bare_number(rest) {
+                let next = mention(
+                    citation.first.id.with_number(digits.parse().unwrap_or_default()),
+                    digits,
+                );
+                if next.id <= citation.first.id {
+                    break;
+                } else if joiner.trim() == "," {
+                    found.push(std::mem::replace(
+                        &mut citation,
+                        Citation { first: next, last: None },
+                    ));
+                } else if joins_a_range(joiner) {
+                    citation.last = Some(next);
+                } else {
+                    break;
+                }
+                rest = &rest[Span::of(digits, rest).end..];
+            }
+            found.push(citation);
+        }
+        found
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::id::STANDARD;
 
     fn cited(line: &str, kind: IdKind) -> Vec<String> {
         let text = Text::verbatim(line, 0);
-        let found = citations(&text, &text, kind);
+        let found = STANDARD.citations(&text, &text, kind);
         found.iter().map(|c| crate::text::prose::join(c.ends().map(|end| &end.id), "..")).collect()
     }
 

@@ -2,7 +2,9 @@
 
 mod citation;
 mod definition;
-mod numbering;
+mod free;
+mod scheme;
+mod standard;
 
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
@@ -10,11 +12,11 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-pub use citation::{
-    Citation, Mention, citations, joins_a_range, leading, mentions, starts_with_id,
-};
+pub use citation::{Citation, Mention, joins_a_range};
 pub use definition::Definition;
-pub use numbering::Numbering;
+pub use free::FreeIds;
+pub use scheme::IdScheme;
+pub use standard::STANDARD;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum IdKind {
@@ -38,80 +40,17 @@ pub struct Id {
     kind: IdKind,
 }
 
-/// Digits, then perhaps one letter: `013`, `016a`.
-fn is_number(part: &str) -> bool {
-    let digits = part.strip_suffix(|c: char| c.is_ascii_lowercase() && c != 'x').unwrap_or(part);
-    is_digits(digits)
-}
-
-fn is_digits(part: &str) -> bool {
-    (1..=9).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-fn is_tag(part: &str) -> bool {
-    !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_uppercase())
-}
-
-fn are_numbers(text: &str) -> bool {
-    text.split(['-', '.']).all(is_number)
-}
-
-/// What follows a leading tag such as `NF-`, when `allowed` accepts it.
-fn untagged(text: &str, allowed: fn(&str) -> bool) -> &str {
-    text.split_once('-').filter(|(tag, _)| allowed(tag)).map_or(text, |(_, rest)| rest)
-}
-
-fn is_task(body: &str) -> bool {
-    let body = untagged(body, is_tag);
-    let numbers = body.strip_suffix("-TEST").unwrap_or(body);
-    // `TRD-2026-002` names a document.
-    let dated = numbers.split_once('-').is_some_and(|(year, _)| year.len() == 4);
-    are_numbers(numbers) && !dated
-}
-
-fn kind_of(word: &str) -> Option<IdKind> {
-    let letters = word.bytes().take_while(u8::is_ascii_uppercase).count();
-    let (prefix, rest) = word.split_at(letters);
-    let (kind, valid) = match (prefix, rest.strip_prefix('-')) {
-        ("REQ", Some(body)) => (IdKind::Requirement, are_numbers(untagged(body, is_tag))),
-        ("AC", Some(body)) => {
-            (IdKind::Criterion, are_numbers(untagged(body, |tag| matches!(tag, "NF" | "NFR"))))
-        }
-        ("UC", Some(body)) => (IdKind::UseCase, is_number(body)),
-        ("TRD", Some(body)) => (IdKind::Task, is_task(body)),
-        (_, Some(_)) => return None,
-        ("AC", None) => (IdKind::Criterion, is_number(rest)),
-        ("P", None) => {
-            let parts = rest.split_once("-T");
-            (IdKind::PlanTask, parts.is_some_and(|(a, b)| is_digits(a) && is_number(b)))
-        }
-        ("S", None) => (IdKind::Slice, is_number(rest)),
-        ("C", None) => (IdKind::Constraint, is_number(rest)),
-        ("D", None) => (IdKind::Decision, is_number(rest)),
-        ("Q", None) => (IdKind::Question, is_number(rest)),
-        ("R" | "RR" | "I" | "F" | "G" | "M", None) => (IdKind::Row, is_number(rest)),
-        _ => return None,
-    };
-    valid.then_some(kind)
+impl IdKind {
+    /// A row that records what was agreed, and whose text may therefore not change at all.
+    pub fn is_record(self) -> bool {
+        matches!(self, Self::Constraint | Self::Decision)
+    }
 }
 
 impl Id {
-    /// Reads a whole token. `AC-6.x`, `REQ-NNN` and private schemes such as `AC-T-1` are not IDs.
-    pub fn parse(word: &str) -> Option<Self> {
-        kind_of(word).map(|kind| Self { text: word.into(), kind })
-    }
-
-    /// As `parse`, for places that lose letter case, such as bead titles and arguments.
-    pub fn parse_any_case(word: &str) -> Option<Self> {
-        let mut after_digit = false;
-        let mut chars = word.chars().peekable();
-        let mut spelled = String::new();
-        while let Some(c) = chars.next() {
-            let suffix = after_digit && !chars.peek().is_some_and(char::is_ascii_alphanumeric);
-            spelled.push(if suffix { c.to_ascii_lowercase() } else { c.to_ascii_uppercase() });
-            after_digit = c.is_ascii_digit();
-        }
-        Self::parse(&spelled)
+    /// Takes `text` on trust. An `IdScheme` reads one from a document.
+    pub fn new(text: &str, kind: IdKind) -> Self {
+        Self { text: text.into(), kind }
     }
 
     pub fn as_str(&self) -> &str {
@@ -158,7 +97,7 @@ impl Id {
 
     /// The requirement that a criterion's number names: `REQ-003` for `AC-003-2`.
     pub fn owner(&self) -> Option<Self> {
-        Self::parse(&format!("REQ-{}", self.series().strip_prefix("AC-")?))
+        STANDARD.parse(&format!("REQ-{}", self.series().strip_prefix("AC-")?))
     }
 
     /// Whether it is `other` with another padding, or a lettered part of it: `AC-004-1a` for `AC-4.1`.
@@ -166,13 +105,14 @@ impl Id {
         let parts = |id: &Self| -> Vec<String> {
             id.text.split(['-', '.']).map(|part| part.trim_start_matches('0').into()).collect()
         };
-        let whole = Self::parse(self.text.trim_end_matches(|c: char| c.is_ascii_lowercase()));
-        [Some(self), whole.as_ref()].into_iter().flatten().any(|id| parts(id) == parts(other))
+        let whole =
+            Self::new(self.text.trim_end_matches(|c: char| c.is_ascii_lowercase()), self.kind);
+        [self, &whole].into_iter().any(|id| parts(id) == parts(other))
     }
 
     /// The task that a test is named after.
     pub fn tested(&self) -> Option<Self> {
-        Self::parse(self.text.strip_suffix("-TEST")?)
+        Some(Self::new(self.text.strip_suffix("-TEST")?, self.kind))
     }
 
     /// The likeliest meaning of this ID among those that exist.
@@ -253,7 +193,7 @@ mod tests {
     use super::*;
 
     fn id(text: &str) -> Id {
-        Id::parse(text).unwrap()
+        STANDARD.parse(text).unwrap()
     }
 
     #[test]
@@ -261,14 +201,14 @@ mod tests {
         let spellings = "REQ-013b REQ-NF-001 AC-020b-1 AC-1.1 AC1 UC-2 TRD-019a-TEST TRD-INFRA-01 \
                          TRD-009-001 TRD-016-017-018-019-TEST P1-T2 C4 RR1";
         for text in spellings.split(' ') {
-            assert!(Id::parse(text).is_some(), "{text}");
+            assert!(STANDARD.parse(text).is_some(), "{text}");
         }
     }
 
     #[test]
     fn placeholders_documents_and_private_schemes_are_not() {
         for text in "AC-6.x REQ-NNN TRD-XXX TRD-2026-002 AC-T-001-1 AC-COST.1 P95 CN".split(' ') {
-            assert!(Id::parse(text).is_none(), "{text}");
+            assert!(STANDARD.parse(text).is_none(), "{text}");
         }
     }
 
@@ -279,6 +219,6 @@ mod tests {
         assert_eq!(id("AC-001.2"), id("AC-001-2"));
         assert_eq!(id("REQ-009").with_number(10).as_str(), "REQ-010");
         assert_eq!(id("AC-020b-1").owner(), Some(id("REQ-020b")));
-        assert_eq!(Id::parse_any_case("trd-016a-test").unwrap().as_str(), "TRD-016a-TEST");
+        assert_eq!(STANDARD.parse_any_case("trd-016a-test").unwrap().as_str(), "TRD-016a-TEST");
     }
 }

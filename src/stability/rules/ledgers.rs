@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::formats::kairos::ledger::State;
 use crate::formats::kairos::{Entry, Feature, Ledger};
 use crate::model::finding::{Finding, Rule, Severity, Topic};
-use crate::model::id::{self, Id};
+use crate::model::id::{Id, STANDARD};
 use crate::model::scope::Scope;
 use crate::text::prose::{list, quote};
 
@@ -48,7 +48,7 @@ const FIXED: [(&str, Compared); 2] = [
 fn substance(text: &str) -> String {
     let words = text
         .split_whitespace()
-        .filter(|word| !id::starts_with_id(word.trim_start_matches(['(', '['])));
+        .filter(|word| !STANDARD.starts_with_id(word.trim_start_matches(['(', '['])));
     let telling = |(at, c): (usize, char), word: &str| {
         let is_point = c == '.' && word[at + 1..].starts_with(|next: char| next.is_ascii_digit());
         (c.is_alphanumeric() || is_point || "<>≤≥%+#".contains(c)).then_some(c)

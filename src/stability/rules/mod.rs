@@ -10,7 +10,7 @@ use super::collision::Collision;
 use super::faults::{Breach, Earlier, Fault};
 use crate::engine::history::Gap;
 use crate::model::finding::{Finding, Rule, Severity, Topic};
-use crate::model::id::{Id, IdKind, Numbering};
+use crate::model::id::{FreeIds, Id, IdKind};
 use crate::model::scope::Item;
 use crate::text::prose::{count, list, quote, shell_word};
 use crate::text::source::Location;
@@ -116,7 +116,7 @@ fn before(earlier: &Earlier) -> String {
 }
 
 /// The findings for every fault but renumbering.
-pub fn describe(faults: &[Fault], citations: &[Cited], numbering: &mut Numbering) -> Vec<Finding> {
+pub fn describe(faults: &[Fault], citations: &[Cited], numbering: &mut FreeIds) -> Vec<Finding> {
     let mut findings = Vec::new();
     for Fault { item, breach } in faults {
         let id = item.id();

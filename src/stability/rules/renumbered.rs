@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::with_citations;
 use crate::model::finding::{Finding, Rule, Severity, Topic};
-use crate::model::id::{Id, Numbering};
+use crate::model::id::{FreeIds, Id};
 use crate::model::scope::Item;
 use crate::stability::citations::Cited;
 use crate::stability::faults::{Breach, Fault};
@@ -35,7 +35,7 @@ pub fn describe(
     items: &[Item],
     citations: &[Cited],
     earlier: &[Cited],
-    mut numbering: Numbering,
+    mut numbering: FreeIds,
 ) -> Option<Finding> {
     let moves = faults.iter().filter_map(|fault| match &fault.breach {
         Breach::Renumbered { from, identical } => Some((from, fault.item, *identical)),
@@ -101,7 +101,7 @@ pub fn describe(
 fn newcomers<'a>(
     renames: &[(Item<'a>, Id)],
     items: &[Item<'a>],
-    numbering: &mut Numbering,
+    numbering: &mut FreeIds,
 ) -> Vec<(Item<'a>, Id)> {
     let (moving, wanted): (BTreeSet<_>, BTreeSet<_>) =
         renames.iter().map(|(item, id)| (item.id(), id)).unzip();
@@ -117,10 +117,7 @@ fn newcomers<'a>(
 }
 
 /// Orders renames so that each finds its new ID free. A circle goes through a spare one.
-fn in_order<'a>(
-    renames: Vec<(Item<'a>, Id)>,
-    numbering: &mut Numbering,
-) -> Vec<(Item<'a>, Id, Id)> {
+fn in_order<'a>(renames: Vec<(Item<'a>, Id)>, numbering: &mut FreeIds) -> Vec<(Item<'a>, Id, Id)> {
     let mut waiting: BTreeMap<Id, (Item, Id)> =
         renames.into_iter().map(|(item, new)| (item.id().clone(), (item, new))).collect();
     let mut ordered = Vec::new();

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{describe, renumbered};
 use crate::formats::kairos::features;
 use crate::model::finding::Finding;
-use crate::model::id::{IdKind, Numbering};
+use crate::model::id::{FreeIds, IdKind};
 use crate::model::project::Project;
 use crate::model::scope::{Item, items_of};
 use crate::stability::faults::{Breach, Judge, Memory};
@@ -38,7 +38,7 @@ pub fn check(project: &Project, out: &mut Vec<Finding>) {
                 }
                 _ => true,
             });
-            let used = || Numbering::of(earlier.keys().copied());
+            let used = || FreeIds::of(earlier.keys().copied());
             out.extend(renumbered::describe(&faults, &own, &[], &[], used()));
             let mut numbering = used();
             numbering.extend(own.iter().map(|item| item.id()));

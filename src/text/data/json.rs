@@ -31,7 +31,7 @@ pub fn refuse_deep_nesting(text: &str, offset: usize) -> Result<(), Unreadable> 
             _ => {}
         }
         if depth > limits::NESTING {
-            return Err(Unreadable::at(offset + at, limits::too_deep()));
+            return Err(Unreadable::past_limit(offset + at, limits::too_deep()));
         }
     }
     Ok(())

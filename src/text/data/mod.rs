@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 pub use json::refuse_deep_nesting as refuse_deep_json;
 
-use crate::text::source::{Span, Unreadable};
+use crate::text::source::{Span, Unreadable, UnreadableKind};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Syntax {
@@ -150,7 +150,7 @@ fn map(entries: Vec<(Node, Node)>) -> Result<Value, Unreadable> {
     for (key, _) in &entries {
         if key.as_scalar().is_some_and(|name| !seen.insert(name)) {
             let cause = format!("the key {} is given twice", key.describe());
-            return Err(Unreadable { cause, span: key.span });
+            return Err(Unreadable { kind: UnreadableKind::Malformed, cause, span: key.span });
         }
     }
     Ok(Value::Map(entries.into()))

@@ -5,7 +5,7 @@ use saphyr_parser::{Event, Parser, ScalarStyle};
 
 use super::{Node, Value};
 use crate::text::limits;
-use crate::text::source::{Span, Unreadable};
+use crate::text::source::{Span, Unreadable, UnreadableKind};
 
 /// Honest reuse stays far below this many nodes for each byte written.
 const NODES_PER_BYTE: usize = 4;
@@ -21,11 +21,13 @@ pub fn parse(source: &str, span: Span) -> Result<Node, Unreadable> {
         let (event, place) = next.map_err(|error| {
             let at = offsets.of(error.marker().index());
             let mut cause = format!("it is not valid YAML: {}", error.info());
+            let mut kind = UnreadableKind::Malformed;
+            // The parser has no other way to say that its own depth limit was hit.
             if error.info().contains("recursion") {
-                cause = limits::too_deep();
+                (kind, cause) = (UnreadableKind::PastLimit, limits::too_deep());
             }
             cause.extend(super::typeset_culprit(&source[at..]));
-            Unreadable::at(at, cause)
+            Unreadable { kind, ..Unreadable::at(at, cause) }
         })?;
         let place = Span::new(offsets.of(place.start.index()), offsets.of(place.end.index()));
         builder.take(event, Span::of(source[place.range()].trim_end(), source))?;
@@ -89,13 +91,16 @@ impl Builder {
                     Unreadable::at(span.start, "an alias refers to the node that holds it")
                 })?;
                 self.budget = self.budget.checked_sub(extent.nodes).ok_or_else(|| {
-                    Unreadable::at(span.start, "its aliases multiply its size past the limit")
+                    Unreadable::past_limit(
+                        span.start,
+                        "its aliases multiply its size past the limit",
+                    )
                 })?;
                 self.add(Node { span, ..node }, 0, extent)
             }
             Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
                 if self.open.len() >= limits::NESTING {
-                    return Err(Unreadable::at(span.start, limits::too_deep()));
+                    return Err(Unreadable::past_limit(span.start, limits::too_deep()));
                 }
                 let extent = Extent { nodes: 1, depth: 1 };
                 self.open.push(Open { start: span.start, anchor, children: Vec::new(), extent });
@@ -117,7 +122,7 @@ impl Builder {
 
     fn add(&mut self, node: Node, anchor: usize, extent: Extent) -> Result<(), Unreadable> {
         if self.open.len() + extent.depth > limits::NESTING {
-            return Err(Unreadable::at(node.span.start, limits::too_deep()));
+            return Err(Unreadable::past_limit(node.span.start, limits::too_deep()));
         }
         if anchor != 0 {
             self.anchors.insert(anchor, (node.clone(), extent));
@@ -131,7 +136,8 @@ impl Builder {
             _ if node.is_null() => {}
             (None, None) => self.root = Some(node),
             (None, Some(_)) => {
-                return Err(Unreadable::at(node.span.start, "a second YAML document starts here"));
+                let second = Unreadable::at(node.span.start, "a second YAML document starts here");
+                return Err(Unreadable { kind: UnreadableKind::SeveralDocuments, ..second });
             }
         }
         Ok(())

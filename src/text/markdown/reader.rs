@@ -91,7 +91,7 @@ fn refuse_runaway_nesting(source: &str) -> Result<(), Unreadable> {
         let opening = &line[..markers];
         let levels = ["- ", "* ", "+ ", ". ", ") ", ">"].map(|m| opening.matches(m).count());
         if levels.iter().sum::<usize>() > RUNAWAY {
-            return Err(Unreadable::at(Span::of(line, source).start, limits::too_deep()));
+            return Err(Unreadable::past_limit(Span::of(line, source).start, limits::too_deep()));
         }
     }
     Ok(())
@@ -158,7 +158,7 @@ impl Reader<'_> {
                 self.flush();
                 self.containers += 1;
                 if self.containers > limits::NESTING {
-                    return Err(Unreadable::at(span.start, limits::too_deep()));
+                    return Err(Unreadable::past_limit(span.start, limits::too_deep()));
                 }
             }
             Tag::CodeBlock(kind) => {

@@ -55,13 +55,26 @@ impl From<Range<usize>> for Span {
 /// Why a file cannot be read at all, and where that shows.
 #[derive(Debug, Clone)]
 pub struct Unreadable {
+    pub kind: UnreadableKind,
     pub cause: String,
     pub span: Span,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum UnreadableKind {
+    Malformed,
+    PastLimit,
+    /// A YAML stream of several documents.
+    SeveralDocuments,
+}
+
 impl Unreadable {
     pub fn at(offset: usize, cause: impl Into<String>) -> Self {
-        Self { cause: cause.into(), span: Span::empty(offset) }
+        Self { kind: UnreadableKind::Malformed, cause: cause.into(), span: Span::empty(offset) }
+    }
+
+    pub fn past_limit(offset: usize, cause: impl Into<String>) -> Self {
+        Self { kind: UnreadableKind::PastLimit, ..Self::at(offset, cause) }
     }
 }
 

@@ -10,7 +10,7 @@ use crate::formats::kairos::{Entry, Feature, Ledger, LedgerFile};
 use crate::formats::shared::files::NOTHING_PARSED;
 use crate::formats::shared::ids::dangling;
 use crate::model::finding::{Finding, Rule, Severity, Topic};
-use crate::model::id::{self, Id};
+use crate::model::id::{Id, STANDARD};
 use crate::text::prose::{choices, quote};
 use crate::text::source::{Source, Span};
 use crate::text::vocabulary::Vocabulary;
@@ -184,10 +184,13 @@ fn cells(source: &Arc<Source>, ledger: Ledger, entry: &Entry, out: &mut Vec<Find
             .filter(|token| token.contains(char::is_alphanumeric))
     };
     let is_filler = |token: &str| {
-        id::starts_with_id(token)
+        STANDARD.starts_with_id(token)
             || ["see", "and", "or", "vs", "blocks"].contains(&token.to_lowercase().as_str())
     };
-    if ledger == Ledger::Questions && tokens().any(id::starts_with_id) && tokens().all(is_filler) {
+    if ledger == Ledger::Questions
+        && tokens().any(|word| STANDARD.starts_with_id(word))
+        && tokens().all(is_filler)
+    {
         let help = "say in words what is undecided, and keep the IDs as a trace after it";
         out.push(
             KAIROS_CRITERION_FORM

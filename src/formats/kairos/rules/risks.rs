@@ -8,6 +8,7 @@ use crate::formats::kairos::ledger::State;
 use crate::formats::kairos::risks::{Disposition, Impact, Risk};
 use crate::formats::kairos::{Artifact, Entry, Feature, Ledger, Phase, Variant};
 use crate::model::finding::{Finding, Rule, Severity, Topic};
+use crate::model::id::STANDARD;
 use crate::text::markdown::{Cell, fold};
 use crate::text::prose::{list, quote};
 use crate::text::source::Source;
@@ -160,8 +161,7 @@ fn records(entry: &Entry, marker: &str, phase: Phase, row: &Risk) -> bool {
         .filter(|word| !word.is_empty())
         .collect();
     let is_row = |word: &str| {
-        crate::model::id::Id::parse(word)
-            .is_some_and(|id| id.kind() == crate::model::id::IdKind::Row)
+        STANDARD.parse(word).is_some_and(|id| id.kind() == crate::model::id::IdKind::Row)
     };
     let from_elsewhere = |origin: &str| {
         let is = |phase: Phase| phase.agent().is_some_and(|agent| origin.starts_with(agent));

@@ -9,7 +9,7 @@ use crate::formats::kairos::mapping::{Coverage, Mapping};
 use crate::formats::kairos::phase::Shape;
 use crate::formats::kairos::risks::{self, Impact, Risk};
 use crate::model::finding::{Finding, Rule, Severity, Topic};
-use crate::model::id::{Id, IdKind};
+use crate::model::id::{Id, IdKind, STANDARD};
 use crate::text::data::Node;
 use crate::text::prose::join;
 use crate::text::source::{Source, Span};
@@ -171,6 +171,6 @@ fn unread_row(source: &Source, artifact: &Artifact) -> Option<Span> {
         line.split(|c: char| !c.is_alphanumeric()).find(|word| !word.is_empty())
     });
     openings
-        .find(|word| Id::parse(word).is_some_and(is_unread))
+        .find(|word| STANDARD.parse(word).is_some_and(is_unread))
         .map(|word| Span::of(word, &source.text))
 }

@@ -1,6 +1,6 @@
 //! The prefix by which a bead's title ties it to a TRD.
 
-use crate::model::id::{Id, IdKind};
+use crate::model::id::{Id, IdKind, STANDARD};
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Title {
@@ -28,7 +28,8 @@ impl Title {
         let prefix = lower[1..].split([']', ' ']).next()?;
         let closed = lower[1 + prefix.len()..].starts_with(']');
         let parts: Vec<_> = prefix.split(':').collect();
-        let task = |word: &str| Id::parse_any_case(word).filter(|id| id.kind() == IdKind::Task);
+        let task =
+            |word: &str| STANDARD.parse_any_case(word).filter(|id| id.kind() == IdKind::Task);
         Some(match *parts.as_slice() {
             [word] => task(word).map(|_| Self::Damaged("trd-…".into()))?,
             [_, slug, ..] if !closed || slug.is_empty() => Self::Damaged(format!("trd:{slug}")),
@@ -47,7 +48,7 @@ mod tests {
 
     #[test]
     fn prefixes_are_told_apart() {
-        let task = Id::parse("TRD-001-TEST").unwrap();
+        let task = STANDARD.parse("TRD-001-TEST").unwrap();
         for (title, expected) in [
             ("[trd:cart] Build it", Some(Title::Root("cart".into()))),
             ("[trd:cart:task:trd-001-test] Test", Some(Title::Task("cart".into(), task))),

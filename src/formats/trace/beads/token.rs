@@ -4,7 +4,7 @@ use std::fmt;
 
 use jiff::Timestamp;
 
-use crate::model::id::{Id, IdKind};
+use crate::model::id::{Id, IdKind, STANDARD};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Token {
@@ -75,7 +75,10 @@ impl Event {
             let listed = value(key).into_iter().chain(more).flat_map(|word| word.split(','));
             let listed =
                 listed.filter(|word| !word.is_empty()).map(|word| word.trim_end_matches('.'));
-            listed.map_while(Id::parse_any_case).filter(|id| id.kind() == kind).collect()
+            listed
+                .map_while(|word| STANDARD.parse_any_case(word))
+                .filter(|id| id.kind() == kind)
+                .collect()
         };
         let proof = |key| Proof {
             requirements: ids(key, IdKind::Requirement),
@@ -88,7 +91,7 @@ impl Event {
             (_, Some("rejected" | "failed")) | (Some("open"), _) => Some(Self::Withdrawn),
             _ if line.starts_with("req-verified:") => Some(Self::Verified(
                 proof("req-verified"),
-                value("by").and_then(Id::parse_any_case),
+                value("by").and_then(|word| STANDARD.parse_any_case(word)),
             )),
             (Some("closed"), Some("passed" | "approved")) => {
                 Some(Self::Passed(proof("req-satisfied")))
@@ -107,7 +110,7 @@ mod tests {
         let line = "req-verified:REQ-001,REQ-002 by:trd-001-test qa:a ac-proven:AC-001-1, AC-001-2";
         let Some(Event::Verified(proof, by)) = Event::read(line) else { panic!("not read") };
         assert_eq!((proof.requirements.len(), proof.criteria.len()), (2, 2));
-        assert_eq!(by, Id::parse("TRD-001-TEST"));
+        assert_eq!(by, STANDARD.parse("TRD-001-TEST"));
     }
 
     #[test]

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use reader::{Reader, is_reserved, plainest, says_deferred};
 
 use crate::formats::shared::outline::{self, continues_a_mention};
-use crate::model::id::{self, Definition, Id, IdKind};
+use crate::model::id::{Definition, Id, IdKind, STANDARD};
 use crate::text::markdown::{Markdown, Table, strip_separator};
 use crate::text::source::Span;
 
@@ -87,7 +87,7 @@ impl Prd {
     fn read_table(&mut self, table: &Table, recap: bool) {
         let rows = table.rows.iter().filter_map(|row| {
             let first = &row.cells.first()?.text;
-            let (mention, rest) = id::leading(first, first)?;
+            let (mention, rest) = STANDARD.leading(first, first)?;
             Some((row, mention, rest))
         });
         let rows: Vec<_> = rows.filter(|(_, _, rest)| !continues_a_mention(rest)).collect();
@@ -141,7 +141,7 @@ impl Prd {
     /// The requirement that owns a criterion, allowing for `AC-1.2` under `REQ-001`.
     pub fn owner(&self, criterion: &Id) -> Option<&Id> {
         let named = criterion.owner()?;
-        let padded = || Id::parse(&format!("REQ-{:03}", named.number()));
+        let padded = || STANDARD.parse(&format!("REQ-{:03}", named.number()));
         self.ids.get(&named).or_else(|| self.ids.get(&padded()?))
     }
 }

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::formats::shared::lines::definitions_in;
 use crate::formats::shared::outline::{Outline, Stance, continues_a_mention, unnumbered};
-use crate::model::id::{self, Definition, Id, IdKind};
+use crate::model::id::{Definition, Id, IdKind, STANDARD};
 use crate::text::markdown::{self, Block, Table, Text, fold, labelled_as, strip_separator};
 use crate::text::vocabulary::strip_word;
 
@@ -95,7 +95,7 @@ impl<'a> Reader<'a> {
     fn block(&mut self, blocks: &'a [Block], index: usize) {
         let block = &blocks[index];
         if block.heading_level().is_some() || block.text.trim_end().ends_with(':') {
-            self.cross_references = !id::starts_with_id(unnumbered(&block.text))
+            self.cross_references = !STANDARD.starts_with_id(unnumbered(&block.text))
                 && strip_word(unnumbered(&block.text), "acceptance criteria").is_none();
             self.remarks = self.cross_references
                 && self.open.is_some()
@@ -125,7 +125,7 @@ impl<'a> Reader<'a> {
                 continue;
             }
             let nested = markdown::nested(blocks, index).iter();
-            for inner in nested.take_while(|inner| !id::starts_with_id(&inner.text)) {
+            for inner in nested.take_while(|inner| !STANDARD.starts_with_id(&inner.text)) {
                 // Code is an illustration, unless it is all that the criterion says.
                 definition.add_detail(if definition.text.is_empty() {
                     inner.words(self.source)
@@ -166,7 +166,7 @@ impl<'a> Reader<'a> {
         self.set_aside = self.set_aside.filter(|&open| open < level);
         self.headings += 1;
         self.body_follows = false;
-        let start = id::leading(text, unnumbered(text).trim_start_matches("Requirement "));
+        let start = STANDARD.leading(text, unnumbered(text).trim_start_matches("Requirement "));
         if let Some((mention, rest)) = start.clone().filter(|(mention, _)| self.owns(&mention.id)) {
             let wording = strip_separator(rest).unwrap_or(rest);
             self.body_follows = true;

@@ -7,7 +7,7 @@ use crate::formats::shared::ids;
 use crate::formats::trace::Traced;
 use crate::formats::trace::trd::{Task, expand};
 use crate::model::finding::{Finding, Rule, Severity, Topic};
-use crate::model::id::{Id, IdKind, Numbering};
+use crate::model::id::{FreeIds, Id, IdKind};
 use crate::text::path;
 use crate::text::prose::{count, join, list};
 use crate::text::source::Source;
@@ -54,7 +54,7 @@ pub static REQUIREMENT_UNCOVERED: Rule = Rule {
 
 pub fn check(traced: &Traced, out: &mut Vec<Finding>) {
     let (source, trd) = (traced.source(), traced.trd);
-    let mut numbering = Numbering::of(trd.ids.iter().filter(|_| !trd.repeats.is_empty()));
+    let mut numbering = FreeIds::of(trd.ids.iter().filter(|_| !trd.repeats.is_empty()));
     for (repeat, first) in &trd.repeats {
         out.push(ids::duplicate(
             source,

@@ -1,7 +1,7 @@
 //! What a task cites: `[satisfies …]`, `[verifies …]`, `[depends: …]` and labelled lines.
 
 use super::Annotations;
-use crate::model::id::{Citation, IdKind, citations};
+use crate::model::id::{Citation, IdKind, STANDARD};
 use crate::text::markdown::{Mark, Markdown, Text, fold, labelled_as};
 use crate::text::source::Span;
 use crate::text::vocabulary::strip_word;
@@ -43,7 +43,8 @@ fn annotation(inside: &str) -> Option<(Field, &str)> {
 pub fn first_stray(markdown: &Markdown) -> Option<Span> {
     markdown.blocks.iter().find_map(|block| {
         let mut values = brackets(&block.text).map(|(_, value)| value);
-        let value = values.find(|v| !citations(&block.text, v, IdKind::Requirement).is_empty())?;
+        let value =
+            values.find(|v| !STANDARD.citations(&block.text, v, IdKind::Requirement).is_empty())?;
         Some(block.text.span_of(value.trim()))
     })
 }
@@ -83,7 +84,7 @@ pub fn announced(text: &str) -> Option<Field> {
 
 /// The IDs that open an item of such a list, without its description.
 pub fn listed_value(item: &str) -> Option<&str> {
-    item.split(':').next().filter(|start| crate::model::id::starts_with_id(start))
+    item.split(':').next().filter(|start| STANDARD.starts_with_id(start))
 }
 
 impl Annotations {
@@ -115,8 +116,7 @@ impl Annotations {
                 };
                 let mut value = Span::of(found.value, text);
                 // A long list wraps.
-                while let Some(next) = lines.next_if(|next| crate::model::id::starts_with_id(next))
-                {
+                while let Some(next) = lines.next_if(|next| STANDARD.starts_with_id(next)) {
                     value.end = Span::of(next, text).end;
                 }
                 let value = &text[value.range()];
@@ -132,7 +132,7 @@ impl Annotations {
             Field::Depends => (&mut self.depends, IdKind::Task),
             Field::Validates => (&mut self.validates, IdKind::Criterion),
         };
-        list.extend(without_remarks(value).flat_map(|part| citations(text, part, kind)));
+        list.extend(without_remarks(value).flat_map(|part| STANDARD.citations(text, part, kind)));
     }
 
     pub(super) fn merge(&mut self, other: &Self) {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::annotation::{Field, announced, listed_value};
 use super::{Annotations, Task, Trd};
 use crate::formats::shared::outline::{Outline, Stance, continues_a_mention, unnumbered};
-use crate::model::id::{self, Id, IdKind, Mention};
+use crate::model::id::{Id, IdKind, Mention, STANDARD};
 use crate::text::markdown::{
     Block, BlockKind, Mark, Markdown, Row, Table, Text, fold, strip_separator,
 };
@@ -221,7 +221,7 @@ fn leading_tasks<'a>(text: &Text, mut line: &'a str) -> Option<(Vec<Mention>, &'
     let mut ids = Vec::new();
     loop {
         let (mention, rest) =
-            id::leading(text, line).filter(|(m, _)| m.id.kind() == IdKind::Task)?;
+            STANDARD.leading(text, line).filter(|(m, _)| m.id.kind() == IdKind::Task)?;
         ids.push(mention);
         match rest.trim_start().strip_prefix('/') {
             Some(next) if ids.len() < 32 => line = next,
@@ -254,7 +254,8 @@ fn in_row<'a>(row: &Row, fields: &[Option<Field>]) -> Option<Statement<'a>> {
     let mut cites = Annotations::default();
     for (column, cell) in row.cells.iter().enumerate() {
         // An unnamed column that holds a list of IDs says by their kind what it is.
-        let kind = id::leading(&cell.text, &cell.text)
+        let kind = STANDARD
+            .leading(&cell.text, &cell.text)
             .filter(|_| column > start + 1)
             .map(|(m, _)| m.id.kind());
         let field = fields.get(column).copied().flatten().or(match kind {

@@ -3,15 +3,16 @@
 use rustc_hash::FxHashMap;
 
 use super::Id;
+use crate::model::id::STANDARD;
 
 #[derive(Debug, Default)]
-pub struct Numbering {
+pub struct FreeIds {
     highest: FxHashMap<String, Id>,
     /// What `reassign` has handed out, by the ID that it replaces.
     moved: FxHashMap<Id, Id>,
 }
 
-impl Numbering {
+impl FreeIds {
     pub fn of<'a>(taken: impl IntoIterator<Item = &'a Id>) -> Self {
         let mut numbering = Self::default();
         numbering.extend(taken);
@@ -45,7 +46,7 @@ impl Numbering {
         let owner = id.owner()?;
         let old = owner.as_str().strip_prefix("REQ")?;
         let new = self.moved.get(&owner)?.as_str().strip_prefix("REQ")?;
-        Id::parse(&id.as_str().replacen(old, new, 1))
+        STANDARD.parse(&id.as_str().replacen(old, new, 1))
     }
 
     /// A free ID in place of `id`. A requirement takes its criteria along.

@@ -1,0 +1,63 @@
+//! The scheme of `REQ-001`, `AC-2`, `TRD-004` and `C4`. `AC-6.x`, `REQ-NNN` and private families such
+//! as `AC-T-1` are not in it.
+
+use super::{IdKind, IdScheme};
+
+pub static STANDARD: IdScheme = IdScheme { kind_of };
+
+/// Digits, then perhaps one letter: `013`, `016a`.
+fn is_number(part: &str) -> bool {
+    let digits = part.strip_suffix(|c: char| c.is_ascii_lowercase() && c != 'x').unwrap_or(part);
+    is_digits(digits)
+}
+
+pub(super) fn is_digits(part: &str) -> bool {
+    (1..=9).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn is_tag(part: &str) -> bool {
+    !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_uppercase())
+}
+
+fn are_numbers(text: &str) -> bool {
+    text.split(['-', '.']).all(is_number)
+}
+
+/// What follows a leading tag such as `NF-`, when `allowed` accepts it.
+fn untagged(text: &str, allowed: fn(&str) -> bool) -> &str {
+    text.split_once('-').filter(|(tag, _)| allowed(tag)).map_or(text, |(_, rest)| rest)
+}
+
+fn is_task(body: &str) -> bool {
+    let body = untagged(body, is_tag);
+    let numbers = body.strip_suffix("-TEST").unwrap_or(body);
+    // `TRD-2026-002` names a document.
+    let dated = numbers.split_once('-').is_some_and(|(year, _)| year.len() == 4);
+    are_numbers(numbers) && !dated
+}
+
+fn kind_of(word: &str) -> Option<IdKind> {
+    let letters = word.bytes().take_while(u8::is_ascii_uppercase).count();
+    let (prefix, rest) = word.split_at(letters);
+    let (kind, valid) = match (prefix, rest.strip_prefix('-')) {
+        ("REQ", Some(body)) => (IdKind::Requirement, are_numbers(untagged(body, is_tag))),
+        ("AC", Some(body)) => {
+            (IdKind::Criterion, are_numbers(untagged(body, |tag| matches!(tag, "NF" | "NFR"))))
+        }
+        ("UC", Some(body)) => (IdKind::UseCase, is_number(body)),
+        ("TRD", Some(body)) => (IdKind::Task, is_task(body)),
+        (_, Some(_)) => return None,
+        ("AC", None) => (IdKind::Criterion, is_number(rest)),
+        ("P", None) => {
+            let parts = rest.split_once("-T");
+            (IdKind::PlanTask, parts.is_some_and(|(a, b)| is_digits(a) && is_number(b)))
+        }
+        ("S", None) => (IdKind::Slice, is_number(rest)),
+        ("C", None) => (IdKind::Constraint, is_number(rest)),
+        ("D", None) => (IdKind::Decision, is_number(rest)),
+        ("Q", None) => (IdKind::Question, is_number(rest)),
+        ("R" | "RR" | "I" | "F" | "G" | "M", None) => (IdKind::Row, is_number(rest)),
+        _ => return None,
+    };
+    valid.then_some(kind)
+}
