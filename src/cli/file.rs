@@ -12,8 +12,8 @@ use crate::git::Journal;
 use crate::model::id::{Id, STANDARD};
 use crate::model::project::Project;
 use crate::model::scope::Scope;
+use crate::stability::id_log::IdLog;
 use crate::stability::moves::Moves;
-use crate::stability::story::Story;
 use crate::text::path;
 
 pub struct Opened {
@@ -59,7 +59,7 @@ impl Opened {
             })?;
         match scope.documents.iter().find(|document| {
             path::is_within(document.path(), &self.path)
-                && !document.is_sound()
+                && !document.is_readable()
                 && document.conflicts.is_empty()
         }) {
             Some(unread) => Err(Error::new(format!("{} cannot be read", unread.path()))
@@ -69,7 +69,7 @@ impl Opened {
     }
 
     /// The scope's history, with that of every branch when `everywhere`.
-    pub fn story(&self, loader: &Loader, scope: &Scope, everywhere: bool) -> Result<Story> {
+    pub fn id_log(&self, loader: &Loader, scope: &Scope, everywhere: bool) -> Result<IdLog> {
         let workspace = loader.workspace;
         let archive =
             Archive { loader, config: &self.subject.config, journal: self.journal.as_ref() };
@@ -89,9 +89,9 @@ impl Opened {
             moves = Moves::between(&loader.load(&last)?, &self.project);
         }
         let path = moves.earlier(scope.path);
-        let story = Story::read(&archive, &path, &tips)?;
-        let story = if everywhere { story.with_branches(&archive, &path)? } else { story };
-        story.warning().iter().for_each(|warning| super::output::aside(warning));
-        Ok(story)
+        let id_log = IdLog::read(&archive, &path, &tips)?;
+        let id_log = if everywhere { id_log.with_branches(&archive, &path)? } else { id_log };
+        id_log.warning().iter().for_each(|warning| super::output::aside(warning));
+        Ok(id_log)
     }
 }

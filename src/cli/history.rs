@@ -23,7 +23,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let loader = Loader::new(&workspace, None);
     let opened = Opened::new(&loader, &args.file)?;
     let scope = opened.scope()?;
-    let events = opened.story(&loader, &scope, false)?.events(&scope, &id);
+    let events = opened.id_log(&loader, &scope, false)?.events(&scope, &id);
     if events.is_empty() {
         let error = Error::new(format!("{} has no history of {id}", scope.path));
         return Err(match id.nearest(&scope.ids().cloned().collect()) {

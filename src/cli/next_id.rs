@@ -24,7 +24,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let loader = Loader::new(&workspace, None);
     let opened = Opened::new(&loader, &args.file)?;
     let scope = opened.scope()?;
-    let mut used = opened.story(&loader, &scope, true)?.ids(&scope, &opened.path);
+    let mut used = opened.id_log(&loader, &scope, true)?.ids(&scope, &opened.path);
 
     let prefix = args.prefix.trim_end_matches(['-', '.']);
     let padded_as = |id: &Id| match (STANDARD.parse_any_case(prefix), STANDARD.parse(id.series())) {

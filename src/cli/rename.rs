@@ -67,7 +67,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     if new.kind() != old.kind() {
         return Err(Error::new(format!("{new} is another kind of ID than {old}")));
     }
-    let used = opened.story(&loader, &scope, true)?.ids(&scope, &opened.path);
+    let used = opened.id_log(&loader, &scope, true)?.ids(&scope, &opened.path);
     // An archived run may hold the ID that its criterion is being given back.
     let is_current = |document: &&&Document| {
         Place::of(document.path()).is_none_or(|place| place.archived.is_none())

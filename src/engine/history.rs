@@ -29,7 +29,7 @@ pub struct Version {
 }
 
 #[derive(Default)]
-pub struct Past {
+pub struct Versions {
     /// Newest first.
     pub versions: Vec<Version>,
     pub gap: Option<Gap>,
@@ -53,7 +53,7 @@ impl Version {
     }
 }
 
-impl Past {
+impl Versions {
     /// Each version that could be read, newest first.
     pub fn scopes(&self) -> Vec<(&Version, Scope<'_>)> {
         self.versions.iter().filter_map(|version| Some((version, version.scope()?))).collect()
@@ -71,8 +71,8 @@ impl<'a> Archive<'a> {
     }
 
     /// What the journal has recorded of `path`, and then what these commits have.
-    pub fn past(&self, path: &str, tips: &[ObjectId], reach: Reach) -> Result<Past> {
-        let mut past = Past::default();
+    pub fn past(&self, path: &str, tips: &[ObjectId], reach: Reach) -> Result<Versions> {
+        let mut past = Versions::default();
         if let Some((journal, (git, tip))) =
             self.journal.and_then(|journal| Some((journal, journal.history()?)))
         {
@@ -84,11 +84,11 @@ impl<'a> Archive<'a> {
         Ok(past)
     }
 
-    pub fn committed(&self, path: &str, tips: &[ObjectId], reach: Reach) -> Result<Past> {
-        let Some(git) = self.git() else { return Ok(Past::default()) };
+    pub fn committed(&self, path: &str, tips: &[ObjectId], reach: Reach) -> Result<Versions> {
+        let Some(git) = self.git() else { return Ok(Versions::default()) };
         match self.read(git, None, path, tips, reach) {
             Err(_) if git.is_partial() => {
-                Ok(Past { versions: Vec::new(), gap: Some(Gap::Partial) })
+                Ok(Versions { versions: Vec::new(), gap: Some(Gap::Partial) })
             }
             read => read,
         }
@@ -101,7 +101,7 @@ impl<'a> Archive<'a> {
         path: &str,
         tips: &[ObjectId],
         reach: Reach,
-    ) -> Result<Past> {
+    ) -> Result<Versions> {
         let role = role(path, self.config).unwrap_or(Role::Source);
         let parse = |files: Vec<(RepoPath, File)>| self.parse(journal, files, role);
         let renamed = |revision: &Revision, mut removed: Vec<(RepoPath, File)>| {
@@ -117,9 +117,9 @@ impl<'a> Archive<'a> {
             Ok(Some(moves.earlier(&revision.path).into_owned())
                 .filter(|earlier| **earlier != *revision.path))
         };
-        let trail = git.trail(tips, path, reach, &renamed)?;
+        let path_history = git.path_history(tips, path, reach, &renamed)?;
         let mut versions = Vec::new();
-        for revision in &trail.revisions {
+        for revision in &path_history.revisions {
             let documents = parse(git.files(revision)?)?;
             versions.push(Version {
                 commit: revision.commit,
@@ -127,7 +127,7 @@ impl<'a> Archive<'a> {
                 documents,
             });
         }
-        Ok(Past { versions, gap: trail.cut_short.then_some(Gap::Shallow) })
+        Ok(Versions { versions, gap: path_history.cut_short.then_some(Gap::Shallow) })
     }
 
     fn parse(

@@ -35,7 +35,7 @@ pub fn read(
         Err(ReadError::Repository(error)) => return Err(error),
     };
     // A file that is only looked into is not ours to fault.
-    let document = document.filter(|document| role != Role::Reference || document.is_sound());
+    let document = document.filter(|document| role != Role::Reference || document.is_readable());
     Ok(document.map(|document| Document { content: file.id(), ..document }))
 }
 

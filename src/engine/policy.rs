@@ -39,7 +39,7 @@ impl Policy<'_> {
     /// `None` when the rule is off or a waiver covers the finding.
     pub fn judge(self, finding: Finding, new: bool) -> Option<Judged> {
         let severity = self.config.severity(finding.rule)?;
-        let severity = if finding.provisional { Severity::Nit } else { severity };
+        let severity = if finding.cap_at_nit { Severity::Nit } else { severity };
         let counts = new || self.all;
         let fails = counts && (self.strict || severity.blocks());
         (!self.suppresses(&finding)).then_some(Judged { finding, severity, new, counts, fails })

@@ -7,7 +7,7 @@ use super::role::{Role, role};
 use crate::engine::config::Config;
 use crate::error::Result;
 use crate::git::work_tree::{self, Found, FoundKind};
-use crate::git::{Entry, File, Git, Origin, Workspace};
+use crate::git::{File, Git, Origin, TreeEntry, Workspace};
 use crate::text::limits;
 use crate::text::path::{self, RepoPath};
 
@@ -88,12 +88,12 @@ struct Lister<'a> {
 }
 
 impl Lister<'_> {
-    fn stored(&mut self, path: &str, entry: Entry) {
+    fn stored(&mut self, path: &str, entry: TreeEntry) {
         match (role(path, self.config), entry) {
-            (Some(role), Entry::File(id)) => {
+            (Some(role), TreeEntry::File(id)) => {
                 drop(self.snapshot.files.insert(path.into(), (role, File::Blob(id))))
             }
-            (Some(role), Entry::Link(_)) => self.links.push((path.into(), role)),
+            (Some(role), TreeEntry::Link(_)) => self.links.push((path.into(), role)),
             _ => {}
         }
     }

@@ -43,7 +43,7 @@ impl Status {
                 status.sequences.extend(StoreStatus::of(document.path(), file));
             }
         }
-        for document in project.documents().filter(|document| !document.is_sound()) {
+        for document in project.documents().filter(|document| !document.is_readable()) {
             if document.kind == Kind::Trd && !matches!(document.body, Body::Trd(_)) {
                 status.requirements.push(Table::of_unreadable(document.path()));
             }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use gix::ObjectId;
 use rustc_hash::FxHashSet;
 
-use super::tree::Entry;
+use super::tree::TreeEntry;
 use super::{Commit, File, Git};
 use crate::error::Result;
 use crate::text::path::{self, RepoPath};
@@ -17,11 +17,11 @@ use crate::text::path::{self, RepoPath};
 pub struct Revision {
     pub commit: ObjectId,
     pub path: Rc<str>,
-    entry: Entry,
+    entry: TreeEntry,
 }
 
 #[derive(Debug, Default)]
-pub struct Trail {
+pub struct PathHistory {
     /// Newest first.
     pub revisions: Vec<Revision>,
     /// A shallow clone ended before the file's history did.
@@ -46,13 +46,13 @@ pub type Renamed<'a> = &'a dyn Fn(&Revision, Vec<(RepoPath, File)>) -> Result<Op
 struct Step {
     commit: Commit,
     path: Rc<str>,
-    chain: Vec<Option<Entry>>,
+    chain: Vec<Option<TreeEntry>>,
     /// No later commit on this line had the file.
     searching: bool,
 }
 
 impl Step {
-    fn entry(&self) -> Option<Entry> {
+    fn entry(&self) -> Option<TreeEntry> {
         self.chain.last().copied().flatten()
     }
 }
@@ -60,14 +60,14 @@ impl Step {
 impl Git {
     /// Most commits leave most folders alone, so the lookup stops at the first that `later` shares.
     fn step(&self, commit: Commit, path: Rc<str>, later: Option<&Step>) -> Result<Step> {
-        let mut chain = vec![Some(Entry::Folder(commit.tree))];
+        let mut chain = vec![Some(TreeEntry::Folder(commit.tree))];
         for (depth, name) in path.split('/').enumerate() {
             if let Some(later) = later.filter(|later| later.chain[depth] == chain[depth]) {
                 chain.extend_from_slice(&later.chain[depth + 1..]);
                 break;
             }
             chain.push(match chain[depth] {
-                Some(Entry::Folder(tree)) => self.child(tree, name)?,
+                Some(TreeEntry::Folder(tree)) => self.child(tree, name)?,
                 _ => None,
             });
         }
@@ -76,14 +76,14 @@ impl Git {
     }
 
     /// Every parent of a merge is followed: an ID that lived only on a side branch was still used.
-    pub fn trail(
+    pub fn path_history(
         &self,
         tips: &[ObjectId],
         path: &str,
         reach: Reach,
         renamed: Renamed,
-    ) -> Result<Trail> {
-        let mut trail = Trail::default();
+    ) -> Result<PathHistory> {
+        let mut path_history = PathHistory::default();
         let mut queue = Queue::default();
         for &tip in tips {
             let step = self.step(self.commit(tip)?, path.into(), None)?;
@@ -100,7 +100,7 @@ impl Git {
             let mut inherited = false;
             for &parent in commit.parents.iter().filter(|_| !at_end) {
                 let Some(parent) = self.try_commit(parent)? else {
-                    trail.cut_short = true;
+                    path_history.cut_short = true;
                     continue;
                 };
                 let mut earlier = self.step(parent, path.clone(), Some(&step))?;
@@ -117,21 +117,21 @@ impl Git {
                     queue.push(earlier);
                 }
             }
-            trail.revisions.extend(revision.filter(|_| !inherited));
+            path_history.revisions.extend(revision.filter(|_| !inherited));
         }
-        Ok(trail)
+        Ok(path_history)
     }
 
     /// The file of a revision, or each file in its folder.
     pub fn files(&self, revision: &Revision) -> Result<Vec<(RepoPath, File)>> {
         let mut files = Vec::new();
         let mut add = |path: &str, entry| {
-            if let Entry::File(id) = entry {
+            if let TreeEntry::File(id) = entry {
                 files.push((path.into(), File::Blob(id)));
             }
         };
         match revision.entry {
-            Entry::Folder(tree) => self.walk(tree, &revision.path, &mut add)?,
+            TreeEntry::Folder(tree) => self.walk(tree, &revision.path, &mut add)?,
             entry => add(&revision.path, entry),
         }
         Ok(files)

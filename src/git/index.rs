@@ -8,7 +8,7 @@ use gix::bstr::ByteSlice;
 use gix::index::entry::{Flags, Mode, Stat, stat};
 use gix::index::extension::Tree as CachedTree;
 
-use super::tree::Entry;
+use super::tree::TreeEntry;
 use super::{File, Git};
 use crate::error::{Context, Error, Result};
 use crate::text::path;
@@ -20,17 +20,17 @@ pub struct Index {
 /// A path whose staged state differs from a commit's.
 pub struct Difference {
     pub path: String,
-    pub committed: Option<Entry>,
+    pub committed: Option<TreeEntry>,
 }
 
-fn entry_of(entry: &gix::index::Entry) -> Option<Entry> {
+fn entry_of(entry: &gix::index::Entry) -> Option<TreeEntry> {
     match entry.mode {
         // `git add -N` stages a name only, and a commit leaves it out.
         _ if entry.flags.contains(Flags::INTENT_TO_ADD) => None,
-        Mode::SYMLINK => Some(Entry::Link(entry.id)),
-        Mode::DIR => Some(Entry::Folder(entry.id)),
+        Mode::SYMLINK => Some(TreeEntry::Link(entry.id)),
+        Mode::DIR => Some(TreeEntry::Folder(entry.id)),
         Mode::COMMIT => None,
-        _ => Some(Entry::File(entry.id)),
+        _ => Some(TreeEntry::File(entry.id)),
     }
 }
 
@@ -67,11 +67,11 @@ impl Index {
 
     /// Visits every staged file and link, opening the folders of a sparse index. The flag says that
     /// a sparse checkout keeps the file off the disk.
-    pub fn walk(&self, git: &Git, visit: &mut dyn FnMut(&str, Entry, bool)) -> Result<()> {
+    pub fn walk(&self, git: &Git, visit: &mut dyn FnMut(&str, TreeEntry, bool)) -> Result<()> {
         for staged in self.file.entries() {
             let path = self.path_of(staged);
             match entry_of(staged) {
-                Some(Entry::Folder(tree)) => {
+                Some(TreeEntry::Folder(tree)) => {
                     git.walk(tree, path.trim_end_matches('/'), &mut |p, entry| {
                         visit(p, entry, true)
                     })?;
@@ -83,7 +83,7 @@ impl Index {
         Ok(())
     }
 
-    pub(super) fn entry(&self, git: &Git, path: &str) -> Result<Option<Entry>> {
+    pub(super) fn entry(&self, git: &Git, path: &str) -> Result<Option<TreeEntry>> {
         if let Some(staged) = self.file.entry_by_path(path.into()) {
             return Ok(entry_of(staged));
         }
@@ -162,18 +162,18 @@ impl Index {
                 let path = path::child(&folder, &name);
                 let old = committed.remove(&name);
                 match (staged, old) {
-                    (Staged::Entry(staged), Some(old)) if staged == old => {}
-                    (Staged::Folder | Staged::Entry(Entry::Folder(_)), _) => {
+                    (Staged::TreeEntry(staged), Some(old)) if staged == old => {}
+                    (Staged::Folder | Staged::TreeEntry(TreeEntry::Folder(_)), _) => {
                         let tree = match old {
-                            Some(Entry::Folder(tree)) => tree,
+                            Some(TreeEntry::Folder(tree)) => tree,
                             _ => tree.kind().empty_tree(),
                         };
-                        if let Some(Entry::File(_) | Entry::Link(_)) = old {
+                        if let Some(TreeEntry::File(_) | TreeEntry::Link(_)) = old {
                             found.push(Difference { path: path.clone(), committed: old });
                         }
                         pending.push((path, tree, cached_children.get(name.as_bytes()).copied()));
                     }
-                    (_, Some(old @ Entry::Folder(_))) => {
+                    (_, Some(old @ TreeEntry::Folder(_))) => {
                         found.push(Difference { path, committed: None });
                         committed.insert(name, old);
                     }
@@ -186,7 +186,7 @@ impl Index {
                     found.push(Difference { path: path.into(), committed: Some(old) })
                 };
                 match old {
-                    Entry::Folder(tree) => git.walk(tree, &path, &mut removed)?,
+                    TreeEntry::Folder(tree) => git.walk(tree, &path, &mut removed)?,
                     _ => removed(&path, old),
                 }
             }
@@ -199,9 +199,9 @@ impl Index {
         let mut rest = self.below(folder);
         let skip = if folder.is_empty() { 0 } else { folder.len() + 1 };
         let sparse = rest.first().is_none_or(|first| first.path(&self.file).len() == skip);
-        if sparse && let Some(Entry::Folder(tree)) = self.entry(git, &format!("{folder}/"))? {
+        if sparse && let Some(TreeEntry::Folder(tree)) = self.entry(git, &format!("{folder}/"))? {
             let children = git.children(tree)?.into_iter();
-            return Ok(children.map(|(name, entry)| (name, Staged::Entry(entry))).collect());
+            return Ok(children.map(|(name, entry)| (name, Staged::TreeEntry(entry))).collect());
         }
         let mut children = Vec::new();
         while let Some(first) = rest.first() {
@@ -215,7 +215,7 @@ impl Index {
                 _ if first.stage_raw() != 0 => (&full[skip..], Some(Staged::Unmerged), 1),
                 slash => {
                     let name = &full[skip..slash.map_or(full.len(), |slash| skip + slash)];
-                    (name, entry_of(first).map(Staged::Entry), 1)
+                    (name, entry_of(first).map(Staged::TreeEntry), 1)
                 }
             };
             children.extend(staged.map(|staged| (name.to_str_lossy().into_owned(), staged)));
@@ -227,7 +227,7 @@ impl Index {
 }
 
 enum Staged {
-    Entry(Entry),
+    TreeEntry(TreeEntry),
     Folder,
     Unmerged,
 }

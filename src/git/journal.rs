@@ -13,7 +13,7 @@ use gix::ObjectId;
 use gix::objs::tree::EntryKind;
 use gix::objs::{self, Kind};
 
-use super::tree::Entry;
+use super::tree::TreeEntry;
 use super::{File, Git};
 use crate::error::{Context, Error, Result};
 use crate::text::path::RepoPath;
@@ -83,7 +83,7 @@ impl Journal {
         let Some((git, tip)) = self.history() else { return Ok(BTreeMap::new()) };
         let mut listed = Vec::new();
         let mut add = |path: &str, entry| {
-            listed.extend(if let Entry::File(id) = entry {
+            listed.extend(if let TreeEntry::File(id) = entry {
                 Some((RepoPath::from(path), id))
             } else {
                 None

@@ -17,5 +17,5 @@ pub use journal::Journal;
 pub use origin::Origin;
 pub use repository::{Commit, Git, short};
 pub use subprocess::hooks_folder;
-pub use tree::Entry;
+pub use tree::TreeEntry;
 pub use workspace::Workspace;

@@ -2,7 +2,7 @@
 
 use gix::ObjectId;
 
-use super::tree::Entry;
+use super::tree::TreeEntry;
 use super::{File, Workspace};
 use crate::error::Result;
 use crate::text::path;
@@ -62,8 +62,8 @@ impl Origin {
             (Self::Tree(tree), Some(git)) => git.entry(tree, path)?,
         };
         Ok(match entry {
-            Some(Entry::File(id)) => Some(Found::File(File::Blob(id))),
-            Some(Entry::Link(id)) => {
+            Some(TreeEntry::File(id)) => Some(Found::File(File::Blob(id))),
+            Some(TreeEntry::Link(id)) => {
                 let target = File::Blob(id).read(workspace.git(), 4096).unwrap_or_default();
                 Some(Found::Link(String::from_utf8_lossy(&target).into_owned()))
             }

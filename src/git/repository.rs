@@ -6,7 +6,7 @@ use gix::ObjectId;
 use gix::objs::{CommitRefIter, Find, Kind};
 
 use super::subprocess;
-use super::tree::Entry;
+use super::tree::TreeEntry;
 use crate::error::{Context, Error, Result};
 
 pub struct Git {
@@ -186,7 +186,7 @@ impl Git {
     pub fn blob_at(&self, commit: ObjectId, path: &str) -> Result<Option<ObjectId>> {
         let Some(commit) = self.try_commit(commit)? else { return Ok(None) };
         Ok(match self.entry(commit.tree, path)? {
-            Some(Entry::File(id)) => Some(id),
+            Some(TreeEntry::File(id)) => Some(id),
             _ => None,
         })
     }

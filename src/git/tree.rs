@@ -10,7 +10,7 @@ use crate::text::path;
 
 /// What a path holds, in a tree or in the index. Submodules are passed over.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Entry {
+pub enum TreeEntry {
     File(ObjectId),
     Link(ObjectId),
     Folder(ObjectId),
@@ -18,16 +18,16 @@ pub enum Entry {
 
 impl Git {
     /// Calls `visit` for each entry of one tree, in git's order, while it returns `true`.
-    fn scan(&self, tree: ObjectId, mut visit: impl FnMut(&[u8], Entry) -> bool) -> Result<()> {
+    fn scan(&self, tree: ObjectId, mut visit: impl FnMut(&[u8], TreeEntry) -> bool) -> Result<()> {
         let data = self.object(tree, Kind::Tree)?;
         for entry in TreeRefIter::from_bytes(&data, tree.kind()) {
             let entry =
                 entry.map_err(|error| Error::new(format!("cannot read tree {tree}: {error}")))?;
             let id = entry.oid.to_owned();
             let found = match entry.mode.kind() {
-                EntryKind::Tree => Entry::Folder(id),
-                EntryKind::Blob | EntryKind::BlobExecutable => Entry::File(id),
-                EntryKind::Link => Entry::Link(id),
+                EntryKind::Tree => TreeEntry::Folder(id),
+                EntryKind::Blob | EntryKind::BlobExecutable => TreeEntry::File(id),
+                EntryKind::Link => TreeEntry::Link(id),
                 EntryKind::Commit => continue,
             };
             if !visit(entry.filename, found) {
@@ -37,7 +37,7 @@ impl Git {
         Ok(())
     }
 
-    pub(super) fn children(&self, tree: ObjectId) -> Result<Vec<(String, Entry)>> {
+    pub(super) fn children(&self, tree: ObjectId) -> Result<Vec<(String, TreeEntry)>> {
         let mut children = Vec::new();
         self.scan(tree, |name, entry| {
             children.push((String::from_utf8_lossy(name).into_owned(), entry));
@@ -46,7 +46,7 @@ impl Git {
         Ok(children)
     }
 
-    pub(super) fn child(&self, tree: ObjectId, name: &str) -> Result<Option<Entry>> {
+    pub(super) fn child(&self, tree: ObjectId, name: &str) -> Result<Option<TreeEntry>> {
         let mut found = None;
         self.scan(tree, |other, entry| {
             found = (other == name.as_bytes()).then_some(entry);
@@ -55,10 +55,10 @@ impl Git {
         Ok(found)
     }
 
-    pub(super) fn entry(&self, tree: ObjectId, path: &str) -> Result<Option<Entry>> {
-        let mut found = Some(Entry::Folder(tree));
+    pub(super) fn entry(&self, tree: ObjectId, path: &str) -> Result<Option<TreeEntry>> {
+        let mut found = Some(TreeEntry::Folder(tree));
         for name in path.split('/').filter(|name| !name.is_empty()) {
-            let Some(Entry::Folder(folder)) = found else { return Ok(None) };
+            let Some(TreeEntry::Folder(folder)) = found else { return Ok(None) };
             found = self.child(folder, name)?;
         }
         Ok(found)
@@ -69,14 +69,14 @@ impl Git {
         &self,
         tree: ObjectId,
         folder: &str,
-        visit: &mut dyn FnMut(&str, Entry),
+        visit: &mut dyn FnMut(&str, TreeEntry),
     ) -> Result<()> {
         let mut pending = vec![(folder.to_owned(), tree)];
         while let Some((folder, tree)) = pending.pop() {
             self.scan(tree, |name, entry| {
                 let path = path::child(&folder, &String::from_utf8_lossy(name));
                 match entry {
-                    Entry::Folder(tree) => pending.push((path, tree)),
+                    TreeEntry::Folder(tree) => pending.push((path, tree)),
                     _ => visit(&path, entry),
                 }
                 true
@@ -94,11 +94,11 @@ impl Git {
             for (name, entry) in self.children(old)? {
                 let path = path::child(&folder, &name);
                 match (entry, kept.get(&name)) {
-                    (Entry::File(id), None) => removed.push((path, id)),
-                    (Entry::Folder(old), Some(&Entry::Folder(new))) if old != new => {
+                    (TreeEntry::File(id), None) => removed.push((path, id)),
+                    (TreeEntry::Folder(old), Some(&TreeEntry::Folder(new))) if old != new => {
                         pending.push((path, old, new));
                     }
-                    (Entry::Folder(old), None) => {
+                    (TreeEntry::Folder(old), None) => {
                         pending.push((path, old, old.kind().empty_tree()))
                     }
                     _ => {}

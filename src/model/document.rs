@@ -92,7 +92,7 @@ impl Document {
     }
 
     /// Whether other documents can be judged by what this one defines.
-    pub fn is_sound(&self) -> bool {
+    pub fn is_readable(&self) -> bool {
         self.conflicts.is_empty() && !matches!(self.body, Body::Unreadable { .. })
     }
 

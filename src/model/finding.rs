@@ -58,7 +58,7 @@ impl Rule {
             help: None,
             related: Vec::new(),
             fix: Vec::new(),
-            provisional: false,
+            cap_at_nit: false,
         }
     }
 }
@@ -77,7 +77,7 @@ pub struct Finding {
     pub related: Vec<Related>,
     pub fix: Vec<Edit>,
     /// A later step of the workflow is expected to settle it, so it counts as a nit at most.
-    pub provisional: bool,
+    pub cap_at_nit: bool,
 }
 
 #[derive(Debug, Clone)]

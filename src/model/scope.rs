@@ -76,7 +76,7 @@ impl<'a> Scope<'a> {
     }
 
     pub fn of_document(document: &'a Document) -> Self {
-        let blind = if document.is_sound() {
+        let blind = if document.is_readable() {
             Vec::new()
         } else {
             vec![IdKind::Requirement, IdKind::Criterion]
@@ -105,11 +105,11 @@ impl<'a> Scope<'a> {
         let mut blind = (Vec::new(), Vec::new());
         for (document, ledger) in feature.ledgers() {
             items.extend(items_of(document));
-            blind
-                .1
-                .extend(ledger.entries.iter().filter(|entry| !entry.sound).map(|entry| entry.id()));
+            blind.1.extend(
+                ledger.entries.iter().filter(|entry| !entry.is_readable).map(|entry| entry.id()),
+            );
         }
-        for (place, _) in feature.documents.iter().filter(|(_, document)| !document.is_sound()) {
+        for (place, _) in feature.documents.iter().filter(|(_, document)| !document.is_readable()) {
             match place.file {
                 kairos::FileKind::Ledger(ledger) => blind.0.push(ledger.id_kind()),
                 kairos::FileKind::Artifact(kairos::Phase::Requirements, _) => {
@@ -136,7 +136,7 @@ impl<'a> Scope<'a> {
     pub fn live(&self, other: &Scope) -> Vec<Item<'a>> {
         let items = self.items.iter().copied();
         items
-            .filter(|item| !item.definition.vacant && self.is_comparable(other, item.id()))
+            .filter(|item| !item.definition.is_placeholder && self.is_comparable(other, item.id()))
             .collect()
     }
 

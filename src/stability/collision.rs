@@ -5,9 +5,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pairing::Comparison;
 use super::rules;
-use super::scope_check::{Before, Stability};
+use super::scope_check::{BaseScope, Stability};
 use super::similarity::{SAME, Weights};
-use crate::engine::history::{Archive, Gap, Past};
+use crate::engine::history::{Archive, Gap, Versions};
 use crate::error::Result;
 use crate::git::Reach;
 use crate::model::finding::Finding;
@@ -17,8 +17,8 @@ use crate::model::scope::{Item, Scope};
 
 /// What two lines have done to a scope since they parted.
 struct Fork {
-    ours: Past,
-    theirs: Past,
+    ours: Versions,
+    theirs: Versions,
     base: ObjectId,
 }
 
@@ -38,8 +38,8 @@ impl Fork {
         base: ObjectId,
     ) -> Result<Self> {
         let reach = Reach { commit: Some(base), ..Reach::default() };
-        let side = |tips: &[ObjectId]| -> Result<Past> {
-            let mut past = Past::default();
+        let side = |tips: &[ObjectId]| -> Result<Versions> {
+            let mut past = Versions::default();
             for (index, path) in paths.iter().enumerate() {
                 if !paths[..index].contains(path) {
                     past.extend(archive.committed(path, tips, reach)?);
@@ -61,7 +61,7 @@ impl Fork {
                 .items
                 .iter()
                 .copied()
-                .filter(|item| item.id() == id && !item.definition.vacant)
+                .filter(|item| item.id() == id && !item.definition.is_placeholder)
                 .collect()
         };
         let added_there: FxHashSet<_> = theirs
@@ -96,7 +96,7 @@ impl Stability<'_> {
     /// branch is the target, and must still let the repair of a collision through.
     pub(super) fn claimed_elsewhere<'a>(
         &self,
-        before: &Before,
+        before: &BaseScope,
         items: &[Item<'a>],
     ) -> Result<FxHashSet<&'a Id>> {
         let mut claimed = FxHashSet::default();
@@ -133,7 +133,7 @@ impl Stability<'_> {
     /// Also adds the IDs that either side used to `used`.
     pub(super) fn collisions(
         &self,
-        befores: &[Before],
+        base_scopes: &[BaseScope],
         comparisons: &[Comparison],
         used: &mut Vec<Id>,
         gap: &mut Option<Gap>,
@@ -141,7 +141,7 @@ impl Stability<'_> {
         let (Some(git), head) = (self.archive.git(), self.head) else { return Ok(Vec::new()) };
         let Lineage { own, target, bases, merged } = self.lineage;
         let paths: Vec<_> =
-            befores.iter().map(|before| before.scope.path).chain([head.path]).collect();
+            base_scopes.iter().map(|before| before.scope.path).chain([head.path]).collect();
         let changed = |comparison: &Comparison| {
             !comparison.pairing.added.is_empty()
                 || !comparison.pairing.moved.is_empty()

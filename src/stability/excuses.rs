@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::faults::Drift;
 use super::pairing::Comparison;
 use super::rules::renumbered::ID_RENUMBERED;
-use super::scope_check::Before;
+use super::scope_check::BaseScope;
 use super::similarity::{REWORDED, Weights};
 use super::wording::Wording;
 use crate::engine::history::Archive;
@@ -41,7 +41,7 @@ pub fn is_overwritten(old: &Scope, new: &Scope) -> bool {
 pub fn explain_duplicates(
     archive: &Archive,
     scope: &Scope,
-    befores: &[Before],
+    base_scopes: &[BaseScope],
     findings: &mut Vec<(Finding, bool)>,
 ) {
     let is_own = |finding: &Finding| {
@@ -53,7 +53,7 @@ pub fn explain_duplicates(
     else {
         return;
     };
-    let Some(before) = befores.first() else { return };
+    let Some(before) = base_scopes.first() else { return };
     let comparison = Comparison::new(before.scope.live(scope), scope.live(before.scope));
     let moves = comparison
         .pairing

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pairing::Comparison;
-use super::similarity::{Profile, REWORDED, SAME, UNRELATED};
+use super::similarity::{CLOSE, CONTAINED, HALF_CONTAINED, Profile, REWORDED, SAME, UNRELATED};
 use super::wording::{Language, Wording};
 use crate::model::id::{Id, IdKind};
 use crate::model::scope::Item;
@@ -20,12 +20,12 @@ pub struct Earlier<'a> {
 
 /// Each ID's earlier texts, newest first.
 #[derive(Default)]
-pub struct Memory<'a> {
+pub struct TextsById<'a> {
     texts: FxHashMap<&'a Id, Vec<Earlier<'a>>>,
     versions: usize,
 }
 
-impl<'a> Memory<'a> {
+impl<'a> TextsById<'a> {
     /// Adds a version that is older than those added so far.
     pub fn add(&mut self, items: Vec<Item<'a>>, place: &str) {
         for item in items {
@@ -93,9 +93,9 @@ fn drift(old: &Profile, new: &Profile) -> Drift {
     let (likeness, containment) = (old.likeness(new), old.containment(new));
     let words = old.wording.content.len().min(new.wording.content.len());
     match () {
-        _ if likeness >= REWORDED || containment >= 0.7 => Drift::Reworded,
+        _ if likeness >= REWORDED || containment >= CONTAINED => Drift::Reworded,
         _ if old.wording.language.differs(&new.wording.language) => Drift::Translated,
-        _ if likeness >= UNRELATED || containment >= 0.5 || words < TELLING_WORDS => {
+        _ if likeness >= UNRELATED || containment >= HALF_CONTAINED || words < TELLING_WORDS => {
             Drift::Repurposed
         }
         _ if old.shares_topic(new) => Drift::Repurposed,
@@ -158,7 +158,7 @@ impl Comparison<'_> {
 
 pub struct Judge<'j, 'a> {
     pub comparison: &'j Comparison<'a>,
-    pub memory: &'j Memory<'a>,
+    pub earlier_texts: &'j TextsById<'a>,
     /// What to call the base.
     pub base: &'j str,
     /// Old items whose ID another branch also added.
@@ -182,10 +182,10 @@ impl<'a> Judge<'_, 'a> {
         let holder = |id: &Id| old_by_id.get(id).map(|found| found[0]);
         let was = |o: usize| Earlier { item: old[o], place: self.base.into(), age: 0 };
         let restores = |n: usize| self.restored_age(n, holder(new[n].id())).is_some();
-        let went_home: FxHashSet<_> = pairing
+        let restored: FxHashSet<_> = pairing
             .moved
             .iter()
-            .filter(|&&(o, n)| self.goes_home(o, n, holder(new[n].id())))
+            .filter(|&&(o, n)| self.restores_earlier_id(o, n, holder(new[n].id())))
             .map(|&(o, _)| o)
             .collect();
         let mut faults = Vec::new();
@@ -200,18 +200,18 @@ impl<'a> Judge<'_, 'a> {
         };
         let mut fresh: Vec<_> =
             pairing.added.iter().copied().filter(|&n| holder(new[n].id()).is_none()).collect();
-        for &(o, n) in pairing.moved.iter().filter(|(o, _)| !went_home.contains(o)) {
+        for &(o, n) in pairing.moved.iter().filter(|(o, _)| !restored.contains(o)) {
             let id = old[o].id();
             let had_to_move = || {
                 is_contested(id)
                     || id.owner().is_some_and(|owner| is_contested(&owner))
-                    || self.was_squatting(o)
-                    || (self.counts_upward && self.memory.filled_a_gap(id))
+                    || self.had_reused_id(o)
+                    || (self.counts_upward && self.earlier_texts.filled_a_gap(id))
                     || new_by_id.get(id).is_some_and(|found| restores(found[0]))
             };
             match holder(new[n].id()) {
                 None if new[n].id().respells(id) || had_to_move() => fresh.push(n),
-                Some(displaced) if went_home.contains(&displaced) && had_to_move() => {}
+                Some(displaced) if restored.contains(&displaced) && had_to_move() => {}
                 _ => {
                     let identical =
                         self.comparison.old_profile(o).is_identical(self.comparison.new_profile(n));
@@ -220,7 +220,7 @@ impl<'a> Judge<'_, 'a> {
             }
         }
         for n in fresh {
-            let earlier = self.memory.of(new[n].id());
+            let earlier = self.earlier_texts.of(new[n].id());
             let nearest = earlier.iter().map(|earlier| self.return_drift(earlier, n)).min();
             match nearest.zip(earlier.first().cloned()) {
                 Some((Drift::Replaced, earlier)) => {
@@ -251,7 +251,7 @@ impl<'a> Judge<'_, 'a> {
         let (old, new) =
             (self.comparison.profile(earlier.item.wording()), self.comparison.new_profile(n));
         match drift(&old, new) {
-            Drift::Reworded if old.likeness(new) >= 0.5 || old.containment(new) >= 0.7 => {
+            Drift::Reworded if old.likeness(new) >= CLOSE || old.containment(new) >= CONTAINED => {
                 Drift::Reworded
             }
             Drift::Reworded => Drift::Repurposed,
@@ -265,7 +265,7 @@ impl<'a> Judge<'_, 'a> {
     fn restored_age(&self, n: usize, holder: Option<usize>) -> Option<usize> {
         let (new, held) =
             (self.comparison.new_profile(n), holder.map(|o| self.comparison.old_profile(o)));
-        let mut oldest_first = self.memory.of(self.comparison.new[n].id()).iter().rev();
+        let mut oldest_first = self.earlier_texts.of(self.comparison.new[n].id()).iter().rev();
         oldest_first.find_map(|earlier| {
             let text = self.comparison.profile(earlier.item.wording());
             let is_new =
@@ -276,19 +276,19 @@ impl<'a> Judge<'_, 'a> {
     }
 
     /// Whether a text goes back to an ID that it had before the one that it leaves.
-    fn goes_home(&self, o: usize, n: usize, holder: Option<usize>) -> bool {
+    fn restores_earlier_id(&self, o: usize, n: usize, holder: Option<usize>) -> bool {
         let Some(age) = self.restored_age(n, holder) else { return false };
         // Near twins under one ID look alike, so only the very text shows when it came there.
-        let mut earlier = self.memory.of(self.comparison.old[o].id()).iter().rev();
+        let mut earlier = self.earlier_texts.of(self.comparison.old[o].id()).iter().rev();
         earlier
             .find(|earlier| earlier.item.is_written_as(self.comparison.old[o]))
             .is_none_or(|left| left.age < age)
     }
 
     /// Whether the old item had itself taken over an ID that first meant something else.
-    fn was_squatting(&self, o: usize) -> bool {
+    fn had_reused_id(&self, o: usize) -> bool {
         let (earlier, own) =
-            (self.memory.of(self.comparison.old[o].id()), self.comparison.old_profile(o));
+            (self.earlier_texts.of(self.comparison.old[o].id()), self.comparison.old_profile(o));
         let profile = |earlier: &Earlier| self.comparison.profile(earlier.item.wording());
         let arrival = earlier.iter().rposition(|earlier| profile(earlier).likeness(own) >= SAME);
         let takeover = arrival.and_then(|first| Some((&earlier[first], earlier.get(first + 1)?)));

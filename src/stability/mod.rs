@@ -5,13 +5,13 @@ mod citations;
 mod collision;
 mod excuses;
 mod faults;
+pub mod id_log;
 pub mod moves;
 mod pairing;
 mod response;
 pub mod rules;
 mod scope_check;
 mod similarity;
-pub mod story;
 mod verification;
 pub mod wording;
 
@@ -35,7 +35,7 @@ use crate::model::revisions::{Base, Lineage};
 use crate::model::scope::{Scope, scopes};
 use crate::stability::moves::Moves;
 use excuses::{explain_duplicates, explain_renumbering, is_overwritten};
-use scope_check::{Before, Stability};
+use scope_check::{BaseScope, Stability};
 
 /// Adds the findings that need history, each with whether it is new, and refines those given.
 pub fn check(
@@ -51,13 +51,13 @@ pub fn check(
         .collect();
     let mut found = Vec::new();
     for scope in scopes(head).iter().filter(|scope| !archive.config.excludes(scope.path)) {
-        let mut befores: Vec<_> = bases
+        let mut base_scopes: Vec<_> = bases
             .iter()
             .zip(&earlier)
             .filter_map(|(base, earlier)| {
                 let scope = earlier.get(&*base.moves.earlier(scope.path))?;
                 let committed = base.commit.filter(|_| !base.journalled.contains(scope.path));
-                Some(Before {
+                Some(BaseScope {
                     scope,
                     project: &base.project,
                     commit: base.commit,
@@ -69,29 +69,29 @@ pub fn check(
             verification::refine(
                 archive,
                 scope,
-                befores.first(),
+                base_scopes.first(),
                 findings.iter_mut().map(|(finding, _)| finding),
             )?;
         }
-        if befores.iter().any(|before| before.scope.is_same(scope))
-            && (befores.len() == 1 || lineage.merged.is_empty())
+        if base_scopes.iter().any(|before| before.scope.is_same(scope))
+            && (base_scopes.len() == 1 || lineage.merged.is_empty())
         {
             continue;
         }
-        explain_duplicates(archive, scope, &befores, findings);
+        explain_duplicates(archive, scope, &base_scopes, findings);
         // A document that is overwritten, or deleted and written again, keeps its IDs while they are cited.
         let is_cited = |base: &&Base| {
             citations(head, scope)
                 .iter()
                 .any(|cited| base.project.get(&base.moves.earlier(cited.at.path())).is_some())
         };
-        if befores.iter().any(|before| is_overwritten(before.scope, scope))
+        if base_scopes.iter().any(|before| is_overwritten(before.scope, scope))
             && !bases.iter().any(|base| is_cited(&base))
         {
             continue;
         }
-        let mut last_life = crate::engine::history::Past::default();
-        let is_new = befores.is_empty() && scope.feature.is_none() && !scope.items.is_empty();
+        let mut last_life = crate::engine::history::Versions::default();
+        let is_new = base_scopes.is_empty() && scope.feature.is_none() && !scope.items.is_empty();
         if let Some(base) = bases.first().filter(|_| is_new).filter(is_cited) {
             last_life = archive.committed(
                 scope.path,
@@ -107,13 +107,13 @@ pub fn check(
             }));
         }
         let resumed = last_life.scopes().into_iter().next();
-        befores.extend(resumed.as_ref().map(|(version, scope)| Before {
+        base_scopes.extend(resumed.as_ref().map(|(version, scope)| BaseScope {
             scope,
             project: head,
             commit: Some(version.commit),
             name: version.name(),
         }));
-        let own = Stability { archive, lineage, project: head, head: scope }.check(&befores)?;
+        let own = Stability { archive, lineage, project: head, head: scope }.check(&base_scopes)?;
         explain_renumbering(archive, scope, &own, findings);
         found.extend(own);
     }

@@ -11,6 +11,13 @@ use crate::model::document::{Document, Kind};
 use crate::model::project::Project;
 use crate::text::path;
 
+/// Two documents are one when their overlap, with what their names add, reaches this.
+const SAME_DOCUMENT: f64 = 0.5;
+/// A file that keeps its name and moves up or down was archived or restored, whatever it says now.
+const KEPT_NAME_NEARBY: f64 = SAME_DOCUMENT;
+/// Elsewhere, the name needs some overlap beside it.
+const KEPT_NAME: f64 = 0.35;
+
 /// For each file or folder that moved, the path that it had before.
 #[derive(Debug, Default)]
 pub struct Moves(BTreeMap<String, String>);
@@ -80,12 +87,12 @@ impl Candidate {
         let (here, there) = (path::parent(&self.path), path::parent(&other.path));
         let archived = path::is_within(here, there) || path::is_within(there, here);
         let by_name = match path::file_name(&self.path) == path::file_name(&other.path) {
-            true if archived => 0.5,
-            true => 0.35,
+            true if archived => KEPT_NAME_NEARBY,
+            true => KEPT_NAME,
             false => 0.0,
         };
         let score = content + by_name + if named { 1.0 } else { 0.0 };
-        (self.kind == other.kind && score >= 0.5).then_some(score)
+        (self.kind == other.kind && score >= SAME_DOCUMENT).then_some(score)
     }
 }
 

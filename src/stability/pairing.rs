@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::similarity::{Profile, SAME, Weights};
+use super::similarity::{CLOSE, Profile, SAME, Weights};
 use super::wording::Word;
 use crate::model::id::Id;
 use crate::model::scope::Item;
@@ -131,13 +131,16 @@ impl<'a> Comparison<'a> {
     /// One text vanished and a like one appeared, and no other ID shows a shift. That may as well be a
     /// removal and a new sibling, so it takes more to call it a move.
     fn moved_alone(&self, o: usize, n: usize, likeness: f32) -> bool {
+        const NEARLY_SAME: f32 = SAME + 0.15;
+        /// By this much it must be more like the text that vanished than like any of its neighbours.
+        const LEAD: f32 = 0.1;
         const NEIGHBOURS: usize = 50;
         let (from, to) = (&self.old_profiles[o], &self.new_profiles[n]);
         let mut others = (o.saturating_sub(NEIGHBOURS)..self.old.len().min(o + NEIGHBOURS))
             .filter(|&other| other != o);
-        likeness >= SAME + 0.15
+        likeness >= NEARLY_SAME
             && from.wording.facts == to.wording.facts
-            && others.all(|other| self.old_profiles[other].likeness(to) + 0.1 < likeness)
+            && others.all(|other| self.old_profiles[other].likeness(to) + LEAD < likeness)
     }
 
     /// When two limits go from 10 and 20 to 20 and 30, one text takes the other's old words. A real
@@ -154,7 +157,9 @@ impl<'a> Comparison<'a> {
         let targets: FxHashSet<_> = next.values().copied().collect();
         let keeps_its_text = |id: &&Id| {
             let own = old_by_id.get(id).zip(new_by_id.get(id));
-            own.is_some_and(|(&o, &n)| self.old_profiles[o].likeness(&self.new_profiles[n]) >= 0.5)
+            own.is_some_and(|(&o, &n)| {
+                self.old_profiles[o].likeness(&self.new_profiles[n]) >= CLOSE
+            })
         };
         let mut coincidences = FxHashSet::default();
         for &start in next.keys().filter(|id| !targets.contains(*id)) {

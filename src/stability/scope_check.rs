@@ -4,10 +4,10 @@ use gix::ObjectId;
 use rustc_hash::FxHashSet;
 
 use super::citations::citations;
-use super::faults::{Breach, Fault, Judge, Memory};
+use super::faults::{Breach, Fault, Judge, TextsById};
 use super::pairing::Comparison;
 use super::rules::{self, ledgers, renumbered};
-use crate::engine::history::{Archive, Gap, Past};
+use crate::engine::history::{Archive, Gap, Versions};
 use crate::error::Result;
 use crate::git::Reach;
 use crate::model::finding::Finding;
@@ -18,7 +18,7 @@ use crate::model::scope::{Item, Scope};
 use crate::text::prose::list;
 
 /// A scope as a base has it.
-pub struct Before<'a> {
+pub struct BaseScope<'a> {
     pub scope: &'a Scope<'a>,
     pub project: &'a Project,
     pub commit: Option<ObjectId>,
@@ -34,43 +34,43 @@ pub struct Stability<'a> {
 }
 
 impl Stability<'_> {
-    pub fn check(&self, befores: &[Before]) -> Result<Vec<Finding>> {
+    pub fn check(&self, base_scopes: &[BaseScope]) -> Result<Vec<Finding>> {
         let head = self.head;
-        let comparisons: Vec<_> = befores
+        let comparisons: Vec<_> = base_scopes
             .iter()
             .map(|b| Comparison::new(b.scope.live(head), head.live(b.scope)))
             .collect();
-        let rewrites = |before: &Before| {
+        let rewrites = |before: &BaseScope| {
             !ledgers::check(head, before.scope, "", &FxHashSet::default(), &[]).is_empty()
         };
         let mut pasts = Vec::new();
-        for (before, comparison) in befores.iter().zip(&comparisons) {
+        for (before, comparison) in base_scopes.iter().zip(&comparisons) {
             pasts.push(match comparison.is_eventful() || rewrites(before) {
                 true => self.archive.past(
                     before.scope.path,
                     before.commit.as_slice(),
                     Reach::default(),
                 )?,
-                false => Past::default(),
+                false => Versions::default(),
             });
         }
-        let histories: Vec<Vec<_>> = pasts.iter().map(Past::scopes).collect();
+        let histories: Vec<Vec<_>> = pasts.iter().map(Versions::scopes).collect();
         let mut used: Vec<Id> =
             histories.iter().flatten().flat_map(|(_, scope)| scope.ids()).cloned().collect();
-        used.extend(befores.iter().flat_map(|before| before.scope.ids()).cloned());
+        used.extend(base_scopes.iter().flat_map(|before| before.scope.ids()).cloned());
         let mut gap = pasts.iter().find_map(|past| past.gap);
 
-        let mut findings = self.collisions(befores, &comparisons, &mut used, &mut gap)?;
+        let mut findings = self.collisions(base_scopes, &comparisons, &mut used, &mut gap)?;
         let colliding: FxHashSet<_> =
             findings.iter().flat_map(|finding| finding.ids.clone()).collect();
         let mut faults: Option<Vec<Fault>> = None;
         let mut ledger_findings: Option<Vec<Finding>> = None;
-        for ((before, comparison), history) in befores.iter().zip(&comparisons).zip(histories) {
-            let mut memory = Memory::default();
+        for ((before, comparison), history) in base_scopes.iter().zip(&comparisons).zip(histories) {
+            let mut earlier_texts = TextsById::default();
             history
                 .iter()
-                .for_each(|(version, scope)| memory.add(scope.live(head), &version.name()));
-            let mut own = self.faults(before, comparison, &memory)?;
+                .for_each(|(version, scope)| earlier_texts.add(scope.live(head), &version.name()));
+            let mut own = self.faults(before, comparison, &earlier_texts)?;
             own.retain(|fault| !colliding.contains(fault.item.id().as_str()));
             let moves = comparison.pairing.moved.iter();
             let moved = moves
@@ -92,7 +92,7 @@ impl Stability<'_> {
         findings.extend(ledger_findings.unwrap_or_default());
 
         if let Some((faults, before)) =
-            faults.filter(|faults| !faults.is_empty()).zip(befores.first())
+            faults.filter(|faults| !faults.is_empty()).zip(base_scopes.first())
         {
             let cited = citations(self.project, head);
             findings.extend(renumbered::describe(
@@ -114,13 +114,14 @@ impl Stability<'_> {
 
     fn faults<'a>(
         &self,
-        before: &Before,
+        before: &BaseScope,
         comparison: &Comparison<'a>,
-        memory: &Memory<'a>,
+        earlier_texts: &TextsById<'a>,
     ) -> Result<Vec<Fault<'a>>> {
         let counts_upward = self.head.feature.is_some();
         let judge = |colliding| {
-            Judge { comparison, memory, base: &before.name, colliding, counts_upward }.faults()
+            Judge { comparison, earlier_texts, base: &before.name, colliding, counts_upward }
+                .faults()
         };
         let none = FxHashSet::default();
         let mut faults = judge(&none);
@@ -147,7 +148,7 @@ impl Stability<'_> {
         let added = added.filter(|item| {
             item.id().kind() == IdKind::Criterion
                 && !known.contains(item.id())
-                && memory.of(item.id()).is_empty()
+                && earlier_texts.of(item.id()).is_empty()
         });
         let mut in_gaps: Vec<_> = added.filter(|item| !had_no_id(item)).collect();
         let highest = highest_criterion(before.scope);
@@ -162,7 +163,7 @@ impl Stability<'_> {
     }
 
     /// The highest criterion that this branch started from. Gaps above it are the branch's own.
-    fn highest_at_fork(&self, before: &Before) -> Result<Option<Id>> {
+    fn highest_at_fork(&self, before: &BaseScope) -> Result<Option<Id>> {
         let in_base = highest_criterion(before.scope).cloned();
         let (Some(git), Some(commit), None) =
             (self.archive.git(), before.commit, self.lineage.target)

@@ -11,6 +11,23 @@ pub const REWORDED: f32 = 0.34;
 /// Below this, it is something else altogether.
 pub const UNRELATED: f32 = 0.15;
 
+/// At or above this, two texts share most of their words, though not enough to prove a move.
+pub const CLOSE: f32 = 0.5;
+/// Below this, a fifth of the words changed, which is a change of substance.
+pub const SAME_SUBSTANCE: f32 = 0.8;
+/// A text that holds this much of another is that text, cut down or extended.
+pub const CONTAINED: f32 = 0.7;
+/// A text that holds this much of another is not unrelated to it.
+pub const HALF_CONTAINED: f32 = 0.5;
+/// How much more of one sibling's own words than of the other's shows which a text comes from.
+const CLEAR_LEAD: f32 = 0.45;
+/// The share of a second text's own words that makes a text a merger of the two.
+const MERGED_SHARE: f32 = 0.2;
+/// Texts that every document is taken to have besides its own.
+const DAMPING: f32 = 4.0;
+/// Unrelated criteria share their stock words, so each counts for a quarter.
+const STOCK_WEIGHT: f32 = 0.25;
+
 #[derive(Debug, Default)]
 pub struct Weights {
     texts: usize,
@@ -42,8 +59,8 @@ impl Weights {
         // Damped, so that in a short document all words weigh about the same.
         let weight = |word| {
             let occurrences = self.occurrences.get(word).copied().unwrap_or(1) as f32;
-            let rarity = (1.0 + (self.texts as f32 + 4.0) / (occurrences + 1.0)).ln();
-            if wording.stock.contains(word) { rarity / 4.0 } else { rarity }
+            let rarity = (1.0 + (self.texts as f32 + DAMPING) / (occurrences + 1.0)).ln();
+            if wording.stock.contains(word) { rarity * STOCK_WEIGHT } else { rarity }
         };
         let weights: Vec<_> = wording.content.iter().map(weight).collect();
         Profile { total: weights.iter().sum(), weights, wording }
@@ -112,13 +129,13 @@ impl Profile {
         }
         match (self.keeps(one, rival), self.keeps(rival, one)) {
             (None, None) => false,
-            (one, rival) => one.unwrap_or(1.0) - rival.unwrap_or(0.0) >= 0.45,
+            (one, rival) => one.unwrap_or(1.0) - rival.unwrap_or(0.0) >= CLEAR_LEAD,
         }
     }
 
     /// Whether this text, which is much like `other`, also has a telling part of `own`.
     pub fn merges(&self, own: &Self, other: &Self) -> bool {
-        !self.is_identical(other) && self.keeps(own, other) >= Some(0.2)
+        !self.is_identical(other) && self.keeps(own, other) >= Some(MERGED_SHARE)
     }
 
     /// The share that this text has of the words in `of` and not in `not`, if there are any.

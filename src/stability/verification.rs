@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::scope_check::Before;
+use super::scope_check::BaseScope;
 use crate::engine::history::Archive;
 use crate::error::Result;
 use crate::formats::kairos::rules::coverage::{KAIROS_COVERAGE, UNMAPPED};
@@ -18,7 +18,7 @@ use crate::text::source::Span;
 pub fn refine<'f>(
     archive: &Archive,
     head: &Scope,
-    before: Option<&Before>,
+    before: Option<&BaseScope>,
     findings: impl Iterator<Item = &'f mut Finding>,
 ) -> Result<()> {
     let is = |finding: &Finding, name| {
@@ -51,7 +51,7 @@ pub fn refine<'f>(
         since_verified.map(|scope| scope.ids().map(Id::as_str).collect()).collect();
     for finding in unmapped {
         let lacks = |ids: &FxHashSet<&str>| finding.ids.iter().all(|id| !ids.contains(id.as_str()));
-        finding.provisional = since_verified.iter().any(lacks);
+        finding.cap_at_nit = since_verified.iter().any(lacks);
     }
     if !unnumbered.is_empty() {
         number(head, &scopes, unnumbered);

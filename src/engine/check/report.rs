@@ -134,7 +134,7 @@ pub fn checks(
                 || rule.topic == Topic::Convergence && !document.records.is_empty()
         });
         let unread: Vec<_> =
-            read.clone().filter(|document| !document.is_sound()).map(|d| d.path()).collect();
+            read.clone().filter(|document| !document.is_readable()).map(|d| d.path()).collect();
         let gap = gaps.iter().find(|gap| gap.topic == rule.topic);
         let (status, detail) =
             match own.clone().min_by_key(|judged| (!judged.counts, judged.severity)) {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::entry::Entry;
+use super::entry::LabelledValue;
 use super::{Field, Link, Record, written};
 use crate::formats::shared::lines::definitions_in;
 use crate::model::id::{Citation, Definition, IdKind, STANDARD};
@@ -146,7 +146,7 @@ fn is_titled_design(markdown: &Markdown) -> bool {
     markdown.title().is_some_and(|title| fold(title).split(' ').any(|word| word == "design"))
 }
 
-fn is_record(markdown: &Markdown, section: Section, entries: &[Entry]) -> bool {
+fn is_record(markdown: &Markdown, section: Section, entries: &[LabelledValue]) -> bool {
     let is_boundary = markdown::heading_name(&section.heading.text) == BOUNDARY;
     let telling = entries.iter().map(|entry| entry.label.as_str()).filter(|label| match *label {
         "in scope" | "out of scope" | "cost" => false,

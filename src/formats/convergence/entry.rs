@@ -5,7 +5,7 @@ use crate::text::markdown::{Block, Text, fold, heading_name, labelled, nested};
 use crate::text::source::Span;
 use crate::text::vocabulary::strip_word;
 
-pub(super) struct Entry<'a> {
+pub(super) struct LabelledValue<'a> {
     /// Folded.
     pub label: String,
     pub label_span: Span,
@@ -16,7 +16,7 @@ pub(super) struct Entry<'a> {
     pub rest: &'a [Block],
 }
 
-impl<'a> Entry<'a> {
+impl<'a> LabelledValue<'a> {
     /// The value and each block after it, as a text and a slice of that text.
     pub fn parts(&self) -> impl Iterator<Item = (&'a Text, &'a str)> + use<'a> {
         let rest = self.rest.iter().filter_map(|block| match block.table() {
@@ -45,7 +45,7 @@ impl<'a> Entry<'a> {
 }
 
 /// The entries among `blocks` whose label is known.
-pub(super) fn entries(blocks: &[Block], known: impl Fn(&str) -> bool) -> Vec<Entry<'_>> {
+pub(super) fn entries(blocks: &[Block], known: impl Fn(&str) -> bool) -> Vec<LabelledValue<'_>> {
     let starts: Vec<_> = blocks.iter().map(|block| starts(block, &known)).collect();
     let mut found = Vec::new();
     for (index, block) in blocks.iter().enumerate().filter(|(index, _)| !starts[*index].is_empty())
@@ -71,7 +71,7 @@ pub(super) fn entries(blocks: &[Block], known: impl Fn(&str) -> bool) -> Vec<Ent
         };
         for (position, (label, line, value)) in starts[index].iter().enumerate() {
             let next = starts[index].get(position + 1).map(|(_, line, _)| *line);
-            found.push(Entry {
+            found.push(LabelledValue {
                 label: label.clone(),
                 label_span: text.span_of(text[*line..*value].trim()),
                 text,

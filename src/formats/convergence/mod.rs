@@ -112,7 +112,7 @@ impl Record {
 
     /// Makes the last fault a nit.
     fn soften(&mut self) {
-        self.faults.last_mut().into_iter().for_each(|fault| fault.provisional = true);
+        self.faults.last_mut().into_iter().for_each(|fault| fault.cap_at_nit = true);
     }
 
     fn fault(

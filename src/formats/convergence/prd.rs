@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::entry::{Entry, is_not_applicable, says_none};
+use super::entry::{LabelledValue, is_not_applicable, says_none};
 use super::{Field, Ground, Item, Record, Standing, written};
 use crate::text::markdown::{Markdown, Section, Table, fold, is_placeholder};
 use crate::text::prose::quote;
@@ -28,7 +28,7 @@ pub fn record(source: &Arc<Source>, markdown: &Markdown) -> Option<Record> {
     let success =
         is_titled(markdown).then(|| markdown.section(&["success criteria", "成功基準"]))??;
     let has = |name| markdown.section(&[name]).is_some();
-    let converged = markdown.section(&["converged outcome"]).map(|section| Entry {
+    let converged = markdown.section(&["converged outcome"]).map(|section| LabelledValue {
         label: "outcome".into(),
         label_span: section.heading.text.span(),
         text: &section.heading.text,

@@ -197,7 +197,7 @@ fn carriers(project: &Project, document: &Document, out: &mut Vec<Finding>) -> b
         let is_repeat = readings.iter().any(|reading| seen.contains(reading));
         seen.extend(readings);
         let target = link.target(project, document.path());
-        all_read &= target.is_some_and(Document::is_sound);
+        all_read &= target.is_some_and(Document::is_readable);
         if target.is_none() && !is_repeat {
             let name = path::file_name(&link.path);
             let help = match project.documents().find(|other| path::file_name(other.path()) == name)
@@ -248,7 +248,7 @@ fn unresolved(
     let mut seen = FxHashSet::default();
     let links = document.mentions().iter().filter(|link| seen.insert(&link.path));
     let named: Vec<_> = links.filter_map(|link| link.target(project, document.path())).collect();
-    if named.iter().any(|other| !other.is_sound()) {
+    if named.iter().any(|other| !other.is_readable()) {
         return;
     }
     let near: BTreeSet<Id> =

@@ -38,7 +38,7 @@ struct Excluded {
 fn holds(record: &Record) -> bool {
     let mut rated = Field::ALL.iter().filter_map(|&field| record.readiness(field));
     rated.all(Readiness::is_settled)
-        && record.faults.iter().all(|fault| fault.provisional)
+        && record.faults.iter().all(|fault| fault.cap_at_nit)
         && rules::overlaps(record).is_empty()
 }
 
@@ -72,8 +72,8 @@ impl RecordStatus {
         Self {
             path: document.path().clone(),
             line: document.source.at(record.span).line(),
-            converged: document.is_sound()
-                && targets.into_iter().all(|target| target.is_some_and(Document::is_sound))
+            converged: document.is_readable()
+                && targets.into_iter().all(|target| target.is_some_and(Document::is_readable))
                 && records.iter().all(|(_, record)| holds(record)),
             open_fields: record.open.iter().map(Open::name).collect(),
             readiness: Field::ALL.iter().map(|&field| (field, readiness(record, field))).collect(),

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::entry::{Entry, entries, is_not_applicable, says_none};
+use super::entry::{LabelledValue, entries, is_not_applicable, says_none};
 use super::{Field, Ground, Item, Layer, Link, Open, Record, Standing};
 use crate::text::markdown::{Block, Section, Table, Text, fold, is_placeholder};
 use crate::text::prose::quote;
@@ -40,11 +40,11 @@ fn slot(label: &str) -> Option<Slot> {
     })
 }
 
-pub(super) fn labels(blocks: &[Block]) -> Vec<Entry<'_>> {
+pub(super) fn labels(blocks: &[Block]) -> Vec<LabelledValue<'_>> {
     entries(blocks, |label| slot(label).is_some())
 }
 
-pub(super) fn outcome(blocks: &[Block]) -> Option<Entry<'_>> {
+pub(super) fn outcome(blocks: &[Block]) -> Option<LabelledValue<'_>> {
     entries(blocks, |label| slot(label) == Some(Slot::Field(Field::Outcome))).into_iter().next()
 }
 
@@ -54,7 +54,11 @@ pub(super) fn waiver<'a>(section: Section<'a>) -> Option<&'a Text> {
 }
 
 impl Record {
-    pub(super) fn written(source: &Arc<Source>, section: Section, entries: &[Entry]) -> Self {
+    pub(super) fn written(
+        source: &Arc<Source>,
+        section: Section,
+        entries: &[LabelledValue],
+    ) -> Self {
         let mut record = Self::at(section.heading.text.span());
         entries.iter().for_each(|entry| record.take(source, entry));
         section.tables().for_each(|table| record.take_layers(source, table));
@@ -96,7 +100,7 @@ impl Record {
         Standing::InPrd
     }
 
-    pub(super) fn take(&mut self, source: &Arc<Source>, entry: &Entry) {
+    pub(super) fn take(&mut self, source: &Arc<Source>, entry: &LabelledValue) {
         let Some(slot) = slot(&entry.label) else { return };
         let name = match slot {
             Slot::Field(Field::NonGoals) => "non-goals",
@@ -143,7 +147,7 @@ impl Record {
         }
     }
 
-    fn exclude(&mut self, entry: &Entry, ground: Ground) {
+    fn exclude(&mut self, entry: &LabelledValue, ground: Ground) {
         self.excluded.extend(entry.items().into_iter().map(|item| (item, ground)));
     }
 

@@ -117,7 +117,7 @@ impl<'a> Feature<'a> {
         let damaged = self
             .documents
             .iter()
-            .any(|(place, document)| is_requirements(place) && !document.is_sound());
+            .any(|(place, document)| is_requirements(place) && !document.is_readable());
         let borrows = self.run().and_then(|run| run.word("analysis_ref")).is_some_and(is_set);
         let runs = self.runs();
         let numbered = runs.iter().any(|(_, requirements)| {
@@ -146,7 +146,7 @@ impl<'a> Feature<'a> {
     /// A ledger that other files can be judged by.
     pub fn complete_ledger(&self, ledger: Ledger) -> Option<&'a LedgerFile> {
         self.ledger(ledger)
-            .filter(|(document, file)| document.is_sound() && file.is_complete())
+            .filter(|(document, file)| document.is_readable() && file.is_complete())
             .map(|(_, file)| file)
     }
 

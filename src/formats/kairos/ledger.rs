@@ -89,18 +89,18 @@ pub struct LedgerFile {
     pub ledger: Ledger,
     pub table: Option<Table>,
     pub header: Header,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<LedgerRow>,
     pub ids: BTreeSet<Id>,
     /// The first cell of each row that has no ID of this ledger.
     pub nameless: Vec<Span>,
 }
 
 #[derive(Debug)]
-pub struct Entry {
+pub struct LedgerRow {
     pub definition: Definition,
     pub text_span: Span,
     /// The row is as wide as a header that can be trusted. Otherwise its cells are not judged.
-    pub sound: bool,
+    pub is_readable: bool,
     pub category_cell: Option<Cell>,
     pub status_cell: Option<Cell>,
     /// All its cells, for markers such as `BLOCKING` that may stand in any.
@@ -111,7 +111,7 @@ pub struct Entry {
     pub cites: Vec<(&'static str, Mention)>,
 }
 
-impl Entry {
+impl LedgerRow {
     pub fn id(&self) -> &Id {
         &self.definition.id
     }
@@ -178,15 +178,17 @@ impl LedgerFile {
         if let Some(table) = &table {
             let columns = ["category", "status", "supersedes"].map(|name| table.column(&[name]));
             for row in table.rows.iter().filter(|row| !columns::is_filler(row)) {
-                let sound = header.is_usable() && Some(row.cells.len()) == table.width();
-                match Entry::read(
+                let is_readable = header.is_usable() && Some(row.cells.len()) == table.width();
+                match LedgerRow::read(
                     ledger,
                     row,
-                    columns.map(|column| row.cell(column).filter(|_| sound)),
-                    sound,
+                    columns.map(|column| row.cell(column).filter(|_| is_readable)),
+                    is_readable,
                 ) {
                     Some(entry) => entries.push(entry),
-                    None => nameless.extend(row.cell(0).filter(|_| sound).map(|cell| cell.span)),
+                    None => {
+                        nameless.extend(row.cell(0).filter(|_| is_readable).map(|cell| cell.span))
+                    }
                 }
             }
         }
@@ -200,12 +202,12 @@ impl LedgerFile {
     }
 }
 
-impl Entry {
+impl LedgerRow {
     fn read(
         ledger: Ledger,
         row: &Row,
         [category, status, supersedes]: [Option<&Cell>; 3],
-        sound: bool,
+        is_readable: bool,
     ) -> Option<Self> {
         let first = &row.cell(0)?.text;
         let (mention, _) =
@@ -217,7 +219,8 @@ impl Entry {
             Ledger::Questions => ("blocks ", "blocks", IdKind::Constraint),
             Ledger::Decisions => ("", "supersedes", IdKind::Decision),
         };
-        for text in row.cells.iter().map(|cell| &cell.text).filter(|_| sound && !marker.is_empty())
+        for text in
+            row.cells.iter().map(|cell| &cell.text).filter(|_| is_readable && !marker.is_empty())
         {
             for (at, _) in text.to_ascii_lowercase().match_indices(marker) {
                 let cited =
@@ -241,7 +244,7 @@ impl Entry {
         Some(Self {
             definition: Definition::new(mention, &wording.text, &wording.text),
             text_span: wording.span,
-            sound,
+            is_readable,
             category_cell: category.cloned(),
             status_cell: status.cloned(),
             remarks: crate::text::prose::join(row.cells.iter().skip(1).map(Cell::value), " | "),

@@ -58,7 +58,7 @@ impl Mapping {
         rows
     }
 
-    pub fn is_sound(&self) -> bool {
+    pub fn is_readable(&self) -> bool {
         self.rows.iter().all(|row| row.coverage != Coverage::Pending)
     }
 }
@@ -87,7 +87,12 @@ fn names_no_test(cell: &str) -> bool {
 }
 
 impl Mapped {
-    fn read(row: &Row, tests: Option<usize>, gap: Option<usize>, sound: bool) -> Option<Self> {
+    fn read(
+        row: &Row,
+        tests: Option<usize>,
+        gap: Option<usize>,
+        is_readable: bool,
+    ) -> Option<Self> {
         let first = &row.cell(0)?.text;
         // The cell may go on with the criterion's own words.
         let named = first.split([':', '(']).next()?.split(" — ").next()?;
@@ -108,7 +113,7 @@ impl Mapped {
         };
         let (coverage, behind) =
             match (routed("manual", IdKind::Constraint), routed("later", IdKind::Slice)) {
-                _ if !sound => (Coverage::Pending, None),
+                _ if !is_readable => (Coverage::Pending, None),
                 (Some(constraint), _) => (Coverage::Manual, constraint),
                 (_, Some(slice)) => (Coverage::Later, slice),
                 _ if names_no_test(cell.value()) || !names_no_gap(row.value(gap)) => {

@@ -16,7 +16,7 @@ pub mod status;
 
 pub use artifact::Artifact;
 pub use feature::{Feature, features};
-pub use ledger::{Entry, Ledger, LedgerFile};
+pub use ledger::{Ledger, LedgerFile, LedgerRow};
 pub use phase::Phase;
 pub use place::{FileKind, Place, Variant};
 

@@ -159,7 +159,7 @@ impl RiskTable {
             ["description", "impact", "disposition"].map(|name| table.column(&[name]));
         let mitigation = table.column(&["mitigation fix", "mitigation", "fix"]);
         let risk = |row: &Row| {
-            let sound = header.is_usable() && Some(row.cells.len()) == table.width();
+            let is_readable = header.is_usable() && Some(row.cells.len()) == table.width();
             Risk {
                 id: row
                     .cell(0)
@@ -167,8 +167,8 @@ impl RiskTable {
                     .map(|(mention, _)| mention),
                 description: row.value(description).into(),
                 mitigation: row.value(mitigation).into(),
-                impact_cell: row.cell(impact).filter(|_| sound).cloned(),
-                disposition_cell: row.cell(disposition).filter(|_| sound).cloned(),
+                impact_cell: row.cell(impact).filter(|_| is_readable).cloned(),
+                disposition_cell: row.cell(disposition).filter(|_| is_readable).cloned(),
             }
         };
         let rows = table.rows.iter().filter(|row| !columns::is_filler(row)).map(risk).collect();

@@ -65,12 +65,12 @@ impl Slices {
         let (criteria, holds) = (table.column(CRITERIA), table.column(&["holds"]));
         let slice = |row: &Row| {
             // In a row of the wrong width the criteria may stand in any cell.
-            let sound = Some(row.cells.len()) == table.width();
+            let is_readable = Some(row.cells.len()) == table.width();
             let cells = row
                 .cells
                 .iter()
                 .enumerate()
-                .filter(|(column, _)| !sound || Some(*column) == criteria);
+                .filter(|(column, _)| !is_readable || Some(*column) == criteria);
             let held = row
                 .cell(holds)
                 .into_iter()

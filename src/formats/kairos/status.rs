@@ -7,7 +7,7 @@ use serde::Serialize;
 pub use super::mapping::Coverage;
 use super::phase::Effort;
 use super::risks::{Disposition, Impact};
-use super::{Entry, Feature, Ledger, Phase, Variant};
+use super::{Feature, Ledger, LedgerRow, Phase, Variant};
 use crate::model::id::Id;
 use crate::model::status::Sheet;
 use crate::text::path;
@@ -81,7 +81,7 @@ fn criteria(feature: &Feature) -> Vec<CriterionStatus> {
     }
     let runs = feature.runs();
     let slices = || runs.iter().rev().filter_map(|(_, requirements)| requirements.slices.as_ref());
-    let live = criteria.into_iter().filter(|(_, criterion)| !criterion.definition.vacant);
+    let live = criteria.into_iter().filter(|(_, criterion)| !criterion.definition.is_placeholder);
     live.map(|(id, criterion)| CriterionStatus {
         id: id.clone(),
         text: criterion.definition.text.clone(),
@@ -97,7 +97,7 @@ impl FeatureStatus {
         let entries = |ledger| feature.ledger(ledger).map_or(&[][..], |(_, file)| &file.entries);
         let [constraints, decisions, questions] =
             [Ledger::Constraints, Ledger::Decisions, Ledger::Questions].map(entries);
-        let with = |entries: &[Entry], test: fn(&Entry) -> bool| {
+        let with = |entries: &[LedgerRow], test: fn(&LedgerRow) -> bool| {
             entries.iter().filter(|entry| test(entry)).count()
         };
         let mut artifacts: Vec<_> = feature
@@ -131,7 +131,7 @@ impl FeatureStatus {
         Self {
             name: feature.name().into(),
             path: feature.folder.into(),
-            incomplete: feature.documents.iter().any(|(_, document)| !document.is_sound()),
+            incomplete: feature.documents.iter().any(|(_, document)| !document.is_readable()),
             effort: feature.effort(),
             phases: phases.collect(),
             criteria: criteria(feature),
@@ -139,9 +139,9 @@ impl FeatureStatus {
             constraints: constraints.len(),
             decisions: decisions.len(),
             questions: questions.len(),
-            open_constraints: with(constraints, Entry::is_open),
-            blocking_constraints: with(constraints, Entry::is_blocking),
-            open_questions: with(questions, Entry::is_open),
+            open_constraints: with(constraints, LedgerRow::is_open),
+            blocking_constraints: with(constraints, LedgerRow::is_blocking),
+            open_questions: with(questions, LedgerRow::is_open),
             open: open
                 .map(|e| OpenRow {
                     id: e.id().clone(),

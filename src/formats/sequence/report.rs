@@ -15,7 +15,7 @@ vocabulary! {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Entry {
+pub struct SlotReport {
     pub id: String,
     pub status: Execution,
     pub load_state: LoadState,
@@ -56,7 +56,7 @@ impl Totals {
 #[derive(Debug, Serialize)]
 pub struct Report {
     #[serde(serialize_with = "line_each")]
-    pub entries: Vec<Entry>,
+    pub entries: Vec<SlotReport>,
     #[serde(flatten)]
     pub totals: Totals,
     pub verdict: Verdict,
@@ -64,14 +64,14 @@ pub struct Report {
 }
 
 /// Spread over eight lines each, 100,000 entries would be past the size that `--verify` reads.
-fn line_each<S: Serializer>(entries: &[Entry], serializer: S) -> Result<S::Ok, S::Error> {
+fn line_each<S: Serializer>(entries: &[SlotReport], serializer: S) -> Result<S::Ok, S::Error> {
     let lines: Result<Vec<_>, _> = entries.iter().map(serde_json::value::to_raw_value).collect();
     lines.map_err(serde::ser::Error::custom)?.serialize(serializer)
 }
 
 impl Report {
     pub fn of(store: &Store) -> Self {
-        let entries = store.slots.iter().map(|slot| Entry {
+        let entries = store.slots.iter().map(|slot| SlotReport {
             id: slot.id.clone(),
             status: slot.status(),
             load_state: slot.state,
@@ -135,7 +135,7 @@ pub struct StoreStatus {
 #[serde(untagged)]
 enum State {
     Reported(Report),
-    Invalid { verdict: Verdict, entries: [Entry; 0] },
+    Invalid { verdict: Verdict, entries: [SlotReport; 0] },
 }
 
 impl StoreStatus {

@@ -79,7 +79,7 @@ pub fn check_document(document: &Document, out: &mut Vec<Finding>) {
             UNREADABLE_FILE.at(at.clone(), format!("this file was not checked: {cause}")).help(
                 "mend it, or list it under `exclude` in .reqgate.yaml if it is none of reqgate's",
             );
-        out.push(Finding { provisional: !owned, ..finding });
+        out.push(Finding { cap_at_nit: !owned, ..finding });
     }
     out.extend(document.conflicts.iter().map(|&span| conflict_marker(source.at(span))));
     for table in document.fixed_tables() {

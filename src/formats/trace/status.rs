@@ -173,9 +173,9 @@ impl Table {
             Link::Found(_) => None,
         };
         let mut table = Self::empty(Some(traced.source().path.clone()), traced.slug.clone(), note);
-        table.incomplete = !traced.document.is_sound()
+        table.incomplete = !traced.document.is_readable()
             || matches!(traced.link, Link::Broken(_))
-            || traced.prd_document.is_some_and(|prd| !prd.is_sound());
+            || traced.prd_document.is_some_and(|prd| !prd.is_readable());
         table.prd = traced.link.prd().cloned();
 
         let mut rows = Rows { prd, ..Rows::default() };

@@ -15,7 +15,7 @@ pub struct Definition {
     /// What is written under it: a requirement's description, a criterion's nested items.
     pub details: String,
     /// Its text is yet to be written, or says that it was withdrawn.
-    pub vacant: bool,
+    pub is_placeholder: bool,
 }
 
 impl Definition {
@@ -29,7 +29,7 @@ impl Definition {
             span: mention.span,
             text: crate::text::prose::one_line(wording),
             details: String::new(),
-            vacant: struck || is_placeholder(wording) || is_tombstone(wording),
+            is_placeholder: struck || is_placeholder(wording) || is_tombstone(wording),
         }
     }
 
@@ -38,7 +38,7 @@ impl Definition {
             return;
         }
         // A criterion may be written wholly in the items nested under its ID.
-        self.vacant &= !self.text.is_empty() || is_placeholder(text);
+        self.is_placeholder &= !self.text.is_empty() || is_placeholder(text);
         if !self.details.is_empty() {
             self.details.push(' ');
         }

@@ -8,7 +8,7 @@ use page::{Block, Page};
 
 use crate::error::Error;
 use crate::model::finding::Verdict;
-use crate::report::digest::{Counts, Digest, Entry};
+use crate::report::digest::{Counts, Digest, SavedFinding};
 use crate::text::prose::{count, join};
 
 /// Any version follows. Every release must recognise the comments of every other.
@@ -52,7 +52,7 @@ fn layout(mut page: Page, digest: &Digest, web: Option<&str>, share: usize) -> P
 
     let (counted, existing): (Vec<_>, Vec<_>) =
         digest.findings.iter().partition(|entry| entry.weight.counted);
-    let list = |noun, entries: &[&Entry]| {
+    let list = |noun, entries: &[&SavedFinding]| {
         Block::new("\n", noun, entries.iter().map(|entry| rows::finding(entry, web)))
     };
     match counted.iter().all(|entry| entry.weight.new) {

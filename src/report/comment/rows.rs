@@ -3,7 +3,7 @@
 use super::page::Block;
 use crate::model::finding::Severity;
 use crate::model::status::Grid;
-use crate::report::digest::{Entry, IdChange, IdEvent, Table, Transition};
+use crate::report::digest::{IdChange, IdEvent, SavedFinding, Table, Transition};
 use crate::report::escape::{self, code, prose};
 use crate::report::sheets::markdown_lines;
 use crate::text::path;
@@ -20,7 +20,7 @@ pub fn text(text: &str) -> String {
     prose(&shorten(text, TEXT_CHARS))
 }
 
-pub fn finding(entry: &Entry, web: Option<&str>) -> String {
+pub fn finding(entry: &SavedFinding, web: Option<&str>) -> String {
     let severity = entry.weight.severity;
     let sign = match severity {
         Severity::Critical => "🔴",
@@ -42,7 +42,7 @@ pub fn finding(entry: &Entry, web: Option<&str>) -> String {
 }
 
 /// `plain=1`, because a rendered Markdown file has no lines to point at.
-fn address(entry: &Entry, web: &str) -> Option<String> {
+fn address(entry: &SavedFinding, web: &str) -> Option<String> {
     let commit = gix::ObjectId::from_hex(entry.commit.as_ref()?.as_bytes()).ok()?;
     let stays_inside = entry.path.split('/').all(|part| !matches!(part, "" | "." | ".."));
     (stays_inside && entry.path.len() <= TEXT_CHARS).then(|| {

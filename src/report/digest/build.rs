@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use gix::ObjectId;
 
-use super::{Digest, Entry, Table, Weight, changes, loosening};
+use super::{Digest, SavedFinding, Table, Weight, changes, loosening};
 use crate::engine::check::{Outcome, Report, Run};
 use crate::engine::load::Loader;
 use crate::engine::status::Status;
@@ -140,8 +140,8 @@ struct Links<'a> {
 }
 
 impl Links<'_> {
-    fn entry(&self, finding: &Finding, weight: Weight) -> Result<Entry> {
-        Ok(Entry {
+    fn entry(&self, finding: &Finding, weight: Weight) -> Result<SavedFinding> {
+        Ok(SavedFinding {
             rule: finding.rule.name.into(),
             weight,
             path: finding.at.path().to_string(),

@@ -38,7 +38,7 @@ pub struct Digest {
     pub checks: BTreeMap<String, Outcome>,
     /// Worst first.
     #[serde(default)]
-    pub findings: Vec<Entry>,
+    pub findings: Vec<SavedFinding>,
     /// The findings that concern a security review, of which nothing more is said.
     #[serde(default)]
     pub withheld: Vec<Weight>,
@@ -51,7 +51,7 @@ pub struct Digest {
     pub loosenings: Vec<String>,
     /// The findings that would be reported but for that.
     #[serde(default)]
-    pub suppressed: Vec<Entry>,
+    pub suppressed: Vec<SavedFinding>,
     #[serde(default)]
     pub tables: Vec<Table>,
 }
@@ -64,7 +64,7 @@ pub struct Weight {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Entry {
+pub struct SavedFinding {
     pub rule: String,
     #[serde(flatten)]
     pub weight: Weight,

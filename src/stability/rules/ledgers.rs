@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::formats::kairos::ledger::State;
-use crate::formats::kairos::{Entry, Feature, Ledger};
+use crate::formats::kairos::{Feature, Ledger, LedgerRow};
 use crate::model::finding::{Finding, Rule, Severity, Topic};
 use crate::model::id::{Id, STANDARD};
 use crate::model::scope::Scope;
@@ -36,7 +36,7 @@ pub static LEDGER_ROW_REMOVED: Rule = Rule {
     ],
 };
 
-type Compared = fn(&Entry) -> Option<String>;
+type Compared = fn(&LedgerRow) -> Option<String>;
 
 /// The cells that may not change, each as it is compared.
 const FIXED: [(&str, Compared); 2] = [
@@ -59,8 +59,8 @@ fn substance(text: &str) -> String {
         .collect()
 }
 
-fn entry<'a>(feature: &Feature<'a>, ledger: Ledger, id: &Id) -> Option<&'a Entry> {
-    feature.ledger(ledger)?.1.entries.iter().find(|entry| entry.id() == id && entry.sound)
+fn entry<'a>(feature: &Feature<'a>, ledger: Ledger, id: &Id) -> Option<&'a LedgerRow> {
+    feature.ledger(ledger)?.1.entries.iter().find(|entry| entry.id() == id && entry.is_readable)
 }
 
 /// `moved` are the IDs that `id-renumbered` accounts for. `past` is newest first.
@@ -76,7 +76,7 @@ pub fn check(
     };
     let mut findings = Vec::new();
     for (document, file) in
-        feature.ledgers().filter(|(document, file)| document.is_sound() && file.is_complete())
+        feature.ledgers().filter(|(document, file)| document.is_readable() && file.is_complete())
     {
         let Some(old) = earlier.complete_ledger(file.ledger) else { continue };
         let source = &document.source;
@@ -84,10 +84,10 @@ pub fn check(
         file.entries.iter().for_each(|entry| now.entry(entry.id()).or_default().push(entry));
         let mut seen = FxHashSet::default();
         let repeated: FxHashSet<_> =
-            old.entries.iter().map(Entry::id).filter(|id| !seen.insert(*id)).collect();
-        let judged = |was: &&Entry| {
-            was.sound
-                && !was.definition.vacant
+            old.entries.iter().map(LedgerRow::id).filter(|id| !seen.insert(*id)).collect();
+        let judged = |was: &&LedgerRow| {
+            was.is_readable
+                && !was.definition.is_placeholder
                 && !moved.contains(was.id())
                 && !repeated.contains(was.id())
         };
@@ -97,7 +97,12 @@ pub fn check(
             for (cell, value) in FIXED {
                 let (before, after) = (value(was), value(is));
                 let modified = cell == "text" && is.state() == Some(State::Modified);
-                if before.is_none() || after.is_none() || before == after || modified || !is.sound {
+                if before.is_none()
+                    || after.is_none()
+                    || before == after
+                    || modified
+                    || !is.is_readable
+                {
                     continue;
                 }
                 let mut values = past

@@ -8,7 +8,7 @@ use crate::model::finding::Finding;
 use crate::model::id::{FreeIds, IdKind};
 use crate::model::project::Project;
 use crate::model::scope::{Item, items_of};
-use crate::stability::faults::{Breach, Judge, Memory};
+use crate::stability::faults::{Breach, Judge, TextsById};
 use crate::stability::pairing::Comparison;
 
 pub fn check(project: &Project, out: &mut Vec<Finding>) {
@@ -18,14 +18,16 @@ pub fn check(project: &Project, out: &mut Vec<Finding>) {
         .filter(|runs| runs.len() > 1)
     {
         let mut earlier: BTreeMap<_, Item> = BTreeMap::new();
-        for (document, _) in runs.iter().filter(|(document, _)| document.is_sound()) {
+        for (document, _) in runs.iter().filter(|(document, _)| document.is_readable()) {
             let own: Vec<_> = items_of(document)
-                .filter(|item| item.id().kind() == IdKind::Criterion && !item.definition.vacant)
+                .filter(|item| {
+                    item.id().kind() == IdKind::Criterion && !item.definition.is_placeholder
+                })
                 .collect();
             let comparison = Comparison::new(earlier.values().copied().collect(), own.clone());
             let judge = Judge {
                 comparison: &comparison,
-                memory: &Memory::default(),
+                earlier_texts: &TextsById::default(),
                 base: "an earlier run",
                 colliding: &Default::default(),
                 counts_upward: true,

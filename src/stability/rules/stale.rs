@@ -12,7 +12,7 @@ use crate::git::Reach;
 use crate::model::finding::{Finding, Rule, Severity, Topic};
 use crate::model::id::Id;
 use crate::model::scope::{Item, Scope};
-use crate::stability::similarity::Weights;
+use crate::stability::similarity::{SAME_SUBSTANCE, Weights};
 use crate::text::prose::{list, quote};
 
 pub static EVIDENCE_STALE: Rule = Rule {
@@ -42,7 +42,7 @@ fn changed_in_substance(then: Item, now: Item, weights: &Weights) -> bool {
         return false;
     }
     let (then, now) = (weights.profile(then.wording()), weights.profile(now.wording()));
-    then.wording.facts != now.wording.facts || then.likeness(&now) < 0.8
+    then.wording.facts != now.wording.facts || then.likeness(&now) < SAME_SUBSTANCE
 }
 
 /// `path` is the PRD's in the commits `tips`. `base` is the PRD as the base has it.

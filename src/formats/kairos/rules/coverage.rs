@@ -48,7 +48,7 @@ pub fn check(
     let criteria =
         feature.requirements().into_iter().flat_map(|(_, requirements)| &requirements.criteria);
     let wanted: BTreeSet<_> =
-        criteria.filter(|c| !c.definition.vacant).map(|c| &c.definition.id).collect();
+        criteria.filter(|c| !c.definition.is_placeholder).map(|c| &c.definition.id).collect();
     let unmapped: Vec<_> = wanted.into_iter().filter(|id| !rows.contains_key(id)).collect();
     let mut repeated = false;
     for (id, rows) in &rows {
@@ -100,7 +100,7 @@ fn absent(feature: &Feature, source: &Arc<Source>) -> Option<Finding> {
         .at(source.top(), "there is no mapping, so nothing shows which criteria are tested")
         .subject("absent")
         .help("add `## Acceptance Criteria Mapping`, with the header | AC | Tests | Gap |");
-    Some(Finding { provisional: true, ..finding })
+    Some(Finding { cap_at_nit: true, ..finding })
 }
 
 /// Why `manual` or `later` does not hold, and what to do.

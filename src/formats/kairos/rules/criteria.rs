@@ -219,7 +219,7 @@ fn slices(
         .criteria
         .iter()
         .map(|c| &c.definition)
-        .filter(|d| !d.vacant && seen.insert(&d.id))
+        .filter(|d| !d.is_placeholder && seen.insert(&d.id))
     {
         let id = &criterion.id;
         let mut holders = slices.holding(id);

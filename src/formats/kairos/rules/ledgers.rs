@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::criteria::{KAIROS_CRITERION_FORM, cite};
 use crate::formats::kairos::columns::{self, Header};
 use crate::formats::kairos::ledger::{Category, State};
-use crate::formats::kairos::{Entry, Feature, Ledger, LedgerFile};
+use crate::formats::kairos::{Feature, Ledger, LedgerFile, LedgerRow};
 use crate::formats::shared::files::NOTHING_PARSED;
 use crate::formats::shared::ids::dangling;
 use crate::model::finding::{Finding, Rule, Severity, Topic};
@@ -97,7 +97,7 @@ pub fn check(feature: &Feature, citable: Option<&BTreeSet<Id>>, out: &mut Vec<Fi
                     .help("number the rows C1, D1 or Q1, and so on"),
             );
         }
-        for entry in file.entries.iter().filter(|entry| entry.sound) {
+        for entry in file.entries.iter().filter(|entry| entry.is_readable) {
             cells(source, file.ledger, entry, out);
             if entry.state() != Some(State::Dropped) {
                 citations(feature, source, entry, citable, out);
@@ -150,7 +150,7 @@ fn header(source: &Arc<Source>, file: &LedgerFile) -> Option<Finding> {
     }))
 }
 
-fn cells(source: &Arc<Source>, ledger: Ledger, entry: &Entry, out: &mut Vec<Finding>) {
+fn cells(source: &Arc<Source>, ledger: Ledger, entry: &LedgerRow, out: &mut Vec<Finding>) {
     let id = entry.id();
     if let Some(cell) = entry.category_cell.as_ref().filter(|_| entry.category().is_none()) {
         let message = format!("the Category of {id} cannot be {}", quote(cell.value()));
@@ -204,7 +204,7 @@ fn cells(source: &Arc<Source>, ledger: Ledger, entry: &Entry, out: &mut Vec<Find
 fn citations(
     feature: &Feature,
     source: &Arc<Source>,
-    entry: &Entry,
+    entry: &LedgerRow,
     citable: Option<&BTreeSet<Id>>,
     out: &mut Vec<Finding>,
 ) {

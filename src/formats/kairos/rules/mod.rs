@@ -41,7 +41,7 @@ pub fn check(project: &Project, out: &mut Vec<Finding>) {
             let mapping = artifact
                 .mapping
                 .as_ref()
-                .filter(|mapping| out.len() == before && mapping.is_sound());
+                .filter(|mapping| out.len() == before && mapping.is_readable());
             out.extend(tally::check(source, artifact, mapping));
             out.extend(status::check(source, artifact, mapping));
             risks::check(feature, source, artifact, out);

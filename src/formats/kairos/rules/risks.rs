@@ -6,7 +6,7 @@ use super::folder::KAIROS_LEGACY;
 use crate::formats::kairos::columns::{self, Header};
 use crate::formats::kairos::ledger::State;
 use crate::formats::kairos::risks::{Disposition, Impact, Risk};
-use crate::formats::kairos::{Artifact, Entry, Feature, Ledger, Phase, Variant};
+use crate::formats::kairos::{Artifact, Feature, Ledger, LedgerRow, Phase, Variant};
 use crate::model::finding::{Finding, Rule, Severity, Topic};
 use crate::model::id::STANDARD;
 use crate::text::markdown::{Cell, fold};
@@ -154,7 +154,7 @@ fn unrecorded(
 }
 
 /// Whether a ledger row may be the one that the disposition wrote.
-fn records(entry: &Entry, marker: &str, phase: Phase, row: &Risk) -> bool {
+fn records(entry: &LedgerRow, marker: &str, phase: Phase, row: &Risk) -> bool {
     let words: Vec<_> = entry
         .remarks
         .split([' ', '(', ')', ',', '.', ';'])
@@ -171,7 +171,9 @@ fn records(entry: &Entry, marker: &str, phase: Phase, row: &Risk) -> bool {
     let marked = entry.remarks.contains(marker)
         || (marker == "deferred" && entry.state() == Some(State::Deferred));
     let anonymous = !words.iter().any(|word| is_row(word));
-    named || !entry.sound || (anonymous && (marked || shares_words(&entry.definition.text, row)))
+    named
+        || !entry.is_readable
+        || (anonymous && (marked || shares_words(&entry.definition.text, row)))
 }
 
 fn shares_words(text: &str, row: &Risk) -> bool {

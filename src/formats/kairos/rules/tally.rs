@@ -69,8 +69,8 @@ pub fn check(
     let mut wrong = Vec::new();
     for field in artifact.phase.fields().iter().filter(|field| matches!(field.shape, Shape::Tally))
     {
-        let is_sound = |node: &&Node| node.is_map() && run_together(node).is_none();
-        let Some(tally) = front.get(field.name).filter(is_sound) else { continue };
+        let is_readable = |node: &&Node| node.is_map() && run_together(node).is_none();
+        let Some(tally) = front.get(field.name).filter(is_readable) else { continue };
         let miscounts = |impacts: &Vec<Impact>| -> Vec<Miscount> {
             let by_impact = Impact::ALL
                 .iter()

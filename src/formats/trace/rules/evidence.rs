@@ -120,7 +120,8 @@ fn missing(traced: &Traced, export: &Document, group: &Group) -> Option<Finding>
 }
 
 fn unknown_ids(traced: &Traced, export: &Document, group: &Group, out: &mut Vec<Finding>) {
-    let Some((document, prd)) = traced.prd_document.filter(|prd| prd.is_sound()).zip(traced.prd())
+    let Some((document, prd)) =
+        traced.prd_document.filter(|prd| prd.is_readable()).zip(traced.prd())
     else {
         return;
     };

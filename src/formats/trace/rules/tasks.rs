@@ -70,7 +70,7 @@ pub fn check(traced: &Traced, out: &mut Vec<Finding>) {
 }
 
 fn citations(traced: &Traced, out: &mut Vec<Finding>) {
-    let prd = traced.prd_document.filter(|prd| prd.is_sound()).zip(traced.prd());
+    let prd = traced.prd_document.filter(|prd| prd.is_readable()).zip(traced.prd());
     let mut reported = BTreeSet::new();
     for task in &traced.trd.tasks {
         let cited = task
@@ -166,7 +166,8 @@ pub fn uncovered(all: &[Traced], out: &mut Vec<Finding>) {
             continue;
         }
         let names = list(trds.iter().map(|traced| path::file_name(traced.document.path())), 2);
-        let wanted = prd.requirements.iter().filter(|r| !r.vacant && !prd.deferred.contains(&r.id));
+        let wanted =
+            prd.requirements.iter().filter(|r| !r.is_placeholder && !prd.deferred.contains(&r.id));
         for requirement in wanted.filter(|requirement| !covered.contains(&requirement.id)) {
             let id = &requirement.id;
             out.push(

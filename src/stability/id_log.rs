@@ -3,7 +3,7 @@
 use gix::ObjectId;
 
 use super::pairing::Comparison;
-use crate::engine::history::{Archive, Gap, Past};
+use crate::engine::history::{Archive, Gap, Versions};
 use crate::error::Result;
 use crate::git::Reach;
 use crate::model::id::{Id, IdKind};
@@ -11,8 +11,8 @@ use crate::model::scope::{Item, Scope};
 use crate::text::path;
 use crate::text::prose::quote;
 
-pub struct Story {
-    past: Past,
+pub struct IdLog {
+    past: Versions,
 }
 
 pub struct Event {
@@ -21,7 +21,7 @@ pub struct Event {
     pub what: String,
 }
 
-impl Story {
+impl IdLog {
     /// Of the history that leads to `tips`. `path` is the scope's there.
     pub fn read(archive: &Archive, path: &str, tips: &[ObjectId]) -> Result<Self> {
         Ok(Self {
