@@ -1,10 +1,11 @@
 //! What must hold for any bytes at all. The property tests and the target in .fuzz/ both call this.
 
 use crate::engine::parse;
-use crate::engine::role::Role;
 use crate::engine::status::Status;
 use crate::formats;
+use crate::model::document::Document;
 use crate::model::project::Project;
+use crate::report::sheet::Sheet;
 use crate::text::markdown::Markdown;
 use crate::text::source::Span;
 
@@ -14,30 +15,36 @@ fn assert_inside(text: &str, span: Span) {
 }
 
 /// Reads the bytes as each of these files, applies the rules, and renders what they find.
-fn check_as(files: &[(&str, Role)], bytes: &[u8]) {
-    let read = |&(path, role): &(&str, Role)| match role {
-        Role::Export => Some(parse::read_listing(&path.into(), &mut &*bytes)),
-        _ => parse::parse(&path.into(), role, bytes.into()),
+fn check_as(paths: &[&str], bytes: &[u8]) {
+    let read = |&path: &&str| {
+        let claim = formats::claim(path)?;
+        match claim.kind.stream {
+            Some(read) => Some(read(&path.into(), &mut &*bytes)),
+            None => parse::parse(&path.into(), claim, bytes.into()),
+        }
     };
-    let project = Project::of(files.iter().filter_map(read));
+    check(paths.iter().filter_map(read));
+}
+
+fn check(documents: impl Iterator<Item = Document>) {
+    let mut project = Project::new(formats::FORMATS);
+    project.add(documents.map(std::sync::Arc::new));
+    let project = project.linked();
     for document in project.documents() {
-        let cited = document
-            .citations()
-            .into_iter()
-            .flat_map(|citation| citation.ends())
-            .map(|end| end.span);
-        let spans = document.ids().into_iter().map(|(_, span)| span).chain(cited);
+        let cited = document.citations.iter().flat_map(|citation| citation.ends());
+        let spans = document.ids.iter().chain(cited).map(|mention| mention.span);
         spans.for_each(|span| assert_inside(&document.source.text, span));
     }
     let config = crate::engine::config::Config::default();
     let policy = crate::engine::policy::Policy { config: &config, all: true, strict: false };
-    let findings = formats::run(&project);
+    let findings = formats::check(&project).expect("every rule is listed");
     crate::report::diff::unified(&crate::engine::fix::Plan::for_findings(findings.iter()));
     findings.iter().for_each(|finding| assert_inside(&finding.at.source.text, finding.at.span));
     let findings = findings.into_iter().filter_map(|finding| policy.judge(finding, true)).collect();
     let report = crate::engine::check::Report { findings, ..Default::default() };
     assert!(!crate::report::text::full(&report, false).contains('\x1b'));
-    crate::report::markdown::report(&report, &Status::of(&project).sheets());
+    let status = Status::of(&project, None).expect("no history is read");
+    crate::report::markdown::report(&report, &Sheet::all(&status));
 }
 
 pub fn markdown(bytes: &[u8]) {
@@ -48,30 +55,27 @@ pub fn markdown(bytes: &[u8]) {
         }
     }
     let files = [
-        ("prd.md", Role::Prd),
-        ("trd.md", Role::Trd),
-        ("design.md", Role::Possible),
-        (".kairos/feature_a/01-requirements.md", Role::Kairos),
-        (".kairos/feature_a/runs/run-1/01-requirements.md", Role::Kairos),
-        (".kairos/feature_a/05-test-verification.md", Role::Kairos),
-        (".kairos/feature_a/ledger/constraints.md", Role::Kairos),
-        (".kairos/feature_a/ledger/decisions.md", Role::Kairos),
+        "prd.md",
+        "trd.md",
+        "design.md",
+        ".kairos/feature_a/01-requirements.md",
+        ".kairos/feature_a/runs/run-1/01-requirements.md",
+        ".kairos/feature_a/05-test-verification.md",
+        ".kairos/feature_a/ledger/constraints.md",
+        ".kairos/feature_a/ledger/decisions.md",
     ];
     check_as(&files, bytes);
 }
 
 pub fn beads(bytes: &[u8]) {
-    check_as(&[(".beads/issues.jsonl", Role::Export)], bytes);
+    check_as(&[".beads/issues.jsonl"], bytes);
+    check([formats::trace::read::listing(&"<stdin>".into(), &mut &*bytes)].into_iter());
 }
 
 pub fn data(bytes: &[u8]) {
     drop(crate::engine::config::Config::parse(bytes.into()));
-    let files = [
-        ("a.sequences.yaml", Role::Store),
-        ("a.sequences.json", Role::Store),
-        ("a.sequence-report.json", Role::SequenceReport),
-        ("convergence.yaml", Role::Convergence),
-    ];
+    let files =
+        ["a.sequences.yaml", "a.sequences.json", "a.sequence-report.json", "convergence.yaml"];
     check_as(&files, bytes);
 }
 

@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::git::Workspace;
 use crate::model::finding::Verdict;
 use crate::report;
+use crate::report::sheet::Sheet;
 use crate::stability::rules::HISTORY_INCOMPLETE;
 use crate::text::prose::{count, list};
 
@@ -126,7 +127,9 @@ pub fn run(args: &Args) -> Result<Exit> {
                     .map(|()| Exit::when(approved));
             }
             Format::Json => report::json::check(&run),
-            Format::Markdown => report::markdown::report(report, &run.status(&loader)?.sheets()),
+            Format::Markdown => {
+                report::markdown::report(report, &Sheet::all(&run.status(&loader)?))
+            }
         })?;
     }
     // The process ends here, and freeing every parsed document first would only take time.

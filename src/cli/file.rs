@@ -4,16 +4,17 @@ use std::path::Path;
 
 use super::input::locate;
 use crate::engine::check::{Subject, Target};
-use crate::engine::history::Archive;
+use crate::engine::history::{GitHistory, open_journal};
 use crate::engine::load::Loader;
 use crate::error::{Error, Result};
 use crate::formats::kairos::Place;
 use crate::git::Journal;
 use crate::model::id::{Id, STANDARD};
 use crate::model::project::Project;
+use crate::model::revisions::Moves;
 use crate::model::scope::Scope;
 use crate::stability::id_log::IdLog;
-use crate::stability::moves::Moves;
+use crate::stability::moves;
 use crate::text::path;
 
 pub struct Opened {
@@ -35,7 +36,7 @@ impl Opened {
         let subject = Subject::find(workspace, &Target::WorkTree)?;
         let project = loader.load(&subject.snapshot(workspace)?)?;
         let journal =
-            workspace.git().filter(|git| Journal::exists(git)).map(Journal::open).transpose()?;
+            workspace.git().filter(|git| Journal::exists(git)).map(open_journal).transpose()?;
         Ok(Self { path: locate(workspace, file)?, project, journal, subject })
     }
 
@@ -71,8 +72,8 @@ impl Opened {
     /// The scope's history, with that of every branch when `everywhere`.
     pub fn id_log(&self, loader: &Loader, scope: &Scope, everywhere: bool) -> Result<IdLog> {
         let workspace = loader.workspace;
-        let archive =
-            Archive { loader, config: &self.subject.config, journal: self.journal.as_ref() };
+        let history =
+            GitHistory { loader, config: &self.subject.config, journal: self.journal.as_ref() };
         let tips =
             workspace.git().map(|git| self.subject.tips(git)).transpose()?.unwrap_or_default();
         // The file may have been moved since the last commit or recording.
@@ -81,16 +82,12 @@ impl Opened {
             let mut last = self.subject.base_snapshot(workspace, tips.first().copied())?;
             let recorded =
                 self.journal.as_ref().map(Journal::files).transpose()?.unwrap_or_default();
-            last.files.extend(
-                recorded
-                    .into_iter()
-                    .map(|(path, file)| (path, (crate::engine::role::Role::Kairos, file))),
-            );
-            moves = Moves::between(&loader.load(&last)?, &self.project);
+            last.lay(&recorded);
+            moves = moves::between(&loader.load(&last)?, &self.project);
         }
         let path = moves.earlier(scope.path);
-        let id_log = IdLog::read(&archive, &path, &tips)?;
-        let id_log = if everywhere { id_log.with_branches(&archive, &path)? } else { id_log };
+        let id_log = IdLog::read(&history, &path, &tips)?;
+        let id_log = if everywhere { id_log.with_branches(&history, &path)? } else { id_log };
         id_log.warning().iter().for_each(|warning| super::output::aside(warning));
         Ok(id_log)
     }

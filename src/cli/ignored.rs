@@ -2,12 +2,12 @@
 
 use crate::engine::check::{Check, Outcome, Run};
 use crate::error::Result;
+use crate::formats::kairos;
 use crate::git::Workspace;
-use crate::model::document::Kind;
 
 pub fn note(run: &mut Run, workspace: &Workspace) -> Result<()> {
-    let has_kairos = run.head.documents().any(|document| document.kind == Kind::Kairos);
-    if workspace.ignores_kairos()? {
+    let has_kairos = run.head.documents().any(|document| *document.kind == kairos::KAIROS);
+    if workspace.would_ignore(&format!("{}/feature_any/01-requirements.md", kairos::FOLDER))? {
         let what =
             if has_kairos { "only its committed files were checked" } else { "it was not checked" };
         let detail = format!(

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use crate::engine::check::Target;
 use crate::engine::load::Loader;
-use crate::engine::parse;
 use crate::error::{Context, Error, Result};
+use crate::formats::trace::beads::Export;
+use crate::formats::trace::read;
 use crate::git::Workspace;
-use crate::model::document::Body;
+use crate::model::document::Damage;
 use crate::text::path::RepoPath;
 
 #[derive(clap::Args)]
@@ -36,18 +37,18 @@ impl Input {
     pub fn loader<'a>(&self, workspace: &'a Workspace) -> Result<Loader<'a>> {
         let Some(file) = &self.beads else { return Ok(Loader::new(workspace, None)) };
         let beads = if file == Path::new("-") {
-            parse::read_listing(&"<stdin>".into(), &mut std::io::stdin().lock())
+            read::listing(&"<stdin>".into(), &mut std::io::stdin().lock())
         } else {
             let opened = std::fs::File::open(file)
                 .context(format_args!("cannot open {}", file.display()))?;
             let name = workspace.locate(file).unwrap_or_else(|| file.display().to_string());
-            parse::read_listing(&RepoPath::from(name), &mut BufReader::new(opened))
+            read::listing(&RepoPath::from(name), &mut BufReader::new(opened))
         };
-        let refusal = match &beads.body {
-            Body::Unreadable { at, cause, .. } => {
+        let refusal = match (&beads.damage, beads.model::<Export>()) {
+            (Some(Damage { at, cause, .. }), _) => {
                 Some(format!("{}:{}: {cause}", at.path(), at.line()))
             }
-            Body::Beads(export) if export.count == 0 && !export.faults.is_empty() => {
+            (_, Some(export)) if export.count == 0 && !export.faults.is_empty() => {
                 Some(format!("{} holds no bead", beads.path()))
             }
             _ => None,

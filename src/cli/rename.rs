@@ -12,9 +12,9 @@ use crate::formats::kairos::Place;
 use crate::formats::trace;
 use crate::git::Workspace;
 use crate::model::document::Document;
+use crate::model::graph::citations;
 use crate::model::id::{FreeIds, IdKind};
 use crate::report::escape::terminal;
-use crate::stability::citations;
 use crate::text::path;
 use crate::text::prose::list;
 
@@ -45,13 +45,9 @@ pub fn run(args: &Args) -> Result<Exit> {
     let within =
         scope.documents.iter().filter(|document| old.kind() != IdKind::Row || named(document));
     let known: BTreeSet<_> =
-        within.flat_map(|document| document.ids()).map(|(id, _)| id.clone()).collect();
+        within.flat_map(|document| &document.ids).map(|own| own.id.clone()).collect();
     let places = scope.documents.iter().filter(named).flat_map(|document| {
-        document
-            .ids()
-            .into_iter()
-            .filter(|(id, _)| **id == old)
-            .map(|(_, span)| document.source.at(span))
+        document.ids.iter().filter(|own| own.id == old).map(|own| document.source.at(own.span))
     });
     let mut places: Vec<_> = places.collect();
     let is_twice = places.len() > 1;
@@ -72,8 +68,8 @@ pub fn run(args: &Args) -> Result<Exit> {
     let is_current = |document: &&&Document| {
         Place::of(document.path()).is_none_or(|place| place.archived.is_none())
     };
-    let mut current = scope.documents.iter().filter(is_current).flat_map(|document| document.ids());
-    if known.contains(&new) && current.any(|(id, _)| *id == new) {
+    let mut current = scope.documents.iter().filter(is_current).flat_map(|document| &document.ids);
+    if known.contains(&new) && current.any(|own| own.id == new) {
         let free = FreeIds::of(&used).take(&new);
         return Err(Error::new(format!("{new} is already defined"))
             .help(format_args!("the next free ID is {free}")));
@@ -97,8 +93,8 @@ pub fn run(args: &Args) -> Result<Exit> {
     }
     let cited =
         citations(&opened.project, &scope).into_iter().filter(|cited| cited.citation.covers(&old));
-    let left =
-        cited.filter(|cited| !(args.definition_only || args.this_file) && (alone || cited.in_bead));
+    let left = cited
+        .filter(|cited| !(args.definition_only || args.this_file) && (alone || !cited.is_editable));
     let mut left: Vec<_> = left
         .map(|cited| format!("  {}:{}: {}", cited.at.path(), cited.at.line(), cited.by))
         .collect();

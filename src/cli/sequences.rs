@@ -8,14 +8,14 @@ use serde_json::json;
 use super::{Exit, output};
 use crate::engine::config::Config;
 use crate::engine::policy::Policy;
-use crate::engine::role::Role;
 use crate::engine::{check, parse};
 use crate::error::{Context, Error, Result};
 use crate::formats::sequence::report::{Report, Verdict};
-use crate::formats::sequence::{File, Store};
+use crate::formats::sequence::{File, SAVED_REPORT, STORE, Store};
 use crate::formats::shared::files;
-use crate::model::document::Body;
+use crate::model::claim::Reason;
 use crate::model::finding::Finding;
+use crate::report::sheet::Sheet;
 use crate::report::{self, escape};
 use crate::text::limits;
 use crate::text::path::RepoPath;
@@ -52,15 +52,15 @@ pub fn run(args: &Args) -> Result<Exit> {
         return Err(Error::new(reason).help("give FILE alone"));
     }
     let (name, bytes) = read(&args.file)?;
-    let role = if args.verify { Role::SequenceReport } else { Role::Store };
-    let document = parse::parse(&name, role, bytes)
+    let kind = if args.verify { &SAVED_REPORT } else { &STORE };
+    let document = parse::parse(&name, kind.claim(Reason::Named), bytes)
         .ok_or_else(|| Error::new(format!("{name} is no sequence store or report")))?;
     let mut faults = Vec::new();
-    files::check_document(&document, &mut faults);
-    match document.body {
-        Body::Sequences(File::Store(store)) => return report(&name, &store, args.format),
-        Body::Sequences(File::Invalid(found) | File::Saved(found)) => faults.extend(found),
-        _ => {}
+    files::check(&document, &mut faults);
+    match document.model() {
+        Some(File::Store(store)) => return report(&name, store, args.format),
+        Some(File::Invalid(found) | File::Saved(found)) => faults.extend_from_slice(found),
+        None => {}
     }
     let exit = Exit::when(faults.is_empty());
     output::result(&outcome(&name, faults, args))?;
@@ -85,8 +85,8 @@ fn read(file: &Path) -> Result<(RepoPath, Vec<u8>)> {
 fn report(name: &str, store: &Store, format: Format) -> Result<Exit> {
     let report = Report::of(store);
     output::result(&match format {
-        Format::Text => report::sheets::text(&[report.sheet(name)]),
-        Format::Markdown => report::sheets::markdown(&[report.sheet(name)]),
+        Format::Text => report::sheets::text(&[Sheet::of(&report.shown(name))]),
+        Format::Markdown => report::sheets::markdown(&[Sheet::of(&report.shown(name))]),
         Format::Json => report::json::versioned(&report),
     })?;
     Ok(Exit::when(report.verdict == Verdict::Consistent))

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::model::finding::Finding;
-use crate::stability::moves::Moves;
+use crate::model::revisions::Moves;
 
 type Key<'a> = (&'static str, &'a str, &'a str);
 

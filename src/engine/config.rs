@@ -8,13 +8,17 @@ use serde::Deserialize;
 
 use crate::error::{Error, Result};
 use crate::formats;
-use crate::model::finding::{Finding, Rule, Severity};
+use crate::git::{Origin, ReadError, Workspace};
+use crate::model::finding::Finding;
 use crate::model::id::STANDARD;
+use crate::model::revisions::Settings;
+use crate::model::rule::{Rule, Severity};
 use crate::text::data::{Node, Syntax};
+use crate::text::limits;
 use crate::text::source::{self, Location, Source, Span};
 use crate::text::vocabulary::Vocabulary;
 
-pub const FILE: &str = ".reqgate.yaml";
+pub const FILE: &str = crate::git::CONFIG_FILE;
 
 #[derive(Debug, Default)]
 pub struct Config {
@@ -61,6 +65,15 @@ struct WrittenWaiver {
 }
 
 impl Config {
+    pub fn read(workspace: &Workspace, origin: Origin) -> Result<Self> {
+        let Some(file) = origin.find(workspace, FILE)? else { return Ok(Self::default()) };
+        match file.read(workspace.git(), limits::DOCUMENT_BYTES) {
+            Ok(bytes) => Self::parse(bytes),
+            Err(ReadError::File(cause)) => Err(Error::new(format!("{FILE}: {cause}"))),
+            Err(ReadError::Repository(error)) => Err(error),
+        }
+    }
+
     pub fn parse(bytes: Vec<u8>) -> Result<Self> {
         let (text, encoding) = source::decode(bytes)
             .map_err(|error| Error::new(format!("{FILE}:{}: {}", error.line, error.cause)))?;
@@ -92,6 +105,16 @@ impl Config {
     /// `None` when the rule is off.
     pub fn severity(&self, rule: &Rule) -> Option<Severity> {
         self.rules.get(rule.name).copied().unwrap_or(Some(rule.severity))
+    }
+}
+
+impl Settings for Config {
+    fn excludes(&self, path: &str) -> bool {
+        self.exclude.matches(path)
+    }
+
+    fn blocks(&self, finding: &Finding) -> bool {
+        self.severity(finding.rule).is_some_and(Severity::blocks) && !self.waives(finding)
     }
 }
 

@@ -6,72 +6,44 @@ use std::sync::Arc;
 use gix::ObjectId;
 
 use crate::engine::config::Config;
+use crate::engine::discovery::{claim_of, journalled_name};
 use crate::engine::load::Loader;
-use crate::engine::role::{Role, role};
 use crate::error::Result;
-use crate::formats::kairos::{self, Place};
-use crate::git::{File, Git, Journal, Reach, Revision, short};
+use crate::formats::{self, FORMATS};
+use crate::git::{File, Git, Journal, Reach, Revision};
+use crate::model::claim::{Claim, Reason};
 use crate::model::document::Document;
-use crate::model::scope::Scope;
-use crate::stability::moves::{Candidate, Moves};
+use crate::model::format::Format;
+use crate::model::history::{Gap, History, Version, Versions};
+use crate::stability::moves::{self, Candidate};
 use crate::text::path::RepoPath;
 
-pub struct Archive<'a> {
+/// Where a repository's default branch may be, likeliest first.
+const DEFAULT_BRANCHES: [&str; 3] =
+    ["refs/heads/main", "refs/heads/master", "refs/remotes/origin/HEAD"];
+
+pub struct GitHistory<'a> {
     pub loader: &'a Loader<'a>,
     pub config: &'a Config,
     pub journal: Option<&'a Journal>,
 }
 
-pub struct Version {
-    pub commit: ObjectId,
-    pub in_journal: bool,
-    documents: Vec<Arc<Document>>,
+pub fn open_journal(git: &Git) -> Result<Journal> {
+    Journal::open(git, journalled_name().unwrap_or_default())
 }
 
-#[derive(Default)]
-pub struct Versions {
-    /// Newest first.
-    pub versions: Vec<Version>,
-    pub gap: Option<Gap>,
-}
-
-/// Why some history is not here.
-#[derive(Debug, Clone, Copy)]
-pub enum Gap {
-    Shallow,
-    Partial,
-}
-
-impl Version {
-    pub fn scope(&self) -> Option<Scope<'_>> {
-        Scope::of(self.documents.iter().map(|document| &**document))
+impl History for GitHistory<'_> {
+    fn committed(&self, path: &str, tips: &[ObjectId], reach: Reach) -> Result<Versions> {
+        let Some(git) = self.git() else { return Ok(Versions::default()) };
+        match self.read(git, None, path, tips, reach) {
+            Err(_) if git.is_partial() => {
+                Ok(Versions { versions: Vec::new(), gap: Some(Gap::Partial) })
+            }
+            read => read,
+        }
     }
 
-    /// `4f1c9e2`, or `the journal`.
-    pub fn name(&self) -> String {
-        if self.in_journal { "the journal".into() } else { short(self.commit) }
-    }
-}
-
-impl Versions {
-    /// Each version that could be read, newest first.
-    pub fn scopes(&self) -> Vec<(&Version, Scope<'_>)> {
-        self.versions.iter().filter_map(|version| Some((version, version.scope()?))).collect()
-    }
-
-    pub fn extend(&mut self, older: Self) {
-        self.versions.extend(older.versions);
-        self.gap = self.gap.or(older.gap);
-    }
-}
-
-impl<'a> Archive<'a> {
-    pub fn git(&self) -> Option<&'a Git> {
-        self.loader.workspace.git()
-    }
-
-    /// What the journal has recorded of `path`, and then what these commits have.
-    pub fn past(&self, path: &str, tips: &[ObjectId], reach: Reach) -> Result<Versions> {
+    fn versions(&self, path: &str, tips: &[ObjectId], reach: Reach) -> Result<Versions> {
         let mut past = Versions::default();
         if let Some((journal, (git, tip))) =
             self.journal.and_then(|journal| Some((journal, journal.history()?)))
@@ -84,14 +56,31 @@ impl<'a> Archive<'a> {
         Ok(past)
     }
 
-    pub fn committed(&self, path: &str, tips: &[ObjectId], reach: Reach) -> Result<Versions> {
-        let Some(git) = self.git() else { return Ok(Versions::default()) };
-        match self.read(git, None, path, tips, reach) {
-            Err(_) if git.is_partial() => {
-                Ok(Versions { versions: Vec::new(), gap: Some(Gap::Partial) })
-            }
-            read => read,
-        }
+    fn authored(&self, commit: ObjectId) -> Result<i64> {
+        self.git().map_or(Ok(0), |git| git.authored(commit))
+    }
+
+    fn merge_base(&self, one: ObjectId, other: ObjectId) -> Option<ObjectId> {
+        self.git()?.merge_base(one, other).ok().flatten()
+    }
+
+    fn branch_tips(&self) -> Result<Vec<ObjectId>> {
+        self.git().map_or(Ok(Vec::new()), Git::branch_tips)
+    }
+
+    fn default_branch(&self) -> Result<Option<ObjectId>> {
+        let Some(git) = self.git() else { return Ok(None) };
+        DEFAULT_BRANCHES.iter().find_map(|name| git.try_resolve(name).transpose()).transpose()
+    }
+
+    fn is_shallow(&self) -> bool {
+        self.git().is_some_and(Git::is_shallow)
+    }
+}
+
+impl<'a> GitHistory<'a> {
+    fn git(&self) -> Option<&'a Git> {
+        self.loader.workspace.git()
     }
 
     fn read(
@@ -102,18 +91,18 @@ impl<'a> Archive<'a> {
         tips: &[ObjectId],
         reach: Reach,
     ) -> Result<Versions> {
-        let role = role(path, self.config).unwrap_or(Role::Source);
-        let parse = |files: Vec<(RepoPath, File)>| self.parse(journal, files, role);
+        let claim = claim_of(path, self.config).unwrap_or(formats::unnamed(Reason::Source));
+        let parse = |files: Vec<(RepoPath, File)>| self.parse(journal, files, claim);
         let renamed = |revision: &Revision, mut removed: Vec<(RepoPath, File)>| {
-            let is_feature = |path: &str| Place::of(path).is_some();
             let own = git.files(revision)?;
             removed.retain(|(path, _)| {
-                own.first().is_some_and(|(own, _)| own.contains(".kairos/") == is_feature(path))
+                let is_in_folder = formats::folder_of(path).is_some();
+                own.first().is_some_and(|(own, _)| journalling(own).is_some() == is_in_folder)
             });
             if removed.is_empty() {
                 return Ok(None);
             }
-            let moves = Moves::pair(&candidates(&parse(removed)?), &candidates(&parse(own)?));
+            let moves = moves::pair(&candidates(&parse(removed)?), &candidates(&parse(own)?));
             Ok(Some(moves.earlier(&revision.path).into_owned())
                 .filter(|earlier| **earlier != *revision.path))
         };
@@ -134,34 +123,36 @@ impl<'a> Archive<'a> {
         &self,
         journal: Option<&Journal>,
         files: Vec<(RepoPath, File)>,
-        role: Role,
+        claim: Claim,
     ) -> Result<Vec<Arc<Document>>> {
         let mut wanted = BTreeMap::new();
         for (path, file) in files {
-            let role = if path.contains(".kairos/") {
-                Place::of(&path).map(|_| Role::Kairos)
-            } else {
-                Some(role)
-            };
-            if let Some(role) = role {
+            let claim = journalling(&path).map_or(Some(claim), |format| format.claim(&path));
+            if let Some(claim) = claim {
                 wanted.insert(
                     path,
-                    (role, journal.map_or(Ok(file.clone()), |journal| journal.hold(&file))?),
+                    (claim, journal.map_or(Ok(file.clone()), |journal| journal.hold(&file))?),
                 );
             }
         }
         let mut documents = self.loader.parse(
-            &wanted.iter().map(|(path, (role, file))| (path, *role, file)).collect::<Vec<_>>(),
+            &wanted.iter().map(|(path, (claim, file))| (path, *claim, file)).collect::<Vec<_>>(),
         )?;
         documents.sort_by(|a, b| a.path().cmp(b.path()));
         Ok(documents)
     }
 }
 
+/// The format in whose journalled folder `path` lies.
+fn journalling(path: &str) -> Option<&'static dyn Format> {
+    formats::owner(path).filter(|(_, own)| own.is_journalled).map(|(format, _)| format)
+}
+
 fn candidates(documents: &[Arc<Document>]) -> Vec<Candidate> {
-    let documents = documents.iter().map(|document| &**document);
-    match kairos::features(documents.clone()).as_slice() {
-        [] => documents.map(Candidate::of).collect(),
-        features => features.iter().map(Candidate::of_feature).collect(),
+    let documents: Vec<_> = documents.iter().map(|document| &**document).collect();
+    let folders: Vec<_> = FORMATS.iter().flat_map(|format| format.folders(&documents)).collect();
+    match folders.as_slice() {
+        [] => documents.into_iter().map(Candidate::of).collect(),
+        folders => folders.iter().map(Candidate::of_folder).collect(),
     }
 }

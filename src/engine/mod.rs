@@ -3,13 +3,12 @@
 pub mod baseline;
 pub mod check;
 pub mod config;
-pub mod exports;
+pub mod discovery;
 pub mod fix;
+pub mod follow_on;
 pub mod history;
 pub mod load;
 pub mod parse;
 pub mod policy;
-pub mod recognise;
-pub mod role;
 pub mod snapshot;
 pub mod status;

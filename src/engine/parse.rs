@@ -1,89 +1,123 @@
-//! From a file and its role to a document.
+//! From a file and the claim on it to a document.
 
-use std::io::BufRead;
 use std::sync::Arc;
 
-use super::recognise::{self, Content};
-use crate::engine::role::Role;
 use crate::error::Result;
-use crate::formats::kairos::{self, Place};
-use crate::formats::trace::beads::{self, Export};
+use crate::formats::FORMATS;
 use crate::git::{File, Git, ReadError};
-use crate::model::document::{Body, Document, Kind};
-use crate::model::id::STANDARD;
+use crate::model::claim::{Claim, Ids, Reason};
+use crate::model::document::{Damage, Document, Unread};
+use crate::model::format::{Input, Reading};
 use crate::text::limits;
 use crate::text::markdown::{Markdown, conflict, fold};
 use crate::text::path::{self, RepoPath};
-use crate::text::source::{self, Encoding, Location, Source, Span, Unreadable, UnreadableKind};
+use crate::text::source::{self, Location, Source, Span, Unreadable, UnreadableKind};
 
 /// `None` when the file turns out not to be ours.
 pub fn read(
     git: Option<&Git>,
     path: &RepoPath,
-    role: Role,
+    claim: Claim,
     file: &File,
 ) -> Result<Option<Document>> {
-    let document = match role {
-        Role::Export => file
-            .stream(git, limits::EXPORT_BYTES)
-            .map(|mut input| Some(export(path, beads::read_export(path, &mut input)))),
-        _ => file.read(git, limits::DOCUMENT_BYTES).map(|bytes| parse(path, role, bytes)),
+    let document = match claim.kind.stream {
+        Some(read) => {
+            file.stream(git, limits::EXPORT_BYTES).map(|mut input| Some(read(path, &mut input)))
+        }
+        None => file.read(git, limits::DOCUMENT_BYTES).map(|bytes| parse(path, claim, bytes)),
     };
     let document = match document {
         Ok(document) => document,
-        Err(ReadError::File(cause)) => Some(undecoded(path, role, 1, cause)),
+        Err(ReadError::File(cause)) => Some(undecoded(path, claim, 1, cause)),
         Err(ReadError::Repository(error)) => return Err(error),
     };
-    // A file that is only looked into is not ours to fault.
-    let document = document.filter(|document| role != Role::Reference || document.is_readable());
+    let document =
+        document.filter(|found| claim.reason != Reason::Mentioned || found.is_readable());
     Ok(document.map(|document| Document { content: file.id(), ..document }))
 }
 
-/// The beads that `--beads` names.
-pub fn read_listing(name: &RepoPath, input: &mut dyn BufRead) -> Document {
-    export(name, beads::read_listing(name, input))
-}
-
-fn export(path: &RepoPath, read: Result<Export, (usize, String)>) -> Document {
-    match read {
-        Ok(export) => document(
-            Source::new(path.clone(), String::new(), Encoding::default()),
-            Kind::Beads,
-            Body::Beads(export),
-        ),
-        Err((line, cause)) => undecoded(path, Role::Export, line, cause),
-    }
-}
-
-pub fn parse(path: &RepoPath, role: Role, bytes: Vec<u8>) -> Option<Document> {
-    if role == Role::Kairos && !path::is_markdown(path) {
-        return Some(document(
-            Source::excerpt(path.clone(), 1, ""),
-            Kind::Kairos,
-            Body::Kairos(kairos::File::Json),
-        ));
-    }
+pub fn parse(path: &RepoPath, claim: Claim, bytes: Vec<u8>) -> Option<Document> {
     if bytes.len() as u64 > limits::DOCUMENT_BYTES {
-        return Some(undecoded(path, role, 1, limits::too_large(limits::DOCUMENT_BYTES)));
+        return Some(undecoded(path, claim, 1, limits::too_large(limits::DOCUMENT_BYTES)));
     }
     let source = match source::decode(bytes) {
         Ok((text, encoding)) => Source::new(path.clone(), text, encoding),
-        Err(error) => return Some(undecoded(path, role, error.line, error.cause.into())),
+        Err(error) => return Some(undecoded(path, claim, error.line, error.cause.into())),
+    };
+    let parsed = match path::is_markdown(path) {
+        true => markdown(&source, claim),
+        false => offer(&Input { source: &source, claim, markdown: None }),
     };
     let parsed =
-        if path::is_markdown(path) { markdown(&source, role) } else { data(&source, role) };
-    let parsed =
         parsed.and_then(|parsed| parsed.iter().try_for_each(refuse_wide_ranges).map(|()| parsed));
-    parsed.unwrap_or_else(|Unreadable { kind, span, cause }| {
-        let owned = is_owned(role, &source.text, kind);
-        let body = Body::Unreadable { at: source.at(span), cause, owned };
-        Some(document(source, presumed_kind(role), body))
-    })
+    parsed.unwrap_or_else(|error| Some(unparsed(&source, claim, error)))
+}
+
+/// The document of the first format that is sure of this file, or else of the last that takes it.
+fn offer(input: &Input) -> Result<Option<Document>, Unreadable> {
+    let mut found = None;
+    for format in FORMATS {
+        match format.read(input)? {
+            Some(Reading::Sure(document)) => {
+                found = Some(document);
+                break;
+            }
+            Some(Reading::Fallback(document)) => found = Some(document),
+            None => {}
+        }
+    }
+    if let Some(document) = &mut found {
+        FORMATS.iter().for_each(|format| format.annotate(input, document));
+    }
+    Ok(found)
+}
+
+fn markdown(source: &Arc<Source>, claim: Claim) -> Result<Option<Document>, Unreadable> {
+    let text = &source.text;
+    let markdown = Markdown::parse(text)?;
+    let is_placed = claim.kind.ids == Ids::StableInFolder;
+    if !is_placed && markdown.title().is_some_and(|title| is_template(title)) {
+        return Ok(None);
+    }
+    let Some(mut document) = offer(&Input { source, claim, markdown: Some(&markdown) })? else {
+        return Ok(None);
+    };
+    document.conflicts = conflict::conflicts(text, Some(&markdown));
+    let is_id = |word: &str| document.kind.scheme.starts_with_id(word.trim_start_matches('*'));
+    let hides_ids = |code: &&str| !document.is_reference && code.split_whitespace().any(is_id);
+    let open_fence = markdown.unclosed_code(text).filter(hides_ids).map(|code| Unread {
+        span: source.line_at(Span::of(code, text).start),
+        subject: "fence",
+        message: "this code block is never closed, so the IDs below it were not read".into(),
+        help: "close the fence".into(),
+    });
+    document.unread.extend(open_fence);
+    Ok(Some(document))
+}
+
+fn unparsed(source: &Arc<Source>, claim: Claim, error: Unreadable) -> Document {
+    if error.kind == UnreadableKind::Conflict {
+        let conflicts = conflict::conflicts(&source.text, None);
+        return Document { conflicts, ..Document::new(source, claim.kind) };
+    }
+    // Data is parsed only once its text has shown that it may be ours.
+    let is_doubtful = error.kind == UnreadableKind::MaybeForeign
+        || claim.reason == Reason::Possible && path::is_markdown(&source.path);
+    let Unreadable { span, cause, .. } = error;
+    Document::damaged(
+        claim.kind,
+        Damage { at: source.at(span), cause, is_surely_ours: !is_doubtful },
+    )
+}
+
+fn undecoded(path: &RepoPath, claim: Claim, line: usize, cause: String) -> Document {
+    let (at, is_surely_ours) = (Location::line_of(path, line), claim.reason != Reason::Possible);
+    Document::damaged(claim.kind, Damage { at, cause, is_surely_ours })
 }
 
 fn refuse_wide_ranges(document: &Document) -> Result<(), Unreadable> {
     let mut total = 0;
-    for citation in document.citations().into_iter().filter(|citation| citation.last.is_some()) {
+    for citation in document.citations.iter().filter(|citation| citation.last.is_some()) {
         total += citation.width();
         let cause = match citation.width() > limits::RANGE_IDS {
             true => format!("this range is past the limit of {} IDs", limits::RANGE_IDS),
@@ -99,99 +133,6 @@ fn refuse_wide_ranges(document: &Document) -> Result<(), Unreadable> {
         });
     }
     Ok(())
-}
-
-/// Whether a file that cannot be parsed is surely ours. Other software says "convergence" too.
-fn is_owned(role: Role, text: &str, kind: UnreadableKind) -> bool {
-    let has_our_keys = ["outcome", "nonGoals", "readiness", "convergence\":", "convergence:"]
-        .iter()
-        .any(|key| text.contains(key));
-    let is_something_else = text.len() > 100 || kind == UnreadableKind::SeveralDocuments;
-    match role {
-        Role::Possible => false,
-        Role::Convergence => {
-            has_our_keys || kind == UnreadableKind::PastLimit || !is_something_else
-        }
-        _ => true,
-    }
-}
-
-fn document(source: Arc<Source>, kind: Kind, body: Body) -> Document {
-    Document {
-        source,
-        content: None,
-        kind,
-        body,
-        records: Vec::new(),
-        broken_records: Vec::new(),
-        conflicts: Vec::new(),
-        open_fence: None,
-    }
-}
-
-fn undecoded(path: &RepoPath, role: Role, line: usize, cause: String) -> Document {
-    let at = Location::line_of(path, line);
-    let owned = !matches!(role, Role::Possible | Role::PossibleStore);
-    document(at.source.clone(), presumed_kind(role), Body::Unreadable { at, cause, owned })
-}
-
-fn presumed_kind(role: Role) -> Kind {
-    match role {
-        Role::Prd | Role::Source | Role::Included => Kind::Prd,
-        Role::Trd => Kind::Trd,
-        Role::Kairos => Kind::Kairos,
-        Role::Possible | Role::Carrier | Role::Reference => Kind::Design,
-        Role::Export | Role::BeadsSetting => Kind::Beads,
-        Role::Convergence => Kind::Convergence,
-        Role::Store | Role::PossibleStore | Role::SequenceReport => Kind::Sequences,
-    }
-}
-
-fn data(source: &Arc<Source>, role: Role) -> Result<Option<Document>, Unreadable> {
-    if !recognise::may_be_ours(&source.text, role) {
-        return Ok(None);
-    }
-    let conflicts = conflict::conflicts(&source.text, None);
-    if !conflicts.is_empty() {
-        let conflicted = document(source.clone(), presumed_kind(role), Body::Conflicted);
-        return Ok(Some(Document { conflicts, ..conflicted }));
-    }
-    Ok(recognise::data(source, role)?.map(|Content { kind, body, records, .. }| Document {
-        records,
-        ..document(source.clone(), kind, body)
-    }))
-}
-
-fn markdown(source: &Arc<Source>, role: Role) -> Result<Option<Document>, Unreadable> {
-    let text = &source.text;
-    let markdown = Markdown::parse(text)?;
-    if role != Role::Kairos && markdown.title().is_some_and(|title| is_template(title)) {
-        return Ok(None);
-    }
-    let found = match (role, Place::of(&source.path)) {
-        (Role::Kairos, Some(place)) => Some(Content::new(
-            Kind::Kairos,
-            Body::Kairos(kairos::File::read(place, text, &markdown)?),
-        )),
-        _ => recognise::markdown(source, &markdown, role),
-    };
-    let Some(Content { kind, body, records, broken_records }) = found else { return Ok(None) };
-    let conflicts = conflict::conflicts(text, Some(&markdown));
-    let hides_ids = |code: &&str| {
-        code.split_whitespace().any(|word| STANDARD.starts_with_id(word.trim_start_matches('*')))
-    };
-    let is_reference = matches!(&body, Body::Design(design) if design.is_reference);
-    let open_fence = markdown
-        .unclosed_code(text)
-        .filter(|code| !is_reference && hides_ids(code))
-        .map(|code| source.line_at(Span::of(code, text).start));
-    Ok(Some(Document {
-        records,
-        broken_records,
-        conflicts,
-        open_fence,
-        ..document(source.clone(), kind, body)
-    }))
 }
 
 /// A title that still says `[Feature Name]` or `{{title}}`. `[DRAFT]` is no such thing.

@@ -1,18 +1,9 @@
 //! The one place where a finding gets its severity, is waived, and counts or does not.
 
 use crate::engine::config::Config;
-use crate::model::finding::{Finding, Rule, Severity, Topic};
-
-pub static UNUSED_WAIVER: Rule = Rule {
-    name: "unused-waiver",
-    severity: Severity::Nit,
-    topic: Topic::Files,
-    summary: "A waiver in .reqgate.yaml matches no finding",
-    details: "Left in place, it would hide the next fault of that kind. A waiver for an ID stability \
-              rule is needed only until its change has reached the default branch.",
-    fix: None,
-    example: ["waivers:\n  - { rule: task-cycle, reason: Fixed last spring }", "waivers: []"],
-};
+use crate::formats::shared::files::UNUSED_WAIVER;
+use crate::model::finding::Finding;
+use crate::model::rule::Severity;
 
 #[derive(Debug, Clone)]
 pub struct Judged {

@@ -2,27 +2,30 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::exports::Exports;
-use super::role::{Role, role};
 use crate::engine::config::Config;
+use crate::engine::discovery::{Locators, claim_of, journalled_name};
 use crate::error::Result;
+use crate::formats::{self, FORMATS};
 use crate::git::work_tree::{self, Found, FoundKind};
 use crate::git::{File, Git, Origin, TreeEntry, Workspace};
+use crate::model::claim::{Claim, Reason};
+use crate::model::format::Located;
 use crate::text::limits;
 use crate::text::path::{self, RepoPath};
 
 #[derive(Debug, Clone)]
 pub struct Snapshot {
     pub origin: Origin,
-    pub files: BTreeMap<RepoPath, (Role, File)>,
-    pub exports: Exports,
-    /// The files of a git-ignored `.kairos/`, which are read from disk whatever the origin.
+    pub files: BTreeMap<RepoPath, (Claim, File)>,
+    /// For each folder that a located document applies to, that document.
+    pub served: BTreeMap<String, RepoPath>,
+    /// The files of a journalled folder that git ignores, which are read from disk whatever the origin.
     pub ignored: BTreeSet<RepoPath>,
 }
 
 impl Snapshot {
     pub fn empty(origin: Origin) -> Self {
-        Self { origin, files: BTreeMap::new(), exports: Exports::new(), ignored: BTreeSet::new() }
+        Self { origin, files: BTreeMap::new(), served: BTreeMap::new(), ignored: BTreeSet::new() }
     }
 
     pub fn take(workspace: &Workspace, origin: Origin, config: &Config) -> Result<Self> {
@@ -52,7 +55,7 @@ impl Snapshot {
         let differing: rustc_hash::FxHashSet<_> =
             differences.iter().map(|d| d.path.as_str()).collect();
         index.walk(git, &mut |path, entry, _| {
-            if role(path, config).is_some() && !differing.contains(path) {
+            if claim_of(path, config).is_some() && !differing.contains(path) {
                 lister.stored(path, entry);
             }
         })?;
@@ -64,18 +67,40 @@ impl Snapshot {
         lister.finish()
     }
 
-    /// Says that an ignored `.kairos/` was read, when one was.
-    pub fn ignored_note(&self) -> Option<String> {
-        let files = crate::text::prose::count(self.ignored.len(), "file");
-        (!self.ignored.is_empty())
-            .then(|| format!(".kairos/ is git-ignored: read {files} of it from disk."))
+    /// Replaces the locators with the documents that they lead to.
+    fn locate(&mut self, workspace: &Workspace, config: &Config) -> Result<()> {
+        let found = self.files.extract_if(.., |_, (claim, _)| claim.reason == Reason::Locator);
+        let files = found.map(|(path, (_, file))| (path, file)).collect();
+        let locators = Locators { workspace, config, origin: self.origin, files };
+        for format in FORMATS {
+            for Located { path, claim, serves } in format.locate(&locators)? {
+                self.files.extend(locators.find(&path)?.map(|file| (path.clone(), (claim, file))));
+                self.served.insert(serves, path);
+            }
+        }
+        Ok(())
     }
 
-    /// Only the git-ignored `.kairos/` files that a check of the index would read.
+    /// Adds files that the journal holds, or will.
+    pub fn lay(&mut self, files: &BTreeMap<RepoPath, File>) {
+        let claimed = files.iter().filter_map(|(path, file)| {
+            Some((path.clone(), (formats::owner(path)?.0.claim(path)?, file.clone())))
+        });
+        self.files.extend(claimed);
+    }
+
+    /// Says that an ignored folder was read, when one was.
+    pub fn ignored_note(&self) -> Option<String> {
+        let files = crate::text::prose::count(self.ignored.len(), "file");
+        let folder = formats::journalled().filter(|_| !self.ignored.is_empty())?;
+        Some(format!("{}/ is git-ignored: read {files} of it from disk.", folder.name))
+    }
+
+    /// Only the git-ignored files that a check of the index would read.
     pub fn take_ignored(workspace: &Workspace, config: &Config) -> Result<Self> {
         let snapshot = Self::empty(Origin::Index);
         let mut lister = Lister { workspace, config, snapshot, links: Vec::new() };
-        lister.ignored_kairos()?;
+        lister.ignored_folders()?;
         lister.finish()
     }
 }
@@ -84,16 +109,16 @@ struct Lister<'a> {
     workspace: &'a Workspace,
     config: &'a Config,
     snapshot: Snapshot,
-    links: Vec<(RepoPath, Role)>,
+    links: Vec<(RepoPath, Claim)>,
 }
 
 impl Lister<'_> {
     fn stored(&mut self, path: &str, entry: TreeEntry) {
-        match (role(path, self.config), entry) {
-            (Some(role), TreeEntry::File(id)) => {
-                drop(self.snapshot.files.insert(path.into(), (role, File::Blob(id))))
+        match (claim_of(path, self.config), entry) {
+            (Some(claim), TreeEntry::File(id)) => {
+                drop(self.snapshot.files.insert(path.into(), (claim, File::Blob(id))))
             }
-            (Some(role), TreeEntry::Link(_)) => self.links.push((path.into(), role)),
+            (Some(claim), TreeEntry::Link(_)) => self.links.push((path.into(), claim)),
             _ => {}
         }
     }
@@ -106,16 +131,18 @@ impl Lister<'_> {
         {
             *file = File::Broken("it is unmerged: resolve its conflict and stage it".into());
         }
-        self.ignored_kairos()
+        self.ignored_folders()
     }
 
-    fn ignored_kairos(&mut self) -> Result<()> {
+    fn ignored_folders(&mut self) -> Result<()> {
         let (workspace, config) = (self.workspace, self.config);
-        let folders = work_tree::kairos_folders(&workspace.root, workspace.index()?);
+        let Some(name) = journalled_name() else { return Ok(()) };
+        let folders = work_tree::folders_named(name, &workspace.root, workspace.index()?);
         let mut ignores = if folders.is_empty() { None } else { workspace.ignores()? };
         for folder in folders {
-            let wanted = |path: &str| role(path, config).is_some();
-            let found = work_tree::walk(&workspace.root, &folder, ignores.as_mut(), wanted);
+            let wanted = |path: &str| claim_of(path, config).is_some();
+            let found =
+                work_tree::walk(&workspace.root, &folder, Some(name), ignores.as_mut(), wanted);
             for found in found.into_iter().filter(|found| found.ignored) {
                 self.on_disk(found)?;
             }
@@ -133,8 +160,14 @@ impl Lister<'_> {
                 }
             })?;
         }
-        let wanted = |path: &str| role(path, config).is_some();
-        for found in work_tree::walk(&workspace.root, "", workspace.ignores()?.as_mut(), wanted) {
+        let wanted = |path: &str| claim_of(path, config).is_some();
+        for found in work_tree::walk(
+            &workspace.root,
+            "",
+            journalled_name(),
+            workspace.ignores()?.as_mut(),
+            wanted,
+        ) {
             self.on_disk(found)?;
         }
         Ok(())
@@ -142,19 +175,18 @@ impl Lister<'_> {
 
     fn on_disk(&mut self, found: Found) -> Result<()> {
         let Found { path, full, kind, ignored } = found;
-        let role = match kind {
+        let claim = match kind {
             // Nobody can tell what a closed folder holds, so it counts when ours would.
-            FoundKind::Closed(_) => ["01-requirements.md", "issues.jsonl"]
-                .iter()
-                .find_map(|name| role(&path::child(&path, name), self.config))
-                .map(|_| Role::Included),
-            _ => role(&path, self.config),
+            FoundKind::Closed(_) => (FORMATS.iter().filter_map(|format| format.about().folder))
+                .find_map(|own| claim_of(&path::child(&path, own.sample), self.config))
+                .map(|_| formats::unnamed(Reason::Included)),
+            _ => claim_of(&path, self.config),
         };
-        let Some(role) = role else { return Ok(()) };
+        let Some(claim) = claim else { return Ok(()) };
         let path = RepoPath::from(path);
         let file = match (kind, self.workspace.git()) {
             (FoundKind::Link, _) => {
-                self.links.push((path, role));
+                self.links.push((path, claim));
                 return Ok(());
             }
             (FoundKind::Closed(cause), _) => File::Broken(cause),
@@ -167,20 +199,20 @@ impl Lister<'_> {
             }
             (FoundKind::File, Some(git)) => self.workspace.index()?.disk_file(git, &path, &full),
         };
-        self.snapshot.files.insert(path, (role, file));
+        self.snapshot.files.insert(path, (claim, file));
         Ok(())
     }
 
     fn finish(mut self) -> Result<Snapshot> {
-        for (path, role) in self.links {
+        for (path, claim) in self.links {
             if let Some((target, file)) = self.snapshot.origin.follow(self.workspace, &path)? {
                 // A second name for a document that is checked anyway would define it twice.
-                if role == Role::BeadsSetting || !self.snapshot.files.contains_key(&*target) {
-                    self.snapshot.files.insert(path, (role, file));
+                if claim.reason == Reason::Locator || !self.snapshot.files.contains_key(&*target) {
+                    self.snapshot.files.insert(path, (claim, file));
                 }
             }
         }
-        self.snapshot.find_exports(self.workspace, self.config)?;
+        self.snapshot.locate(self.workspace, self.config)?;
         Ok(self.snapshot)
     }
 }

@@ -1,5 +1,6 @@
-//! Every rule, and the functions that apply them.
+//! A folder for each format, and the one list of them.
 
+mod claims;
 pub mod convergence;
 pub mod kairos;
 pub mod review;
@@ -7,100 +8,42 @@ pub mod sequence;
 pub mod shared;
 pub mod trace;
 
-use crate::engine::policy;
+pub use claims::{PLACES, claim, folder_of, journalled, owner, unnamed};
+
 use crate::error::{Error, Result};
-use crate::formats::shared::{files, ids};
-use crate::model::finding::{Finding, Rule};
+use crate::model::claim::Kind;
+use crate::model::finding::{Finding, Raised};
+use crate::model::format::{About, Format};
+use crate::model::history::History;
 use crate::model::project::Project;
-use crate::stability::rules as stability;
+use crate::model::revisions::Context;
+use crate::model::rule::Rule;
 use crate::text::prose;
 
-/// In the order of the rule reference, under its headings.
-pub static GROUPS: &[(&str, &[&Rule])] = &[
-    (
-        "Any file",
-        &[
-            &files::UNREADABLE_FILE,
-            &files::CONFLICT_MARKER,
-            &files::TABLE_ROW_WIDTH,
-            &files::NOTHING_PARSED,
-            &stability::HISTORY_INCOMPLETE,
-            &policy::UNUSED_WAIVER,
-        ],
-    ),
-    (
-        "IDs",
-        &[
-            &ids::ID_DUPLICATE,
-            &stability::renumbered::ID_RENUMBERED,
-            &stability::ID_REUSED,
-            &stability::ID_COLLISION,
-            &stability::ID_REPURPOSED,
-            &ids::ID_DANGLING,
-            &kairos::rules::criteria::ID_MISSING,
-        ],
-    ),
-    (
-        "KAIROS",
-        &[
-            &kairos::rules::front_matter::KAIROS_FRONTMATTER,
-            &kairos::rules::tally::KAIROS_TALLY,
-            &kairos::rules::status::KAIROS_STATUS,
-            &kairos::rules::criteria::KAIROS_SECTION,
-            &kairos::rules::risks::KAIROS_RISK_TABLE,
-            &kairos::rules::criteria::KAIROS_SLICES,
-            &kairos::rules::coverage::KAIROS_COVERAGE,
-            &kairos::rules::summary::KAIROS_SUMMARY,
-            &kairos::rules::risks::KAIROS_DISPOSITION,
-            &kairos::rules::criteria::KAIROS_CRITERION_FORM,
-            &kairos::rules::folder::KAIROS_FOLDER,
-            &kairos::rules::folder::KAIROS_LEGACY,
-            &kairos::rules::ledgers::LEDGER_COLUMNS,
-            &kairos::rules::ledgers::LEDGER_LEGACY_COLUMNS,
-            &kairos::rules::ledgers::LEDGER_CATEGORY,
-            &kairos::rules::ledgers::LEDGER_STATUS,
-            &kairos::rules::ledgers::LEDGER_VERIFICATION,
-            &stability::ledgers::LEDGER_REWRITTEN,
-            &stability::ledgers::LEDGER_ROW_REMOVED,
-        ],
-    ),
-    (
-        "PRDs, TRDs and beads",
-        &[
-            &trace::rules::links::PRD_LINK_BROKEN,
-            &trace::rules::links::PRD_LINK_MOVED,
-            &trace::rules::links::PRD_LINK_AMBIGUOUS,
-            &trace::rules::links::PRD_LINK_MISSING,
-            &trace::rules::tasks::REQUIREMENT_UNCOVERED,
-            &trace::rules::tasks::TASK_UNTESTED,
-            &trace::rules::tasks::TASK_CYCLE,
-            &trace::rules::evidence::TASK_BEAD_MISMATCH,
-            &trace::rules::beads::BEAD_MALFORMED,
-            &trace::rules::beads::BEAD_DUPLICATE,
-            &trace::rules::beads::BEAD_TITLE,
-            &trace::rules::evidence::EVIDENCE_MISSING,
-            &trace::rules::evidence::EVIDENCE_UNKNOWN_ID,
-            &stability::stale::EVIDENCE_STALE,
-        ],
-    ),
-    ("Convergence", convergence::rules::RULES),
-    ("Review reports", review::rules::RULES),
-    ("Sequence stores", sequence::rules::RULES),
+/// A file is offered to them in this order, which is also that of their status tables.
+pub static FORMATS: &[&dyn Format] = &[
+    &shared::AnyFile,
+    &shared::AnyId,
+    &trace::Trace,
+    &kairos::Kairos,
+    &convergence::Convergence,
+    &review::Reviews,
+    &sequence::Sequences,
 ];
 
-/// The checks that need one revision only.
-static CHECKS: &[fn(&Project, &mut Vec<Finding>)] = &[
-    files::check,
-    kairos::rules::check,
-    stability::runs::check,
-    trace::rules::check,
-    convergence::rules::check,
-    review::rules::check,
-    sequence::rules::check,
-];
+/// In the order of the rule reference.
+pub fn chapters() -> Vec<&'static About> {
+    let mut chapters: Vec<_> = FORMATS.iter().map(|format| format.about()).collect();
+    chapters.sort_by_key(|about| about.chapter);
+    chapters
+}
 
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    GROUPS.iter().flat_map(|(_, rules)| rules.iter().copied())
+    chapters().into_iter().flat_map(|about| about.rules.iter().copied())
+}
+
+pub fn kinds() -> impl Iterator<Item = &'static Kind> {
+    FORMATS.iter().flat_map(|format| format.about().kinds.iter().copied())
 }
 
 pub fn find(name: &str) -> Result<&'static Rule> {
@@ -111,8 +54,61 @@ pub fn find(name: &str) -> Result<&'static Rule> {
     })
 }
 
-pub fn run(project: &Project) -> Vec<Finding> {
+/// The findings of the rules that need one revision only.
+pub fn check(project: &Project) -> Result<Vec<Finding>> {
     let mut findings = Vec::new();
-    CHECKS.iter().for_each(|check| check(project, &mut findings));
-    findings
+    for format in project.formats {
+        let first = findings.len();
+        format.check(project, &mut findings);
+        refuse_unlisted(format.about(), findings[first..].iter())?;
+    }
+    Ok(findings)
+}
+
+/// The findings of the rules that compare revisions.
+pub fn check_history(
+    cx: &Context,
+    history: &dyn History,
+    known: &mut [Raised],
+) -> Result<Vec<Raised>> {
+    let mut findings = Vec::new();
+    for format in cx.graph.project.formats {
+        let own = format.check_history(cx, history, known)?;
+        refuse_unlisted(format.about(), own.iter().map(|raised| &raised.finding))?;
+        findings.extend(own);
+    }
+    Ok(findings)
+}
+
+/// A rule that no list has could not be explained, configured or waived.
+fn refuse_unlisted<'a>(own: &About, mut found: impl Iterator<Item = &'a Finding>) -> Result<()> {
+    let shared = || FORMATS.iter().map(|format| format.about()).filter(|about| about.is_shared);
+    let is_listed = |rule: &Rule| {
+        own.borrows.contains(&rule)
+            || shared().chain([own]).any(|about| about.rules.contains(&rule))
+    };
+    match found.find(|finding| !is_listed(finding.rule)) {
+        Some(stray) => Err(Error::new(format!(
+            "`{}` is not a rule of {}, which is a fault in reqgate",
+            stray.rule.name, own.heading
+        ))),
+        None => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::source::Location;
+
+    #[test]
+    fn a_format_raises_only_its_own_and_the_shared_rules() {
+        let raises = |rule: &'static Rule| {
+            let finding = rule.at(Location::line_of(&"a.md".into(), 1), "");
+            refuse_unlisted(review::Reviews.about(), [&finding].into_iter()).is_ok()
+        };
+        assert!(raises(&review::rules::REVIEW_TABLE));
+        assert!(raises(&shared::ids::ID_DANGLING));
+        assert!(!raises(&sequence::rules::SEQUENCE_STORE));
+    }
 }

@@ -1,4 +1,4 @@
-//! The journal: the history of a git-ignored `.kairos/`.
+//! The journal: the history of a folder that git ignores.
 //!
 //! It is a bare repository under the worktree's git directory, with one branch whose tree mirrors
 //! the project's paths. Objects are written before the branch moves, and the branch moves by a
@@ -24,6 +24,7 @@ const VERSION: i64 = 1;
 
 pub struct Journal {
     folder: PathBuf,
+    holds: &'static str,
     /// `None` until something is recorded.
     recorded: Option<(Git, ObjectId)>,
     /// Makes a second run wait. The system releases it however this one ends.
@@ -39,7 +40,8 @@ impl Journal {
         Self::folder(git).symlink_metadata().is_ok()
     }
 
-    pub fn open(git: &Git) -> Result<Self> {
+    /// `holds` is the name of the folder whose history it keeps.
+    pub fn open(git: &Git, holds: &'static str) -> Result<Self> {
         let folder = Self::folder(git);
         // A read-only git directory can still be read, and `record` then says that it failed.
         let lock = folder.parent().and_then(|parent| {
@@ -48,7 +50,7 @@ impl Journal {
                 fs::File::options().create(true).append(true).open(parent.join("lock")).ok()?;
             file.lock().ok().map(|()| file)
         });
-        let mut journal = Self { folder, recorded: None, _lock: lock };
+        let mut journal = Self { folder, holds, recorded: None, _lock: lock };
         if Self::exists(git) {
             journal.recorded =
                 Some(read(&journal.folder).map_err(|error| journal.damaged(&error))?);
@@ -61,7 +63,7 @@ impl Journal {
         let cause =
             error.lines().next().unwrap_or_default().replace("is not in this clone", "is missing");
         Error::new(format!("the journal at {} cannot be read: {cause}", self.folder.display()))
-            .help("restore it, or move that folder away to start a new one; a git-ignored .kairos/ then loses its history")
+            .help(format_args!("restore it, or move that folder away to start a new one; a git-ignored {}/ then loses its history", self.holds))
     }
 
     /// Its repository, and its latest commit.

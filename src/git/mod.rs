@@ -18,4 +18,4 @@ pub use origin::Origin;
 pub use repository::{Commit, Git, short};
 pub use subprocess::hooks_folder;
 pub use tree::TreeEntry;
-pub use workspace::Workspace;
+pub use workspace::{CONFIG_FILE, Workspace};

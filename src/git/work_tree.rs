@@ -11,8 +11,6 @@ use super::index::Index;
 use crate::error::{Context, Result};
 use crate::text::path;
 
-pub const KAIROS: &str = ".kairos";
-
 pub struct Ignores<'a> {
     stack: gix::AttributeStack<'a>,
     index: &'a Index,
@@ -43,7 +41,7 @@ pub struct Found {
     pub path: String,
     pub full: PathBuf,
     pub kind: FoundKind,
-    /// Git ignores it, and it is listed only because it lies in `.kairos/`.
+    /// Git ignores it, and it is listed only because it lies in a folder that is always read.
     pub ignored: bool,
 }
 
@@ -60,13 +58,15 @@ fn relative(root: &Path, full: &Path) -> String {
 }
 
 /// The wanted files below `folder`. Links to folders are not followed, so there is no loop.
+/// A folder with the name `always` is listed even where git ignores it.
 pub fn walk(
     root: &Path,
     folder: &str,
+    always: Option<&str>,
     mut ignores: Option<&mut Ignores>,
     wanted: impl Fn(&str) -> bool,
 ) -> Vec<Found> {
-    let in_kairos = |path: &str| path.split('/').any(|name| name == KAIROS);
+    let is_kept = |path: &str| path.split('/').any(|name| Some(name) == always);
     let mut found = Vec::new();
     let mut entries = WalkDir::new(root.join(folder)).min_depth(1).into_iter();
     while let Some(entry) = entries.next() {
@@ -87,7 +87,7 @@ pub fn walk(
             let skipped = match &mut ignores {
                 _ if name == ".git" => true,
                 Some(ignores) => {
-                    (!in_kairos(&path) && ignores.hides_folder(&path))
+                    (!is_kept(&path) && ignores.hides_folder(&path))
                         || entry.path().join(".git").exists()
                 }
                 None => name == "node_modules",
@@ -97,7 +97,7 @@ pub fn walk(
             }
         } else if (file_type.is_file() || file_type.is_symlink()) && wanted(&path) {
             let ignored = ignores.as_mut().is_some_and(|ignores| ignores.hides_file(&path));
-            if !ignored || in_kairos(&path) {
+            if !ignored || is_kept(&path) {
                 let kind = if file_type.is_file() { FoundKind::File } else { FoundKind::Link };
                 found.push(Found { path, full: entry.into_path(), kind, ignored });
             }
@@ -106,9 +106,9 @@ pub fn walk(
     found
 }
 
-/// The `.kairos/` folders beside staged files, found without listing the whole work tree.
-pub fn kairos_folders(root: &Path, index: &Index) -> Vec<String> {
-    let candidates = index.folders().into_iter().map(|folder| path::child(&folder, KAIROS));
+/// The folders with this name beside staged files, found without listing the whole work tree.
+pub fn folders_named(name: &str, root: &Path, index: &Index) -> Vec<String> {
+    let candidates = index.folders().into_iter().map(|folder| path::child(&folder, name));
     let is_folder = |path: &String| root.join(path).symlink_metadata().is_ok_and(|m| m.is_dir());
     candidates.filter(is_folder).collect()
 }

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 
 use gix::index::entry::Mode;
 
+use super::Git;
 use super::index::Index;
-use super::work_tree::{Ignores, KAIROS};
-use super::{Git, Origin};
-use crate::engine::config::{self, Config};
+use super::work_tree::Ignores;
 use crate::error::{Context, Error, Result};
-use crate::text::{limits, path};
+use crate::text::path;
+
+pub const CONFIG_FILE: &str = ".reqgate.yaml";
 
 pub struct Workspace {
     pub root: PathBuf,
@@ -32,7 +33,7 @@ impl Workspace {
                 .canonicalize()
                 .context("cannot read the work tree")?,
             None => {
-                here.ancestors().find(|f| f.join(config::FILE).is_file()).unwrap_or(&here).into()
+                here.ancestors().find(|f| f.join(CONFIG_FILE).is_file()).unwrap_or(&here).into()
             }
         };
         let here =
@@ -66,10 +67,9 @@ impl Workspace {
         self.git().map(|git| Ignores::new(git, self.index()?)).transpose()
     }
 
-    /// Whether the ignore rules keep a `.kairos/` at the root out of commits.
-    pub fn ignores_kairos(&self) -> Result<bool> {
-        let probe = format!("{KAIROS}/feature_any/01-requirements.md");
-        Ok(self.ignores()?.is_some_and(|mut ignores| ignores.matches(&probe, Mode::FILE)))
+    /// Whether the ignore rules would keep a file at this path out of commits.
+    pub fn would_ignore(&self, path: &str) -> Result<bool> {
+        Ok(self.ignores()?.is_some_and(|mut ignores| ignores.matches(path, Mode::FILE)))
     }
 
     /// A path from the command line, as a path of the project. `None` when it lies outside.
@@ -82,16 +82,5 @@ impl Workspace {
         }
         let full = argument.canonicalize().unwrap_or_else(|_| argument.into());
         path::resolve("", &text(full.strip_prefix(&self.root).ok()?))
-    }
-
-    pub fn config(&self, origin: Origin) -> Result<Config> {
-        let Some(file) = origin.find(self, config::FILE)? else { return Ok(Config::default()) };
-        match file.read(self.git(), limits::DOCUMENT_BYTES) {
-            Ok(bytes) => Config::parse(bytes),
-            Err(super::ReadError::File(cause)) => {
-                Err(Error::new(format!("{}: {cause}", config::FILE)))
-            }
-            Err(super::ReadError::Repository(error)) => Err(error),
-        }
     }
 }

@@ -1,67 +1,10 @@
-//! What a rule is, and what it reports.
+//! What a rule reports.
 
 use std::fmt::Display;
 
+use crate::model::rule::Rule;
 use crate::text::source::Location;
 use crate::text::vocabulary::vocabulary;
-
-vocabulary! {
-    /// Worst first.
-    Severity { Critical = "critical", Major = "major", Nit = "nit" }
-}
-
-impl Severity {
-    pub fn blocks(self) -> bool {
-        self != Self::Nit
-    }
-}
-
-/// What a rule reads, which decides whether it applies to a project.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Topic {
-    Files,
-    Ids,
-    Stability,
-    Kairos,
-    LedgerHistory,
-    Evidence,
-    Trace,
-    Beads,
-    Convergence,
-    Review,
-    Sequences,
-}
-
-/// A rule's name and its page. `reqgate explain` and docs/rules.md are made from these.
-#[derive(Debug)]
-pub struct Rule {
-    pub name: &'static str,
-    pub severity: Severity,
-    pub topic: Topic,
-    pub summary: &'static str,
-    pub details: &'static str,
-    /// What `--fix` does about it.
-    pub fix: Option<&'static str>,
-    /// A text that the rule reports, and one that it passes.
-    pub example: [&'static str; 2],
-}
-
-impl Rule {
-    pub fn at(&'static self, at: Location, message: impl Into<String>) -> Finding {
-        Finding {
-            rule: self,
-            at,
-            message: message.into(),
-            ids: Vec::new(),
-            subject: String::new(),
-            label: None,
-            help: None,
-            related: Vec::new(),
-            fix: Vec::new(),
-            cap_at_nit: false,
-        }
-    }
-}
 
 #[derive(Debug, Clone)]
 pub struct Finding {
@@ -78,6 +21,32 @@ pub struct Finding {
     pub fix: Vec<Edit>,
     /// A later step of the workflow is expected to settle it, so it counts as a nit at most.
     pub cap_at_nit: bool,
+    pub effect: Option<Effect>,
+}
+
+/// What a fault does elsewhere. The findings that only follow from it are not reported.
+#[derive(Debug, Clone)]
+pub enum Effect {
+    /// Nothing else that is read from its file can be trusted.
+    OnFile,
+    /// This ID is gone, for whatever names it at or below the path.
+    LostId { id: String, within: String },
+    /// Its IDs moved, for whatever names them at or below the path, or in a related file.
+    MovedIds { within: String },
+}
+
+/// A finding, set against the bases.
+#[derive(Debug, Clone)]
+pub struct Raised {
+    pub finding: Finding,
+    /// No base has it.
+    pub is_new: bool,
+}
+
+impl Raised {
+    pub fn new(finding: Finding) -> Self {
+        Self { finding, is_new: true }
+    }
 }
 
 #[derive(Debug, Clone)]

@@ -1,40 +1,64 @@
-//! A snapshot, parsed: what the rules are given.
+//! The documents of one revision: what the rules are given.
 
+use std::any::Any;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::engine::exports::Exports;
-use crate::formats::trace::beads::Export;
-use crate::formats::trace::link::Link;
-use crate::model::document::{Body, Document};
+use super::document::{Document, Models};
+use super::format::Format;
 use crate::text::path::{self, RepoPath};
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Project {
-    pub documents: BTreeMap<RepoPath, Arc<Document>>,
-    pub exports: Exports,
-    /// Where each TRD's link leads.
-    pub links: BTreeMap<RepoPath, Link>,
+    pub formats: &'static [&'static dyn Format],
+    documents: BTreeMap<RepoPath, Arc<Document>>,
+    /// For each folder that a located document applies to, that document.
+    pub served: BTreeMap<String, RepoPath>,
+    /// For each document that is written from another, that other one.
+    pub sources: BTreeMap<RepoPath, RepoPath>,
+    /// What each format resolved between documents, in that format's own types.
+    pub models: Models,
 }
 
 impl Project {
+    pub fn new(formats: &'static [&'static dyn Format]) -> Self {
+        Self { formats, ..Self::default() }
+    }
+
+    pub fn add(&mut self, documents: impl IntoIterator<Item = Arc<Document>>) {
+        self.documents.extend(documents.into_iter().map(|found| (found.path().clone(), found)));
+    }
+
+    /// To be called once every document has been added.
+    pub fn linked(mut self) -> Self {
+        self.formats.iter().for_each(|format| format.link(&mut self));
+        self
+    }
+
     pub fn documents(&self) -> impl Iterator<Item = &Document> + Clone {
         self.documents.values().map(|document| &**document)
+    }
+
+    /// The documents that have a model of this type.
+    pub fn with<T: Any>(&self) -> impl Iterator<Item = (&Document, &T)> {
+        self.documents().filter_map(|document| Some((document, document.model()?)))
     }
 
     pub fn get(&self, path: &str) -> Option<&Document> {
         self.documents.get(path).map(|document| &**document)
     }
 
-    /// The nearest export above `path`, if it can be read.
-    pub fn export_for(&self, path: &str) -> Option<(&Document, &Export)> {
+    /// The located document of the nearest folder above `path` that has one.
+    pub fn serving(&self, path: &str) -> Option<&Document> {
         let mut folders =
             std::iter::successors(Some(path), |p| (!p.is_empty()).then(|| path::parent(p)));
-        let document = self.get(folders.find_map(|folder| self.exports.get(folder))?)?;
-        match &document.body {
-            Body::Beads(export) => Some((document, export)),
-            _ => None,
-        }
+        self.get(folders.find_map(|folder| self.served.get(folder))?)
+    }
+
+    /// The documents that are written from the one at `path`.
+    pub fn dependants<'a>(&'a self, path: &'a str) -> impl Iterator<Item = &'a Document> {
+        let own = self.sources.iter().filter(move |(_, source)| ***source == *path);
+        own.filter_map(|(dependant, _)| self.get(dependant))
     }
 
     /// Whether both were made from the very same parsed files.

@@ -1,30 +1,53 @@
-//! The IDs that must keep their meaning together: those of one document, or of one KAIROS feature.
-
-use std::sync::Arc;
+//! The IDs that must keep their meaning together: those of one document, or of one folder.
 
 use rustc_hash::FxHashSet;
 
-use crate::formats::kairos::{self, Feature};
-use crate::model::document::{Document, Kind};
+use crate::model::document::Document;
+use crate::model::finding::Finding;
 use crate::model::id::{Definition, Id, IdKind};
-use crate::model::project::Project;
-use crate::stability::wording::Wording;
-use crate::text::source::{Location, Source};
+use crate::model::wording::Wording;
+use crate::text::source::Location;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Item<'a> {
     pub definition: &'a Definition,
-    pub source: &'a Arc<Source>,
+    pub document: &'a Document,
 }
 
 pub struct Scope<'a> {
-    /// The document's path, or the feature's folder.
+    /// The document's path, or the folder.
     pub path: &'a str,
     pub documents: Vec<&'a Document>,
     pub items: Vec<Item<'a>>,
-    pub feature: Option<Feature<'a>>,
-    /// Kinds of ID whose file is damaged here, and rows that are. They are not compared.
-    blind: (Vec<IdKind>, Vec<&'a Id>),
+    pub is_folder: bool,
+    /// Otherwise it only keeps files together.
+    pub is_guarded: bool,
+    /// The other paths by which it is known in other revisions.
+    pub aliases: Vec<String>,
+    /// Each new criterion is numbered above the others, so a gap is an ID that was removed.
+    pub counts_upward: bool,
+    /// The texts of the criteria that lack an ID.
+    pub unnumbered: Vec<&'a str>,
+    /// How often its use cases have been numbered afresh.
+    pub restarts: usize,
+    /// Kinds of ID whose file is damaged here. They are not compared.
+    pub unreadable_kinds: Vec<IdKind>,
+    /// Nor are rows that are damaged.
+    pub unreadable_ids: Vec<&'a Id>,
+    /// Finds the changes that its format forbids, besides those to IDs.
+    pub rewrites: fn(&Revised) -> Vec<Finding>,
+}
+
+/// A scope, set against the same scope in a base.
+pub struct Revised<'a> {
+    pub head: &'a Scope<'a>,
+    pub base: &'a Scope<'a>,
+    /// What a message calls the base.
+    pub place: &'a str,
+    /// The IDs that a renumbering accounts for.
+    pub moved: &'a FxHashSet<&'a Id>,
+    /// Its earlier versions, newest first.
+    pub past: &'a [Scope<'a>],
 }
 
 impl<'a> Item<'a> {
@@ -41,7 +64,7 @@ impl<'a> Item<'a> {
     }
 
     pub fn at(self) -> Location {
-        self.source.at(self.definition.span)
+        self.document.source.at(self.definition.span)
     }
 
     pub fn wording(self) -> Wording {
@@ -55,80 +78,48 @@ impl<'a> Item<'a> {
 }
 
 pub fn items_of(document: &Document) -> impl Iterator<Item = Item<'_>> {
-    document
-        .definitions()
-        .into_iter()
-        .map(|definition| Item { definition, source: &document.source })
-}
-
-pub fn scopes(project: &Project) -> Vec<Scope<'_>> {
-    let documents =
-        project.documents().filter(|document| matches!(document.kind, Kind::Prd | Kind::Design));
-    let features = kairos::features(project.documents()).into_iter().filter(Feature::is_real);
-    documents.map(Scope::of_document).chain(features.map(Scope::of_feature)).collect()
+    document.definitions.iter().map(|definition| Item { definition, document })
 }
 
 impl<'a> Scope<'a> {
+    pub fn new(path: &'a str, documents: Vec<&'a Document>, items: Vec<Item<'a>>) -> Self {
+        Self {
+            path,
+            documents,
+            items,
+            is_folder: false,
+            is_guarded: true,
+            aliases: Vec::new(),
+            counts_upward: false,
+            unnumbered: Vec::new(),
+            restarts: 0,
+            unreadable_kinds: Vec::new(),
+            unreadable_ids: Vec::new(),
+            rewrites: |_| Vec::new(),
+        }
+    }
+
     /// The scope that these documents make up.
-    pub fn of(documents: impl IntoIterator<Item = &'a Document> + Clone) -> Option<Self> {
-        let feature = kairos::features(documents.clone()).pop().map(Self::of_feature);
-        feature.or_else(|| documents.into_iter().next().map(Self::of_document))
+    pub fn of(documents: impl IntoIterator<Item = &'a Document>) -> Option<Self> {
+        let documents: Vec<_> = documents.into_iter().collect();
+        let first = *documents.first()?;
+        first.kind.format.folders(&documents).pop().or_else(|| Some(Self::of_document(first)))
     }
 
     pub fn of_document(document: &'a Document) -> Self {
-        let blind = if document.is_readable() {
-            Vec::new()
-        } else {
-            vec![IdKind::Requirement, IdKind::Criterion]
-        };
-        let items = items_of(document).collect();
-        Self {
-            path: document.path(),
-            documents: vec![document],
-            items,
-            feature: None,
-            blind: (blind, Vec::new()),
+        let mut scope = Self::new(document.path(), vec![document], items_of(document).collect());
+        if !document.is_readable() {
+            scope.unreadable_kinds = vec![IdKind::Requirement, IdKind::Criterion];
         }
-    }
-
-    fn of_feature(feature: Feature<'a>) -> Self {
-        let current = feature.requirements().map(|(document, _)| document);
-        let mut items: Vec<_> = current.into_iter().flat_map(items_of).collect();
-        let mut known: FxHashSet<_> = items.iter().map(|item| item.id()).collect();
-        for (document, _) in feature.runs().into_iter().rev() {
-            items.extend(
-                items_of(document).filter(|item| {
-                    item.id().kind() == IdKind::Criterion && known.insert(item.id())
-                }),
-            );
-        }
-        let mut blind = (Vec::new(), Vec::new());
-        for (document, ledger) in feature.ledgers() {
-            items.extend(items_of(document));
-            blind.1.extend(
-                ledger.entries.iter().filter(|entry| !entry.is_readable).map(|entry| entry.id()),
-            );
-        }
-        for (place, _) in feature.documents.iter().filter(|(_, document)| !document.is_readable()) {
-            match place.file {
-                kairos::FileKind::Ledger(ledger) => blind.0.push(ledger.id_kind()),
-                kairos::FileKind::Artifact(kairos::Phase::Requirements, _) => {
-                    blind.0.extend([IdKind::Criterion, IdKind::UseCase])
-                }
-                _ => {}
-            }
-        }
-        let documents = feature.documents.iter().map(|found| found.1).collect();
-        Self { path: feature.folder, documents, items, feature: Some(feature), blind }
+        scope
     }
 
     /// Whether what this scope says of `id` can be set against what `other` says.
     pub fn is_comparable(&self, other: &Scope, id: &Id) -> bool {
-        let runs = |scope: &Scope| scope.feature.as_ref().map(Feature::archived_runs);
-        // Each run has its own use cases.
-        let restarted = id.kind() == IdKind::UseCase && runs(self) != runs(other);
-        let sees =
-            |scope: &Scope| !scope.blind.0.contains(&id.kind()) && !scope.blind.1.contains(&id);
+        let restarted = id.kind() == IdKind::UseCase && self.restarts != other.restarts;
+        let sees = |scope: &Scope| {
+            !scope.unreadable_kinds.contains(&id.kind()) && !scope.unreadable_ids.contains(&id)
+        };
         !restarted && sees(self) && sees(other)
     }
 

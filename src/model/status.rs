@@ -1,30 +1,70 @@
-//! A status table in the one shape that every renderer takes.
+//! The status of one document or folder, in the one shape that every format gives.
 
-use serde::{Deserialize, Serialize};
+use super::id::Id;
+use crate::text::source::Location;
 
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Sheet {
+pub struct StatusTable {
     /// What it is the status of: `Requirements`, `Feature`.
-    pub topic: String,
+    pub topic: &'static str,
     pub name: String,
-    /// The files or folders that it is drawn from.
+    /// The files or folders that it is drawn from. The first identifies it in another revision.
     pub paths: Vec<String>,
     pub notes: Vec<String>,
     pub grids: Vec<Grid>,
     pub summary: String,
     /// It has nothing to say, so among many it is only named.
     pub is_blank: bool,
+    /// Something could not be read, so rows may be missing.
+    pub is_incomplete: bool,
+    pub standings: Vec<Standing>,
+    /// Whether a name from the command line means this table.
+    pub is_called: fn(&StatusTable, &str) -> bool,
+    /// Its entry in the JSON of `status`.
+    pub data: Box<dyn erased_serde::Serialize>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Grid {
-    pub columns: Vec<String>,
-    pub rows: Vec<Vec<String>>,
+    pub columns: Vec<Column>,
+    pub rows: Vec<Vec<Cell>>,
 }
 
-impl Sheet {
-    pub fn new(topic: &str, name: &str, summary: String) -> Self {
-        Self { topic: topic.into(), name: name.into(), summary, ..Self::default() }
+pub struct Column {
+    pub name: &'static str,
+    /// How many characters to show where room is short.
+    pub width: Option<usize>,
+}
+
+pub struct Cell {
+    pub text: String,
+    /// Where that text is written.
+    pub at: Option<Location>,
+}
+
+/// The status of one ID.
+pub struct Standing {
+    pub id: Id,
+    pub description: String,
+    pub state: String,
+    pub is_satisfied: bool,
+}
+
+impl StatusTable {
+    pub fn new(topic: &'static str, name: &str, summary: String) -> Self {
+        Self {
+            topic,
+            name: name.into(),
+            paths: Vec::new(),
+            notes: Vec::new(),
+            grids: Vec::new(),
+            summary,
+            is_blank: false,
+            is_incomplete: false,
+            standings: Vec::new(),
+            is_called: |table, name| {
+                crate::text::path::stem(&table.name).eq_ignore_ascii_case(name)
+            },
+            data: Box::new(()),
+        }
     }
 
     pub fn from<T: ToString>(mut self, paths: impl IntoIterator<Item = T>) -> Self {
@@ -37,16 +77,39 @@ impl Sheet {
         self
     }
 
-    /// Adds a table, unless it has no rows.
-    pub fn with<const N: usize>(
-        mut self,
-        columns: [&str; N],
+    /// Adds a grid, unless it has no rows.
+    pub fn with(mut self, grid: Grid) -> Self {
+        self.grids.extend((!grid.rows.is_empty()).then_some(grid));
+        self
+    }
+
+    pub fn holding(self, data: impl serde::Serialize + 'static) -> Self {
+        Self { data: Box::new(data), ..self }
+    }
+}
+
+impl Grid {
+    pub fn new<const N: usize>(
+        columns: [&'static str; N],
         rows: impl IntoIterator<Item = [String; N]>,
     ) -> Self {
-        let rows: Vec<_> = rows.into_iter().map(Vec::from).collect();
-        if !rows.is_empty() {
-            self.grids.push(Grid { columns: columns.map(String::from).into(), rows });
+        let row = |texts: [String; N]| texts.map(|text| Cell { text, at: None }).into();
+        Self {
+            columns: columns.map(|name| Column { name, width: None }).into(),
+            rows: rows.into_iter().map(row).collect(),
         }
+    }
+
+    pub fn narrow(mut self, name: &str, width: usize) -> Self {
+        let named = self.columns.iter_mut().filter(|column| column.name == name);
+        named.for_each(|column| column.width = Some(width));
+        self
+    }
+
+    /// Says where the first cell of each row is written.
+    pub fn located(mut self, places: impl IntoIterator<Item = Option<Location>>) -> Self {
+        let firsts = self.rows.iter_mut().filter_map(|row| row.first_mut());
+        firsts.zip(places).for_each(|(cell, at)| cell.at = at);
         self
     }
 }

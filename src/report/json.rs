@@ -4,9 +4,10 @@ use serde::Serialize;
 
 use crate::engine::check::{Check, Run, Summary};
 use crate::engine::policy::Judged;
-use crate::model::document::{Document, Kind};
-use crate::model::finding::{Severity, Verdict};
+use crate::model::document::Document;
+use crate::model::finding::Verdict;
 use crate::model::id::Id;
+use crate::model::rule::Severity;
 
 const SCHEMA: u32 = 1;
 
@@ -64,7 +65,7 @@ struct RelatedEntry<'a> {
 #[derive(Serialize)]
 struct DocumentEntry<'a> {
     path: &'a str,
-    kind: Kind,
+    kind: &'static str,
     ids: Vec<&'a Id>,
     prd: Option<&'a str>,
 }
@@ -109,8 +110,8 @@ fn document<'a>(run: &'a Run, document: &'a Document) -> DocumentEntry<'a> {
     let mut seen = rustc_hash::FxHashSet::default();
     DocumentEntry {
         path: document.path(),
-        kind: document.kind,
-        ids: document.ids().into_iter().map(|(id, _)| id).filter(|id| seen.insert(*id)).collect(),
-        prd: run.head.links.get(document.path()).and_then(|link| link.prd()).map(|prd| &**prd),
+        kind: document.kind.name,
+        ids: document.ids.iter().map(|mention| &mention.id).filter(|id| seen.insert(*id)).collect(),
+        prd: run.head.sources.get(document.path()).map(|prd| &**prd),
     }
 }

@@ -4,8 +4,8 @@ use super::escape::{cell, code, prose};
 use super::sheets;
 use crate::engine::check::{Outcome, Report};
 use crate::engine::policy::Judged;
-use crate::model::finding::Severity;
-use crate::model::status::Sheet;
+use crate::model::rule::Severity;
+use crate::report::sheet::Sheet;
 
 /// `--strict` makes a nit fail, and a report in which only nits fail would contradict its verdict.
 fn weight(judged: &Judged) -> Option<Severity> {

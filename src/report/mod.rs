@@ -11,6 +11,7 @@ pub mod markdown;
 pub mod public;
 pub mod reference;
 pub mod sarif;
+pub mod sheet;
 pub mod sheets;
 pub mod text;
 

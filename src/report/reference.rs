@@ -1,7 +1,8 @@
 //! The rule reference: one rule's page, the list of rules, and docs/rules.md.
 
-use crate::formats::GROUPS;
-use crate::model::finding::Rule;
+use crate::formats;
+use crate::model::format::About;
+use crate::model::rule::Rule;
 
 pub fn page(rule: &Rule) -> String {
     let fix = rule.fix.map(|fix| format!(" `--fix` {fix}.")).unwrap_or_default();
@@ -18,7 +19,7 @@ pub fn page(rule: &Rule) -> String {
 
 pub fn list() -> String {
     let line = |rule: &&Rule| format!("  {:<27}{:<10}{}\n", rule.name, rule.severity, rule.summary);
-    let groups = GROUPS.iter().map(|(heading, rules)| {
+    let groups = formats::chapters().into_iter().map(|About { heading, rules, .. }| {
         format!("{heading}\n{}", rules.iter().map(line).collect::<String>())
     });
     crate::text::prose::join(groups, "\n")
@@ -30,14 +31,14 @@ pub fn manual() -> String {
          `critical` and `major` findings block, and a `nit` informs. [Configuration](configuration.md) can \
          change that.\n\n| Rule | Severity | Fix | Reports |\n|---|---|---|---|\n",
     );
-    for rule in crate::formats::rules() {
+    for rule in formats::rules() {
         let fix = if rule.fix.is_some() { "yes" } else { "" };
         out += &format!(
             "| [{0}](#{0}) | {1} | {fix} | {2} |\n",
             rule.name, rule.severity, rule.summary
         );
     }
-    for (heading, rules) in GROUPS {
+    for About { heading, rules, .. } in formats::chapters() {
         out += &format!("\n## {heading}\n");
         rules.iter().for_each(|rule| out += &format!("\n{}", page(rule)));
     }

@@ -6,7 +6,7 @@ use super::{json, public, reference};
 use crate::engine::check::Report;
 use crate::engine::policy::Judged;
 use crate::formats;
-use crate::model::finding::{Rule, Severity};
+use crate::model::rule::{Rule, Severity};
 use crate::text::path;
 use crate::text::prose::shorten;
 use crate::text::source::Location;

@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::escape::{cell, code, prose, terminal};
-use crate::model::status::{Grid, Sheet};
+use crate::report::sheet::{Grid, Sheet};
 use crate::text::prose::{count, join, list};
 
 /// Among many, sheets with no rows share one line.

@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::pairing::Comparison;
+use crate::model::graph::Graph;
 use crate::model::id::Id;
 use crate::model::project::Project;
 use crate::model::revisions::Base;
-use crate::model::scope::{Item, Scope, scopes};
+use crate::model::scope::{Item, Scope};
 use crate::text::path::RepoPath;
 
 #[derive(Debug, Clone)]
@@ -43,7 +44,7 @@ fn compare(old: Option<&Scope>, new: Option<&Scope>) -> Vec<Change> {
         .chain(moved)
         .chain(pairing.removed.iter().map(|&o| (old[o], ChangeKind::Removed)));
     all.map(|(item, kind)| Change {
-        path: item.source.path.clone(),
+        path: item.document.path().clone(),
         id: item.id().clone(),
         kind,
         text: item.text().into(),
@@ -53,10 +54,11 @@ fn compare(old: Option<&Scope>, new: Option<&Scope>) -> Vec<Change> {
 
 /// The IDs that were added, reworded, moved and removed since `base`.
 pub fn changes(base: &Base, head: &Project) -> Vec<Change> {
+    let (before, now) = (Graph::of(&base.project), Graph::of(head));
     let mut earlier: BTreeMap<_, _> =
-        scopes(&base.project).into_iter().map(|scope| (scope.path, scope)).collect();
+        before.scopes.into_iter().map(|scope| (scope.path, scope)).collect();
     let mut changes = Vec::new();
-    for scope in scopes(head) {
+    for scope in now.scopes {
         changes.extend(compare(
             earlier.remove(&*base.moves.earlier(scope.path)).as_ref(),
             Some(&scope),

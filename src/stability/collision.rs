@@ -5,14 +5,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pairing::Comparison;
 use super::rules;
-use super::scope_check::{BaseScope, Stability};
+use super::scope_check::Stability;
 use super::similarity::{SAME, Weights};
-use crate::engine::history::{Archive, Gap, Versions};
 use crate::error::Result;
 use crate::git::Reach;
 use crate::model::finding::Finding;
+use crate::model::history::{Gap, History, Versions};
 use crate::model::id::{FreeIds, Id};
-use crate::model::revisions::Lineage;
+use crate::model::revisions::{BaseScope, Lineage};
 use crate::model::scope::{Item, Scope};
 
 /// What two lines have done to a scope since they parted.
@@ -31,7 +31,7 @@ pub struct Collision<'a> {
 impl Fork {
     /// `paths` are those that the scope may have on either side.
     fn read(
-        archive: &Archive,
+        history: &dyn History,
         paths: &[&str],
         ours: &[ObjectId],
         theirs: ObjectId,
@@ -42,7 +42,7 @@ impl Fork {
             let mut past = Versions::default();
             for (index, path) in paths.iter().enumerate() {
                 if !paths[..index].contains(path) {
-                    past.extend(archive.committed(path, tips, reach)?);
+                    past.extend(history.committed(path, tips, reach)?);
                 }
             }
             Ok(past)
@@ -100,24 +100,20 @@ impl Stability<'_> {
         items: &[Item<'a>],
     ) -> Result<FxHashSet<&'a Id>> {
         let mut claimed = FxHashSet::default();
-        let (Some(git), Some(commit), false) =
-            (self.archive.git(), before.commit, items.is_empty())
-        else {
-            return Ok(claimed);
-        };
+        let Some(commit) = before.commit.filter(|_| !items.is_empty()) else { return Ok(claimed) };
         let own: FxHashMap<_, _> = items.iter().map(|item| (item.id(), *item)).collect();
         let at_tip = |tip| Reach { commit: Some(tip), ..Reach::default() };
-        for tip in git.branch_tips()?.into_iter().filter(|&tip| tip != commit) {
-            let there = self.archive.committed(before.scope.path, &[tip], at_tip(tip))?;
+        for tip in self.history.branch_tips()?.into_iter().filter(|&tip| tip != commit) {
+            let there = self.history.committed(before.scope.path, &[tip], at_tip(tip))?;
             let is_other =
                 |other: &Item| own.get(other.id()).is_some_and(|item| !item.is_written_as(*other));
             let differs = |(_, scope): &(_, Scope)| scope.items.iter().any(is_other);
             if there.scopes().iter().any(differs)
-                && let Ok(Some(base)) = git.merge_base(commit, tip)
+                && let Some(base) = self.history.merge_base(commit, tip)
                 && base != tip
                 && base != commit
             {
-                let fork = Fork::read(self.archive, &[before.scope.path], &[commit], tip, base)?;
+                let fork = Fork::read(self.history, &[before.scope.path], &[commit], tip, base)?;
                 let found = fork.collisions(items);
                 claimed.extend(
                     items
@@ -138,7 +134,7 @@ impl Stability<'_> {
         used: &mut Vec<Id>,
         gap: &mut Option<Gap>,
     ) -> Result<Vec<Finding>> {
-        let (Some(git), head) = (self.archive.git(), self.head) else { return Ok(Vec::new()) };
+        let head = self.head;
         let Lineage { own, target, bases, merged } = self.lineage;
         let paths: Vec<_> =
             base_scopes.iter().map(|before| before.scope.path).chain([head.path]).collect();
@@ -155,16 +151,16 @@ impl Stability<'_> {
                 if target.is_none_or(|target| target == one || target == other) =>
             {
                 let (ours, theirs) = if *target == Some(one) { (other, one) } else { (one, other) };
-                (vec![ours], theirs, git.merge_base(one, other).ok().flatten())
+                (vec![ours], theirs, self.history.merge_base(one, other))
             }
             (_, Some(target), &[base]) if base != *target => (own.clone(), *target, Some(base)),
             _ => return Ok(Vec::new()),
         };
         let Some(base) = base else {
-            *gap = gap.or(git.is_shallow().then_some(Gap::Shallow));
+            *gap = gap.or(self.history.is_shallow().then_some(Gap::Shallow));
             return Ok(Vec::new());
         };
-        let fork = Fork::read(self.archive, &paths, &ours, theirs, base)?;
+        let fork = Fork::read(self.history, &paths, &ours, theirs, base)?;
         *gap = gap.or(fork.ours.gap).or(fork.theirs.gap);
         used.extend(fork.ids());
         let mut numbering = FreeIds::of(used.iter().chain(head.ids()));

@@ -4,9 +4,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pairing::Comparison;
 use super::similarity::{CLOSE, CONTAINED, HALF_CONTAINED, Profile, REWORDED, SAME, UNRELATED};
-use super::wording::{Language, Wording};
 use crate::model::id::{Id, IdKind};
 use crate::model::scope::Item;
+use crate::model::wording::{Language, Wording};
 
 /// A text that an ID once had.
 #[derive(Clone)]
@@ -163,7 +163,7 @@ pub struct Judge<'j, 'a> {
     pub base: &'j str,
     /// Old items whose ID another branch also added.
     pub colliding: &'j FxHashSet<&'a Id>,
-    /// The scope is a KAIROS feature, where each new criterion is numbered above the others.
+    /// Each new criterion is numbered above the others.
     pub counts_upward: bool,
 }
 

@@ -3,9 +3,9 @@
 use gix::ObjectId;
 
 use super::pairing::Comparison;
-use crate::engine::history::{Archive, Gap, Versions};
 use crate::error::Result;
 use crate::git::Reach;
+use crate::model::history::{Gap, History, Versions};
 use crate::model::id::{Id, IdKind};
 use crate::model::scope::{Item, Scope};
 use crate::text::path;
@@ -23,15 +23,15 @@ pub struct Event {
 
 impl IdLog {
     /// Of the history that leads to `tips`. `path` is the scope's there.
-    pub fn read(archive: &Archive, path: &str, tips: &[ObjectId]) -> Result<Self> {
+    pub fn read(history: &dyn History, path: &str, tips: &[ObjectId]) -> Result<Self> {
         Ok(Self {
-            past: archive.past(path, tips, Reach { past_absence: true, ..Reach::default() })?,
+            past: history.versions(path, tips, Reach { past_absence: true, ..Reach::default() })?,
         })
     }
 
     /// Adds every other branch, where the scope may still have one of its older paths.
-    pub fn with_branches(mut self, archive: &Archive, path: &str) -> Result<Self> {
-        let tips = archive.git().map(|git| git.branch_tips()).transpose()?.unwrap_or_default();
+    pub fn with_branches(mut self, history: &dyn History, path: &str) -> Result<Self> {
+        let tips = history.branch_tips()?;
         let mut paths: Vec<String> = self
             .past
             .scopes()
@@ -42,7 +42,7 @@ impl IdLog {
         paths.sort();
         paths.dedup();
         for path in paths {
-            self.past.extend(archive.committed(
+            self.past.extend(history.committed(
                 &path,
                 &tips,
                 Reach { past_absence: true, ..Reach::default() },
@@ -65,11 +65,8 @@ impl IdLog {
             past.iter().map(|(_, scope)| scope).chain([head]).flat_map(|scope| &scope.documents);
         let ids = documents.flat_map(|document| {
             let own = path::file_name(document.path()) == path::file_name(file);
-            document
-                .ids()
-                .into_iter()
-                .filter(move |(id, _)| own || id.kind() != IdKind::Row)
-                .map(|(id, _)| id.clone())
+            let ids = document.ids.iter().map(|mention| mention.id.clone());
+            ids.filter(move |id| own || id.kind() != IdKind::Row)
         });
         ids.collect()
     }

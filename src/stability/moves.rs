@@ -1,14 +1,16 @@
 //! Following documents from one revision to another, through moves and edits.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use crate::formats::kairos::{self, Feature};
-use crate::model::document::{Document, Kind};
+use crate::model::claim::{Ids, Kind};
+use crate::model::document::Document;
+use crate::model::graph;
 use crate::model::project::Project;
+use crate::model::revisions::Moves;
+use crate::model::scope::Scope;
 use crate::text::path;
 
 /// Two documents are one when their overlap, with what their names add, reaches this.
@@ -18,14 +20,10 @@ const KEPT_NAME_NEARBY: f64 = SAME_DOCUMENT;
 /// Elsewhere, the name needs some overlap beside it.
 const KEPT_NAME: f64 = 0.35;
 
-/// For each file or folder that moved, the path that it had before.
-#[derive(Debug, Default)]
-pub struct Moves(BTreeMap<String, String>);
-
 /// A document, or a folder of them, that one revision has and the other lacks.
 pub struct Candidate {
     path: String,
-    kind: Kind,
+    kind: Option<&'static Kind>,
     /// Names that settle the matter when two candidates share one.
     names: Vec<String>,
     /// Its pairs of adjacent words. Unlike its lines, these survive rewrapping and renumbering.
@@ -45,21 +43,16 @@ fn overlap(a: &FxHashSet<u64>, b: &FxHashSet<u64>) -> f64 {
 }
 
 impl Candidate {
-    fn new<'a>(
-        path: &str,
-        names: Vec<String>,
-        documents: impl IntoIterator<Item = &'a Document>,
-    ) -> Self {
+    fn new(path: &str, names: Vec<String>, documents: &[&Document]) -> Self {
         let (wording, definitions) = Default::default();
-        let mut candidate =
-            Self { path: path.into(), kind: Kind::Kairos, names, wording, definitions };
+        let kind = documents.first().map(|document| document.kind);
+        let mut candidate = Self { path: path.into(), kind, names, wording, definitions };
         for document in documents {
-            candidate.kind = document.kind;
             candidate.names.extend(
                 document.content.filter(|_| **document.path() == *path).map(|id| id.to_string()),
             );
             word_pairs(&document.source.text, &mut candidate.wording);
-            for definition in document.definitions() {
+            for definition in &document.definitions {
                 word_pairs(&definition.text, &mut candidate.definitions);
             }
         }
@@ -67,11 +60,11 @@ impl Candidate {
     }
 
     pub fn of(document: &Document) -> Self {
-        Self::new(document.path(), Vec::new(), [document])
+        Self::new(document.path(), Vec::new(), &[document])
     }
 
-    pub fn of_feature(feature: &Feature) -> Self {
-        Self::new(feature.folder, feature.aliases(), feature.documents.iter().map(|found| found.1))
+    pub fn of_folder(scope: &Scope) -> Self {
+        Self::new(scope.path, scope.aliases.clone(), &scope.documents)
     }
 
     /// How surely the two are one document. `None` when they are not.
@@ -96,69 +89,52 @@ impl Candidate {
     }
 }
 
-impl Moves {
-    pub fn between(base: &Project, head: &Project) -> Self {
-        let only_in = |one: &Project, other: &Project| -> Vec<Candidate> {
-            let documents =
-                one.documents().filter(|d| d.kind != Kind::Kairos && other.get(d.path()).is_none());
-            let folders: FxHashSet<_> =
-                kairos::features(other.documents()).iter().map(|f| f.folder).collect();
-            let features = kairos::features(one.documents());
-            let features = features.iter().filter(|feature| !folders.contains(feature.folder));
-            documents.map(Candidate::of).chain(features.map(Candidate::of_feature)).collect()
-        };
-        let removed = only_in(base, head);
-        if removed.is_empty() {
-            Self::default()
-        } else {
-            Self::pair(&removed, &only_in(head, base))
-        }
-    }
+pub fn between(base: &Project, head: &Project) -> Moves {
+    let only_in = |one: &Project, other: &Project| -> Vec<Candidate> {
+        let alone = one.documents().filter(|document| document.kind.ids != Ids::StableInFolder);
+        let documents = alone.filter(|document| other.get(document.path()).is_none());
+        let kept: FxHashSet<_> = graph::folders(other).iter().map(|scope| scope.path).collect();
+        let folders = graph::folders(one);
+        let folders = folders.iter().filter(|scope| !kept.contains(scope.path));
+        documents.map(Candidate::of).chain(folders.map(Candidate::of_folder)).collect()
+    };
+    let removed = only_in(base, head);
+    if removed.is_empty() { Moves::default() } else { pair(&removed, &only_in(head, base)) }
+}
 
-    /// Pairs them one to one, surest first.
-    pub fn pair(removed: &[Candidate], added: &[Candidate]) -> Self {
-        /// When a whole tree moves, comparing every pair would take too long, and names settle it.
-        const MOST_PAIRS: usize = 10_000;
-        let mut by_name: FxHashMap<&str, Vec<&Candidate>> = FxHashMap::default();
-        let names = |c: &Candidate| -> Vec<String> {
-            c.names.iter().cloned().chain([path::file_name(&c.path).into()]).collect()
+/// Pairs them one to one, surest first.
+pub fn pair(removed: &[Candidate], added: &[Candidate]) -> Moves {
+    /// When a whole tree moves, comparing every pair would take too long, and names settle it.
+    const MOST_PAIRS: usize = 10_000;
+    let mut by_name: FxHashMap<&str, Vec<&Candidate>> = FxHashMap::default();
+    let names = |c: &Candidate| -> Vec<String> {
+        c.names.iter().cloned().chain([path::file_name(&c.path).into()]).collect()
+    };
+    let removed_names: Vec<_> = removed.iter().map(names).collect();
+    for (old, names) in removed.iter().zip(&removed_names) {
+        names.iter().for_each(|name| by_name.entry(name).or_default().push(old));
+    }
+    let mut pairs = Vec::new();
+    for new in added {
+        let rivals: Vec<_> = match removed.len() * added.len() {
+            ..=MOST_PAIRS => removed.iter().collect(),
+            _ => names(new)
+                .iter()
+                .filter_map(|name| by_name.get(name.as_str()))
+                .flat_map(|found| found.iter().take(16))
+                .copied()
+                .collect(),
         };
-        let removed_names: Vec<_> = removed.iter().map(names).collect();
-        for (old, names) in removed.iter().zip(&removed_names) {
-            names.iter().for_each(|name| by_name.entry(name).or_default().push(old));
-        }
-        let mut pairs = Vec::new();
-        for new in added {
-            let rivals: Vec<_> = match removed.len() * added.len() {
-                ..=MOST_PAIRS => removed.iter().collect(),
-                _ => names(new)
-                    .iter()
-                    .filter_map(|name| by_name.get(name.as_str()))
-                    .flat_map(|found| found.iter().take(16))
-                    .copied()
-                    .collect(),
-            };
-            pairs.extend(
-                rivals
-                    .into_iter()
-                    .filter_map(|old| Some((new.likeness(old)?, &new.path, &old.path))),
-            );
-        }
-        pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let (mut moves, mut taken) = (BTreeMap::new(), FxHashSet::default());
-        for (_, new, old) in pairs {
-            if !moves.contains_key(new) && taken.insert(old) {
-                moves.insert(new.clone(), old.clone());
-            }
-        }
-        Self(moves)
+        pairs.extend(
+            rivals.into_iter().filter_map(|old| Some((new.likeness(old)?, &new.path, &old.path))),
+        );
     }
-
-    /// The path that `path` had before.
-    pub fn earlier<'a>(&self, path: &'a str) -> Cow<'a, str> {
-        let mut ends = path.match_indices('/').map(|(slash, _)| slash).chain([path.len()]);
-        let moved =
-            ends.find_map(|end| Some(format!("{}{}", self.0.get(&path[..end])?, &path[end..])));
-        moved.map_or(Cow::Borrowed(path), Cow::Owned)
+    pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let (mut moves, mut taken) = (BTreeMap::new(), FxHashSet::default());
+    for (_, new, old) in pairs {
+        if !moves.contains_key(new) && taken.insert(old) {
+            moves.insert(new.clone(), old.clone());
+        }
     }
+    Moves(moves)
 }

@@ -5,9 +5,9 @@ use std::collections::VecDeque;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::similarity::{CLOSE, Profile, SAME, Weights};
-use super::wording::Word;
 use crate::model::id::Id;
 use crate::model::scope::Item;
+use crate::model::wording::Word;
 
 /// Indices are into the two lists that were compared.
 #[derive(Debug, Default)]
@@ -65,7 +65,7 @@ impl<'a> Comparison<'a> {
     }
 
     /// Any other text, weighed as those of this comparison are.
-    pub fn profile(&self, wording: super::wording::Wording) -> Profile {
+    pub fn profile(&self, wording: crate::model::wording::Wording) -> Profile {
         self.weights.profile(wording)
     }
 

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 
-use super::citations::{Cited, MAPPING};
-use crate::model::id::{Id, IdKind, STANDARD};
+use crate::model::graph::Cited;
+use crate::model::id::{Id, IdScheme};
 use crate::model::scope::Item;
 use crate::text::markdown::Text;
 use crate::text::source::{Source, Span};
@@ -30,23 +30,29 @@ pub struct Response<'a> {
 
 impl<'a> Response<'a> {
     /// Each of `moves` is an item as it was, and as it is.
-    pub fn of(before: &'a [Cited], now: &[Cited], moves: &[(Item<'a>, Item<'a>)]) -> Self {
+    pub fn of(
+        scheme: &IdScheme,
+        before: &'a [Cited],
+        now: &[Cited],
+        moves: &[(Item<'a>, Item<'a>)],
+    ) -> Self {
         let keys = |all| Iterator::map(all, key).collect::<BTreeSet<_>>();
         let keys_now = keys(now.iter());
         let moved: BTreeMap<_, _> =
             moves.iter().map(|(from, to)| (from.id(), (*from, *to))).collect();
         let mut elsewhere = BTreeMap::new();
-        for cited in before.iter().filter(|cited| !cited.in_bead) {
+        for cited in before.iter().filter(|cited| cited.is_editable) {
             let vote = if keys_now.contains(&key(cited)) { -1 } else { 1 };
             let bounds = cited.citation.bounds();
             for (&id, (from, _)) in moved.range::<&Id, _>(*bounds.start()..=*bounds.end()) {
-                if from.source.path != *cited.at.path() {
+                if *from.document.path() != *cited.at.path() {
                     *elsewhere.entry(id).or_default() += vote;
                 }
             }
         }
-        let in_its_file =
-            moves.first().is_some_and(|(from, to)| lines_followed(from.source, to.source, &moved));
+        let in_its_file = moves.first().is_some_and(|(from, to)| {
+            lines_followed(scheme, &from.document.source, &to.document.source, &moved)
+        });
         let overall = elsewhere.values().sum();
         Self {
             overall,
@@ -68,19 +74,16 @@ impl<'a> Response<'a> {
 
 /// Who cites what, wherever that stands.
 fn key(cited: &Cited) -> (&str, Vec<&Id>) {
-    let source = &cited.at.source;
-    let by = match cited.by.as_str() {
-        // A criterion's own tag goes by its ID, which may be the very thing that moved.
-        _ if cited.citation.first.id.kind() == IdKind::UseCase => "",
-        // Its rows have no names.
-        MAPPING => source.slice(source.line_at(cited.at.span.start)).trim(),
-        by => by,
-    };
-    (by, cited.citation.ends().map(|end| &end.id).collect())
+    (&cited.anchor, cited.citation.ends().map(|end| &end.id).collect())
 }
 
 /// Whether more of the lines that mentioned the moved IDs now stand renumbered than stand as they were.
-fn lines_followed(before: &Source, now: &Source, moved: &BTreeMap<&Id, (Item, Item)>) -> bool {
+fn lines_followed(
+    scheme: &IdScheme,
+    before: &Source,
+    now: &Source,
+    moved: &BTreeMap<&Id, (Item, Item)>,
+) -> bool {
     let lines: FxHashSet<_> = now.text.lines().collect();
     let defining: FxHashSet<_> =
         moved.values().map(|(from, _)| before.line_at(from.definition.span.start).start).collect();
@@ -90,7 +93,7 @@ fn lines_followed(before: &Source, now: &Source, moved: &BTreeMap<&Id, (Item, It
     {
         let text = Text::verbatim(line, 0);
         let (mut renumbered, mut copied) = (String::new(), 0);
-        for mention in STANDARD.mentions(&text, &text) {
+        for mention in scheme.mentions(&text, &text) {
             if let Some(((_, to), gap)) =
                 moved.get(&mention.id).zip(line.get(copied..mention.span.start))
             {

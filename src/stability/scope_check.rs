@@ -1,35 +1,24 @@
 //! Checking one scope against its bases. This is where history is asked for, and only when needed.
 
-use gix::ObjectId;
 use rustc_hash::FxHashSet;
 
-use super::citations::citations;
 use super::faults::{Breach, Fault, Judge, TextsById};
 use super::pairing::Comparison;
-use super::rules::{self, ledgers, renumbered};
-use crate::engine::history::{Archive, Gap, Versions};
+use super::rules::{self, renumbered};
 use crate::error::Result;
 use crate::git::Reach;
-use crate::model::finding::Finding;
+use crate::model::finding::{Effect, Finding};
+use crate::model::graph::Graph;
+use crate::model::history::{Gap, History, Versions};
 use crate::model::id::{FreeIds, Id, IdKind};
-use crate::model::project::Project;
-use crate::model::revisions::Lineage;
-use crate::model::scope::{Item, Scope};
+use crate::model::revisions::{BaseScope, Lineage};
+use crate::model::scope::{Item, Revised, Scope};
 use crate::text::prose::list;
 
-/// A scope as a base has it.
-pub struct BaseScope<'a> {
-    pub scope: &'a Scope<'a>,
-    pub project: &'a Project,
-    pub commit: Option<ObjectId>,
-    /// What a message calls it.
-    pub name: String,
-}
-
 pub struct Stability<'a> {
-    pub archive: &'a Archive<'a>,
+    pub history: &'a dyn History,
     pub lineage: &'a Lineage,
-    pub project: &'a Project,
+    pub graph: &'a Graph<'a>,
     pub head: &'a Scope<'a>,
 }
 
@@ -41,12 +30,13 @@ impl Stability<'_> {
             .map(|b| Comparison::new(b.scope.live(head), head.live(b.scope)))
             .collect();
         let rewrites = |before: &BaseScope| {
-            !ledgers::check(head, before.scope, "", &FxHashSet::default(), &[]).is_empty()
+            let (base, moved) = (before.scope, &FxHashSet::default());
+            !(head.rewrites)(&Revised { head, base, place: "", moved, past: &[] }).is_empty()
         };
         let mut pasts = Vec::new();
         for (before, comparison) in base_scopes.iter().zip(&comparisons) {
             pasts.push(match comparison.is_eventful() || rewrites(before) {
-                true => self.archive.past(
+                true => self.history.versions(
                     before.scope.path,
                     before.commit.as_slice(),
                     Reach::default(),
@@ -64,7 +54,7 @@ impl Stability<'_> {
         let colliding: FxHashSet<_> =
             findings.iter().flat_map(|finding| finding.ids.clone()).collect();
         let mut faults: Option<Vec<Fault>> = None;
-        let mut ledger_findings: Option<Vec<Finding>> = None;
+        let mut rewrite_findings: Option<Vec<Finding>> = None;
         for ((before, comparison), history) in base_scopes.iter().zip(&comparisons).zip(histories) {
             let mut earlier_texts = TextsById::default();
             history
@@ -77,7 +67,13 @@ impl Stability<'_> {
                 .flat_map(|&(o, n)| [comparison.old[o].id(), comparison.new[n].id()])
                 .collect();
             let past: Vec<_> = history.into_iter().map(|(_, scope)| scope).collect();
-            let rewritten = ledgers::check(head, before.scope, &before.name, &moved, &past);
+            let rewritten = (head.rewrites)(&Revised {
+                head,
+                base: before.scope,
+                place: &before.name,
+                moved: &moved,
+                past: &past,
+            });
 
             // In a merge, what one parent already had is that parent's doing.
             let at_fault: FxHashSet<_> = own.iter().map(|fault| fault.item.id()).collect();
@@ -87,24 +83,28 @@ impl Stability<'_> {
                     .iter()
                     .any(|other| other.ids == finding.ids && other.subject == finding.subject)
             };
-            ledger_findings.get_or_insert(rewritten.clone()).retain(agreed);
+            rewrite_findings.get_or_insert(rewritten.clone()).retain(agreed);
         }
-        findings.extend(ledger_findings.unwrap_or_default());
+        findings.extend(rewrite_findings.unwrap_or_default());
 
         if let Some((faults, before)) =
             faults.filter(|faults| !faults.is_empty()).zip(base_scopes.first())
         {
-            let cited = citations(self.project, head);
-            findings.extend(renumbered::describe(
-                &faults,
-                &head.items,
-                &cited,
-                &citations(before.project, before.scope),
-                FreeIds::of(&used),
-            ));
+            let cited = self.graph.citations(head.path);
+            let effect = Some(Effect::MovedIds { within: head.path.into() });
+            findings.extend(
+                renumbered::describe(
+                    &faults,
+                    &head.items,
+                    cited,
+                    before.graph.citations(before.scope.path),
+                    FreeIds::of(&used),
+                )
+                .map(|finding| Finding { effect, ..finding }),
+            );
             findings.extend(rules::describe(
                 &faults,
-                &cited,
+                cited,
                 &mut FreeIds::of(used.iter().chain(head.ids())),
             ));
         }
@@ -118,7 +118,7 @@ impl Stability<'_> {
         comparison: &Comparison<'a>,
         earlier_texts: &TextsById<'a>,
     ) -> Result<Vec<Fault<'a>>> {
-        let counts_upward = self.head.feature.is_some();
+        let counts_upward = self.head.counts_upward;
         let judge = |colliding| {
             Judge { comparison, earlier_texts, base: &before.name, colliding, counts_upward }
                 .faults()
@@ -137,13 +137,8 @@ impl Stability<'_> {
         }
 
         let known: FxHashSet<_> = before.scope.ids().collect();
-        let had_no_id = |item: &Item| {
-            let requirements =
-                before.scope.feature.as_ref().and_then(|feature| feature.requirements());
-            requirements.is_some_and(|(_, found)| {
-                found.unnumbered.iter().any(|(_, text)| *text == item.definition.text)
-            })
-        };
+        let had_no_id =
+            |item: &Item| before.scope.unnumbered.contains(&item.definition.text.as_str());
         let added = comparison.pairing.added.iter().map(|&n| comparison.new[n]);
         let added = added.filter(|item| {
             item.id().kind() == IdKind::Criterion
@@ -165,22 +160,11 @@ impl Stability<'_> {
     /// The highest criterion that this branch started from. Gaps above it are the branch's own.
     fn highest_at_fork(&self, before: &BaseScope) -> Result<Option<Id>> {
         let in_base = highest_criterion(before.scope).cloned();
-        let (Some(git), Some(commit), None) =
-            (self.archive.git(), before.commit, self.lineage.target)
-        else {
-            return Ok(in_base);
-        };
-        let mut trunk = None;
-        for name in ["refs/heads/main", "refs/heads/master", "refs/remotes/origin/HEAD"] {
-            trunk = trunk.or(git.try_resolve(name)?);
-        }
-        let Some(fork) = trunk
-            .and_then(|trunk| git.merge_base(commit, trunk).ok()?)
-            .filter(|&fork| fork != commit)
-        else {
-            return Ok(in_base);
-        };
-        let past = self.archive.committed(
+        let (Some(commit), None) = (before.commit, self.lineage.target) else { return Ok(in_base) };
+        let fork =
+            self.history.default_branch()?.and_then(|tip| self.history.merge_base(commit, tip));
+        let Some(fork) = fork.filter(|&fork| fork != commit) else { return Ok(in_base) };
+        let past = self.history.committed(
             before.scope.path,
             &[commit],
             Reach { commit: Some(fork), ..Reach::default() },
@@ -191,9 +175,9 @@ impl Stability<'_> {
     }
 }
 
-/// Only a KAIROS feature promises to count upwards.
+/// `None` for a scope that does not promise to count upwards.
 fn highest_criterion<'a>(scope: &Scope<'a>) -> Option<&'a Id> {
-    scope.feature.as_ref().and(scope.ids().filter(|id| id.kind() == IdKind::Criterion).max())
+    scope.ids().filter(|id| scope.counts_upward && id.kind() == IdKind::Criterion).max()
 }
 
 fn unchecked(head: &Scope, comparison: Option<&Comparison>, gap: Gap) -> Option<Finding> {

@@ -12,6 +12,20 @@ pub fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
+/// The names of the folders above a file, nearest first.
+pub fn folders(path: &str) -> impl Iterator<Item = &str> {
+    parent(path).rsplit('/')
+}
+
+/// The words of the file's name.
+pub fn words(path: &str) -> impl Iterator<Item = &str> {
+    stem(path).split(|c: char| !c.is_alphanumeric())
+}
+
+pub fn is_data(path: &str) -> bool {
+    has_extension(path, &["json", "yaml", "yml"])
+}
+
 /// The file name without its last extension.
 pub fn stem(path: &str) -> &str {
     let name = file_name(path);

@@ -26,6 +26,10 @@ pub trait Vocabulary: Copy + 'static {
     }
 }
 
+pub fn is_any(word: &str, among: &[&str]) -> bool {
+    among.iter().any(|other| word.eq_ignore_ascii_case(other))
+}
+
 /// What follows `word`, when `text` starts with it as a whole word in any case.
 pub fn strip_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
     let (start, rest) = text.split_at_checked(word.len())?;

@@ -1,16 +1,16 @@
-//! A git-ignored `.kairos/` is compared with the journal, and recorded in it once it passes.
+//! A journalled folder that git ignores is compared with the journal, and recorded in it once it passes.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use gix::ObjectId;
 
 use crate::engine::config::Config;
+use crate::engine::history::open_journal;
 use crate::engine::load::Loader;
 use crate::engine::policy::Judged;
-use crate::engine::role::Role;
 use crate::engine::snapshot::Snapshot;
 use crate::error::Result;
-use crate::formats::kairos::Place;
+use crate::formats;
 use crate::git::{File, Journal, Origin, Workspace};
 use crate::model::finding::Finding;
 use crate::model::project::Project;
@@ -34,7 +34,7 @@ pub struct Ignored {
 fn by_feature(files: impl IntoIterator<Item = (RepoPath, File)>) -> Features {
     let mut features = Features::new();
     for (path, file) in files {
-        if let Some(folder) = Place::of(&path).map(|place| place.folder.to_owned()) {
+        if let Some(folder) = formats::folder_of(&path).map(str::to_owned) {
             features.entry(folder).or_default().insert(path, file);
         }
     }
@@ -55,7 +55,7 @@ impl Ignored {
         else {
             return Ok(None);
         };
-        let journal = Journal::open(git)?;
+        let journal = open_journal(git)?;
         let files = snapshot
             .ignored
             .iter()
@@ -90,18 +90,13 @@ impl Ignored {
         let committed: BTreeSet<_> = snapshot
             .files
             .keys()
-            .filter_map(|path| Some(Place::of(path)?.folder.to_owned()))
+            .filter_map(|path| formats::folder_of(path).map(str::to_owned))
             .collect();
-        let lay = |snapshot: &mut Snapshot, files: &BTreeMap<RepoPath, File>| {
-            snapshot.files.extend(
-                files.iter().map(|(path, file)| (path.clone(), (Role::Kairos, file.clone()))),
-            );
-        };
         // Once a feature is committed, git has its history.
         self.recorded
             .retain(|folder, _| self.on_disk.contains_key(folder) || !committed.contains(folder));
-        self.recorded.values().for_each(|files| lay(snapshot, files));
-        let mut base = Base::new(commit, loader.load(snapshot)?, head);
+        self.recorded.values().for_each(|files| snapshot.lay(files));
+        let mut base = super::base::of(commit, loader.load(snapshot)?, head);
 
         let is_known =
             |folder: &str| self.recorded.contains_key(folder) || committed.contains(folder);
@@ -111,7 +106,7 @@ impl Ignored {
             .filter(|(folder, _)| !is_known(&base.moves.earlier(folder)))
             .collect();
         if !unknown.is_empty() {
-            unknown.iter().for_each(|(_, files)| lay(snapshot, files));
+            unknown.iter().for_each(|(_, files)| snapshot.lay(files));
             base.project = loader.load(snapshot)?;
             self.first_seen.extend(unknown.into_iter().map(|(folder, _)| folder.clone()));
         }
@@ -130,8 +125,8 @@ impl Ignored {
     ) -> Option<Finding> {
         let mut blocked = BTreeSet::new();
         for judged in findings.iter_mut().filter(|judged| judged.new && judged.severity.blocks()) {
-            let folder = Place::of(judged.finding.at.path())
-                .and_then(|place| self.on_disk.get_key_value(place.folder));
+            let folder = formats::folder_of(judged.finding.at.path())
+                .and_then(|folder| self.on_disk.get_key_value(folder));
             let Some((folder, _)) = folder.filter(|(folder, _)| !self.first_seen.contains(*folder))
             else {
                 continue;
@@ -175,11 +170,11 @@ impl Ignored {
         passes: impl Fn(&str) -> bool,
     ) -> Result<()> {
         let mut files = self.excluded.clone();
-        for feature in crate::formats::kairos::features(head.documents()) {
-            let current = self.on_disk.get(feature.folder).filter(|_| passes(feature.folder));
+        for feature in crate::model::graph::folders(head) {
+            let current = self.on_disk.get(feature.path).filter(|_| passes(feature.path));
             files.extend(
                 current
-                    .or(self.recorded.get(&*base.moves.earlier(feature.folder)))
+                    .or(self.recorded.get(&*base.moves.earlier(feature.path)))
                     .cloned()
                     .unwrap_or_default(),
             );

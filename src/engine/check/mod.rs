@@ -5,24 +5,27 @@ pub mod ignored;
 mod report;
 mod subject;
 
-pub use report::{Check, Gap, Outcome, Report, Summary};
+pub use report::{Check, Outcome, Report, Summary};
 pub use subject::{Subject, Target};
 
-use crate::engine::config;
-use crate::engine::history::Archive;
+use crate::engine::config::{self, Config};
+use crate::engine::discovery::claim_of;
+use crate::engine::follow_on;
+use crate::engine::history::{GitHistory, open_journal};
 use crate::engine::load::Loader;
 use crate::engine::policy::{Judged, Policy};
-use crate::engine::role::{PLACES, role};
 use crate::engine::snapshot::Snapshot;
 use crate::engine::status::Status;
 use crate::error::{Error, Result};
-use crate::git::{self, Origin, Workspace, short};
+use crate::formats::{self, PLACES};
+use crate::git::{Journal, Origin, Workspace, short};
 use crate::model::document::Document;
-use crate::model::finding::{Finding, Topic};
+use crate::model::finding::{Finding, Raised};
+use crate::model::graph::Graph;
+use crate::model::history::Timeline;
 use crate::model::project::Project;
-use crate::model::revisions::{Base, Lineage};
+use crate::model::revisions::{Base, Context, Lineage, Moves};
 use crate::stability;
-use crate::stability::moves::Moves;
 use crate::stability::rules::HISTORY_INCOMPLETE;
 use crate::text::{path, prose};
 use ignored::Ignored;
@@ -49,18 +52,20 @@ pub struct Run {
     pub suppressed: Vec<Finding>,
 }
 
+/// What a check found, before anything is written.
+struct Analysis {
+    run: Run,
+    findings: Vec<Judged>,
+    notes: Vec<String>,
+    /// Why the rules that need history could not run in full.
+    gap: Option<&'static str>,
+    ignored: Option<Ignored>,
+}
+
+/// Analyses the subject, and records in the journal what passed.
 pub fn run(loader: &Loader, request: &Request) -> Result<Run> {
     let workspace = loader.workspace;
-    let subject = Subject::find(workspace, &request.target)?;
-    let lineage = subject.lineage(workspace, request.base.as_deref())?;
-    let mut run = Run {
-        subject,
-        lineage,
-        head: Project::default(),
-        bases: Vec::new(),
-        report: Report::default(),
-        suppressed: Vec::new(),
-    };
+    let mut run = Run::start(workspace, request)?;
     let all = match run.extent(workspace, request)? {
         Extent::Nothing => {
             run.report.scope = "The staged changes touch no artifact".into();
@@ -69,7 +74,20 @@ pub fn run(loader: &Loader, request: &Request) -> Result<Run> {
         Extent::NewFindings => false,
         Extent::AllFindings => true,
     };
+    let Analysis { mut run, mut findings, mut notes, gap, mut ignored } =
+        analyse(run, loader, request, all)?;
+    if let Some((ignored, base)) = ignored.as_mut().zip(run.bases.first()) {
+        let policy = Policy { config: &run.subject.config, all, strict: request.strict };
+        let unrecorded = ignored.settle(&run.head, base, &mut findings, &mut notes);
+        findings.extend(unrecorded.and_then(|finding| policy.judge(finding, true)));
+    }
+    run.report = Report { notes, ..run.report(findings, gap, request) };
+    Ok(run)
+}
 
+/// Writes nothing. With `all`, existing findings count too.
+fn analyse(mut run: Run, loader: &Loader, request: &Request, all: bool) -> Result<Analysis> {
+    let workspace = loader.workspace;
     let snapshot = run.subject.snapshot(workspace)?;
     run.head = loader.load(&snapshot)?;
     run.refuse_unmatched(&request.paths)?;
@@ -82,50 +100,43 @@ pub fn run(loader: &Loader, request: &Request) -> Result<Run> {
         let mut earlier = run.subject.base_snapshot(workspace, commit)?;
         let base = match &mut ignored {
             Some(ignored) => ignored.base(loader, commit, &mut earlier, &run.head)?,
-            None => Base::new(commit, loader.load(&earlier)?, &run.head),
+            None => base::of(commit, loader.load(&earlier)?, &run.head),
         };
         run.bases.push(base);
     }
 
     let config = &run.subject.config;
-    let mut findings = base::findings(&run.head, &run.bases);
-    let archive = Archive { loader, config, journal: ignored.as_ref().map(Ignored::journal) };
-    stability::check(&archive, &run.lineage, &run.head, &run.bases, &mut findings)?;
-    let changed_only = !all && run.subject.origin == Origin::Index;
-    stability::check_evidence(
-        &archive,
-        &run.lineage,
-        &run.head,
-        run.bases.first(),
-        changed_only,
-        &mut findings,
-    )?;
+    let mut findings = base::findings(&run.head, &run.bases)?;
+    let cx = Context {
+        graph: Graph::of(&run.head),
+        bases: run.bases.iter().map(|base| (base, Graph::of(&base.project))).collect(),
+        lineage: &run.lineage,
+        settings: config,
+        changed_only: !all && run.subject.origin == Origin::Index,
+    };
+    let history = GitHistory { loader, config, journal: ignored.as_ref().map(Ignored::journal) };
+    let found = formats::check_history(&cx, &history, &mut findings)?;
+    follow_on::merge(&mut findings, found, config);
 
     let policy = Policy { config, all, strict: request.strict };
-    let suppressed =
-        findings.iter().map(|(finding, _)| finding).filter(|finding| policy.suppresses(finding));
-    run.suppressed = suppressed.cloned().collect();
-    let gaps = gaps(workspace, findings.iter().map(|(finding, _)| finding));
-    let mut findings = run.judge(workspace, findings, policy)?;
-    let mut notes: Vec<_> = snapshot.ignored_note().into_iter().collect();
-    if let Some((ignored, base)) = ignored.as_mut().zip(run.bases.first()) {
-        let unrecorded = ignored.settle(&run.head, base, &mut findings, &mut notes);
-        findings.extend(unrecorded.and_then(|finding| policy.judge(finding, true)));
-    }
-    run.report = Report { notes, ..run.report(findings, &gaps, request) };
-    Ok(run)
+    let raised = || findings.iter().map(|raised| &raised.finding);
+    run.suppressed = raised().filter(|finding| policy.suppresses(finding)).cloned().collect();
+    let gap = gap(workspace, raised());
+    let findings = run.judge(workspace, findings, policy)?;
+    let notes = snapshot.ignored_note().into_iter().collect();
+    Ok(Analysis { run, findings, notes, gap, ignored })
 }
 
 /// The rules that need history cannot be said to pass without all of it.
-fn gaps<'a>(workspace: &Workspace, mut findings: impl Iterator<Item = &'a Finding>) -> Vec<Gap> {
-    let reason = match findings.find(|finding| finding.rule.name == HISTORY_INCOMPLETE.name) {
-        _ if workspace.git().is_none() => "outside git there is no history to compare with",
-        Some(_) => "some history is not in this clone",
-        None => return Vec::new(),
-    };
-    [Topic::Stability, Topic::LedgerHistory, Topic::Evidence]
-        .map(|topic| Gap { topic, reason: reason.into() })
-        .into()
+fn gap<'a>(
+    workspace: &Workspace,
+    mut findings: impl Iterator<Item = &'a Finding>,
+) -> Option<&'static str> {
+    if workspace.git().is_none() {
+        return Some("outside git there is no history to compare with");
+    }
+    let is_cut = findings.any(|finding| *finding.rule == HISTORY_INCOMPLETE);
+    is_cut.then_some("some history is not in this clone")
 }
 
 enum Extent {
@@ -135,6 +146,13 @@ enum Extent {
 }
 
 impl Run {
+    fn start(workspace: &Workspace, request: &Request) -> Result<Self> {
+        let subject = Subject::find(workspace, &request.target)?;
+        let lineage = subject.lineage(workspace, request.base.as_deref())?;
+        let (head, bases, report, suppressed) = Default::default();
+        Ok(Self { subject, lineage, head, bases, report, suppressed })
+    }
+
     fn extent(&self, workspace: &Workspace, request: &Request) -> Result<Extent> {
         let (Origin::Index, None, Some(git)) =
             (self.subject.origin, &request.base, workspace.git())
@@ -158,15 +176,15 @@ impl Run {
         let matters = |path: &str| {
             path::is_markdown(path)
                 || path == config::FILE
-                || path.contains(".beads/")
-                || role(path, config).is_some()
+                || formats::owner(path).is_some_and(|(_, own)| !own.is_journalled)
+                || claim_of(path, config).is_some()
         };
         let idle = !request.thorough
             && request.paths.is_empty()
             && self.lineage.own.len() == 1
             && !changes.iter().any(|change| matters(&change.path))
             && Snapshot::take_ignored(workspace, config)?.files.is_empty()
-            && (!git::Journal::exists(git) || git::Journal::open(git)?.files()?.is_empty());
+            && (!Journal::exists(git) || open_journal(git)?.files()?.is_empty());
         Ok(if idle { Extent::Nothing } else { Extent::NewFindings })
     }
 
@@ -196,17 +214,19 @@ impl Run {
     fn judge(
         &self,
         workspace: &Workspace,
-        findings: Vec<(Finding, bool)>,
+        findings: Vec<Raised>,
         policy: Policy,
     ) -> Result<Vec<Judged>> {
         let config = policy.config;
         let mut findings = findings;
-        findings.retain(|(finding, _)| !config.excludes(finding.at.path()));
-        let unused = policy.unused_waivers(findings.iter().map(|(finding, _)| finding));
-        let new = !unused.is_empty() && self.config_changed(workspace)?;
-        findings.extend(unused.into_iter().map(|finding| (finding, new)));
-        let mut judged: Vec<_> =
-            findings.into_iter().filter_map(|(finding, new)| policy.judge(finding, new)).collect();
+        findings.retain(|raised| !config.excludes(raised.finding.at.path()));
+        let unused = policy.unused_waivers(findings.iter().map(|raised| &raised.finding));
+        let is_new = !unused.is_empty() && self.config_changed(workspace)?;
+        findings.extend(unused.into_iter().map(|finding| Raised { finding, is_new }));
+        let mut judged: Vec<_> = findings
+            .into_iter()
+            .filter_map(|raised| policy.judge(raised.finding, raised.is_new))
+            .collect();
         judged.sort_by_cached_key(|Judged { finding, .. }| {
             (finding.at.path().clone(), finding.at.start(), finding.rule.name)
         });
@@ -214,30 +234,27 @@ impl Run {
     }
 
     /// The configuration of the first base. One that is invalid there counts as none.
-    pub fn base_config(&self, workspace: &Workspace) -> Result<config::Config> {
+    pub fn base_config(&self, workspace: &Workspace) -> Result<Config> {
         let (Some(git), Some(&base)) = (workspace.git(), self.lineage.bases.first()) else {
-            return Ok(config::Config::default());
+            return Ok(Config::default());
         };
-        Ok(workspace.config(Origin::Tree(git.commit(base)?.tree)).unwrap_or_default())
+        Ok(Config::read(workspace, Origin::Tree(git.commit(base)?.tree)).unwrap_or_default())
     }
 
     pub fn config_changed(&self, workspace: &Workspace) -> Result<bool> {
-        let lines = |config: &config::Config| {
-            config.source.as_ref().map(|source| source.text.replace('\r', ""))
-        };
+        let lines =
+            |config: &Config| config.source.as_ref().map(|source| source.text.replace('\r', ""));
         Ok(lines(&self.base_config(workspace)?) != lines(&self.subject.config))
     }
 
     /// The status tables, with stale proofs marked.
     pub fn status(&self, loader: &Loader) -> Result<Status> {
-        let mut status = Status::of(&self.head);
-        let archive = Archive { loader, config: &self.subject.config, journal: None };
+        let history = &GitHistory { loader, config: &self.subject.config, journal: None };
         let unmoved = Moves::default();
         let uncommitted =
             self.bases.first().filter(|base| base.commit.as_ref() == self.lineage.own.first());
         let moves = uncommitted.map_or(&unmoved, |base| &base.moves);
-        stability::mark_stale(&archive, &self.head, &self.lineage.own, moves, &mut status)?;
-        Ok(status)
+        Status::of(&self.head, Some(&Timeline { history, tips: &self.lineage.own, moves }))
     }
 
     /// The IDs that were added, reworded, moved and removed since the first base.
@@ -253,7 +270,7 @@ impl Run {
             .collect()
     }
 
-    fn report(&self, mut findings: Vec<Judged>, gaps: &[Gap], request: &Request) -> Report {
+    fn report(&self, mut findings: Vec<Judged>, gap: Option<&str>, request: &Request) -> Report {
         let wanted = |path: &str| {
             request.paths.is_empty()
                 || request.paths.iter().any(|folder| path::is_within(path, folder))
@@ -271,7 +288,7 @@ impl Run {
             [] => format!("No artifacts in {}. Looked for {}", self.subject, PLACES),
             _ => format!("Read {} in {}{against}", report::inventory(&documents), self.subject),
         };
-        let checks = report::checks(&findings, &documents, gaps, &self.subject.config);
+        let checks = report::checks(&findings, &documents, gap, &self.subject.config);
         Report { findings, checks, scope, notes: Vec::new(), base: request.base.clone() }
     }
 }

@@ -7,8 +7,9 @@ use serde::Serialize;
 use crate::engine::config::Config;
 use crate::engine::policy::Judged;
 use crate::formats;
-use crate::model::document::{Document, Kind};
-use crate::model::finding::{Rule, Severity, Topic, Verdict};
+use crate::model::document::Document;
+use crate::model::finding::Verdict;
+use crate::model::rule::{Rule, Severity};
 use crate::text::prose::{count, join, list};
 use crate::text::vocabulary::vocabulary;
 
@@ -29,13 +30,6 @@ pub struct Summary {
     pub passed: usize,
     pub failed: usize,
     pub warned: usize,
-}
-
-/// Rules that could not run, or not on everything.
-#[derive(Debug)]
-pub struct Gap {
-    pub topic: Topic,
-    pub reason: String,
 }
 
 #[derive(Debug, Default)]
@@ -104,38 +98,22 @@ fn tally<'a>(findings: impl Iterator<Item = &'a Judged>) -> String {
     }
 }
 
-fn reads(topic: Topic, kind: Kind) -> bool {
-    match topic {
-        Topic::Files => true,
-        Topic::Ids => {
-            matches!(kind, Kind::Prd | Kind::Trd | Kind::Kairos | Kind::Design | Kind::Plan)
-        }
-        Topic::Stability => matches!(kind, Kind::Prd | Kind::Kairos | Kind::Design),
-        Topic::Kairos | Topic::LedgerHistory => kind == Kind::Kairos,
-        Topic::Trace => matches!(kind, Kind::Prd | Kind::Trd),
-        Topic::Beads | Topic::Evidence => kind == Kind::Beads,
-        Topic::Convergence => matches!(kind, Kind::Convergence | Kind::Design | Kind::Plan),
-        Topic::Review => kind == Kind::Review,
-        Topic::Sequences => kind == Kind::Sequences,
-    }
-}
-
 /// A check for each rule that is on, and that has a finding or a document to read.
 pub fn checks(
     findings: &[Judged],
     documents: &[&Document],
-    gaps: &[Gap],
+    gap: Option<&str>,
     config: &Config,
 ) -> Vec<Check> {
     let check = |rule: &'static Rule| {
         let own = findings.iter().filter(|judged| judged.finding.rule.name == rule.name);
-        let mut read = documents.iter().filter(|document| {
-            reads(rule.topic, document.kind)
-                || rule.topic == Topic::Convergence && !document.records.is_empty()
+        let mut read = documents.iter().filter(|document| match rule.reads {
+            Some(reads) => reads(document),
+            None => document.kind.format.about().rules.contains(&rule),
         });
         let unread: Vec<_> =
             read.clone().filter(|document| !document.is_readable()).map(|d| d.path()).collect();
-        let gap = gaps.iter().find(|gap| gap.topic == rule.topic);
+        let gap = gap.filter(|_| rule.needs_history);
         let (status, detail) =
             match own.clone().min_by_key(|judged| (!judged.counts, judged.severity)) {
                 Some(worst) => {
@@ -143,7 +121,7 @@ pub fn checks(
                     (status, format!("{}. {}", tally(own), worst.finding.message))
                 }
                 None if let Some(gap) = gap.filter(|_| read.clone().next().is_some()) => {
-                    (Outcome::Warn, format!("could not run: {}", gap.reason))
+                    (Outcome::Warn, format!("could not run: {gap}"))
                 }
                 None if !unread.is_empty() => {
                     (Outcome::Warn, format!("could not run on {}", list(unread, 3)))
@@ -157,7 +135,7 @@ pub fn checks(
 
 /// `2 PRDs, 1 TRD, 1 bead export`
 pub fn inventory(documents: &[&Document]) -> String {
-    let mut kinds: BTreeMap<Kind, usize> = BTreeMap::new();
-    documents.iter().for_each(|document| *kinds.entry(document.kind).or_default() += 1);
-    join(kinds.into_iter().map(|(kind, n)| count(n, kind.noun())), ", ")
+    let counted =
+        formats::kinds().map(|kind| (kind, documents.iter().filter(|d| d.kind == kind).count()));
+    join(counted.filter(|(_, n)| *n > 0).map(|(kind, n)| count(n, kind.noun)), ", ")
 }

@@ -40,7 +40,7 @@ impl Subject {
                 (Origin::Tree(commit.tree), Some(commit))
             }
         };
-        Ok(Self { origin, commit, config: workspace.config(origin)? })
+        Ok(Self { origin, commit, config: Config::read(workspace, origin)? })
     }
 
     pub fn snapshot(&self, workspace: &Workspace) -> Result<Snapshot> {

@@ -3,13 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::Plan;
-use crate::formats::kairos::{FileKind, Phase, Place};
 use crate::model::document::Document;
 use crate::model::finding::Edit;
-use crate::model::id::{Citation, Id, IdKind, STANDARD};
+use crate::model::id::{Citation, Id};
 use crate::model::project::Project;
 use crate::model::scope::Scope;
-use crate::stability::dependants;
 use crate::text::markdown::Markdown;
 use crate::text::source::{Location, Span};
 
@@ -35,8 +33,9 @@ impl Rename<'_> {
     }
 
     pub fn everywhere(&self, project: &Project, scope: &Scope) -> Plan {
-        let borrowers = dependants(project, scope.path)
-            .filter(|document| document.ids().iter().all(|(id, _)| *id != self.old));
+        let borrowers = project
+            .dependants(scope.path)
+            .filter(|document| document.ids.iter().all(|own| own.id != *self.old));
         let documents = scope.documents.iter().copied().chain(borrowers);
         self.within(documents.filter(|document| self.reaches(document)))
     }
@@ -48,7 +47,7 @@ impl Rename<'_> {
             let Ok(markdown) = Markdown::parse(&document.source.text) else { continue };
             let texts = markdown.blocks.iter().flat_map(|block| block.texts());
             for citation in texts
-                .flat_map(|text| STANDARD.citations(text, text, self.old.kind()))
+                .flat_map(|text| document.kind.scheme.citations(text, text, self.old.kind()))
                 .filter(|c| c.covers(self.old))
             {
                 let (span, text) = self.rewritten(&citation);
@@ -58,16 +57,8 @@ impl Rename<'_> {
         plan
     }
 
-    /// Some IDs belong to one file, some files number their own, and an archive is a record.
     fn reaches(&self, document: &Document) -> bool {
-        let own = document.path() == self.definition.path();
-        let Some(place) = Place::of(document.path()).filter(|_| !own) else { return true };
-        place.archived.is_none()
-            && !matches!(
-                (self.old.kind(), place.file),
-                (IdKind::Row, _)
-                    | (IdKind::Question, FileKind::Artifact(Phase::Impact | Phase::Interview, _))
-            )
+        document.path() == self.definition.path() || document.kind.format.shares(document, self.old)
     }
 
     /// A range lets go of the old ID, and the new one is named after it.

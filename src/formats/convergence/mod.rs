@@ -3,9 +3,11 @@
 pub mod compact;
 mod design;
 mod entry;
+mod format;
 mod link;
 mod plan;
 pub mod prd;
+mod read;
 pub mod rules;
 pub mod status;
 mod written;
@@ -14,9 +16,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use design::Design;
+pub use format::{Convergence, DESIGN};
 pub use link::{Link, is_ui_spec};
 pub use plan::Plan;
 
+use crate::model::document::Document;
 use crate::model::finding::Finding;
 use crate::text::source::{Source, Span};
 use crate::text::vocabulary::vocabulary;
@@ -126,4 +130,21 @@ impl Record {
         let finding = rules::CONVERGENCE_FIELD.at(source.at(span), message);
         self.faults.push(finding.subject(subject).help(help));
     }
+}
+
+/// The records that a document carries, whatever its kind.
+pub fn records(document: &Document) -> &[Record] {
+    document.model::<Vec<Record>>().map_or(&[], Vec::as_slice)
+}
+
+/// The documents that this one names as holding its record.
+fn carriers(document: &Document) -> impl Iterator<Item = &Link> {
+    let governing = document.model::<Plan>().into_iter().flat_map(|plan| &plan.governing);
+    records(document).iter().flat_map(|record| &record.carriers).chain(governing)
+}
+
+/// The documents in which the criteria that a design or plan cites may be defined.
+fn mentions(document: &Document) -> Option<&[Link]> {
+    let of_design = document.model::<Design>().map(|design| &design.mentions[..]);
+    of_design.or_else(|| document.model::<Plan>().map(|plan| &plan.mentions[..]))
 }

@@ -8,10 +8,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Field, Ground, Item, Plan, Record, Standing};
 use crate::formats::shared::ids;
 use crate::formats::trace::rules::tasks::cycles;
-use crate::model::document::{Body, Document, Kind};
-use crate::model::finding::{Finding, Rule, Severity, Topic};
+use crate::model::document::Document;
+use crate::model::finding::Finding;
 use crate::model::id::{self, Id};
 use crate::model::project::Project;
+use crate::model::rule::{Rule, Severity};
 use crate::text::path;
 use crate::text::prose::quote;
 use crate::text::source::Source;
@@ -29,103 +30,103 @@ pub static RULES: &[&Rule] = &[
 pub static CONVERGENCE_FIELD: Rule = Rule {
     name: "convergence-field",
     severity: Severity::Major,
-    topic: Topic::Convergence,
     summary: "A field of a convergence record is empty or holds an unknown value",
     details: "The compact object needs an outcome, a layer for each requirement, a reason for each \
               speculative one, non-goals or `userAgreedNone`, a cost band with evidence, and a \
               readiness for each field. In Markdown only what is written is judged: an empty \
               outcome or non-goals label, a placeholder, or an unknown layer, disposition or origin.",
-    fix: None,
     example: [
         "- **Outcome**: [one observable result]",
         "- **Outcome**: A member opens a locker alone.",
     ],
+    reads: Some(super::format::is_read),
+    ..Rule::PLAIN
 };
 
 pub static CONVERGENCE_NOT_CONVERGED: Rule = Rule {
     name: "convergence-not-converged",
     severity: Severity::Major,
-    topic: Topic::Convergence,
     summary: "A field is rated `weak` or `missing`",
     details: "Design starts once every field is `ready`, or `weak-but-explicit` because the user \
               agreed to go on with it unresolved.",
-    fix: None,
     example: ["readiness:\n  cost: weak", "readiness:\n  cost: ready"],
+    reads: Some(super::format::is_read),
+    ..Rule::PLAIN
 };
 
 pub static CONVERGENCE_SCOPE: Rule = Rule {
     name: "convergence-scope",
     severity: Severity::Major,
-    topic: Topic::Convergence,
     summary: "One item is both to be built and excluded",
     details: "A `desired-future` requirement has the same words as a non-goal or a speculative \
               requirement. The same idea in other words is not found.",
-    fix: None,
     example: [
         "requirements: [{ item: Late fees, layer: desired-future }]\nnonGoals: [Late fees]",
         "requirements: [{ item: Reminders, layer: desired-future }]\nnonGoals: [Late fees]",
     ],
+    reads: Some(super::format::is_read),
+    ..Rule::PLAIN
 };
 
 pub static CONVERGENCE_CARRIER: Rule = Rule {
     name: "convergence-carrier",
     severity: Severity::Major,
-    topic: Topic::Convergence,
     summary: "The PRD or design document named as holding the record does not exist",
     details: "Checked for `N/A — covered by PRD`, for a carrier label that opens with a path, and \
               for a plan's governing PRD and design documents.",
-    fix: None,
     example: [
         "- **Outcome**: N/A — covered by PRD `docs/prd/gone.md`",
         "- **Outcome**: N/A — covered by PRD `docs/prd/lockers.md`",
     ],
+    reads: Some(super::format::is_read),
+    ..Rule::PLAIN
 };
 
 pub static CONVERGENCE_OPEN: Rule = Rule {
     name: "convergence-open",
     severity: Severity::Nit,
-    topic: Topic::Convergence,
     summary: "A field was left `weak-but-explicit`",
     details: "The record has converged, but the question stays in sight until it is answered. In \
               Markdown this is an open-questions label that says anything but none.",
-    fix: None,
     example: ["- **Open questions**: cost, until the lock is chosen", "- **Open questions**: None"],
+    reads: Some(super::format::is_read),
+    ..Rule::PLAIN
 };
 
 pub static CONVERGENCE_INCOMPLETE: Rule = Rule {
     name: "convergence-incomplete",
     severity: Severity::Nit,
-    topic: Topic::Convergence,
     summary: "A design's record has no outcome label or no non-goals label",
     details: "The outcome may stand under `Overview`. A section that starts with `N/A` needs neither.",
-    fix: None,
     example: [
         "- **Outcome**: Doors open by code.\n- **Open questions**: None",
         "- **Outcome**: Doors open by code.\n- **Non-Goals**: None\n- **Open questions**: None",
     ],
+    reads: Some(super::format::is_read),
+    ..Rule::PLAIN
 };
 
 pub static ID_UNRESOLVED: Rule = Rule {
     name: "id-unresolved",
     severity: Severity::Nit,
-    topic: Topic::Convergence,
     summary: "A design document or plan cites a criterion that is found nowhere",
     details: "It is looked for in the file, in the documents that the file names, and in every PRD \
               and UI spec. Only the ends of a range are looked for.",
-    fix: None,
     example: ["- **Source**: design, AC-040", "- **Source**: design, AC-004"],
+    reads: Some(super::format::is_read),
+    ..Rule::PLAIN
 };
 
 pub fn check(project: &Project, out: &mut Vec<Finding>) {
     let mut shared = None;
     for document in project.documents() {
-        document.records.iter().for_each(|record| fields(&document.source, record, out));
+        super::records(document).iter().for_each(|record| fields(&document.source, record, out));
         let carriers_read = carriers(project, document, out);
-        if let Body::Plan(plan) = &document.body {
+        if let Some(plan) = document.model::<Plan>() {
             tasks(&document.source, plan, out);
         }
         // A carrier that is gone or unreadable took its criteria with it.
-        if carriers_read && matches!(document.body, Body::Design(_) | Body::Plan(_)) {
+        if carriers_read && super::mentions(document).is_some() {
             unresolved(
                 project,
                 document,
@@ -191,7 +192,7 @@ pub(super) fn overlaps(record: &Record) -> Vec<(&Item, &(Item, Ground))> {
 fn carriers(project: &Project, document: &Document, out: &mut Vec<Finding>) -> bool {
     let mut seen = FxHashSet::default();
     let mut all_read = true;
-    for link in document.carriers() {
+    for link in super::carriers(document) {
         // One document may be named from the root in one label, and by a relative link in the next.
         let readings = path::readings(document.path(), &link.path);
         let is_repeat = readings.iter().any(|reading| seen.contains(reading));
@@ -230,12 +231,14 @@ fn tasks(source: &Arc<Source>, plan: &Plan, out: &mut Vec<Finding>) {
 }
 
 fn criteria(document: &Document) -> impl Iterator<Item = &Id> {
-    document.definitions().into_iter().map(|definition| &definition.id)
+    document.definitions.iter().map(|definition| &definition.id)
 }
 
 /// The criteria that any document may cite without naming their home.
 fn shared_criteria(project: &Project) -> FxHashSet<&Id> {
-    let homes = project.documents().filter(|d| d.kind == Kind::Prd || super::is_ui_spec(d.path()));
+    let homes = project
+        .documents()
+        .filter(|d| *d.kind == crate::formats::trace::PRD || super::is_ui_spec(d.path()));
     homes.flat_map(criteria).collect()
 }
 
@@ -246,7 +249,8 @@ fn unresolved(
     out: &mut Vec<Finding>,
 ) {
     let mut seen = FxHashSet::default();
-    let links = document.mentions().iter().filter(|link| seen.insert(&link.path));
+    let links =
+        super::mentions(document).into_iter().flatten().filter(|link| seen.insert(&link.path));
     let named: Vec<_> = links.filter_map(|link| link.target(project, document.path())).collect();
     if named.iter().any(|other| !other.is_readable()) {
         return;
@@ -254,7 +258,7 @@ fn unresolved(
     let near: BTreeSet<Id> =
         named.into_iter().chain([document]).flat_map(criteria).cloned().collect();
     let mut reported = FxHashSet::default();
-    for mention in document.citations().into_iter().flat_map(|citation| citation.ends()) {
+    for mention in document.citations.iter().flat_map(|citation| citation.ends()) {
         let id = &mention.id;
         let is_known = near.contains(id) || shared.contains(id);
         if id.kind() == id::IdKind::Criterion && !is_known && reported.insert(id) {

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::{Field, Ground, Open, Readiness, Record, Standing, rules};
 use crate::model::document::Document;
 use crate::model::project::Project;
-use crate::model::status::Sheet;
+use crate::model::status::{Grid, StatusTable};
 use crate::text::path::RepoPath;
 use crate::text::prose::{count, join, list, shorten};
 use crate::text::vocabulary::Vocabulary;
@@ -60,7 +60,7 @@ impl RecordStatus {
         let targets = record.carriers.iter().map(|link| link.target(project, document.path()));
         let carriers: BTreeMap<_, _> = targets.clone().flatten().map(|d| (d.path(), d)).collect();
         let others = carriers.values().filter(|carrier| carrier.path() != document.path());
-        let held = others.flat_map(|d| d.records.iter().map(|record| (d.path(), record)));
+        let held = others.flat_map(|d| super::records(d).iter().map(|record| (d.path(), record)));
         let records: Vec<_> = [(document.path(), record)].into_iter().chain(held).collect();
         let excluded = records.iter().flat_map(|(path, record)| {
             record.excluded.iter().map(|(item, kind)| Excluded {
@@ -84,7 +84,7 @@ impl RecordStatus {
         }
     }
 
-    pub fn sheet(&self) -> Sheet {
+    pub fn shown(self) -> StatusTable {
         let verdict = if self.converged { "Converged" } else { "Not converged" };
         let open = match self.open_fields.as_slice() {
             [] => "nothing open".into(),
@@ -98,18 +98,18 @@ impl RecordStatus {
                 Field::Cost => self.cost_band.as_deref(),
                 _ => None,
             };
-            [field.to_string(), readiness.to_string(), shorten(value.unwrap_or_default(), 80)]
+            [field.to_string(), readiness.to_string(), value.unwrap_or_default().into()]
         });
         // A carrier's exclusions are listed once, in its own table.
         let own = self.excluded.iter().filter(|excluded| excluded.path == self.path);
         let carriers = Some(join(&self.carriers, ", ")).filter(|paths| !paths.is_empty());
-        Sheet::new("Convergence", &self.path, summary)
+        let excluded = own.map(|excluded| [excluded.item.clone(), excluded.kind.to_string()]);
+        const EXCLUDED: &str = "Excluded from the build";
+        StatusTable::new("Convergence", &self.path, summary)
             .from([&self.path])
             .noting(carriers.map(|paths| format!("The rest of the record is in {paths}.")))
-            .with(["Field", "Readiness", "Value"], fields)
-            .with(
-                ["Excluded from the build", "As"],
-                own.map(|e| [shorten(&e.item, 80), e.kind.to_string()]),
-            )
+            .with(Grid::new(["Field", "Readiness", "Value"], fields).narrow("Value", 80))
+            .with(Grid::new([EXCLUDED, "As"], excluded).narrow(EXCLUDED, 80))
+            .holding(self)
     }
 }

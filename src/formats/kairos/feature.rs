@@ -6,8 +6,9 @@ use super::criteria::Criterion;
 use super::phase::Effort;
 use super::requirements::Requirements;
 use super::{Artifact, File, FileKind, FrontMatter, Ledger, LedgerFile, Phase, Place, Variant};
-use crate::model::document::{Body, Document, Kind};
+use crate::model::document::Document;
 use crate::model::id::Id;
+use crate::model::scope::Scope;
 use crate::text::path;
 use crate::text::vocabulary::Vocabulary;
 
@@ -19,7 +20,7 @@ pub struct Feature<'a> {
 
 pub fn features<'a>(documents: impl IntoIterator<Item = &'a Document>) -> Vec<Feature<'a>> {
     let mut folders: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for document in documents.into_iter().filter(|document| document.kind == Kind::Kairos) {
+    for document in documents.into_iter().filter(|document| *document.kind == super::KAIROS) {
         if let Some(place) = Place::of(document.path()) {
             folders.entry(place.folder).or_default().push((place, document));
         }
@@ -28,6 +29,10 @@ pub fn features<'a>(documents: impl IntoIterator<Item = &'a Document>) -> Vec<Fe
 }
 
 impl<'a> Feature<'a> {
+    pub fn of(scope: &Scope<'a>) -> Option<Self> {
+        features(scope.documents.iter().copied()).pop()
+    }
+
     pub fn name(&self) -> &'a str {
         path::file_name(self.folder)
     }
@@ -58,10 +63,7 @@ impl<'a> Feature<'a> {
     }
 
     pub fn files(&self) -> impl Iterator<Item = (&'a Document, &'a File)> {
-        self.documents.iter().filter_map(|&(_, document)| match &document.body {
-            Body::Kairos(file) => Some((document, file)),
-            _ => None,
-        })
+        self.documents.iter().filter_map(|&(_, document)| Some((document, document.model()?)))
     }
 
     fn all_artifacts(&self) -> impl Iterator<Item = (&'a Document, &'a Artifact)> {

@@ -1,9 +1,11 @@
 //! `.kairos/` folders: a feature's artifacts, one for each phase, and its three ledgers.
 
 mod artifact;
+mod citations;
 mod columns;
 mod criteria;
 mod feature;
+mod format;
 pub mod ledger;
 mod mapping;
 mod phase;
@@ -11,21 +13,25 @@ mod place;
 mod requirements;
 mod risks;
 pub mod rules;
+mod scope;
 mod slices;
 pub mod status;
 
 pub use artifact::Artifact;
 pub use feature::{Feature, features};
+pub use format::{FOLDER, KAIROS, Kairos};
 pub use ledger::{Ledger, LedgerFile, LedgerRow};
 pub use phase::Phase;
 pub use place::{FileKind, Place, Variant};
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
-use crate::model::id::{Citation, Definition, Id};
+use crate::model::document::Document;
+use crate::model::id::{Citation, Definition, Id, Mention};
 use crate::text::data::{Node, Syntax};
 use crate::text::markdown::{Markdown, Table};
-use crate::text::source::{Span, Unreadable, UnreadableKind};
+use crate::text::source::{Source, Span, Unreadable, UnreadableKind};
 
 #[derive(Debug)]
 pub enum File {
@@ -112,7 +118,19 @@ impl File {
         })
     }
 
-    pub fn definitions(&self) -> Vec<&Definition> {
+    pub fn document(self, source: &Arc<Source>) -> Document {
+        let ids = self.ids().into_iter().map(|(id, span)| Mention { id: id.clone(), span });
+        Document {
+            definitions: self.definitions().into_iter().cloned().collect(),
+            ids: ids.collect(),
+            citations: self.citations().into_iter().cloned().collect(),
+            tables: self.fixed_tables().into_iter().cloned().collect(),
+            ..Document::new(source, &KAIROS)
+        }
+        .with(self)
+    }
+
+    fn definitions(&self) -> Vec<&Definition> {
         match self {
             Self::Artifact(artifact) => {
                 artifact.requirements.iter().flat_map(|r| r.definitions()).collect()
@@ -124,7 +142,7 @@ impl File {
 
     /// An ID comes twice only where that is a duplicate. Each table of risks counts for itself, and
     /// an archive is past mending.
-    pub fn ids(&self) -> Vec<(&Id, Span)> {
+    fn ids(&self) -> Vec<(&Id, Span)> {
         let mut ids: Vec<_> = self.definitions().into_iter().map(|d| (&d.id, d.span)).collect();
         let Self::Artifact(artifact) = self else { return ids };
         let mut seen = rustc_hash::FxHashSet::default();
@@ -164,7 +182,7 @@ impl File {
     }
 
     /// Under a wrong header every row would be of the wrong width, so those tables are left out.
-    pub fn fixed_tables(&self) -> Vec<&Table> {
+    fn fixed_tables(&self) -> Vec<&Table> {
         match self {
             Self::Artifact(artifact) if artifact.archived.is_none() => {
                 let risks = artifact

@@ -9,9 +9,11 @@ use super::phase::Effort;
 use super::risks::{Disposition, Impact};
 use super::{Feature, Ledger, LedgerRow, Phase, Variant};
 use crate::model::id::Id;
-use crate::model::status::Sheet;
+use crate::model::scope::items_of;
+use crate::model::status::{Grid, Standing, StatusTable};
 use crate::text::path;
-use crate::text::prose::{count, join, shorten};
+use crate::text::prose::{count, join};
+use crate::text::source::Location;
 
 #[derive(Debug, Serialize)]
 pub struct FeatureStatus {
@@ -47,6 +49,8 @@ pub struct CriterionStatus {
     pub slice: Option<String>,
     pub use_cases: Vec<Id>,
     pub coverage: Coverage,
+    #[serde(skip)]
+    pub at: Option<Location>,
 }
 
 #[derive(Debug, Serialize)]
@@ -81,12 +85,15 @@ fn criteria(feature: &Feature) -> Vec<CriterionStatus> {
     }
     let runs = feature.runs();
     let slices = || runs.iter().rev().filter_map(|(_, requirements)| requirements.slices.as_ref());
+    let defined = runs.iter().flat_map(|(document, _)| items_of(document));
+    let places: BTreeMap<_, _> = defined.map(|item| (item.id(), item.at())).collect();
     let live = criteria.into_iter().filter(|(_, criterion)| !criterion.definition.is_placeholder);
     live.map(|(id, criterion)| CriterionStatus {
         id: id.clone(),
         text: criterion.definition.text.clone(),
         slice: slices().find_map(|slices| Some(slices.holding(id).next()?.0.name.clone())),
         use_cases: criterion.use_cases.iter().map(|tag| tag.id.clone()).collect(),
+        at: places.get(id).cloned(),
         coverage: coverage.get(id).copied().unwrap_or(Coverage::Pending),
     })
     .collect()
@@ -152,7 +159,7 @@ impl FeatureStatus {
         }
     }
 
-    pub fn sheet(&self) -> Sheet {
+    pub fn shown(self) -> StatusTable {
         let mut coverage: BTreeMap<Coverage, usize> = BTreeMap::new();
         self.criteria
             .iter()
@@ -183,7 +190,7 @@ impl FeatureStatus {
             let text = c.text.rsplit_once(" (UC-").map_or(c.text.as_str(), |(text, _)| text);
             [
                 c.id.to_string(),
-                shorten(text, 64),
+                text.into(),
                 c.slice.clone().unwrap_or_default(),
                 join(&c.use_cases, ", "),
                 c.coverage.to_string(),
@@ -201,21 +208,36 @@ impl FeatureStatus {
             [
                 row.id.to_string(),
                 if row.blocking { "blocking" } else { "open" }.into(),
-                shorten(&row.text, 80),
+                row.text.clone(),
             ]
         };
-        Sheet::new("Feature", &self.name, summary)
-            .from([&self.path])
-            .noting(self.effort.map(|effort| format!("{} mode", effort.mode())))
-            .with(
-                ["Phase", "Status"],
-                self.phases.iter().map(|p| [p.file.clone(), p.status.clone().unwrap_or_default()]),
-            )
-            .with(
-                ["Criterion", "Text", "Slice", "Use case", "Coverage"],
-                self.criteria.iter().map(criterion),
-            )
-            .with(["Impact", "Risks", "Disposition"], risks)
-            .with(["Ledger row", "State", "Text"], self.open.iter().map(open))
+        let phase = |p: &PhaseStatus| [p.file.clone(), p.status.clone().unwrap_or_default()];
+        let columns = ["Criterion", "Text", "Slice", "Use case", "Coverage"];
+        let criteria = Grid::new(columns, self.criteria.iter().map(criterion))
+            .narrow("Text", 64)
+            .located(self.criteria.iter().map(|criterion| criterion.at.clone()));
+        let open = Grid::new(["Ledger row", "State", "Text"], self.open.iter().map(open));
+        let standing = |criterion: &CriterionStatus| Standing {
+            id: criterion.id.clone(),
+            description: criterion.text.clone(),
+            state: criterion.coverage.to_string(),
+            is_satisfied: matches!(criterion.coverage, Coverage::Covered | Coverage::Manual),
+        };
+        StatusTable {
+            is_incomplete: self.incomplete,
+            standings: self.criteria.iter().map(standing).collect(),
+            is_called: |table, name| {
+                let issue = table.name.split_once('_').map(|(issue, _)| issue);
+                issue.into_iter().chain([&*table.name]).any(|own| own.eq_ignore_ascii_case(name))
+            },
+            ..StatusTable::new("Feature", &self.name, summary)
+        }
+        .from([&self.path])
+        .noting(self.effort.map(|effort| format!("{} mode", effort.mode())))
+        .with(Grid::new(["Phase", "Status"], self.phases.iter().map(phase)))
+        .with(criteria)
+        .with(Grid::new(["Impact", "Risks", "Disposition"], risks))
+        .with(open.narrow("Text", 80))
+        .holding(self)
     }
 }

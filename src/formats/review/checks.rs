@@ -3,7 +3,7 @@
 use super::scope::Outline;
 use super::{Word, undecorated};
 use crate::engine::check::Outcome;
-use crate::model::finding::Severity;
+use crate::model::rule::Severity;
 use crate::text::markdown::{Cell, Markdown, Row, Table, fold, heading_name, labelled, says_none};
 use crate::text::source::Span;
 use crate::text::vocabulary::{Vocabulary, strip_word};

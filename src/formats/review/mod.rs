@@ -1,11 +1,14 @@
 //! A saved requirements review report: its checks, recommendations, counts and verdict.
 
 mod checks;
+mod format;
 mod recommendations;
 pub mod rules;
 mod scope;
 mod summary;
 mod verdict;
+
+pub use format::Reviews;
 
 use checks::{Check, Rating};
 use recommendations::Priority;

@@ -7,9 +7,9 @@ use super::scope::within;
 use super::summary::{Count, Summary, Tally};
 use super::verdict::Ruling;
 use super::{Review, Word};
-use crate::model::document::Body;
-use crate::model::finding::{Finding, Rule, Severity, Topic, Verdict};
+use crate::model::finding::{Finding, Verdict};
 use crate::model::project::Project;
+use crate::model::rule::{Rule, Severity};
 use crate::text::prose::{count, join, quote};
 use crate::text::source::{Source, Span};
 use crate::text::vocabulary::Vocabulary;
@@ -19,18 +19,16 @@ pub static RULES: &[&Rule] = &[&REVIEW_TABLE, &REVIEW_COUNTS, &REVIEW_VERDICT, &
 pub static REVIEW_TABLE: Rule = Rule {
     name: "review-table",
     severity: Severity::Major,
-    topic: Topic::Review,
     summary: "A review gives a check an unknown status or severity",
     details: "A status is `pass`, `fail` or `warn`. A severity is `critical`, `major` or `nit`, and \
               is optional. Letter case, emphasis and emoji play no part.",
-    fix: None,
     example: ["| Ownership | ok | One owner |", "| Ownership | pass | One owner |"],
+    ..Rule::PLAIN
 };
 
 pub static REVIEW_COUNTS: Rule = Rule {
     name: "review-counts",
     severity: Severity::Major,
-    topic: Topic::Review,
     summary: "A review's Summary differs from its Check Results",
     details: "The counts may stand in rows or in columns. In a file with several reports, each \
               Summary counts its own, and one above them counts them all.",
@@ -39,37 +37,35 @@ pub static REVIEW_COUNTS: Rule = Rule {
         "| Total checks | Passed | Failed | Warned |\n|---|---|---|---|\n| 3 | 3 | 1 | 0 |",
         "| Total checks | Passed | Failed | Warned |\n|---|---|---|---|\n| 3 | 2 | 1 | 0 |",
     ],
+    ..Rule::PLAIN
 };
 
 pub static REVIEW_VERDICT: Rule = Rule {
     name: "review-verdict",
     severity: Severity::Major,
-    topic: Topic::Review,
     summary: "A review's verdict contradicts its severities",
     details: "It is APPROVED exactly when no finding is critical or major. Statuses and priorities \
               do not decide it. An agent's report, which has no verdict, passes.",
-    fix: None,
     example: [
         "Verdict: APPROVED\n\n| Ownership | warn | major | Two owners |",
         "Verdict: NEEDS CHANGES\n\n| Ownership | warn | major | Two owners |",
     ],
+    ..Rule::PLAIN
 };
 
 pub static REVIEW_INCOMPLETE: Rule = Rule {
     name: "review-incomplete",
     severity: Severity::Nit,
-    topic: Topic::Review,
     summary: "A review leaves something out",
     details: "A section or a count is missing, a finding has no detail, a priority is unknown, a \
               verdict stands over findings with no severity, or APPROVED stands beside a critical \
               recommendation.",
-    fix: None,
     example: ["| Ownership | fail | |", "| Ownership | fail | No module owns a loan |"],
+    ..Rule::PLAIN
 };
 
 pub fn check(project: &Project, out: &mut Vec<Finding>) {
-    for document in project.documents() {
-        let Body::Review(review) = &document.body else { continue };
+    for (document, review) in project.with::<Review>() {
         let source = &document.source;
         words(source, review, out);
         sections(source, review, out);

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::model::finding::{Finding, Rule};
+use crate::model::finding::Finding;
+use crate::model::rule::Rule;
 use crate::text::data::Node;
 use crate::text::prose::shorten;
 use crate::text::source::{Source, Span};

@@ -1,6 +1,7 @@
 //! Request-sequence stores, and the whole-store status report of ECSS-E-ST-70-41C clause 6.21.6.
 
 mod fields;
+mod format;
 #[cfg(test)]
 mod properties;
 pub mod report;
@@ -10,6 +11,7 @@ mod verify;
 
 use std::sync::Arc;
 
+pub use format::{SAVED_REPORT, STORE, Sequences};
 pub use store::Store;
 
 use crate::model::finding::Finding;

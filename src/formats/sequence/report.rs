@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Serialize, Serializer};
 
 use super::{Execution, File, LoadState, Store};
-use crate::model::status::Sheet;
+use crate::model::status::{Grid, StatusTable};
 use crate::text::path::RepoPath;
 use crate::text::prose::{count, join, list};
 use crate::text::vocabulary::{Vocabulary, vocabulary};
@@ -91,7 +91,7 @@ impl Report {
         }
     }
 
-    pub fn sheet(&self, path: &str) -> Sheet {
+    pub fn shown(&self, path: &str) -> StatusTable {
         let Totals { sequence_count, pending_total, status_counts, .. } = &self.totals;
         let present = status_counts.iter().filter(|(_, n)| **n > 0);
         let statuses = join(present.map(|(status, n)| format!(", {n} {status}")), "");
@@ -116,10 +116,13 @@ impl Report {
                 entry.pending_count.to_string(),
             ]
         });
-        Sheet::new("Sequences", path, summary)
+        StatusTable::new("Sequences", path, summary)
             .from([path])
             .noting(aborted.map(|ids| format!("Recovery is outstanding for {ids}.")))
-            .with(["Sequence", "Status", "Declared", "Load state", "Released", "Pending"], rows)
+            .with(Grid::new(
+                ["Sequence", "Status", "Declared", "Load state", "Released", "Pending"],
+                rows,
+            ))
     }
 }
 
@@ -149,13 +152,14 @@ impl StoreStatus {
         Some(Self { path: path.clone(), state })
     }
 
-    pub fn sheet(&self) -> Sheet {
+    pub fn shown(self) -> StatusTable {
         match &self.state {
-            State::Reported(report) => report.sheet(&self.path),
+            State::Reported(report) => report.shown(&self.path),
             State::Invalid { verdict, .. } => {
                 let summary = format!("{verdict}: no report. `reqgate check` says why.");
-                Sheet::new("Sequences", &self.path, summary).from([&self.path])
+                StatusTable::new("Sequences", &self.path, summary).from([&self.path])
             }
         }
+        .holding(self)
     }
 }

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::store::Slot;
 use super::{Execution, File};
-use crate::model::document::Body;
-use crate::model::finding::{Finding, Rule, Severity, Topic};
+use crate::model::finding::Finding;
 use crate::model::project::Project;
+use crate::model::rule::{Rule, Severity};
 use crate::text::prose::shorten;
 use crate::text::source::Source;
 
@@ -16,83 +16,77 @@ pub static RULES: &[&Rule] =
 pub static SEQUENCE_STORE: Rule = Rule {
     name: "sequence-store",
     severity: Severity::Critical,
-    topic: Topic::Sequences,
     summary: "A slot of a request-sequence store is invalid",
     details: "Its id is absent or repeated, its state or declared status is unknown, a count is no \
               whole number, or its counts do not fit its state. An invalid store gives no report.",
-    fix: None,
     example: [
         "- { id: RS-1, load_state: loaded, request_count: 4, released_count: 5 }",
         "- { id: RS-1, load_state: loaded, request_count: 5, released_count: 5 }",
     ],
+    ..Rule::PLAIN
 };
 
 pub static SEQUENCE_ENGINE: Rule = Rule {
     name: "sequence-engine",
     severity: Severity::Critical,
-    topic: Topic::Sequences,
     summary: "The engine's running set is absent, or does not fit the store",
     details: "`engine.running_ids` is required, because without it a running sequence looks aborted. \
               Each id in it comes once and names a loaded slot.",
-    fix: None,
     example: ["engine: { running_ids: [RS-1, RS-1] }", "engine: { running_ids: [RS-1] }"],
+    ..Rule::PLAIN
 };
 
 pub static SEQUENCE_DRIFT: Rule = Rule {
     name: "sequence-drift",
     severity: Severity::Major,
-    topic: Topic::Sequences,
     summary: "A sequence's declared status is not the derived one",
     details: "The status follows from the load state, the running set and the counts. There is no \
               automatic fix, because any of them may be the one that is wrong.",
-    fix: None,
     example: [
         "- { id: RS-1, load_state: empty, request_count: 0, released_count: 0, declared_status: inactive }",
         "- { id: RS-1, load_state: empty, request_count: 0, released_count: 0, declared_status: not-loaded }",
     ],
+    ..Rule::PLAIN
 };
 
 pub static SEQUENCE_REPORT: Rule = Rule {
     name: "sequence-report",
     severity: Severity::Major,
-    topic: Topic::Sequences,
     summary: "A saved status report disagrees with its own totals",
     details: "`entries` and `sequence_count` are required. Every other total is checked when the \
               report carries it, and so is each entry's status against its own counts.",
-    fix: None,
     example: [
         "{\"entries\": [], \"sequence_count\": 1}",
         "{\"entries\": [], \"sequence_count\": 0}",
     ],
+    ..Rule::PLAIN
 };
 
 pub static SEQUENCE_ABORTED: Rule = Rule {
     name: "sequence-aborted",
     severity: Severity::Nit,
-    topic: Topic::Sequences,
     summary: "A sequence stopped part way",
     details: "Some of its requests were released, and the engine no longer runs it. The store is \
               consistent, but recovery is outstanding.",
-    fix: None,
     example: [
         "- { id: RS-1, load_state: loaded, request_count: 5, released_count: 2 }",
         "- { id: RS-1, load_state: loaded, request_count: 5, released_count: 5 }",
     ],
+    ..Rule::PLAIN
 };
 
 pub fn check(project: &Project, out: &mut Vec<Finding>) {
-    for document in project.documents() {
-        match &document.body {
-            Body::Sequences(File::Store(store)) => {
+    for (document, file) in project.with::<File>() {
+        match file {
+            File::Store(store) => {
                 for slot in &store.slots {
                     out.extend(drift(&document.source, slot));
                     out.extend(aborted(&document.source, slot));
                 }
             }
-            Body::Sequences(File::Invalid(faults) | File::Saved(faults)) => {
+            File::Invalid(faults) | File::Saved(faults) => {
                 out.extend_from_slice(faults);
             }
-            _ => {}
         }
     }
 }

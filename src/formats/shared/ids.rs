@@ -5,39 +5,48 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::model::finding::{Finding, Rule, Severity, Topic};
+use crate::model::document::has_ids;
+use crate::model::finding::{Effect, Finding, Raised};
 use crate::model::id::{FreeIds, Id, Mention};
+use crate::model::revisions::Context;
+use crate::model::rule::{Cause, Rule, Severity};
+use crate::stability::pairing::Comparison;
+use crate::stability::rules::ID_COLLISION;
+use crate::stability::rules::renumbered::ID_RENUMBERED;
+use crate::text::path;
 use crate::text::source::{Source, Span};
 
 pub static ID_DUPLICATE: Rule = Rule {
     name: "id-duplicate",
     severity: Severity::Critical,
-    topic: Topic::Ids,
     summary: "One file defines an ID twice",
     details: "Whatever cites the ID no longer says which of the two it means. A summary table that \
               repeats an ID is not a definition, and a TRD may state a task once as a checkbox and \
               once as a heading.",
-    fix: None,
     example: [
         "- AC-001-1: The cart keeps its items.\n- AC-001-1: The cart shows a total.",
         "- AC-001-1: The cart keeps its items.\n- AC-001-2: The cart shows a total.",
     ],
+    reads: Some(has_ids),
+    follows: &[Cause::SameId(&ID_COLLISION)],
+    ..Rule::PLAIN
 };
 
 pub static ID_DANGLING: Rule = Rule {
     name: "id-dangling",
     severity: Severity::Major,
-    topic: Topic::Ids,
     summary: "A structured citation names an ID that is not defined",
     details: "Checked in a task's `[satisfies]`, `[verifies]`, `[depends]` and `Validates PRD ACs`; \
               in a KAIROS criterion's `(UC-n)`, Slices, the coverage mapping, `VERIFICATION` rows, \
               Supersedes, `blocks Cn` and `see Qn`; and in a plan's `Depends on`. Prose is never \
               checked, and a range may span a removed ID.",
-    fix: None,
     example: [
         "- [ ] **TRD-004**: Sum the cart [satisfies REQ-020]",
         "- [ ] **TRD-004**: Sum the cart [satisfies REQ-002]",
     ],
+    reads: Some(has_ids),
+    follows: &[Cause::Moving(&ID_RENUMBERED)],
+    ..Rule::PLAIN
 };
 
 pub fn duplicate(source: &Arc<Source>, id: &Id, repeat: Span, first: Span, free: &Id) -> Finding {
@@ -88,4 +97,30 @@ pub fn dangling(
         .subject(citer)
         .label("not defined")
         .help(help)
+}
+
+/// A mistyped ID doubles one and loses another. What cites the lost one follows from the duplicate.
+pub fn explain_duplicates(cx: &Context, known: &mut [Raised]) {
+    for (scope, base_scopes) in cx.changed_scopes() {
+        let is_cause = |Raised { finding, is_new }: &&mut Raised| {
+            *is_new
+                && *finding.rule == ID_DUPLICATE
+                && path::is_within(finding.at.path(), scope.path)
+                && cx.settings.blocks(finding)
+        };
+        let Some((raised, base)) = known.iter_mut().find(is_cause).zip(base_scopes.first()) else {
+            continue;
+        };
+        let duplicate = &mut raised.finding;
+        let Comparison { old, new, pairing, .. } =
+            Comparison::new(base.scope.live(scope), scope.live(base.scope));
+        let mut moves = pairing.moved.iter().map(|&(o, n)| (old[o].id(), new[n].id()));
+        let lost = moves
+            .find(|(old, new)| duplicate.ids == [new.as_str()] && scope.ids().all(|id| id != *old));
+        let Some((lost, _)) = lost else { continue };
+        duplicate.help =
+            Some(format!("one of the two was {lost} in {}: give it that ID back", base.name));
+        let within = if scope.is_folder { scope.path } else { "" };
+        duplicate.effect = Some(Effect::LostId { id: lost.to_string(), within: within.into() });
+    }
 }

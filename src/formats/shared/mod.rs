@@ -6,3 +6,75 @@ pub mod ids;
 pub mod lines;
 pub mod outline;
 pub mod tables;
+
+use crate::error::Result;
+use crate::formats::kairos::rules::rewrites;
+use crate::model::finding::{Finding, Raised};
+use crate::model::format::{About, Format};
+use crate::model::history::History;
+use crate::model::project::Project;
+use crate::model::revisions::Context;
+use crate::stability::rules as stability;
+
+/// The rules for a file of any format.
+pub struct AnyFile;
+
+impl Format for AnyFile {
+    fn about(&self) -> &About {
+        static ABOUT: About = About {
+            heading: "Any file",
+            chapter: 0,
+            is_shared: true,
+            rules: &[
+                &files::UNREADABLE_FILE,
+                &files::CONFLICT_MARKER,
+                &files::TABLE_ROW_WIDTH,
+                &files::NOTHING_PARSED,
+                &stability::HISTORY_INCOMPLETE,
+                &files::UNUSED_WAIVER,
+            ],
+            ..About::PLAIN
+        };
+        &ABOUT
+    }
+
+    fn check(&self, project: &Project, out: &mut Vec<Finding>) {
+        project.documents().for_each(|document| files::check(document, out));
+    }
+}
+
+/// The rules for the IDs of any format.
+pub struct AnyId;
+
+impl Format for AnyId {
+    fn about(&self) -> &About {
+        static ABOUT: About = About {
+            heading: "IDs",
+            chapter: 1,
+            // Through `Scope::rewrites`.
+            borrows: &[&rewrites::LEDGER_REWRITTEN, &rewrites::LEDGER_ROW_REMOVED],
+            is_shared: true,
+            rules: &[
+                &ids::ID_DUPLICATE,
+                &stability::renumbered::ID_RENUMBERED,
+                &stability::ID_REUSED,
+                &stability::ID_COLLISION,
+                &stability::ID_REPURPOSED,
+                &ids::ID_DANGLING,
+                &super::kairos::rules::criteria::ID_MISSING,
+            ],
+            ..About::PLAIN
+        };
+        &ABOUT
+    }
+
+    fn check_history(
+        &self,
+        cx: &Context,
+        history: &dyn History,
+        known: &mut [Raised],
+    ) -> Result<Vec<Raised>> {
+        ids::explain_duplicates(cx, known);
+        Ok(crate::stability::check(cx, history)?.into_iter().map(Raised::new).collect())
+    }
+}

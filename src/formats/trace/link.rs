@@ -1,9 +1,13 @@
 //! From what a TRD's header says to the PRD that it means.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use rustc_hash::FxHashMap;
 
 use super::prd::Prd;
 use super::trd::Trd;
+use crate::model::claim::{Ids, Reason};
+use crate::model::project::Project;
 use crate::text::markdown::{Labelled, Mark, Text, fold, is_placeholder};
 use crate::text::path::{self, RepoPath};
 use crate::text::source::Span;
@@ -196,4 +200,30 @@ impl<'a> Catalogue<'a> {
             _ => Link::Ambiguous { prd, others: near, reference: reference.clone() },
         })
     }
+}
+
+/// Resolves the link of every TRD.
+pub fn resolve_all(project: &mut Project) {
+    // A TRD may name a design document as its source. The link holds, and leads to no requirement.
+    let named = project.with::<Trd>().flat_map(|(trd, _)| {
+        trd.links
+            .iter()
+            .filter(|link| link.claim.reason == Reason::Source)
+            .flat_map(|link| path::readings(trd.path(), &link.path))
+    });
+    let named: BTreeSet<_> = named.collect();
+    let mut catalogue = Catalogue::default();
+    for document in project.documents() {
+        let is_named = || document.kind.ids == Ids::Stable && named.contains(&**document.path());
+        if *document.kind == super::PRD || is_named() {
+            catalogue.add(document.path(), document.model());
+        }
+    }
+    let links = project
+        .with::<Trd>()
+        .map(|(document, trd)| (document.path().clone(), catalogue.resolve(document.path(), trd)));
+    let links: BTreeMap<_, _> = links.collect();
+    let found = links.iter().filter_map(|(trd, link)| Some((trd.clone(), link.prd()?.clone())));
+    project.sources.extend(found);
+    project.models.add(super::Links(links));
 }

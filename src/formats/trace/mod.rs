@@ -1,18 +1,26 @@
 //! PRDs, the TRDs that implement them, and the beads that record the proof.
 
 pub mod beads;
+mod citations;
 mod evidence;
+mod exports;
+mod format;
 pub mod link;
 pub mod prd;
+pub mod read;
 mod row;
 pub mod rules;
 pub mod status;
 pub mod trd;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::model::document::{Body, Document};
+pub use format::{BEADS, PRD, TRD, Trace};
+
+use crate::model::document::Document;
 use crate::model::project::Project;
+use crate::text::path::RepoPath;
 use crate::text::source::Source;
 
 /// The name under which a TRD's beads are filed: `TRD-2026-014-Foo_bar.md` gives
@@ -33,18 +41,20 @@ pub struct Traced<'a> {
     pub export: Option<(&'a Document, &'a beads::Export)>,
 }
 
+/// Where each TRD's link leads.
+struct Links(BTreeMap<RepoPath, link::Link>);
+
 pub fn traced(project: &Project) -> impl Iterator<Item = Traced<'_>> {
-    project.links.iter().filter_map(|(path, link)| {
+    let links = project.models.get::<Links>().into_iter().flat_map(|links| &links.0);
+    links.filter_map(|(path, link)| {
         let document = project.get(path)?;
-        let Body::Trd(trd) = &document.body else { return None };
-        let prd_document = link.prd().and_then(|prd| project.get(prd));
         Some(Traced {
             document,
-            trd,
+            trd: document.model()?,
             slug: slug(path),
             link,
-            prd_document,
-            export: project.export_for(path),
+            prd_document: link.prd().and_then(|prd| project.get(prd)),
+            export: project.serving(path).and_then(|export| Some((export, export.model()?))),
         })
     })
 }
@@ -56,10 +66,7 @@ impl<'a> Traced<'a> {
 
     /// `None` also when the PRD is there but cannot be read.
     pub fn prd(&self) -> Option<&'a prd::Prd> {
-        match &self.prd_document?.body {
-            Body::Prd(prd) => Some(prd),
-            _ => None,
-        }
+        self.prd_document?.model()
     }
 
     /// Its beads, when the export has any.

@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::evidence::{Evidence, Progress};
 use crate::model::id::Id;
 use crate::text::prose::{join, list};
+use crate::text::source::Location;
 use crate::text::vocabulary::vocabulary;
 
 vocabulary! {
@@ -34,6 +35,8 @@ pub struct Row {
     pub acs_proven: BTreeSet<Id>,
     pub acs_defined: usize,
     pub verified_by: BTreeSet<String>,
+    #[serde(skip)]
+    pub at: Option<Location>,
     /// When its latest token was written.
     #[serde(skip)]
     pub proven_at: Option<Timestamp>,
@@ -55,6 +58,7 @@ impl Row {
             acs_proven: BTreeSet::new(),
             acs_defined: 0,
             verified_by: BTreeSet::new(),
+            at: None,
             proven_at: None,
             closed_without_verdict: false,
         }

@@ -12,7 +12,7 @@ use super::prd::Prd;
 pub use super::row::{Row, State};
 use super::trd::expand;
 use crate::model::id::Id;
-use crate::model::status::Sheet;
+use crate::model::status::{Grid, Standing, StatusTable};
 use crate::text::path::RepoPath;
 use crate::text::prose::{count, join, list};
 use crate::text::vocabulary::Vocabulary;
@@ -181,7 +181,9 @@ impl Table {
         let mut rows = Rows { prd, ..Rows::default() };
         for requirement in prd.iter().flat_map(|prd| &prd.requirements) {
             rows.order.push(requirement.id.clone());
-            let row = Row { description: requirement.text.clone(), ..Row::new(&requirement.id) };
+            let at = traced.prd_document.map(|prd| prd.source.at(requirement.span));
+            let row =
+                Row { description: requirement.text.clone(), at, ..Row::new(&requirement.id) };
             rows.rows.entry(requirement.id.clone()).or_insert(row);
         }
         for owner in prd.iter().flat_map(|prd| prd.criteria.iter().filter_map(|c| prd.owner(&c.id)))
@@ -214,7 +216,7 @@ impl Table {
         Self { incomplete: true, ..Self::empty(Some(path.clone()), super::slug(path), Some(note)) }
     }
 
-    pub fn sheet(&self) -> Sheet {
+    pub fn shown(self) -> StatusTable {
         let total = |state| self.summary.get(&state).copied().unwrap_or(0);
         let mut summary =
             vec![format!("SATISFIED: {}/{}", total(State::Satisfied), self.rows.len())];
@@ -240,22 +242,28 @@ impl Table {
             let status =
                 if row.stale { format!("{} (stale)", row.status) } else { row.status.to_string() };
             let why = join([&row.reason, &signed, &row.warning].into_iter().flatten(), "; ");
-            [
-                row.id.to_string(),
-                crate::text::prose::shorten(&row.description, 48),
-                status,
-                list(&row.tests, 2),
-                proven,
-                why,
-            ]
+            [row.id.to_string(), row.description.clone(), status, list(&row.tests, 2), proven, why]
         };
-        let is_blank = self.rows.is_empty() && !self.summary.is_empty();
-        Sheet { is_blank, ..Sheet::new("Requirements", &self.slug, summary.join(", ")) }
-            .from(self.trd.iter().chain(&self.prd))
-            .noting(self.notes.clone())
-            .with(
-                ["Requirement", "Description", "Status", "Test task", "ACs proven", "Why"],
-                self.rows.iter().map(row),
-            )
+        let columns = ["Requirement", "Description", "Status", "Test task", "ACs proven", "Why"];
+        let grid = Grid::new(columns, self.rows.iter().map(row))
+            .narrow("Description", 48)
+            .located(self.rows.iter().map(|row| row.at.clone()));
+        let standing = |row: &Row| Standing {
+            id: row.id.clone(),
+            description: row.description.clone(),
+            state: row.status.to_string(),
+            is_satisfied: row.status == State::Satisfied,
+        };
+        StatusTable {
+            is_blank: self.rows.is_empty() && !self.summary.is_empty(),
+            is_incomplete: self.incomplete,
+            standings: self.rows.iter().map(standing).collect(),
+            is_called: |table, name| table.name == super::slug(&format!("{name}.md")),
+            ..StatusTable::new("Requirements", &self.slug, summary.join(", "))
+        }
+        .from(self.trd.iter().chain(&self.prd))
+        .noting(self.notes.clone())
+        .with(grid)
+        .holding(self)
     }
 }

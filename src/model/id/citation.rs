@@ -18,6 +18,12 @@ pub struct Citation {
     pub last: Option<Mention>,
 }
 
+impl From<Mention> for Citation {
+    fn from(first: Mention) -> Self {
+        Self { first, last: None }
+    }
+}
+
 impl Citation {
     pub fn ends(&self) -> impl Iterator<Item = &Mention> {
         std::iter::once(&self.first).chain(&self.last)

@@ -1,10 +1,10 @@
 //! The lists and tables of a comment.
 
 use super::page::Block;
-use crate::model::finding::Severity;
-use crate::model::status::Grid;
+use crate::model::rule::Severity;
 use crate::report::digest::{IdChange, IdEvent, SavedFinding, Table, Transition};
 use crate::report::escape::{self, code, prose};
+use crate::report::sheet::Grid;
 use crate::report::sheets::markdown_lines;
 use crate::text::path;
 use crate::text::prose::{count, join, shorten};

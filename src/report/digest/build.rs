@@ -13,8 +13,8 @@ use crate::git::Git;
 use crate::model::finding::Finding;
 use crate::model::project::Project;
 use crate::model::revisions::Base;
-use crate::model::status::Sheet;
 use crate::report::public;
+use crate::report::sheet::Sheet;
 use crate::text::{path, prose};
 
 impl Digest {
@@ -53,15 +53,14 @@ impl Digest {
             ids: Vec::new(),
             loosenings: Vec::new(),
             suppressed: Vec::new(),
-            tables: status
-                .sheets()
+            tables: Sheet::all(&status)
                 .into_iter()
                 .map(|sheet| Table { touched: true, sheet })
                 .collect(),
         };
         // With no base named, there is no change to speak of.
         if let (Some(_), Some(base)) = (run.lineage.target, run.bases.first()) {
-            digest.compare(run, &status, base);
+            digest.compare(run, &status, base)?;
             if run.config_changed(workspace)? {
                 digest.loosen(loader, &links)?;
             }
@@ -69,14 +68,14 @@ impl Digest {
         Ok(digest)
     }
 
-    fn compare(&mut self, run: &Run, status: &Status, base: &Base) {
-        let before = Status::of(&base.project);
+    fn compare(&mut self, run: &Run, status: &Status, base: &Base) -> Result<()> {
+        let before = Status::of(&base.project, None)?;
         self.transitions = changes::transitions(&before, status, &base.moves);
         self.ids = changes::ids(run);
         let mut changed = changed_paths(&base.project, &run.head);
         // A git-ignored feature is in no commit, so all of it is new to the reader.
         changed.extend(base.journalled.iter().map(String::as_str));
-        let earlier = before.sheets();
+        let earlier = Sheet::all(&before);
         let is_touched = |sheet: &Sheet| {
             let drawn_on = |file: &&str| sheet.paths.iter().any(|own| path::is_within(file, own));
             !earlier.iter().any(|old| (&old.name, &old.summary) == (&sheet.name, &sheet.summary))
@@ -85,6 +84,7 @@ impl Digest {
         };
         self.tables.iter_mut().for_each(|table| table.touched = is_touched(&table.sheet));
         self.is_news = !changed.is_empty() || run.report.counted().next().is_some();
+        Ok(())
     }
 
     fn loosen(&mut self, loader: &Loader, links: &Links) -> Result<()> {

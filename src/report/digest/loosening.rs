@@ -56,7 +56,8 @@ pub fn suppressed(run: &Run, loader: &Loader, before: &Config) -> Result<Vec<Fin
     {
         let wider = loader.load(&Snapshot::take(loader.workspace, run.subject.origin, before)?)?;
         let unread = |path: &str| after.excludes(path) || run.head.get(path).is_none();
-        findings.extend(formats::run(&wider).into_iter().filter(|found| unread(found.at.path())));
+        findings
+            .extend(formats::check(&wider)?.into_iter().filter(|found| unread(found.at.path())));
     }
     findings.retain(|finding| {
         before.severity(finding.rule).is_some()

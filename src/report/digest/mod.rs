@@ -13,9 +13,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::check::Outcome;
 use crate::error::{Context, Error, Result};
-use crate::model::finding::{Severity, Verdict};
-use crate::model::status::Sheet;
+use crate::model::finding::Verdict;
+use crate::model::rule::Severity;
 use crate::report::json;
+use crate::report::sheet::Sheet;
 use crate::text::vocabulary::vocabulary;
 
 /// Fields may be added within a version if they have a default, but never removed or changed.

@@ -1,16 +1,15 @@
 //! The rules that compare a scope with its past.
 
-pub mod ledgers;
 pub mod renumbered;
-pub mod runs;
-pub mod stale;
 
-use super::citations::Cited;
 use super::collision::Collision;
 use super::faults::{Breach, Earlier, Fault};
-use crate::engine::history::Gap;
-use crate::model::finding::{Finding, Rule, Severity, Topic};
+use crate::model::document::has_stable_ids;
+use crate::model::finding::Finding;
+use crate::model::graph::Cited;
+use crate::model::history::Gap;
 use crate::model::id::{FreeIds, Id, IdKind};
+use crate::model::rule::{Rule, Severity};
 use crate::model::scope::Item;
 use crate::text::prose::{count, list, quote, shell_word};
 use crate::text::source::Location;
@@ -18,72 +17,61 @@ use crate::text::source::Location;
 pub static ID_REUSED: Rule = Rule {
     name: "id-reused",
     severity: Severity::Critical,
-    topic: Topic::Stability,
     summary: "An ID now stands for something unrelated to what it stood for",
     details: "Its text was replaced, or it was removed and has come back with another text. In a KAIROS \
               feature, a new criterion that fills a gap counts too, because a gap is a removed ID. \
               Restoring the old text passes.",
-    fix: None,
     example: [
         "was:  AC-3 — A late loan costs 50 cents a day.\nnow:  AC-3 — Volunteers can export the member list.",
         "was:  AC-3 — A late loan costs 50 cents a day.\nnow:  AC-6 — Volunteers can export the member list.",
     ],
+    reads: Some(has_stable_ids),
+    needs_history: true,
+    ..Rule::PLAIN
 };
 
 pub static ID_REPURPOSED: Rule = Rule {
     name: "id-repurposed",
     severity: Severity::Nit,
-    topic: Topic::Stability,
     summary: "A text changed so far that it may be another requirement",
     details: "Word overlap cannot tell a thorough rewrite from a change of meaning, so this asks a person \
               to look. A translated document is reported once.",
-    fix: None,
     example: [
         "was:  AC-3 — A late loan costs 50 cents for each day.\nnow:  AC-3 — A late member may not reserve until they have paid.",
         "was:  AC-3 — A late loan costs 50 cents for each day.\nnow:  AC-3 — Each day that a loan is late costs 80 cents.",
     ],
+    reads: Some(has_stable_ids),
+    needs_history: true,
+    ..Rule::PLAIN
 };
 
 pub static ID_COLLISION: Rule = Rule {
     name: "id-collision",
     severity: Severity::Critical,
-    topic: Topic::Stability,
     summary: "This branch and its target each added the same ID, for different things",
     details: "Found with `--base`, in `ci`, and while a merge is committed. Moving one of them to a fresh \
               number is the repair, and is not a renumbering. A text that this branch once held is no \
               collision, so a branch may go on after its squash merge.",
-    fix: None,
     example: [
         "main:    AC-5 — Fees can be waived.\nbranch:  AC-5 — Receipts are emailed.",
         "main:    AC-5 — Fees can be waived.\nbranch:  AC-6 — Receipts are emailed.",
     ],
+    reads: Some(has_stable_ids),
+    needs_history: true,
+    ..Rule::PLAIN
 };
 
 pub static HISTORY_INCOMPLETE: Rule = Rule {
     name: "history-incomplete",
     severity: Severity::Nit,
-    topic: Topic::Stability,
     summary: "A check needed history that is not here",
     details: "A shallow clone ends too soon, a partial clone cannot fetch what it lacks, or the journal \
               cannot be written. The stability rules then show as `warn`, and not as passed.",
-    fix: None,
     example: ["git clone --depth 1", "git fetch --unshallow"],
+    reads: Some(has_stable_ids),
+    needs_history: true,
+    ..Rule::PLAIN
 };
-
-impl Gap {
-    pub fn describe(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Shallow => (
-                "this clone is shallow",
-                "run `git fetch --unshallow`, or check out with `fetch-depth: 0`",
-            ),
-            Self::Partial => (
-                "this partial clone cannot fetch old files",
-                "run `git fetch --refetch --no-filter` with the remote in reach",
-            ),
-        }
-    }
-}
 
 pub fn incomplete(at: Location, gap: Gap, unchecked: &str) -> Finding {
     let (cause, help) = gap.describe();
@@ -171,7 +159,7 @@ pub fn describe(faults: &[Fault], citations: &[Cited], numbering: &mut FreeIds) 
 }
 
 fn give(item: Item, free: &Id, flag: &str, more: &str) -> String {
-    let (path, id) = (shell_word(&item.source.path), item.id());
+    let (path, id) = (shell_word(item.document.path()), item.id());
     format!(
         "give this one the next free ID, {free}: `reqgate rename{flag} {path} {id} {free}{more}`"
     )

@@ -3,10 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::with_citations;
-use crate::model::finding::{Finding, Rule, Severity, Topic};
+use crate::model::document::has_stable_ids;
+use crate::model::finding::Finding;
+use crate::model::graph::Cited;
 use crate::model::id::{FreeIds, Id};
+use crate::model::rule::{Rule, Severity};
 use crate::model::scope::Item;
-use crate::stability::citations::Cited;
 use crate::stability::faults::{Breach, Fault};
 use crate::stability::response::{Followed, Response};
 use crate::text::prose::{count, join, list, quote, shell_word};
@@ -14,7 +16,6 @@ use crate::text::prose::{count, join, list, quote, shell_word};
 pub static ID_RENUMBERED: Rule = Rule {
     name: "id-renumbered",
     severity: Severity::Critical,
-    topic: Topic::Stability,
     summary: "The same text, even if reworded, now has another ID",
     details: "After a shift or a swap, every test, task and token that cites those IDs proves the wrong \
               thing. Moving a duplicated or colliding ID to a fresh number passes, and so does undoing a \
@@ -26,6 +27,9 @@ pub static ID_RENUMBERED: Rule = Rule {
         "was:  AC-1 — Fees grow daily.\nnow:  AC-1 — Fees are capped.\n      AC-2 — Fees grow daily.",
         "was:  AC-1 — Fees grow daily.\nnow:  AC-2 — Fees are capped.\n      AC-1 — Fees grow daily.",
     ],
+    reads: Some(has_stable_ids),
+    needs_history: true,
+    ..Rule::PLAIN
 };
 
 /// `items` are all those of the scope. `numbering` knows the IDs that were used before this change.
@@ -56,10 +60,10 @@ pub fn describe(
     };
     let mut finding = ID_RENUMBERED.at(first.at(), message).ids(&ids).label(was(first_from));
     let pairs: Vec<_> = moves.iter().map(|(from, to, _)| (from.item, *to)).collect();
-    let response = Response::of(earlier, citations, &pairs);
+    let response = Response::of(first.document.kind.scheme, earlier, citations, &pairs);
     let misled = |cited: &&Cited| match response.followed(&cited.citation.first.id) {
-        Followed::Everywhere => cited.in_bead,
-        Followed::InItsFile => cited.at.path() != &first.source.path,
+        Followed::Everywhere => !cited.is_editable,
+        Followed::InItsFile => cited.at.path() != first.document.path(),
         Followed::Nowhere => true,
     };
     let misled: Vec<_> = citations.iter().filter(misled).cloned().collect();
@@ -92,7 +96,7 @@ pub fn describe(
             Followed::InItsFile => " --this-file",
             Followed::Everywhere => "",
         };
-        format!("`reqgate rename{only} {} {old} {new}`", shell_word(&item.source.path))
+        format!("`reqgate rename{only} {} {old} {new}`", shell_word(item.document.path()))
     });
     Some(finding.help(format!("put the IDs back: {}{or_fetch}", list(commands, 20))))
 }

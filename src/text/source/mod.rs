@@ -66,6 +66,10 @@ pub enum UnreadableKind {
     PastLimit,
     /// A YAML stream of several documents.
     SeveralDocuments,
+    /// Data that conflict markers keep from being parsed.
+    Conflict,
+    /// It is malformed, and nothing shows that it is ours.
+    MaybeForeign,
 }
 
 impl Unreadable {

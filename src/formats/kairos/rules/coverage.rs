@@ -7,8 +7,10 @@ use super::criteria::cite;
 use crate::formats::kairos::ledger::{Category, State};
 use crate::formats::kairos::mapping::{Coverage, Mapped};
 use crate::formats::kairos::{Artifact, Feature, Ledger, Phase, Variant};
-use crate::model::finding::{Finding, Rule, Severity, Topic};
+use crate::model::finding::Finding;
 use crate::model::id::Id;
+use crate::model::rule::{Cause, Rule, Severity};
+use crate::stability::rules::renumbered::ID_RENUMBERED;
 use crate::text::source::Source;
 
 /// The subject of a finding about a criterion that has no row.
@@ -17,13 +19,13 @@ pub const UNMAPPED: &str = "unmapped";
 pub static KAIROS_COVERAGE: Rule = Rule {
     name: "kairos-coverage",
     severity: Severity::Major,
-    topic: Topic::Kairos,
     summary: "A criterion is missing from the coverage mapping, is in it twice, or is put off with nothing behind that",
     details: "`manual` needs a `VERIFICATION` constraint that names the criterion, and `later` a slice that \
               holds it. It is a nit when the criteria were edited after the mapping: verification has yet \
               to run again. So is a verification that has no mapping at all.",
-    fix: None,
     example: ["| AC-3 | manual | — |", "| AC-3 | manual — C2 → 5b | — |"],
+    follows: &[Cause::Moving(&ID_RENUMBERED)],
+    ..Rule::PLAIN
 };
 
 pub fn check(

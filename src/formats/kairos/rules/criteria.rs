@@ -9,8 +9,10 @@ use crate::formats::kairos::phase::Effort;
 use crate::formats::kairos::requirements::Requirements;
 use crate::formats::kairos::slices::Slices;
 use crate::formats::shared::ids::dangling;
-use crate::model::finding::{Finding, Rule, Severity, Topic};
+use crate::model::finding::Finding;
 use crate::model::id::{Citation, Id, IdKind};
+use crate::model::rule::{Cause, Rule, Severity};
+use crate::stability::rules::renumbered::ID_RENUMBERED;
 use crate::text::prose::{choices, quote};
 use crate::text::source::Source;
 use crate::text::vocabulary::strip_word;
@@ -20,7 +22,6 @@ pub const HOME: &str = "01-requirements.md";
 pub static ID_MISSING: Rule = Rule {
     name: "id-missing",
     severity: Severity::Major,
-    topic: Topic::Kairos,
     summary: "A KAIROS criterion has no `AC-n`",
     details: "Without one, the verifier numbers criteria by position, and every insertion changes what a \
               citation means.",
@@ -31,47 +32,47 @@ pub static ID_MISSING: Rule = Rule {
         "- When a loan is late, the desk shall charge a fee.",
         "- AC-4 — When a loan is late, the desk shall charge a fee.",
     ],
+    reads: Some(|document| *document.kind == crate::formats::kairos::KAIROS),
+    ..Rule::PLAIN
 };
 
 pub static KAIROS_SECTION: Rule = Rule {
     name: "kairos-section",
     severity: Severity::Major,
-    topic: Topic::Kairos,
     summary: "01-requirements.md lacks a section that its mode requires",
     details: "Every mode needs Scope, Constraints, Success Criteria and Integration Points. Trimmed and Full \
               mode also need Slices, Use Cases, Risks and Outcome Criterion. The mode is the `effort` of \
               `ledger/run.md`, or else of `00b-impact.md`; with neither, it is taken to be Lean.",
-    fix: None,
     example: [
         "## Scope\n## Success Criteria",
         "## Scope\n## Constraints\n## Success Criteria\n## Integration Points",
     ],
+    ..Rule::PLAIN
 };
 
 pub static KAIROS_SLICES: Rule = Rule {
     name: "kairos-slices",
     severity: Severity::Major,
-    topic: Topic::Kairos,
     summary: "A criterion is in no slice, or in two",
     details: "The verifier reads this table to tell a gap from work that a later slice will do.",
-    fix: None,
     example: [
         "| S1 | fees | AC-1 to AC-3 | … |\n| S2 | emails | AC-3, AC-4 | … |",
         "| S1 | fees | AC-1 to AC-3 | … |\n| S2 | emails | AC-4 | … |",
     ],
+    follows: &[Cause::Moving(&ID_RENUMBERED)],
+    ..Rule::PLAIN
 };
 
 pub static KAIROS_CRITERION_FORM: Rule = Rule {
     name: "kairos-criterion-form",
     severity: Severity::Nit,
-    topic: Topic::Kairos,
     summary: "A `When …` criterion has no `shall`, the Outcome Criterion has an ID, or a question is only IDs",
     details: "Plain prose is fine for a criterion that has no trigger.",
-    fix: None,
     example: [
         "- AC-1 — When a loan is late, a fee is due.",
         "- AC-1 — When a loan is late, the desk shall charge a fee.",
     ],
+    ..Rule::PLAIN
 };
 
 pub fn check(feature: &Feature, citable: Option<&BTreeSet<Id>>, out: &mut Vec<Finding>) {

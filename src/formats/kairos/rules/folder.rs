@@ -3,29 +3,28 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::formats::kairos::{Feature, File};
-use crate::model::finding::{Finding, Rule, Severity, Topic};
+use crate::model::finding::Finding;
+use crate::model::rule::{Rule, Severity};
 use crate::text::path;
 
 pub static KAIROS_FOLDER: Rule = Rule {
     name: "kairos-folder",
     severity: Severity::Nit,
-    topic: Topic::Kairos,
     summary: "A feature folder's name is outside the convention, or two folders are for one issue",
     details: "The forms are `PROJ-42_slug`, `issue-42_slug` and `feature_slug`, with the slug in lower case \
               and hyphens. A later run finds the folder by its issue.",
-    fix: None,
     example: [".kairos/Late Fees/", ".kairos/issue-12_late-fees/"],
+    ..Rule::PLAIN
 };
 
 pub static KAIROS_LEGACY: Rule = Rule {
     name: "kairos-legacy",
     severity: Severity::Nit,
-    topic: Topic::Kairos,
     summary: "Files or tables are in the form of an older KAIROS",
     details: "JSON artifacts are recognised and not checked. An older risk table is read as it is. Criteria \
               from before they had IDs cannot be cited or tracked. Each is said once.",
-    fix: None,
     example: [".kairos/01-requirements.json", ".kairos/issue-12_late-fees/01-requirements.md"],
+    ..Rule::PLAIN
 };
 
 pub fn check(features: &[Feature], out: &mut Vec<Finding>) {

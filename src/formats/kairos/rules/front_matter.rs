@@ -5,7 +5,8 @@ use std::sync::Arc;
 use crate::formats::kairos::phase::{Field, LAYERED_FIELDS, RUN_FIELDS, Shape};
 use crate::formats::kairos::risks::Impact;
 use crate::formats::kairos::{Artifact, Feature, File, FrontMatter, Phase};
-use crate::model::finding::{Finding, Rule, Severity, Topic};
+use crate::model::finding::Finding;
+use crate::model::rule::{Rule, Severity};
 use crate::text::data::Node;
 use crate::text::prose::{choices, join};
 use crate::text::source::Source;
@@ -14,13 +15,12 @@ use crate::text::vocabulary::Vocabulary;
 pub static KAIROS_FRONTMATTER: Rule = Rule {
     name: "kairos-frontmatter",
     severity: Severity::Major,
-    topic: Topic::Kairos,
     summary: "Front matter is missing or invalid, lacks a required field, or has a value outside its vocabulary",
     details: "The orchestrator branches on these fields, and letter case matters: `READY` and `ready` \
               belong to different phases. Unknown keys pass. Nested fields, and those that only newer \
               versions of KAIROS write, are optional.",
-    fix: None,
     example: ["phase: pm-agent\nstatus: done", "phase: pm-agent\nstatus: ready"],
+    ..Rule::PLAIN
 };
 
 pub fn check(feature: &Feature, out: &mut Vec<Finding>) {

@@ -9,8 +9,9 @@ use crate::formats::kairos::ledger::{Category, State};
 use crate::formats::kairos::{Feature, Ledger, LedgerFile, LedgerRow};
 use crate::formats::shared::files::NOTHING_PARSED;
 use crate::formats::shared::ids::dangling;
-use crate::model::finding::{Finding, Rule, Severity, Topic};
+use crate::model::finding::Finding;
 use crate::model::id::{Id, STANDARD};
+use crate::model::rule::{Rule, Severity};
 use crate::text::prose::{choices, quote};
 use crate::text::source::{Source, Span};
 use crate::text::vocabulary::Vocabulary;
@@ -18,20 +19,18 @@ use crate::text::vocabulary::Vocabulary;
 pub static LEDGER_COLUMNS: Rule = Rule {
     name: "ledger-columns",
     severity: Severity::Major,
-    topic: Topic::Kairos,
     summary: "A ledger has no table, or a header that is neither the current nor the legacy one",
     details: "Every later agent finds its cells by these columns. A header with no rows passes.",
-    fix: None,
     example: [
         "| ID | Question | Status | Answer |",
         "| ID | Question | Raised by | Status | Answered by | Answer |",
     ],
+    ..Rule::PLAIN
 };
 
 pub static LEDGER_LEGACY_COLUMNS: Rule = Rule {
     name: "ledger-legacy-columns",
     severity: Severity::Nit,
-    topic: Topic::Kairos,
     summary: "A ledger has the older header: constraints without Category, or decisions without Supersedes",
     details: "It is read as it is. Constraints have no fix, because a guessed Category could never be corrected.",
     fix: Some("adds Supersedes to a decisions ledger"),
@@ -39,12 +38,12 @@ pub static LEDGER_LEGACY_COLUMNS: Rule = Rule {
         "| ID | Decision | Phase | Rationale | Constraint impact |",
         "| ID | Decision | Phase | Rationale | Constraint impact | Supersedes |",
     ],
+    ..Rule::PLAIN
 };
 
 pub static LEDGER_CATEGORY: Rule = Rule {
     name: "ledger-category",
     severity: Severity::Major,
-    topic: Topic::Kairos,
     summary: "A constraint's Category is outside the closed, upper-case vocabulary",
     details: "Later checks are switched on by these exact words, so a near miss leaves one off.",
     fix: Some("corrects the letter case"),
@@ -52,33 +51,32 @@ pub static LEDGER_CATEGORY: Rule = Rule {
         "| C1 | Fees need a login | Security | … |",
         "| C1 | Fees need a login | SECURITY | … |",
     ],
+    ..Rule::PLAIN
 };
 
 pub static LEDGER_STATUS: Rule = Rule {
     name: "ledger-status",
     severity: Severity::Major,
-    topic: Topic::Kairos,
     summary: "A row's Status is outside its ledger's vocabulary",
     details: "A constraint is open, resolved, deferred, modified or dropped. A question is open, answered or \
               deferred. The symbol before the word is optional.",
-    fix: None,
     example: [
         "| Q1 | Who waives a fee? | pm | ✓ resolved | … |",
         "| Q1 | Who waives a fee? | pm | ✓ answered | … |",
     ],
+    ..Rule::PLAIN
 };
 
 pub static LEDGER_VERIFICATION: Rule = Rule {
     name: "ledger-verification",
     severity: Severity::Major,
-    topic: Topic::Kairos,
     summary: "A VERIFICATION constraint names no criterion",
     details: "The verifier then counts that criterion as a gap, and asks for a test that nobody can write.",
-    fix: None,
     example: [
         "| C2 | Needs a real locker | VERIFICATION | … |",
         "| C2 | AC-3: needs a real locker | VERIFICATION | … |",
     ],
+    ..Rule::PLAIN
 };
 
 pub fn check(feature: &Feature, citable: Option<&BTreeSet<Id>>, out: &mut Vec<Finding>) {

@@ -5,10 +5,13 @@ pub mod criteria;
 pub mod folder;
 pub mod front_matter;
 pub mod ledgers;
+pub mod rewrites;
 pub mod risks;
+pub mod runs;
 pub mod status;
 pub mod summary;
 pub mod tally;
+pub mod verification;
 
 use super::{Variant, features};
 use crate::model::finding::Finding;

@@ -7,8 +7,9 @@ use crate::formats::kairos::columns::{self, Header};
 use crate::formats::kairos::ledger::State;
 use crate::formats::kairos::risks::{Disposition, Impact, Risk};
 use crate::formats::kairos::{Artifact, Feature, Ledger, LedgerRow, Phase, Variant};
-use crate::model::finding::{Finding, Rule, Severity, Topic};
+use crate::model::finding::Finding;
 use crate::model::id::STANDARD;
+use crate::model::rule::{Rule, Severity};
 use crate::text::markdown::{Cell, fold};
 use crate::text::prose::{list, quote};
 use crate::text::source::Source;
@@ -17,30 +18,28 @@ use crate::text::vocabulary::Vocabulary;
 pub static KAIROS_RISK_TABLE: Rule = Rule {
     name: "kairos-risk-table",
     severity: Severity::Major,
-    topic: Topic::Kairos,
     summary: "A Disposition table has the wrong columns, or an unknown Impact or Disposition",
     details: "The gate walks these tables row by row. An empty Disposition, or `*(filled by gate)*`, is \
               legal until the gate has run.",
-    fix: None,
     example: [
         "| R1 | Fees are charged twice | severe | Lock the loan | Accept |",
         "| R1 | Fees are charged twice | high | Lock the loan | Accept |",
     ],
+    ..Rule::PLAIN
 };
 
 pub static KAIROS_DISPOSITION: Rule = Rule {
     name: "kairos-disposition",
     severity: Severity::Nit,
-    topic: Topic::Kairos,
     summary: "A disposition lacks its ledger row, or a row is still undecided after a later phase ran",
     details: "`Mitigate now` calls for a constraint, `Defer` for a question, and `Escalate` for both. Later \
               agents overwrite notes, so a row in similar words is enough. Silent while `run.md` shows an \
               agent or a gate at work, and when the ledger is absent.",
-    fix: None,
     example: [
         "| R1 | … | high | Lock the loan | Mitigate now |",
         "| R1 | … | high | Lock the loan | Mitigate now |\n| C3 | The loan is locked | OTHER | pm | open | — | MUST — from pm-agent R1 |",
     ],
+    ..Rule::PLAIN
 };
 
 pub fn check(feature: &Feature, source: &Arc<Source>, artifact: &Artifact, out: &mut Vec<Finding>) {

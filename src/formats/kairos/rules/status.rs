@@ -5,22 +5,22 @@ use std::sync::Arc;
 use crate::formats::kairos::mapping::{Coverage, Mapping};
 use crate::formats::kairos::risks::{Disposition, Impact, Risk};
 use crate::formats::kairos::{Artifact, Phase};
-use crate::model::finding::{Finding, Rule, Severity, Topic};
+use crate::model::finding::Finding;
+use crate::model::rule::{Rule, Severity};
 use crate::text::source::Source;
 
 pub static KAIROS_STATUS: Rule = Rule {
     name: "kairos-status",
     severity: Severity::Major,
-    topic: Topic::Kairos,
     summary: "An artifact has a passing status that its own rows do not allow",
     details: "A review with a critical or high row is not `READY`, unless the gate accepted, deferred or \
               otherwise set that row aside. A coverage gap, failed coverage, an unenforced contract and \
               an unresolved scope gap also block. A blocking status is never questioned.",
-    fix: None,
     example: [
         "status: READY\n\n| I1 | … | high | … | Mitigate now |",
         "status: NEEDS_FIXES\n\n| I1 | … | high | … | Mitigate now |",
     ],
+    ..Rule::PLAIN
 };
 
 pub fn check(

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use crate::formats::kairos::artifact::Label;
 use crate::formats::kairos::{Artifact, Feature, Ledger, Phase, Variant};
-use crate::model::finding::{Finding, Rule, Severity, Topic};
+use crate::model::finding::Finding;
 use crate::model::id::{IdKind, Mention};
+use crate::model::rule::{Rule, Severity};
 use crate::text::prose::join;
 use crate::text::source::Source;
 use crate::text::vocabulary::Vocabulary;
@@ -13,15 +14,14 @@ use crate::text::vocabulary::Vocabulary;
 pub static KAIROS_SUMMARY: Rule = Rule {
     name: "kairos-summary",
     severity: Severity::Nit,
-    topic: Topic::Kairos,
     summary: "The Summary block is absent, lacks a label, or names rows that are not there or not serious",
     details: "The gate shows this block in place of the file. It is written before the gate, so it may \
               list a question that has been answered since, and may leave rows out.",
-    fix: None,
     example: [
         "**Needs your attention:** R9 — see Risks",
         "**Needs your attention:** R1 — see Risks",
     ],
+    ..Rule::PLAIN
 };
 
 pub fn check(feature: &Feature, source: &Arc<Source>, artifact: &Artifact, out: &mut Vec<Finding>) {

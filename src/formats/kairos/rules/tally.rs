@@ -8,8 +8,9 @@ use crate::formats::kairos::Artifact;
 use crate::formats::kairos::mapping::{Coverage, Mapping};
 use crate::formats::kairos::phase::Shape;
 use crate::formats::kairos::risks::{self, Impact, Risk};
-use crate::model::finding::{Finding, Rule, Severity, Topic};
+use crate::model::finding::Finding;
 use crate::model::id::{Id, IdKind, STANDARD};
+use crate::model::rule::{Rule, Severity};
 use crate::text::data::Node;
 use crate::text::prose::join;
 use crate::text::source::{Source, Span};
@@ -18,7 +19,6 @@ use crate::text::vocabulary::Vocabulary;
 pub static KAIROS_TALLY: Rule = Rule {
     name: "kairos-tally",
     severity: Severity::Major,
-    topic: Topic::Kairos,
     summary: "A count in the front matter differs from the rows",
     details: "Covers `risk_counts`, `issues_summary`, `findings_summary`, `vulnerabilities`, \
               `backlog_count`, `issues_critical_high` and `ac_gaps`. Dispositions never change a count. \
@@ -30,6 +30,7 @@ pub static KAIROS_TALLY: Rule = Rule {
         "risk_counts: { high: 2 }\n\n| R1 | … | high | … | Accept |",
         "risk_counts: { high: 1 }\n\n| R1 | … | high | … | Accept |",
     ],
+    ..Rule::PLAIN
 };
 
 /// A count that differs. `node` is its value, or the tally that leaves it out.

@@ -5,56 +5,54 @@ use std::collections::BTreeSet;
 use crate::formats::shared::files::conflict_marker;
 use crate::formats::trace::beads::{Export, Fault};
 use crate::formats::trace::slug;
-use crate::model::document::{Body, Kind};
-use crate::model::finding::{Finding, Rule, Severity, Topic};
+use crate::model::finding::Finding;
 use crate::model::project::Project;
+use crate::model::rule::{Rule, Severity};
 use crate::text::prose::{count, nearest, quote};
 use crate::text::source::Location;
 
 pub static BEAD_MALFORMED: Rule = Rule {
     name: "bead-malformed",
     severity: Severity::Major,
-    topic: Topic::Beads,
     summary: "A line of a bead export is not a record",
     details: "The tracker will refuse the file or lose that bead. The other lines are still read.",
-    fix: None,
     example: [r#"{"id":"bd-7","title":"Store the ca"#, r#"{"id":"bd-7","title":"Store the cart"}"#],
+    reads: Some(super::is_export),
+    ..Rule::PLAIN
 };
 
 pub static BEAD_DUPLICATE: Rule = Rule {
     name: "bead-duplicate",
     severity: Severity::Major,
-    topic: Topic::Beads,
     summary: "One bead has differing records in an export",
     details: "A merge that keeps both sides does this. The record with the newest `updated_at` is used. \
               Identical lines pass.",
-    fix: None,
     example: [
         "{\"id\":\"bd-7\",\"title\":\"Cart\",\"status\":\"open\"}\n{\"id\":\"bd-7\",\"title\":\"Cart\",\"status\":\"closed\"}",
         "{\"id\":\"bd-7\",\"title\":\"Cart\",\"status\":\"closed\"}",
     ],
+    reads: Some(super::is_export),
+    ..Rule::PLAIN
 };
 
 pub static BEAD_TITLE: Rule = Rule {
     name: "bead-title",
     severity: Severity::Nit,
-    topic: Topic::Beads,
     summary: "A bead's `[trd:…]` prefix is damaged, or has a slug that no TRD has",
     details: "Beads are found by title, so these count for nothing. Renaming a TRD changes its slug. A \
               TRD that lives on another branch also causes this. Each slug gives one finding.",
-    fix: None,
     example: ["[trd:cartask:TRD-001] Store it", "[trd:cart:task:TRD-001] Store it"],
+    reads: Some(super::is_export),
+    ..Rule::PLAIN
 };
 
 pub fn check(project: &Project, out: &mut Vec<Finding>) {
-    let trds = project.documents().filter(|document| document.kind == Kind::Trd);
+    let trds = project.documents().filter(|document| *document.kind == crate::formats::trace::TRD);
     let slugs: BTreeSet<_> = trds.map(|document| slug(document.path())).collect();
-    for document in project.documents() {
-        if let Body::Beads(export) = &document.body {
-            let line = |line| Location::line_of(document.path(), line);
-            out.extend(export.faults.iter().map(|fault| describe(fault, line)));
-            titles(export, &slugs, line, out);
-        }
+    for (document, export) in project.with::<Export>() {
+        let line = |line| Location::line_of(document.path(), line);
+        out.extend(export.faults.iter().map(|fault| describe(fault, line)));
+        titles(export, &slugs, line, out);
     }
 }
 

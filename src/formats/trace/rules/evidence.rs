@@ -7,7 +7,8 @@ use crate::formats::trace::beads::{Bead, Export, Fault, Group};
 use crate::formats::trace::evidence::{Evidence, Progress};
 use crate::formats::trace::trd::Task;
 use crate::model::document::Document;
-use crate::model::finding::{Finding, Rule, Severity, Topic};
+use crate::model::finding::Finding;
+use crate::model::rule::{Rule, Severity};
 use crate::text::path;
 use crate::text::prose::{count, list};
 use crate::text::source::Location;
@@ -15,43 +16,43 @@ use crate::text::source::Location;
 pub static TASK_BEAD_MISMATCH: Rule = Rule {
     name: "task-bead-mismatch",
     severity: Severity::Nit,
-    topic: Topic::Beads,
     summary: "A task has no bead, has two, or is ticked while its bead is not closed",
     details: "Checked once the TRD has an epic. Status follows the beads and not the checkboxes; of two \
               beads it takes the one updated last.",
-    fix: None,
     example: [
         "- [x] **TRD-001**: Store it    (its bead is open)",
         "- [ ] **TRD-001**: Store it    (its bead is open)",
     ],
+    reads: Some(super::is_export),
+    ..Rule::PLAIN
 };
 
 pub static EVIDENCE_MISSING: Rule = Rule {
     name: "evidence-missing",
     severity: Severity::Nit,
-    topic: Topic::Beads,
     summary: "Test beads were closed without a verdict",
     details: "Their requirements stay IN PROGRESS. A verdict is `verdict:passed` or `verdict:approved` on a \
               `status:closed` line, or a `req-verified:` token on the epic that names the test in `by:`. \
               Each TRD gives one finding.",
-    fix: None,
     example: [
         "status:closed agent:builder",
         "status:closed qa:tester verdict:passed req-satisfied:REQ-001",
     ],
+    reads: Some(super::is_export),
+    ..Rule::PLAIN
 };
 
 pub static EVIDENCE_UNKNOWN_ID: Rule = Rule {
     name: "evidence-unknown-id",
     severity: Severity::Nit,
-    topic: Topic::Beads,
     summary: "A token names a requirement or criterion that the PRD does not define",
     details: "It proves nothing. The ID was mistyped, or has been removed since.",
-    fix: None,
     example: [
         "req-verified:REQ-001 by:TRD-001-TEST ac-proven:AC-001-9",
         "req-verified:REQ-001 by:TRD-001-TEST ac-proven:AC-001-1",
     ],
+    reads: Some(super::is_export),
+    ..Rule::PLAIN
 };
 
 pub fn check(traced: &Traced, out: &mut Vec<Finding>) {

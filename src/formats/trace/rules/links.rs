@@ -2,55 +2,57 @@
 
 use crate::formats::trace::Traced;
 use crate::formats::trace::link::Link;
-use crate::model::finding::{Finding, Rule, Severity, Topic};
+use crate::model::finding::Finding;
+use crate::model::rule::{Rule, Severity};
 use crate::text::path;
 use crate::text::prose::{count, list, quote};
 
 pub static PRD_LINK_BROKEN: Rule = Rule {
     name: "prd-link-broken",
     severity: Severity::Major,
-    topic: Topic::Trace,
     summary: "A TRD's link leads to no PRD",
     details: "The header's link is tried as a path, as a file name, as a document ID and as the start \
               of a file name. Until it is mended, the TRD's REQ and AC citations are not checked.",
-    fix: None,
     example: ["**PRD Reference:** docs/PRD/crat.md", "**PRD Reference:** docs/PRD/cart.md"],
+    reads: Some(super::is_prd_or_trd),
+    ..Rule::PLAIN
 };
 
 pub static PRD_LINK_MOVED: Rule = Rule {
     name: "prd-link-moved",
     severity: Severity::Nit,
-    topic: Topic::Trace,
     summary: "A TRD links to a path that is gone, and one PRD has that file name",
     details: "That PRD is used. This is what archiving a PRD under `completed/` leaves behind.",
     fix: Some("writes the PRD's present path"),
     example: ["prd_reference: docs/PRD/cart.md", "prd_reference: docs/PRD/completed/cart.md"],
+    reads: Some(super::is_prd_or_trd),
+    ..Rule::PLAIN
 };
 
 pub static PRD_LINK_AMBIGUOUS: Rule = Rule {
     name: "prd-link-ambiguous",
     severity: Severity::Nit,
-    topic: Topic::Trace,
     summary: "A TRD's link fits several PRDs",
     details: "The one whose name and title are nearest to the TRD's is used, and the finding says which.",
-    fix: None,
     example: [
         "**PRD Reference:** PRD-2026-010",
         "**PRD Reference:** docs/PRD/PRD-2026-010-cart.md",
     ],
+    reads: Some(super::is_prd_or_trd),
+    ..Rule::PLAIN
 };
 
 pub static PRD_LINK_MISSING: Rule = Rule {
     name: "prd-link-missing",
     severity: Severity::Nit,
-    topic: Topic::Trace,
     summary: "Tasks satisfy requirements, but no PRD with requirements stands behind them",
     details: "The TRD names no PRD, or one that defines no REQ IDs, so those citations cannot be checked.",
-    fix: None,
     example: [
         "# TRD: Cart\n\n- [ ] **TRD-001**: Store it [satisfies REQ-001]",
         "# TRD: Cart\n\n**PRD Reference:** docs/PRD/cart.md\n\n- [ ] **TRD-001**: Store it [satisfies REQ-001]",
     ],
+    reads: Some(super::is_prd_or_trd),
+    ..Rule::PLAIN
 };
 
 pub fn check(traced: &Traced, out: &mut Vec<Finding>) {

@@ -3,10 +3,12 @@
 pub mod beads;
 pub mod evidence;
 pub mod links;
+pub mod stale;
 pub mod tasks;
 
 use rayon::prelude::*;
 
+use crate::model::document::Document;
 use crate::model::finding::Finding;
 use crate::model::project::Project;
 
@@ -21,4 +23,12 @@ pub fn check(project: &Project, out: &mut Vec<Finding>) {
     }));
     tasks::uncovered(&all, out);
     beads::check(project, out);
+}
+
+fn is_prd_or_trd(document: &Document) -> bool {
+    [&super::PRD, &super::TRD].contains(&document.kind)
+}
+
+fn is_export(document: &Document) -> bool {
+    *document.kind == super::BEADS
 }

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use crate::formats::shared::ids;
 use crate::formats::trace::Traced;
 use crate::formats::trace::trd::{Task, expand};
-use crate::model::finding::{Finding, Rule, Severity, Topic};
+use crate::model::finding::Finding;
 use crate::model::id::{FreeIds, Id, IdKind};
+use crate::model::rule::{Rule, Severity};
 use crate::text::path;
 use crate::text::prose::{count, join, list};
 use crate::text::source::Source;
@@ -15,41 +16,41 @@ use crate::text::source::Source;
 pub static TASK_CYCLE: Rule = Rule {
     name: "task-cycle",
     severity: Severity::Major,
-    topic: Topic::Trace,
     summary: "Tasks of a TRD or a plan depend on each other",
     details: "None of them can ever start. Each knot of tasks gives one finding, with its shortest circle.",
-    fix: None,
     example: [
         "- [ ] **TRD-001**: Schema [depends: TRD-002]\n- [ ] **TRD-002**: API [depends: TRD-001]",
         "- [ ] **TRD-001**: Schema\n- [ ] **TRD-002**: API [depends: TRD-001]",
     ],
+    reads: Some(super::is_prd_or_trd),
+    ..Rule::PLAIN
 };
 
 pub static TASK_UNTESTED: Rule = Rule {
     name: "task-untested",
     severity: Severity::Nit,
-    topic: Topic::Trace,
     summary: "A task satisfies a requirement, and no test verifies it",
     details: "A test is the task's `-TEST` twin, or any task that names it in `[verifies]`. Tasks that \
               satisfy only `ARCH` or `INFRA` need none. Each TRD gives one finding.",
-    fix: None,
     example: [
         "- [ ] **TRD-001**: Store it [satisfies REQ-001]",
         "- [ ] **TRD-001**: Store it [satisfies REQ-001]\n- [ ] **TRD-001-TEST**: Reload [verifies TRD-001]",
     ],
+    reads: Some(super::is_prd_or_trd),
+    ..Rule::PLAIN
 };
 
 pub static REQUIREMENT_UNCOVERED: Rule = Rule {
     name: "requirement-uncovered",
     severity: Severity::Nit,
-    topic: Topic::Trace,
     summary: "No task of any TRD of a PRD satisfies one of its requirements",
     details: "Requirements marked Won't or deferred pass, and so does a PRD that has no tasks yet.",
-    fix: None,
     example: [
         "### REQ-003: Gift notes\n\n**Priority:** Must",
         "### REQ-003: Gift notes\n\n**Priority:** Won't",
     ],
+    reads: Some(super::is_prd_or_trd),
+    ..Rule::PLAIN
 };
 
 pub fn check(traced: &Traced, out: &mut Vec<Finding>) {

@@ -4,37 +4,44 @@ use std::collections::BTreeMap;
 
 use gix::ObjectId;
 
-use crate::engine::history::{Archive, Gap};
 use crate::error::Result;
 use crate::formats::trace::Traced;
 use crate::formats::trace::status::{State, Table};
 use crate::git::Reach;
-use crate::model::finding::{Finding, Rule, Severity, Topic};
+use crate::model::finding::{Finding, Raised};
+use crate::model::history::{Gap, History, Timeline};
 use crate::model::id::Id;
+use crate::model::revisions::Context;
+use crate::model::rule::{Cause, Rule, Severity};
 use crate::model::scope::{Item, Scope};
+use crate::stability::rules::renumbered::ID_RENUMBERED;
+use crate::stability::rules::{ID_REUSED, incomplete};
 use crate::stability::similarity::{SAME_SUBSTANCE, Weights};
 use crate::text::prose::{list, quote};
 
 pub static EVIDENCE_STALE: Rule = Rule {
     name: "evidence-stale",
     severity: Severity::Nit,
-    topic: Topic::Evidence,
     summary: "A requirement or criterion changed in substance after its token was written",
     details: "A changed number, comparison or negation is substance, and so is a fifth of the words. The \
               token's time is set against the commits' author dates. The row stays SATISFIED, marked \
               `stale`, until a newer token names it.",
-    fix: None,
     example: [
         "proven:  AC-001-2: At most 3 open reservations.\nnow:     AC-001-2: At most 5 open reservations.",
         "proven:  AC-001-2: At most 3 open reservations.\nnow:     AC-001-2: Open reservations: 3 at most.",
     ],
+    reads: Some(super::is_export),
+    needs_history: true,
+    // An ID that was broken has changed its text too, which is the same fault.
+    follows: &[Cause::SameId(&ID_RENUMBERED), Cause::SameId(&ID_REUSED)],
+    ..Rule::PLAIN
 };
 
-pub struct Stale {
-    pub requirement: Id,
-    pub finding: Finding,
+struct Stale {
+    requirement: Id,
+    finding: Finding,
     /// The base already had the changed texts.
-    pub inherited: bool,
+    inherited: bool,
 }
 
 fn changed_in_substance(then: Item, now: Item, weights: &Weights) -> bool {
@@ -46,8 +53,8 @@ fn changed_in_substance(then: Item, now: Item, weights: &Weights) -> bool {
 }
 
 /// `path` is the PRD's in the commits `tips`. `base` is the PRD as the base has it.
-pub fn find(
-    archive: &Archive,
+fn find(
+    history: &dyn History,
     traced: &Traced,
     table: &Table,
     path: &str,
@@ -62,12 +69,10 @@ pub fn find(
             .filter_map(|row| Some((row, row.proven_at?.as_second())))
     };
     let oldest = proven().map(|(_, time)| time).min();
-    let (Some(git), Some(document), Some(prd), Some(_)) =
-        (archive.git(), traced.prd_document, traced.prd(), oldest)
-    else {
+    let (Some(document), Some(prd), Some(_)) = (traced.prd_document, traced.prd(), oldest) else {
         return Ok((Vec::new(), None));
     };
-    let past = archive.committed(path, tips, Reach { time: oldest, ..Reach::default() })?;
+    let past = history.committed(path, tips, Reach { time: oldest, ..Reach::default() })?;
     let head = Scope::of_document(document);
     let mut versions = Vec::new();
     for (version, scope) in past
@@ -77,7 +82,7 @@ pub fn find(
     {
         let items: BTreeMap<_, _> =
             scope.live(&head).into_iter().map(|item| (item.id(), item)).collect();
-        versions.push((git.authored(version.commit)?, version.name(), items));
+        versions.push((history.authored(version.commit)?, version.name(), items));
     }
     if versions.is_empty() {
         return Ok((Vec::new(), past.gap));
@@ -123,4 +128,52 @@ pub fn find(
         found.push(Stale { requirement: row.id.clone(), finding, inherited });
     }
     Ok((found, past.gap))
+}
+
+pub fn check(cx: &Context, history: &dyn History) -> Result<Vec<Raised>> {
+    let base = cx.bases.first().map(|(base, _)| *base);
+    let has_proof = |traced: &Traced| {
+        let mut beads = traced.group().into_iter().flat_map(|(_, group)| group.beads());
+        beads.any(|bead| bead.tokens.iter().any(|token| token.proof().is_some()))
+    };
+    let mut found = Vec::new();
+    for traced in crate::formats::trace::traced(cx.graph.project).filter(has_proof) {
+        let Some(prd) = traced.prd_document else { continue };
+        let unchanged = base.is_some_and(|base| base.holds(prd));
+        if unchanged && cx.changed_only {
+            continue;
+        }
+        let earlier = base.and_then(|base| base.project.get(&base.moves.earlier(prd.path())));
+        let (path, tips) = match earlier.zip(base) {
+            Some((earlier, base)) if earlier.path() != prd.path() => {
+                (earlier.path(), base.commit.as_slice())
+            }
+            _ => (prd.path(), cx.lineage.own.as_slice()),
+        };
+        let before = earlier.map(Scope::of_document);
+        let (stale, gap) =
+            find(history, &traced, &Table::of(&traced), path, tips, before.as_ref())?;
+        found
+            .extend(stale.into_iter().map(|s| Raised { finding: s.finding, is_new: !s.inherited }));
+        let unchecked = "whether this PRD changed after its proofs";
+        let gap = gap.map(|gap| incomplete(prd.source.top(), gap, unchecked));
+        found.extend(gap.map(|finding| Raised { finding, is_new: !unchanged }));
+    }
+    Ok(found)
+}
+
+/// Marks the rows whose proof is older than their text.
+pub fn mark(timeline: &Timeline, traced: &Traced, table: &mut Table) -> Result<()> {
+    let Some(prd) = traced.link.prd() else { return Ok(()) };
+    let path = timeline.moves.earlier(prd);
+    let (stale, gap) = find(timeline.history, traced, table, &path, timeline.tips, None)?;
+    for row in &mut table.rows {
+        row.stale = stale.iter().any(|stale| stale.requirement == row.id);
+    }
+    table
+        .notes
+        .extend(gap.map(Gap::describe).map(|(cause, help)| {
+            format!("Stale proofs may go unmarked, because {cause}: {help}.")
+        }));
+    Ok(())
 }

@@ -4,36 +4,37 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::formats::kairos::ledger::State;
 use crate::formats::kairos::{Feature, Ledger, LedgerRow};
-use crate::model::finding::{Finding, Rule, Severity, Topic};
+use crate::model::finding::Finding;
 use crate::model::id::{Id, STANDARD};
-use crate::model::scope::Scope;
+use crate::model::rule::{Rule, Severity};
+use crate::model::scope::Revised;
 use crate::text::prose::{list, quote};
 
 pub static LEDGER_REWRITTEN: Rule = Rule {
     name: "ledger-rewritten",
     severity: Severity::Major,
-    topic: Topic::LedgerHistory,
     summary: "A constraint's or decision's text changed, or a valid Category did",
     details: "Earlier phases acted on what the row said. Reformatting, a header migration, a changed ID \
               citation, a row marked `modified` and undoing a rewrite all pass.",
-    fix: None,
     example: [
         "was:  | C1 | Fees are kept for 2 years | PRIVACY | … | open |\nnow:  | C1 | Fees are kept for 5 years | PRIVACY | … | open |",
         "was:  | C1 | Fees are kept for 2 years | PRIVACY | … | open |\nnow:  | C1 | Fees are kept for 5 years | PRIVACY | … | modified |",
     ],
+    needs_history: true,
+    ..Rule::PLAIN
 };
 
 pub static LEDGER_ROW_REMOVED: Rule = Rule {
     name: "ledger-row-removed",
     severity: Severity::Nit,
-    topic: Topic::LedgerHistory,
     summary: "A ledger row that the base has is gone",
     details: "KAIROS deletes a row only when an automatic decision is reverted. Its ID stays used.",
-    fix: None,
     example: [
         "was:  | C2 | Fees are in euros | … | open |\nnow:",
         "was:  | C2 | Fees are in euros | … | open |\nnow:  | C2 | Fees are in euros | … | dropped |",
     ],
+    needs_history: true,
+    ..Rule::PLAIN
 };
 
 type Compared = fn(&LedgerRow) -> Option<String>;
@@ -63,17 +64,11 @@ fn entry<'a>(feature: &Feature<'a>, ledger: Ledger, id: &Id) -> Option<&'a Ledge
     feature.ledger(ledger)?.1.entries.iter().find(|entry| entry.id() == id && entry.is_readable)
 }
 
-/// `moved` are the IDs that `id-renumbered` accounts for. `past` is newest first.
-pub fn check(
-    head: &Scope,
-    base: &Scope,
-    place: &str,
-    moved: &FxHashSet<&Id>,
-    past: &[Scope],
-) -> Vec<Finding> {
-    let Some((feature, earlier)) = head.feature.as_ref().zip(base.feature.as_ref()) else {
+pub fn check(&Revised { head, base, place, moved, past }: &Revised) -> Vec<Finding> {
+    let Some((feature, earlier)) = Feature::of(head).zip(Feature::of(base)) else {
         return Vec::new();
     };
+    let past: Vec<_> = past.iter().filter_map(Feature::of).collect();
     let mut findings = Vec::new();
     for (document, file) in
         feature.ledgers().filter(|(document, file)| document.is_readable() && file.is_complete())
@@ -105,10 +100,8 @@ pub fn check(
                 {
                     continue;
                 }
-                let mut values = past
-                    .iter()
-                    .rev()
-                    .filter_map(|scope| value(entry(scope.feature.as_ref()?, file.ledger, id)?));
+                let mut values =
+                    past.iter().rev().filter_map(|feature| value(entry(feature, file.ledger, id)?));
                 if values.find(|value| [&before, &after].contains(&&Some(value.clone()))) == after {
                     continue;
                 }

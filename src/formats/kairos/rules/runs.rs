@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use super::{describe, renumbered};
 use crate::formats::kairos::features;
 use crate::model::finding::Finding;
 use crate::model::id::{FreeIds, IdKind};
@@ -10,6 +9,7 @@ use crate::model::project::Project;
 use crate::model::scope::{Item, items_of};
 use crate::stability::faults::{Breach, Judge, TextsById};
 use crate::stability::pairing::Comparison;
+use crate::stability::rules::{describe, renumbered};
 
 pub fn check(project: &Project, out: &mut Vec<Finding>) {
     for runs in features(project.documents())

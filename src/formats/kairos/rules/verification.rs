@@ -2,21 +2,21 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::scope_check::BaseScope;
-use crate::engine::history::Archive;
 use crate::error::Result;
 use crate::formats::kairos::rules::coverage::{KAIROS_COVERAGE, UNMAPPED};
 use crate::formats::kairos::rules::criteria::ID_MISSING;
-use crate::formats::kairos::{File, Phase, Variant};
+use crate::formats::kairos::{Feature, File, Phase, Variant};
 use crate::git::Reach;
 use crate::model::finding::Finding;
+use crate::model::history::History;
 use crate::model::id::{FreeIds, Id, IdKind, STANDARD};
+use crate::model::revisions::BaseScope;
 use crate::model::scope::Scope;
 use crate::text::path;
 use crate::text::source::Span;
 
 pub fn refine<'f>(
-    archive: &Archive,
+    history: &dyn History,
     head: &Scope,
     before: Option<&BaseScope>,
     findings: impl Iterator<Item = &'f mut Finding>,
@@ -36,13 +36,15 @@ pub fn refine<'f>(
         return Ok(());
     }
     let past = before
-        .map(|before| archive.past(before.scope.path, before.commit.as_slice(), Reach::default()))
+        .map(|before| {
+            history.versions(before.scope.path, before.commit.as_slice(), Reach::default())
+        })
         .transpose()?
         .unwrap_or_default();
     let scopes: Vec<_> = past.scopes().into_iter().map(|(_, scope)| scope).collect();
 
     let mapping = |scope: &Scope| {
-        let (document, _) = scope.feature.as_ref()?.artifact(Phase::Tests, Variant::Current)?;
+        let (document, _) = Feature::of(scope)?.artifact(Phase::Tests, Variant::Current)?;
         Some(document.source.text.replace('\r', ""))
     };
     let now = mapping(head);
@@ -61,7 +63,7 @@ pub fn refine<'f>(
 
 /// Gives each `id-missing` finding its ID.
 fn number(head: &Scope, past: &[Scope], findings: Vec<&mut Finding>) {
-    let Some((feature, first)) = head.feature.as_ref().zip(STANDARD.parse("AC-0")) else { return };
+    let Some((feature, first)) = Feature::of(head).zip(STANDARD.parse("AC-0")) else { return };
     let mut taken: FxHashSet<Id> = head.ids().cloned().collect();
     // A ledger may speak of a removed criterion, and a range may end at one.
     let listing = feature.files().filter(

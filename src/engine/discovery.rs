@@ -1,0 +1,68 @@
+//! The claim on a file under a configuration, and the files that lead to others.
+
+use std::collections::BTreeMap;
+
+use super::config::Config;
+use crate::error::Result;
+use crate::formats;
+use crate::git::{File, Origin, Workspace};
+use crate::model::claim::{Claim, Reason};
+use crate::model::format::Files;
+use crate::text::path::{self, RepoPath};
+use crate::text::source;
+
+/// No settings file that names another is anywhere near this long.
+const LOCATOR_BYTES: u64 = 1 << 16;
+
+pub fn claim_of(path: &str, config: &Config) -> Option<Claim> {
+    let readable = path::has_extension(path, &["md", "markdown", "json", "yaml", "yml", "jsonl"]);
+    // A format's own folder is hidden, and may hold files of any name.
+    if !readable && (!path::parent(path).contains('.') || formats::owner(path).is_none()) {
+        return None;
+    }
+    let included =
+        || (readable && config.includes(path)).then(|| formats::unnamed(Reason::Included));
+    // `include` makes a document of what would only be looked into.
+    let found = formats::claim(path);
+    found
+        .filter(|claim| claim.reason != Reason::Mentioned)
+        .or_else(included)
+        .or(found)
+        .filter(|_| !config.excludes(path))
+}
+
+pub fn journalled_name() -> Option<&'static str> {
+    formats::journalled().map(|folder| folder.name)
+}
+
+pub struct Locators<'a> {
+    pub workspace: &'a Workspace,
+    pub config: &'a Config,
+    pub origin: Origin,
+    pub files: BTreeMap<RepoPath, File>,
+}
+
+impl Locators<'_> {
+    pub fn find(&self, path: &str) -> Result<Option<File>> {
+        match self.files.get(path) {
+            Some(file) => Ok(Some(file.clone())),
+            None => self.origin.find(self.workspace, path),
+        }
+    }
+}
+
+impl Files for Locators<'_> {
+    fn locators(&self) -> Vec<&RepoPath> {
+        self.files.keys().collect()
+    }
+
+    fn has(&self, path: &str) -> Result<bool> {
+        Ok(!self.config.excludes(path) && self.find(path)?.is_some())
+    }
+
+    fn text(&self, path: &str) -> Result<Option<String>> {
+        let bytes =
+            self.find(path)?.and_then(|file| file.read(self.workspace.git(), LOCATOR_BYTES).ok());
+        Ok(bytes.and_then(|bytes| source::decode(bytes).ok()).map(|(text, _)| text))
+    }
+}

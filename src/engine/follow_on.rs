@@ -1,0 +1,85 @@
+//! Findings that only follow from another, and so are not reported.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::config::Config;
+use crate::model::finding::{Effect, Finding, Raised};
+use crate::model::revisions::Settings;
+use crate::model::rule::Cause;
+use crate::text::path::{self, RepoPath};
+
+/// In a file that a fault makes untrustworthy, only what is newer than that fault is real.
+pub fn drop_in_damaged_files(findings: &mut Vec<Raised>) {
+    let is_cause = |raised: &Raised| matches!(raised.finding.effect, Some(Effect::OnFile));
+    let mut has_new_cause: FxHashMap<RepoPath, bool> = FxHashMap::default();
+    for cause in findings.iter().filter(|raised| is_cause(raised)) {
+        *has_new_cause.entry(cause.finding.at.path().clone()).or_default() |= cause.is_new;
+    }
+    findings.retain(|raised| {
+        let cause_is_new = has_new_cause.get(raised.finding.at.path());
+        cause_is_new.is_none_or(|is_new| is_cause(raised) || (raised.is_new && !is_new))
+    });
+}
+
+/// Adds the findings that came from history, each in place of any that says the same without it.
+pub fn merge(known: &mut Vec<Raised>, found: Vec<Raised>, config: &Config) {
+    fn key(Raised { finding, .. }: &Raised) -> (&str, &str, &[String]) {
+        (finding.rule.name, finding.at.path(), &finding.ids)
+    }
+    let is_on = |raised: &&Raised| config.severity(raised.finding.rule).is_some();
+    let restated: FxHashSet<_> = found.iter().filter(is_on).map(key).collect();
+    known.retain(|raised| !restated.contains(&key(raised)));
+    known.extend(found);
+
+    let causes = Causes::among(known, config);
+    let follows: Vec<_> = known.iter().map(|raised| causes.explain(raised)).collect();
+    let mut follows = follows.into_iter();
+    known.retain(|_| follows.next() != Some(true));
+}
+
+#[derive(Default)]
+struct Causes<'a> {
+    /// The rule, file and ID of every finding whose rule is on.
+    named: FxHashSet<(&'a str, &'a str, &'a str)>,
+    /// By the IDs that they affect. Only a finding that blocks may stand for those elsewhere.
+    with_effect: FxHashMap<&'a str, Vec<&'a Finding>>,
+}
+
+impl<'a> Causes<'a> {
+    fn among(findings: &'a [Raised], config: &Config) -> Self {
+        let mut causes = Self::default();
+        let findings = findings.iter().map(|raised| &raised.finding);
+        for finding in findings.filter(|finding| config.severity(finding.rule).is_some()) {
+            let place = |id: &'a String| (finding.rule.name, &**finding.at.path(), id.as_str());
+            causes.named.extend(finding.ids.iter().map(place));
+            let affected = match finding.effect.as_ref().filter(|_| config.blocks(finding)) {
+                Some(Effect::LostId { id, .. }) => std::slice::from_ref(id),
+                Some(Effect::MovedIds { .. }) => &finding.ids,
+                _ => &[],
+            };
+            affected.iter().for_each(|id| causes.with_effect.entry(id).or_default().push(finding));
+        }
+        causes
+    }
+
+    fn explain(&self, Raised { finding, is_new }: &Raised) -> bool {
+        let (path, follows) = (finding.at.path(), finding.rule.follows);
+        let shares_id = |cause: &Cause| {
+            let Cause::SameId(rule) = cause else { return false };
+            finding.ids.iter().any(|id| self.named.contains(&(rule.name, &**path, id.as_str())))
+        };
+        let affects = |cause: &&Finding| match &cause.effect {
+            Some(Effect::LostId { within, .. }) => {
+                finding.ids.len() == 1 && path::is_within(path, within)
+            }
+            Some(Effect::MovedIds { within }) => {
+                follows.iter().any(|own| matches!(own, Cause::Moving(rule) if *rule == cause.rule))
+                    && (path::is_within(path, within)
+                        || cause.related.iter().any(|related| related.at.path() == path))
+            }
+            _ => false,
+        };
+        let affecting = finding.ids.first().and_then(|id| self.with_effect.get(id.as_str()));
+        follows.iter().any(shares_id) || *is_new && affecting.into_iter().flatten().any(affects)
+    }
+}

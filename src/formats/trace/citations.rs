@@ -1,0 +1,33 @@
+//! What tasks and tokens cite of a PRD.
+
+use crate::model::graph::Cited;
+use crate::model::id::{Citation, IdKind, Mention};
+use crate::model::project::Project;
+use crate::text::source::{Location, Span};
+
+pub fn of(project: &Project, prd: &str) -> Vec<Cited> {
+    let mut found = Vec::new();
+    let is_ours = |citation: &&Citation| {
+        matches!(citation.first.id.kind(), IdKind::Requirement | IdKind::Criterion)
+    };
+    let linked = |traced: &super::Traced| traced.link.prd().is_some_and(|own| **own == *prd);
+    for traced in super::traced(project).filter(linked) {
+        for task in &traced.trd.tasks {
+            let cited = task.cites.all().map(|(_, citation)| citation).filter(is_ours);
+            found.extend(cited.map(|citation| Cited::new(traced.document, citation, &task.id)));
+        }
+        let Some((export, group)) = traced.group() else { continue };
+        for bead in group.beads() {
+            let proofs = bead.tokens.iter().filter_map(|token| token.proof());
+            for id in proofs.flat_map(|proof| proof.requirements.iter().chain(&proof.criteria)) {
+                let citation = Mention { id: id.clone(), span: Span::default() }.into();
+                found.push(Cited {
+                    at: Location::line_of(export.path(), bead.line),
+                    is_editable: false,
+                    ..Cited::new(export, &citation, format!("a token on {}", bead.id))
+                });
+            }
+        }
+    }
+    found
+}
