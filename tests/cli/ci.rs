@@ -11,7 +11,7 @@ use crate::server::{Fault, TOKEN};
 use crate::snapshots::break_trd;
 
 const NULL: &str = "0000000000000000000000000000000000000000";
-const TWICE: &str = "### REQ-001: A\n### REQ-001: B\n";
+pub const TWICE: &str = "### REQ-001: A\n### REQ-001: B\n";
 
 fn commands(output: &Output) -> Vec<&str> {
     let lines = output.stdout.lines().chain(output.stderr.lines());
@@ -40,28 +40,12 @@ fn a_pull_request_gets_annotations_a_summary_outputs_and_a_comment() {
         Path::new(&outputs["sarif"]).is_file() && outputs["comment-url"].contains("#issuecomment")
     );
     let comment = job.server.only_comment();
-    assert!(comment.contains(&format!(
-        "/shed/tools/blob/{}/{TRD}?plain=1#L13",
-        project.git("rev-parse topic")
-    )));
     assert_eq!(comment.split_once('\n').unwrap().1, job.summary());
     assert_eq!(project.git("status --porcelain"), "");
 
     job.run(&project, &format!("comment --repo shed/tools --pr 7 --report {}", outputs["report"]))
         .exits(1);
     assert_eq!(job.server.writes(), ["POST"]);
-}
-
-#[test]
-fn a_stale_base_does_not_blame_the_pull_request_and_links_follow_the_lines() {
-    let project = Project::with(&[PRD, TRD]);
-    let job = Job::pull_request(&project, |project| project.append(TRD, "\nMore.\n"));
-    project.git("checkout -q main");
-    test_merge(break_trd(project.edit(TRD, "## Master", "Words.\n\n## Master")).commit());
-    job.run(&project, "ci").exits(0).says("1 existing finding not counted");
-    let link = format!("/blob/{}/{TRD}?plain=1#L15", project.git("rev-parse HEAD"));
-    assert!(job.summary().contains(&link), "{}", job.summary());
-    job.run(&project, "ci --all").exits(1);
 }
 
 #[test]
@@ -133,7 +117,7 @@ fn a_merge_group_is_checked_without_a_comment() {
     let head = break_trd(&project).commit().commit().git("rev-parse HEAD");
     let job = Job::new("merge_group", json!({"merge_group": {"base_sha": base, "head_sha": head}}));
     job.run(&project, "ci").exits(1);
-    assert!(job.server.state().requests.is_empty() && job.summary().contains("New findings"));
+    assert!(job.server.state().requests.is_empty() && job.summary().contains("id-dangling"));
     Job::new("schedule", json!({})).run(&project, "ci").exits(1).says("every finding counts");
 }
 
@@ -180,67 +164,6 @@ fn annotations_come_worst_first_and_no_text_starts_a_command() {
     let file = "docs/PRD/a%2Cb%3A%25%0A%3A%3Astop-commands%3A%3A## [x].md";
     assert!(second.starts_with(&format!("::notice file={file},line=2,")), "{second}");
     assert_eq!(commands(&project.run("check --format github").exits(1)), [first, second]);
-}
-
-#[test]
-fn a_looser_configuration_is_spelled_out_with_what_it_suppresses() {
-    let project = Project::traced();
-    let waiver =
-        "waivers:\n  - { rule: id-duplicate, path: docs/PRD/old.md, reason: Long known }\n";
-    project.write("docs/PRD/old.md", TWICE).write(".reqgate.yaml", waiver).commit();
-    let job = Job::pull_request(&project, |project| {
-        let more = "  - { rule: id-dangling, ids: [TRD-020], reason: Comes later }\n\
-                    exclude: [vendor]\nrules: { task-cycle: nit, bead-title: off }\n";
-        break_trd(project).write("vendor/prd.md", TWICE).append(".reqgate.yaml", more)
-    });
-    let output = job.run(&project, "ci").exits(0).says("suppressed: vendor/prd.md:2: id-duplicate");
-    assert!(!output.stdout.contains("old.md"));
-    let comment = job.server.only_comment();
-    for text in [
-        "Waives `id-dangling` for `TRD-020` everywhere: \"Comes later\"",
-        "Excludes `vendor`",
-        "Turns `bead-title` off",
-        "Lowers `task-cycle` from",
-        "That suppresses 2 findings",
-    ] {
-        assert!(comment.contains(text), "no {text:?} in {comment}");
-    }
-}
-
-#[test]
-fn an_ignored_kairos_folder_is_reported_as_unchecked() {
-    let project = Project::traced();
-    let job = Job::pull_request(&project, |project| project.write(".gitignore", ".kairos/\n"));
-    job.run(&project, "ci").exits(0).says("not checked");
-    assert!(project.read(&job.outputs()["report"]).contains("\"kairos-ignored\": \"warn\""));
-    assert!(job.summary().contains("`reqgate comment`") && job.server.bodies().is_empty());
-    job.run(project.copy(&[".kairos"]), "comment --repo shed/tools --pr 7 --base main").exits(0);
-    assert!(job.server.only_comment().contains("late-fees"));
-}
-
-#[test]
-fn rules_that_could_not_run_are_named() {
-    let project = Project::traced();
-    let job = Job::pull_request(&project, |project| project.write(PRD, b"\xff\x00\xfe\x00\x00"));
-    job.run(&project, "ci").exits(1);
-    assert!(job.summary().contains(&format!("could not run on `{PRD}`")), "{}", job.summary());
-}
-
-#[test]
-fn nothing_from_a_security_review_is_published() {
-    let project = Project::with(&[".kairos"]);
-    let review = "---\nphase: unpatched-injection\nstatus: SECURE\n---\n# Review\n";
-    let job = Job::pull_request(&project, |project| {
-        project.write(".kairos/issue-12_late-fees/04b-security-review.md", review)
-    });
-    project.run("check").says("unpatched-injection");
-    let output = job.run(&project, "ci");
-    let saved =
-        ["report", "sarif"].map(|name| std::fs::read_to_string(&job.outputs()[name]).unwrap());
-    assert!(job.server.only_comment().contains("In security reviews, and not shown here: "));
-    for text in saved.into_iter().chain([output.stdout, job.summary()]) {
-        assert!(!text.contains("unpatched-injection"), "{text}");
-    }
 }
 
 /// The schema that the serde-sarif package ships.
