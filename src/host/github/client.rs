@@ -8,9 +8,9 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::failure::{Failure, Limits};
 use super::{Repository, variable};
 use crate::error::causes;
+use crate::host::failure::{Failure, Limits};
 use crate::text::prose::shorten;
 
 /// GitHub itself gives a request up after ten seconds.

@@ -1,12 +1,10 @@
 //! GitHub: the event behind a run, the runner's files, and the pull-request comment. Only this part
 //! uses the network.
 
-mod client;
+pub(super) mod client;
 pub mod event;
-mod failure;
 mod repository;
 pub mod runner;
-pub mod sticky;
 
 pub use repository::Repository;
 

@@ -3,9 +3,9 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::Repository;
-use super::client::{Client, Comment};
 use super::failure::Failure;
+use super::github::Repository;
+use super::github::client::{Client, Comment};
 use crate::error::{Context, Error, Result};
 use crate::report::comment;
 use crate::report::digest::Digest;
