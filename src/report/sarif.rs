@@ -43,9 +43,9 @@ fn level(severity: Severity) -> &'static str {
 fn rule(rule: &Rule) -> Value {
     json!({
         "id": rule.name,
-        "shortDescription": {"text": shorten(rule.summary, DESCRIPTION_CHARS)},
-        "fullDescription": {"text": shorten(rule.details, DESCRIPTION_CHARS)},
-        "help": {"text": rule.details, "markdown": reference::page(rule)},
+        "shortDescription": description(rule.summary),
+        "fullDescription": description(rule.details),
+        "help": {"text": literal(rule.details), "markdown": literal(&reference::page(rule))},
         "defaultConfiguration": {"level": level(rule.severity)},
     })
 }
@@ -73,7 +73,17 @@ fn result(judged: &Judged) -> Value {
 
 /// In SARIF's plain text, `[words](target)` is a link.
 fn message(text: &str) -> Value {
-    json!({"text": text.replace("](", "] (")})
+    json!({"text": literal(text).replace("](", "] (")})
+}
+
+fn description(text: &str) -> Value {
+    let room = DESCRIPTION_CHARS.saturating_sub(text.matches(['{', '}']).count());
+    json!({"text": literal(&shorten(text, room))})
+}
+
+/// In every string that SARIF shows, `{0}` is a placeholder (section 3.11.5).
+fn literal(text: &str) -> String {
+    text.replace('{', "{{").replace('}', "}}")
 }
 
 fn place(at: &Location) -> Value {
