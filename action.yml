@@ -4,7 +4,7 @@ branding: { icon: check-square, color: green }
 
 inputs:
   token:
-    description: The token for the comment, and for fetching history
+    description: The token for the comment, and for fetching what the checkout lacks
     default: ${{ github.token }}
   comment:
     description: Whether to post the pull-request comment
@@ -57,6 +57,7 @@ outputs:
     description: The comment's address, if there is one
     value: ${{ steps.run.outputs.comment-url }}
 
+# No step uses another action: a policy that requires pinned actions would stop the job for it.
 runs:
   using: composite
   steps:
@@ -69,28 +70,12 @@ runs:
         REQGATE_ACTION_REPOSITORY: ${{ github.action_repository }}
         REQGATE_ACTION_REF: ${{ github.action_ref }}
 
-    - name: Restore an earlier build
-      id: restore
-      if: steps.locate.outputs.cache-key != ''
-      uses: actions/cache/restore@v5
-      with:
-        path: ${{ steps.locate.outputs.binary }}
-        key: ${{ steps.locate.outputs.cache-key }}
-
     - name: Build reqgate
-      if: steps.locate.outputs.cache-key != '' && steps.restore.outputs.cache-hit != 'true'
+      if: steps.locate.outputs.build == 'true'
       shell: bash
       run: bash "$GITHUB_ACTION_PATH/action/build.sh"
       env:
         REQGATE_BINARY: ${{ steps.locate.outputs.binary }}
-
-    # Saved now, because a cache that is saved when the job ends is lost if the check fails.
-    - name: Save the build
-      if: steps.locate.outputs.cache-key != '' && steps.restore.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v5
-      with:
-        path: ${{ steps.locate.outputs.binary }}
-        key: ${{ steps.locate.outputs.cache-key }}
 
     - name: Fetch history
       if: inputs.report == ''

@@ -12,4 +12,7 @@ fi
 cd "$GITHUB_ACTION_PATH"
 build=$RUNNER_TEMP/reqgate-build
 env -u RUSTFLAGS -u CARGO_BUILD_TARGET cargo build --release --locked --target-dir "$build"
-cp "$build/release/${REQGATE_BINARY##*/}" "$REQGATE_BINARY"
+
+# Another job on this machine may look there at any moment.
+cp "$build/release/${REQGATE_BINARY##*/}" "$REQGATE_BINARY.$$"
+mv -f "$REQGATE_BINARY.$$" "$REQGATE_BINARY"

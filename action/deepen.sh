@@ -2,26 +2,12 @@
 # Fetches the history that a default checkout lacks. A failure here is only a warning, since
 # `reqgate ci` says exactly what it cannot find.
 set -euo pipefail
-export GIT_TERMINAL_PROMPT=0
-
-# In a container the checkout has another owner.
-git() { command git -c safe.directory='*' "$@"; }
-
-# With `persist-credentials: false`, git has no token. This one reaches only our own server, and is
-# in no argument and no file.
-fetch_with_token() (
-  [ -n "${REQGATE_TOKEN:-}" ] || exit 1
-  key=http.$GITHUB_SERVER_URL/.extraheader
-  if git config --get "$key" >/dev/null; then exit 1; fi
-  n=${GIT_CONFIG_COUNT:-0}
-  credentials=$(printf 'x-access-token:%s' "$REQGATE_TOKEN" | base64 | tr -d '\r\n')
-  export "GIT_CONFIG_KEY_$n=$key" "GIT_CONFIG_VALUE_$n=Authorization: Basic $credentials"
-  GIT_CONFIG_COUNT=$((n + 1)) git "$@"
-)
+# shellcheck source=action/git.sh
+source "$(dirname "$0")/git.sh"
 
 fetch() {
   set -- fetch --quiet --no-tags --no-recurse-submodules "$@"
-  git "$@" 2>/dev/null || fetch_with_token "$@"
+  git "$@" 2>/dev/null || (lend_token && git "$@")
 }
 
 is_shallow() { [ "$(git rev-parse --is-shallow-repository)" = true ]; }
@@ -31,16 +17,29 @@ if ! head=$(git rev-parse --verify --quiet HEAD); then
   exit 2
 fi
 
-if is_shallow && ! fetch --unshallow origin "$head" && ! fetch --unshallow origin; then
-  echo "::warning title=reqgate::The history could not be fetched. Check out with fetch-depth: 0."
+# A treeless clone would fetch the trees of each earlier commit one at a time.
+filter=
+if [[ $(git config --get remote.origin.partialclonefilter || true) == tree:* ]]; then
+  filter=--filter=blob:none
 fi
 
+if is_shallow; then
+  fetch ${filter:+"$filter"} --unshallow origin "$head" || fetch --unshallow origin ||
+    echo "::warning title=reqgate::The history could not be fetched. Check out with fetch-depth: 0."
+elif [ -n "$filter" ]; then
+  fetch "$filter" --refetch origin "$head" || true
+fi
+
+# Even a branch that is here is fetched: a reused workspace has it as some earlier job left it.
 branches=("${GITHUB_BASE_REF:-${REQGATE_DEFAULT_BRANCH:-}}")
-if [[ ${REQGATE_BASE:-} == origin/* ]]; then branches+=("${REQGATE_BASE#origin/}"); fi
+if [[ ${REQGATE_BASE:-} =~ ^(refs/)?(remotes/)?origin/([^~^]+) ]]; then
+  branches+=("${BASH_REMATCH[3]}")
+fi
 for branch in "${branches[@]}"; do
   tracking=refs/remotes/origin/$branch
-  if git check-ref-format "$tracking" && ! git show-ref --verify --quiet "$tracking"; then
-    fetch origin "+refs/heads/$branch:$tracking" || true
+  if [ "$branch" = HEAD ] || ! git check-ref-format "$tracking"; then continue; fi
+  if ! fetch origin "+refs/heads/$branch:$tracking" && git show-ref --verify --quiet "$tracking"; then
+    echo "::warning title=reqgate::origin/${branch//%/%25} could not be fetched, and may be out of date."
   fi
 done
 

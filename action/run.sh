@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
 # Turns the action's inputs into a command line.
 set -euo pipefail
+# shellcheck source=action/git.sh
+source "$(dirname "$0")/git.sh"
 
 # A misspelt switch must not pass for `false`.
 is_on() {
@@ -26,4 +28,9 @@ if is_on all "${REQGATE_ALL:-false}"; then arguments+=(--all); fi
 if [ -n "${REQGATE_BASE:-}" ]; then arguments+=("--base=$REQGATE_BASE"); fi
 if [ -n "${REQGATE_REV:-}" ]; then arguments+=("--rev=$REQGATE_REV"); fi
 if [ -n "${REQGATE_BEADS:-}" ]; then arguments+=("--beads=$REQGATE_BEADS"); fi
+
+# A partial or sparse checkout fetches documents as reqgate asks for them.
+if is_partial && ! git ls-remote origin HEAD >/dev/null 2>&1; then
+  REQGATE_TOKEN=${GITHUB_TOKEN:-} lend_token || true
+fi
 exec "$REQGATE_BINARY" "${arguments[@]}"

@@ -7,13 +7,16 @@ on:
     branches: [main]
 
 permissions:
+  actions: read # upload-sarif needs it in a private repository
   contents: read
   pull-requests: write
   security-events: write
 
+# Two runs for one pull request could each create a comment. Any other run has a group of its own,
+# because GitHub cancels a run that waits in a group, and a push checks only its own commits.
 concurrency:
-  group: reqgate-${{ github.ref }}
-  cancel-in-progress: ${{ github.event_name == 'pull_request' }}
+  group: reqgate-${{ github.event.pull_request.number || github.run_id }}
+  cancel-in-progress: true
 
 jobs:
   check:

@@ -11,10 +11,11 @@ permissions:
   contents: read
   pull-requests: write
 
-# Two runs at once could each create a comment.
+# Two runs for one pull request could each create a comment. Any other run has a group of its own,
+# because GitHub cancels a run that waits in a group, and a push checks only its own commits.
 concurrency:
-  group: reqgate-${{ github.ref }}
-  cancel-in-progress: ${{ github.event_name == 'pull_request' }}
+  group: reqgate-${{ github.event.pull_request.number || github.run_id }}
+  cancel-in-progress: true
 
 jobs:
   check:

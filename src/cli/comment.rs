@@ -7,20 +7,25 @@ use super::{Exit, output};
 use crate::engine::check::{self, Request};
 use crate::error::{Error, Result};
 use crate::git::Workspace;
-use crate::host::github::Repository;
-use crate::host::sticky;
+use crate::host::sticky::Draft;
+use crate::host::unchecked::Unchecked;
+use crate::host::{ChangeRequest, github, gitlab};
 use crate::model::finding::Verdict;
 use crate::report::digest::Digest;
-use crate::report::{comment, escape};
+use crate::report::escape;
 
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("number").required(true))]
 pub struct Args {
-    /// The repository on GitHub
+    /// The repository on GitHub, or the project's path or number on GitLab
     #[arg(long, value_name = "OWNER/NAME")]
-    repo: Repository,
-    /// The pull request's number
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
-    pr: u64,
+    repo: String,
+    /// The pull request's number, on GitHub
+    #[arg(long, value_name = "N", group = "number", value_parser = clap::value_parser!(u64).range(1..))]
+    pr: Option<u64>,
+    /// The merge request's number, on GitLab
+    #[arg(long, value_name = "N", group = "number", value_parser = clap::value_parser!(u64).range(1..))]
+    mr: Option<u64>,
     /// Post what an earlier `reqgate ci` saved, instead of checking anything
     #[arg(long, value_name = "FILE", conflicts_with_all = ["base", "staged", "rev", "beads"])]
     report: Option<PathBuf>,
@@ -34,24 +39,56 @@ pub struct Args {
     dry_run: bool,
 }
 
+impl Args {
+    /// clap requires one of the two.
+    fn number(&self) -> u64 {
+        self.pr.or(self.mr).unwrap_or_default()
+    }
+
+    fn change_request(&self) -> Result<Box<dyn ChangeRequest>> {
+        let invalid = |cause| Error::new(format!("--repo {}: {cause}", self.repo));
+        Ok(match self.mr {
+            Some(iid) => {
+                Box::new(gitlab::MergeRequest::new(self.repo.parse().map_err(invalid)?, iid))
+            }
+            None => {
+                let repository = self.repo.parse().map_err(invalid)?;
+                Box::new(github::PullRequest { repository, number: self.number() })
+            }
+        })
+    }
+}
+
 pub fn run(args: &Args) -> Result<Exit> {
+    let request = &*args.change_request()?;
+    if let Some(unchecked) = args.report.as_deref().and_then(Unchecked::load) {
+        let cause = unchecked.cause();
+        deliver(args, request, &Draft::withdrawal(&cause, request), unchecked.pull_request)?;
+        return Err(Error::new(format!("the check that saved this report could not run: {cause}")));
+    }
     let digest = match &args.report {
         Some(path) => Digest::load(path)?,
         None => check(args)?,
     };
-    if let Some(other) = digest.pull_request.filter(|&number| number != args.pr) {
-        return Err(Error::new(format!(
-            "the report is about pull request {other}, not {}",
-            args.pr
-        )));
-    }
-    output::result(&if args.dry_run {
-        comment::comment(&digest, Some(&args.repo.web_url()))
-    } else {
-        let posted = sticky::post(&args.repo, args.pr, &digest)?;
-        format!("{}\n", escape::terminal(&posted.to_string()))
-    })?;
+    deliver(args, request, &Draft::of(&digest, request), digest.pull_request)?;
     Ok(Exit::when(digest.verdict == Verdict::Approved))
+}
+
+/// `about` is the number that a saved report names.
+fn deliver(
+    args: &Args,
+    request: &dyn ChangeRequest,
+    draft: &Draft,
+    about: Option<u64>,
+) -> Result<()> {
+    let (noun, number) = (request.terms().change_request, args.number());
+    if let Some(other) = about.filter(|&about| about != number) {
+        return Err(Error::new(format!("the report is about {noun} {other}, not {number}")));
+    }
+    if args.dry_run {
+        return output::result(&draft.body);
+    }
+    output::result(&format!("{}\n", escape::terminal(&draft.post(request)?.to_string())))
 }
 
 fn check(args: &Args) -> Result<Digest> {

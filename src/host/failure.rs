@@ -1,46 +1,59 @@
 //! Why a request failed, in words that name the cause.
 
-use std::fmt;
 use std::time::Duration;
+
+use http::HeaderMap;
 
 /// The longest that a rate limit is waited out.
 const PATIENCE: Duration = Duration::from_secs(10);
+/// What GitHub advises for a rate limit that names no time.
+const USUAL_WAIT_SECONDS: u64 = 60;
+
+/// What a service calls things.
+pub struct Terms {
+    pub service: &'static str,
+    pub change_request: &'static str,
+    pub token_variable: &'static str,
+    /// What a token needs in order to comment.
+    pub permission: &'static str,
+}
 
 #[derive(Debug)]
 pub enum Failure {
+    NoToken,
+    BadToken,
     RateLimited {
         wait: Duration,
     },
     Locked,
     Forbidden(String),
-    BadToken,
+    /// This comment may not be changed, though a new one may be allowed.
+    NotEditable,
     NotFound,
     /// No answer, or a server error: the request may or may not have taken effect.
     Outage(String),
     Other(String),
 }
 
-/// The headers with which GitHub announces a rate limit.
-pub struct Limits {
-    pub retry_after: Option<u64>,
-    pub remaining: Option<u64>,
-    /// Seconds since the epoch.
-    pub reset: Option<u64>,
-}
-
 impl Failure {
     /// A 403 may mean a rate limit, a lock or a missing permission.
-    pub fn of(status: u16, message: &str, limits: &Limits) -> Self {
+    pub fn of(status: u16, message: &str, headers: &HeaderMap) -> Self {
+        let number = |name: &str| headers.get(name)?.to_str().ok()?.trim().parse::<u64>().ok();
+        // GitHub's names have the prefix, and GitLab's do not.
+        let limit = |name: &str| number(&format!("x-{name}")).or_else(|| number(name));
         let says = |text| message.to_lowercase().contains(text);
-        let spent = limits.remaining == Some(0);
-        let limited = status == 429 || spent || limits.retry_after.is_some() || says("rate limit");
+        let (retry_after, spent) = (number("retry-after"), limit("ratelimit-remaining") == Some(0));
+        let limited = status == 429 || spent || retry_after.is_some() || says("rate limit");
+        // GitLab starts its messages with the status.
+        let message = message.trim_start_matches(&format!("{status} "));
         let said = format!("HTTP {status} {message}").trim_end().to_owned();
         match status {
             403 | 429 if limited => {
                 let now = jiff::Timestamp::now().as_second().unsigned_abs();
-                let until_reset = limits.reset.filter(|_| spent).map(|at| at.saturating_sub(now));
-                let seconds = limits.retry_after.or(until_reset).unwrap_or(60);
-                Self::RateLimited { wait: Duration::from_secs(seconds) }
+                let reset = limit("ratelimit-reset").filter(|_| spent);
+                let seconds = retry_after.or(reset.map(|at| at.saturating_sub(now)));
+                let wait = Duration::from_secs(seconds.unwrap_or(USUAL_WAIT_SECONDS));
+                Self::RateLimited { wait }
             }
             403 if says("is locked") => Self::Locked,
             403 => Self::Forbidden(said),
@@ -60,26 +73,25 @@ impl Failure {
             _ => None,
         }
     }
-}
 
-impl fmt::Display for Failure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    pub fn explain(&self, terms: &Terms) -> String {
+        let Terms { service, change_request, token_variable, permission } = terms;
         match self {
+            Self::NoToken => format!("{token_variable} is not set. It needs {permission}"),
+            Self::BadToken => format!("{service} rejected {token_variable} (HTTP 401)"),
             Self::RateLimited { wait } => {
-                write!(f, "GitHub's rate limit is reached; try again in {} s", wait.as_secs())
+                format!("{service}'s rate limit is reached; try again in {} s", wait.as_secs())
             }
-            Self::Locked => f.write_str("the pull request is locked"),
-            Self::Forbidden(said) => write!(
-                f,
-                "the token lacks permission ({said}). It needs `pull-requests: write`, and a run \
-                 for a fork's pull request always gets a read-only token"
-            ),
-            Self::BadToken => f.write_str("GitHub rejected GITHUB_TOKEN (HTTP 401)"),
+            Self::Locked => format!("the {change_request} is locked"),
+            Self::Forbidden(said) => {
+                format!("the token lacks permission ({said}). It needs {permission}")
+            }
+            Self::NotEditable => "the earlier comment cannot be edited".into(),
             Self::NotFound => {
-                f.write_str("the pull request does not exist, or the token cannot see it")
+                format!("the {change_request} does not exist, or the token cannot see it")
             }
-            Self::Outage(cause) => write!(f, "GitHub is unavailable: {cause}"),
-            Self::Other(cause) => f.write_str(cause),
+            Self::Outage(cause) => format!("{service} is unavailable: {cause}"),
+            Self::Other(cause) => cause.clone(),
         }
     }
 }

@@ -8,19 +8,19 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::harness::{BINARY, Output, PRD, Project, SOURCE, TRD};
+use crate::harness::{BINARY, Output, Project, SOURCE};
 use crate::runner::{Job, shallow_checkout};
-use crate::server::TOKEN;
+use crate::server::{Server, TOKEN};
 use crate::snapshots::break_trd;
 
 const TAG: &str = concat!("v", env!("CARGO_PKG_VERSION"));
 const TARGET: &str = "x86_64-unknown-linux-musl";
 
 /// The values of `${{ … }}` expressions, by their text.
-struct Context(BTreeMap<String, String>);
+pub struct Context(BTreeMap<String, String>);
 
 impl Context {
-    fn get(&self, name: &str) -> String {
+    pub fn get(&self, name: &str) -> String {
         self.0.get(name.trim()).cloned().unwrap_or_default()
     }
 
@@ -41,7 +41,7 @@ impl Context {
 }
 
 /// Runs the action at `reference` until a step fails. Returns the log and the action's outputs.
-fn uses(
+pub fn uses(
     job: &Job,
     workspace: &Project,
     reference: &str,
@@ -68,26 +68,17 @@ fn uses(
     }
     let mut log = Output { code: 0, stdout: String::new(), stderr: String::new() };
     for step in action["runs"]["steps"].as_array().unwrap() {
+        assert!(step["uses"].is_null(), "a policy that requires pinned actions would stop the job");
         if log.code != 0 || !context.holds(&step["if"]) {
             continue;
         }
-        let outputs = match step["uses"].as_str() {
-            Some(name) => cache(
-                job,
-                name,
-                &context.expand(&step["with"]["key"]),
-                &context.expand(&step["with"]["path"]),
-            ),
-            None => {
-                let output = run_step(job, workspace, step, &context);
-                log = Output {
-                    code: output.code,
-                    stdout: log.stdout + &output.stdout,
-                    stderr: log.stderr + &output.stderr,
-                };
-                job.outputs()
-            }
+        let output = run_step(job, workspace, step, &context);
+        log = Output {
+            code: output.code,
+            stdout: log.stdout + &output.stdout,
+            stderr: log.stderr + &output.stderr,
         };
+        let outputs = job.outputs();
         let id = step["id"].as_str().unwrap_or_default();
         context.0.extend(
             outputs.into_iter().map(|(name, value)| (format!("steps.{id}.outputs.{name}"), value)),
@@ -112,6 +103,7 @@ fn run_step(job: &Job, workspace: &Project, step: &Value, context: &Context) -> 
     );
     let mut command = job.step(workspace, "bash");
     command.args(["-e", "-o", "pipefail", "-c", script]).env_remove("GITHUB_TOKEN");
+    command.env("RUNNER_TOOL_CACHE", job.temp.root.join("tool-cache"));
     command.env("GITHUB_ACTION_PATH", SOURCE).env("PATH", tools(job));
     command.current_dir(workspace.root.join(context.expand(&step["working-directory"])));
     for (name, value) in step["env"].as_object().unwrap() {
@@ -131,15 +123,6 @@ fn tools(job: &Job) -> String {
     format!("{}/tools:{}", job.temp.root.display(), std::env::var("PATH").unwrap())
 }
 
-fn cache(job: &Job, action: &str, key: &str, path: &str) -> BTreeMap<String, String> {
-    let stored = job.temp.root.join(key);
-    if action.starts_with("actions/cache/save@") {
-        fs::hard_link(path, &stored).unwrap();
-        return BTreeMap::new();
-    }
-    [("cache-hit".into(), fs::hard_link(stored, path).is_ok().to_string())].into()
-}
-
 fn builds(job: &Job) -> usize {
     fs::read_to_string(job.temp.root.join("builds"))
         .unwrap_or_default()
@@ -148,20 +131,24 @@ fn builds(job: &Job) -> usize {
 }
 
 /// Publishes, with the release workflow's own script, a program that passes on to the built one.
-fn release(job: &Job) {
-    let program = format!("#!/bin/sh\necho released\nexec '{BINARY}' \"$@\"\n");
-    let path = job.temp.write("out/reqgate", program).root.join("out/reqgate");
+pub fn publish(server: &Server, target: &str, route: &str) {
+    let (folder, program) =
+        (Project::plain(), format!("#!/bin/sh\necho released\nexec '{BINARY}' \"$@\"\n"));
+    let path = folder.write("out/reqgate", program).root.join("out/reqgate");
     fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
     let script = format!("{SOURCE}/action/package.sh");
-    Output::of(job.temp.command("bash").args([&script, "out/reqgate", TARGET, "dist"])).exits(0);
-    for file in fs::read_dir(job.temp.root.join("dist")).unwrap().map(Result::unwrap) {
-        let route =
-            format!("/makers/reqgate/releases/download/{TAG}/{}", file.file_name().display());
-        job.server.state().files.insert(route, fs::read(file.path()).unwrap());
+    Output::of(folder.command("bash").args([&script, "out/reqgate", target, "dist"])).exits(0);
+    for file in fs::read_dir(folder.root.join("dist")).unwrap().map(Result::unwrap) {
+        let route = format!("{route}/{}", file.file_name().display());
+        server.state().files.insert(route, fs::read(file.path()).unwrap());
     }
 }
 
-fn faulty_pull_request() -> (Job, Project) {
+fn release(job: &Job) {
+    publish(&job.server, TARGET, &format!("/makers/reqgate/releases/download/{TAG}"));
+}
+
+pub fn faulty_pull_request() -> (Job, Project) {
     let origin = Project::traced();
     let job = Job::pull_request(origin.commit(), break_trd);
     (job, shallow_checkout(&origin, "refs/pull/7/merge"))
@@ -198,6 +185,25 @@ fn with_no_release_it_builds_once_even_though_the_check_fails() {
     release(&job);
     let log = uses(&job, &checkout, "main", &[]).0.exits(1).says("id-dangling");
     assert!(!log.stdout.contains("released") && builds(&job) == 1);
+
+    job.temp.remove("tool-cache").write("tool-cache", "Not a folder");
+    uses(&job, &checkout, "main", &[]).0.exits(1).says("id-dangling");
+    assert_eq!(builds(&job), 2);
+}
+
+#[test]
+fn a_sign_in_page_is_no_release() {
+    let (job, checkout) = faulty_pull_request();
+    let page = "\u{feff}\n<!DOCTYPE html>\n<title>Sign in</title>\n";
+    for (ending, answer) in [("", page), (".gz", page), (".sha256", ""), (".sha256", "Sign in")] {
+        release(&job);
+        for (_, file) in job.server.state().files.iter_mut().filter(|(to, _)| to.ends_with(ending))
+        {
+            *file = answer.into();
+        }
+        let log = uses(&job, &checkout, TAG, &[]).0.exits(1).says("built from source");
+        assert!(!log.stdout.contains("released"));
+    }
 }
 
 #[test]
@@ -213,44 +219,6 @@ fn inputs_stay_text_and_a_misspelt_switch_is_an_error() {
         .0
         .exits(2)
         .says("actions/checkout");
-}
-
-#[test]
-fn a_new_branch_and_a_force_push_get_the_history_that_they_need() {
-    for (branch, forced) in [("topic", false), ("main", true)] {
-        let origin = Project::with(&[PRD, TRD]);
-        let lost = break_trd(&origin).commit().write("a.txt", "a").commit().git("rev-parse HEAD");
-        origin.git(&format!("checkout -q -B {branch} HEAD~"));
-        let after = origin.append(PRD, "\nMore.\n").commit().git("rev-parse HEAD");
-        let job = Job::push(branch, &if forced { lost } else { "0".repeat(40) }, &after, forced);
-        let (log, outputs) =
-            uses(&job, &shallow_checkout(&origin, branch), "main", &[("binary", BINARY)]);
-        log.exits(0);
-        assert_eq!(outputs.get("existing"), "1");
-    }
-}
-
-#[test]
-fn the_fetched_history_shows_that_an_id_is_reused() {
-    let origin = Project::with(&[PRD, TRD]);
-    origin.delete_line(PRD, "AC-004-1").commit().commit().commit();
-    let job = Job::pull_request(&origin, |project| {
-        project.append(PRD, "- AC-004-1: Volunteers export monthly donation totals as CSV.\n")
-    });
-    let checkout = shallow_checkout(&origin, "refs/pull/7/merge");
-    uses(&job, &checkout, "main", &[("binary", BINARY)]).0.exits(1).says("id-reused");
-}
-
-#[test]
-fn a_checkout_without_credentials_is_fetched_with_the_token_which_is_left_nowhere() {
-    let (job, checkout) = faulty_pull_request();
-    checkout.git(&format!("remote set-url origin {}/shed/tools", job.server.url));
-    let log = uses(&job, &checkout, "main", &[("binary", BINARY)]).0;
-    let log = log.exits(2).says("The history could not be fetched").says("fetch-depth: 0");
-    let sent = job.server.state().credentials[0].clone();
-    let encoded = sent.strip_prefix("Basic ").unwrap();
-    let left = log.stdout + &log.stderr + &checkout.read(".git/config");
-    assert!(!left.contains(encoded) && !left.contains(TOKEN), "{left}");
 }
 
 #[test]

@@ -238,3 +238,44 @@ fn a_push_that_merges_the_default_branch_is_not_blamed_for_it() {
     clone.write("docs/PRD/new.md", TWICE).commit();
     push().run(&clone, "ci").exits(1);
 }
+
+#[test]
+fn a_closed_pull_request_keeps_its_comment() {
+    let project = Project::traced();
+    let mut job = Job::pull_request(&project, |project| project.append(PRD, "\nMore.\n"));
+    job.run(&project, "ci").exits(0);
+    job.event["action"] = "closed".into();
+    job.run(&project, "ci").exits(0).says("APPROVED");
+
+    project.git("checkout -q main");
+    project.git("merge -q --squash topic");
+    job.run(project.commit(), "ci").exits(0).says("the pull request is closed");
+    assert!(job.outputs().is_empty());
+    (job.event["action"], job.event["pull_request"]["state"]) = ("labeled".into(), "closed".into());
+    job.run(&project, "ci").exits(0).says("the pull request is closed");
+    job.run(&project, "ci --rev nowhere").exits(2);
+    assert_eq!(job.server.writes(), ["POST"]);
+
+    job.event["pull_request"]["state"] = "open".into();
+    job.run(&project, "ci").exits(2).says("does not hold the pull request's content");
+}
+
+#[test]
+fn braces_are_doubled_in_every_string_that_sarif_shows() {
+    let project = Project::traced();
+    project.write("docs/PRD/{0}.md", "### REQ-001: A\n");
+    project.write("docs/TRD/new.md", "Source PRD: docs/PRD/{0}{x}.md\n\n- [ ] **TRD-001**: A\n");
+    let log = project.run("check --format sarif").json();
+    let (results, rules) = (&log["runs"][0]["results"], &log["runs"][0]["tool"]["driver"]["rules"]);
+    let messages = results.as_array().unwrap().iter().map(|result| &result["message"]["text"]);
+    assert!(
+        messages.clone().any(|text| text.as_str().unwrap().contains("{{0}}{{x}}")),
+        "{results}"
+    );
+    let pages = rules.as_array().unwrap().iter().flat_map(|rule| {
+        [&rule["fullDescription"]["text"], &rule["help"]["text"], &rule["help"]["markdown"]]
+    });
+    for text in messages.chain(pages).map(|text| text.as_str().unwrap()) {
+        assert!(!text.replace("{{", "").replace("}}", "").contains(['{', '}']), "{text}");
+    }
+}

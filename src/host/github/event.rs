@@ -5,9 +5,13 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::variable;
+use super::Repository;
 use crate::error::{Context, Error, Result};
 use crate::git::{Commit, Git, short};
+use crate::host::pipeline::{Comparison, Pipeline, fetched, is_null};
+use crate::host::{ChangeRequest, variable};
+
+const CLOSED: &str = "closed";
 
 pub enum Event {
     PullRequest(PullRequest),
@@ -22,6 +26,7 @@ pub enum Event {
 #[derive(Deserialize)]
 pub struct PullRequest {
     number: u64,
+    state: Option<String>,
     base: Branch,
     head: Branch,
 }
@@ -56,16 +61,6 @@ pub struct MergeGroup {
     head_sha: String,
 }
 
-pub enum Comparison {
-    With(String),
-    /// There is no base, for this reason, so every finding counts.
-    Alone(String),
-}
-
-fn is_null(sha: &str) -> bool {
-    sha.bytes().all(|digit| digit == b'0')
-}
-
 fn read<T: DeserializeOwned>(pointer: &str) -> Result<T> {
     let path = variable("GITHUB_EVENT_PATH").ok_or(Error::new("GITHUB_EVENT_PATH is not set"))?;
     let doing = format!("cannot read the event in {path}");
@@ -76,31 +71,30 @@ fn read<T: DeserializeOwned>(pointer: &str) -> Result<T> {
 
 impl Event {
     /// Goes by the name, because payloads overlap: a pull request's may have `before` too.
-    pub fn of_this_run() -> Result<Self> {
-        let name = variable("GITHUB_EVENT_NAME").ok_or_else(|| {
-            Error::new("`reqgate ci` runs in GitHub Actions, and GITHUB_EVENT_NAME is not set")
-                .help("anywhere else, run `reqgate check --base origin/main`")
-        })?;
-        Ok(match name.as_str() {
-            name if name.starts_with("pull_request") => Self::PullRequest(read("/pull_request")?),
+    /// `None` outside GitHub Actions.
+    pub fn of_this_run() -> Result<Option<Self>> {
+        let Some(name) = variable("GITHUB_EVENT_NAME") else { return Ok(None) };
+        Ok(Some(match name.as_str() {
+            name if name.starts_with("pull_request") => {
+                let mut pull_request: PullRequest = read("/pull_request")?;
+                if read::<Option<String>>("/action")?.is_some_and(|action| action == CLOSED) {
+                    pull_request.state = Some(CLOSED.into());
+                }
+                Self::PullRequest(pull_request)
+            }
             "push" => Self::Push(read("")?),
             "merge_group" => Self::MergeGroup(read("/merge_group")?),
             "workflow_run" => Self::FollowUp(read("/workflow_run/head_sha")?),
             _ => Self::Other(name),
-        })
+        }))
     }
 
     pub fn deletes_a_ref(&self) -> bool {
         matches!(self, Self::Push(push) if is_null(&push.after))
     }
 
-    pub fn pull_request(&self) -> Option<u64> {
-        if let Self::PullRequest(pull_request) = self { Some(pull_request.number) } else { None }
-    }
-
-    /// The commit that the event proposes. A test merge has it as its second parent.
-    pub fn proposed(&self) -> Option<ObjectId> {
-        ObjectId::from_hex(self.proposed_name()?.as_bytes()).ok()
+    fn is_closed(&self) -> bool {
+        matches!(self, Self::PullRequest(request) if request.state.as_deref() == Some(CLOSED))
     }
 
     fn proposed_name(&self) -> Option<&str> {
@@ -112,50 +106,71 @@ impl Event {
         }
     }
 
-    /// Some events check out the default branch, which would pass whatever the change holds.
-    pub fn refuse_other_content(&self, git: &Git, checked: &Commit) -> Result<()> {
-        let Some(name) = self.proposed_name() else { return Ok(()) };
-        if let Some(head) = self.proposed()
-            && (checked.parents.contains(&head) || contains(git, checked.id, head)?)
-        {
-            return Ok(());
-        }
-        Err(Error::new(format!(
-            "commit {} does not hold the pull request's content, which is in {name}",
-            short(checked.id)
-        ))
-        .help(
-            "run on `pull_request` with the default checkout, or fetch the pull request's head and \
-             name it with `--rev` (the Action's `rev` input)",
-        ))
+    /// The commit that the event proposes, if `checked` does not hold it.
+    fn missing_content(&self, git: &Git, checked: &Commit) -> Result<Option<&str>> {
+        let is_held = match self.proposed() {
+            Some(head) => checked.parents.contains(&head) || contains(git, checked.id, head)?,
+            None => false,
+        };
+        Ok(self.proposed_name().filter(|_| !is_held))
     }
 
-    pub fn comparison(&self, git: &Git, checked: &Commit) -> Result<Comparison> {
+    fn own_base(&self, git: &Git, checked: &Commit) -> Result<Comparison> {
         match self {
             Self::PullRequest(pull_request) => match checked.parents[..] {
                 // `base.sha` may be older than what the test merge was made on.
-                [base, head] if Some(head) == self.proposed() => Ok(with(git.commit(base)?.id)),
-                _ => pull_request.base.tip(git).map(with),
+                [base, head] if Some(head) == self.proposed() => {
+                    Ok(Comparison::with(git.commit(base)?.id))
+                }
+                _ => pull_request.base.tip(git).map(Comparison::with),
             },
             Self::Push(push) => push.comparison(git, checked),
-            Self::MergeGroup(group) => git.resolve(&group.base_sha).map(with),
+            Self::MergeGroup(group) => git.resolve(&group.base_sha).map(Comparison::with),
             Self::FollowUp(_) => Ok(Comparison::Alone("A workflow_run event has no base".into())),
             Self::Other(name) => Ok(Comparison::Alone(format!("A {name} event has no base"))),
         }
     }
 }
 
-fn with(base: ObjectId) -> Comparison {
-    Comparison::With(base.to_string())
+impl Pipeline for Event {
+    fn number(&self) -> Option<u64> {
+        if let Self::PullRequest(pull_request) = self { Some(pull_request.number) } else { None }
+    }
+
+    /// The comment on a closed pull request is the record of what was merged, and stays as it is.
+    fn change_request(&self) -> Result<Option<Box<dyn ChangeRequest>>> {
+        let Some(number) = self.number().filter(|_| !self.is_closed()) else { return Ok(None) };
+        let repository = Repository::of_this_run()
+            .ok_or_else(|| Error::new("cannot comment: GITHUB_REPOSITORY is not OWNER/NAME"))?;
+        Ok(Some(Box::new(super::PullRequest { repository, number })))
+    }
+
+    fn proposed(&self) -> Option<ObjectId> {
+        ObjectId::from_hex(self.proposed_name()?.as_bytes()).ok()
+    }
+
+    fn comparison(&self, git: &Git, checked: &Commit, base: Option<&str>) -> Result<Comparison> {
+        match (self.missing_content(git, checked)?, base) {
+            (None, Some(base)) => Ok(Comparison::With(base.into())),
+            (None, None) => self.own_base(git, checked),
+            // A squash or a rebase leaves none of its commits on the branch that is checked out.
+            (Some(_), _) if self.is_closed() => Ok(Comparison::Moot("the pull request is closed")),
+            // Some events check out the default branch, which would pass whatever the change holds.
+            (Some(name), _) => Err(Error::new(format!(
+                "commit {} does not hold the pull request's content, which is in {name}",
+                short(checked.id)
+            ))
+            .help(
+                "run on `pull_request` with the default checkout, or fetch the pull request's head \
+                 and name it with `--rev` (the Action's `rev` input)",
+            )),
+        }
+    }
 }
 
 fn contains(git: &Git, tip: ObjectId, commit: ObjectId) -> Result<bool> {
     Ok(tip == commit
         || (git.try_commit(commit)?.is_some() && git.merge_base(tip, commit)? == Some(commit)))
-}
-
-fn fetched(git: &Git, branch: &str) -> Result<Option<ObjectId>> {
-    git.try_resolve(&format!("refs/remotes/origin/{branch}"))
 }
 
 impl Branch {
@@ -188,7 +203,7 @@ impl Push {
             if created || self.forced || caught_up { [default, before] } else { [before, None] };
         for base in candidates.into_iter().flatten() {
             if git.merge_base(checked.id, base)?.is_some() {
-                return Ok(with(base));
+                return Ok(Comparison::with(base));
             }
         }
         if git.is_shallow() {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::variable;
+use crate::host::{address, is_name, variable};
 
 /// `owner/name`, in characters that are safe in a URL and in Markdown.
 #[derive(Debug, Clone)]
@@ -16,8 +16,8 @@ impl Repository {
 
     /// Its page, under which its files are.
     pub fn web_url(&self) -> String {
-        let server = variable("GITHUB_SERVER_URL").unwrap_or("https://github.com".into());
-        format!("{}/{self}", server.trim_end_matches('/'))
+        let server = address("GITHUB_SERVER_URL").unwrap_or("https://github.com".into());
+        format!("{server}/{self}")
     }
 }
 
@@ -25,10 +25,6 @@ impl FromStr for Repository {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let is_name = |part: &str| {
-            part.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
-                && !matches!(part, "" | "." | "..")
-        };
         match text.split_once('/') {
             Some((owner, name)) if is_name(owner) && is_name(name) => Ok(Self(text.into())),
             _ => Err("expected OWNER/NAME"),

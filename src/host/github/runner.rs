@@ -4,8 +4,8 @@ use std::fs::OpenOptions;
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::variable;
 use crate::error::{Context, Result};
+use crate::host::variable;
 
 /// The runner drops a step's whole summary when it is larger.
 const SUMMARY_BYTES: usize = 1024 * 1024;

@@ -1,0 +1,24 @@
+# A job to paste into .gitlab-ci.yml. For the note on the merge request, add the CI/CD variable
+# GITLAB_TOKEN: an access token with the `api` scope, masked and not protected.
+reqgate:
+  image: buildpack-deps:bookworm-scm
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+    # Code Quality tells what is new by comparing with the default branch's report.
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+  variables:
+    GIT_DEPTH: "0"
+    REQGATE_RELEASE: https://github.com/OWNER/reqgate/releases/download/v0.1.0
+  # Two jobs at once could each create a note.
+  resource_group: reqgate-$CI_COMMIT_REF_SLUG
+  before_script:
+    - folder=$(mktemp -d) archive=reqgate-$(uname -m)-unknown-linux-musl.tar.gz
+    - (cd "$folder" && curl -fsSL -O "$REQGATE_RELEASE/$archive" -O "$REQGATE_RELEASE/$archive.sha256")
+    - (cd "$folder" && sha256sum -c "$archive.sha256" && tar -xzf "$archive")
+    - export PATH="$folder:$PATH"
+  script:
+    - reqgate ci
+  artifacts:
+    when: always
+    reports:
+      codequality: gl-code-quality-report.json

@@ -1,0 +1,45 @@
+//! GitLab's Code Quality report.
+
+use gix::hash::Kind as HashKind;
+use gix::objs::{Kind, compute_hash};
+use rustc_hash::FxHashMap;
+use serde_json::json;
+
+use crate::engine::check::Report;
+use crate::model::rule::Severity;
+use crate::report::{escape, json, public};
+
+/// Existing findings are listed too: GitLab tells what is new by comparing with the target's report.
+pub fn code_quality(report: &Report) -> String {
+    let mut seen: FxHashMap<String, usize> = FxHashMap::default();
+    let issues = report.findings.iter().map(|judged| {
+        let finding = &judged.finding;
+        // No line is part of it, so it lasts while the text around it changes. GitLab merges equal
+        // fingerprints, so findings that are alike are numbered.
+        let path = &**finding.at.path();
+        let identity = json!([finding.rule.name, path, finding.ids, finding.subject]).to_string();
+        let nth = *seen.entry(identity.clone()).and_modify(|n| *n += 1).or_default();
+        json!({
+            "description": escape::terminal(public::wording(finding).0),
+            "check_name": finding.rule.name,
+            "fingerprint": fingerprint(format!("{identity}{nth}")),
+            "severity": severity(judged.severity),
+            "location": {"path": path, "lines": {"begin": finding.at.line()}},
+        })
+    });
+    json::pretty(&issues.collect::<Vec<_>>())
+}
+
+fn severity(severity: Severity) -> &'static str {
+    match severity {
+        Severity::Critical => "critical",
+        Severity::Major => "major",
+        Severity::Nit => "minor",
+    }
+}
+
+fn fingerprint(identity: String) -> String {
+    // Only SHA-1 can fail, on a forged collision.
+    let hash = compute_hash(HashKind::Sha256, Kind::Blob, identity.as_bytes());
+    hash.map(|hash| hash.to_string()).unwrap_or_default()
+}
