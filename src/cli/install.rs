@@ -1,16 +1,54 @@
 //! `reqgate install` and `reqgate uninstall`
 
+use std::path::PathBuf;
+
 use super::{Exit, output};
 use crate::error::Result;
-use crate::hook::{self, Installed, Removed, program};
+use crate::git::Workspace;
+use crate::hook::claude::Settings;
+use crate::hook::{self, Installed, Removed, manager, program};
 use crate::report::escape;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// This coding agent's hooks, in place of git's
+    #[arg(long, value_enum, value_name = "AGENT")]
+    agent: Option<Agent>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Agent {
+    Claude,
+}
 
 fn say(line: &str) -> Result<()> {
     output::result(&format!("{}\n", escape::terminal(line)))
 }
 
-pub fn install() -> Result<Exit> {
-    for hook in hook::hooks()? {
+pub fn install(args: &Args) -> Result<Exit> {
+    match args.agent {
+        Some(Agent::Claude) => install_for_claude(),
+        None => install_for_git(),
+    }
+    .map(|()| Exit::Approved)
+}
+
+pub fn uninstall(args: &Args) -> Result<Exit> {
+    match args.agent {
+        Some(Agent::Claude) => uninstall_for_claude(),
+        None => uninstall_for_git(),
+    }
+    .map(|()| Exit::Approved)
+}
+
+/// For the advice that comes with git's hooks, which is no reason to fail.
+fn project_root() -> PathBuf {
+    Workspace::discover().map(|workspace| workspace.root).unwrap_or_default()
+}
+
+fn install_for_git() -> Result<()> {
+    let (hooks, root) = (hook::hooks()?, project_root());
+    for hook in &hooks {
         let path = hook.path();
         let path = path.display();
         say(&match hook.install()? {
@@ -22,17 +60,20 @@ pub fn install() -> Result<Exit> {
             Installed::Already => format!("Already installed in {path}"),
         })?;
     }
-    if let Some(path) = program::remember()? {
+    let path = program::remember()?;
+    if !program::is_on_path() {
         output::aside(&format!(
             "note: reqgate is not on PATH, so the hooks run {} (git config {})",
             path.display(),
             program::KEY
         ));
     }
-    Ok(Exit::Approved)
+    let warnings = hooks.iter().filter_map(|hook| manager::warning(hook, &root));
+    warnings.for_each(|warning| output::aside(&warning));
+    Ok(())
 }
 
-pub fn uninstall() -> Result<Exit> {
+fn uninstall_for_git() -> Result<()> {
     for hook in hook::hooks()? {
         let done = match hook.uninstall()? {
             Removed::Deleted => "Removed",
@@ -41,5 +82,31 @@ pub fn uninstall() -> Result<Exit> {
         };
         say(&format!("{done} {}", hook.path().display()))?;
     }
-    program::forget().map(|()| Exit::Approved)
+    if Settings::open(&project_root()).is_ok_and(|settings| settings.has_hook()) {
+        output::aside(
+            "note: Claude Code's hooks stay; `reqgate uninstall --agent claude` removes them",
+        );
+    }
+    program::forget()
+}
+
+fn install_for_claude() -> Result<()> {
+    let workspace = Workspace::discover()?;
+    workspace.require_git("the agent's hook")?;
+    let mut settings = Settings::open(&workspace.root)?;
+    let done = if settings.install()? { "Installed in" } else { "Already installed in" };
+    say(&format!("{done} {}", settings.path.display()))?;
+    // The file is shared with the team, so it cannot name a place on this machine.
+    if !program::is_on_path() {
+        output::aside(
+            "warning: reqgate is not on PATH, which is where Claude Code will look for it",
+        );
+    }
+    Ok(())
+}
+
+fn uninstall_for_claude() -> Result<()> {
+    let mut settings = Settings::open(&Workspace::discover()?.root)?;
+    let done = if settings.uninstall()? { "Removed from" } else { "Not installed in" };
+    say(&format!("{done} {}", settings.path.display()))
 }

@@ -1,6 +1,7 @@
 //! The command line: a file for each command. Only this part prints.
 
 mod accept;
+mod agent_hook;
 mod check;
 mod ci;
 mod comment;
@@ -56,13 +57,15 @@ enum Command {
     Sequences(sequences::Args),
     /// Explain a rule, or list them all
     Explain(explain::Args),
-    /// Install the pre-commit and pre-merge-commit hooks
-    Install,
+    /// Install the pre-commit and pre-merge-commit hooks, or a coding agent's
+    Install(install::Args),
     /// Remove those hooks, and restore what was there before
-    Uninstall,
-    /// In GitHub Actions: check, annotate, write the summary and outputs, and comment
+    Uninstall(install::Args),
+    /// As a coding agent's hook: tell it of new blocking findings, with exit status 2
+    AgentHook,
+    /// In GitHub Actions or GitLab CI: check the change, write the reports, and comment
     Ci(ci::Args),
-    /// Post the pull-request comment, from anywhere
+    /// Comment on a pull request or merge request, from anywhere
     Comment(comment::Args),
     /// Print shell completions
     Completions { shell: clap_complete::Shell },
@@ -82,19 +85,22 @@ impl Exit {
 }
 
 pub fn main() -> ExitCode {
-    let exit = dispatch(Cli::parse()).unwrap_or_else(|error| {
+    let cli = Cli::parse();
+    ExitCode::from(dispatch(&cli).unwrap_or_else(|error| {
         output::aside(&format!("error: {error}"));
-        Exit::CouldNotRun
-    });
-    ExitCode::from(exit as u8)
+        match cli.command {
+            Command::AgentHook => agent_hook::Exit::CouldNotRun as u8,
+            _ => Exit::CouldNotRun as u8,
+        }
+    }))
 }
 
-fn dispatch(cli: Cli) -> Result<Exit> {
+fn dispatch(cli: &Cli) -> Result<u8> {
     for directory in cli.directories.iter().filter(|directory| !directory.as_os_str().is_empty()) {
         std::env::set_current_dir(directory)
             .context(format_args!("cannot change to {}", directory.display()))?;
     }
-    match &cli.command {
+    let exit = match &cli.command {
         Command::Check(args) => check::run(args),
         Command::Status(args) => status::run(args),
         Command::NextId(args) => next_id::run(args),
@@ -103,8 +109,9 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         Command::Accept(args) => accept::run(args),
         Command::Sequences(args) => sequences::run(args),
         Command::Explain(args) => explain::run(args),
-        Command::Install => install::install(),
-        Command::Uninstall => install::uninstall(),
+        Command::Install(args) => install::install(args),
+        Command::Uninstall(args) => install::uninstall(args),
+        Command::AgentHook => return agent_hook::run().map(|exit| exit as u8),
         Command::Ci(args) => ci::run(args),
         Command::Comment(args) => comment::run(args),
         Command::Completions { shell } => {
@@ -112,5 +119,6 @@ fn dispatch(cli: Cli) -> Result<Exit> {
             clap_complete::generate(*shell, &mut Cli::command(), "reqgate", &mut script);
             output::raw(&String::from_utf8_lossy(&script)).map(|()| Exit::Approved)
         }
-    }
+    };
+    exit.map(|exit| exit as u8)
 }

@@ -1,5 +1,9 @@
-//! Installing the git hooks beside whatever is already there, and removing them.
+//! Installing the git hooks and a coding agent's beside whatever is already there, and removing them.
 
+pub mod advice;
+pub mod claude;
+mod json;
+pub mod manager;
 pub mod program;
 mod script;
 
@@ -14,6 +18,8 @@ use crate::git;
 const NAMES: [&str; 2] = ["pre-commit", "pre-merge-commit"];
 /// The suffix of a hook that was set aside, and the folder of links that keep such a hook's name.
 const EARLIER: &str = "before-reqgate";
+const EXECUTABLE: u32 = 0o755;
+const READABLE: u32 = 0o644;
 
 pub struct Hook {
     name: &'static str,
@@ -140,22 +146,26 @@ impl Hook {
         Ok(Removed::Restored)
     }
 
-    /// Replaces the file in one step, so that no commit meets half a script.
     fn write(&self, text: &str, make_executable: bool) -> Result<()> {
-        let path = self.path();
-        let write = || -> io::Result<()> {
-            fs::create_dir_all(&self.folder)?;
-            let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
-            file.write_all(text.as_bytes())?;
-            let permissions = match make_executable {
-                true => executable(file.as_file().metadata()?.permissions()),
-                false => fs::metadata(&path)?.permissions(),
-            };
-            file.as_file().set_permissions(permissions)?;
-            Ok(file.persist(&path).map(drop)?)
-        };
-        write().context(format_args!("cannot write {}", path.display()))
+        replace(&self.path(), text, make_executable.then_some(EXECUTABLE))
     }
+}
+
+/// Replaces a file in one step, so that nothing meets half of it. Without a `mode` it keeps its own.
+fn replace(path: &Path, text: &str, mode: Option<u32>) -> Result<()> {
+    let write = || -> io::Result<()> {
+        let folder = path.parent().unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        let mut file = tempfile::NamedTempFile::new_in(folder)?;
+        file.write_all(text.as_bytes())?;
+        let permissions = match (mode, fs::metadata(path)) {
+            (None, Ok(earlier)) => earlier.permissions(),
+            _ => with_mode(file.as_file().metadata()?.permissions(), mode.unwrap_or(READABLE)),
+        };
+        file.as_file().set_permissions(permissions)?;
+        Ok(file.persist(path).map(drop)?)
+    };
+    write().context(format_args!("cannot write {}", path.display()))
 }
 
 /// True of a dangling link too.
@@ -164,9 +174,9 @@ fn exists(path: &Path) -> bool {
 }
 
 #[cfg(unix)]
-use unix::{executable, is_executable, link};
+use unix::{is_executable, link, with_mode};
 #[cfg(not(unix))]
-use windows::{executable, is_executable, link};
+use windows::{is_executable, link, with_mode};
 
 #[cfg(unix)]
 mod unix {
@@ -178,8 +188,8 @@ mod unix {
         fs::metadata(path).is_ok_and(|found| found.permissions().mode() & 0o100 != 0)
     }
 
-    pub fn executable(_: fs::Permissions) -> fs::Permissions {
-        fs::Permissions::from_mode(0o755)
+    pub fn with_mode(_: fs::Permissions, mode: u32) -> fs::Permissions {
+        fs::Permissions::from_mode(mode)
     }
 
     pub fn link(target: &Path, name: &Path) -> io::Result<()> {
@@ -196,7 +206,7 @@ mod windows {
         path.is_file()
     }
 
-    pub fn executable(permissions: fs::Permissions) -> fs::Permissions {
+    pub fn with_mode(permissions: fs::Permissions, _: u32) -> fs::Permissions {
         permissions
     }
 

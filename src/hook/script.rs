@@ -7,6 +7,7 @@ const SHEBANG: &str = "#!/bin/sh\n";
 /// The version follows, and any version is ours.
 const BEGIN: &str = "# --- BEGIN reqgate v";
 const END: &str = "# --- END reqgate v";
+const BEADS_BEGIN: &str = "# --- BEGIN BEADS INTEGRATION";
 const BEADS_END: &str = "# --- END BEADS INTEGRATION";
 const CALL: &str = "# reqgate runs the earlier hook first";
 
@@ -47,6 +48,12 @@ fn lines(script: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
         *end += line.len();
         Some((*end - line.len()..*end, line.trim_end()))
     })
+}
+
+/// What is left of it outside beads' block.
+pub fn without_beads(script: &str) -> String {
+    let block = script.find(BEADS_BEGIN).zip(script.find(BEADS_END));
+    block.map_or(script.into(), |(start, end)| format!("{}{}", &script[..start], &script[end..]))
 }
 
 /// A block that was opened and never closed. Where it ends is anyone's guess.

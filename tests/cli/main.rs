@@ -1,6 +1,7 @@
 //! Tests of the built program. They share one binary, because each would take long to link.
 
 mod action;
+mod agent;
 mod beads;
 mod branches;
 mod checkout;
@@ -13,6 +14,7 @@ mod fixes;
 mod gitlab;
 mod harness;
 mod hook;
+mod install;
 mod journal;
 mod kairos;
 mod kairos_forms;
