@@ -47,8 +47,47 @@ jobs:
           name: ${{ matrix.target }}
           path: dist
 
+  wheel:
+    strategy:
+      matrix:
+        # zig links against the old glibc that the tag promises. `runs` is whether this runner's
+        # Python accepts the wheel.
+        include:
+          - { os: ubuntu-24.04, target: x86_64-unknown-linux-gnu, tag: manylinux2014, runs: true }
+          - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu, tag: manylinux2014, runs: true }
+          - { os: ubuntu-24.04, target: x86_64-unknown-linux-musl, tag: musllinux_1_2, runs: false }
+          - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-musl, tag: musllinux_1_2, runs: false }
+          - { os: macos-15, target: x86_64-apple-darwin, runs: false }
+          - { os: macos-15, target: aarch64-apple-darwin, runs: true }
+          - { os: windows-2025, target: x86_64-pc-windows-msvc, runs: true }
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
+    env:
+      TARGET: ${{ matrix.target }}
+      TAG: ${{ matrix.tag }}
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - run: pip install "maturin${TAG:+[zig]}==1.16.0"
+      - run: rustup target add "$TARGET"
+      - working-directory: packaging/wheel
+        run: maturin build --release --target "$TARGET" --out ../../dist ${TAG:+--zig --compatibility "$TAG"}
+      - name: The wheel installs, and its program checks the example
+        if: matrix.runs
+        run: |
+          pip install --no-index --find-links dist reqgate
+          reqgate check examples/toolshed
+      - uses: actions/upload-artifact@v6
+        with:
+          name: wheel-${{ matrix.target }}
+          path: dist
+
   publish:
-    needs: build
+    needs: [build, wheel]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
@@ -60,3 +99,19 @@ jobs:
       - run: gh release create "$GITHUB_REF_NAME" dist/* --repo "$GITHUB_REPOSITORY" --verify-tag --generate-notes
         env:
           GH_TOKEN: ${{ github.token }}
+
+  # Off until PyPI lists this workflow and environment as a trusted publisher of `reqgate`.
+  pypi:
+    needs: publish
+    if: vars.PUBLISH_TO_PYPI == 'true'
+    runs-on: ubuntu-24.04
+    environment: pypi
+    permissions:
+      id-token: write
+    steps:
+      - uses: actions/download-artifact@v7
+        with:
+          pattern: wheel-*
+          path: dist
+          merge-multiple: true
+      - uses: pypa/gh-action-pypi-publish@release/v1
