@@ -1,7 +1,9 @@
 //! A folder for each format, and the one list of them.
 
 mod claims;
+pub mod code;
 pub mod convergence;
+pub mod junit;
 pub mod kairos;
 pub mod review;
 pub mod sequence;
@@ -29,6 +31,7 @@ pub static FORMATS: &[&dyn Format] = &[
     &convergence::Convergence,
     &review::Reviews,
     &sequence::Sequences,
+    &code::Code,
 ];
 
 /// In the order of the rule reference.
