@@ -121,3 +121,20 @@ impl IdLog {
         events
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::stability::testing::{COMMIT, Line, document};
+
+    #[test]
+    fn an_id_is_followed_from_its_birth_to_its_move() {
+        let (grow, cap) = ("Late fees grow daily", "The total stops at the price");
+        let log =
+            IdLog::read(&Line(&[&["Late fees grow weekly"], &[grow]]), "a.md", &[COMMIT]).unwrap();
+        let head = document(&[cap, "Late fees grow weekly"]);
+        let events = log.events(&Scope::of_document(&head), &Id::new("AC-1", IdKind::Criterion));
+        let said: Vec<_> = events.iter().filter_map(|event| event.what.split(':').next()).collect();
+        assert_eq!(said, ["added", "reworded", "moved to AC-2", "added"]);
+    }
+}

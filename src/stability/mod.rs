@@ -10,6 +10,8 @@ mod response;
 pub mod rules;
 mod scope_check;
 pub mod similarity;
+#[cfg(test)]
+mod testing;
 
 pub use changes::{Change, ChangeKind, changes};
 

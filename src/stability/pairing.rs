@@ -257,3 +257,62 @@ impl Open {
         pairs
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::scope::items_of;
+    use crate::stability::testing::document;
+
+    const GROW: &str = "Late fees grow by fifty cents daily";
+    const CAP: &str = "The total stops at the replacement price";
+    const MAIL: &str = "Receipts reach the member by email";
+
+    /// `AC-1>AC-2` for a move, and `~`, `+` or `-` before an ID that was edited, added or removed.
+    fn outcome(old: &[&str], new: &[&str]) -> String {
+        let (old, new) = (document(old), document(new));
+        let Comparison { old, new, pairing, .. } =
+            Comparison::new(items_of(&old).collect(), items_of(&new).collect());
+        let moved = pairing.moved.iter().map(|&(o, n)| format!("{}>{}", old[o].id(), new[n].id()));
+        let edited = pairing.edited.iter().map(|&(o, _)| format!("~{}", old[o].id()));
+        let added = pairing.added.iter().map(|&n| format!("+{}", new[n].id()));
+        let removed = pairing.removed.iter().map(|&o| format!("-{}", old[o].id()));
+        moved.chain(edited).chain(added).chain(removed).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn an_insertion_shifts_and_an_addition_does_not() {
+        assert_eq!(outcome(&[GROW, CAP], &[MAIL, GROW, CAP]), "AC-1>AC-2 AC-2>AC-3 +AC-1");
+        assert_eq!(outcome(&[GROW, CAP], &[GROW, CAP, MAIL]), "+AC-3");
+    }
+
+    #[test]
+    fn a_swap_is_seen_through_a_rewording() {
+        assert_eq!(
+            outcome(&[GROW, CAP], &[CAP, "Late fees grow daily, by fifty cents each"]),
+            "AC-2>AC-1 AC-1>AC-2"
+        );
+    }
+
+    #[test]
+    fn a_removal_pulls_the_rest_up() {
+        assert_eq!(outcome(&[GROW, CAP, MAIL], &[GROW, MAIL]), "AC-3>AC-2 -AC-2");
+    }
+
+    #[test]
+    fn limits_that_pass_each_other_are_edits() {
+        let limit = |n: u32| format!("A member holds at most {n} open reservations");
+        assert_eq!(outcome(&[&limit(10), &limit(20)], &[&limit(20), &limit(30)]), "~AC-1 ~AC-2");
+    }
+
+    #[test]
+    fn a_long_document_is_paired_through_its_index() {
+        let texts: Vec<_> =
+            (0..200).map(|n| format!("Locker w{n} opens for card x{n} and pin y{n}")).collect();
+        let reworded: Vec<_> = texts.iter().map(|text| format!("{text} promptly")).collect();
+        let new: Vec<_> = [MAIL].into_iter().chain(reworded.iter().map(String::as_str)).collect();
+        let outcome = outcome(&texts.iter().map(String::as_str).collect::<Vec<_>>(), &new);
+        assert_eq!(outcome.matches('>').count(), 200);
+        assert!(outcome.ends_with("AC-200>AC-201 +AC-1"), "{outcome}");
+    }
+}

@@ -146,3 +146,55 @@ impl Profile {
         (total > 0.0).then(|| kept / total)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn profile(text: &str) -> Profile {
+        Weights::default().profile(Wording::of([text]))
+    }
+
+    #[test]
+    fn case_punctuation_and_cited_ids_change_nothing() {
+        let (one, other) =
+            (profile("Fees grow daily (AC-2)."), profile("fees  grow, DAILY (AC-7)"));
+        assert!(one.is_identical(&other));
+        assert_eq!(one.likeness(&other), 1.0);
+    }
+
+    #[test]
+    fn the_thresholds_part_a_rewording_from_a_replacement() {
+        let old = profile("A late loan costs 50 cents a day.");
+        assert!(old.likeness(&profile("Each day, late loans cost 50 cents.")) >= SAME);
+        assert!(old.likeness(&profile("Volunteers can export the member list.")) < UNRELATED);
+    }
+
+    #[test]
+    fn an_extended_text_contains_the_old_one() {
+        let old = profile("Receipts are emailed.");
+        let new = profile(
+            "Receipts are emailed nightly, with tax shown apart, to the member and the treasurer.",
+        );
+        assert!(old.likeness(&new) < SAME && old.containment(&new) >= CONTAINED);
+    }
+
+    #[test]
+    fn a_word_that_every_text_has_counts_for_less() {
+        let texts =
+            ["locker door opens", "locker alarm sounds", "locker light fades", "door light"];
+        let wordings = texts.map(|text| Wording::of([text]));
+        let weights = Weights::of(&wordings);
+        let likeness =
+            |a, b| weights.profile(Wording::of([a])).likeness(&weights.profile(Wording::of([b])));
+        assert!(likeness("locker alarm", "locker fades") < likeness("locker alarm", "alarm fades"));
+    }
+
+    #[test]
+    fn siblings_are_told_apart_by_the_words_in_which_they_differ() {
+        let (drill, saw) =
+            (profile("A drill is lent for 3 days"), profile("A saw is lent for 7 days"));
+        let new = profile("Members borrow a drill for 3 days");
+        assert!(new.favours(&drill, &saw) && !new.favours(&saw, &drill));
+    }
+}

@@ -1,0 +1,77 @@
+//! Documents and a history for tests, with no repository.
+
+use std::sync::Arc;
+
+use gix::ObjectId;
+
+use crate::error::Result;
+use crate::git::Reach;
+use crate::model::claim::{Ids, Kind};
+use crate::model::document::Document;
+use crate::model::format::{About, Format};
+use crate::model::history::{History, Version, Versions};
+use crate::model::id::{Definition, Id, IdKind, Mention};
+use crate::text::markdown::Text;
+use crate::text::source::{Source, Span};
+
+struct Plain;
+
+impl Format for Plain {
+    fn about(&self) -> &About {
+        &About::PLAIN
+    }
+}
+
+static KIND: Kind = Kind::new("plain", "document", &Plain, Ids::Stable);
+
+pub const COMMIT: ObjectId = ObjectId::null(gix::hash::Kind::Sha1);
+
+/// Its texts are `AC-1`, `AC-2` and so on.
+pub fn document(texts: &[&str]) -> Document {
+    let source = Source::excerpt("a.md".into(), 1, &texts.join("\n"));
+    let definitions = source.text.lines().zip(1..).map(|(line, number)| {
+        let span = Span::of(line, &source.text);
+        let mention = Mention { id: Id::new(&format!("AC-{number}"), IdKind::Criterion), span };
+        let text = Text::verbatim(line, span.start);
+        Definition::new(mention, &text, &text)
+    });
+    Document::new(&source, &KIND).defining(definitions)
+}
+
+/// The versions of one document, newest first.
+pub struct Line<'a>(pub &'a [&'a [&'a str]]);
+
+impl History for Line<'_> {
+    fn committed(&self, _: &str, _: &[ObjectId], _: Reach) -> Result<Versions> {
+        let version = |texts: &&[&str]| Version {
+            commit: COMMIT,
+            in_journal: false,
+            documents: vec![Arc::new(document(texts))],
+        };
+        Ok(Versions { versions: self.0.iter().map(version).collect(), gap: None })
+    }
+
+    fn versions(&self, path: &str, tips: &[ObjectId], reach: Reach) -> Result<Versions> {
+        self.committed(path, tips, reach)
+    }
+
+    fn authored(&self, _: ObjectId) -> Result<i64> {
+        Ok(0)
+    }
+
+    fn merge_base(&self, _: ObjectId, _: ObjectId) -> Option<ObjectId> {
+        None
+    }
+
+    fn branch_tips(&self) -> Result<Vec<ObjectId>> {
+        Ok(Vec::new())
+    }
+
+    fn default_branch(&self) -> Result<Option<ObjectId>> {
+        Ok(None)
+    }
+
+    fn is_shallow(&self) -> bool {
+        false
+    }
+}
