@@ -20,7 +20,7 @@ fn check_as(paths: &[&str], bytes: &[u8]) {
         let claim = formats::claim(path)?;
         match claim.kind.stream {
             Some(read) => Some(read(&path.into(), &mut &*bytes)),
-            None => parse::parse(&path.into(), claim, bytes.into()),
+            None => parse::parse(&path.into(), claim, &Default::default(), bytes.into()).document(),
         }
     };
     check(paths.iter().filter_map(read));

@@ -7,6 +7,7 @@ use super::{Exit, output};
 use crate::engine::check::{self, Request, Target};
 use crate::engine::fix::Plan;
 use crate::error::{Error, Result};
+use crate::formats::shared::files::{NOTHING_PARSED, UNREADABLE_FILE};
 use crate::git::Workspace;
 use crate::model::finding::Verdict;
 use crate::report;
@@ -52,6 +53,7 @@ enum Format {
     Markdown,
     Sarif,
     Github,
+    Gitlab,
 }
 
 const MOST_PASSES: usize = 5;
@@ -111,8 +113,11 @@ pub fn run(args: &Args) -> Result<Exit> {
         // Silence would say that everything was checked.
         let unchecked = report
             .counted()
-            .map(|judged| &judged.finding)
-            .filter(|finding| finding.rule.name == HISTORY_INCOMPLETE.name);
+            .filter(|judged| match judged.finding.rule {
+                rule if *rule == NOTHING_PARSED => judged.new,
+                rule => *rule == HISTORY_INCOMPLETE || *rule == UNREADABLE_FILE && judged.new,
+            })
+            .map(|judged| &judged.finding);
         unchecked.for_each(|finding| {
             let help = finding.help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
             output::aside(&format!("reqgate: {}: {}{help}", finding.at.path(), finding.message))
@@ -126,6 +131,7 @@ pub fn run(args: &Args) -> Result<Exit> {
                 return output::raw(&report::annotations::commands(report))
                     .map(|()| Exit::when(approved));
             }
+            Format::Gitlab => report::gitlab::code_quality(report),
             Format::Json => report::json::check(&run),
             Format::Markdown => {
                 report::markdown::report(report, &Sheet::all(&run.status(&loader)?))

@@ -7,6 +7,7 @@ mod ci;
 mod comment;
 mod explain;
 mod file;
+mod files;
 mod history;
 mod ignored;
 mod input;
@@ -45,6 +46,8 @@ enum Command {
     Check(check::Args),
     /// Show which requirements are proven
     Status(status::Args),
+    /// List the files that are read, and those that are skipped
+    Files(files::Args),
     /// Print an ID that the file has never used, on any branch
     NextId(next_id::Args),
     /// Show when an ID appeared, changed and was removed, and what cites it
@@ -103,6 +106,7 @@ fn dispatch(cli: &Cli) -> Result<u8> {
     let exit = match &cli.command {
         Command::Check(args) => check::run(args),
         Command::Status(args) => status::run(args),
+        Command::Files(args) => files::run(args),
         Command::NextId(args) => next_id::run(args),
         Command::History(args) => history::run(args),
         Command::Rename(args) => rename::run(args),

@@ -53,7 +53,8 @@ pub fn run(args: &Args) -> Result<Exit> {
     }
     let (name, bytes) = read(&args.file)?;
     let kind = if args.verify { &SAVED_REPORT } else { &STORE };
-    let document = parse::parse(&name, kind.claim(Reason::Named), bytes)
+    let document = parse::parse(&name, kind.claim(Reason::Named), &Default::default(), bytes)
+        .document()
         .ok_or_else(|| Error::new(format!("{name} is no sequence store or report")))?;
     let mut faults = Vec::new();
     files::check(&document, &mut faults);

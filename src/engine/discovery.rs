@@ -25,10 +25,22 @@ pub fn claim_of(path: &str, config: &Config) -> Option<Claim> {
     // `include` makes a document of what would only be looked into.
     let found = formats::claim(path);
     found
-        .filter(|claim| claim.reason != Reason::Mentioned)
+        .filter(|claim| {
+            !matches!(claim.reason, Reason::Mentioned | Reason::Unnamed | Reason::Possible)
+        })
         .or_else(included)
         .or(found)
         .filter(|_| !config.excludes(path))
+}
+
+/// Why a file that has no claim on it would have had one.
+pub fn skip_reason(path: &str, config: &Config) -> Option<&'static str> {
+    if !path::is_markdown(path) && !path::is_data(path) && !path.ends_with(".jsonl") {
+        return None;
+    }
+    let is_candidate = |claim: Claim| !matches!(claim.reason, Reason::Mentioned | Reason::Unnamed);
+    let is_excluded = config.excludes(path) && formats::claim(path).is_some_and(is_candidate);
+    is_excluded.then_some("the configuration excludes it").or_else(|| formats::skipped(path))
 }
 
 pub fn journalled_name() -> Option<&'static str> {

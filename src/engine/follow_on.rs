@@ -26,7 +26,7 @@ pub fn merge(known: &mut Vec<Raised>, found: Vec<Raised>, config: &Config) {
     fn key(Raised { finding, .. }: &Raised) -> (&str, &str, &[String]) {
         (finding.rule.name, finding.at.path(), &finding.ids)
     }
-    let is_on = |raised: &&Raised| config.severity(raised.finding.rule).is_some();
+    let is_on = |raised: &&Raised| config.severity_of(&raised.finding).is_some();
     let restated: FxHashSet<_> = found.iter().filter(is_on).map(key).collect();
     known.retain(|raised| !restated.contains(&key(raised)));
     known.extend(found);
@@ -49,7 +49,7 @@ impl<'a> Causes<'a> {
     fn among(findings: &'a [Raised], config: &Config) -> Self {
         let mut causes = Self::default();
         let findings = findings.iter().map(|raised| &raised.finding);
-        for finding in findings.filter(|finding| config.severity(finding.rule).is_some()) {
+        for finding in findings.filter(|finding| config.severity_of(finding).is_some()) {
             let place = |id: &'a String| (finding.rule.name, &**finding.at.path(), id.as_str());
             causes.named.extend(finding.ids.iter().map(place));
             let affected = match finding.effect.as_ref().filter(|_| config.blocks(finding)) {

@@ -107,9 +107,12 @@ impl<'a> GitHistory<'a> {
                 .filter(|earlier| **earlier != *revision.path))
         };
         let path_history = git.path_history(tips, path, reach, &renamed)?;
+        let files = path_history.revisions.iter().map(|revision| git.files(revision));
+        let files = files.collect::<Result<Vec<_>>>()?;
+        git.prefetch(files.iter().flatten().map(|(_, file)| file));
         let mut versions = Vec::new();
-        for revision in &path_history.revisions {
-            let documents = parse(git.files(revision)?)?;
+        for (revision, files) in path_history.revisions.iter().zip(files) {
+            let documents = parse(files)?;
             versions.push(Version {
                 commit: revision.commit,
                 in_journal: journal.is_some(),
@@ -135,9 +138,9 @@ impl<'a> GitHistory<'a> {
                 );
             }
         }
-        let mut documents = self.loader.parse(
-            &wanted.iter().map(|(path, (claim, file))| (path, *claim, file)).collect::<Vec<_>>(),
-        )?;
+        let wanted: Vec<_> =
+            wanted.iter().map(|(path, (claim, file))| (path, *claim, file)).collect();
+        let (mut documents, _) = self.loader.parse(&wanted, &self.config.families())?;
         documents.sort_by(|a, b| a.path().cmp(b.path()));
         Ok(documents)
     }

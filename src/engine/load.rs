@@ -8,26 +8,30 @@ use gix::ObjectId;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::parse;
+use super::parse::{self, Parsed};
 use crate::engine::snapshot::Snapshot;
 use crate::error::Result;
 use crate::formats::FORMATS;
 use crate::git::{File, Git, Workspace};
 use crate::model::claim::{Claim, Reason};
-use crate::model::document::Document;
-use crate::model::project::Project;
+use crate::model::document::{Document, Skipped};
+use crate::model::id::Families;
+use crate::model::project::{ByFolder, Project};
 use crate::text::path::{self, RepoPath};
 
-type Parsed = Option<Arc<Document>>;
+/// Fewer than this are parsed before the threads would have started.
+const FEW_FILES: usize = 4;
+
+type Loaded = Option<Result<Arc<Document>, Skipped>>;
 type Wanted<'a> = (&'a RepoPath, Claim, &'a File);
-/// A claim's kind decides the scheme that a file is read with.
-type Key = (RepoPath, &'static str, Reason, ObjectId);
+/// A claim's kind and the families decide the scheme that a file is read with.
+type Key = (RepoPath, &'static str, Reason, Arc<Families>, ObjectId);
 
 pub struct Loader<'a> {
     pub workspace: &'a Workspace,
     /// A document from the command line, which stands in for those of its kind in every snapshot.
     stand_in: Option<Arc<Document>>,
-    cache: RefCell<FxHashMap<Key, Parsed>>,
+    cache: RefCell<FxHashMap<Key, Loaded>>,
 }
 
 impl<'a> Loader<'a> {
@@ -42,7 +46,8 @@ impl<'a> Loader<'a> {
         };
         let files = snapshot.files.iter().map(|(path, (claim, file))| (path, *claim, file));
         let mut project = Project::new(FORMATS);
-        project.add(self.parse(&files.filter(is_wanted).collect::<Vec<_>>())?);
+        project.families = snapshot.families.clone();
+        self.add(&mut project, &files.filter(is_wanted).collect::<Vec<_>>())?;
         project.served = match &self.stand_in {
             Some(given) => BTreeMap::from([(String::new(), given.path().clone())]),
             None => snapshot.served.clone(),
@@ -60,7 +65,19 @@ impl<'a> Loader<'a> {
         let more = more
             .iter()
             .filter_map(|(path, claim)| Some((path, *claim, &snapshot.files.get(path)?.1)));
-        project.add(self.parse(&more.collect::<Vec<_>>())?);
+        self.add(&mut project, &more.collect::<Vec<_>>())?;
+
+        let by_path = snapshot.skipped.iter().map(|(path, &reason)| Skipped {
+            path: path.clone(),
+            reason: reason.into(),
+            is_included: false,
+        });
+        let mut skipped: Vec<_> = project.skipped.drain(..).chain(by_path).collect();
+        // A link may have led to a file that was first passed over.
+        skipped.retain(|file| project.get(&file.path).is_none());
+        skipped.sort_by(|a, b| a.path.cmp(&b.path));
+        skipped.dedup_by(|a, b| a.path == b.path);
+        project.skipped = skipped;
         Ok(project.linked())
     }
 
@@ -86,28 +103,56 @@ impl<'a> Loader<'a> {
         }
         let wanted: Vec<_> =
             found.iter().map(|(path, (claim, file))| (path, *claim, file)).collect();
-        let documents = self.parse(&wanted)?;
+        self.add(project, &wanted)
+    }
+
+    /// Adds these files to a project, as documents or as skipped. Says whether any is a document.
+    fn add(&self, project: &mut Project, files: &[Wanted]) -> Result<bool> {
+        let (documents, skipped) = self.parse(files, &project.families)?;
         let any = !documents.is_empty();
         project.add(documents);
+        project.skipped.extend(skipped);
         Ok(any)
     }
 
-    pub fn parse(&self, files: &[Wanted]) -> Result<Vec<Arc<Document>>> {
+    pub fn parse(
+        &self,
+        files: &[Wanted],
+        families: &ByFolder<Arc<Families>>,
+    ) -> Result<(Vec<Arc<Document>>, Vec<Skipped>)> {
         let key = |&(path, claim, file): &Wanted| {
-            Some((path.clone(), claim.kind.name, claim.reason, file.id()?))
+            Some((
+                path.clone(),
+                claim.kind.name,
+                claim.reason,
+                families.at(path).clone(),
+                file.id()?,
+            ))
         };
         let mut cache = self.cache.borrow_mut();
-        let (known, mut fresh): (Vec<_>, Vec<_>) = files
-            .iter()
-            .partition(|wanted| key(wanted).is_some_and(|key| cache.contains_key(&key)));
-        let mut documents: Vec<_> =
-            known.into_iter().filter_map(|wanted| cache[&key(wanted)?].clone()).collect();
-
+        let (mut loaded, mut fresh) = (Vec::new(), Vec::new());
+        for wanted in files {
+            match key(wanted).and_then(|key| cache.get(&key)) {
+                Some(known) => loaded.extend(known.clone()),
+                None => fresh.push(wanted),
+            }
+        }
+        if let Some(git) = self.workspace.git().filter(|_| fresh.len() > 1) {
+            git.prefetch(fresh.iter().map(|(_, _, file)| *file));
+        }
         // A streamed file takes longest, so it starts first.
         fresh.sort_by_key(|(_, claim, _)| claim.kind.stream.is_none());
-        let read =
-            |git: Option<&Git>, &(path, claim, file): &Wanted| parse::read(git, path, claim, file);
-        let parsed: Vec<_> = if fresh.len() < 4 {
+        let read = |git: Option<&Git>, &(path, claim, file): &Wanted| -> Result<Loaded> {
+            let is_included = claim.reason == Reason::Included;
+            Ok(match parse::read(git, path, claim, families.at(path), file)? {
+                Parsed::Document(document) => Some(Ok(document.into())),
+                Parsed::Skipped(reason) => {
+                    Some(Err(Skipped { path: path.clone(), reason, is_included }))
+                }
+                Parsed::Nothing => None,
+            })
+        };
+        let parsed: Vec<_> = if fresh.len() < FEW_FILES {
             fresh.iter().map(|wanted| read(self.workspace.git(), wanted)).collect()
         } else {
             let shared = self.workspace.git().map(Git::share);
@@ -119,10 +164,11 @@ impl<'a> Loader<'a> {
                 .collect()
         };
         for (wanted, parsed) in fresh.into_iter().zip(parsed) {
-            let parsed = parsed?.map(Arc::new);
+            let parsed = parsed?;
             cache.extend(key(wanted).map(|key| (key, parsed.clone())));
-            documents.extend(parsed);
+            loaded.extend(parsed);
         }
-        Ok(documents)
+        let skipped = loaded.iter().filter_map(|found| found.clone().err()).collect();
+        Ok((loaded.into_iter().flatten().collect(), skipped))
     }
 }

@@ -2,13 +2,17 @@
 
 pub mod baseline;
 pub mod check;
+pub mod code;
 pub mod config;
 pub mod discovery;
 pub mod fix;
 pub mod follow_on;
 pub mod history;
 pub mod load;
+pub mod out_of_sight;
 pub mod parse;
 pub mod policy;
+pub mod proof;
 pub mod snapshot;
 pub mod status;
+pub mod waiver;

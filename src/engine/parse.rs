@@ -8,54 +8,92 @@ use crate::git::{File, Git, ReadError};
 use crate::model::claim::{Claim, Ids, Reason};
 use crate::model::document::{Damage, Document, Unread};
 use crate::model::format::{Input, Reading};
+use crate::model::id::Families;
 use crate::text::limits;
 use crate::text::markdown::{Markdown, conflict, fold};
 use crate::text::path::{self, RepoPath};
 use crate::text::source::{self, Location, Source, Span, Unreadable, UnreadableKind};
 
-/// `None` when the file turns out not to be ours.
+/// What a claimed file turns out to be.
+pub enum Parsed {
+    Document(Box<Document>),
+    /// Something else, and how that shows.
+    Skipped(String),
+    /// It was only looked into, and nothing ever spoke for it.
+    Nothing,
+}
+
+impl Parsed {
+    pub fn document(self) -> Option<Document> {
+        if let Self::Document(document) = self { Some(*document) } else { None }
+    }
+}
+
+impl From<Document> for Parsed {
+    fn from(document: Document) -> Self {
+        Self::Document(document.into())
+    }
+}
+
 pub fn read(
     git: Option<&Git>,
     path: &RepoPath,
     claim: Claim,
+    families: &Families,
     file: &File,
-) -> Result<Option<Document>> {
-    let document = match claim.kind.stream {
+) -> Result<Parsed> {
+    let parsed = match claim.kind.stream {
         Some(read) => {
-            file.stream(git, limits::EXPORT_BYTES).map(|mut input| Some(read(path, &mut input)))
+            file.stream(git, limits::EXPORT_BYTES).map(|mut input| read(path, &mut input).into())
         }
-        None => file.read(git, limits::DOCUMENT_BYTES).map(|bytes| parse(path, claim, bytes)),
+        None => {
+            file.read(git, limits::DOCUMENT_BYTES).map(|bytes| parse(path, claim, families, bytes))
+        }
     };
-    let document = match document {
-        Ok(document) => document,
-        Err(ReadError::File(cause)) => Some(undecoded(path, claim, 1, cause)),
+    let parsed = match parsed {
+        Ok(parsed) => parsed,
+        Err(ReadError::File(cause)) => undecoded(path, claim, 1, cause).into(),
         Err(ReadError::Repository(error)) => return Err(error),
     };
-    let document =
-        document.filter(|found| claim.reason != Reason::Mentioned || found.is_readable());
-    Ok(document.map(|document| Document { content: file.id(), ..document }))
+    let Parsed::Document(mut document) = parsed else { return Ok(parsed) };
+    document.content = file.id();
+    // A file that is only looked into is not ours to fault.
+    Ok(match (claim.reason, &document.damage) {
+        (Reason::Mentioned | Reason::Unnamed, Some(damage)) => {
+            Parsed::Skipped(damage.cause.clone())
+        }
+        (Reason::Mentioned, None) if !document.is_readable() => {
+            Parsed::Skipped("it holds a merge conflict".into())
+        }
+        _ => Parsed::Document(document),
+    })
 }
 
-pub fn parse(path: &RepoPath, claim: Claim, bytes: Vec<u8>) -> Option<Document> {
+pub fn parse(path: &RepoPath, claim: Claim, families: &Families, bytes: Vec<u8>) -> Parsed {
     if bytes.len() as u64 > limits::DOCUMENT_BYTES {
-        return Some(undecoded(path, claim, 1, limits::too_large(limits::DOCUMENT_BYTES)));
+        return undecoded(path, claim, 1, limits::too_large(limits::DOCUMENT_BYTES)).into();
     }
-    let source = match source::decode(bytes) {
+    let source = &match source::decode(bytes) {
         Ok((text, encoding)) => Source::new(path.clone(), text, encoding),
-        Err(error) => return Some(undecoded(path, claim, error.line, error.cause.into())),
+        Err(error) => return undecoded(path, claim, error.line, error.cause.into()).into(),
     };
+    let is_wanted = || FORMATS.iter().any(|format| format.may_read(source, families));
+    let input = Input { source, claim, families, markdown: None };
     let parsed = match path::is_markdown(path) {
-        true => markdown(&source, claim),
-        false => offer(&Input { source: &source, claim, markdown: None }),
+        _ if claim.reason == Reason::Unnamed && !is_wanted() => return Parsed::Nothing,
+        true => markdown(input),
+        false => offer(&input),
     };
-    let parsed =
-        parsed.and_then(|parsed| parsed.iter().try_for_each(refuse_wide_ranges).map(|()| parsed));
-    parsed.unwrap_or_else(|error| Some(unparsed(&source, claim, error)))
+    let parsed = parsed.and_then(|parsed| match &parsed {
+        Parsed::Document(document) => refuse_wide_ranges(document).map(|()| parsed),
+        _ => Ok(parsed),
+    });
+    parsed.unwrap_or_else(|error| unparsed(source, claim, error).into())
 }
 
 /// The document of the first format that is sure of this file, or else of the last that takes it.
-fn offer(input: &Input) -> Result<Option<Document>, Unreadable> {
-    let mut found = None;
+fn offer(input: &Input) -> Result<Parsed, Unreadable> {
+    let (mut found, mut skipped) = (None, None);
     for format in FORMATS {
         match format.read(input)? {
             Some(Reading::Sure(document)) => {
@@ -63,25 +101,29 @@ fn offer(input: &Input) -> Result<Option<Document>, Unreadable> {
                 break;
             }
             Some(Reading::Fallback(document)) => found = Some(document),
+            Some(Reading::Skipped(reason)) => skipped = skipped.or(Some(reason)),
             None => {}
         }
     }
-    if let Some(document) = &mut found {
-        FORMATS.iter().for_each(|format| format.annotate(input, document));
-    }
-    Ok(found)
+    let Some(mut document) = found else {
+        let is_candidate = !matches!(input.claim.reason, Reason::Mentioned | Reason::Unnamed);
+        let unknown = || is_candidate.then(|| "it has none of the forms that are read".into());
+        return Ok(skipped.or_else(unknown).map_or(Parsed::Nothing, Parsed::Skipped));
+    };
+    FORMATS.iter().for_each(|format| format.annotate(input, &mut document));
+    Ok(document.into())
 }
 
-fn markdown(source: &Arc<Source>, claim: Claim) -> Result<Option<Document>, Unreadable> {
+fn markdown(input: Input) -> Result<Parsed, Unreadable> {
+    let Input { source, claim, .. } = input;
     let text = &source.text;
     let markdown = Markdown::parse(text)?;
     let is_placed = claim.kind.ids == Ids::StableInFolder;
     if !is_placed && markdown.title().is_some_and(|title| is_template(title)) {
-        return Ok(None);
+        return Ok(Parsed::Skipped("its title is a template's".into()));
     }
-    let Some(mut document) = offer(&Input { source, claim, markdown: Some(&markdown) })? else {
-        return Ok(None);
-    };
+    let parsed = offer(&Input { markdown: Some(&markdown), ..input })?;
+    let Parsed::Document(mut document) = parsed else { return Ok(parsed) };
     document.conflicts = conflict::conflicts(text, Some(&markdown));
     let is_id = |word: &str| document.kind.scheme.starts_with_id(word.trim_start_matches('*'));
     let hides_ids = |code: &&str| !document.is_reference && code.split_whitespace().any(is_id);
@@ -92,7 +134,7 @@ fn markdown(source: &Arc<Source>, claim: Claim) -> Result<Option<Document>, Unre
         help: "close the fence".into(),
     });
     document.unread.extend(open_fence);
-    Ok(Some(document))
+    Ok(Parsed::Document(document))
 }
 
 fn unparsed(source: &Arc<Source>, claim: Claim, error: Unreadable) -> Document {

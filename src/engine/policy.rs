@@ -29,7 +29,7 @@ pub struct Policy<'a> {
 impl Policy<'_> {
     /// `None` when the rule is off or a waiver covers the finding.
     pub fn judge(self, finding: Finding, new: bool) -> Option<Judged> {
-        let severity = self.config.severity(finding.rule)?;
+        let severity = self.config.severity_of(&finding)?;
         let severity = if finding.cap_at_nit { Severity::Nit } else { severity };
         let counts = new || self.all;
         let fails = counts && (self.strict || severity.blocks());
@@ -37,7 +37,7 @@ impl Policy<'_> {
     }
 
     pub fn suppresses(self, finding: &Finding) -> bool {
-        self.config.severity(finding.rule).is_none() || self.config.waives(finding)
+        self.config.severity_of(finding).is_none() || self.config.waives(finding)
     }
 
     pub fn unused_waivers<'f>(

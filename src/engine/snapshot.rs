@@ -1,15 +1,18 @@
 //! Which files are ours, in the work tree, in the index or in a commit.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use crate::engine::config::Config;
-use crate::engine::discovery::{Locators, claim_of, journalled_name};
+use crate::engine::discovery::{Locators, claim_of, journalled_name, skip_reason};
 use crate::error::Result;
 use crate::formats::{self, FORMATS};
 use crate::git::work_tree::{self, Found, FoundKind};
 use crate::git::{File, Git, Origin, TreeEntry, Workspace};
 use crate::model::claim::{Claim, Reason};
 use crate::model::format::Located;
+use crate::model::id::Families;
+use crate::model::project::ByFolder;
 use crate::text::limits;
 use crate::text::path::{self, RepoPath};
 
@@ -21,11 +24,21 @@ pub struct Snapshot {
     pub served: BTreeMap<String, RepoPath>,
     /// The files of a journalled folder that git ignores, which are read from disk whatever the origin.
     pub ignored: BTreeSet<RepoPath>,
+    /// The files that are not read though their paths speak for them, with the reason.
+    pub skipped: BTreeMap<RepoPath, &'static str>,
+    pub families: ByFolder<Arc<Families>>,
 }
 
 impl Snapshot {
     pub fn empty(origin: Origin) -> Self {
-        Self { origin, files: BTreeMap::new(), served: BTreeMap::new(), ignored: BTreeSet::new() }
+        Self {
+            origin,
+            files: BTreeMap::new(),
+            served: BTreeMap::new(),
+            ignored: BTreeSet::new(),
+            skipped: BTreeMap::new(),
+            families: ByFolder::default(),
+        }
     }
 
     pub fn take(workspace: &Workspace, origin: Origin, config: &Config) -> Result<Self> {
@@ -65,6 +78,39 @@ impl Snapshot {
             }
         }
         lister.finish()
+    }
+
+    /// Every file whose path is wanted, claimed or not, less those that git ignores.
+    pub fn matching(
+        workspace: &Workspace,
+        origin: Origin,
+        wanted: &dyn Fn(&str) -> bool,
+    ) -> Result<Vec<(RepoPath, File)>> {
+        let mut files = Vec::new();
+        let mut add = |path: &str, entry| {
+            if let (TreeEntry::File(id), true) = (entry, wanted(path)) {
+                files.push((path.into(), File::Blob(id)));
+            }
+        };
+        match (origin, workspace.git()) {
+            (Origin::Nothing, _) => {}
+            (Origin::Index, Some(git)) => {
+                workspace.index()?.walk(git, &mut |path, entry, _| add(path, entry))?
+            }
+            (Origin::Tree(tree), Some(git)) => git.walk(tree, "", &mut add)?,
+            (Origin::WorkTree, _) | (_, None) => {
+                let found = work_tree::walk(
+                    &workspace.root,
+                    "",
+                    None,
+                    workspace.ignores()?.as_mut(),
+                    wanted,
+                );
+                let found = found.into_iter().filter(|found| matches!(found.kind, FoundKind::File));
+                files.extend(found.map(|found| (found.path.into(), File::Disk(found.full, None))));
+            }
+        }
+        Ok(files)
     }
 
     /// Replaces the locators with the documents that they lead to.
@@ -119,8 +165,13 @@ impl Lister<'_> {
                 drop(self.snapshot.files.insert(path.into(), (claim, File::Blob(id))))
             }
             (Some(claim), TreeEntry::Link(_)) => self.links.push((path.into(), claim)),
+            (None, _) => self.skip(path),
             _ => {}
         }
+    }
+
+    fn skip(&mut self, path: &str) {
+        self.snapshot.skipped.extend(skip_reason(path, self.config).map(|why| (path.into(), why)));
     }
 
     fn index(&mut self, git: &Git) -> Result<()> {
@@ -160,7 +211,8 @@ impl Lister<'_> {
                 }
             })?;
         }
-        let wanted = |path: &str| claim_of(path, config).is_some();
+        let wanted =
+            |path: &str| claim_of(path, config).is_some() || skip_reason(path, config).is_some();
         for found in work_tree::walk(
             &workspace.root,
             "",
@@ -182,7 +234,10 @@ impl Lister<'_> {
                 .map(|_| formats::unnamed(Reason::Included)),
             _ => claim_of(&path, self.config),
         };
-        let Some(claim) = claim else { return Ok(()) };
+        let Some(claim) = claim else {
+            self.skip(&path);
+            return Ok(());
+        };
         let path = RepoPath::from(path);
         let file = match (kind, self.workspace.git()) {
             (FoundKind::Link, _) => {
@@ -212,6 +267,7 @@ impl Lister<'_> {
                 }
             }
         }
+        self.snapshot.families = self.config.families();
         self.snapshot.locate(self.workspace, self.config)?;
         Ok(self.snapshot)
     }

@@ -11,19 +11,33 @@ pub const PLACES: &str = ".kairos/, .beads/, Markdown named or filed under prd, 
                           reviews, *convergence* files and *.sequences files";
 
 pub fn claim(path: &str) -> Option<Claim> {
-    if path::folders(path).any(|folder| is_any(folder, &["agents", "skills", "commands"])) {
-        return None;
+    strongest(path).filter(|_| set_aside(path).is_none())
+}
+
+/// Why a file that a format would claim is not read.
+pub fn skipped(path: &str) -> Option<&'static str> {
+    set_aside(path)
+        .filter(|_| strongest(path).is_some_and(|claim| claim.reason < Reason::Mentioned))
+}
+
+fn strongest(path: &str) -> Option<Claim> {
+    match owner(path) {
+        Some((format, _)) => format.claim(path),
+        None => {
+            FORMATS.iter().filter_map(|format| format.claim(path)).min_by_key(|claim| claim.reason)
+        }
     }
-    if let Some((format, _)) = owner(path) {
-        return format.claim(path);
+}
+
+fn set_aside(path: &str) -> Option<&'static str> {
+    let (stem, is_markdown) = (path::stem(path), path::is_markdown(path));
+    if path::folders(path).any(|folder| is_any(folder, &["agents", "skills", "commands"]))
+        || is_markdown && is_any(stem, &["SKILL", "AGENTS"])
+    {
+        return Some("its path says that it is a prompt");
     }
-    let stem = path::stem(path);
-    let is_prompt =
-        || is_any(stem, &["SKILL", "AGENTS"]) || stem.to_ascii_lowercase().ends_with("-template");
-    if path::is_markdown(path) && is_prompt() {
-        return None;
-    }
-    FORMATS.iter().filter_map(|format| format.claim(path)).min_by_key(|claim| claim.reason)
+    let is_template = is_markdown && stem.to_ascii_lowercase().ends_with("-template");
+    is_template.then_some("its name says that it is a template")
 }
 
 /// The claim on a file whose path does not say what it is.

@@ -10,7 +10,7 @@ pub mod sequence;
 pub mod shared;
 pub mod trace;
 
-pub use claims::{PLACES, claim, folder_of, journalled, owner, unnamed};
+pub use claims::{PLACES, claim, folder_of, journalled, owner, skipped, unnamed};
 
 use crate::error::{Error, Result};
 use crate::model::claim::Kind;
@@ -37,6 +37,7 @@ pub static FORMATS: &[&dyn Format] = &[
 /// In the order of the rule reference.
 pub fn chapters() -> Vec<&'static About> {
     let mut chapters: Vec<_> = FORMATS.iter().map(|format| format.about()).collect();
+    chapters.retain(|about| !about.rules.is_empty());
     chapters.sort_by_key(|about| about.chapter);
     chapters
 }

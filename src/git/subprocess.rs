@@ -60,7 +60,6 @@ pub fn fetch_object(git: &Git, id: ObjectId, kind: Kind) -> Result<Vec<u8>> {
 impl Git {
     /// Fetches in one go those of `files` that a partial clone lacks, where reading them would take
     /// a fetch for each. A failure is left for that reading to meet, and to report.
-    #[allow(dead_code)]
     pub fn prefetch<'a>(&self, files: impl IntoIterator<Item = &'a File>) {
         let allowed = || std::env::var_os("GIT_NO_LAZY_FETCH").is_none();
         let Some(remote) = self.promisor().filter(|_| allowed()) else { return };

@@ -14,8 +14,16 @@ pub struct Kind {
     pub format: &'static dyn Format,
     pub ids: Ids,
     pub scheme: &'static IdScheme,
+    /// Unless the configuration says otherwise.
+    #[allow(dead_code)]
+    pub renumbering: Renumbering,
     /// Reads a file that may be too large to hold, in place of `Format::read`.
     pub stream: Option<fn(&RepoPath, &mut dyn BufRead) -> Document>,
+}
+
+crate::text::vocabulary::vocabulary! {
+    /// Whether every move or reuse of an ID blocks, or only one that leaves a citation behind.
+    Renumbering { Forbid = "forbid", Follow = "follow" }
 }
 
 /// What is asked of the IDs that a kind of document defines.
@@ -54,6 +62,9 @@ pub enum Reason {
     Governing,
     /// It is read only for the IDs that others cite, and is not ours to fault.
     Mentioned,
+    /// Nothing in its path speaks for it, so `Format::may_read` must.
+    #[allow(dead_code)]
+    Unnamed,
     /// It is no document, and helps to find one.
     Locator,
 }
@@ -65,7 +76,8 @@ impl Kind {
         format: &'static dyn Format,
         ids: Ids,
     ) -> Self {
-        Self { name, noun, format, ids, scheme: &super::id::STANDARD, stream: None }
+        let (scheme, renumbering) = (&super::id::STANDARD, Renumbering::Forbid);
+        Self { name, noun, format, ids, scheme, renumbering, stream: None }
     }
 
     pub fn claim(&'static self, reason: Reason) -> Claim {

@@ -31,6 +31,8 @@ pub struct Document {
     pub conflicts: Vec<Span>,
     /// The parts that could not be read.
     pub unread: Vec<Unread>,
+    /// The lines that begin with an ID, and that the reader has a reason not to count.
+    pub lookalikes: Vec<Lookalike>,
     /// Why none of it could be read.
     pub damage: Option<Damage>,
     /// It follows no format, and is read only for the IDs that others cite.
@@ -53,6 +55,24 @@ pub struct Unread {
     pub subject: &'static str,
     pub message: String,
     pub help: String,
+}
+
+#[derive(Debug)]
+#[allow(dead_code)]
+pub struct Lookalike {
+    pub span: Span,
+    /// `it stands under "Risks"`
+    pub reason: String,
+}
+
+/// A file that might have been a document, and is not read as one.
+#[derive(Debug, Clone, PartialEq, serde::Serialize)]
+pub struct Skipped {
+    pub path: RepoPath,
+    pub reason: String,
+    /// `include` names it, so it was meant to give something.
+    #[serde(skip)]
+    pub is_included: bool,
 }
 
 #[derive(Debug)]
@@ -97,6 +117,7 @@ impl Document {
             tables: Vec::new(),
             conflicts: Vec::new(),
             unread: Vec::new(),
+            lookalikes: Vec::new(),
             damage: None,
             is_reference: false,
             models: Models::default(),

@@ -22,6 +22,12 @@ pub struct Finding {
     /// A later step of the workflow is expected to settle it, so it counts as a nit at most.
     pub cap_at_nit: bool,
     pub effect: Option<Effect>,
+    /// Its IDs, grouped by the separate faults that it reports together. Empty when it is one fault.
+    #[allow(dead_code)]
+    pub id_groups: Vec<Vec<String>>,
+    /// How a person may let it through, which is no advice for an agent.
+    #[allow(dead_code)]
+    pub waiver_hint: Option<String>,
 }
 
 /// What a fault does elsewhere. The findings that only follow from it are not reported.

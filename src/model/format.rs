@@ -7,7 +7,7 @@ use super::document::Document;
 use super::finding::{Finding, Raised};
 use super::graph::Cited;
 use super::history::{History, Timeline};
-use super::id::Id;
+use super::id::{Families, Id};
 use super::project::Project;
 use super::revisions::Context;
 use super::rule::Rule;
@@ -17,7 +17,7 @@ use crate::error::Result;
 use crate::text::data::{Node, Syntax};
 use crate::text::markdown::{Markdown, conflict};
 use crate::text::path::RepoPath;
-use crate::text::source::{Source, Span, Unreadable, UnreadableKind};
+use crate::text::source::{Location, Source, Span, Unreadable, UnreadableKind};
 
 /// The methods are in the order of a check. All but `about` may be left out.
 pub trait Format: Sync {
@@ -31,6 +31,11 @@ pub trait Format: Sync {
     /// The documents that its `Locator` files lead to.
     fn locate(&self, _files: &dyn Files) -> Result<Vec<Located>> {
         Ok(Vec::new())
+    }
+
+    /// A quick test of an `Unnamed` file's text. It is parsed only if some format says yes.
+    fn may_read(&self, _source: &Source, _families: &Families) -> bool {
+        false
     }
 
     /// Every claimed file is offered to each format in turn, whichever claimed it.
@@ -80,6 +85,12 @@ pub trait Format: Sync {
         _known: &mut [Raised],
     ) -> Result<Vec<Raised>> {
         Ok(Vec::new())
+    }
+
+    /// What its documents say is done.
+    #[allow(dead_code)]
+    fn claims(&self, _project: &Project) -> Vec<Done> {
+        Vec::new()
     }
 
     /// With a timeline, what history says of the statuses is marked too.
@@ -138,6 +149,8 @@ pub struct Input<'a> {
     pub claim: Claim,
     /// `None` for any other kind of file.
     pub markdown: Option<&'a Markdown>,
+    #[allow(dead_code)]
+    pub families: &'a Families,
 }
 
 impl Input<'_> {
@@ -157,6 +170,22 @@ pub enum Reading {
     Sure(Document),
     /// It stands unless a later format reads the file too.
     Fallback(Document),
+    /// It is not what its path suggests, for this reason. A later format may still read it.
+    #[allow(dead_code)]
+    Skipped(String),
+}
+
+/// A statement that the work on a requirement or criterion is done.
+#[allow(dead_code)]
+pub struct Done {
+    /// The path of the scope that defines it.
+    pub scope: String,
+    pub id: Id,
+    pub at: Location,
+    /// `task T004`, `the mapping`.
+    pub by: String,
+    /// The test file that it names, as written.
+    pub test_file: Option<String>,
 }
 
 /// The files of one revision, before any is read as a document.

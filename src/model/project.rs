@@ -4,14 +4,32 @@ use std::any::Any;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::document::{Document, Models};
+use super::document::{Document, Models, Skipped};
 use super::format::Format;
+use super::id::Families;
 use crate::text::path::{self, RepoPath};
+
+/// A setting of the whole project, and of the folders that have their own.
+#[derive(Debug, Default, Clone)]
+pub struct ByFolder<T> {
+    pub root: T,
+    /// A folder comes before those below it.
+    pub below: Vec<(String, T)>,
+}
+
+impl<T> ByFolder<T> {
+    pub fn at(&self, path: &str) -> &T {
+        let nearest = self.below.iter().rfind(|(folder, _)| path::is_within(path, folder));
+        nearest.map_or(&self.root, |(_, own)| own)
+    }
+}
 
 #[derive(Default)]
 pub struct Project {
     pub formats: &'static [&'static dyn Format],
     documents: BTreeMap<RepoPath, Arc<Document>>,
+    pub skipped: Vec<Skipped>,
+    pub families: ByFolder<Arc<Families>>,
     /// For each folder that a located document applies to, that document.
     pub served: BTreeMap<String, RepoPath>,
     /// For each document that is written from another, that other one.
@@ -64,6 +82,7 @@ impl Project {
     /// Whether both were made from the very same parsed files.
     pub fn is_same(&self, other: &Self) -> bool {
         self.documents.len() == other.documents.len()
+            && self.skipped == other.skipped
             && self.documents.values().zip(other.documents.values()).all(|(a, b)| Arc::ptr_eq(a, b))
     }
 }

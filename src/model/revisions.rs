@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use gix::ObjectId;
 
 use crate::git::short;
+use crate::model::claim::Renumbering;
 use crate::model::document::Document;
 use crate::model::finding::Finding;
 use crate::model::graph::Graph;
@@ -60,6 +61,8 @@ impl Moves {
 /// What the configuration says, as far as a rule needs to know.
 pub trait Settings {
     fn excludes(&self, path: &str) -> bool;
+    #[allow(dead_code)]
+    fn renumbering(&self, scope: &Scope) -> Renumbering;
     /// Whether this finding would block: its rule does, and no waiver covers it.
     fn blocks(&self, finding: &Finding) -> bool;
 }

@@ -70,6 +70,8 @@ impl Rule {
             fix: Vec::new(),
             cap_at_nit: false,
             effect: None,
+            id_groups: Vec::new(),
+            waiver_hint: None,
         }
     }
 }
@@ -84,4 +86,8 @@ impl std::fmt::Debug for Rule {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(self.name)
     }
+}
+
+vocabulary! {
+    Outcome { Pass = "pass", Fail = "fail", Warn = "warn" }
 }

@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use crate::engine::check::{Check, Run, Summary};
+use crate::engine::check::{Check, Guarded, Run, Summary};
 use crate::engine::policy::Judged;
-use crate::model::document::Document;
+use crate::model::document::{Document, Skipped};
 use crate::model::finding::Verdict;
 use crate::model::id::Id;
 use crate::model::rule::Severity;
@@ -33,9 +33,11 @@ pub fn pretty(value: &impl Serialize) -> String {
 struct CheckReport<'a> {
     verdict: Verdict,
     summary: Summary,
+    guarded: Guarded,
     checks: &'a [Check],
     findings: Vec<FindingEntry<'a>>,
     documents: Vec<DocumentEntry<'a>>,
+    skipped: &'a [Skipped],
     notes: &'a [String],
 }
 
@@ -75,9 +77,11 @@ pub fn check(run: &Run) -> String {
     versioned(CheckReport {
         verdict: report.verdict(),
         summary: report.summary(),
+        guarded: report.guarded,
         checks: &report.checks,
         findings: report.findings.iter().map(finding).collect(),
         documents: run.documents().into_iter().map(|found| document(run, found)).collect(),
+        skipped: &report.skipped,
         notes: &report.notes,
     })
 }

@@ -6,6 +6,7 @@ pub mod diff;
 pub mod digest;
 pub mod escape;
 mod excerpt;
+pub mod gitlab;
 pub mod json;
 pub mod markdown;
 pub mod public;

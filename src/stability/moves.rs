@@ -85,7 +85,11 @@ impl Candidate {
             false => 0.0,
         };
         let score = content + by_name + if named { 1.0 } else { 0.0 };
-        (self.kind == other.kind && score >= SAME_DOCUMENT).then_some(score)
+        // A move may change what a document is called, though not what is asked of its IDs.
+        let is_stable =
+            |candidate: &Self| candidate.kind.is_some_and(|kind| kind.ids == Ids::Stable);
+        ((self.kind == other.kind || is_stable(self) && is_stable(other)) && score >= SAME_DOCUMENT)
+            .then_some(score)
     }
 }
 

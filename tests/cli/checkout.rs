@@ -93,6 +93,6 @@ fn fetches_for(filter: &str, documents: usize) -> usize {
 #[test]
 fn a_partial_checkout_without_credentials_is_filled_with_the_token_in_a_few_fetches() {
     for filter in ["blob:none", "tree:0"] {
-        assert!(fetches_for(filter, 2) > 0);
+        assert_eq!(fetches_for(filter, 12), fetches_for(filter, 3), "{filter}");
     }
 }

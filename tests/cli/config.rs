@@ -37,7 +37,8 @@ fn include_and_exclude_adjust_discovery() {
         .write("specs/cart.md", "### REQ-001: A\n### REQ-001: B\n")
         .write("specs/notes.md", "# Notes\n")
         .silent();
-    project.write(FILE, "include: [\"specs/**/*.md\"]").fires("id-duplicate");
+    project.write(FILE, "include: [\"specs/**/*.md\"]");
+    assert_eq!(project.new_rules(""), ["id-duplicate", "nothing-parsed"]);
     break_trd(project.reset()).write(FILE, "exclude: [docs/TRD, .beads]").silent();
     project.reset().append(PRD, "### REQ-001: Again\n").write(FILE, "exclude: [docs/PRD]").silent();
 }
@@ -69,4 +70,26 @@ fn a_mistake_is_exit_2_at_its_line() {
             .says(cause);
         assert_eq!(output.stdout, "");
     }
+}
+
+#[test]
+fn a_configuration_in_a_subfolder_applies_below_it() {
+    let project = Project::git_with("");
+    let twice = "### REQ-001: Cart\n\n### REQ-001: Gifts\n";
+    for path in ["prd.md", "app/prd.md", "app/old/prd.md", "app/web/prd.md", "apps/prd.md"] {
+        project.write(path, twice);
+    }
+    project.write(".reqgate.yaml", "rules: { id-duplicate: major }\n");
+    project.write("app/.reqgate.yaml", "exclude: [old]\nrules: { id-duplicate: nit }\n");
+    project.write("app/web/.reqgate.yaml", "waivers: [{ rule: id-duplicate, reason: Imported }]\n");
+    project.write("app/old/.reqgate.yaml", "not: valid\n").commit();
+    for options in ["", "--staged", "--rev HEAD"] {
+        let report = project.json(&format!("check --all {options}"));
+        let findings = report["findings"].as_array().unwrap().iter();
+        let found: Vec<_> =
+            findings.map(|f| format!("{} {}", f["path"], f["severity"]).replace('"', "")).collect();
+        assert_eq!(found, ["app/prd.md nit", "apps/prd.md major", "prd.md major"], "{options}");
+    }
+    project.write("app/.reqgate.yaml", "exclude: [old]\nprefixes: [SYS, 4]\n");
+    project.run("check").exits(2).says("app/.reqgate.yaml:2:17: `4` is no prefix");
 }

@@ -14,15 +14,20 @@ use crate::harness::{Project, SOURCE};
 
 fn settings() -> String {
     let files = std::fs::read_dir(Path::new(SOURCE).join("tests/cli/examples")).unwrap();
-    files.map(|file| format!("\n{}", std::fs::read_to_string(file.unwrap().path()).unwrap())).collect()
+    files
+        .map(|file| format!("\n{}", std::fs::read_to_string(file.unwrap().path()).unwrap()))
+        .collect()
 }
 
 /// Each rule with its two examples, from the manual as the program prints it.
 fn examples() -> Vec<(String, [String; 2])> {
     let manual = Project::plain().run("explain --markdown").stdout;
-    let code = |text: &str| text.lines().filter_map(|line| line.strip_prefix("    ")).collect::<Vec<_>>().join("\n");
+    let code = |text: &str| {
+        text.lines().filter_map(|line| line.strip_prefix("    ")).collect::<Vec<_>>().join("\n")
+    };
     let pages = manual.split("\n### ").skip(1).map(|page| {
-        let (reported, passes) = page.split_once("\nReported:\n").unwrap().1.split_once("\nPasses:\n").unwrap();
+        let (reported, passes) =
+            page.split_once("\nReported:\n").unwrap().1.split_once("\nPasses:\n").unwrap();
         (page.lines().next().unwrap().into(), [code(reported), code(passes)])
     });
     pages.collect()
@@ -32,7 +37,9 @@ fn examples() -> Vec<(String, [String; 2])> {
 fn stages(example: &str) -> Vec<(&str, String)> {
     let mut stages: Vec<(&str, String)> = Vec::new();
     for line in example.lines() {
-        let label = line.split_once(':').filter(|(label, _)| ["was", "proven", "now", "main", "branch"].contains(label));
+        let label = line
+            .split_once(':')
+            .filter(|(label, _)| ["was", "proven", "now", "main", "branch"].contains(label));
         match (label, stages.last_mut()) {
             (Some((label, text)), _) => stages.push((label, text.trim_start().into())),
             (None, Some(("", text))) => *text += &format!("\n{line}"),
@@ -45,8 +52,10 @@ fn stages(example: &str) -> Vec<(&str, String)> {
 
 fn write(project: &Project, setting: &str, text: &str) {
     let mut parts = setting.split("\n--- ");
-    let replacements = parts.next().unwrap().lines().filter_map(|line| line.strip_prefix("@ ")?.split_once(" =>"));
-    let text = replacements.fold(text.to_owned(), |text, (from, to)| text.replace(from, to.trim_start()));
+    let replacements =
+        parts.next().unwrap().lines().filter_map(|line| line.strip_prefix("@ ")?.split_once(" =>"));
+    let text =
+        replacements.fold(text.to_owned(), |text, (from, to)| text.replace(from, to.trim_start()));
     let (first, rest) = text.split_once('\n').unwrap_or((&text, ""));
     for file in parts {
         let file = file.replace("{}", &text).replace("{1}", first).replace("{2..}", rest);
@@ -82,19 +91,29 @@ fn is_reported(rule: &str, setting: &str, example: &str) -> bool {
         }
         project.append("prd.md", "- AC-001-2: The cart shows a total.\n");
     }
-    project.json(arguments)["findings"].as_array().unwrap().iter().any(|finding| finding["rule"] == rule)
+    project.json(arguments)["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .any(|finding| finding["rule"] == rule)
 }
 
 #[test]
 fn each_rule_reports_its_bad_example_and_passes_its_good_one() {
     let (settings, mut wrong) = (settings(), Vec::new());
     for (rule, [reported, passes]) in examples() {
-        let names = |setting: &&str| setting.lines().next().unwrap().split(' ').any(|name| name == rule);
+        let names =
+            |setting: &&str| setting.lines().next().unwrap().split(' ').any(|name| name == rule);
         let setting = settings.split("\n=== ").skip(1).find(names);
-        let outcome = setting.map(|setting| [&reported, &passes].map(|example| is_reported(&rule, setting, example)));
+        let outcome = setting.map(|setting| {
+            [&reported, &passes].map(|example| is_reported(&rule, setting, example))
+        });
         if outcome != Some([true, false]) {
             wrong.push(format!("{rule}: {outcome:?}"));
         }
     }
-    assert!(wrong.is_empty(), "wanted a project in tests/cli/examples, and Some([true, false]): {wrong:#?}");
+    assert!(
+        wrong.is_empty(),
+        "wanted a project in tests/cli/examples, and Some([true, false]): {wrong:#?}"
+    );
 }

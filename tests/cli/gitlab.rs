@@ -1,6 +1,6 @@
 //! `reqgate ci` in each kind of GitLab pipeline, its note, and the Code Quality report.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use pulldown_cmark::{Event, Options, Parser};
 use serde_json::{Value, json};
@@ -246,6 +246,30 @@ fn no_text_of_a_document_is_a_quick_action_or_a_reference() {
     post(&pipeline.server, project.write("r.json", failure.to_string()), "--report r.json")
         .says("Updated");
     assert_inert(&pipeline.server.only_comment());
+}
+
+#[test]
+fn code_quality_fingerprints_are_distinct_and_outlast_a_shift_of_lines() {
+    let project = Project::with(&[PRD, TRD]);
+    assert_eq!(project.run("check --format gitlab").exits(0).json(), json!([]));
+    break_trd(&project).commit().write("docs/PRD/new.md", format!("{TWICE}### REQ-001: B\n"));
+    let report = || project.run("check --format gitlab --base HEAD").exits(1).json();
+    let before = report();
+    let issues = before.as_array().unwrap();
+    let dangling = issues.iter().find(|issue| issue["check_name"] == "id-dangling").unwrap();
+    assert_eq!(dangling["location"], json!({"path": TRD, "lines": {"begin": 13}}));
+    assert_eq!(dangling["severity"], "major");
+    assert!(dangling["description"].as_str().unwrap().contains("TRD-020"));
+
+    let fingerprints = |report: &Value| -> BTreeSet<_> {
+        report.as_array().unwrap().iter().map(|issue| issue["fingerprint"].to_string()).collect()
+    };
+    assert!(issues.len() >= 3 && fingerprints(&before).len() == issues.len(), "{before:#}");
+    for path in [TRD, "docs/PRD/new.md"] {
+        project.write(path, format!("\n\n{}", project.read(path)));
+    }
+    let after = report();
+    assert!(after != before && fingerprints(&after) == fingerprints(&before));
 }
 
 #[test]

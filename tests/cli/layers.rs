@@ -11,7 +11,8 @@ const LAYERS: [&str; 10] =
 fn uses(folder: &str) -> Vec<(String, Vec<String>)> {
     let root = Path::new(SOURCE).join("src");
     let entries = walkdir::WalkDir::new(&root).into_iter().map(|entry| entry.unwrap().into_path());
-    let own = entries.filter(|path| path.is_file() && path.with_extension("").starts_with(root.join(folder)));
+    let own = entries
+        .filter(|path| path.is_file() && path.with_extension("").starts_with(root.join(folder)));
     own.map(|file| {
         let text = std::fs::read_to_string(&file).unwrap();
         (file.display().to_string(), text.split("crate::").skip(1).flat_map(paths).collect())
@@ -21,10 +22,21 @@ fn uses(folder: &str) -> Vec<(String, Vec<String>)> {
 
 /// `a::{b, c::D}` gives `a::b` and `a::c::D`. Only the first two segments matter here.
 fn paths(after: &str) -> Vec<String> {
-    let plain = |text: &str| text.trim().chars().take_while(|c| c.is_alphanumeric() || "_:".contains(*c)).collect::<String>();
+    let plain = |text: &str| {
+        text.trim()
+            .chars()
+            .take_while(|c| c.is_alphanumeric() || "_:".contains(*c))
+            .collect::<String>()
+    };
     let start = plain(after);
     match after[start.len()..].strip_prefix('{') {
-        Some(group) => group.split(';').next().unwrap().split(',').map(|part| start.clone() + &plain(part)).collect(),
+        Some(group) => group
+            .split(';')
+            .next()
+            .unwrap()
+            .split(',')
+            .map(|part| start.clone() + &plain(part))
+            .collect(),
         None => vec![start],
     }
 }
@@ -44,9 +56,16 @@ fn no_layer_uses_a_later_one() {
 
 #[test]
 fn only_formats_and_the_command_line_name_a_format() {
-    let is_format = |name: &str| name != "shared" && !name.is_empty() && Path::new(SOURCE).join("src/formats").join(name).is_dir();
-    for (file, paths) in LAYERS.iter().filter(|layer| **layer != "formats").flat_map(|layer| uses(layer)) {
-        let mut named = paths.iter().filter_map(|path| path.strip_prefix("formats::")?.split("::").next());
+    let is_format = |name: &str| {
+        name != "shared"
+            && !name.is_empty()
+            && Path::new(SOURCE).join("src/formats").join(name).is_dir()
+    };
+    for (file, paths) in
+        LAYERS.iter().filter(|layer| **layer != "formats").flat_map(|layer| uses(layer))
+    {
+        let mut named =
+            paths.iter().filter_map(|path| path.strip_prefix("formats::")?.split("::").next());
         assert_eq!(named.find(|name| is_format(name)), None, "in {file}");
     }
 }

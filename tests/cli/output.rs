@@ -16,7 +16,7 @@ fn text_shows_the_line_and_ends_with_the_verdict() {
     ╰────
   help: did you mean TRD-002? If TRD-020 was removed, remove this citation too
 
-Read 1 PRD, 1 TRD in the work tree.
+Read 1 PRD, 1 TRD in the work tree: 11 IDs guarded.
 NEEDS CHANGES: 1 major
 ";
     assert_eq!(project.run("check").exits(1).stdout, expected);

@@ -272,7 +272,7 @@ fn nothing_parsed() {
         .write("docs/PRD/fees.md", "# Fees\n\n```\nopen\n\n### REQ-001: Charge them\n")
         .fires("nothing-parsed")
         .says("never closed");
-    project.write("docs/PRD/fees.md", "# Fees\n\n### FR-1 Charge them\n").silent();
+    project.write("docs/PRD/fees.md", "# Fees\n\n### Phase 1 Charge them\n").silent();
 }
 
 #[test]
@@ -305,7 +305,8 @@ fn templates_and_agent_instructions_are_not_documents() {
 fn a_requirement_under_another_heading_is_defined_only_with_criteria() {
     let project = documents();
     project.append(PRD, "\n**REQ-005: Send receipts**\n");
-    project.edit(TRD, "[satisfies REQ-003]", "[satisfies REQ-003, REQ-005]").fires("id-dangling");
+    project.edit(TRD, "[satisfies REQ-003]", "[satisfies REQ-003, REQ-005]");
+    assert_eq!(project.new_rules(""), ["nothing-parsed", "id-dangling"]);
     project.append(PRD, "\n- AC-005-1: A receipt is mailed for each loan.\n").silent();
 }
 
@@ -316,6 +317,6 @@ fn forms_may_be_mixed() {
     project.append(TRD, "- [~] **TRD-004-TEST**: Time it [satisfies REQ-005](3h)\n- **TRD-005-TEST**: Restore [satisfies REQ-006]\n");
     project.edit(TRD, "ACs: AC-003-1", "ACs: AC-003-1, AC-004-2").silent();
     project.append(TRD, "\n### TRD-001: Store\n\n#### TRD-001 Notes\n\n## Release\n\n- [ ] **TRD-001** passes review\n").silent();
-    project.append(PRD, "\n## Order\n\n- REQ-001: first\n- REQ-007: gone\n").silent();
+    project.append(PRD, "\n## Order\n\n- REQ-001: first\n- REQ-007: dropped\n").silent();
     project.edit(TRD, "REQ-006]", "REQ-006, REQ-007]").fires("id-dangling");
 }

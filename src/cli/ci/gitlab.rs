@@ -7,11 +7,10 @@ use super::{REPORT_FILE, SARIF_FILE, Service, save};
 use crate::engine::check::Report;
 use crate::engine::policy::Judged;
 use crate::error::Result;
-use crate::host::gitlab::code_quality::code_quality;
 use crate::host::gitlab::job::Job;
 use crate::host::unchecked::Unchecked;
 use crate::report::digest::Digest;
-use crate::report::{escape, public, sarif};
+use crate::report::{escape, gitlab, public, sarif};
 
 /// The name that GitLab's own templates use.
 const CODE_QUALITY_FILE: &str = "gl-code-quality-report.json";
@@ -28,7 +27,7 @@ impl Service for Job {
 
     /// GitLab takes artifacts only from the checkout, so by default only what it shows goes there.
     fn publish(&self, digest: &Digest, report: &Report, folder: Option<&Path>) -> Vec<Result<()>> {
-        let mut files = vec![(CODE_QUALITY_FILE, code_quality(report))];
+        let mut files = vec![(CODE_QUALITY_FILE, gitlab::code_quality(report))];
         if folder.is_some() {
             files.extend([(REPORT_FILE, digest.to_json()), (SARIF_FILE, sarif::log(report))]);
         }

@@ -5,17 +5,18 @@ pub mod ignored;
 mod report;
 mod subject;
 
-pub use report::{Check, Outcome, Report, Summary};
+pub use crate::model::rule::Outcome;
+pub use report::{Check, Guarded, Report, Summary};
 pub use subject::{Subject, Target};
 
-use crate::engine::config::{self, Config};
+use crate::engine::config::Config;
 use crate::engine::discovery::claim_of;
-use crate::engine::follow_on;
 use crate::engine::history::{GitHistory, open_journal};
 use crate::engine::load::Loader;
 use crate::engine::policy::{Judged, Policy};
 use crate::engine::snapshot::Snapshot;
 use crate::engine::status::Status;
+use crate::engine::{follow_on, out_of_sight};
 use crate::error::{Error, Result};
 use crate::formats::{self, PLACES};
 use crate::git::{Journal, Origin, Workspace, short};
@@ -115,7 +116,8 @@ fn analyse(mut run: Run, loader: &Loader, request: &Request, all: bool) -> Resul
         changed_only: !all && run.subject.origin == Origin::Index,
     };
     let history = GitHistory { loader, config, journal: ignored.as_ref().map(Ignored::journal) };
-    let found = formats::check_history(&cx, &history, &mut findings)?;
+    let mut found = formats::check_history(&cx, &history, &mut findings)?;
+    found.extend(out_of_sight::check(&cx, workspace, run.subject.origin)?);
     follow_on::merge(&mut findings, found, config);
 
     let policy = Policy { config, all, strict: request.strict };
@@ -175,7 +177,7 @@ impl Run {
         let config = &self.subject.config;
         let matters = |path: &str| {
             path::is_markdown(path)
-                || path == config::FILE
+                || Config::is_file(path)
                 || formats::owner(path).is_some_and(|(_, own)| !own.is_journalled)
                 || claim_of(path, config).is_some()
         };
@@ -193,7 +195,7 @@ impl Run {
             self.head
                 .documents()
                 .map(Document::path)
-                .chain(self.subject.config.source.iter().map(|s| &s.path))
+                .chain(self.subject.config.sources.iter().map(|s| &s.path))
         };
         let unmatched = paths
             .iter()
@@ -242,8 +244,13 @@ impl Run {
     }
 
     pub fn config_changed(&self, workspace: &Workspace) -> Result<bool> {
-        let lines =
-            |config: &Config| config.source.as_ref().map(|source| source.text.replace('\r', ""));
+        let lines = |config: &Config| {
+            config
+                .sources
+                .iter()
+                .map(|s| (s.path.clone(), s.text.replace('\r', "")))
+                .collect::<Vec<_>>()
+        };
         Ok(lines(&self.base_config(workspace)?) != lines(&self.subject.config))
     }
 
@@ -284,11 +291,30 @@ impl Run {
                 format!(", against {}", prose::join(bases.iter().map(|&base| short(base)), " and "))
             }
         };
+        let mut skipped = self.head.skipped.clone();
+        skipped.retain(|file| wanted(&file.path));
+        let guarded = Guarded::of(&self.head, &documents);
         let scope = match documents.as_slice() {
             [] => format!("No artifacts in {}. Looked for {}", self.subject, PLACES),
-            _ => format!("Read {} in {}{against}", report::inventory(&documents), self.subject),
+            _ => format!(
+                "Read {} in {}{against}{guarded}",
+                report::inventory(&documents),
+                self.subject
+            ),
+        };
+        let scope = match skipped.len() {
+            0 => scope,
+            n => format!("{scope}. Skipped {} (see `reqgate files`)", prose::count(n, "file")),
         };
         let checks = report::checks(&findings, &documents, gap, &self.subject.config);
-        Report { findings, checks, scope, notes: Vec::new(), base: request.base.clone() }
+        Report {
+            findings,
+            checks,
+            scope,
+            guarded,
+            skipped,
+            notes: Vec::new(),
+            base: request.base.clone(),
+        }
     }
 }

@@ -1,21 +1,21 @@
 //! The outcome of a check: its findings, the status of each rule, and the verdict.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use crate::engine::config::Config;
 use crate::engine::policy::Judged;
 use crate::formats;
-use crate::model::document::Document;
+use crate::model::claim::Ids;
+use crate::model::document::{Document, Skipped};
 use crate::model::finding::Verdict;
-use crate::model::rule::{Rule, Severity};
+use crate::model::graph::Graph;
+use crate::model::project::Project;
+use crate::model::rule::{Outcome, Rule, Severity};
 use crate::text::prose::{count, join, list};
-use crate::text::vocabulary::vocabulary;
-
-vocabulary! {
-    Outcome { Pass = "pass", Fail = "fail", Warn = "warn" }
-}
 
 #[derive(Debug, Serialize)]
 pub struct Check {
@@ -32,6 +32,41 @@ pub struct Summary {
     pub warned: usize,
 }
 
+#[derive(Debug, Default, Clone, Copy, Serialize)]
+pub struct Guarded {
+    /// The IDs that must keep their meaning.
+    pub ids: usize,
+    /// The documents that should define IDs, and in which none was read. A folder's files count as one.
+    pub documents_without_ids: usize,
+}
+
+impl Guarded {
+    pub fn of(project: &Project, documents: &[&Document]) -> Self {
+        let shown: FxHashSet<_> = documents.iter().map(|document| document.path()).collect();
+        let mut scopes = Graph::of(project).scopes;
+        scopes.retain(|scope| scope.documents.iter().any(|own| shown.contains(own.path())));
+        let lists = documents.iter().filter(|d| d.kind.ids == Ids::Unique && d.ids.is_empty());
+        Self {
+            ids: scopes.iter().map(|scope| scope.ids().collect::<FxHashSet<_>>().len()).sum(),
+            documents_without_ids: scopes.iter().filter(|s| s.items.is_empty()).count()
+                + lists.count(),
+        }
+    }
+}
+
+/// What follows the list of documents in a summary. Nothing, where none of them has IDs to give.
+impl fmt::Display for Guarded {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.ids, self.documents_without_ids) {
+            (0, 0) => Ok(()),
+            (ids, 0) => write!(f, ": {} guarded", count(ids, "ID")),
+            (ids, bare) => {
+                write!(f, ": {} guarded, {} gave none", count(ids, "ID"), count(bare, "document"))
+            }
+        }
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct Report {
     /// By path and position.
@@ -39,6 +74,8 @@ pub struct Report {
     pub checks: Vec<Check>,
     /// What was read, and against what.
     pub scope: String,
+    pub guarded: Guarded,
+    pub skipped: Vec<Skipped>,
     /// What the reader should know about this run.
     pub notes: Vec<String>,
     /// The revision that `--base` names.
@@ -130,7 +167,7 @@ pub fn checks(
             };
         Some(Check { rule: rule.name, status, detail })
     };
-    formats::rules().filter(|rule| config.severity(rule).is_some()).filter_map(check).collect()
+    formats::rules().filter(|rule| config.is_on_anywhere(rule)).filter_map(check).collect()
 }
 
 /// `2 PRDs, 1 TRD, 1 bead export`

@@ -2,7 +2,7 @@
 
 use super::scope::Outline;
 use super::{Word, undecorated};
-use crate::engine::check::Outcome;
+use crate::model::rule::Outcome;
 use crate::model::rule::Severity;
 use crate::text::markdown::{Cell, Markdown, Row, Table, fold, heading_name, labelled, says_none};
 use crate::text::source::Span;

@@ -2,7 +2,7 @@
 
 use super::scope::Outline;
 use super::undecorated;
-use crate::engine::check::Outcome;
+use crate::model::rule::Outcome;
 use crate::text::markdown::{Cell, Section, Table, fold};
 use crate::text::source::Span;
 use crate::text::vocabulary::vocabulary;

@@ -43,7 +43,7 @@ impl Format for Sequences {
     }
 
     fn read(&self, input: &Input) -> Result<Option<Reading>, Unreadable> {
-        let Input { source, claim, markdown } = *input;
+        let Input { source, claim, markdown, .. } = *input;
         let is_offered = *claim.kind == STORE || claim.reason == Reason::Included;
         let file = match claim.reason {
             _ if markdown.is_some() || !is_offered => None,

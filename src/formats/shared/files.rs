@@ -1,10 +1,11 @@
 //! The rules for any file.
 
+use crate::formats::kairos::rules::criteria::KAIROS_CRITERION_FORM;
 use crate::formats::shared::ids;
 use crate::model::document::{Damage, Document, Unread};
 use crate::model::finding::{Effect, Finding};
 use crate::model::id::STANDARD;
-use crate::model::rule::{Rule, Severity};
+use crate::model::rule::{Cause, Rule, Severity};
 use crate::text::markdown::Table;
 use crate::text::prose::count;
 use crate::text::source::Location;
@@ -54,10 +55,13 @@ pub static TABLE_ROW_WIDTH: Rule = Rule {
 pub static NOTHING_PARSED: Rule = Rule {
     name: "nothing-parsed",
     severity: Severity::Nit,
-    summary: "Lines look like definitions or annotations, but none could be read",
-    details: "A document that yields nothing would otherwise pass in silence. Also reported: a code \
-              fence that is never closed, and so hides the IDs below it, and a convergence record in \
-              front matter or a code block that does not parse.",
+    summary: "Lines look like definitions, but were not read as such",
+    details: "What is not read is not guarded, and would otherwise pass in silence. A plain scan reports \
+              the IDs that begin a line and are defined nowhere in their scope, examples in a closed code \
+              block aside. Also reported: a fence or comment that hides IDs, a file under `include` that \
+              gives nothing, a move or an edit that takes guarded IDs out of sight, and a convergence \
+              record that does not parse. `reqgate files FILE` says what became of each such line.",
+    follows: &[Cause::SameId(&KAIROS_CRITERION_FORM)],
     example: ["### REQ 1 Keep the cart", "### REQ-001: Keep the cart"],
     reads: Some(|_| true),
     ..Rule::PLAIN

@@ -5,6 +5,8 @@ pub mod files;
 pub mod ids;
 pub mod lines;
 pub mod outline;
+pub mod safety_net;
+pub mod scan;
 pub mod tables;
 
 use crate::error::Result;
@@ -40,6 +42,7 @@ impl Format for AnyFile {
 
     fn check(&self, project: &Project, out: &mut Vec<Finding>) {
         project.documents().for_each(|document| files::check(document, out));
+        safety_net::check(project, out);
     }
 }
 

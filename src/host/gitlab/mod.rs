@@ -1,7 +1,6 @@
 //! GitLab: the pipeline behind a job, and a merge request's notes.
 
 mod client;
-pub mod code_quality;
 mod escape;
 pub mod job;
 

@@ -16,6 +16,15 @@ pub struct Definition {
     pub details: String,
     /// Its text is yet to be written, or says that it was withdrawn.
     pub is_placeholder: bool,
+    /// The requirement that a criterion belongs to.
+    #[allow(dead_code)]
+    pub parent: Option<Id>,
+    /// It is not to be built now.
+    #[allow(dead_code)]
+    pub is_deferred: bool,
+    /// As written: `Must`, `P1`.
+    #[allow(dead_code)]
+    pub priority: Option<String>,
 }
 
 impl Definition {
@@ -29,6 +38,9 @@ impl Definition {
             span: mention.span,
             text: crate::text::prose::one_line(wording),
             details: String::new(),
+            parent: None,
+            is_deferred: false,
+            priority: None,
             is_placeholder: struck || is_placeholder(wording) || is_tombstone(wording),
         }
     }
@@ -47,7 +59,7 @@ impl Definition {
 }
 
 /// `(removed)`, `Withdrawn: see AC-9`, `Superseded by AC-4`, but not `Removed items go to the bin`.
-fn is_tombstone(text: &str) -> bool {
+pub fn is_tombstone(text: &str) -> bool {
     const WORDS: [&str; 13] = [
         "removed",
         "deleted",

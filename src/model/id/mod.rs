@@ -13,9 +13,9 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 pub use citation::{Citation, Mention, joins_a_range};
-pub use definition::Definition;
+pub use definition::{Definition, is_tombstone};
 pub use free::FreeIds;
-pub use scheme::IdScheme;
+pub use scheme::{Families, IdScheme, Numbering};
 pub use standard::STANDARD;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

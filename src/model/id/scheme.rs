@@ -6,6 +6,43 @@ use super::{Id, IdKind};
 pub struct IdScheme {
     /// What a whole token stands for, if it is an ID.
     pub kind_of: fn(&str) -> Option<IdKind>,
+    #[allow(dead_code)]
+    pub numbering: Numbering,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[allow(dead_code)]
+pub enum Numbering {
+    /// `REQ-001`
+    Written,
+    /// A place in a list, which moves whenever an item is inserted above it.
+    Positional,
+    /// A name, which has no order and no successor.
+    Named,
+}
+
+/// What the configuration says of families of IDs, in upper case.
+#[derive(Debug, Default, Clone, PartialEq, Eq, Hash)]
+pub struct Families {
+    /// These are requirement IDs, wherever they are defined.
+    pub required: Vec<String>,
+    /// These never are.
+    pub ignored: Vec<String>,
+}
+
+impl Families {
+    pub fn requires(&self, word: &str) -> bool {
+        self.required.iter().any(|family| is_of(word, family))
+    }
+
+    pub fn ignores(&self, word: &str) -> bool {
+        self.ignored.iter().any(|family| is_of(word, family))
+    }
+}
+
+/// `SYS-4`, `SYS4` and `SYS-IO-4` are of `SYS`, and `SYSTEM-4` is not.
+fn is_of(word: &str, family: &str) -> bool {
+    word.strip_prefix(family).is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
 }
 
 impl IdScheme {

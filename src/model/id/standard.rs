@@ -3,7 +3,7 @@
 
 use super::{IdKind, IdScheme};
 
-pub static STANDARD: IdScheme = IdScheme { kind_of };
+pub static STANDARD: IdScheme = IdScheme { kind_of, numbering: super::Numbering::Written };
 
 /// Digits, then perhaps one letter: `013`, `016a`.
 fn is_number(part: &str) -> bool {

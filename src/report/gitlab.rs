@@ -5,9 +5,9 @@ use gix::objs::{Kind, compute_hash};
 use rustc_hash::FxHashMap;
 use serde_json::json;
 
+use super::{escape, json, public};
 use crate::engine::check::Report;
 use crate::model::rule::Severity;
-use crate::report::{escape, json, public};
 
 /// Existing findings are listed too: GitLab tells what is new by comparing with the target's report.
 pub fn code_quality(report: &Report) -> String {

@@ -1,0 +1,189 @@
+//! `reqgate files`
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::input::{Input, locate};
+use super::{Exit, output};
+use crate::engine::check::{Guarded, Subject};
+use crate::error::{Error, Result};
+use crate::formats::PLACES;
+use crate::formats::shared::safety_net::{self, Verdict};
+use crate::git::Workspace;
+use crate::model::document::{Document, Skipped};
+use crate::model::project::Project;
+use crate::report::escape::terminal;
+use crate::report::json;
+use crate::text::path;
+use crate::text::prose::{count, shorten};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A folder to list, or one file to show in full
+    path: Option<PathBuf>,
+    #[command(flatten)]
+    input: Input,
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+#[derive(Serialize)]
+struct Listing<'a> {
+    documents: Vec<Read<'a>>,
+    skipped: Vec<&'a Skipped>,
+}
+
+#[derive(Serialize)]
+struct Read<'a> {
+    path: &'a str,
+    kind: &'static str,
+    count: usize,
+    /// Why it gave nothing.
+    unreadable: Option<&'a str>,
+    /// Only for a file that is asked for by name.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    ids: Vec<Line>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    lookalikes: Vec<Line>,
+}
+
+#[derive(Serialize)]
+struct Line {
+    line: usize,
+    id: String,
+    /// What the ID stands for, or why it does not count.
+    text: String,
+}
+
+pub fn run(args: &Args) -> Result<Exit> {
+    let workspace = Workspace::discover()?;
+    let subject = Subject::find(&workspace, &args.input.target())?;
+    let project = args.input.loader(&workspace)?.load(&subject.snapshot(&workspace)?)?;
+    let wanted = args.path.as_ref().map(|path| locate(&workspace, path)).transpose()?;
+    let wanted = wanted.unwrap_or_default();
+    let documents: Vec<_> =
+        project.documents().filter(|d| path::is_within(d.path(), &wanted)).collect();
+    let mut skipped: Vec<_> =
+        project.skipped.iter().filter(|file| path::is_within(&file.path, &wanted)).collect();
+    let unclaimed = Skipped {
+        path: wanted.as_str().into(),
+        reason: "neither its path nor its text says that it holds requirements. `include` in \
+                 .reqgate.yaml has it read"
+            .into(),
+        is_included: false,
+    };
+    if documents.is_empty() && skipped.is_empty() && !wanted.is_empty() {
+        if subject.origin.find(&workspace, &wanted)?.is_some() {
+            skipped.push(&unclaimed);
+        } else if !workspace.root.join(&wanted).is_dir() {
+            return Err(Error::new(format!("{wanted} is not in {subject}")));
+        }
+    }
+    let read =
+        documents.iter().map(|document| Read::of(&project, document, **document.path() == *wanted));
+    let listing = Listing { documents: read.collect(), skipped };
+    let text = match args.format {
+        Format::Json => json::versioned(&listing),
+        Format::Text => {
+            let total = match listing.documents.len() {
+                0 if listing.skipped.is_empty() => {
+                    format!("No artifacts in {subject}. Looked for {PLACES}.")
+                }
+                n => format!(
+                    "Read {}{}. Skipped {}.",
+                    count(n, "file"),
+                    Guarded::of(&project, &documents),
+                    listing.skipped.len()
+                ),
+            };
+            listing
+                .lines()
+                .iter()
+                .chain([&total])
+                .map(|line| format!("{}\n", terminal(line)))
+                .collect()
+        }
+    };
+    output::result(&text).map(|()| Exit::Approved)
+}
+
+impl<'a> Read<'a> {
+    fn of(project: &Project, document: &'a Document, in_full: bool) -> Self {
+        let conflict = (!document.conflicts.is_empty()).then_some("it holds a merge conflict");
+        let mut read = Self {
+            path: document.path(),
+            kind: document.kind.name,
+            count: document.ids.len(),
+            unreadable: document.damage.as_ref().map(|damage| damage.cause.as_str()).or(conflict),
+            ids: Vec::new(),
+            lookalikes: Vec::new(),
+        };
+        if in_full {
+            read.ids = ids(document);
+            read.lookalikes = lookalikes(project, document);
+        }
+        read
+    }
+}
+
+fn ids(document: &Document) -> Vec<Line> {
+    let texts: rustc_hash::FxHashMap<_, _> =
+        document.definitions.iter().map(|found| (found.span, &found.text)).collect();
+    let ids = document.ids.iter().map(|own| Line {
+        line: document.source.at(own.span).line(),
+        id: own.id.to_string(),
+        text: texts.get(&own.span).map(|text| text.to_string()).unwrap_or_default(),
+    });
+    let mut ids: Vec<_> = ids.collect();
+    ids.sort_by_key(|id| id.line);
+    ids
+}
+
+fn lookalikes(project: &Project, document: &Document) -> Vec<Line> {
+    let found = safety_net::lookalikes(project, document).into_iter().map(|(line, verdict)| Line {
+        line: document.source.at(line.span).line(),
+        id: line.word.into(),
+        text: match (safety_net::reason(document, &line), verdict) {
+            (Some(reason), _) => reason.into(),
+            (None, Verdict::Explained(reason)) => reason,
+            (None, Verdict::Unread) => "nothing defines it, and this line was not read".into(),
+        },
+    });
+    found.collect()
+}
+
+impl Listing<'_> {
+    fn lines(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for read in &self.documents {
+            let cause = read.unreadable.map(|cause| format!(": {cause}")).unwrap_or_default();
+            lines.push(format!(
+                "{:<12} {:>8}  {}{cause}",
+                read.kind,
+                count(read.count, "ID"),
+                read.path
+            ));
+            let width = read.ids.iter().chain(&read.lookalikes).map(|line| line.id.len()).max();
+            let show = |Line { line, id, text }: &Line| {
+                let row =
+                    format!("  {line:>5}  {id:<0$}  {1}", width.unwrap_or(0), shorten(text, 80));
+                row.trim_end().to_owned()
+            };
+            lines.extend(read.ids.iter().map(show));
+            lines.extend((!read.lookalikes.is_empty()).then(|| "Not definitions:".into()));
+            lines.extend(read.lookalikes.iter().map(show));
+        }
+        let skipped = self.skipped.iter();
+        lines
+            .extend(skipped.map(|file| format!("{:<23}{}: {}", "skipped", file.path, file.reason)));
+        lines
+    }
+}

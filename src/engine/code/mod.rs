@@ -1,0 +1,1 @@
+//! Loading the source files that cite IDs.

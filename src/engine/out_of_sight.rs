@@ -1,0 +1,78 @@
+//! Guarded IDs that a move or an edit has put where they are no longer read.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashSet;
+
+use super::snapshot::Snapshot;
+use crate::error::Result;
+use crate::formats::shared::files::NOTHING_PARSED;
+use crate::git::{Origin, Workspace};
+use crate::model::finding::Raised;
+use crate::model::revisions::Context;
+use crate::model::scope::Scope;
+use crate::text::prose::{count, list};
+use crate::text::source::{self, Source};
+use crate::text::{limits, path};
+
+const PROSE: [&str; 8] = ["md", "markdown", "mdx", "txt", "text", "rst", "adoc", "bak"];
+/// So many of a scope's definitions are looked for, which is enough to know its text again.
+const SAMPLE: usize = 16;
+
+pub fn check(cx: &Context, workspace: &Workspace, origin: Origin) -> Result<Vec<Raised>> {
+    let Some((base, earlier)) = cx.bases.first() else { return Ok(Vec::new()) };
+    let kept: BTreeSet<_> =
+        cx.graph.scopes.iter().map(|scope| base.moves.earlier(scope.path)).collect();
+    let is_gone = |scope: &&Scope| !scope.items.is_empty() && !kept.contains(scope.path);
+    let mut gone: Vec<_> = earlier.scopes.iter().filter(is_gone).collect();
+    if gone.is_empty() {
+        return Ok(Vec::new());
+    }
+    let is_prose =
+        |path: &str| path::has_extension(path, &PROSE) || !path::file_name(path).contains('.');
+    let mut old = FxHashSet::default();
+    if let Some((git, commit)) = workspace.git().zip(base.commit) {
+        let files =
+            Snapshot::matching(workspace, Origin::Tree(git.commit(commit)?.tree), &is_prose)?;
+        old.extend(
+            files.into_iter().map(|(path, _)| path).filter(|path| base.project.get(path).is_none()),
+        );
+    }
+    let is_wanted = |path: &str| {
+        let gives_ids =
+            cx.graph.project.get(path).is_some_and(|d| !d.ids.is_empty() || !d.is_readable());
+        is_prose(path) && !old.contains(path) && !gives_ids && !cx.settings.excludes(path)
+    };
+    let mut found = Vec::new();
+    for (path, file) in Snapshot::matching(workspace, origin, &is_wanted)? {
+        let bytes = file.read(workspace.git(), limits::DOCUMENT_BYTES);
+        let Some((text, encoding)) = bytes.ok().and_then(|bytes| source::decode(bytes).ok()) else {
+            continue;
+        };
+        let Some(index) = gone.iter().position(|scope| holds(&text, scope)) else { continue };
+        let (scope, source) = (gone.remove(index), Source::new(path, text, encoding));
+        let place =
+            if *source.path == *scope.path { "here".into() } else { format!("in {}", scope.path) };
+        let message = format!(
+            "this file is not read, so {} that it had {place} went out of sight: {}",
+            count(scope.items.len(), "guarded ID"),
+            list(scope.ids(), 4)
+        );
+        let help = "undo that, or list it under `include` in .reqgate.yaml; `reqgate files` says what is read";
+        let finding = NOTHING_PARSED.at(source.top(), message).ids(scope.ids());
+        found.push(Raised::new(finding.subject("out of sight").help(help)));
+    }
+    Ok(found)
+}
+
+/// Whether most of the scope's definitions stand in this text, going by their longest words.
+fn holds(text: &str, scope: &Scope) -> bool {
+    let sample = &scope.items[..scope.items.len().min(SAMPLE)];
+    let held = sample.iter().filter(|item| {
+        let longest =
+            item.text().split(|c: char| !c.is_alphanumeric()).max_by_key(|word| word.len());
+        let written = item.document.source.slice(item.definition.span);
+        text.contains(written) && longest.is_none_or(|word| text.contains(word))
+    });
+    2 * held.count() > sample.len()
+}

@@ -1,0 +1,1 @@
+//! Tying criteria to tests and their results.

@@ -1,0 +1,1 @@
+//! What a change did to the meaning of the requirements.

@@ -1,0 +1,1 @@
+//! Citations in code, test results and the matrix.

@@ -1,0 +1,1 @@
+//! Nothing is lost, whatever the disk or another process does.

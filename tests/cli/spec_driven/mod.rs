@@ -1,0 +1,1 @@
+//! spec-kit, Kiro, OpenSpec and BMAD.
