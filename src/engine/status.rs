@@ -1,5 +1,7 @@
 //! The status tables of every format.
 
+use std::collections::BTreeSet;
+
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::error::Result;
@@ -71,11 +73,11 @@ impl Serialize for Status {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
         for Group { format, tables } in &self.groups {
-            if let Some(key) = format.about().status_key {
-                map.serialize_entry(
-                    key,
-                    &tables.iter().map(|table| &table.data).collect::<Vec<_>>(),
-                )?;
+            let own = format.about().status_key;
+            let others: BTreeSet<_> = tables.iter().filter_map(|table| table.key).collect();
+            for key in own.into_iter().chain(others) {
+                let listed = tables.iter().filter(|table| table.key.or(own) == Some(key));
+                map.serialize_entry(key, &listed.map(|table| &table.data).collect::<Vec<_>>())?;
             }
         }
         map.serialize_entry("notes", &self.notes)?;

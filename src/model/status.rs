@@ -19,6 +19,8 @@ pub struct StatusTable {
     pub standings: Vec<Standing>,
     /// Whether a name from the command line means this table.
     pub is_called: fn(&StatusTable, &str) -> bool,
+    /// Its list in the JSON of `status`, when that is not its format's.
+    pub key: Option<&'static str>,
     /// Its entry in the JSON of `status`.
     pub data: Box<dyn erased_serde::Serialize>,
 }
@@ -63,6 +65,7 @@ impl StatusTable {
             is_called: |table, name| {
                 crate::text::path::stem(&table.name).eq_ignore_ascii_case(name)
             },
+            key: None,
             data: Box::new(()),
         }
     }
