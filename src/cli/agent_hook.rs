@@ -1,10 +1,9 @@
 //! `reqgate agent-hook`
 
-use std::io::IsTerminal;
+use std::io::{IsTerminal, Read};
 use std::path::PathBuf;
 
 use serde::Deserialize;
-use serde_json::{Map, Value};
 
 use super::output;
 use crate::engine::check::{self, Request};
@@ -53,13 +52,17 @@ pub fn run() -> Result<Exit> {
 
 fn read_payload() -> Result<Payload> {
     const DOING: &str = "standard input is not a hook's JSON object";
-    let input = std::io::stdin().lock();
+    let mut input = std::io::stdin().lock();
     if input.is_terminal() {
         return Err(Error::new(format!("{DOING}: it is a terminal")));
     }
-    // By way of a map, because serde would also take an array for the struct.
-    let fields: Map<_, _> = serde_json::from_reader(input).context(DOING)?;
-    let payload = Payload::deserialize(Value::Object(fields)).context(DOING)?;
+    let mut bytes = Vec::new();
+    input.read_to_end(&mut bytes).context("cannot read standard input")?;
+    // serde would take an array for the struct too.
+    if bytes.trim_ascii_start().starts_with(b"[") {
+        return Err(Error::new(format!("{DOING}: it is an array")));
+    }
+    let payload: Payload = serde_json::from_slice(&bytes).context(DOING)?;
     match EVENTS.contains(&payload.hook_event_name.as_str()) {
         true => Ok(payload),
         false => Err(Error::new(format!(

@@ -82,6 +82,15 @@ fn untracked_files_count_and_the_advice_stays_short() {
 }
 
 #[test]
+fn what_the_tool_wrote_does_not_matter_even_when_it_is_not_unicode() {
+    let project = Project::traced();
+    let payload = payload(break_trd(&project), "PostToolUse").to_string();
+    let cut_in_half = payload.replace("\"b\"", &format!("\"{}\\ud83d\"", "b".repeat(1 << 20)));
+    assert_ne!(cut_in_half, payload);
+    project.run_with_input("agent-hook", &cut_in_half).exits(2).says("id-dangling");
+}
+
+#[test]
 fn when_it_cannot_run_it_says_why_and_blocks_nothing() {
     let project = Project::traced();
     let with = |field: &str, value: Value| {
@@ -93,7 +102,7 @@ fn when_it_cannot_run_it_says_why_and_blocks_nothing() {
     for (input, cause) in [
         (String::new(), "EOF"),
         ("Stop".into(), "line 1 column 1"),
-        (json!(["Stop", project.root, false]).to_string(), "expected a map"),
+        (json!(["Stop", project.root, false]).to_string(), "it is an array"),
         ("{}".into(), "hook_event_name"),
         (json!({"hook_event_name": "Stop"}).to_string(), "cwd"),
         (with("stop_hook_active", "yes".into()), "expected a boolean"),
