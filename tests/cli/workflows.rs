@@ -85,3 +85,10 @@ fn the_hooks_for_pre_commit_differ_only_in_where_the_program_comes_from() {
     // pip would prefer it to setup.py, and compile.
     assert!(!Path::new(SOURCE).join("pyproject.toml").exists());
 }
+
+/// A wheel can hold only files that lie beside its pyproject.toml.
+#[test]
+fn the_wheel_has_the_licence_of_the_project() {
+    let text = |path| std::fs::read_to_string(Path::new(SOURCE).join(path)).unwrap();
+    assert_eq!(text("packaging/wheel/LICENSE"), text("LICENSE"));
+}
