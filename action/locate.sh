@@ -43,10 +43,20 @@ cd "$GITHUB_ACTION_PATH"
 tag=v$(sed -n 's/^version = "\([^"]*\)".*/\1/p' Cargo.toml | head -n 1)
 ref=${REQGATE_ACTION_REF:-}
 
-# `v1` and `v1.2` stand for v1.2.3. A branch or a commit may be ahead of any release.
-if [[ -n $target && -n $ref && ($tag == "$ref" || $tag == "$ref".*) ]]; then
-  url=$GITHUB_SERVER_URL/$REQGATE_ACTION_REPOSITORY/releases/download/$tag/reqgate-$target.tar.gz
-  download() { curl --fail --silent --show-error --location --retry 2 --max-time 120 "$1" >"$2"; }
+release=$GITHUB_SERVER_URL/${REQGATE_ACTION_REPOSITORY:-}/releases/download/$tag
+download() { curl --fail --silent --show-error --location --retry 2 --max-time 120 "$1" >"$2"; }
+
+# `v1` and `v1.2` stand for v1.2.3. A branch may be ahead of any release, and so may a commit,
+# unless the release names it as its own.
+is_released() {
+  [[ $tag == "$ref" || $tag == "$ref".* ]] || {
+    [[ $ref =~ ^[0-9a-f]{40,64}$ ]] && download "$release/commit" "$folder/commit" 2>/dev/null &&
+      grep -qxF "$ref" "$folder/commit"
+  }
+}
+
+if [[ -n $target && -n $ref ]] && is_released; then
+  url=$release/reqgate-$target.tar.gz
   if download "$url.sha256" "$folder/checksum" && is_checksum "$folder/checksum" &&
     download "$url" "$folder/archive" && ! is_web_page "$folder/archive"; then
     if [ "$(sha256 <"$folder/archive")" != "$(cut -d ' ' -f 1 <"$folder/checksum")" ]; then

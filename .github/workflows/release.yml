@@ -96,6 +96,8 @@ jobs:
         with:
           path: dist
           merge-multiple: true
+      - name: Name the commit, so that an Action pinned to it uses this release
+        run: echo "$GITHUB_SHA" >dist/commit
       - run: gh release create "$GITHUB_REF_NAME" dist/* --repo "$GITHUB_REPOSITORY" --verify-tag --generate-notes
         env:
           GH_TOKEN: ${{ github.token }}

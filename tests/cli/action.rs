@@ -192,6 +192,19 @@ fn with_no_release_it_builds_once_even_though_the_check_fails() {
 }
 
 #[test]
+fn a_pinned_commit_gets_the_release_only_if_that_was_made_from_it() {
+    let (job, checkout) = faulty_pull_request();
+    let (released, later) = ("a".repeat(40), "b".repeat(40));
+    release(&job);
+    let route = format!("/makers/reqgate/releases/download/{TAG}/commit");
+    job.server.state().files.insert(route, format!("{released}\n").into());
+    uses(&job, &checkout, &released, &[]).0.exits(1).says("released");
+    assert_eq!(builds(&job), 0);
+    let log = uses(&job, &checkout, &later, &[]).0.exits(1);
+    assert!(!log.stdout.contains("released") && builds(&job) == 1);
+}
+
+#[test]
 fn a_sign_in_page_is_no_release() {
     let (job, checkout) = faulty_pull_request();
     let page = "\u{feff}\n<!DOCTYPE html>\n<title>Sign in</title>\n";
