@@ -249,7 +249,9 @@ fn a_closed_pull_request_keeps_its_comment() {
 
     project.git("checkout -q main");
     project.git("merge -q --squash topic");
-    job.run(project.commit(), "ci").exits(0).says("the pull request is closed");
+    // Within the same second, an equal message would make the very same commit.
+    project.git("commit -q -m squashed");
+    job.run(&project, "ci").exits(0).says("the pull request is closed");
     assert!(job.outputs().is_empty());
     (job.event["action"], job.event["pull_request"]["state"]) = ("labeled".into(), "closed".into());
     job.run(&project, "ci").exits(0).says("the pull request is closed");
