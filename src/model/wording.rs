@@ -78,12 +78,12 @@ static FUNCTION_WORDS: std::sync::LazyLock<rustc_hash::FxHashMap<&str, u8>> =
     });
 
 /// Chinese, Japanese and Thai are written without spaces.
-fn is_unspaced(c: char) -> bool {
+pub fn is_unspaced(c: char) -> bool {
     matches!(c, '\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{9fff}' | '\u{f900}'..='\u{faff}')
 }
 
 /// Crude, and enough to make `refunds`, `refunded` and `refunding` one word in most languages.
-fn stem(word: &str) -> &str {
+pub fn stem(word: &str) -> &str {
     if word.contains(char::is_numeric) {
         return word;
     }

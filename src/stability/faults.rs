@@ -89,7 +89,7 @@ pub enum Drift {
 /// Fewer words than this may all change in an honest rewording.
 const TELLING_WORDS: usize = 3;
 
-fn drift(old: &Profile, new: &Profile) -> Drift {
+pub fn drift(old: &Profile, new: &Profile) -> Drift {
     let (likeness, containment) = (old.likeness(new), old.containment(new));
     let words = old.wording.content.len().min(new.wording.content.len());
     match () {

@@ -4,6 +4,7 @@ mod changes;
 mod collision;
 pub mod faults;
 pub mod id_log;
+pub mod meaning;
 pub mod moves;
 pub mod pairing;
 mod response;

@@ -148,9 +148,9 @@ fn siblings_that_differ_by_one_number_are_told_apart() {
         add(add(project.copy(&[PRD]), "AC-004-2", &limit(first)), "AC-004-3", &limit(second))
     };
     limits(10, 20).commit();
-    limits(15, 25).silent();
-    limits(20, 30).silent();
-    limits(20, 20).silent();
+    assert_eq!(limits(15, 25).new_rules(""), ["id-meaning-changed"; 2]);
+    assert_eq!(limits(20, 30).new_rules(""), ["id-meaning-changed"; 2]);
+    limits(20, 20).fires("id-meaning-changed");
     limits(20, 10).fires("id-renumbered");
     limits(30, 20).edit(PRD, "AC-004-2", "AC-004-4").silent();
 }
@@ -272,6 +272,7 @@ fn a_recreated_document_resumes_its_ids_while_they_are_cited() {
 #[test]
 fn evidence_stale() {
     let project = Project::traced();
+    project.write(".reqgate.yaml", "rules: { id-meaning-changed: off }\n");
     let is_stale = || project.json("status")["requirements"][0]["rows"][0]["stale"] == true;
     project
         .edit(PRD, "when they ask for another", "if they ask for another")

@@ -16,6 +16,7 @@ use crate::model::format::{About, Format};
 use crate::model::history::History;
 use crate::model::project::Project;
 use crate::model::revisions::Context;
+use crate::stability::meaning::rule as meaning;
 use crate::stability::rules as stability;
 
 /// The rules for a file of any format.
@@ -63,6 +64,7 @@ impl Format for AnyId {
                 &stability::ID_REUSED,
                 &stability::ID_COLLISION,
                 &stability::ID_REPURPOSED,
+                &meaning::ID_MEANING_CHANGED,
                 &ids::ID_DANGLING,
                 &super::kairos::rules::criteria::ID_MISSING,
             ],
@@ -78,6 +80,7 @@ impl Format for AnyId {
         known: &mut [Raised],
     ) -> Result<Vec<Raised>> {
         ids::explain_duplicates(cx, known);
-        Ok(crate::stability::check(cx, history)?.into_iter().map(Raised::new).collect())
+        let found = crate::stability::check(cx, history)?.into_iter().chain(meaning::check(cx));
+        Ok(found.map(Raised::new).collect())
     }
 }

@@ -1,1 +1,3 @@
 //! What a change did to the meaning of the requirements.
+
+mod meaning;

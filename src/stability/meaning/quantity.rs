@@ -1,0 +1,260 @@
+//! Numbers with their units, so that `30 s`, `thirty seconds` and `half a minute` are one value.
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use super::tokens::Token;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Quantity {
+    /// Without its unit. A version or a time of day stays as it is written.
+    pub amount: String,
+    /// In the smallest unit of what it measures.
+    pub value: String,
+    /// What it measures. Empty for a count.
+    pub dimension: &'static str,
+    /// A word such as `one`, `first` or `daily`, which comes and goes as a sentence is rephrased.
+    pub is_incidental: bool,
+}
+
+const SECOND: f64 = 1e3;
+const HOUR: f64 = 3600.0 * SECOND;
+const DAY: f64 = 24.0 * HOUR;
+/// A twelfth of a year, so that 12 months are one.
+const MONTH: f64 = 365.0 * DAY / 12.0;
+
+const UNITS: &[(&str, f64, &str)] = &[
+    ("time", 1e-6, "ns|nanosecond"),
+    ("time", 1e-3, "µs|μs|us|microsecond"),
+    ("time", 1.0, "ms|msec|millisecond|milli"),
+    ("time", SECOND, "s|sec|second|sekunden|segundo|seconde|secondi|秒"),
+    ("time", 60.0 * SECOND, "min|minute|minuten|minuto|minuti|分"),
+    ("time", HOUR, "h|hr|hour|stunden|hora|heure|ore|時|小"),
+    ("time", DAY, "d|day|calendar day|tage|tagen|día|dia|jour|giorni|日|天"),
+    ("time", 7.0 * DAY, "wk|week|wochen|semana|semaine"),
+    ("time", 14.0 * DAY, "fortnight"),
+    ("time", MONTH, "month|calendar month|monate|meses|mois|mesi"),
+    ("time", 12.0 * MONTH, "yr|year|jahre|año|ano|anni|年"),
+    ("working time", 1.0, "business hour|working hour"),
+    ("working time", 24.0, "business day|working day|workday|weekday"),
+    ("size", 1.0, "bit"),
+    ("size", 8.0, "byte"),
+    ("size", 8e3, "kb|kilobyte"),
+    ("size", 8e6, "mb|megabyte"),
+    ("size", 8e9, "gb|gigabyte"),
+    ("size", 8e12, "tb|terabyte"),
+    ("size", 8.0 * 1024.0, "kib|kibibyte"),
+    ("size", 8.0 * 1024.0 * 1024.0, "mib|mebibyte"),
+    ("size", 8.0 * 1024.0 * 1024.0 * 1024.0, "gib|gibibyte"),
+    ("bandwidth", 1e3, "kbps"),
+    ("bandwidth", 1e6, "mbps"),
+    ("bandwidth", 1e9, "gbps"),
+    ("frequency", 1.0, "hz|hertz"),
+    ("frequency", 1e3, "khz|kilohertz"),
+    ("frequency", 1e6, "mhz|megahertz"),
+    ("frequency", 1e9, "ghz|gigahertz"),
+    ("share", 1.0, "%|percent|per cent|pct"),
+    ("dollars", 1.0, "cent"),
+    ("dollars", 100.0, "$|dollar|usd"),
+    ("euros", 1.0, "€|euro|eur"),
+    ("pounds", 1.0, "£|pound|gbp|lb"),
+    ("yen", 1.0, "¥|yen|jpy"),
+    ("length", 1.0, "mm|millimetre|millimeter"),
+    ("length", 10.0, "cm|centimetre|centimeter"),
+    ("length", 25.4, "inch|inches"),
+    ("length", 304.8, "ft|foot|feet"),
+    ("length", 1e3, "metre|meter"),
+    ("length", 1e6, "km|kilometre|kilometer"),
+    ("length", 1_609_344.0, "mile"),
+    // Minutes, metres or millions: the one thing certain is that it is no other unit.
+    ("m", 1.0, "m"),
+    ("mass", 1.0, "mg|milligram"),
+    ("mass", 1e3, "g|gram"),
+    ("mass", 1e6, "kg|kilogram"),
+    ("volume", 1.0, "ml|millilitre|milliliter"),
+    ("volume", 1e3, "l|litre|liter"),
+    ("voltage", 1.0, "mv|millivolt"),
+    ("voltage", 1e3, "v|volt"),
+    ("celsius", 1.0, "c|celsius|degrees c|degrees celsius"),
+    ("fahrenheit", 1.0, "f|fahrenheit|degrees f|degrees fahrenheit"),
+    ("morning", 1.0, "am|a m"),
+    ("afternoon", 1.0, "pm|p m"),
+    ("pixels", 1.0, "px|pixel"),
+    ("characters", 1.0, "char|character"),
+    ("words", 1.0, "word"),
+    ("lines", 1.0, "line"),
+    ("tokens", 1.0, "token"),
+];
+
+const SMALL: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen \
+                     fourteen fifteen sixteen seventeen eighteen nineteen";
+const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
+const ORDINALS: &str = "first second third fourth fifth sixth seventh eighth ninth tenth";
+const SCALES: [(&str, f64); 6] = [
+    ("dozen", 12.0),
+    ("hundred", 1e2),
+    ("thousand", 1e3),
+    ("k", 1e3),
+    ("million", 1e6),
+    ("billion", 1e9),
+];
+const COUNTS: [(&str, f64); 6] = [
+    ("once", 1.0),
+    ("single", 1.0),
+    ("twice", 2.0),
+    ("both", 2.0),
+    ("double", 2.0),
+    ("thrice", 3.0),
+];
+const PERIODS: [(&str, &str); 7] = [
+    ("hourly", "hour"),
+    ("daily", "day"),
+    ("nightly", "day"),
+    ("weekly", "week"),
+    ("monthly", "month"),
+    ("yearly", "year"),
+    ("annually", "year"),
+];
+
+type Unit = (&'static str, f64);
+
+static UNIT_BY_NAME: LazyLock<FxHashMap<&str, Unit>> = LazyLock::new(|| {
+    let named = |&(dimension, size, names): &(&'static str, f64, &'static str)| {
+        names.split('|').map(move |name| (name, (dimension, size)))
+    };
+    UNITS.iter().flat_map(named).collect()
+});
+
+/// The unit that starts `words`, and how many of them it takes.
+fn unit(words: &[&str]) -> Option<(Unit, usize)> {
+    (1..=words.len().min(2)).rev().find_map(|len| {
+        let name = words[..len].join(" ");
+        let singular = name.strip_suffix('s').filter(|singular| singular.len() > 1);
+        let found = UNIT_BY_NAME.get(name.as_str()).or_else(|| UNIT_BY_NAME.get(singular?));
+        Some((*found?, len))
+    })
+}
+
+fn place(word: &str, list: &str) -> Option<f64> {
+    list.split(' ').position(|name| name == word).map(|index| index as f64)
+}
+
+fn lookup<T: Copy>(word: &str, table: &[(&str, T)]) -> Option<T> {
+    table.iter().find(|(name, _)| *name == word).map(|(_, value)| *value)
+}
+
+/// Below a hundred, in words.
+fn spelled(words: &[&str]) -> Option<(f64, usize)> {
+    let first = words.first()?;
+    let Some(tens) = place(first, TENS) else { return Some((place(first, SMALL)?, 1)) };
+    let ones = words.get(1).and_then(|word| place(word, SMALL)).filter(|n| (1.0..10.0).contains(n));
+    Some((20.0 + 10.0 * tens + ones.unwrap_or(0.0), 1 + usize::from(ones.is_some())))
+}
+
+/// The number that starts `words`, and how many of them it takes.
+fn number(words: &[&str]) -> Option<(f64, usize)> {
+    let scale = |at: usize| lookup(words.get(at)?, &SCALES);
+    let (mut group, mut len) = match *words {
+        ["-" | "−", digits, ..] => (-digits.replace([',', '_'], "").parse::<f64>().ok()?, 2),
+        [digits, ..] if digits.starts_with(|c: char| c.is_ascii_digit()) => {
+            (digits.replace([',', '_'], "").parse().ok()?, 1)
+        }
+        ["half", "a" | "an", ..] | ["a", "half", ..] => (0.5, 2),
+        ["a", "quarter", "of", "a" | "an", ..] => (0.25, 4),
+        ["a", ..] if scale(1).is_some() => (1.0, 1),
+        _ => spelled(words)?,
+    };
+    let mut total = 0.0;
+    while let Some(factor) = scale(len) {
+        (group, len) = (group * factor, len + 1);
+        let joiner = usize::from(words.get(len) == Some(&"and"));
+        if let Some((rest, more)) = spelled(&words[len + joiner..]) {
+            if factor >= 1e3 {
+                total += std::mem::take(&mut group);
+            }
+            (group, len) = (group + rest, len + joiner + more);
+        }
+    }
+    match words[len..] {
+        ["and", "a", "half", ..] => Some((total + group + 0.5, len + 3)),
+        ["st" | "nd" | "rd" | "th" | "x" | "times", ..] => Some((total + group, len + 1)),
+        _ => Some((total + group, len)),
+    }
+}
+
+/// Rounded, since a tenth of a second is not exactly 100 ms in binary.
+fn decimal(value: f64) -> String {
+    let rounded = format!("{value:.14e}").parse().unwrap_or(value);
+    rounded.to_string()
+}
+
+impl Quantity {
+    fn new(amount: f64, (dimension, size): Unit, is_incidental: bool) -> Self {
+        Self { amount: decimal(amount), value: decimal(amount * size), dimension, is_incidental }
+    }
+
+    /// The quantity that starts `tokens`, and how many of them it takes.
+    pub fn read(tokens: &[Token]) -> Option<(Self, usize)> {
+        /// `two hundred and fifty thousand five hundred and ten business days`.
+        const LONGEST: usize = 12;
+        const COUNT: Unit = ("", 1.0);
+        let first = tokens.first()?;
+        let own = tokens.iter().take(LONGEST).take_while(|token| token.clause == first.clause);
+        let words: Vec<_> = own.map(|token| token.text.as_str()).collect();
+        let word = words[0];
+        if let ("$" | "€" | "£" | "¥", Some((amount, len))) = (word, number(&words[1..])) {
+            return Some((Self::new(amount, unit(&[word])?.0, false), 1 + len));
+        }
+        if let Some((amount, len)) = number(&words) {
+            let (unit, more) = unit(&words[len..]).unwrap_or((COUNT, 0));
+            let is_incidental = more == 0 && matches!(words[..len], ["one" | "zero"]);
+            return Some((Self::new(amount, unit, is_incidental), len + more));
+        }
+        if word.starts_with(|c: char| c.is_ascii_digit()) {
+            let (amount, value) = (word.into(), word.into());
+            let (unit, more) = unit(&words[1..]).unwrap_or((COUNT, 0));
+            return Some((
+                Self { amount, value, dimension: unit.0, is_incidental: false },
+                1 + more,
+            ));
+        }
+        if let "a" | "an" | "per" | "each" | "every" = word {
+            let (unit, len) = unit(&words[1..]).filter(|(unit, _)| unit.0.ends_with("time"))?;
+            return Some((Self::new(1.0, unit, true), 1 + len));
+        }
+        // `in seconds`, but not `the second`.
+        if let Some((unit @ ("time" | "size", _), 1)) =
+            unit(&[word]).filter(|_| word.len() > 2 && word.ends_with('s'))
+        {
+            return Some((Self::new(1.0, unit, true), 1));
+        }
+        if let Some(period) = lookup(word, &PERIODS) {
+            return Some((Self::new(1.0, unit(&[period])?.0, true), 1));
+        }
+        let amount = lookup(word, &COUNTS).or_else(|| Some(place(word, ORDINALS)? + 1.0))?;
+        Some((Self::new(amount, COUNT, true), 1))
+    }
+
+    /// Whether both say the same, though one may leave its unit to be understood.
+    pub fn agrees(&self, other: &Self) -> bool {
+        let is_vague = |quantity: &Self| matches!(quantity.dimension, "" | "m");
+        let is_other_unit = [self, other].iter().any(|one| one.dimension == "m")
+            && [self, other].iter().any(|one| !is_vague(one) && !one.is_minutes_or_metres());
+        (self.dimension, &self.value) == (other.dimension, &other.value)
+            || self.amount == other.amount && (is_vague(self) || is_vague(other)) && !is_other_unit
+    }
+
+    fn is_minutes_or_metres(&self) -> bool {
+        let in_unit = |name| {
+            let (unit, amount) = (unit(&[name])?.0, self.amount.parse().ok()?);
+            Some(Self::new(amount, unit, self.is_incidental))
+        };
+        ["minute", "metre"].into_iter().any(|name| in_unit(name).as_ref() == Some(self))
+    }
+
+    /// Whether plain words can say it: `no`, `a`, `all`.
+    pub fn has_synonym(&self) -> bool {
+        matches!((self.value.as_str(), self.dimension), ("0", _) | ("1", "") | ("100", "share"))
+    }
+}
