@@ -1,13 +1,18 @@
 //! A folder for each format, and the one list of them.
 
+pub mod bmad;
 mod claims;
 pub mod code;
 pub mod convergence;
 pub mod junit;
 pub mod kairos;
+pub mod kiro;
+pub mod openspec;
 pub mod review;
 pub mod sequence;
 pub mod shared;
+pub mod spec_driven;
+pub mod spec_kit;
 pub mod trace;
 
 pub use claims::{PLACES, claim, folder_of, journalled, owner, skipped, unnamed};
@@ -26,6 +31,10 @@ use crate::text::prose;
 pub static FORMATS: &[&dyn Format] = &[
     &shared::AnyFile,
     &shared::AnyId,
+    &kiro::Kiro,
+    &openspec::OpenSpec,
+    &spec_kit::SpecKit,
+    &bmad::Bmad,
     &trace::Trace,
     &kairos::Kairos,
     &convergence::Convergence,

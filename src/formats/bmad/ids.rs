@@ -1,0 +1,92 @@
+//! `FR1`, `Epic 1`, story `1.2`, and a story's `AC1`.
+
+use crate::formats::spec_driven::after_word;
+use crate::formats::spec_driven::lists::{Found, Grammar, number, prefixed, sibling};
+use crate::model::id::{Id, IdKind, IdScheme, Numbering};
+
+pub const STORY: IdKind = IdKind::UseCase;
+pub const EPIC: IdKind = IdKind::Slice;
+
+pub static PLAN_SCHEME: IdScheme = IdScheme { kind_of: plan_kind, numbering: Numbering::Written };
+pub static STORY_SCHEME: IdScheme =
+    IdScheme { kind_of: criterion_kind, numbering: Numbering::Positional };
+
+/// What any file may cite.
+pub static GRAMMAR: Grammar = Grammar { whole: planned, bare: sibling };
+pub static REQUIREMENTS: Grammar = Grammar { whole: requirement, bare: sibling };
+pub static CRITERIA: Grammar = Grammar { whole: criterion, bare: sibling };
+
+fn is_dotted(word: &str) -> bool {
+    number(word).is_some_and(|(number, rest)| rest.is_empty() && number.contains('.'))
+}
+
+fn plan_kind(word: &str) -> Option<IdKind> {
+    let whole = planned(word).filter(|found| found.rest.is_empty());
+    whole.map(|found| found.id.kind()).or(is_dotted(word).then_some(STORY))
+}
+
+fn criterion_kind(word: &str) -> Option<IdKind> {
+    (is_dotted(word) || criterion(word).is_some_and(|found| found.rest.is_empty()))
+        .then_some(IdKind::Criterion)
+}
+
+fn requirement(text: &str) -> Option<Found<'_>> {
+    let own = prefixed(text).filter(|own| matches!(own.family, "FR" | "NFR"))?;
+    Some(Found { id: Id::new(own.whole, IdKind::Requirement), written: own.whole, rest: own.rest })
+}
+
+fn numbered<'a>(text: &'a str, words: &[&str]) -> Option<(&'a str, &'a str)> {
+    number(words.iter().find_map(|word| after_word(text, word))?.trim_start_matches([' ', '#']))
+}
+
+pub fn story(text: &str) -> Option<Found<'_>> {
+    let (written, rest) = numbered(
+        text,
+        &["story", "stories", "user story", "故事", "ストーリー", "historia", "스토리"],
+    )?;
+    written.contains('.').then(|| Found { id: Id::new(written, STORY), written, rest })
+}
+
+pub fn epic(text: &str) -> Option<Found<'_>> {
+    let (written, rest) = numbered(text, &["epics", "epic", "史诗", "エピック", "에픽"])?;
+    Some(Found { id: epic_numbered(written), written, rest })
+}
+
+pub fn epic_numbered(number: &str) -> Id {
+    Id::new(&format!("Epic {number}"), EPIC)
+}
+
+fn planned(text: &str) -> Option<Found<'_>> {
+    requirement(text).or_else(|| story(text)).or_else(|| epic(text))
+}
+
+pub fn criterion_at(place: impl std::fmt::Display) -> Id {
+    Id::new(&format!("AC{place}"), IdKind::Criterion)
+}
+
+/// `AC1`, `AC 1`, `AC: #1` or `AC: 1.2.1`.
+fn criterion(text: &str) -> Option<Found<'_>> {
+    let label = text.strip_prefix("AC")?;
+    let after = label.strip_prefix('s').unwrap_or(label).trim_start_matches([' ', ':', '#', '-']);
+    let (number, rest) = number(after)?;
+    let is_label = !label[..label.len() - after.len()].contains(':');
+    let id = if is_label || !number.contains('.') {
+        criterion_at(number)
+    } else {
+        Id::new(number, IdKind::Criterion)
+    };
+    let written = text.get(..id.as_str().len()).filter(|token| *token == id.as_str());
+    Some(Found { written: written.unwrap_or(number), id, rest })
+}
+
+/// The ID that a criterion starts with: a label, `1.2.1`, or the `1.` of a heading.
+pub fn opening_criterion(text: &str) -> Option<Found<'_>> {
+    criterion(text).or_else(|| {
+        let (written, rest) = number(text)?;
+        let id = match written.contains('.') {
+            true => Id::new(written, IdKind::Criterion),
+            false => rest.starts_with(['.', ')']).then(|| criterion_at(written))?,
+        };
+        Some(Found { id, written, rest })
+    })
+}

@@ -1,0 +1,12 @@
+//! BMAD: a PRD, the epics that break it into stories, and a file for each story.
+
+mod format;
+mod ids;
+mod place;
+mod plan;
+mod products;
+mod progress;
+mod status;
+mod story;
+
+pub use format::Bmad;

@@ -1,0 +1,158 @@
+//! The status that a story gives itself, the one in `sprint-status.yaml`, and whether they agree.
+
+use super::format::PAGE;
+use super::ids::STORY;
+use super::place;
+use super::story::Story;
+use crate::formats::spec_driven::page::{Page, Place, Reference};
+use crate::formats::spec_driven::tasks::Progress;
+use crate::model::document::{Document, Unread};
+use crate::model::finding::Finding;
+use crate::model::format::Input;
+use crate::model::id::{Id, Mention};
+use crate::model::rule::{Rule, Severity};
+use crate::text::markdown::fold;
+use crate::text::prose::{count, quote, shorten};
+use crate::text::source::Span;
+use crate::text::vocabulary::strip_word;
+
+/// A status is a word or three. What follows is a remark.
+const LONGEST_STATUS: usize = 24;
+
+pub static STORY_STATUS: Rule = Rule {
+    name: "story-status",
+    severity: Severity::Nit,
+    summary: "A BMAD story, its boxes and `sprint-status.yaml` disagree",
+    details: "The story is done while a task is open, or not begun while every task is ticked, or the \
+              sprint has it at another stage. Words for one stage agree, such as `Ready for Review` and \
+              `review`, and a word that is not known is not judged.",
+    example: ["Status: done", "Status: in-progress"],
+    reads: Some(|document| document.model::<Story>().is_some()),
+    ..Rule::PLAIN
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    NotBegun,
+    InProgress,
+    Review,
+    Done,
+}
+
+#[derive(Debug)]
+pub struct Declared {
+    pub text: String,
+    span: Span,
+    stage: Option<Stage>,
+}
+
+impl Declared {
+    pub fn new(text: &str, span: Span) -> Self {
+        const STAGES: [(Stage, &str); 4] = [
+            (Stage::Review, "review|in review|ready for review|code review|needs review"),
+            (Stage::Done, "done|complete|completed|ready for done"),
+            (Stage::InProgress, "in progress|inprogress"),
+            (Stage::NotBegun, "backlog|draft|drafted|ready for dev|ready for development|todo"),
+        ];
+        let folded = fold(text);
+        let is_it = |(_, words): &(Stage, &str)| {
+            words.split('|').any(|word| strip_word(&folded, word).is_some())
+        };
+        Self {
+            text: shorten(text, LONGEST_STATUS),
+            span,
+            stage: STAGES.into_iter().find(is_it).map(|(stage, _)| stage),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct SprintEntry {
+    /// The name of the story's file, without its extension.
+    pub key: String,
+    pub story: Id,
+    pub declared: Declared,
+}
+
+#[derive(Debug)]
+pub struct Sprint(pub Vec<SprintEntry>);
+
+/// `None` when it has no `development_status`.
+pub fn read_sprint(input: &Input) -> Option<Document> {
+    const KEY: &str = "development_status";
+    let source = Some(input.source).filter(|source| source.text.contains(KEY))?;
+    let data = match input.data() {
+        Ok(data) => data,
+        // Agents write it by hand, and nothing that blocks rests on it.
+        Err(error) => {
+            let message = format!("no story's status was read from this file: {}", error.cause);
+            let unread = vec![Unread {
+                span: error.span,
+                subject: "sprint",
+                message,
+                help: "make it valid YAML".into(),
+            }];
+            return Some(Document { unread, ..Document::new(source, &PAGE) });
+        }
+    };
+    let (mut entries, mut page) = (Vec::new(), Page::default());
+    for (key, value) in data.get(KEY)?.entries() {
+        let status = value.as_str().or_else(|| value.get("status")?.as_str());
+        let Some(((name, status), number)) =
+            key.as_scalar().zip(status).zip(key.as_scalar().and_then(place::story_number))
+        else {
+            continue;
+        };
+        let story = Id::new(&number, STORY);
+        let citation = Mention { id: story.clone(), span: key.span }.into();
+        page.references.push(Reference {
+            citation,
+            place: Place::Prose,
+            task: None,
+            is_editable: false,
+        });
+        entries.push(SprintEntry {
+            key: name.into(),
+            story,
+            declared: Declared::new(status, value.span),
+        });
+    }
+    Some(page.document(source, &PAGE, Vec::new()).with(Sprint(entries)))
+}
+
+/// `sprint` is the story's entry, with the file that has it.
+pub fn disagreements(
+    document: &Document,
+    story: &Story,
+    sprint: Option<(&Document, &SprintEntry)>,
+) -> Vec<Finding> {
+    let Some(own) = story.declared.as_ref().filter(|own| own.stage.is_some()) else {
+        return Vec::new();
+    };
+    let finding = |subject, but: String| {
+        let message = format!("story {} says {}, but {but}", story.id, quote(&own.text));
+        STORY_STATUS.at(document.source.at(own.span), message).id(&story.id).subject(subject)
+    };
+    let tasks = story.tasks(document);
+    let open: Vec<_> =
+        tasks.iter().filter(|task| task.progress != Progress::Done && !task.is_optional).collect();
+    let by_boxes = match (own.stage, open.first()) {
+        (Some(Stage::Done), Some(first)) => Some(
+            finding("boxes", format!("has {} open", count(open.len(), "task")))
+                .related(document.source.at(first.span), "not ticked")
+                .help("tick what was done, and strike out what was dropped"),
+        ),
+        (Some(Stage::NotBegun), None) if !tasks.is_empty() => Some(
+            finding("boxes", "every task is ticked".into()).help("bring its status up to date"),
+        ),
+        _ => None,
+    };
+    let differing = sprint
+        .filter(|(_, entry)| entry.declared.stage.is_some() && entry.declared.stage != own.stage);
+    let by_sprint = differing.map(|(file, entry)| {
+        finding("sprint", format!("the sprint has it as {}", quote(&entry.declared.text)))
+            .related(file.source.at(entry.declared.span), "its status in the sprint")
+            .help("bring the one that is behind up to date")
+    });
+    by_boxes.into_iter().chain(by_sprint).collect()
+}

@@ -1,0 +1,131 @@
+//! A product's stories, and the requirements that their epics cover.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::ids::{self, STORY};
+use super::products::{Product, Sprints};
+use super::progress;
+use super::story::Story;
+use crate::formats::spec_driven::coverage::Coverage;
+use crate::formats::spec_driven::known::Known;
+use crate::formats::spec_driven::page::{Citer, Place};
+use crate::formats::spec_driven::status::{Row, State, Table};
+use crate::model::document::Document;
+use crate::model::id::{Id, IdKind};
+use crate::model::status::StatusTable;
+use crate::text::path;
+use crate::text::prose::join;
+
+/// Which of a story's tasks cite each of its criteria.
+pub fn coverage(document: &Document) -> Coverage<'_> {
+    let tags = Citer::all_in(document).filter(|citer| citer.reference.place == Place::Structured);
+    Coverage::of(&Known::of(document), tags)
+}
+
+pub fn tables(root: &str, product: &Product, sprints: &Sprints) -> Vec<StatusTable> {
+    let mut stories: Vec<_> =
+        product.stories().map(|(document, story)| written(document, story, sprints)).collect();
+    let mut seen: FxHashSet<_> = product.stories().map(|(_, story)| &story.id).collect();
+    for (known, _) in &product.plans {
+        let planned = known
+            .document
+            .definitions
+            .iter()
+            .filter(|own| own.id.kind() == STORY && !own.is_placeholder);
+        stories.extend(planned.filter(|own| seen.insert(&own.id)).map(|own| Row {
+            declared: sprints.entry(None, &own.id).map(|(_, entry)| entry.declared.text.clone()),
+            notes: vec!["no file yet".into()],
+            at: Some(known.document.source.at(own.span)),
+            ..Row::new(&own.id, &own.text, State::NotPlanned, &[])
+        }));
+    }
+    stories.sort_by(|a, b| a.id.cmp(&b.id));
+    let requirements = requirements(product, &stories);
+    let name = [product.name, root, "stories"]
+        .into_iter()
+        .find(|name| !name.is_empty())
+        .unwrap_or_default();
+    let first_plan = |is_prd| {
+        product
+            .plans
+            .iter()
+            .find(|(_, plan)| plan.is_prd == is_prd)
+            .map(|(known, _)| &**known.document.path())
+    };
+    let story_folder = product.stories().next().map(|(document, _)| path::parent(document.path()));
+    let table = |rows: Vec<Row>, path: Option<&str>, topic, columns| {
+        (!rows.is_empty()).then(|| {
+            Table::new(name, path.unwrap_or(root), rows).shown(topic, columns, &product.documents)
+        })
+    };
+    let stories =
+        table(stories, first_plan(false).or(story_folder), "BMAD stories", ["Story", "Title"]);
+    stories
+        .into_iter()
+        .chain(table(requirements, first_plan(true), "BMAD requirements", ["ID", "Text"]))
+        .collect()
+}
+
+fn written(document: &Document, story: &Story, sprints: &Sprints) -> Row {
+    let (tasks, entry) = (story.tasks(document), sprints.entry(Some(document), &story.id));
+    let mut row = Row::new(&story.id, &story.title, State::of(&tasks), &tasks);
+    row.declared = story
+        .declared
+        .as_ref()
+        .or(entry.map(|(_, entry)| &entry.declared))
+        .map(|own| own.text.clone());
+    row.at = Some(document.source.top());
+    coverage(document).count_criteria(&mut row, &document.definitions.iter().collect::<Vec<_>>());
+    row.notes.extend(
+        progress::disagreements(document, story, entry).into_iter().map(|finding| finding.message),
+    );
+    row
+}
+
+/// Each takes the status of the stories of the epics that cover it.
+fn requirements(product: &Product, stories: &[Row]) -> Vec<Row> {
+    let mut states: FxHashMap<Id, FxHashSet<State>> = FxHashMap::default();
+    for row in stories {
+        states.entry(ids::epic_numbered(row.id.series())).or_default().insert(row.status);
+    }
+    let mut epics: FxHashMap<&Id, BTreeMap<&Id, Option<&FxHashSet<State>>>> = FxHashMap::default();
+    for (citer, plan) in &product.plans {
+        for (epic, citation) in &plan.covers {
+            let home = product.home(citer.document, &citation.first.id);
+            for id in home.into_iter().flat_map(|home| product.plans[home].0.named_by(citation)) {
+                epics.entry(id).or_default().insert(epic, states.get(epic));
+            }
+        }
+    }
+    let traced: FxHashSet<_> = epics.keys().map(|id| id.series()).collect();
+    let mut seen = FxHashSet::default();
+    let all = product
+        .plans
+        .iter()
+        .flat_map(|(known, _)| known.document.definitions.iter().map(|own| (known.document, own)));
+    let wanted = all.filter(|(_, own)| {
+        own.id.kind() == IdKind::Requirement && !own.is_placeholder && seen.insert(&own.id)
+    });
+    let rows = wanted.map(|(document, own)| {
+        let covering = epics.get(&own.id);
+        let of_stories: FxHashSet<_> =
+            covering.into_iter().flat_map(BTreeMap::values).flatten().copied().flatten().collect();
+        let has_only = |accepted: &[State]| of_stories.iter().all(|state| accepted.contains(state));
+        let state = match covering {
+            None if traced.contains(own.id.series()) => State::NotPlanned,
+            None => State::NotTraced,
+            Some(_) if has_only(&[State::Pending, State::NotPlanned]) => State::Pending,
+            Some(_) if has_only(&[State::Claimed]) => State::Claimed,
+            Some(_) => State::InProgress,
+        };
+        let mut row = Row {
+            at: Some(document.source.at(own.span)),
+            ..Row::new(&own.id, &own.text, state, &[])
+        };
+        row.notes.extend(covering.map(|epics| join(epics.keys(), ", ")));
+        row
+    });
+    rows.collect()
+}

@@ -1,0 +1,194 @@
+//! A story's file: its status, its criteria, and the tasks that cite them.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::format::STORY_FILE;
+use super::ids::{self, CRITERIA, GRAMMAR, STORY};
+use super::progress::Declared;
+use super::{place, plan};
+use crate::formats::spec_driven::criteria::{self, Criteria, Reader};
+use crate::formats::spec_driven::lists::{each_word, stands_alone};
+use crate::formats::spec_driven::page::{Page, Place, Reference};
+use crate::formats::spec_driven::tasks::{Task, TaskList, numbered_task};
+use crate::model::document::{Document, Unread};
+use crate::model::id::{Definition, Id, IdKind};
+use crate::text::markdown::{Block, Markdown, Text, heading_name, labelled_as, section_at};
+use crate::text::path;
+use crate::text::source::{Source, Span};
+
+#[derive(Debug)]
+pub struct Story {
+    pub id: Id,
+    pub title: String,
+    pub declared: Option<Declared>,
+    /// Where its tasks stand. Boxes elsewhere are criteria or checklists.
+    tasks: Option<Span>,
+}
+
+impl Story {
+    /// Its tasks, without their subtasks.
+    pub fn tasks<'a>(&self, document: &'a Document) -> Vec<&'a Task> {
+        let all = document.model::<Page>().into_iter().flat_map(|page| &page.tasks);
+        all.filter(|task| {
+            task.parent.is_none() && self.tasks.is_some_and(|span| span.contains(task.span.start))
+        })
+        .collect()
+    }
+}
+
+/// `None` when nothing shows that it is a story of BMAD's.
+pub fn read(source: &Arc<Source>, markdown: &Markdown) -> Option<Document> {
+    let (path, blocks) = (&*source.path, markdown.blocks.as_slice());
+    let heading = blocks
+        .iter()
+        .find(|block| block.heading_level().is_some())
+        .filter(|_| place::may_be_story(path))?;
+    let titled = plan::headed(&heading.text).filter(|(found, _)| found.id.kind() == STORY);
+    let id = match &titled {
+        Some((found, _)) => found.id.clone(),
+        None => Id::new(&place::story_number(path::stem(path))?, STORY),
+    };
+    let (label, tasks, declared) = (label(blocks), task_section(markdown), declared(blocks));
+    let is_placed = place::is_output(path) || place::is_named_as_story(path);
+    let signs = [is_placed, titled.is_some(), label.is_some(), tasks.is_some(), declared.is_some()];
+    // Stories are written in many ways of working, and each has some of these.
+    if signs.iter().filter(|sign| **sign).count() < 3 + usize::from(!is_placed)
+        || plan::has_standard_ids(blocks) && !is_placed
+    {
+        return None;
+    }
+    let Criteria { definitions, is_doubtful } =
+        label.map(|at| read_criteria(source, blocks, at)).unwrap_or_default();
+    let mut page = page(source, blocks, &id);
+    let own_number = titled.as_ref().map(|(found, _)| heading.text.span_of(found.written));
+    page.references
+        .iter_mut()
+        .for_each(|own| own.is_editable = Some(own.citation.first.span) != own_number);
+    page.doubtful
+        .extend(definitions.iter().filter(|_| is_doubtful).map(|own| own.id.series().into()));
+    align(&mut page.references, &definitions, &id);
+    let unnumbered =
+        page.references.iter().find(|own| own.place == Place::Structured && definitions.is_empty());
+    let unread = unnumbered.map(|own| Unread {
+        span: own.citation.first.span,
+        subject: "criteria",
+        message:
+            "this task cites a criterion by its number, but no numbered criteria could be read"
+                .into(),
+        help: "write them as an ordered list under `## Acceptance Criteria`".into(),
+    });
+    let title = titled.map_or(heading.text.trim(), |(_, title)| title).into();
+    let mut document = page.document(source, &STORY_FILE, definitions);
+    document.unread.extend(unread);
+    Some(document.with(Story { id, title, declared, tasks }))
+}
+
+fn label(blocks: &[Block]) -> Option<usize> {
+    let is_label = |block: &Block| block.heading_level() != Some(1) && criteria::is_label(block);
+    let heading =
+        blocks.iter().position(|block| block.heading_level().is_some() && is_label(block));
+    heading.or_else(|| blocks.iter().position(is_label))
+}
+
+fn read_criteria(source: &Source, blocks: &[Block], label: usize) -> Criteria {
+    let below = || {
+        blocks[label + 1..]
+            .split(|block| block.heading_level().is_some())
+            .next()
+            .unwrap_or_default()
+    };
+    let section = section_at(blocks, label).map_or_else(below, |section| section.blocks);
+    Reader { source: &source.text, written: ids::opening_criterion, placed: &ids::criterion_at }
+        .read(section)
+}
+
+fn task_section(markdown: &Markdown) -> Option<Span> {
+    let is_tasks = |name: &str| {
+        name.split(' ').take(2).any(|word| word == "tasks")
+            || name.starts_with("任务")
+            || name.starts_with("タスク")
+    };
+    let section =
+        markdown.sections(is_tasks).find(|section| section.heading.heading_level() != Some(1))?;
+    Some(Span::new(section.heading.span.start, section.blocks.last()?.span.end))
+}
+
+/// A `Status:` line, or the word under a `Status` heading. Further down, reviews have their own.
+fn declared(blocks: &[Block]) -> Option<Declared> {
+    let mut opening = blocks.iter().enumerate().take_while(|(_, block)| {
+        block.heading_level().is_none_or(|level| level == 1) || !criteria::is_label(block)
+    });
+    opening.find_map(|(index, block)| {
+        if block.heading_level().is_some() && heading_name(&block.text) == "status" {
+            let text = &blocks.get(index + 1).filter(|next| next.heading_level().is_none())?.text;
+            let line = text.lines().next()?;
+            let value = labelled_as(line, &["status"]).map_or(line, |field| field.value);
+            return Some(Declared::new(value, text.span_of(value)));
+        }
+        let field = block
+            .text
+            .lines()
+            .find_map(|line| labelled_as(line, &["status"]).filter(|own| own.label == "status"))?;
+        Some(Declared::new(field.value, block.text.span_of(field.value)))
+    })
+}
+
+fn page(source: &Source, blocks: &[Block], own: &Id) -> Page {
+    let TaskList { tasks, owners } = TaskList::read(&source.text, blocks, numbered_task);
+    let mut page = Page { tasks, ..Page::default() };
+    for (block, task) in blocks.iter().zip(owners) {
+        for text in block.texts() {
+            let planned = GRAMMAR.citations(text);
+            let names_another = planned
+                .iter()
+                .any(|cited| cited.first.id.kind() == STORY && cited.first.id != *own);
+            page.add(text, task, Place::Prose, planned);
+            cited_criteria(text, task, names_another, &mut page);
+        }
+    }
+    page
+}
+
+/// Beside the name of another story, a criterion in prose may be that story's.
+fn cited_criteria(text: &Text, task: Option<usize>, names_another: bool, page: &mut Page) {
+    let (mut tagged, mut prose) = (Vec::new(), Vec::new());
+    each_word(text, |word| {
+        let (found, rest) = CRITERIA.list(text, (CRITERIA.whole)(word)?);
+        let before = &text[..text.len() - word.len()];
+        let is_tag = before.ends_with(['(', '['])
+            && stands_alone(rest)
+            && (!names_another || word.starts_with("AC:"));
+        match task.is_some() && is_tag {
+            true => tagged.extend(found),
+            false if !names_another => prose.extend(found),
+            false => {}
+        }
+        Some(rest)
+    });
+    page.add(text, task, Place::Structured, tagged);
+    page.add(text, task, Place::Prose, prose);
+}
+
+/// A story may write `1.2.1` for its first criterion and cite it as `1`, or the other way round. A
+/// number of any other depth is a part of a criterion, or another story's.
+fn align(references: &mut [Reference], definitions: &[Definition], story: &Id) {
+    let Some(depth) = definitions.first().map(|own| own.id.depth()) else { return };
+    let mut by_place: FxHashMap<u64, Option<&Id>> = FxHashMap::default();
+    for Definition { id, .. } in definitions {
+        by_place.entry(id.number()).and_modify(|own| *own = None).or_insert(Some(id));
+    }
+    for Reference { citation, place, .. } in references {
+        let ends = std::iter::once(&mut citation.first).chain(&mut citation.last);
+        for end in ends.filter(|end| end.id.kind() == IdKind::Criterion && end.id.depth() != depth)
+        {
+            let is_whole =
+                end.id.depth() == 1 || end.id.series().trim_start_matches("AC") == story.as_str();
+            match by_place.get(&end.id.number()).copied().flatten().filter(|_| is_whole) {
+                Some(id) => end.id = id.clone(),
+                None => *place = Place::Note,
+            }
+        }
+    }
+}

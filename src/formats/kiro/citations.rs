@@ -1,0 +1,128 @@
+//! What a file cites of its spec. A bare `1.2` is never a citation: versions and tasks look the same.
+
+use super::ids::{GRAMMAR, after_requirement, member};
+use crate::formats::spec_driven::lists::{each_word, stands_alone};
+use crate::formats::spec_driven::page::{Page, Place};
+use crate::formats::spec_driven::tasks::{TaskList, numbered_task};
+use crate::model::id::{Citation, IdKind};
+use crate::text::markdown::{Block, Table, Text, fold};
+
+/// What is left of emphasis that Markdown did not accept.
+const MARKUP: [char; 3] = [' ', '_', '*'];
+
+pub fn read(source: &str, blocks: &[Block]) -> Page {
+    let TaskList { tasks, owners } = TaskList::read(source, blocks, numbered_task);
+    let mut page = Page { tasks, ..Page::default() };
+    for (block, task) in blocks.iter().zip(owners) {
+        match block.table() {
+            Some(table) => in_table(table, task, &mut page),
+            None => in_text(&block.text, task, &mut page),
+        }
+    }
+    page
+}
+
+fn in_text(text: &Text, task: Option<usize>, page: &mut Page) {
+    let (mut structured, mut prose) = (Vec::new(), Vec::new());
+    each_word(text, |word| {
+        let after = after_requirement(word);
+        let value = after.and_then(|after| after.trim_start_matches(MARKUP).strip_prefix(':'));
+        let before = text[..text.len() - word.len()].trim_end_matches(MARKUP);
+        let validates = before.trim_end_matches(['*', ':']).ends_with("Validates");
+        let is_label = value.is_some()
+            && (task.is_some() || before.is_empty() || before.ends_with(['\n', '(', '|']));
+        let (found, rest) = match value {
+            Some(value) => field(text, value.trim_start_matches(MARKUP)),
+            None if validates => field(text, word),
+            None if after.is_some() || word.starts_with("AC") => GRAMMAR.list(text, member(word)?),
+            None => return None,
+        };
+        // Outside a task, `Requirements: 3.11 or later` is about something else.
+        let is_whole = task.is_some() || stands_alone(rest);
+        match (is_label || validates) && is_whole {
+            true => structured.extend(found),
+            false if is_whole || value.is_none() => prose.extend(found),
+            false => {}
+        }
+        (rest.len() < word.len()).then_some(rest)
+    });
+    page.add(text, task, Place::Structured, structured);
+    page.add(text, task, Place::Prose, prose);
+}
+
+/// The list that is a field's value, passing over the remarks and words among its members.
+fn field<'a>(text: &Text, value: &'a str) -> (Vec<Citation>, &'a str) {
+    let (mut found, mut rest, mut next) = (Vec::new(), value, Some(value));
+    let mut is_in_list = true;
+    while let Some(part) = next {
+        // After words, a whole number could be anything.
+        let first = member(part).filter(|own| {
+            own.id.kind() == IdKind::Criterion || is_in_list && stands_alone(own.rest)
+        });
+        let mut after = part;
+        if let Some(first) = first {
+            let (list, tail) = GRAMMAR.list(text, first);
+            found.extend(list);
+            (rest, after) = (tail, tail);
+        }
+        is_in_list = after.len() < part.len() && after.trim_start().starts_with('(');
+        next = after_comma(after);
+    }
+    (found, rest)
+}
+
+/// What follows the next comma of this line that is outside parentheses.
+fn after_comma(text: &str) -> Option<&str> {
+    /// A remark is short. Past this, the list has ended and a sentence goes on.
+    const LONGEST_REMARK: usize = 120;
+    let mut depth = 0usize;
+    for (at, c) in text.char_indices().take(LONGEST_REMARK) {
+        match c {
+            '(' => depth += 1,
+            ')' => depth = depth.checked_sub(1)?,
+            ',' | '、' if depth == 0 => return Some(text[at + c.len_utf8()..].trim_start()),
+            '\n' | ':' | '|' if depth == 0 => return None,
+            _ => {}
+        }
+    }
+    None
+}
+
+/// Whether a header or a row's label says that requirements follow.
+fn names_requirements(label: &str) -> bool {
+    const LONGEST_LABEL: usize = 40;
+    const BESIDE: &str =
+        "id|ids|no|coverage|covered|addressed|related|validates|対応|関連|番号|カバレッジ";
+    if label.len() > LONGEST_LABEL {
+        return false;
+    }
+    let label = fold(label);
+    let without = |text: &'_ str, word| {
+        text.trim_start_matches(word).trim_end_matches(word).trim().to_owned()
+    };
+    after_requirement(&BESIDE.split('|').fold(label, |text, word| without(&text, word)))
+        .is_some_and(str::is_empty)
+}
+
+fn in_table(table: &Table, task: Option<usize>, page: &mut Page) {
+    let header = table.header.iter().flat_map(|row| &row.cells);
+    let columns: Vec<_> = header.map(|cell| names_requirements(cell.value())).collect();
+    for row in &table.rows {
+        let is_labelled = row.cells.len() == 2 && names_requirements(row.value(0));
+        for (column, cell) in row.cells.iter().enumerate() {
+            let place = match (column, columns.get(column)) {
+                (1, _) if is_labelled => Some(Place::Structured),
+                (0, Some(true)) => Some(Place::Structured),
+                // Beside the name of a tool, a "requirement" may be its version.
+                (_, Some(true)) => Some(Place::Prose),
+                _ => None,
+            };
+            match place.map(|place| (place, field(&cell.text, cell.value()).0)) {
+                Some((place, found)) if !found.is_empty() => {
+                    page.add(&cell.text, task, place, found)
+                }
+                _ => in_text(&cell.text, task, page),
+            }
+        }
+    }
+}

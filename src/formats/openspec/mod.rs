@@ -1,0 +1,10 @@
+//! OpenSpec: main specs, and the deltas by which active changes will alter them. A requirement is
+//! known by its capability and its name.
+
+mod format;
+mod place;
+mod read;
+mod rules;
+mod tree;
+
+pub use format::OpenSpec;

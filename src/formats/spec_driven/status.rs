@@ -1,0 +1,152 @@
+//! The status words and the table that these formats share. A ticked box is a claim, so no row is
+//! ever satisfied.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::tasks::{Progress, Task};
+use crate::model::document::Document;
+use crate::model::id::Id;
+use crate::model::status::{Grid, Standing, StatusTable};
+use crate::text::prose::join;
+use crate::text::source::Location;
+use crate::text::vocabulary::vocabulary;
+
+/// How much of a row's text is shown where room is short.
+const TEXT_WIDTH: usize = 48;
+
+vocabulary! {
+    State {
+        Claimed = "CLAIMED",
+        InProgress = "IN PROGRESS",
+        Pending = "PENDING",
+        NotPlanned = "NOT PLANNED",
+        NotTraced = "NOT TRACED",
+    }
+}
+
+impl State {
+    pub fn of(tasks: &[&Task]) -> Self {
+        let is_done = |task: &&Task| task.progress == Progress::Done;
+        match () {
+            _ if tasks.is_empty() => Self::NotPlanned,
+            _ if tasks.iter().all(|task| task.progress == Progress::Open) => Self::Pending,
+            _ if tasks.iter().any(is_done)
+                && tasks.iter().all(|task| task.is_optional || is_done(task)) =>
+            {
+                Self::Claimed
+            }
+            _ => Self::InProgress,
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Row {
+    pub id: Id,
+    pub text: String,
+    pub status: State,
+    /// The status that the document gives itself.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub declared: Option<String>,
+    pub criteria: usize,
+    pub criteria_cited: usize,
+    pub tasks: usize,
+    pub tasks_ticked: usize,
+    pub notes: Vec<String>,
+    #[serde(skip)]
+    pub at: Option<Location>,
+}
+
+impl Row {
+    pub fn new(id: &Id, text: &str, status: State, tasks: &[&Task]) -> Self {
+        Self {
+            id: id.clone(),
+            text: text.into(),
+            status,
+            declared: None,
+            criteria: 0,
+            criteria_cited: 0,
+            tasks: tasks.len(),
+            tasks_ticked: tasks.iter().filter(|task| task.progress == Progress::Done).count(),
+            notes: Vec::new(),
+            at: None,
+        }
+    }
+
+    /// Adds a note, unless it has nothing to list.
+    pub fn note(&mut self, label: &str, listed: String) {
+        self.notes.extend((!listed.is_empty()).then(|| format!("{label}: {listed}")));
+    }
+}
+
+#[derive(Serialize)]
+pub struct Table {
+    pub name: String,
+    pub path: String,
+    pub rows: Vec<Row>,
+    pub summary: BTreeMap<State, usize>,
+    pub notes: Vec<String>,
+}
+
+impl Table {
+    pub fn new(name: &str, path: &str, rows: Vec<Row>) -> Self {
+        let mut summary = BTreeMap::new();
+        rows.iter().for_each(|row| *summary.entry(row.status).or_default() += 1);
+        Self { name: name.into(), path: path.into(), rows, summary, notes: Vec::new() }
+    }
+
+    /// `columns` head its IDs and their texts. `documents` are those that it was drawn from.
+    pub fn shown(
+        self,
+        topic: &'static str,
+        columns: [&'static str; 2],
+        documents: &[&Document],
+    ) -> StatusTable {
+        let counts = self.summary.iter().map(|(state, count)| format!("{count} {state}"));
+        let summary = if self.rows.is_empty() {
+            "Nothing is defined yet.".into()
+        } else {
+            join(counts, ", ")
+        };
+        let standing = |row: &Row| Standing {
+            id: row.id.clone(),
+            description: row.text.clone(),
+            state: row.status.to_string(),
+            is_satisfied: false,
+        };
+        let table = StatusTable {
+            standings: self.rows.iter().map(standing).collect(),
+            is_incomplete: documents.iter().any(|document| !document.is_readable()),
+            is_called: |table, name| table.name.eq_ignore_ascii_case(name),
+            ..StatusTable::new(topic, &self.name, summary)
+        };
+        table.from([&self.path]).noting(self.notes.clone()).with(self.grid(columns)).holding(self)
+    }
+
+    fn grid(&self, [id, text]: [&'static str; 2]) -> Grid {
+        let share =
+            |part, whole| if whole == 0 { String::new() } else { format!("{part}/{whole}") };
+        let cells = |row: &Row| {
+            [
+                row.id.to_string(),
+                row.text.clone(),
+                row.status.to_string(),
+                row.declared.clone().unwrap_or_default(),
+                share(row.criteria_cited, row.criteria),
+                share(row.tasks_ticked, row.tasks),
+                row.notes.join("; "),
+            ]
+        };
+        let names = [id, text, "Status", "Declared", "Criteria cited", "Tasks ticked", "Notes"];
+        let mut grid = Grid::new(names, self.rows.iter().map(cells)).narrow(text, TEXT_WIDTH);
+        for column in (0..names.len()).rev() {
+            if grid.rows.iter().all(|row| row[column].text.is_empty()) {
+                grid.columns.remove(column);
+                grid.rows.iter_mut().for_each(|row| drop(row.remove(column)));
+            }
+        }
+        grid.located(self.rows.iter().map(|row| row.at.clone()))
+    }
+}

@@ -1,0 +1,9 @@
+//! spec-kit: a feature's folder, with `spec.md`, `plan.md`, `tasks.md` and others.
+
+mod feature;
+mod format;
+mod ids;
+mod read;
+mod rules;
+
+pub use format::SpecKit;

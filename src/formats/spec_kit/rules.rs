@@ -1,0 +1,87 @@
+//! Questions that a spec leaves open.
+
+use crate::formats::spec_driven::is_named;
+use crate::model::document::Document;
+use crate::model::finding::Finding;
+use crate::model::id::{Definition, Id};
+use crate::model::rule::{Rule, Severity};
+use crate::text::markdown::{Block, Mark, Text, is_placeholder};
+use crate::text::prose::quote;
+use crate::text::source::Span;
+
+pub static NEEDS_CLARIFICATION: Rule = Rule {
+    name: "needs-clarification",
+    severity: Severity::Nit,
+    summary: "A spec-kit `spec.md` has an open `[NEEDS CLARIFICATION: …]`",
+    details: "Whatever is planned from the spec rests on a guess until it is answered. A marker that \
+              asks nothing, is struck out, or stands in code or in the template's guidance passes.",
+    example: [
+        "- **FR-002**: Loans MUST end after [NEEDS CLARIFICATION: how many days?]",
+        "- **FR-002**: Loans MUST end after 14 days",
+    ],
+    reads: Some(|document| {
+        *document.kind == super::format::DEFINING && is_named(document.path(), "spec.md")
+    }),
+    ..Rule::PLAIN
+};
+
+const OPENING: &str = "[NEEDS CLARIFICATION";
+
+struct Marker {
+    span: Span,
+    question: String,
+    /// The definition that it stands in.
+    owner: Option<Id>,
+}
+
+pub struct Markers(Vec<Marker>);
+
+impl Markers {
+    pub fn read(blocks: &[Block], definitions: &[Definition]) -> Self {
+        let mut definitions: Vec<_> = definitions.iter().collect();
+        definitions.sort_by_key(|own| own.span);
+        let mut found = Vec::new();
+        for block in blocks {
+            for (span, question) in block.texts().flat_map(questions) {
+                let before = &definitions[..definitions.partition_point(|own| own.span < span)];
+                let owner = before.last().filter(|own| block.span.contains(own.span.start));
+                found.push(Marker {
+                    span,
+                    question: question.into(),
+                    owner: owner.map(|own| own.id.clone()),
+                });
+            }
+        }
+        Self(found)
+    }
+}
+
+fn questions(text: &Text) -> impl Iterator<Item = (Span, &str)> {
+    let quoted = text.marked().filter(|(_, mark)| matches!(mark, Mark::Struck | Mark::Code));
+    let mut quoted = quoted.map(|(part, _)| Span::of(part, text)).peekable();
+    text.split(OPENING).skip(1).filter_map(move |after| {
+        let inside = after.split(']').next()?;
+        let end = Span::of(inside, text).end;
+        let start = end - inside.len() - OPENING.len();
+        while quoted.next_if(|span| span.end <= start).is_some() {}
+        let question = inside.trim_start_matches([':', '-', '—', '–', ' ']).trim();
+        let is_asked = !is_placeholder(question) && question != "specific question";
+        let is_quoted = quoted.peek().is_some_and(|span| span.contains(start));
+        (is_asked && !is_quoted).then(|| (text.span_of(&text[start..end]), question))
+    })
+}
+
+pub fn check(spec: &Document, out: &mut Vec<Finding>) {
+    for Marker { span, question, owner } in spec.model::<Markers>().iter().flat_map(|all| &all.0) {
+        out.push(
+            NEEDS_CLARIFICATION
+                .at(
+                    spec.source.at(*span),
+                    format!("this question is still open: {}", quote(question)),
+                )
+                .ids(owner)
+                .subject(question)
+                .help("write the answer in place of the marker"),
+        );
+    }
+}
