@@ -2,18 +2,12 @@
 
 use std::path::PathBuf;
 
+use super::Exit;
+use super::findings::{self, Format};
 use super::input::{Input, locate};
-use super::{Exit, output};
 use crate::engine::check::{self, Request, Target};
-use crate::engine::fix::Plan;
-use crate::error::{Error, Result};
-use crate::formats::shared::files::{NOTHING_PARSED, UNREADABLE_FILE};
+use crate::error::Result;
 use crate::git::Workspace;
-use crate::model::finding::Verdict;
-use crate::report;
-use crate::report::sheet::Sheet;
-use crate::stability::rules::HISTORY_INCOMPLETE;
-use crate::text::prose::{count, list};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,32 +25,12 @@ pub struct Args {
     /// Fail on nits too
     #[arg(long)]
     strict: bool,
-    /// Apply the safe fixes to the work tree, then check again
-    #[arg(long, conflicts_with = "diff")]
-    fix: bool,
-    /// Show the safe fixes as a diff, and change nothing
-    #[arg(long)]
-    diff: bool,
+    #[command(flatten)]
+    findings: findings::Args,
     /// Print nothing when the verdict is APPROVED
     #[arg(long, short)]
     quiet: bool,
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
 }
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-enum Format {
-    #[default]
-    Text,
-    Concise,
-    Json,
-    Markdown,
-    Sarif,
-    Github,
-    Gitlab,
-}
-
-const MOST_PASSES: usize = 5;
 
 /// What `pre-commit run --from-ref A --to-ref B` asks for. Nothing is staged then.
 fn framework_range() -> Option<(String, String)> {
@@ -66,12 +40,7 @@ fn framework_range() -> Option<(String, String)> {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    if (args.fix || args.diff) && !matches!(args.input.target(), Target::WorkTree) {
-        let refusal = "fixes are for the work tree: written from the index or a commit, they would overwrite unstaged edits";
-        return Err(
-            Error::new(refusal).help("drop --staged or --rev, and stage the result yourself")
-        );
-    }
+    args.findings.refuse_unless_on_disk(&args.input.target())?;
     let workspace = Workspace::discover()?;
     let loader = args.input.loader(&workspace)?;
     let (target, base) = match (args.input.target(), &args.base, framework_range()) {
@@ -84,61 +53,7 @@ pub fn run(args: &Args) -> Result<Exit> {
         all: args.all,
         strict: args.strict,
         paths: args.paths.iter().map(|path| locate(&workspace, path)).collect::<Result<_>>()?,
-        thorough: args.format == Format::Markdown,
+        thorough: args.findings.format == Format::Markdown,
     };
-    let mut run = check::run(&loader, &request)?;
-    if args.diff {
-        let plan = Plan::for_findings(run.report.counted().map(|judged| &judged.finding));
-        output::result(&report::diff::unified(&plan))?;
-        output::aside(&format!("--fix would mend {}", count(plan.mended, "finding")));
-        return Ok(Exit::when(run.report.verdict() == Verdict::Approved));
-    }
-    // A fix that overlaps another waits for the next pass.
-    for _ in (0..MOST_PASSES).filter(|_| args.fix) {
-        let plan = Plan::for_findings(run.report.counted().map(|judged| &judged.finding));
-        if plan.mended == 0 {
-            break;
-        }
-        plan.write(&workspace.root)?;
-        output::aside(&format!(
-            "Fixed {} in {}",
-            count(plan.mended, "finding"),
-            list(plan.paths(), 5)
-        ));
-        run = check::run(&loader, &request)?;
-    }
-    let report = &run.report;
-    let approved = report.verdict() == Verdict::Approved;
-    if approved && args.quiet {
-        // Silence would say that everything was checked.
-        let unchecked = report
-            .counted()
-            .filter(|judged| match judged.finding.rule {
-                rule if *rule == NOTHING_PARSED => judged.new,
-                rule => *rule == HISTORY_INCOMPLETE || *rule == UNREADABLE_FILE && judged.new,
-            })
-            .map(|judged| &judged.finding);
-        unchecked.for_each(|finding| {
-            let help = finding.help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
-            output::aside(&format!("reqgate: {}: {}{help}", finding.at.path(), finding.message))
-        });
-    } else {
-        output::result(&match args.format {
-            Format::Text => report::text::full(report, output::wants_colour()),
-            Format::Concise => report::text::concise(report),
-            Format::Sarif => report::sarif::log(report),
-            Format::Github => {
-                return output::raw(&report::annotations::commands(report))
-                    .map(|()| Exit::when(approved));
-            }
-            Format::Gitlab => report::gitlab::code_quality(report),
-            Format::Json => report::json::check(&run),
-            Format::Markdown => {
-                report::markdown::report(report, &Sheet::all(&run.status(&loader)?))
-            }
-        })?;
-    }
-    // The process ends here, and freeing every parsed document first would only take time.
-    std::mem::forget((run, loader));
-    Ok(Exit::when(approved))
+    args.findings.report(loader, args.quiet, |loader| check::run(loader, &request))
 }

@@ -9,7 +9,7 @@ use crate::engine::load::Loader;
 use crate::error::{Error, Result};
 use crate::formats::kairos::Place;
 use crate::git::Journal;
-use crate::model::id::{Id, STANDARD};
+use crate::model::id::{Id, IdKind, Numbering};
 use crate::model::project::Project;
 use crate::model::revisions::Moves;
 use crate::model::scope::Scope;
@@ -24,9 +24,21 @@ pub struct Opened {
     subject: Subject,
 }
 
-pub fn parse_id(text: &str) -> Result<Id> {
-    STANDARD.parse_any_case(text).ok_or_else(|| {
-        Error::new(format!("{text} is not an ID")).help("write one such as AC-3, REQ-002 or C4")
+/// An ID from the command line, as the scope's documents would have it.
+pub fn parse_id(scope: &Scope, text: &str) -> Result<Id> {
+    let own = scope.documents.iter().flat_map(|document| &document.ids).map(|own| &own.id);
+    let parsed = scope.documents.first().and_then(|first| first.kind.scheme.parse_any_case(text));
+    // Its kind may depend on where it is defined.
+    let is_meant = |id: &&Id| {
+        parsed.as_ref().map_or(id.as_str().eq_ignore_ascii_case(text), |parsed| parsed == *id)
+    };
+    let written_so = || own.clone().filter(|id| id.as_str().eq_ignore_ascii_case(text));
+    let sole = written_so().next().filter(|first| written_so().all(|other| other == *first));
+    let named =
+        || (scope.numbering() == Numbering::Named).then(|| Id::new(text, IdKind::Requirement));
+    own.clone().find(is_meant).or(sole).cloned().or(parsed).or_else(named).ok_or_else(|| {
+        let example = own.clone().next().map_or("AC-3, REQ-002 or C4".into(), Id::to_string);
+        Error::new(format!("{text} is not an ID")).help(format_args!("write one such as {example}"))
     })
 }
 

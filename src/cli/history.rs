@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 use crate::git::{Workspace, short};
 use crate::model::graph::citations;
 use crate::report::escape::terminal;
+use crate::stability::shift::names;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -18,11 +19,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let id = parse_id(&args.id)?;
     let workspace = Workspace::discover()?;
     let loader = Loader::new(&workspace, None);
     let opened = Opened::new(&loader, &args.file)?;
     let scope = opened.scope()?;
+    let id = parse_id(&scope, &args.id)?;
     let events = opened.id_log(&loader, &scope, false)?.events(&scope, &id);
     if events.is_empty() {
         let error = Error::new(format!("{} has no history of {id}", scope.path));
@@ -54,7 +55,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     }
     let cited: Vec<_> = citations(&opened.project, &scope)
         .into_iter()
-        .filter(|cited| cited.citation.covers(&id))
+        .filter(|cited| names(&cited.citation, &id))
         .collect();
     lines.push(if cited.is_empty() { "Nothing cites it." } else { "Cited by" }.into());
     lines.extend(

@@ -2,12 +2,14 @@
 
 mod accept;
 mod agent_hook;
+mod audit;
 mod check;
 mod ci;
 mod comment;
 mod explain;
 mod file;
 mod files;
+mod findings;
 mod history;
 mod ignored;
 mod input;
@@ -46,6 +48,8 @@ enum Command {
     Check(check::Args),
     /// Show which requirements are proven
     Status(status::Args),
+    /// Find the citations that past commits left behind
+    Audit(audit::Args),
     /// List the files that are read, and those that are skipped
     Files(files::Args),
     /// Print an ID that the file has never used, on any branch
@@ -106,6 +110,7 @@ fn dispatch(cli: &Cli) -> Result<u8> {
     let exit = match &cli.command {
         Command::Check(args) => check::run(args),
         Command::Status(args) => status::run(args),
+        Command::Audit(args) => audit::run(args),
         Command::Files(args) => files::run(args),
         Command::NextId(args) => next_id::run(args),
         Command::History(args) => history::run(args),

@@ -1,5 +1,6 @@
 //! `reqgate next-id`
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::file::Opened;
@@ -7,16 +8,17 @@ use super::{Exit, output};
 use crate::engine::load::Loader;
 use crate::error::{Error, Result};
 use crate::git::Workspace;
-use crate::model::id::{FreeIds, Id, IdKind, STANDARD};
+use crate::model::id::{FreeIds, Id, IdKind, Numbering, STANDARD};
+use crate::model::scope::Scope;
 use crate::text::markdown::Text;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The document, or any file of a KAIROS feature
     file: PathBuf,
-    /// The series: AC, REQ, AC-003, UC, C, D, Q, TRD
-    #[arg(default_value = "AC")]
-    prefix: String,
+    /// The series: AC, REQ, FR, AC-003, C, or a Kiro requirement's number; by default AC, or else the
+    /// document's commonest
+    prefix: Option<String>,
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
@@ -24,10 +26,20 @@ pub fn run(args: &Args) -> Result<Exit> {
     let loader = Loader::new(&workspace, None);
     let opened = Opened::new(&loader, &args.file)?;
     let scope = opened.scope()?;
-    let mut used = opened.id_log(&loader, &scope, true)?.ids(&scope, &opened.path);
+    let mut used = match scope.numbering() {
+        Numbering::Written => opened.id_log(&loader, &scope, true)?.ids(&scope, &opened.path),
+        // A place in a list follows the last one, whatever stood there once.
+        Numbering::Positional => scope.ids().cloned().collect(),
+        Numbering::Named => {
+            let error = Error::new(format!("the IDs of {} are names, so none is next", scope.path));
+            return Err(error.help("choose a name that the capability does not have"));
+        }
+    };
 
-    let prefix = args.prefix.trim_end_matches(['-', '.']);
-    let padded_as = |id: &Id| match (STANDARD.parse_any_case(prefix), STANDARD.parse(id.series())) {
+    let prefix = args.prefix.clone().unwrap_or_else(|| usual_series(&scope, &opened.path));
+    let prefix = prefix.trim_end_matches(['-', '.']);
+    let scheme = scope.documents.first().map_or(&STANDARD, |document| document.kind.scheme);
+    let padded_as = |id: &Id| match (scheme.parse_any_case(prefix), scheme.parse(id.series())) {
         (Some(asked), Some(series)) => series.respells(&asked) && asked.respells(&series),
         _ => false,
     };
@@ -59,10 +71,10 @@ pub fn run(args: &Args) -> Result<Exit> {
             };
             let first = [first, "1"]
                 .iter()
-                .find_map(|number| STANDARD.parse_any_case(&format!("{prefix}{number}")));
+                .find_map(|number| scheme.parse_any_case(&format!("{prefix}{number}")));
             let is_requirement = |id: Id| id.kind() == IdKind::Requirement;
             first
-                .filter(|_| !STANDARD.parse_any_case(prefix).is_some_and(is_requirement))
+                .filter(|_| !scheme.parse_any_case(prefix).is_some_and(is_requirement))
                 .ok_or_else(|| {
                     Error::new(format!("{prefix} is not a series of IDs"))
                         .help("use AC, REQ, AC-003, UC, C, D, Q or TRD")
@@ -70,4 +82,27 @@ pub fn run(args: &Args) -> Result<Exit> {
         }
     };
     output::result(&format!("{next}\n")).map(|()| Exit::Approved)
+}
+
+/// `AC`, unless the document has IDs and is of a kind that has other families for them.
+fn usual_series(scope: &Scope, file: &str) -> String {
+    let is_standard =
+        |id: &Id| STANDARD.parse(id.as_str()).is_some_and(|id| id.kind() != IdKind::Row);
+    let own = scope.documents.iter().filter(|document| **document.path() == *file);
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    for id in own.flat_map(|document| &document.ids).map(|own| &own.id) {
+        if is_standard(id) {
+            return "AC".into();
+        }
+        // The series of a Kiro requirement is empty, and that of its criteria is its number.
+        let weight = if id.series().is_empty() { usize::MAX } else { 1 };
+        let count = counts.entry(id.series()).or_default();
+        *count = count.saturating_add(weight);
+    }
+    counts
+        .into_iter()
+        .rev()
+        .max_by_key(|(_, count)| *count)
+        .map_or("AC", |(series, _)| series)
+        .into()
 }

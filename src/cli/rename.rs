@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::file::{Opened, parse_id};
 use super::{Exit, output};
-use crate::engine::fix::rename::Rename;
+use crate::engine::fix::rename::{Extent, Rename};
 use crate::engine::load::Loader;
 use crate::error::{Error, Result};
 use crate::formats::kairos::Place;
@@ -13,7 +13,8 @@ use crate::formats::trace;
 use crate::git::Workspace;
 use crate::model::document::Document;
 use crate::model::graph::citations;
-use crate::model::id::{FreeIds, IdKind};
+use crate::model::id::{FreeIds, IdKind, Numbering};
+use crate::model::scope::Scope;
 use crate::report::escape::terminal;
 use crate::text::path;
 use crate::text::prose::list;
@@ -36,11 +37,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let (old, new) = (parse_id(&args.old)?, parse_id(&args.new)?);
     let workspace = Workspace::discover()?;
     let loader = Loader::new(&workspace, None);
     let opened = Opened::new(&loader, &args.file)?;
     let scope = opened.scope()?;
+    refuse_unwritten(&scope)?;
+    let (old, new) = (parse_id(&scope, &args.old)?, parse_id(&scope, &args.new)?);
     let named = |document: &&&Document| path::is_within(document.path(), &opened.path);
     let within =
         scope.documents.iter().filter(|document| old.kind() != IdKind::Row || named(document));
@@ -77,12 +79,12 @@ pub fn run(args: &Args) -> Result<Exit> {
 
     let rename = Rename { old: &old, new: &new, definition, known: &known };
     // With two definitions, nobody can tell which a citation meant.
-    let alone = args.definition_only || is_twice;
-    let plan = match () {
-        _ if alone => rename.definition_only(),
-        _ if args.this_file => rename.in_its_file(&scope),
-        _ => rename.everywhere(&opened.project, &scope),
+    let extent = match () {
+        _ if args.definition_only || is_twice => Extent::Definition,
+        _ if args.this_file => Extent::ItsFile,
+        _ => Extent::Everywhere,
     };
+    let (plan, mut left) = rename.plan(&opened.project, &scope, extent);
     plan.write(&workspace.root)?;
 
     let mut lines = vec![format!("Renamed {old} to {new} in {}.", list(plan.paths(), 10))];
@@ -91,11 +93,11 @@ pub fn run(args: &Args) -> Result<Exit> {
             "{new} has been used before, so this passes only if it gives that ID its old text back."
         ));
     }
-    let cited =
-        citations(&opened.project, &scope).into_iter().filter(|cited| cited.citation.covers(&old));
-    let left = cited
-        .filter(|cited| !(args.definition_only || args.this_file) && (alone || !cited.is_editable));
-    let mut left: Vec<_> = left
+    if is_twice && !args.definition_only && !args.this_file {
+        left = citations(&opened.project, &scope);
+        left.retain(|cited| cited.citation.covers(&old));
+    }
+    let mut left: Vec<_> = (left.iter())
         .map(|cited| format!("  {}:{}: {}", cited.at.path(), cited.at.line(), cited.by))
         .collect();
     for traced in
@@ -114,4 +116,19 @@ pub fn run(args: &Args) -> Result<Exit> {
     }
     output::result(&lines.iter().map(|line| format!("{}\n", terminal(line))).collect::<String>())
         .map(|()| Exit::Approved)
+}
+
+fn refuse_unwritten(scope: &Scope) -> Result<()> {
+    let (cause, help) = match scope.numbering() {
+        Numbering::Written => return Ok(()),
+        Numbering::Positional => (
+            "are places in its lists",
+            "move the item, and `reqgate check --fix` takes its citations along",
+        ),
+        Numbering::Named => {
+            ("are names", "rename a requirement with a change that has a RENAMED section")
+        }
+    };
+    Err(Error::new(format!("the IDs of {} {cause}, which `rename` cannot change", scope.path))
+        .help(help))
 }

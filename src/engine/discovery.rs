@@ -24,13 +24,11 @@ pub fn claim_of(path: &str, config: &Config) -> Option<Claim> {
         || (readable && config.includes(path)).then(|| formats::unnamed(Reason::Included));
     // `include` makes a document of what would only be looked into.
     let found = formats::claim(path);
-    found
-        .filter(|claim| {
-            !matches!(claim.reason, Reason::Mentioned | Reason::Unnamed | Reason::Possible)
-        })
-        .or_else(included)
-        .or(found)
-        .filter(|_| !config.excludes(path))
+    let is_firm = |claim: &Claim| match claim.reason {
+        Reason::Mentioned | Reason::Unnamed | Reason::Possible => false,
+        reason => reason != Reason::Likely || !path::is_markdown(path),
+    };
+    found.filter(is_firm).or_else(included).or(found).filter(|_| !config.excludes(path))
 }
 
 /// Why a file that has no claim on it would have had one.

@@ -4,23 +4,34 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use gix::ObjectId;
+use rustc_hash::FxHashSet;
 
 use crate::engine::config::Config;
 use crate::engine::discovery::{claim_of, journalled_name};
 use crate::engine::load::Loader;
+use crate::engine::snapshot::Snapshot;
 use crate::error::Result;
 use crate::formats::{self, FORMATS};
-use crate::git::{File, Git, Journal, Reach, Revision};
+use crate::git::{File, Git, Journal, Origin, Reach, ReadError, Revision};
 use crate::model::claim::{Claim, Reason};
 use crate::model::document::Document;
 use crate::model::format::Format;
-use crate::model::history::{Gap, History, Version, Versions};
+use crate::model::history::{Gap, History, Parent, Version, Versions};
 use crate::stability::moves::{self, Candidate};
-use crate::text::path::RepoPath;
+use crate::text::limits;
+use crate::text::path::{self, RepoPath};
+use crate::text::source::{self, Source};
 
 /// Where a repository's default branch may be, likeliest first.
-const DEFAULT_BRANCHES: [&str; 3] =
-    ["refs/heads/main", "refs/heads/master", "refs/remotes/origin/HEAD"];
+const DEFAULT_BRANCHES: [&str; 5] = [
+    "refs/heads/main",
+    "refs/heads/master",
+    "refs/remotes/origin/HEAD",
+    "refs/remotes/origin/main",
+    "refs/remotes/origin/master",
+];
+/// So many files of one name are tried for the earlier self of one that has moved.
+const NAMESAKES: usize = 8;
 
 pub struct GitHistory<'a> {
     pub loader: &'a Loader<'a>,
@@ -68,9 +79,40 @@ impl History for GitHistory<'_> {
         self.git().map_or(Ok(Vec::new()), Git::branch_tips)
     }
 
-    fn default_branch(&self) -> Result<Option<ObjectId>> {
-        let Some(git) = self.git() else { return Ok(None) };
-        DEFAULT_BRANCHES.iter().find_map(|name| git.try_resolve(name).transpose()).transpose()
+    fn default_branches(&self) -> Result<Vec<ObjectId>> {
+        let Some(git) = self.git() else { return Ok(Vec::new()) };
+        DEFAULT_BRANCHES.iter().filter_map(|name| git.try_resolve(name).transpose()).collect()
+    }
+
+    fn file(&self, commit: ObjectId, path: &str, later: &Source) -> Result<Option<Arc<Source>>> {
+        let (workspace, Some(git)) = (self.loader.workspace, self.git()) else { return Ok(None) };
+        let origin = Origin::Tree(git.commit(commit)?.tree);
+        let read = |path: RepoPath, file: File| match file.read(Some(git), limits::DOCUMENT_BYTES) {
+            Ok(bytes) => Ok(source::decode(bytes)
+                .ok()
+                .map(|(text, encoding)| Source::new(path, text, encoding))),
+            Err(ReadError::File(_)) => Ok(None),
+            Err(ReadError::Repository(error)) => Err(error),
+        };
+        if let Some(file) = origin.find(workspace, path)? {
+            return read(path.into(), file);
+        }
+        let has_left = |other: &str| {
+            path::file_name(other) == path::file_name(path) && !workspace.root.join(other).exists()
+        };
+        let lines: FxHashSet<_> = later.text.lines().collect();
+        for (path, file) in
+            Snapshot::matching(workspace, origin, &has_left)?.into_iter().take(NAMESAKES)
+        {
+            let is_alike = |old: &Arc<Source>| {
+                let written = old.text.lines().filter(|line| !line.trim().is_empty());
+                2 * written.clone().filter(|line| lines.contains(line)).count() > written.count()
+            };
+            if let Some(old) = read(path, file)?.filter(is_alike) {
+                return Ok(Some(old));
+            }
+        }
+        Ok(None)
     }
 
     fn is_shallow(&self) -> bool {
@@ -116,6 +158,12 @@ impl<'a> GitHistory<'a> {
             versions.push(Version {
                 commit: revision.commit,
                 in_journal: journal.is_some(),
+                state: revision.state(),
+                parents: revision
+                    .parents
+                    .iter()
+                    .map(|&(commit, state)| Parent { commit, state })
+                    .collect(),
                 documents,
             });
         }

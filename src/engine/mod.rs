@@ -1,5 +1,6 @@
 //! Finding, loading and judging documents, and writing fixes.
 
+pub mod audit;
 pub mod baseline;
 pub mod check;
 pub mod code;

@@ -17,7 +17,21 @@ use crate::text::path::{self, RepoPath};
 pub struct Revision {
     pub commit: ObjectId,
     pub path: Rc<str>,
+    /// The parents of that commit which have it too, each with its state there.
+    pub parents: Vec<(ObjectId, ObjectId)>,
     entry: TreeEntry,
+}
+
+impl Revision {
+    /// Equal for revisions with equal content.
+    pub fn state(&self) -> ObjectId {
+        state(self.entry)
+    }
+}
+
+fn state(entry: TreeEntry) -> ObjectId {
+    let (TreeEntry::File(id) | TreeEntry::Link(id) | TreeEntry::Folder(id)) = entry;
+    id
 }
 
 #[derive(Debug, Default)]
@@ -93,11 +107,15 @@ impl Git {
         }
         while let Some(step) = queue.pop() {
             let Step { commit, path, .. } = &step;
-            let revision =
-                step.entry().map(|entry| Revision { commit: commit.id, path: path.clone(), entry });
+            let revision = step.entry().map(|entry| Revision {
+                commit: commit.id,
+                path: path.clone(),
+                parents: Vec::new(),
+                entry,
+            });
             let at_end = reach.commit == Some(commit.id)
                 || reach.time.is_some_and(|time| commit.committed <= time);
-            let mut inherited = false;
+            let (mut inherited, mut parents) = (false, Vec::new());
             for &parent in commit.parents.iter().filter(|_| !at_end) {
                 let Some(parent) = self.try_commit(parent)? else {
                     path_history.cut_short = true;
@@ -112,12 +130,15 @@ impl Git {
                         earlier = self.step(earlier.commit, old_path.into(), None)?;
                     }
                 }
+                parents.extend(earlier.entry().map(|entry| (earlier.commit.id, state(entry))));
                 inherited |= earlier.entry() == step.entry() && earlier.path == step.path;
                 if earlier.entry().is_some() || (reach.past_absence && earlier.searching) {
                     queue.push(earlier);
                 }
             }
-            path_history.revisions.extend(revision.filter(|_| !inherited));
+            path_history
+                .revisions
+                .extend(revision.filter(|_| !inherited).map(|own| Revision { parents, ..own }));
         }
         Ok(path_history)
     }

@@ -15,7 +15,6 @@ pub struct Kind {
     pub ids: Ids,
     pub scheme: &'static IdScheme,
     /// Unless the configuration says otherwise.
-    #[allow(dead_code)]
     pub renumbering: Renumbering,
     /// Reads a file that may be too large to hold, in place of `Format::read`.
     pub stream: Option<fn(&RepoPath, &mut dyn BufRead) -> Document>,

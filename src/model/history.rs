@@ -9,6 +9,7 @@ use crate::git::{Reach, short};
 use crate::model::document::Document;
 use crate::model::revisions::Moves;
 use crate::model::scope::Scope;
+use crate::text::source::Source;
 
 /// Outside git, every answer is empty.
 pub trait History {
@@ -20,11 +21,15 @@ pub trait History {
     fn authored(&self, commit: ObjectId) -> Result<i64>;
     fn merge_base(&self, one: ObjectId, other: ObjectId) -> Option<ObjectId>;
     fn branch_tips(&self) -> Result<Vec<ObjectId>>;
-    fn default_branch(&self) -> Result<Option<ObjectId>>;
+    /// The tips of the default branch, here and on the remote.
+    fn default_branches(&self) -> Result<Vec<ObjectId>>;
+    /// The file at `path` in a commit, or else the one that has since been moved to become `later`.
+    fn file(&self, commit: ObjectId, path: &str, later: &Source) -> Result<Option<Arc<Source>>>;
     fn is_shallow(&self) -> bool;
 }
 
 /// The history that leads to a project.
+#[derive(Clone, Copy)]
 pub struct Timeline<'a> {
     pub history: &'a dyn History,
     pub tips: &'a [ObjectId],
@@ -35,6 +40,9 @@ pub struct Timeline<'a> {
 pub struct Version {
     pub commit: ObjectId,
     pub in_journal: bool,
+    /// Equal for versions with equal content.
+    pub state: ObjectId,
+    pub parents: Vec<Parent>,
     pub documents: Vec<Arc<Document>>,
 }
 
@@ -88,4 +96,11 @@ impl Gap {
             ),
         }
     }
+}
+
+/// A parent of a version's commit, with the state of the version that it has.
+#[derive(Clone, Copy)]
+pub struct Parent {
+    pub commit: ObjectId,
+    pub state: ObjectId,
 }

@@ -61,7 +61,6 @@ impl Moves {
 /// What the configuration says, as far as a rule needs to know.
 pub trait Settings {
     fn excludes(&self, path: &str) -> bool;
-    #[allow(dead_code)]
     fn renumbering(&self, scope: &Scope) -> Renumbering;
     /// Whether this finding would block: its rule does, and no waiver covers it.
     fn blocks(&self, finding: &Finding) -> bool;
@@ -80,7 +79,8 @@ pub struct Context<'a> {
 /// A scope as a base has it.
 pub struct BaseScope<'a> {
     pub scope: &'a Scope<'a>,
-    pub graph: &'a Graph<'a>,
+    /// The whole of that base, and where its files stood. `None` for a version from further back.
+    pub whole: Option<(&'a Graph<'a>, &'a Moves)>,
     pub commit: Option<ObjectId>,
     /// What a message calls it.
     pub name: String,
@@ -95,7 +95,12 @@ impl Context<'_> {
                 let scope = graph.scope(&base.moves.earlier(head.path))?;
                 let committed = base.commit.filter(|_| !base.journalled.contains(scope.path));
                 let name = committed.map_or("the journal".into(), short);
-                Some(BaseScope { scope, graph, commit: base.commit, name })
+                Some(BaseScope {
+                    scope,
+                    whole: Some((graph, &base.moves)),
+                    commit: base.commit,
+                    name,
+                })
             });
             (head, in_bases.collect())
         })

@@ -1,10 +1,12 @@
 //! The IDs that must keep their meaning together: those of one document, or of one folder.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashSet;
 
 use crate::model::document::Document;
 use crate::model::finding::Finding;
-use crate::model::id::{Definition, Id, IdKind};
+use crate::model::id::{Definition, Id, IdKind, Numbering};
 use crate::model::wording::Wording;
 use crate::text::source::Location;
 
@@ -133,6 +135,16 @@ impl<'a> Scope<'a> {
 
     pub fn ids(&self) -> impl Iterator<Item = &'a Id> + '_ {
         self.items.iter().map(|item| item.id())
+    }
+
+    /// How its IDs are made.
+    pub fn numbering(&self) -> Numbering {
+        self.documents.first().map_or(Numbering::Written, |document| document.kind.scheme.numbering)
+    }
+
+    /// The IDs that stand for a text.
+    pub fn live_ids(&self) -> BTreeSet<Id> {
+        self.live(self).iter().map(|item| item.id().clone()).collect()
     }
 
     pub fn is_same(&self, other: &Scope) -> bool {

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::pairing::Comparison;
 use super::rules;
 use super::scope_check::Stability;
-use super::similarity::{SAME, Weights};
+use super::similarity::{SAME, UNRELATED, Weights};
 use crate::error::Result;
 use crate::git::Reach;
 use crate::model::finding::Finding;
@@ -180,6 +180,32 @@ impl Stability<'_> {
         Ok(findings)
     }
 
+    /// Whether a merge that kept one side's text for an ID lost nothing by it. A branch that is stacked
+    /// on another has that one's IDs, which a squash merge makes look like its own.
+    fn is_one_item(&self, fork: &Fork, mine: Item, theirs: Item, holders: &[Item]) -> bool {
+        let has = |scope: &Scope, text: Item| {
+            scope.items.iter().any(|item| item.id() == text.id() && item.is_written_as(text))
+        };
+        let took_one =
+            holders.iter().any(|kept| kept.is_written_as(mine) || kept.is_written_as(theirs));
+        if !took_one || !fork.theirs.scopes().first().is_some_and(|(_, scope)| has(scope, theirs)) {
+            return false;
+        }
+        let [one, other] = [mine, theirs].map(|item| Weights::default().profile(item.wording()));
+        let is_cited =
+            || self.graph.citations(self.head.path).iter().any(|c| c.citation.covers(mine.id()));
+        let had_both = |tip: &ObjectId| {
+            let reach = Reach { commit: Some(fork.base), ..Reach::default() };
+            let past = self.history.committed(self.head.path, &[*tip], reach).unwrap_or_default();
+            [mine, theirs]
+                .iter()
+                .all(|text| past.scopes().iter().any(|(_, scope)| has(scope, *text)))
+        };
+        one.likeness(&other) >= UNRELATED
+            || !is_cited()
+            || self.history.branch_tips().is_ok_and(|tips| tips.iter().any(had_both))
+    }
+
     /// The collisions of our side, other than those `judged` already, that the subject still has.
     fn unsettled(
         &self,
@@ -215,11 +241,17 @@ impl Stability<'_> {
             // A merge has settled it when both texts are there, each under an ID of its own.
             let settled = in_merge
                 && !is_twice
-                && survives(found.theirs)
-                && (survives(mine) || target.is_some());
+                && (survives(found.theirs) && (survives(mine) || target.is_some())
+                    || self.is_one_item(fork, mine, found.theirs, &holders));
             if let Some(item) =
                 holders.into_iter().max_by_key(|item| item.is_written_as(mine)).filter(|_| !settled)
             {
+                // When the merge kept their text, it is ours that the reader has not seen.
+                let lost = fork.ours.scopes().first().map(|(version, _)| version.name());
+                let found = match lost.filter(|_| !is_twice && item.is_written_as(found.theirs)) {
+                    Some(commit) => Collision { theirs: mine, commit, ..found },
+                    None => found,
+                };
                 findings.push(rules::collision(
                     item,
                     &found,

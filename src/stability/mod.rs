@@ -1,15 +1,21 @@
 //! ID stability: whether each ID still means what it meant, judged from history alone.
 
+mod alignment;
+pub mod audit;
 mod changes;
 mod collision;
 pub mod faults;
+mod follow;
 pub mod id_log;
+pub mod left_behind;
 pub mod meaning;
 pub mod moves;
 pub mod pairing;
 mod response;
+pub mod rewrite;
 pub mod rules;
 mod scope_check;
+pub mod shift;
 pub mod similarity;
 #[cfg(test)]
 mod testing;
@@ -20,6 +26,7 @@ use crate::error::Result;
 use crate::git::Reach;
 use crate::model::finding::Finding;
 use crate::model::history::{History, Versions};
+use crate::model::id::Numbering;
 use crate::model::revisions::{Base, BaseScope, Context};
 use crate::model::scope::Scope;
 use crate::model::wording::Wording;
@@ -32,6 +39,9 @@ use similarity::{REWORDED, Weights};
 pub fn check(cx: &Context, history: &dyn History) -> Result<Vec<Finding>> {
     let mut found = Vec::new();
     for (scope, base_scopes) in cx.changed_scopes() {
+        if scope.numbering() == Numbering::Named {
+            continue;
+        }
         // A document that is overwritten, or deleted and written again, keeps its IDs while they are cited.
         let is_cited = |base: &&Base| {
             let mut cited = cx.graph.citations(scope.path).iter();
@@ -55,12 +65,18 @@ pub fn check(cx: &Context, history: &dyn History) -> Result<Vec<Finding>> {
         let resumed = last_life.scopes().into_iter().next();
         let resumed = resumed.as_ref().map(|(version, scope)| BaseScope {
             scope,
-            graph: &cx.graph,
+            whole: None,
             commit: Some(version.commit),
             name: version.name(),
         });
         let base_scopes: Vec<_> = base_scopes.into_iter().chain(resumed).collect();
-        let stability = Stability { history, lineage: cx.lineage, graph: &cx.graph, head: scope };
+        let stability = Stability {
+            history,
+            lineage: cx.lineage,
+            graph: &cx.graph,
+            head: scope,
+            policy: cx.settings.renumbering(scope),
+        };
         found.extend(stability.check(&base_scopes)?);
     }
     Ok(found)

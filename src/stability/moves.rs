@@ -106,32 +106,50 @@ pub fn between(base: &Project, head: &Project) -> Moves {
     if removed.is_empty() { Moves::default() } else { pair(&removed, &only_in(head, base)) }
 }
 
+/// Up to this many pairs are all measured. Past it, only those that share a key are.
+const MOST_PAIRS: usize = 10_000;
+/// How many of a document's rarest keys are looked up.
+const SAMPLE: usize = 8;
+/// A key that more documents share, such as the name `prd.md`, says too little to try them all.
+const MOST_RIVALS: usize = 16;
+
+impl Candidate {
+    /// Its names, and its pairs of words.
+    fn keys(&self) -> Vec<u64> {
+        let pairs = if self.definitions.is_empty() { &self.wording } else { &self.definitions };
+        let mut keys: Vec<_> = pairs.iter().copied().collect();
+        keys.sort_unstable();
+        let names = self.names.iter().map(String::as_str).chain([path::file_name(&self.path)]);
+        names.map(|name| FxBuildHasher.hash_one(name)).chain(keys).collect()
+    }
+}
+
 /// Pairs them one to one, surest first.
 pub fn pair(removed: &[Candidate], added: &[Candidate]) -> Moves {
-    /// When a whole tree moves, comparing every pair would take too long, and names settle it.
-    const MOST_PAIRS: usize = 10_000;
-    let mut by_name: FxHashMap<&str, Vec<&Candidate>> = FxHashMap::default();
-    let names = |c: &Candidate| -> Vec<String> {
-        c.names.iter().cloned().chain([path::file_name(&c.path).into()]).collect()
-    };
-    let removed_names: Vec<_> = removed.iter().map(names).collect();
-    for (old, names) in removed.iter().zip(&removed_names) {
-        names.iter().for_each(|name| by_name.entry(name).or_default().push(old));
+    let is_few = removed.len() * added.len() <= MOST_PAIRS;
+    let mut holders: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
+    for (index, old) in removed.iter().enumerate().filter(|_| !is_few) {
+        old.keys().into_iter().for_each(|key| holders.entry(key).or_default().push(index));
     }
     let mut pairs = Vec::new();
     for new in added {
-        let rivals: Vec<_> = match removed.len() * added.len() {
-            ..=MOST_PAIRS => removed.iter().collect(),
-            _ => names(new)
+        let mut rivals: Vec<_> = Vec::new();
+        if is_few {
+            rivals.extend(0..removed.len());
+        } else {
+            let mut lists: Vec<_> = new.keys().iter().filter_map(|key| holders.get(key)).collect();
+            lists.sort_by_key(|list| list.len());
+            rivals = lists
                 .iter()
-                .filter_map(|name| by_name.get(name.as_str()))
-                .flat_map(|found| found.iter().take(16))
+                .take(SAMPLE)
+                .flat_map(|list| list.iter().take(MOST_RIVALS))
                 .copied()
-                .collect(),
-        };
-        pairs.extend(
-            rivals.into_iter().filter_map(|old| Some((new.likeness(old)?, &new.path, &old.path))),
-        );
+                .collect();
+            rivals.sort_unstable();
+            rivals.dedup();
+        }
+        let measured = rivals.into_iter().map(|index| &removed[index]);
+        pairs.extend(measured.filter_map(|old| Some((new.likeness(old)?, &new.path, &old.path))));
     }
     pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
     let (mut moves, mut taken) = (BTreeMap::new(), FxHashSet::default());

@@ -1,14 +1,18 @@
 //! Checking one scope against its bases. This is where history is asked for, and only when needed.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::faults::{Breach, Fault, Judge, TextsById};
+use super::follow::{Compared, ids_of};
+use super::left_behind::{self, Earlier};
 use super::pairing::Comparison;
 use super::rules::{self, renumbered};
+use super::shift::Shift;
 use crate::error::Result;
 use crate::git::Reach;
+use crate::model::claim::Renumbering;
 use crate::model::finding::{Effect, Finding};
-use crate::model::graph::Graph;
+use crate::model::graph::{Cited, Graph};
 use crate::model::history::{Gap, History, Versions};
 use crate::model::id::{FreeIds, Id, IdKind};
 use crate::model::revisions::{BaseScope, Lineage};
@@ -20,6 +24,7 @@ pub struct Stability<'a> {
     pub lineage: &'a Lineage,
     pub graph: &'a Graph<'a>,
     pub head: &'a Scope<'a>,
+    pub policy: Renumbering,
 }
 
 impl Stability<'_> {
@@ -87,28 +92,88 @@ impl Stability<'_> {
         }
         findings.extend(rewrite_findings.unwrap_or_default());
 
-        if let Some((faults, before)) =
-            faults.filter(|faults| !faults.is_empty()).zip(base_scopes.first())
-        {
-            let cited = self.graph.citations(head.path);
-            let effect = Some(Effect::MovedIds { within: head.path.into() });
-            findings.extend(
-                renumbered::describe(
-                    &faults,
-                    &head.items,
-                    cited,
-                    before.graph.citations(before.scope.path),
-                    FreeIds::of(&used),
-                )
-                .map(|finding| Finding { effect, ..finding }),
-            );
-            findings.extend(rules::describe(
-                &faults,
-                cited,
-                &mut FreeIds::of(used.iter().chain(head.ids())),
-            ));
+        let compared = base_scopes.iter().zip(&comparisons).zip(&pasts);
+        let compared: Vec<_> = compared
+            .map(|((base, comparison), past)| Compared { base, comparison, past: past.scopes() })
+            .collect();
+        if let Some(first) = compared.first() {
+            let (free, firm) = self.part(first, faults.unwrap_or_default())?;
+            if self.policy == Renumbering::Follow || !free.is_empty() {
+                let is_colliding =
+                    |finding: &Finding| finding.ids.iter().any(|id| colliding.contains(id));
+                let found = self.follow(&compared, &free, self.policy == Renumbering::Forbid)?;
+                findings.extend(found.into_iter().filter(|finding| !is_colliding(finding)));
+            }
+            findings.extend(self.forbid(first, &firm, &used)?);
         }
         findings.extend(gap.and_then(|gap| unchecked(head, comparisons.first(), gap)));
+        Ok(findings)
+    }
+
+    /// The faults that `follow` judges, and the others. An ID that the default branch never held is a
+    /// draft, and is followed under either policy.
+    fn part<'a>(
+        &self,
+        base: &Compared,
+        faults: Vec<Fault<'a>>,
+    ) -> Result<(Vec<Fault<'a>>, Vec<Fault<'a>>)> {
+        let is_move = |fault: &Fault| matches!(fault.breach, Breach::Renumbered { .. });
+        let blocks =
+            |fault: &Fault| is_move(fault) || matches!(fault.breach, Breach::Reused { .. });
+        if self.policy == Renumbering::Follow || !faults.iter().any(blocks) {
+            return Ok(faults.into_iter().partition(blocks));
+        }
+        let Some(published) = self.published(base)? else { return Ok((Vec::new(), faults)) };
+        let is_draft = |fault: &Fault| !ids_of(fault).any(|id| published.contains(id));
+        // The moves of one change are put back together, or not at all.
+        let all_drafts = faults.iter().filter(|fault| is_move(fault)).all(is_draft);
+        Ok(faults
+            .into_iter()
+            .partition(|fault| blocks(fault) && is_draft(fault) && (all_drafts || !is_move(fault))))
+    }
+
+    fn forbid(&self, compared: &Compared, faults: &[Fault], used: &[Id]) -> Result<Vec<Finding>> {
+        if faults.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (head, base) = (self.head, compared.base);
+        let cited = self.graph.citations(head.path);
+        let mut findings =
+            rules::describe(faults, cited, &mut FreeIds::of(used.iter().chain(head.ids())));
+        let moves = renumbered::moves(faults);
+        if moves.is_empty() {
+            return Ok(findings);
+        }
+        let (mut shift, mut earlier) =
+            (Shift::of(compared.comparison), Earlier::of(self.history, base));
+        let moved: FxHashSet<_> =
+            moves.iter().flat_map(|(from, to)| [from.id(), to.id()]).collect();
+        shift.fates.retain(|id, _| moved.contains(id));
+        let lines = left_behind::find(cited, |line| shift.named_by(line), &mut earlier)?;
+
+        // No base has its code loaded, so what the code cited there is told from what it cites now.
+        let mut before =
+            base.whole.map_or(cited, |(graph, _)| graph.citations(base.scope.path)).to_vec();
+        let origins: FxHashMap<_, _> =
+            moves.iter().map(|(from, to)| (to.id(), from.id())).collect();
+        let is_code = |cited: &&Cited| {
+            base.whole.is_some() && self.graph.project.get(cited.at.path()).is_none()
+        };
+        for mut cited in cited.iter().filter(is_code).cloned() {
+            let first = &mut cited.citation.first.id;
+            match origins.get(first) {
+                Some(&origin) if !earlier.is_unchanged(&cited.at)? => *first = origin.clone(),
+                _ => {}
+            }
+            before.push(cited);
+        }
+        let found = renumbered::describe(faults, &head.items, cited, &before, FreeIds::of(used));
+        findings.extend(found.map(|mut finding| {
+            let moves = std::mem::take(&mut finding.related);
+            finding = left_behind::listed(finding, &lines);
+            finding.related.extend(moves);
+            Finding { effect: Some(Effect::MovedIds { within: head.path.into() }), ..finding }
+        }));
         Ok(findings)
     }
 
@@ -161,8 +226,11 @@ impl Stability<'_> {
     fn highest_at_fork(&self, before: &BaseScope) -> Result<Option<Id>> {
         let in_base = highest_criterion(before.scope).cloned();
         let (Some(commit), None) = (before.commit, self.lineage.target) else { return Ok(in_base) };
-        let fork =
-            self.history.default_branch()?.and_then(|tip| self.history.merge_base(commit, tip));
+        let fork = self
+            .history
+            .default_branches()?
+            .first()
+            .and_then(|&tip| self.history.merge_base(commit, tip));
         let Some(fork) = fork.filter(|&fork| fork != commit) else { return Ok(in_base) };
         let past = self.history.committed(
             before.scope.path,

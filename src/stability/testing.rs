@@ -46,6 +46,8 @@ impl History for Line<'_> {
         let version = |texts: &&[&str]| Version {
             commit: COMMIT,
             in_journal: false,
+            state: COMMIT,
+            parents: Vec::new(),
             documents: vec![Arc::new(document(texts))],
         };
         Ok(Versions { versions: self.0.iter().map(version).collect(), gap: None })
@@ -67,7 +69,11 @@ impl History for Line<'_> {
         Ok(Vec::new())
     }
 
-    fn default_branch(&self) -> Result<Option<ObjectId>> {
+    fn default_branches(&self) -> Result<Vec<ObjectId>> {
+        Ok(Vec::new())
+    }
+
+    fn file(&self, _: ObjectId, _: &str, _: &Source) -> Result<Option<Arc<Source>>> {
         Ok(None)
     }
 

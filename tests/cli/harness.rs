@@ -249,7 +249,10 @@ impl Project {
         copy.run("check --fix").says("Fixed 1 finding");
         let path = finding["path"].as_str().unwrap();
         let fixed = fs::read(copy.root.join(path)).unwrap();
-        assert_eq!(copy.silent().run("check --fix").stderr, "");
+        // Once the citations have followed them, IDs have still moved.
+        let left = copy.new_rules("");
+        assert!(left.iter().all(|rule| rule == "id-moved"), "the fix left {left:?}");
+        assert_eq!(copy.run("check --fix").stderr, "");
         assert_eq!(fs::read(copy.root.join(path)).unwrap(), fixed);
         copy.remove("");
     }

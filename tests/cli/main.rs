@@ -2,6 +2,7 @@
 
 mod action;
 mod agent;
+mod audit;
 mod beads;
 mod branches;
 mod changes;
@@ -14,6 +15,7 @@ mod convergence;
 mod examples;
 mod files;
 mod fixes;
+mod follow;
 mod gitlab;
 mod harness;
 mod hook;

@@ -1,15 +1,20 @@
 //! The edits that give one definition another ID, and take its citations along.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::Plan;
 use crate::model::document::Document;
 use crate::model::finding::Edit;
+use crate::model::graph::{self, Cited};
 use crate::model::id::{Citation, Id};
 use crate::model::project::Project;
 use crate::model::scope::Scope;
+use crate::stability::rewrite::{Rewrite, respell};
+use crate::stability::shift::{Shift, names};
 use crate::text::markdown::Markdown;
-use crate::text::source::{Location, Span};
+use crate::text::path::RepoPath;
+use crate::text::source::{Location, Source};
 
 pub struct Rename<'a> {
     pub old: &'a Id,
@@ -20,64 +25,97 @@ pub struct Rename<'a> {
     pub known: &'a BTreeSet<Id>,
 }
 
+/// How far the new ID is carried.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    Definition,
+    ItsFile,
+    Everywhere,
+}
+
+/// By file, and then by place.
+type Citations = BTreeMap<RepoPath, (Arc<Source>, BTreeMap<usize, Citation>)>;
+
 impl Rename<'_> {
-    pub fn definition_only(&self) -> Plan {
+    /// The edits, and what is within their extent but must be left to the user.
+    pub fn plan(&self, project: &Project, scope: &Scope, extent: Extent) -> (Plan, Vec<Cited>) {
         let mut plan = Plan::default();
-        plan.add(&[Edit { at: self.definition.clone(), text: self.new.to_string() }]);
-        plan
-    }
+        let written = self.definition.source.slice(self.definition.span);
+        plan.add(&[Edit {
+            at: self.definition.clone(),
+            text: respell(written, self.old, self.new),
+        }]);
 
-    pub fn in_its_file(&self, scope: &Scope) -> Plan {
-        let documents = scope.documents.iter().copied();
-        self.within(documents.filter(|document| document.path() == self.definition.path()))
-    }
+        let is_reached = |cited: &Cited| match extent {
+            Extent::Definition => false,
+            _ if cited.at.path() == self.definition.path() => cited.at.span != self.definition.span,
+            Extent::ItsFile => false,
+            Extent::Everywhere => true,
+        };
+        let resolved = graph::citations(project, scope).into_iter().filter(|cited| {
+            let owner = scope.documents.iter().find(|own| own.path() == cited.at.path());
+            owner.is_none_or(|document| self.is_shared(document))
+        });
+        let (mut edited, mut left): (Vec<_>, Vec<_>) =
+            resolved.filter(is_reached).partition(|cited| cited.is_editable);
+        let places: BTreeSet<_> =
+            edited.iter().map(|cited| (cited.at.path().clone(), cited.at.span.start)).collect();
+        let in_prose = self.mentions(project, scope).into_iter().filter(is_reached);
+        let in_prose = in_prose
+            .filter(|cited| !places.contains(&(cited.at.path().clone(), cited.at.span.start)));
+        (if self.is_short() { &mut left } else { &mut edited }).extend(in_prose);
+        left.retain(|cited| names(&cited.citation, self.old));
 
-    pub fn everywhere(&self, project: &Project, scope: &Scope) -> Plan {
-        let borrowers = project
-            .dependants(scope.path)
-            .filter(|document| document.ids.iter().all(|own| own.id != *self.old));
-        let documents = scope.documents.iter().copied().chain(borrowers);
-        self.within(documents.filter(|document| self.reaches(document)))
-    }
-
-    /// The definition, and every mention of it in these documents outside code blocks and comments.
-    fn within<'d>(&self, documents: impl Iterator<Item = &'d Document>) -> Plan {
-        let mut plan = self.definition_only();
-        for document in documents {
-            let Ok(markdown) = Markdown::parse(&document.source.text) else { continue };
-            let texts = markdown.blocks.iter().flat_map(|block| block.texts());
-            for citation in texts
-                .flat_map(|text| document.kind.scheme.citations(text, text, self.old.kind()))
-                .filter(|c| c.covers(self.old))
-            {
-                let (span, text) = self.rewritten(&citation);
-                plan.add(&[Edit { at: document.source.at(span), text }]);
+        let mut files = Citations::new();
+        for Cited { citation, at, .. } in edited {
+            let file = files
+                .entry(at.path().clone())
+                .or_insert_with(|| (at.source.clone(), BTreeMap::new()));
+            file.1.insert(at.span.start, citation);
+        }
+        let shift = &Shift { fates: [(self.old.clone(), Some(self.new.clone()))].into() };
+        let mut defined = self.known.clone();
+        defined.remove(self.old);
+        defined.insert(self.new.clone());
+        for (source, citations) in files.values() {
+            let rewrite = Rewrite { shift, defined: &defined, joiner: Some(" to ") };
+            let edits = rewrite.edits(source, &citations.values().collect::<Vec<_>>());
+            for edit in edits {
+                plan.add(&[edit]);
             }
         }
-        plan
+        (plan, left)
     }
 
-    fn reaches(&self, document: &Document) -> bool {
+    /// `Q1` and `S3` are a quarter and a service too, so prose that has one may not mean the ID.
+    fn is_short(&self) -> bool {
+        let text = self.old.as_str();
+        text.len() <= 3 && text.bytes().filter(u8::is_ascii_alphabetic).count() <= 1
+    }
+
+    fn is_shared(&self, document: &Document) -> bool {
         document.path() == self.definition.path() || document.kind.format.shares(document, self.old)
     }
 
-    /// A range lets go of the old ID, and the new one is named after it.
-    fn rewritten(&self, citation: &Citation) -> (Span, String) {
-        let Some(last) = &citation.last else { return (citation.first.span, self.new.to_string()) };
-        let also =
-            if citation.covers(self.new) { String::new() } else { format!(", {}", self.new) };
-        if citation.ends().all(|end| end.id != *self.old) {
-            return (Span::empty(last.span.end), also);
+    /// Every ID of this kind in the scope's documents and those written from them, outside code blocks
+    /// and comments.
+    fn mentions(&self, project: &Project, scope: &Scope) -> Vec<Cited> {
+        let borrowers = (project.dependants(scope.path))
+            .filter(|document| document.ids.iter().all(|own| own.id != *self.old));
+        let mut found = Vec::new();
+        for document in
+            scope.documents.iter().copied().chain(borrowers).filter(|d| self.is_shared(d))
+        {
+            let Ok(markdown) = Markdown::parse(&document.source.text) else { continue };
+            let texts = markdown.blocks.iter().flat_map(|block| block.texts());
+            let citations =
+                texts.flat_map(|text| document.kind.scheme.citations(text, text, self.old.kind()));
+            found.extend(
+                citations.map(|citation| {
+                    Cited::new(document, &citation, "prose that may not mean the ID")
+                }),
+            );
         }
-        let mut rest = self
-            .known
-            .range::<Id, _>(citation.bounds())
-            .filter(|id| *id != self.old && citation.covers(id));
-        let text = match (rest.next(), rest.next_back()) {
-            (Some(first), Some(last)) => format!("{first} to {last}, {}", self.new),
-            (Some(only), None) => format!("{only}, {}", self.new),
-            _ => self.new.to_string(),
-        };
-        (Span::new(citation.first.span.start, last.span.end), text)
+        found
     }
 }

@@ -35,11 +35,11 @@ pub static ID_DUPLICATE: Rule = Rule {
 pub static ID_DANGLING: Rule = Rule {
     name: "id-dangling",
     severity: Severity::Major,
-    summary: "A structured citation names an ID that is not defined",
+    summary: "A citation names an ID that is not defined",
     details: "Checked in a task's `[satisfies]`, `[verifies]`, `[depends]` and `Validates PRD ACs`; \
               in a KAIROS criterion's `(UC-n)`, Slices, the coverage mapping, `VERIFICATION` rows, \
-              Supersedes, `blocks Cn` and `see Qn`; and in a plan's `Depends on`. Prose is never \
-              checked, and a range may span a removed ID.",
+              Supersedes, `blocks Cn` and `see Qn`; and in a plan's `Depends on`. In prose and code it \
+              blocks only the change that removed the ID. A range may span a removed ID.",
     example: [
         "- [ ] **TRD-004**: Sum the cart [satisfies REQ-020]",
         "- [ ] **TRD-004**: Sum the cart [satisfies REQ-002]",

@@ -5,6 +5,7 @@ pub mod files;
 pub mod ids;
 pub mod lines;
 pub mod outline;
+mod removed;
 pub mod safety_net;
 pub mod scan;
 pub mod tables;
@@ -62,6 +63,8 @@ impl Format for AnyId {
                 &ids::ID_DUPLICATE,
                 &stability::renumbered::ID_RENUMBERED,
                 &stability::ID_REUSED,
+                &stability::ID_MOVED,
+                &stability::CITATION_STALE,
                 &stability::ID_COLLISION,
                 &stability::ID_REPURPOSED,
                 &meaning::ID_MEANING_CHANGED,
@@ -80,7 +83,8 @@ impl Format for AnyId {
         known: &mut [Raised],
     ) -> Result<Vec<Raised>> {
         ids::explain_duplicates(cx, known);
+        let dangling = removed::check(cx, history, known)?;
         let found = crate::stability::check(cx, history)?.into_iter().chain(meaning::check(cx));
-        Ok(found.map(Raised::new).collect())
+        Ok(found.chain(dangling).map(Raised::new).collect())
     }
 }

@@ -8,7 +8,7 @@ use crate::model::document::has_stable_ids;
 use crate::model::finding::Finding;
 use crate::model::graph::Cited;
 use crate::model::history::Gap;
-use crate::model::id::{FreeIds, Id, IdKind};
+use crate::model::id::{FreeIds, Id, IdKind, Numbering};
 use crate::model::rule::{Rule, Severity};
 use crate::model::scope::Item;
 use crate::text::prose::{count, list, quote, shell_word};
@@ -42,6 +42,37 @@ pub static ID_REPURPOSED: Rule = Rule {
     ],
     reads: Some(has_stable_ids),
     needs_history: true,
+    ..Rule::PLAIN
+};
+
+pub static ID_MOVED: Rule = Rule {
+    name: "id-moved",
+    severity: Severity::Nit,
+    summary: "IDs moved or took another meaning, and no citation was left behind",
+    details: "In spec-kit, Kiro and BMAD, and for an ID that the default branch never held, renumbering is \
+              ordinary work. It blocks, as `id-renumbered` or `id-reused`, only when a line that cites one \
+              of those IDs stays as it was. `renumbering` in the configuration sets this policy.",
+    example: [
+        "was:  - AC-001-1: Fees grow daily.\n      - AC-001-2: Receipts are emailed.\nnow:  - AC-001-1: Receipts are emailed.",
+        "was:  - AC-001-1: Fees grow daily.\n      - AC-001-2: Receipts are emailed.\nnow:  - AC-001-2: Receipts are emailed.",
+    ],
+    reads: Some(has_stable_ids),
+    needs_history: true,
+    ..Rule::PLAIN
+};
+
+pub static CITATION_STALE: Rule = Rule {
+    name: "citation-stale",
+    severity: Severity::Major,
+    summary: "A past commit moved or reused an ID, and this citation of it was left behind",
+    details: "Only `reqgate audit` looks for these. The line stayed as it was in that commit, and has kept \
+              its numbers since, so it names another requirement than it was written for.",
+    fix: Some("writes the ID that the old text has today, where it has one"),
+    example: [
+        "was:  - AC-001-1: Fees grow daily.\nnow:  - AC-001-1: Fees are capped.\n      - AC-001-2: Fees grow daily.",
+        "was:  - AC-001-1: Fees grow daily.\nnow:  - AC-001-1: Fees grow daily.\n      - AC-001-2: Fees are capped.",
+    ],
+    reads: Some(|_| false),
     ..Rule::PLAIN
 };
 
@@ -99,7 +130,7 @@ fn with_citations(
     })
 }
 
-fn before(earlier: &Earlier) -> String {
+pub fn before(earlier: &Earlier) -> String {
     format!("in {} it was {}", earlier.place, quote(earlier.item.text()))
 }
 
@@ -139,6 +170,14 @@ pub fn describe(faults: &[Fault], citations: &[Cited], numbering: &mut FreeIds) 
                 .help(format!("if it does, remove {id} and {}", fresh())),
             Breach::Renumbered { .. } | Breach::Translated => continue,
         };
+        // A place in a list cannot be given another number.
+        let is_written = item.document.kind.scheme.numbering == Numbering::Written;
+        let reorder = || {
+            Some(format!(
+                "if it is a new one, put it at the end of its list, and keep {id} for the old"
+            ))
+        };
+        let finding = if is_written { finding } else { Finding { help: reorder(), ..finding } };
         findings.push(with_citations(finding.id(id), citations, &[id].into(), "as it was before"));
     }
     let translated: Vec<_> = faults

@@ -2,15 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::with_citations;
 use crate::model::document::has_stable_ids;
 use crate::model::finding::Finding;
 use crate::model::graph::Cited;
-use crate::model::id::{FreeIds, Id};
+use crate::model::id::{FreeIds, Id, Numbering};
 use crate::model::rule::{Rule, Severity};
 use crate::model::scope::Item;
 use crate::stability::faults::{Breach, Fault};
 use crate::stability::response::{Followed, Response};
+use crate::stability::rewrite::respell;
 use crate::text::prose::{count, join, list, quote, shell_word};
 
 pub static ID_RENUMBERED: Rule = Rule {
@@ -19,9 +19,10 @@ pub static ID_RENUMBERED: Rule = Rule {
     summary: "The same text, even if reworded, now has another ID",
     details: "After a shift or a swap, every test, task and token that cites those IDs proves the wrong \
               thing. Moving a duplicated or colliding ID to a fresh number passes, and so does undoing a \
-              renumbering that got in.",
+              renumbering that got in. Under the `follow` policy, and for an ID that the default branch \
+              never held, it is reported only when a citation is left behind.",
     fix: Some(
-        "restores the IDs and gives a newcomer the next free one, when the texts are identical and no citation was touched",
+        "restores the IDs and gives a newcomer the next free one, when the texts are identical and no citation was touched; under `follow`, it moves the citations to the new IDs",
     ),
     example: [
         "was:  AC-1 — Fees grow daily.\nnow:  AC-1 — Fees are capped.\n      AC-2 — Fees grow daily.",
@@ -31,6 +32,36 @@ pub static ID_RENUMBERED: Rule = Rule {
     needs_history: true,
     ..Rule::PLAIN
 };
+
+/// Each item that moved, as it was and as it is.
+pub fn moves<'a>(faults: &[Fault<'a>]) -> Vec<(Item<'a>, Item<'a>)> {
+    let moves = faults.iter().filter_map(|fault| match &fault.breach {
+        Breach::Renumbered { from, .. } => Some((from.item, fault.item)),
+        _ => None,
+    });
+    moves.collect()
+}
+
+pub fn mapping(moves: &[(Item, Item)]) -> String {
+    let steps = moves.iter().map(|(from, to)| format!("{} became {}", from.id(), to.id()));
+    match moves.len() {
+        ..=2 => join(steps, ", and "),
+        n => format!("{} moved: {}", count(n, "ID"), list(steps, 12)),
+    }
+}
+
+/// The IDs of each shift or swap: of the moves that lead from one to the next.
+pub fn chains(moves: &[(Item, Item)]) -> Vec<Vec<String>> {
+    let mut next: BTreeMap<_, _> = moves.iter().map(|(from, to)| (from.id(), to.id())).collect();
+    let ends: BTreeSet<_> = next.values().copied().collect();
+    let (starts, circles): (Vec<_>, Vec<_>) =
+        next.keys().copied().partition(|id| !ends.contains(id));
+    let chains = starts.into_iter().chain(circles).map(|start| {
+        let chain = std::iter::successors(Some(start), |id| next.remove(id));
+        chain.collect::<BTreeSet<_>>().into_iter().map(Id::to_string).collect::<Vec<_>>()
+    });
+    chains.filter(|chain| chain.len() > 1).collect()
+}
 
 /// `items` are all those of the scope. `numbering` knows the IDs that were used before this change.
 /// `earlier` are the citations before it.
@@ -47,27 +78,16 @@ pub fn describe(
     });
     let moves: Vec<_> = moves.collect();
     let &(first_from, first, _) = moves.first()?;
-    let mapping =
-        moves.iter().map(|(from, to, _)| format!("{} became {}", from.item.id(), to.id()));
-    let message = match moves.len() {
-        ..=2 => join(mapping, ", and "),
-        n => format!("{} moved: {}", count(n, "ID"), list(mapping, 12)),
-    };
+    let pairs = self::moves(faults);
     let ids: BTreeSet<_> =
         moves.iter().flat_map(|(from, to, _)| [from.item.id(), to.id()]).collect();
     let was = |from: &crate::stability::faults::Earlier| {
         format!("this was {} in {}", from.item.id(), from.place)
     };
-    let mut finding = ID_RENUMBERED.at(first.at(), message).ids(&ids).label(was(first_from));
-    let pairs: Vec<_> = moves.iter().map(|(from, to, _)| (from.item, *to)).collect();
+    let mut finding =
+        ID_RENUMBERED.at(first.at(), mapping(&pairs)).ids(&ids).label(was(first_from));
+    finding.id_groups = chains(&pairs);
     let response = Response::of(first.document.kind.scheme, earlier, citations, &pairs);
-    let misled = |cited: &&Cited| match response.followed(&cited.citation.first.id) {
-        Followed::Everywhere => !cited.is_editable,
-        Followed::InItsFile => cited.at.path() != first.document.path(),
-        Followed::Nowhere => true,
-    };
-    let misled: Vec<_> = citations.iter().filter(misled).cloned().collect();
-    finding = with_citations(finding, &misled, &ids, "now with another meaning");
     for (from, to, _) in &moves {
         finding = finding.related(to.at(), format!("{}: {}", was(from), quote(from.item.text())));
     }
@@ -82,11 +102,19 @@ pub fn describe(
         false => ". If another branch took the old number, run `git fetch` and try again",
     };
     let steps = list(renames.iter().map(|(item, id)| format!("{} → {id}", item.id())), 8);
+    if first.document.kind.scheme.numbering == Numbering::Positional {
+        return Some(
+            finding.help("put the items back in their order, and add a new one at the end"),
+        );
+    }
     if response.untouched && moves.iter().all(|(_, _, identical)| *identical) {
         let finding = finding.help(format!("put the IDs back: {steps}{or_fetch}"));
-        return Some(
-            renames.iter().fold(finding, |finding, (item, id)| finding.fix(item.at(), id)),
-        );
+        return Some(renames.iter().fold(finding, |finding, (item, id)| {
+            finding.fix(
+                item.at(),
+                respell(item.document.source.slice(item.definition.span), item.id(), id),
+            )
+        }));
     }
     numbering.extend(items.iter().map(|item| item.id()));
     let origins: BTreeMap<_, _> = pairs.iter().map(|(from, to)| (to.id(), from.id())).collect();

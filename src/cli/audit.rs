@@ -1,0 +1,54 @@
+//! `reqgate audit`
+
+use std::io::{IsTerminal, Write};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use super::input::locate;
+use super::{Exit, findings};
+use crate::engine::audit;
+use crate::engine::check::Target;
+use crate::engine::load::Loader;
+use crate::error::{Error, Result};
+use crate::git::Workspace;
+
+/// An audit that is done sooner shows no progress.
+const PATIENCE: Duration = Duration::from_millis(500);
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Report only the citations in these files or folders
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Audit a commit, without a checkout
+    #[arg(long, value_name = "REV")]
+    rev: Option<String>,
+    #[command(flatten)]
+    findings: findings::Args,
+}
+
+pub fn run(args: &Args) -> Result<Exit> {
+    let target = args.rev.clone().map_or(Target::WorkTree, Target::Revision);
+    args.findings.refuse_unless_on_disk(&target)?;
+    let workspace = Workspace::discover()?;
+    let paths: Vec<_> =
+        args.paths.iter().map(|path| locate(&workspace, path)).collect::<Result<_>>()?;
+    if let Some(absent) =
+        paths.iter().find(|path| args.rev.is_none() && !workspace.root.join(path).exists())
+    {
+        return Err(Error::new(format!("{absent} is not in the work tree")));
+    }
+    args.findings.report(Loader::new(&workspace, None), false, |loader| {
+        let started = Instant::now();
+        let show = |text: &str| {
+            if started.elapsed() > PATIENCE && std::io::stderr().is_terminal() {
+                let _ = write!(std::io::stderr(), "\r{text:<50}\r");
+            }
+        };
+        let progress =
+            &mut |done, all| show(&format!("Reading history: {done} of {all} documents"));
+        let run = audit::run(loader, &target, &paths, progress);
+        show("");
+        run
+    })
+}

@@ -1,0 +1,78 @@
+//! An audit from end to end: every scope's history, against the citations of today.
+
+use super::check::{Check, Guarded, Outcome, Report, Run, Subject, Target};
+use super::history::GitHistory;
+use super::load::Loader;
+use super::policy::Policy;
+use crate::error::Result;
+use crate::model::graph::Graph;
+use crate::model::history::Timeline;
+use crate::model::id::Numbering;
+use crate::model::revisions::Lineage;
+use crate::stability::rules::{CITATION_STALE, HISTORY_INCOMPLETE};
+use crate::stability::{audit, moves};
+use crate::text::path;
+use crate::text::prose::count;
+
+/// Reports the citations at or below `paths`, or all. `progress` is told how many of how many scopes
+/// are done.
+pub fn run(
+    loader: &Loader,
+    target: &Target,
+    paths: &[String],
+    progress: &mut dyn FnMut(usize, usize),
+) -> Result<Run> {
+    let workspace = loader.workspace;
+    let git = workspace.require_git("audit")?;
+    let subject = Subject::find(workspace, target)?;
+    let head = loader.load(&subject.snapshot(workspace)?)?;
+    let tips = subject.tips(git)?;
+    let last = loader.load(&subject.base_snapshot(workspace, tips.first().copied())?)?;
+    let history = &GitHistory { loader, config: &subject.config, journal: None };
+    let timeline = Timeline { history, tips: &tips, moves: &moves::between(&last, &head) };
+
+    let graph = Graph::of(&head);
+    let (mut found, mut citations) = (Vec::new(), 0);
+    for (done, scope) in graph.scopes.iter().enumerate() {
+        progress(done, graph.scopes.len());
+        if scope.numbering() != Numbering::Named {
+            citations += graph.citations(scope.path).len();
+            found.extend(audit::check(scope, graph.citations(scope.path), &timeline)?);
+        }
+    }
+    let is_cut = found.iter().any(|finding| *finding.rule == HISTORY_INCOMPLETE);
+    let is_wanted = |file: &str| {
+        !subject.config.excludes(file)
+            && (paths.is_empty() || paths.iter().any(|own| path::is_within(file, own)))
+    };
+    found.retain(|finding| is_wanted(finding.at.path()));
+    found.sort_by_cached_key(|finding| (finding.at.path().clone(), finding.at.start()));
+    let policy = Policy { config: &subject.config, all: true, strict: false };
+    let findings: Vec<_> =
+        found.into_iter().filter_map(|finding| policy.judge(finding, false)).collect();
+
+    let stale = findings.iter().filter(|judged| *judged.finding.rule == CITATION_STALE);
+    let (status, detail) = match stale.clone().count() {
+        0 if is_cut => {
+            (Outcome::Warn, "could not run in full: some history is not in this clone".into())
+        }
+        0 => (Outcome::Pass, "no findings".into()),
+        n if stale.clone().any(|judged| judged.fails) => (Outcome::Fail, count(n, "line")),
+        n => (Outcome::Warn, count(n, "line")),
+    };
+    let scope = format!(
+        "Followed {} of {} through the history of {subject}",
+        count(citations, "citation"),
+        count(graph.scopes.len(), "document")
+    );
+    let report = Report {
+        findings,
+        checks: vec![Check { rule: CITATION_STALE.name, status, detail }],
+        scope,
+        guarded: Guarded::of(&head, &head.documents().collect::<Vec<_>>()),
+        skipped: head.skipped.clone(),
+        ..Report::default()
+    };
+    let lineage = Lineage { own: tips, ..Lineage::default() };
+    Ok(Run { subject, lineage, head, bases: Vec::new(), report, suppressed: Vec::new() })
+}

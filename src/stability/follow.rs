@@ -1,0 +1,227 @@
+//! The `follow` policy: IDs may move, as long as no citation is left behind.
+
+use std::collections::BTreeSet;
+
+use super::faults::{Breach, Fault};
+use super::left_behind::{self, Earlier, Line};
+use super::pairing::Comparison;
+use super::rules::renumbered::{ID_RENUMBERED, chains, mapping};
+use super::rules::{ID_MOVED, ID_REUSED, before};
+use super::scope_check::Stability;
+use super::shift::Shift;
+use crate::error::Result;
+use crate::git::Reach;
+use crate::model::finding::{Effect, Finding};
+use crate::model::history::Version;
+use crate::model::id::Id;
+use crate::model::revisions::BaseScope;
+use crate::model::scope::{Item, Scope};
+use crate::text::prose::{count, list};
+
+/// A base, set against the head.
+pub struct Compared<'a> {
+    pub base: &'a BaseScope<'a>,
+    pub comparison: &'a Comparison<'a>,
+    /// Its own earlier versions, newest first.
+    pub past: Vec<(&'a Version, Scope<'a>)>,
+}
+
+impl Stability<'_> {
+    /// Every ID that the default branch has ever held. `None` when no ID can be a draft.
+    pub(super) fn published(&self, base: &Compared) -> Result<Option<BTreeSet<Id>>> {
+        // What `--base` names holds all that its merge base does.
+        let is_judged = self.lineage.target.is_none() && !self.head.is_folder;
+        let tips = if is_judged { self.history.default_branches()? } else { Vec::new() };
+        if tips.is_empty() || base.base.commit.is_some_and(|commit| tips.contains(&commit)) {
+            return Ok(None);
+        }
+        let paths = base.past.iter().map(|(_, scope)| scope.path).chain([base.base.scope.path]);
+        let mut ids = BTreeSet::new();
+        for path in paths.collect::<BTreeSet<_>>() {
+            let reach = Reach { past_absence: true, ..Reach::default() };
+            let versions = self.history.committed(path, &tips, reach)?;
+            versions.scopes().iter().for_each(|(_, scope)| ids.extend(scope.ids().cloned()));
+        }
+        Ok(Some(ids))
+    }
+
+    /// `faults` are those that `forbid` would block. With `only_them`, the policy covers no other ID.
+    pub(super) fn follow(
+        &self,
+        bases: &[Compared],
+        faults: &[Fault],
+        only_them: bool,
+    ) -> Result<Vec<Finding>> {
+        let mut shifts: Vec<_> = bases.iter().map(|base| Shift::of(base.comparison)).collect();
+        let at_fault: BTreeSet<_> = faults.iter().flat_map(ids_of).collect();
+        for shift in &mut shifts {
+            shift.fates.retain(|id, _| !only_them || at_fault.contains(id));
+            let burned =
+                faults.iter().filter(|f| matches!(f.breach, Breach::Reused { burned: true, .. }));
+            for fault in burned {
+                shift.fates.entry(fault.item.id().clone()).or_default();
+            }
+        }
+        if shifts.iter().all(Shift::is_empty) {
+            return Ok(Vec::new());
+        }
+        let defined = self.head.live_ids();
+        let mut left = self.left_behind(bases, &shifts, &defined, &at_fault)?;
+        // In a merge, the side whose citations were left behind says what moved.
+        let side = (0..bases.len()).rev().max_by_key(|&side| left[side].len()).unwrap_or(0);
+        let (Compared { base, comparison, .. }, shift) = (&bases[side], &shifts[side]);
+
+        let mut lines = std::mem::take(&mut left[side]);
+        let mut findings = Vec::new();
+        let mut harmless = Vec::new();
+        for Fault { item, breach } in faults {
+            let Breach::Reused { earlier, .. } = breach else { continue };
+            let cites = |line: &&Line| line.stale.iter().any(|stale| stale.id == item.id());
+            let own: Vec<_> = lines.iter().filter(cites).collect();
+            if own.is_empty() {
+                harmless.push(*item);
+                continue;
+            }
+            let message =
+                format!("{} now means something unrelated: {}", item.id(), before(earlier));
+            let help =
+                "update or remove what still cites the old text, or give the new text a fresh ID";
+            findings.push(left_behind::listed(
+                ID_REUSED.at(item.at(), message).id(item.id()).help(help),
+                own,
+            ));
+        }
+        let reused: BTreeSet<_> =
+            findings.iter().flat_map(|finding| &finding.ids).cloned().collect();
+        lines.retain(|line| line.stale.iter().any(|stale| !reused.contains(stale.id.as_str())));
+
+        let pairs =
+            comparison.pairing.moved.iter().map(|&(o, n)| (comparison.old[o], comparison.new[n]));
+        let is_told = |(from, _): &(Item, Item)| {
+            shift.fates.contains_key(from.id())
+                && (!lines.is_empty() || at_fault.contains(from.id()))
+        };
+        let moves: Vec<_> = pairs.filter(is_told).collect();
+        match moves.first().filter(|_| !lines.is_empty()) {
+            Some((from, to)) => {
+                let finding = ID_RENUMBERED.at(
+                    to.at(),
+                    format!("{}, and {} left behind", mapping(&moves), were(lines.len())),
+                );
+                let finding = finding.label(format!("this was {} in {}", from.id(), base.name));
+                findings.push(self.with_lines(with_ids(finding, &moves), &lines, shift, &defined));
+            }
+            None => findings.extend(harmless_moves(&moves, &harmless)),
+        }
+        Ok(findings)
+    }
+
+    /// For each base, the lines that are left behind, going by it and by every other base that has them.
+    fn left_behind<'a>(
+        &'a self,
+        bases: &[Compared],
+        shifts: &'a [Shift],
+        defined: &BTreeSet<Id>,
+        at_fault: &BTreeSet<&Id>,
+    ) -> Result<Vec<Vec<Line<'a>>>> {
+        let cited = self.graph.citations(self.head.path);
+        let mut earlier: Vec<_> =
+            bases.iter().map(|base| Earlier::of(self.history, base.base)).collect();
+        let mut found = Vec::new();
+        for (side, shift) in shifts.iter().enumerate() {
+            let mut undone = self.undone(&bases[side], shift, at_fault);
+            let mut lines = Vec::new();
+            'lines: for line in
+                left_behind::find(cited, |line| shift.stale(line, defined), &mut earlier[side])?
+            {
+                let others = shifts.iter().zip(&mut earlier);
+                let agreeing =
+                    others.filter(|(other, _)| other.stale(&line.citations, defined).is_empty());
+                for revision in agreeing.map(|(_, revision)| revision).chain(&mut undone) {
+                    if revision.is_unchanged(line.at())? {
+                        continue 'lines;
+                    }
+                }
+                lines.push(line);
+            }
+            found.push(lines);
+        }
+        Ok(found)
+    }
+
+    /// When a shift only undoes an earlier one, the revision before that. What still stands as it did
+    /// then is right again.
+    fn undone(
+        &self,
+        base: &Compared,
+        shift: &Shift,
+        at_fault: &BTreeSet<&Id>,
+    ) -> Option<Earlier<'_>> {
+        let (_, restored) =
+            shift.fates.iter().find(|(from, to)| to.is_some() && !at_fault.contains(from))?;
+        let now = self.head.items.iter().find(|item| Some(item.id()) == restored.as_ref())?;
+        let has_it = |scope: &Scope| {
+            scope.items.iter().any(|old| old.id() == now.id() && old.is_written_as(*now))
+        };
+        let index = base.past.iter().position(|(_, scope)| has_it(scope))?;
+        let (version, later) = (base.past[index].0, base.past.get(index.checked_sub(1)?)?.0);
+        let parent = later.parents.iter().find(|parent| parent.state == version.state);
+        Some(Earlier::new(
+            self.history,
+            Some(parent.map_or(version.commit, |parent| parent.commit)),
+            None,
+        ))
+    }
+
+    fn with_lines(
+        &self,
+        finding: Finding,
+        lines: &[Line],
+        shift: &Shift,
+        defined: &BTreeSet<Id>,
+    ) -> Finding {
+        let edits: Vec<_> = lines.iter().map(|line| line.edits(shift, defined)).collect();
+        let help = match edits.iter().filter(|edits| edits.is_empty()).count() {
+            0 => "move each citation to the new ID".into(),
+            n if n == lines.len() => "update each citation by hand, or put the IDs back".into(),
+            n => format!(
+                "move each citation to the new ID; {} must be updated by hand",
+                count(n, "line")
+            ),
+        };
+        let effect = Some(Effect::MovedIds { within: self.head.path.into() });
+        left_behind::listed(Finding { fix: edits.concat(), effect, ..finding.help(help) }, lines)
+    }
+}
+
+/// The ID at fault, and the one that its text had.
+pub fn ids_of<'a>(fault: &Fault<'a>) -> impl Iterator<Item = &'a Id> + use<'a> {
+    let from = if let Breach::Renumbered { from, .. } = &fault.breach {
+        Some(from.item.id())
+    } else {
+        None
+    };
+    from.into_iter().chain([fault.item.id()])
+}
+
+fn were(lines: usize) -> String {
+    format!("{} {}", count(lines, "citing line"), if lines == 1 { "was" } else { "were" })
+}
+
+fn with_ids(finding: Finding, moves: &[(Item, Item)]) -> Finding {
+    let ids: BTreeSet<_> = moves.iter().flat_map(|(from, to)| [from.id(), to.id()]).collect();
+    Finding { id_groups: chains(moves), ..finding.ids(ids) }
+}
+
+fn harmless_moves(moves: &[(Item, Item)], reused: &[Item]) -> Option<Finding> {
+    let first = moves.first().map(|(_, to)| to).or(reused.first())?;
+    let ids = || reused.iter().map(|item| item.id());
+    let said = [
+        (!moves.is_empty()).then(|| mapping(moves)),
+        (!reused.is_empty()).then(|| format!("{} took another meaning", list(ids(), 6))),
+        Some("no citation was left behind".into()),
+    ];
+    let finding = ID_MOVED.at(first.at(), crate::text::prose::join(said.iter().flatten(), "; "));
+    let help = "update any ticket or page outside this repository that cites them";
+    Some(with_ids(finding, moves).ids(ids()).help(help))
+}

@@ -1,0 +1,124 @@
+//! What became of a scope's IDs between two versions, and which citations that leaves behind.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::FxHashSet;
+
+use super::faults::Drift;
+use super::pairing::Comparison;
+use crate::model::graph::Cited;
+use crate::model::id::{Citation, Id};
+
+#[derive(Debug, Default, Clone)]
+pub struct Shift {
+    /// The IDs whose text is no longer theirs, each with the ID that has it now, if any does.
+    pub fates: BTreeMap<Id, Option<Id>>,
+}
+
+/// An ID that a line cites, and that no longer names what the line meant.
+pub struct Stale<'a> {
+    pub cited: &'a Cited,
+    pub id: &'a Id,
+    /// What that is called now.
+    pub now: Option<&'a Id>,
+}
+
+impl Shift {
+    pub fn of(comparison: &Comparison) -> Self {
+        let Comparison { old, new, pairing, .. } = comparison;
+        let moved = pairing.moved.iter().map(|&(o, n)| (old[o].id(), Some(new[n].id())));
+        // Another padding, or a split into lettered parts, is still the ID that was cited.
+        let moved = moved.filter(|(from, to)| !to.is_some_and(|to| to.respells(from)));
+        let replaced = comparison.drifts().into_iter().filter(|found| found.2 == Drift::Replaced);
+        let gone = replaced.map(|found| found.0).chain(pairing.removed.iter().copied());
+        let fates = moved.chain(gone.map(|o| (old[o].id(), None)));
+        let mut fates: BTreeMap<_, _> =
+            fates.map(|(from, to)| (from.clone(), to.cloned())).collect();
+        if !fates.is_empty() {
+            // Nobody can tell which of two definitions a citation meant.
+            let mut seen = FxHashSet::default();
+            old.iter()
+                .filter(|item| !seen.insert(item.id()))
+                .for_each(|item| drop(fates.remove(item.id())));
+        }
+        Self { fates }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.fates.is_empty()
+    }
+
+    /// The ID that has the text which `id` had.
+    pub fn follow<'a>(&'a self, id: &'a Id) -> Option<&'a Id> {
+        self.fates.get(id).map_or(Some(id), Option::as_ref)
+    }
+
+    /// This shift, and then a later one.
+    pub fn then(&self, later: &Self) -> Self {
+        let ends = self.fates.keys().chain(later.fates.keys()).map(|id| {
+            (id.clone(), self.follow(id).and_then(|between| later.follow(between)).cloned())
+        });
+        Self { fates: ends.filter(|(id, end)| end.as_ref() != Some(id)).collect() }
+    }
+
+    /// The IDs with a fate that a citation names.
+    pub fn touched<'a>(
+        &'a self,
+        citation: &'a Citation,
+    ) -> impl Iterator<Item = (&'a Id, Option<&'a Id>)> {
+        let bounds = Some(citation.bounds()).filter(|bounds| bounds.start() <= bounds.end());
+        let within = bounds.into_iter().flat_map(|bounds| self.fates.range::<Id, _>(bounds));
+        within.filter(|(id, _)| names(citation, id)).map(|(id, now)| (id, now.as_ref()))
+    }
+
+    /// Every ID with a fate that a line cites, even where the line as a whole still names the same.
+    pub fn named_by<'a>(&'a self, line: &[&'a Cited]) -> Vec<Stale<'a>> {
+        let named = line.iter().flat_map(|&cited| {
+            self.touched(&cited.citation).map(move |(id, now)| Stale { cited, id, now })
+        });
+        named.collect()
+    }
+
+    /// What the citations of one unchanged line no longer name. `defined` are the IDs of today.
+    pub fn stale<'a>(&'a self, line: &[&'a Cited], defined: &BTreeSet<Id>) -> Vec<Stale<'a>> {
+        let is_named = |id: &Id| line.iter().any(|cited| names(&cited.citation, id));
+        let mut found = self.named_by(line);
+        found.retain(|&Stale { cited: Cited { citation, .. }, id, now }| match now {
+            Some(now) => {
+                !is_named(now) || !defined.contains(id) && citation.ends().any(|end| end.id == *id)
+            }
+            // A range may span a removed ID, and a citation of nothing is `id-dangling`.
+            None => citation.last.is_none() && defined.contains(id),
+        });
+        found
+    }
+}
+
+/// Requirement `2` sorts between criteria `1.9` and `2.1`, and is no part of a range of them.
+pub fn names(citation: &Citation, id: &Id) -> bool {
+    citation.covers(id) && (citation.last.is_none() || id.kind() == citation.first.id.kind())
+}
+
+/// The citations of each line, in the order in which they are written.
+pub fn by_line(citations: &[Cited]) -> Vec<Vec<&Cited>> {
+    let mut lines: BTreeMap<_, Vec<&Cited>> = BTreeMap::new();
+    for cited in citations {
+        lines.entry((cited.at.path(), cited.at.line())).or_default().push(cited);
+    }
+    let sorted = lines.into_values().map(|mut line| {
+        line.sort_by_key(|cited| cited.at.span);
+        line
+    });
+    sorted.collect()
+}
+
+impl Stale<'_> {
+    /// `TRD-004 still cites AC-2, whose text is now AC-3`
+    pub fn label(&self) -> String {
+        let Self { cited, id, now } = self;
+        match now {
+            Some(now) => format!("{} still cites {id}, whose text is now {now}", cited.by),
+            None => format!("{} still cites {id}, which now means something else", cited.by),
+        }
+    }
+}
