@@ -60,7 +60,7 @@ fn planned(text: &str) -> Option<Found<'_>> {
     requirement(text).or_else(|| story(text)).or_else(|| epic(text))
 }
 
-pub fn criterion_at(place: impl std::fmt::Display) -> Id {
+pub fn criterion_at(place: &str) -> Id {
     Id::new(&format!("AC{place}"), IdKind::Criterion)
 }
 

@@ -44,7 +44,7 @@ pub fn may_be_epics(path: &str) -> bool {
 }
 
 pub fn may_be_story(path: &str) -> bool {
-    is_in(path, &["stories"])
+    is_in(path, &["stories", "implementation-artifacts", "sprint-artifacts"])
         || is_named_as_story(path)
         || is_output(path) && story_number(path::stem(path)).is_some()
 }

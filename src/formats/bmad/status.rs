@@ -20,7 +20,11 @@ use crate::text::prose::join;
 
 /// Which of a story's tasks cite each of its criteria.
 pub fn coverage(document: &Document) -> Coverage<'_> {
-    let tags = Citer::all_in(document).filter(|citer| citer.reference.place == Place::Structured);
+    let is_task = |citer: &Citer| {
+        citer.task.zip(document.model::<Story>()).is_some_and(|(task, story)| story.is_task(task))
+    };
+    let tags = Citer::all_in(document)
+        .filter(|citer| citer.reference.place == Place::Structured || is_task(citer));
     Coverage::of(&Known::of(document), tags)
 }
 

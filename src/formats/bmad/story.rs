@@ -18,6 +18,10 @@ use crate::text::markdown::{Block, Markdown, Text, heading_name, labelled_as, se
 use crate::text::path;
 use crate::text::source::{Source, Span};
 
+/// Stories are written in many ways of working. One is BMAD's when it has this many of: its folder or
+/// name, a number in that name, one in its title, criteria, tasks and a status.
+const SIGNS: usize = 4;
+
 #[derive(Debug)]
 pub struct Story {
     pub id: Id,
@@ -28,13 +32,14 @@ pub struct Story {
 }
 
 impl Story {
+    pub fn is_task(&self, task: &Task) -> bool {
+        self.tasks.is_some_and(|span| span.contains(task.span.start))
+    }
+
     /// Its tasks, without their subtasks.
     pub fn tasks<'a>(&self, document: &'a Document) -> Vec<&'a Task> {
         let all = document.model::<Page>().into_iter().flat_map(|page| &page.tasks);
-        all.filter(|task| {
-            task.parent.is_none() && self.tasks.is_some_and(|span| span.contains(task.span.start))
-        })
-        .collect()
+        all.filter(|task| task.parent.is_none() && self.is_task(task)).collect()
     }
 }
 
@@ -46,19 +51,24 @@ pub fn read(source: &Arc<Source>, markdown: &Markdown) -> Option<Document> {
         .find(|block| block.heading_level().is_some())
         .filter(|_| place::may_be_story(path))?;
     let titled = plan::headed(&heading.text).filter(|(found, _)| found.id.kind() == STORY);
-    let id = match &titled {
-        Some((found, _)) => found.id.clone(),
-        None => Id::new(&place::story_number(path::stem(path))?, STORY),
-    };
     let (label, tasks, declared) = (label(blocks), task_section(markdown), declared(blocks));
+    let named = place::story_number(path::stem(path));
     let is_placed = place::is_output(path) || place::is_named_as_story(path);
-    let signs = [is_placed, titled.is_some(), label.is_some(), tasks.is_some(), declared.is_some()];
-    // Stories are written in many ways of working, and each has some of these.
-    if signs.iter().filter(|sign| **sign).count() < 3 + usize::from(!is_placed)
-        || plan::has_standard_ids(blocks) && !is_placed
-    {
+    let signs = [
+        is_placed,
+        named.is_some(),
+        titled.is_some(),
+        label.is_some(),
+        tasks.is_some(),
+        declared.is_some(),
+    ];
+    let is_evident =
+        signs.iter().filter(|sign| **sign).count() >= SIGNS && (label.is_some() || tasks.is_some());
+    if !is_evident || !is_placed && plan::has_standard_ids(blocks) {
         return None;
     }
+    let number = titled.as_ref().map(|(found, _)| found.written).or(named.as_deref());
+    let id = Id::new(number.unwrap_or(path::stem(path)), STORY);
     let Criteria { definitions, is_doubtful } =
         label.map(|at| read_criteria(source, blocks, at)).unwrap_or_default();
     let mut page = page(source, blocks, &id);

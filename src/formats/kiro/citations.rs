@@ -29,8 +29,9 @@ fn in_text(text: &Text, task: Option<usize>, page: &mut Page) {
         let value = after.and_then(|after| after.trim_start_matches(MARKUP).strip_prefix(':'));
         let before = text[..text.len() - word.len()].trim_end_matches(MARKUP);
         let validates = before.trim_end_matches(['*', ':']).ends_with("Validates");
+        let opens_line = before.is_empty() || before.ends_with(['\n', '(', '|']);
         let is_label = value.is_some()
-            && (task.is_some() || before.is_empty() || before.ends_with(['\n', '(', '|']));
+            && (opens_line || task.is_some() && !word.starts_with(char::is_lowercase));
         let (found, rest) = match value {
             Some(value) => field(text, value.trim_start_matches(MARKUP)),
             None if validates => field(text, word),
@@ -41,7 +42,7 @@ fn in_text(text: &Text, task: Option<usize>, page: &mut Page) {
         let is_whole = task.is_some() || stands_alone(rest);
         match (is_label || validates) && is_whole {
             true => structured.extend(found),
-            false if is_whole || value.is_none() => prose.extend(found),
+            false if stands_alone(rest) || value.is_none() => prose.extend(found),
             false => {}
         }
         (rest.len() < word.len()).then_some(rest)

@@ -119,7 +119,7 @@ fn requirements<'a>(source: &str, all: &'a [Heading<'a>]) -> Vec<&'a Heading<'a>
 }
 
 fn criteria_of(source: &str, heading: &Heading, id: &Id) -> Criteria {
-    let placed = |place| Id::new(&format!("{id}.{place}"), IdKind::Criterion);
+    let placed = |place: &str| Id::new(&format!("{id}.{place}"), IdKind::Criterion);
     let reader = Reader { source, written: spelled, placed: &placed };
     let is_requirement =
         |block: &Block| Heading::of(block).is_some_and(|sub| sub.number.contains('.'));
@@ -172,6 +172,8 @@ impl Requirements {
             if requirement.text.is_empty() && requirement.details.is_empty() {
                 criteria.definitions.iter().for_each(|own| requirement.add_detail(&own.text));
             }
+            let above = Id::new(requirement.id.series(), IdKind::Requirement);
+            requirement.parent = first_words.contains_key(&above).then_some(above);
             found.definitions.push(requirement);
             found.definitions.extend(criteria.definitions);
         }
@@ -180,8 +182,7 @@ impl Requirements {
 
     /// A bug's paragraphs start with their IDs, under sections that have none.
     pub fn read_bugfix(source: &str, blocks: &[Block]) -> Self {
-        let reader =
-            Reader { source, written: spelled, placed: &|place| ids::id("", &place.to_string()) };
+        let reader = Reader { source, written: spelled, placed: &|place| ids::id("", place) };
         let sections = blocks.split(|block| block.heading_level().is_some());
         let definitions = sections.flat_map(|section| reader.spelled_out(section)).collect();
         Self { definitions, ..Self::default() }

@@ -53,7 +53,9 @@ impl<'a> Coverage<'a> {
 
     /// The tasks that cite it, one of its criteria, or the whole of its requirement.
     pub fn tasks_of(&self, definition: &Definition) -> Vec<(&'a Document, &'a Task)> {
-        let criteria = self.criteria_of(definition).iter().map(|criterion| &criterion.id);
+        let parts = self.criteria_of(definition).iter();
+        let criteria =
+            parts.flat_map(|part| self.criteria_of(part).iter().chain([part])).map(|own| &own.id);
         let ids = [&definition.id].into_iter().chain(&definition.parent).chain(criteria);
         let mut tasks: Vec<_> =
             ids.filter_map(|id| self.tasks.get(id)).flatten().copied().collect();

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::lists::{Found, ReadId};
+use super::lists::{Found, ReadId, digits, number};
 use super::tasks::{Marker, unboxed};
 use super::undecorated;
 use crate::model::id::{Definition, Id, Mention};
@@ -38,7 +38,7 @@ pub fn is_label(block: &Block) -> bool {
 #[derive(Default)]
 pub struct Criteria {
     pub definitions: Vec<Definition>,
-    /// Another list follows that starts again, and that an author may count as well.
+    /// Their author may count them in another way.
     pub is_doubtful: bool,
 }
 
@@ -47,7 +47,7 @@ pub struct Reader<'a> {
     /// An ID that is written at the start of a criterion.
     pub written: ReadId,
     /// The ID of the criterion at this place.
-    pub placed: &'a dyn Fn(u64) -> Id,
+    pub placed: &'a dyn Fn(&str) -> Id,
 }
 
 impl Reader<'_> {
@@ -133,30 +133,43 @@ impl Reader<'_> {
         let mut criteria = Criteria::default();
         let (mut last, mut top, mut is_interrupted) = (None::<u64>, None, false);
         for block in blocks {
-            let digits = self.marker(block).and_then(|marker| marker.number);
-            let is_nested = top.is_some_and(|top| block.depth > top);
-            let Some(digits) = digits.filter(|_| !is_nested) else {
-                is_interrupted |= !is_nested && top.is_some();
-                if let Some(owner) = criteria.definitions.last_mut().filter(|_| !is_interrupted) {
-                    owner.add_detail(&block.text);
-                }
+            let (text, found) = (&block.text, &mut criteria.definitions);
+            if top.is_some_and(|top| block.depth > top) {
+                found
+                    .last_mut()
+                    .filter(|_| !is_interrupted)
+                    .into_iter()
+                    .for_each(|own| own.add_detail(text));
                 continue;
-            };
-            let written: u64 = digits.parse().unwrap_or_default();
-            if is_interrupted && last.is_some_and(|last| written <= last) {
+            }
+            let digits = self.marker(block).and_then(|marker| marker.number);
+            let written = digits.and_then(|digits| digits.parse::<u64>().ok());
+            if is_interrupted && written.is_some() && written <= last {
                 criteria.is_doubtful = true;
                 break;
             }
-            let place = last.map_or(written, |last| written.max(last + 1));
-            (last, top, is_interrupted) = (Some(place), Some(block.depth), false);
-            let text = &block.text;
-            let is_own =
-                |found: &Found| found.id.number() == place || found.id.as_str().starts_with("AC");
-            let (mention, wording) = match self.opening(text).filter(|(found, _)| is_own(found)) {
-                Some((found, wording)) => (found.mention(text), wording),
-                None => (self.at(place, digits), unboxed(text)),
-            };
-            criteria.definitions.push(Definition::new(mention, text, wording));
+            // A list that starts higher up may be cited by its numbers or by its places.
+            criteria.is_doubtful |= last.is_none() && written > Some(1);
+            let place = written.map(|written| last.map_or(written, |last| written.max(last + 1)));
+            last = place.or(last);
+            let (own, strays) = strays(text, &mut last);
+            if let Some((place, digits)) = place.zip(digits) {
+                let is_own = |found: &Found| {
+                    found.id.number() == place || found.id.as_str().starts_with("AC")
+                };
+                let (mention, wording) = match self.opening(own).filter(|(found, _)| is_own(found))
+                {
+                    Some((found, wording)) => (found.mention(text), wording),
+                    None => (self.at(place, digits), unboxed(own)),
+                };
+                found.push(Definition::new(mention, text, wording));
+                top = Some(block.depth);
+            }
+            is_interrupted = top.is_some() && place.is_none();
+            for (number, wording) in strays {
+                let mention = Mention { id: (self.placed)(number), span: text.span_of(number) };
+                found.push(Definition::new(mention, text, wording));
+            }
         }
         criteria
     }
@@ -186,6 +199,28 @@ impl Reader<'_> {
     }
 
     fn at(&self, place: u64, marker: &str) -> Mention {
-        Mention { id: (self.placed)(place), span: Span::of(marker, self.source) }
+        Mention { id: (self.placed)(&place.to_string()), span: Span::of(marker, self.source) }
     }
+}
+
+/// Markdown sees no item in `3a. Text`, nor in `4. Text` directly under a line of prose. This gives
+/// the text before such lines, and the number and wording of each that goes on from `last`.
+fn strays<'t>(text: &'t str, last: &mut Option<u64>) -> (&'t str, Vec<(&'t str, &'t str)>) {
+    let mut numbers = Vec::new();
+    for line in text.lines() {
+        let Some((number, _)) = number(line).filter(|(_, rest)| rest.starts_with(". ")) else {
+            continue;
+        };
+        let (place, letter) = number.split_at(digits(number));
+        let expected = last.map(|last| last + u64::from(letter.is_empty()));
+        if letter.len() <= 1 && expected.is_some() && place.parse().ok() == expected {
+            *last = expected;
+            numbers.push(number);
+        }
+    }
+    let mut ends = numbers.iter().map(|number| Span::of(number, text).start).chain([text.len()]);
+    let before = &text[..ends.next().unwrap_or_default()];
+    let wording =
+        |(&number, end): (&&'t str, usize)| (number, &text[Span::of(number, text).end + 1..end]);
+    (before, numbers.iter().zip(ends).map(wording).collect())
 }
