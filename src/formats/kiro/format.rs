@@ -8,11 +8,13 @@ use super::requirements::Requirements;
 use super::spec::Spec;
 use crate::error::Result;
 use crate::formats::convergence::rules::ID_UNRESOLVED;
+use crate::formats::spec_driven::criteria::is_label;
 use crate::formats::spec_driven::folders::{self, Folder};
-use crate::formats::spec_driven::{is_named, kind};
+use crate::formats::spec_driven::lists::prefixed;
+use crate::formats::spec_driven::{is_named, kind, undecorated};
 use crate::formats::trace::rules::tasks::REQUIREMENT_UNCOVERED;
 use crate::model::claim::{Claim, Ids, Kind, Reason};
-use crate::model::document::Document;
+use crate::model::document::{Document, Unread};
 use crate::model::finding::Finding;
 use crate::model::format::{About, Done, Format, Input, Reading};
 use crate::model::graph::Cited;
@@ -20,7 +22,7 @@ use crate::model::history::Timeline;
 use crate::model::project::Project;
 use crate::model::scope::Scope;
 use crate::model::status::StatusTable;
-use crate::text::markdown::Markdown;
+use crate::text::markdown::{Block, Markdown};
 use crate::text::path::{self, RepoPath};
 use crate::text::source::Unreadable;
 
@@ -69,7 +71,7 @@ impl Format for Kiro {
     }
 
     fn read(&self, input: &Input) -> Result<Option<Reading>, Unreadable> {
-        Ok(input.markdown.and_then(|markdown| read(input, markdown)).map(Reading::Sure))
+        Ok(input.markdown.and_then(|markdown| read(input, markdown)))
     }
 
     fn supplement(&self, project: &Project, unread: &[&RepoPath]) -> Vec<(RepoPath, Claim)> {
@@ -107,7 +109,7 @@ impl Format for Kiro {
     }
 }
 
-fn read(input: &Input, markdown: &Markdown) -> Option<Document> {
+fn read(input: &Input, markdown: &Markdown) -> Option<Reading> {
     let (source, blocks) = (input.source, markdown.blocks.as_slice());
     let (path, text) = (&*source.path, source.text.as_str());
     let is_sure = is_placed(path) || input.claim == PAGE.claim(Reason::Likely);
@@ -117,7 +119,13 @@ fn read(input: &Input, markdown: &Markdown) -> Option<Document> {
         }
         _ if !is_sure => return None,
         _ if is_named(path, BUGFIX) => Requirements::read_bugfix(text, blocks),
-        _ => return Some(citations::read(text, blocks).document(source, &PAGE, Vec::new())),
+        _ => {
+            return Some(Reading::Sure(citations::read(text, blocks).document(
+                source,
+                &PAGE,
+                Vec::new(),
+            )));
+        }
     };
     if !is_sure && !found.is_evident {
         return None;
@@ -126,7 +134,19 @@ fn read(input: &Input, markdown: &Markdown) -> Option<Document> {
     page.doubtful = found.doubtful;
     let mut document = page.document(source, &SPEC, found.definitions);
     drop_repeated_criteria(&mut document);
-    Some(document)
+    if !document.ids.is_empty() {
+        return Some(Reading::Sure(document));
+    }
+    document.unread.extend(blocks.iter().find(|block| is_label(block)).map(|label| Unread {
+        span: label.text.span(),
+        subject: "criteria",
+        message: "these criteria stand under no requirement that could be read".into(),
+        help: "head each requirement with `### Requirement 1: Title`".into(),
+    }));
+    // With IDs of another scheme, it is a list of requirements like any other.
+    let has_other_ids =
+        blocks.iter().flat_map(Block::texts).any(|text| prefixed(undecorated(text)).is_some());
+    Some(if has_other_ids { Reading::Fallback(document) } else { Reading::Sure(document) })
 }
 
 /// A repeated heading is one fault, however many criteria it repeats.

@@ -15,7 +15,7 @@ const WORDS: &str = "requirements|requirement|requisitos|requisito|requisiti|req
                      Требования|Требование|требования|требование";
 
 /// The prefixes that only say "requirement", so that `REQ-1.2` is `1.2`.
-const PLAIN: [&str; 5] = ["REQ", "R", "FR", "RF", "AC"];
+const PLAIN: [&str; 6] = ["REQ", "R", "FR", "RF", "US", "AC"];
 
 /// The prefix of non-functional requirements, which are counted apart.
 pub const APART: &str = "NFR-";

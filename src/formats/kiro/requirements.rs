@@ -7,7 +7,7 @@ use crate::formats::spec_driven::criteria::{self, Criteria, Reader};
 use crate::formats::spec_driven::lists::{Found, number};
 use crate::formats::spec_driven::undecorated;
 use crate::model::id::{Definition, Id, IdKind, Mention};
-use crate::text::markdown::{Block, Text, fold, strip_separator};
+use crate::text::markdown::{Block, Mark, Text, fold, strip_separator};
 
 /// More than this before a heading's number is a title that happens to hold one.
 const LONGEST_WORD: usize = 40;
@@ -147,19 +147,21 @@ impl Requirements {
         let mut first_words: FxHashMap<Id, &str> = FxHashMap::default();
         for heading in requirements(source, &all) {
             let id = ids::id(if heading.is_apart() { APART } else { "" }, heading.number);
-            let criteria = criteria_of(source, heading, &id);
+            let (criteria, label) = (criteria_of(source, heading, &id), heading.label());
+            if heading.word.is_empty() && criteria.definitions.is_empty() {
+                continue;
+            }
             // A section number may start again, and a summary may repeat a heading.
             let repeats = first_words.insert(id.clone(), &heading.word);
-            if repeats.is_some_and(|word| {
-                word != heading.word || word.is_empty() || criteria.definitions.is_empty()
-            }) {
+            if repeats
+                .is_some_and(|word| word != heading.word || word.is_empty() || label.is_none())
+            {
                 found.doubtful.insert(id.to_string());
                 continue;
             }
             if criteria.is_doubtful {
                 found.doubtful.insert(id.to_string());
             }
-            let label = heading.label();
             found.is_evident |=
                 heading.is_worded() && label.is_some() && !criteria.definitions.is_empty();
             let mention = Mention { id, span: heading.text.span_of(heading.number) };
@@ -172,6 +174,8 @@ impl Requirements {
             if requirement.text.is_empty() && requirement.details.is_empty() {
                 criteria.definitions.iter().for_each(|own| requirement.add_detail(&own.text));
             }
+            requirement.is_placeholder |=
+                heading.text.opening(heading.title, &Mark::Struck).is_some();
             let above = Id::new(requirement.id.series(), IdKind::Requirement);
             requirement.parent = first_words.contains_key(&above).then_some(above);
             found.definitions.push(requirement);

@@ -68,12 +68,18 @@ impl Reader<'_> {
         Marker::of(self.source, block)
     }
 
-    fn opening<'t>(&self, line: &'t str) -> Option<(Found<'t>, &'t str)> {
+    /// `2.5 seconds` and `AC1, AC2` open sentences. A word in lower case may follow only an ID that is
+    /// `expected`.
+    fn opening<'t>(
+        &self,
+        line: &'t str,
+        expected: impl Fn(&Id) -> bool,
+    ) -> Option<(Found<'t>, &'t str)> {
         let found = (self.written)(undecorated(unboxed(line)))?;
         let rest = found.rest.trim_start_matches([']', '*', ' ']);
-        // `2.5 seconds` and `AC1, AC2` open sentences.
-        let is_sentence = rest.starts_with(|c: char| c.is_lowercase() || ",/%".contains(c))
-            || found.rest.starts_with(['-', '–']);
+        let is_sentence = rest.starts_with([',', '/', '%'])
+            || found.rest.starts_with(['-', '–'])
+            || rest.starts_with(char::is_lowercase) && !expected(&found.id);
         let wording = strip_separator(rest).unwrap_or(rest);
         (!is_sentence).then_some((found, wording))
     }
@@ -92,7 +98,7 @@ impl Reader<'_> {
             }
             if block.heading_level().is_some() {
                 is_open = false;
-                section += usize::from(self.opening(text).is_none());
+                section += usize::from(self.opening(text, |_| false).is_none());
             }
             // Under a criterion's heading, a line that starts with an ID is a part of it.
             let kind = (block.heading_level(), block.is_item());
@@ -100,12 +106,17 @@ impl Reader<'_> {
                 block.depth == top && !is_ordered && first_kind.is_none_or(|first| first == kind);
             for (index, line) in text.lines().enumerate() {
                 let opens = may_define && (index == 0 || block.is_paragraph());
+                let next = (self.placed)(
+                    &(found.last().map_or(0, |last| last.id.number()) + 1).to_string(),
+                );
                 // Under a later heading, a list goes over the same criteria again.
                 let is_new = |(own, _): &(Found, &str)| {
                     *sections.entry(own.id.clone()).or_insert(section) == section
                 };
-                match (opens.then(|| self.opening(line)).flatten().filter(is_new), found.last_mut())
-                {
+                match (
+                    opens.then(|| self.opening(line, |id| *id == next)).flatten().filter(is_new),
+                    found.last_mut(),
+                ) {
                     (Some((id, wording)), _) => {
                         found.push(Definition::new(id.mention(text), text, wording));
                         (is_open, first_kind) = (true, Some(kind));
@@ -119,7 +130,7 @@ impl Reader<'_> {
             {
                 let [first, others @ ..] = row.cells.as_slice() else { continue };
                 let longest = others.iter().max_by_key(|cell| cell.text.len());
-                if let Some(((id, _), cell)) = self.opening(first.value()).zip(longest) {
+                if let Some(((id, _), cell)) = self.opening(first.value(), |_| false).zip(longest) {
                     found.push(Definition::new(id.mention(&first.text), &cell.text, cell.value()));
                 }
             }
@@ -157,11 +168,11 @@ impl Reader<'_> {
                 let is_own = |found: &Found| {
                     found.id.number() == place || found.id.as_str().starts_with("AC")
                 };
-                let (mention, wording) = match self.opening(own).filter(|(found, _)| is_own(found))
-                {
-                    Some((found, wording)) => (found.mention(text), wording),
-                    None => (self.at(place, digits), unboxed(own)),
-                };
+                let (mention, wording) =
+                    match self.opening(own, |_| false).filter(|(found, _)| is_own(found)) {
+                        Some((found, wording)) => (found.mention(text), wording),
+                        None => (self.at(place, digits), unboxed(own)),
+                    };
                 found.push(Definition::new(mention, text, wording));
                 top = Some(block.depth);
             }

@@ -102,11 +102,14 @@ fn openings(block: &Block, has_box: bool, grammar: &Grammar) -> Vec<(Definition,
     for (index, line) in text.lines().enumerate() {
         // After a first line of prose, an ID starts a line only because the text wrapped there.
         let may_open = index == 0 || block.is_paragraph() && !found.is_empty();
-        let own = opening(text, unboxed(line), form(index), grammar);
-        match (
-            own.filter(|(_, form)| may_open || *form == Form::Bold && block.is_paragraph()),
-            found.last_mut(),
-        ) {
+        let own =
+            opening(text, unboxed(line), form(index), grammar).and_then(|(own, form)| match form {
+                _ if may_open || form == Form::Bold && block.is_paragraph() => Some((own, form)),
+                // Directly under a list, a line belongs to its last item.
+                Form::Bold if line.contains(':') => Some((own, Form::Line)),
+                _ => None,
+            });
+        match (own, found.last_mut()) {
             (Some(own), _) => found.push(own),
             (None, Some((last, _))) if last.text.is_empty() => last.add_detail(line),
             (None, Some((last, _))) => last.text.extend([" ", line.trim()]),

@@ -44,6 +44,7 @@ fn criteria_are_read_in_each_form() {
     let project = project();
     for (criteria, ids) in [
         (CRITERIA, "AC1 AC2"),
+        ("**AC1:** given a shelf\n\n**AC2** given a clash\n\nAC1 matters most.\n", "AC1 AC2"),
         ("1. **AC1: Reserve**\n2. **AC2: Refuse**\n", "AC1 AC2"),
         ("**AC1 — Reserve:**\nGiven a shelf\n\n**AC2 — Refuse:**\n", "AC1 AC2"),
         ("### AC 1: Reserve\n\n1. Pick\n\n### AC 2: Refuse\n\n1. Say why\n", "AC1 AC2"),

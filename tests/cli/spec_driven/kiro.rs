@@ -40,6 +40,18 @@ fn criteria_are_read_in_each_form() {
             "### Requirement 1\n\n#### Acceptance Criteria\n\n1. 2.5 seconds is the limit\n2. Second\n4. Fourth\n",
             "1 1.1 1.2 1.4",
         ),
+        (
+            "### Requirement 1\n\n#### Acceptance Criteria\n\n1. One\n1a. Inserted\n\n**Errors**\n2. Two\n3. Three\n",
+            "1 1.1 1.1a 1.2 1.3",
+        ),
+        (
+            "### Requirement 2\n\n#### Acceptance Criteria\n\n2.1 the desk shall lend\n2.2 It waits\n2.5 seconds at most\n",
+            "2 2.1 2.2",
+        ),
+        (
+            "### Requirement 1\n\n#### Acceptance Criteria\n\n1. One\n\n### Requirement 1 in short\n\n1. Lend\n2. Count\n",
+            "1 1.1",
+        ),
     ] {
         assert_eq!(
             read_as(project.write(REQUIREMENTS, text), REQUIREMENTS),
@@ -47,6 +59,18 @@ fn criteria_are_read_in_each_form() {
             "{text}"
         );
     }
+}
+
+#[test]
+fn a_half_written_spec_passes_unless_it_hides_criteria() {
+    let (project, draft) = (example("kiro"), ".kiro/specs/swap-day/requirements.md");
+    project
+        .write(draft, "# Requirements Document\n\n### Requirement 1\n\n#### Acceptance Criteria\n")
+        .silent();
+    project
+        .write(draft, "## Stalls\n\n**Acceptance Criteria:**\n\n1. Each has a table\n")
+        .fires("nothing-parsed")
+        .is("nit");
 }
 
 #[test]
