@@ -1,1 +1,122 @@
-//! What is read of a source file.
+//! A source file, reduced to its tests and to the prose that can cite a requirement.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::text::source::{Source, Span};
+
+/// The languages whose tests are known. Any other gives comments only.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Language {
+    Python,
+    JavaScript,
+    Go,
+    Rust,
+    Java,
+    Other,
+}
+
+#[derive(Debug)]
+pub struct SourceFile {
+    pub source: Arc<Source>,
+    pub language: Language,
+    /// Tests and their groups in the order of the file, so what one holds follows it directly.
+    pub tests: Vec<Test>,
+    /// In the order of the file.
+    pub prose: Vec<Prose>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Test {
+    pub kind: TestKind,
+    pub parent: Option<usize>,
+    pub title: Title,
+    /// Another name that a report may use for it, such as JUnit's display name.
+    pub alias: Option<String>,
+    /// Where its name or title is written.
+    pub at: usize,
+    /// From its first decorator to the end of its body.
+    pub extent: Span,
+    /// Its own mark, or else that of a group around it.
+    pub mark: Option<Mark>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum TestKind {
+    /// It may hold subtests.
+    Test,
+    Group,
+    /// Production code that is part of the names of the tests inside it.
+    Module,
+}
+
+/// What the source says of a test, and a report may hide.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Mark {
+    Skipped,
+    /// Left out unless the runner is asked for it.
+    Ignored,
+    Todo,
+    ExpectedFailure,
+}
+
+/// A test's own name: literal parts, with a value that is filled in at run time between each two.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Title(pub Vec<String>);
+
+#[derive(Debug, Clone)]
+pub struct Prose {
+    pub span: Span,
+    pub form: Form,
+    pub owner: Owner,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    /// A comment, a docstring, a title or a tag.
+    Text,
+    /// The name of a function or class. Other code may use it, so it is never edited.
+    Name,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Owner {
+    /// These entries of `SourceFile::tests`.
+    Tests(Range<usize>),
+    /// Test code, but no test: a header, a helper, a language whose tests are not known.
+    TestFile,
+    Production,
+}
+
+impl Title {
+    pub fn literal(text: &str) -> Self {
+        Self(vec![text.into()])
+    }
+}
+
+impl std::fmt::Display for Title {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0.join("…"))
+    }
+}
+
+impl SourceFile {
+    /// A test's groups from the outermost, and then the test.
+    pub fn lineage(&self, test: usize) -> Vec<&Test> {
+        let outward = std::iter::successors(Some(test), |&test| self.tests[test].parent);
+        let mut lineage: Vec<_> = outward.map(|test| &self.tests[test]).collect();
+        lineage.reverse();
+        lineage
+    }
+
+    /// `group > inner > title`.
+    pub fn full_name(&self, test: usize) -> String {
+        crate::text::prose::join(self.lineage(test).iter().map(|test| &test.title), " > ")
+    }
+}
+
+/// The entry of `tests` at `index`, and all that it holds.
+pub fn with_inner(tests: &[Test], index: usize) -> Range<usize> {
+    let end = tests[index].extent.end;
+    index..index + 1 + tests[index + 1..].partition_point(|test| test.extent.start < end)
+}

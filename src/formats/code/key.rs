@@ -1,0 +1,272 @@
+//! IDs as code spells them: `AC-001-2`, `AC 1.2` and `ac_001_2` have one key.
+
+use std::fmt::Write;
+
+use rustc_hash::FxHashSet;
+
+use crate::model::id::{Id, IdKind};
+use crate::text::source::Span;
+
+/// A run of letters, or of digits with perhaps one letter after them: `AC`, `001`, `025b`.
+pub type Atom<'a> = &'a str;
+
+pub fn is_number(atom: Atom) -> bool {
+    atom.starts_with(|c: char| c.is_ascii_digit())
+}
+
+/// Splits at whatever is no letter or digit, between the two, and at the humps of `camelCase`.
+pub fn atoms(text: &str) -> Vec<Atom<'_>> {
+    let bytes = text.as_bytes();
+    let is = |at: usize, test: fn(&u8) -> bool| bytes.get(at).is_some_and(test);
+    let run = |from: usize, test| from + (from..).take_while(|&at| is(at, test)).count();
+    let (mut found, mut start) = (Vec::new(), 0);
+    while start < bytes.len() {
+        let mut end = run(start, u8::is_ascii_digit);
+        if end > start {
+            end += usize::from(
+                is(end, u8::is_ascii_lowercase) && !is(end + 1, u8::is_ascii_lowercase),
+            );
+        } else {
+            end = run(start, u8::is_ascii_uppercase);
+            if is(end, u8::is_ascii_lowercase) {
+                end = if end > start + 1 { end - 1 } else { run(end, u8::is_ascii_lowercase) };
+            }
+        }
+        if end > start {
+            found.push(&text[start..end]);
+        }
+        start = end.max(start + 1);
+    }
+    found
+}
+
+fn join(atoms: &[Atom], number: fn(Atom) -> &str) -> String {
+    let mut joined = String::new();
+    for (index, atom) in atoms.iter().enumerate() {
+        let dash = if index > 0 { "-" } else { "" };
+        let _ = write!(joined, "{dash}{}", if is_number(atom) { number(atom) } else { atom });
+    }
+    joined.make_ascii_uppercase();
+    joined
+}
+
+/// An ID without its punctuation and letter case.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Key {
+    /// `AC-1-2`.
+    pub plain: String,
+    /// `AC-001-2`.
+    pub padded: String,
+    /// `AC-#-#`.
+    pub shape: String,
+}
+
+impl Key {
+    pub fn of(atoms: &[Atom]) -> Self {
+        Self {
+            plain: join(atoms, |number| number.trim_start_matches('0')),
+            padded: join(atoms, |number| number),
+            shape: shape(atoms),
+        }
+    }
+
+    /// An ID that is a name, which is compared exactly.
+    pub fn named(name: &str) -> Self {
+        Self { plain: name.into(), padded: name.into(), shape: String::new() }
+    }
+
+    /// `None` for an ID that code has no way to cite.
+    pub fn of_id(id: &Id) -> Option<Self> {
+        let text = id.as_str();
+        let is_numbered = text.contains(|c: char| c.is_ascii_digit()) && !text.contains(' ');
+        if !is_numbered {
+            return Some(Self::named(text));
+        }
+        // Of bare numbers, `Requirements 1.2` cites only these.
+        let is_labelled = matches!(id.kind(), IdKind::Requirement | IdKind::Criterion);
+        (is_labelled || !is_number(text)).then(|| Self::of(&atoms(text)))
+    }
+
+    /// This ID with the punctuation of `model`, which has its shape.
+    pub fn spelled_like(&self, model: &Id) -> Id {
+        let (text, mut spelled, mut from) = (model.as_str(), String::new(), 0);
+        for (theirs, own) in atoms(text).into_iter().zip(self.padded.split('-')) {
+            let span = Span::of(theirs, text);
+            spelled += &text[from..span.start];
+            spelled += &if is_number(own) { own.to_ascii_lowercase() } else { theirs.into() };
+            from = span.end;
+        }
+        Id::new(&spelled, model.kind())
+    }
+
+    pub fn numbers(&self) -> usize {
+        self.shape.matches('#').count()
+    }
+
+    pub fn is_padded(&self) -> bool {
+        self.plain != self.padded
+    }
+
+    /// `R1` and `T001`, but not `L2-LAYOUT-010`.
+    pub fn has_one_letter(&self) -> bool {
+        self.shape.bytes().filter(u8::is_ascii_alphabetic).count() == 1
+    }
+
+    /// Whether it could as well be a tracker's, a list's or a variable's: `1.2`, `R1`, `AC-2`, `US1`.
+    pub fn is_short(&self) -> bool {
+        let is_a_tracker_s =
+            matches!(&*self.shape, "AC-#" | "US-#") && self.plain.len() <= "AC-99".len();
+        self.shape.starts_with('#')
+            || !self.is_padded() && (is_a_tracker_s || self.has_one_letter())
+    }
+}
+
+pub fn shape(atoms: &[Atom]) -> String {
+    join(atoms, |_| "#")
+}
+
+/// What sorts IDs of one shape: `9` before `10`, and `10` before `10a`.
+pub fn order(atoms: &[Atom]) -> Vec<(u64, Option<char>)> {
+    let number = |atom: &Atom| {
+        let digits = atom.trim_end_matches(char::is_alphabetic);
+        let letter = atom[digits.len()..].chars().next().map(|c| c.to_ascii_lowercase());
+        (digits.parse().unwrap_or(u64::MAX), letter)
+    };
+    atoms.iter().filter(|atom| is_number(atom)).map(number).collect()
+}
+
+/// What code writes before an ID that is only a number, as in `Requirements 1.2`.
+pub const LABELS: &[&str] =
+    &["Requirements", "Requirement", "Requisitos", "Requisito", "Reqs", "Req", "要件", "需求"];
+
+/// What code writes before an ID that is a name.
+pub const NAME_LABEL: &str = "Requirement:";
+
+/// Between a family and its number: `AC-2`, `AC #2`, `AC: 2`, `**Requirements:** 1.2`.
+pub const SEPARATORS: &[char] = &[' ', '-', '_', '#', ':', '*', '.', '：'];
+
+/// The forms of ID that a project's documents define. Only these are looked for in code.
+#[derive(Debug, Default)]
+pub struct Vocabulary {
+    shapes: FxHashSet<String>,
+    /// The letters before each shape's first number.
+    families: FxHashSet<String>,
+    names: FxHashSet<String>,
+}
+
+impl Vocabulary {
+    pub fn add(&mut self, key: &Key) {
+        if key.shape.is_empty() {
+            self.names.insert(key.plain.clone());
+        } else if self.shapes.insert(key.shape.clone()) {
+            let family = key.shape.split('-').take_while(|atom| *atom != "#").last();
+            self.families.insert(family.unwrap_or_default().into());
+        }
+    }
+
+    pub fn has_shape(&self, atoms: &[Atom]) -> bool {
+        self.shapes.contains(&shape(atoms))
+    }
+
+    pub fn has_name(&self, name: &str) -> bool {
+        self.names.contains(name)
+    }
+
+    /// The fast search: whether any number in `text` follows one of the families.
+    pub fn may_be_cited_in(&self, text: &str) -> bool {
+        let mut upper = String::new();
+        let mut is_family = |word: &str| {
+            upper.clear();
+            upper.extend(word.chars().map(|c| c.to_ascii_uppercase()));
+            self.families.contains(&upper)
+        };
+        let has_numbers = self.families.contains("");
+        (!self.names.is_empty() && text.contains(NAME_LABEL))
+            || before_numbers(text).any(|(word, before)| {
+                (has_numbers && LABELS.iter().any(|label| ends_with_label(before, label)))
+                    || match word.len() {
+                        0 => false,
+                        // `x1` and `a-1` are everywhere.
+                        1 => word.bytes().all(|byte| byte.is_ascii_uppercase()) && is_family(word),
+                        _ => is_family(word) || word.strip_suffix('s').is_some_and(&mut is_family),
+                    }
+            })
+    }
+}
+
+pub fn ends_with_label(text: &str, label: &str) -> bool {
+    let Some(start) = text.len().checked_sub(label.len()) else { return false };
+    text.as_bytes()[start..].eq_ignore_ascii_case(label.as_bytes())
+        && !text.as_bytes()[..start].last().is_some_and(u8::is_ascii_alphabetic)
+}
+
+/// For each number, the word before it and all the text up to that word's end.
+fn before_numbers(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    let bytes = text.as_bytes();
+    let mut next = 0;
+    std::iter::from_fn(move || {
+        let start = next + bytes[next..].iter().position(u8::is_ascii_digit)?;
+        next = start + bytes[start..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let before = text[..start].trim_end_matches(SEPARATORS);
+        let lower = before.trim_end_matches(|c: char| c.is_ascii_lowercase());
+        let upper = lower.trim_end_matches(|c: char| c.is_ascii_uppercase());
+        // `testAc1` ends in `Ac`, `testAC1` in `AC`, and `ACs 1` in `ACs`.
+        let is_hump = lower.len() < before.len()
+            && upper.len() < lower.len()
+            && &before[lower.len()..] != "s";
+        let word = &before[if is_hump { lower.len() - 1 } else { upper.len() }..];
+        Some((word, &text[..Span::of(before, text).end]))
+    })
+}
+
+/// The fast search before any document is read: whether `text` has something like an ID.
+pub fn may_cite(text: &str) -> bool {
+    const ABBREVIATIONS: &[&str] = &["ac", "fr", "nfr", "req", "sc", "uc", "us"];
+    text.contains(NAME_LABEL)
+        || before_numbers(text).any(|(word, before)| {
+            let is_upper = !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_uppercase());
+            (is_upper && text[before.len()..].starts_with('-'))
+                || ABBREVIATIONS.iter().any(|known| word.eq_ignore_ascii_case(known))
+                || LABELS.iter().any(|label| ends_with_label(before, label))
+        })
+}
+
+#[cfg(test)]
+impl Vocabulary {
+    pub fn of(ids: &str) -> Self {
+        let mut vocabulary = Self::default();
+        ids.split(' ').for_each(|id| vocabulary.add(&Key::of(&atoms(id))));
+        vocabulary
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_split_at_humps_and_keep_a_number_s_letter() {
+        assert_eq!(atoms("TestAC001_1_FreeSlot"), ["Test", "AC", "001", "1", "Free", "Slot"]);
+        assert_eq!(atoms("test_fr_025b_2fa"), ["test", "fr", "025b", "2", "fa"]);
+        assert_eq!(atoms("HTTPServer é1"), ["HTTP", "Server", "1"]);
+    }
+
+    #[test]
+    fn only_ids_that_anyone_might_write_are_short() {
+        let is_short = |id| Key::of(&atoms(id)).is_short();
+        assert!(["1.2", "AC2", "AC-12", "US1", "R1"].into_iter().all(is_short));
+        assert!(!["AC-001", "AC-1.2", "FR-1", "F-001", "L2-LAYOUT-1"].into_iter().any(is_short));
+    }
+
+    #[test]
+    fn the_fast_search_passes_over_files_without_a_known_family() {
+        let known = Vocabulary::of("AC-001-1 REQ-NF-001 1.2 R1");
+        for text in
+            ["AC #2", "testAc1", "TestAC001", "req_nf_1", "ACs 1", "Requirements:** 1.2", "R1"]
+        {
+            assert!(known.may_be_cited_in(text), "{text}");
+        }
+        assert!(!known.may_be_cited_in("let r1 = mac_1 + UTF-8 * 1.2; // FR-001"));
+        assert!(may_cite("// LEX-01") && may_cite("def test_ac_1") && !may_cite("x = sha256(b-1)"));
+    }
+}

@@ -1,0 +1,208 @@
+//! The two signs of which document a file is about: it names the document, or the document lists it.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+
+use super::key::{atoms, is_number};
+use super::paths;
+use crate::model::document::Document;
+use crate::text::path;
+use crate::text::source::Span;
+use crate::text::vocabulary::is_any;
+
+/// Scopes, by their place in a list.
+pub type Scopes = BTreeSet<usize>;
+
+/// Files that every feature has, whose name alone says little.
+const COMMON_STEMS: &[&str] =
+    &["spec", "requirements", "01-requirements", "prd", "trd", "design", "plan", "tasks", "bugfix"];
+
+/// A document's own ID stands at its top, if anywhere.
+const HEADER_LINES: usize = 30;
+
+/// A longer word is no path.
+const LONGEST_PATH: usize = 512;
+
+/// Whatever may be a path or a name.
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|c: char| !c.is_alphanumeric() && !"/\\._-@".contains(c));
+    let words = words.map(|word| word.trim_end_matches(['.', '/']).trim_matches(['@', '-']));
+    words.filter(|word| (1..=LONGEST_PATH).contains(&word.len()))
+}
+
+/// `user-auth` for `User Auth`, and `1-2` for `1.2`.
+fn slug(text: &str) -> String {
+    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    crate::text::prose::join(words, "-").to_lowercase()
+}
+
+/// `a/b/c`, `b/c` and `c`.
+pub fn ends(path: &str, separator: char) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), move |rest| Some(rest.split_once(separator)?.1))
+}
+
+/// Whether a document takes its identity from its folder, as `specs/001-login/spec.md` does.
+pub fn is_named_by_folder(path: &str) -> bool {
+    let folder = path::file_name(path::parent(path));
+    is_any(path::stem(path), COMMON_STEMS) && !is_any(folder, &["", "doc", "docs"])
+}
+
+/// What each name means, in lower case.
+#[derive(Default)]
+pub struct Names {
+    /// Paths, and words that prose would not hold by chance.
+    anywhere: Table,
+    /// `spec.md`, which counts only where no other folder stands before it.
+    alone: Table,
+    /// What may follow `Feature:` or `Spec`.
+    features: Table,
+    /// What may follow `Story`.
+    stories: Table,
+}
+
+/// For each name, the file or folder that has it, with its scopes. A name that two have means neither.
+#[derive(Default)]
+struct Table(FxHashMap<String, Option<(String, Scopes)>>);
+
+impl Table {
+    fn add(&mut self, name: &str, (bearer, scope): (&str, usize)) {
+        let meant = self
+            .0
+            .entry(name.to_lowercase())
+            .or_insert_with(|| Some((bearer.into(), Scopes::new())));
+        match meant {
+            Some((known, scopes)) if known == bearer || scopes.iter().eq([&scope]) => {
+                scopes.extend([scope])
+            }
+            _ => *meant = None,
+        }
+    }
+
+    fn get(&self, name: &str) -> Option<&Scopes> {
+        self.0.get(name)?.as_ref().map(|(_, scopes)| scopes)
+    }
+}
+
+impl Names {
+    pub fn add_folder(&mut self, folder: &str, scope: usize) {
+        let (name, scope) = (path::file_name(folder), (folder, scope));
+        // `PROJ-42` for `PROJ-42_refunds`.
+        let issue = name
+            .split_once('_')
+            .map(|(issue, _)| issue)
+            .filter(|issue| issue.contains(char::is_numeric));
+        for name in std::iter::once(name).chain(issue) {
+            self.features.add(&slug(name), scope);
+            if name.contains(['-', '_']) {
+                self.anywhere.add(name, scope);
+            }
+        }
+        if let Some((number, rest)) = name
+            .split_once('_')
+            .or(name.split_once('-'))
+            .filter(|(first, _)| first.contains(char::is_numeric))
+        {
+            self.features.add(&slug(number), scope);
+            self.features.add(&slug(rest), scope);
+        }
+        ends(folder, '/')
+            .filter(|end| end.contains('/'))
+            .for_each(|end| self.anywhere.add(end, scope));
+    }
+
+    pub fn add_document(&mut self, document: &Document, scope: usize) {
+        let (path, stem) = (document.path(), path::stem(document.path()));
+        if is_named_by_folder(path) {
+            self.add_folder(path::parent(path), scope);
+        }
+        let (is_common, scope) = (is_any(stem, COMMON_STEMS), (&**path, scope));
+        for end in ends(path, '/') {
+            let is_weak = is_common && !end.contains('/');
+            (if is_weak { &mut self.alone } else { &mut self.anywhere }).add(end, scope);
+        }
+        if !is_common {
+            self.features.add(&slug(stem), scope);
+        }
+        let parts = atoms(stem);
+        let first = parts.iter().position(|atom| is_number(atom)).unwrap_or(parts.len());
+        let numbers: Vec<_> =
+            parts[first..].iter().copied().take_while(|atom| is_number(atom)).collect();
+        match (&parts[..first], numbers.join("-")) {
+            (_, number) if number.is_empty() => {}
+            ([] | ["story" | "Story"], number) => self.stories.add(&number, scope),
+            // `PRD-2026-001` for `PRD-2026-001-laundry.md`.
+            ([kind], number)
+                if ["prd", "trd", "srs", "brd", "spec"].contains(&&*kind.to_lowercase()) =>
+            {
+                self.anywhere.add(&format!("{kind}-{number}"), scope);
+                self.anywhere.add(stem, scope);
+            }
+            _ => {}
+        }
+        let own = document.source.text.lines().take(HEADER_LINES).find_map(|line| {
+            let (label, value) = line.trim_start_matches('|').split_once([':', '|'])?;
+            let is_id =
+                matches!(&*slug(label), "document-id" | "doc-id" | "prd-id" | "trd-id" | "id");
+            words(value)
+                .next()
+                .filter(|id| is_id && id.contains('-') && id.contains(char::is_numeric))
+        });
+        own.into_iter().for_each(|id| self.anywhere.add(id, scope));
+    }
+
+    /// The scopes that a piece of prose names.
+    pub fn in_prose(&self, prose: &str) -> Scopes {
+        let mut found = Scopes::new();
+        for line in prose.to_lowercase().replace('\\', "/").lines() {
+            let words: Vec<_> = words(line).collect();
+            for (at, &word) in words.iter().enumerate() {
+                found.extend(self.by_word(word.trim_start_matches("./")).into_iter().flatten());
+                let Some(&next) = words.get(at + 1) else { continue };
+                let meant = match word {
+                    "story" => self.stories.get(&slug(next)),
+                    "feature" | "spec" => {
+                        let after = &line[Span::of(word, line).end..];
+                        let label = after.trim_start_matches('*').strip_prefix(':');
+                        let phrase =
+                            label.and_then(|label| label.split([',', '(', '"', '\'', '`']).next());
+                        let is_name = label.is_some() || next.contains(char::is_numeric);
+                        (phrase
+                            .filter(|phrase| phrase.len() <= LONGEST_PATH)
+                            .and_then(|phrase| self.features.get(&slug(phrase))))
+                        .or_else(|| self.features.get(&slug(next)).filter(|_| is_name))
+                    }
+                    _ => None,
+                };
+                found.extend(meant.into_iter().flatten());
+            }
+        }
+        found
+    }
+
+    /// The longest end of a path that is known decides, and then that of each folder above it.
+    fn by_word(&self, word: &str) -> Option<&Scopes> {
+        let mut paths = std::iter::successors(Some(word), |path| Some(path.rsplit_once('/')?.0));
+        let known = paths.find_map(|path| ends(path, '/').find_map(|end| self.anywhere.get(end)));
+        known.or_else(|| self.alone.get(word))
+    }
+}
+
+/// For each source file, the scopes whose documents give its whole path.
+#[derive(Default)]
+pub struct Listings(FxHashMap<String, Scopes>);
+
+impl Listings {
+    pub fn add(&mut self, document: &Document, scope: usize) {
+        let written = words(&document.source.text).filter(|word| paths::language(word).is_some());
+        for written in written.collect::<BTreeSet<_>>() {
+            for path in path::readings(document.path(), written) {
+                self.0.entry(path).or_default().insert(scope);
+            }
+        }
+    }
+
+    pub fn of(&self, path: &str) -> Option<&Scopes> {
+        self.0.get(path)
+    }
+}

@@ -1,0 +1,92 @@
+//! Comments, found without a grammar.
+
+use crate::text::source::Span;
+
+pub struct Comments {
+    line: &'static [&'static str],
+    block: &'static [(&'static str, &'static str)],
+}
+
+const C_BLOCK: (&str, &str) = ("/*", "*/");
+
+pub static SLASHES: Comments = Comments { line: &["//"], block: &[C_BLOCK] };
+pub static PHP: Comments = Comments { line: &["//", "# "], block: &[C_BLOCK] };
+pub static MARKUP: Comments = Comments { line: &["//"], block: &[C_BLOCK, ("<!--", "-->")] };
+pub static HASH: Comments = Comments { line: &["#"], block: &[("<#", "#>")] };
+pub static DASHES: Comments =
+    Comments { line: &["--"], block: &[("--[[", "]]"), ("{-", "-}"), C_BLOCK] };
+pub static SEMICOLON: Comments = Comments { line: &[";"], block: &[] };
+pub static PERCENT: Comments = Comments { line: &["%"], block: &[] };
+/// Tags and titles are prose too.
+pub static GHERKIN: Comments = Comments { line: &["#", "@", "Feature:", "Scenario"], block: &[] };
+
+/// The length of the string that starts `rest`. A quote that its line does not close is none: it is
+/// an apostrophe, a lifetime or a prime.
+fn string_len(rest: &[u8]) -> Option<usize> {
+    let quote = *rest.first().filter(|quote| b"\"'`".contains(quote))?;
+    if rest.starts_with(&[quote; 3]) {
+        return Some(
+            memchr::memmem::find(&rest[3..], &[quote; 3]).map_or(rest.len(), |end| end + 6),
+        );
+    }
+    let mut at = 1;
+    loop {
+        match *rest.get(at)? {
+            b'\\' => at += 2,
+            b'\n' => return None,
+            byte if byte == quote => return Some(at + 1),
+            _ => at += 1,
+        }
+    }
+}
+
+impl Comments {
+    /// What starts a comment of one line.
+    pub fn opener(&self) -> &'static str {
+        self.line[0]
+    }
+
+    fn len_at(&self, rest: &[u8]) -> Option<usize> {
+        let opens = |open: &str| rest.starts_with(open.as_bytes());
+        if let Some((open, close)) = self.block.iter().find(|(open, _)| opens(open)) {
+            let end = memchr::memmem::find(&rest[open.len()..], close.as_bytes());
+            return Some(end.map_or(rest.len(), |end| open.len() + end + close.len()));
+        }
+        let is_line = self.line.iter().any(|open| opens(open));
+        is_line.then(|| memchr::memchr(b'\n', rest).unwrap_or(rest.len()))
+    }
+
+    pub fn find(&self, text: &str) -> Vec<Span> {
+        let (bytes, mut at, mut found) = (text.as_bytes(), 0, Vec::new());
+        while at < bytes.len() {
+            // `\"`, `$#` and `https://` open nothing.
+            let is_inert = at > 0 && matches!(bytes[at - 1], b'\\' | b'$' | b':');
+            if let Some(len) = self.len_at(&bytes[at..]).filter(|_| !is_inert) {
+                found.push(Span::new(at, at + len));
+                at += len;
+            } else if at > 0 && bytes[at - 1] == b'\\' {
+                at += 1;
+            } else {
+                at += string_len(&bytes[at..]).unwrap_or(1);
+            }
+        }
+        found
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn found<'a>(comments: &Comments, text: &'a str) -> Vec<&'a str> {
+        comments.find(text).into_iter().map(|span| &text[span.range()]).collect()
+    }
+
+    #[test]
+    fn a_marker_inside_a_string_opens_no_comment() {
+        let text =
+            "a(\"// no\", '\\'') // yes\nb = \"\"\"\n// no\n\"\"\" /* two\nlines */ it's\n// last";
+        assert_eq!(found(&SLASHES, text), ["// yes", "/* two\nlines */", "// last"]);
+        assert_eq!(found(&HASH, "echo $# \"#{a}\" # é"), ["# é"]);
+    }
+}

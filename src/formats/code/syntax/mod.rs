@@ -1,0 +1,120 @@
+//! Tests and prose from a syntax tree. A tree with errors still gives all that was understood.
+
+mod go;
+mod java;
+mod javascript;
+mod python;
+mod rust;
+mod title;
+
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
+
+use super::outline::Outline;
+use super::paths::Grammar;
+use crate::text::source::Span;
+
+/// The largest file takes a second. Only recovery from errors, in a file that is not what its name
+/// says, comes near this.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+fn parse(grammar: Grammar, text: &str) -> Option<Tree> {
+    let language = match grammar {
+        Grammar::Python => tree_sitter_python::LANGUAGE,
+        Grammar::JavaScript => tree_sitter_javascript::LANGUAGE,
+        Grammar::TypeScript => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
+        Grammar::Tsx => tree_sitter_typescript::LANGUAGE_TSX,
+        Grammar::Go => tree_sitter_go::LANGUAGE,
+        Grammar::Rust => tree_sitter_rust::LANGUAGE,
+        Grammar::Java => tree_sitter_java::LANGUAGE,
+    };
+    let mut parser = Parser::new();
+    parser.set_language(&language.into()).ok()?;
+    let started = Instant::now();
+    let mut in_time = |_: &ParseState| match started.elapsed() < PATIENCE {
+        true => ControlFlow::Continue(()),
+        false => ControlFlow::Break(()),
+    };
+    let options = ParseOptions::new().progress_callback(&mut in_time);
+    let mut rest = |at: usize, _| text.as_bytes().get(at..).unwrap_or_default();
+    parser.parse_with_options(&mut rest, None, Some(options))
+}
+
+/// Fills `outline`. `None` when the parser gave up.
+pub fn read(grammar: Grammar, outline: &mut Outline) -> Option<()> {
+    let tree = parse(grammar, outline.text)?;
+    let root = tree.root_node();
+    let (mut python, mut rust) = (python::Reader::default(), rust::Reader::default());
+    let mut go = go::Reader::default();
+    walk(root, |node| {
+        let kind = node.kind();
+        if kind.ends_with("comment") {
+            outline.comments.push(span(node, outline.text));
+            return false;
+        }
+        if kind.ends_with("_statement") {
+            outline.statements.push(span(node, outline.text));
+        }
+        match grammar {
+            Grammar::Python => python.visit(node, outline),
+            Grammar::JavaScript | Grammar::TypeScript | Grammar::Tsx => {
+                javascript::visit(node, outline)
+            }
+            Grammar::Go => go.visit(node, outline),
+            Grammar::Rust => rust.visit(node, outline),
+            Grammar::Java => java::visit(node, outline),
+        }
+        true
+    });
+    Some(())
+}
+
+/// Visits named nodes in the order of the file, without recursion. `visit` says whether to go inside.
+fn walk<'t>(root: Node<'t>, mut visit: impl FnMut(Node<'t>) -> bool) {
+    let mut cursor = root.walk();
+    loop {
+        let node = cursor.node();
+        if node.is_named() && visit(node) && cursor.goto_first_child() {
+            continue;
+        }
+        while !cursor.goto_next_sibling() {
+            if !cursor.goto_parent() {
+                return;
+            }
+        }
+    }
+}
+
+fn span(node: Node, text: &str) -> Span {
+    Span::new(text.floor_char_boundary(node.start_byte()), text.ceil_char_boundary(node.end_byte()))
+}
+
+fn text_of<'a>(node: Node, text: &'a str) -> &'a str {
+    &text[span(node, text).range()]
+}
+
+fn field<'a>(node: Node, name: &str, text: &'a str) -> &'a str {
+    node.child_by_field_name(name).map_or("", |child| text_of(child, text))
+}
+
+/// Its named children, comments aside.
+fn children(node: Node) -> Vec<Node> {
+    node.named_children(&mut node.walk()).filter(|child| !child.is_extra()).collect()
+}
+
+fn children_of<'t>(node: Node<'t>, field: &str) -> Vec<Node<'t>> {
+    node.child_by_field_name(field).map(children).unwrap_or_default()
+}
+
+/// Takes every string inside `node` as prose on `test`.
+fn write_strings(node: Node, test: Option<usize>, outline: &mut Outline) {
+    walk(node, |inner| {
+        let is_string = matches!(inner.kind(), "string" | "string_literal");
+        if is_string {
+            outline.write(span(inner, outline.text), test);
+        }
+        !is_string
+    });
+}
