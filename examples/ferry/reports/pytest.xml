@@ -1,0 +1,7 @@
+<?xml version="1.0" encoding="utf-8"?><testsuites name="pytest tests"><testsuite name="pytest" errors="0" failures="1" skipped="1" tests="6" time="0.118" timestamp="2026-12-25T15:12:09.677311+00:00"><testcase classname="tests.test_fares" name="test_ac_001_1_adult" time="0.000" /><testcase classname="tests.test_fares" name="test_child[0]" time="0.000" /><testcase classname="tests.test_fares" name="test_child[11]" time="0.000" /><testcase classname="tests.test_fares" name="test_party_of_ten" time="0.001"><failure message="assert 4 == 3&#10; +  where 4 = fare(age=30, party=10)">def test_party_of_ten():
+        """AC-001-3: the discount starts at ten."""
+&gt;       assert fare(age=30, party=10) == 3
+E       assert 4 == 3
+E        +  where 4 = fare(age=30, party=10)
+
+tests/test_fares.py:20: AssertionError</failure></testcase><testcase classname="tests.test_fares.TestCancelled" name="test_refund" time="0.000" /><testcase classname="tests.test_fares.TestCancelled" name="test_ac_002_2_text_message" time="0.000"><skipped type="pytest.skip" message="the harbour has no text gateway yet">api/tests/test_fares.py:28: the harbour has no text gateway yet</skipped></testcase></testsuite></testsuites>
