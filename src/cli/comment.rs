@@ -27,7 +27,7 @@ pub struct Args {
     #[arg(long, value_name = "N", group = "number", value_parser = clap::value_parser!(u64).range(1..))]
     mr: Option<u64>,
     /// Post what an earlier `reqgate ci` saved, instead of checking anything
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["base", "staged", "rev", "beads"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["base", "staged", "rev", "beads", "results"])]
     report: Option<PathBuf>,
     #[command(flatten)]
     input: Input,

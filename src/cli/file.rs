@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::input::locate;
 use crate::engine::check::{Subject, Target};
+use crate::engine::code;
 use crate::engine::history::{GitHistory, open_journal};
 use crate::engine::load::Loader;
 use crate::error::{Error, Result};
@@ -50,6 +51,12 @@ impl Opened {
         let journal =
             workspace.git().filter(|git| Journal::exists(git)).map(open_journal).transpose()?;
         Ok(Self { path: locate(workspace, file)?, project, journal, subject })
+    }
+
+    /// With the citations in source files too.
+    pub fn with_code(mut self, loader: &Loader) -> Result<Self> {
+        code::attach(loader, &self.subject, &mut self.project, &[])?;
+        Ok(self)
     }
 
     /// A feature's folder stands for its files.

@@ -66,7 +66,9 @@ struct Line {
 pub fn run(args: &Args) -> Result<Exit> {
     let workspace = Workspace::discover()?;
     let subject = Subject::find(&workspace, &args.input.target())?;
-    let project = args.input.loader(&workspace)?.load(&subject.snapshot(&workspace)?)?;
+    let loader = args.input.loader(&workspace)?;
+    let mut project = loader.load(&subject.snapshot(&workspace)?)?;
+    crate::engine::code::attach(&loader, &subject, &mut project, &[])?;
     let wanted = args.path.as_ref().map(|path| locate(&workspace, path)).transpose()?;
     let wanted = wanted.unwrap_or_default();
     let documents: Vec<_> =

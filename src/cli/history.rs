@@ -21,7 +21,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Exit> {
     let workspace = Workspace::discover()?;
     let loader = Loader::new(&workspace, None);
-    let opened = Opened::new(&loader, &args.file)?;
+    let opened = Opened::new(&loader, &args.file)?.with_code(&loader)?;
     let scope = opened.scope()?;
     let id = parse_id(&scope, &args.id)?;
     let events = opened.id_log(&loader, &scope, false)?.events(&scope, &id);

@@ -9,7 +9,7 @@ use crate::error::{Context, Error, Result};
 use crate::formats::trace::beads::Export;
 use crate::formats::trace::read;
 use crate::git::Workspace;
-use crate::model::document::Damage;
+use crate::model::document::{Damage, Document};
 use crate::text::path::RepoPath;
 
 #[derive(clap::Args)]
@@ -23,6 +23,9 @@ pub struct Input {
     /// Take beads from an export or from `br`/`bd` `list --json`; `-` is standard input
     #[arg(long, value_name = "FILE")]
     beads: Option<PathBuf>,
+    /// Take test results from JUnit XML: a file, a folder or a pattern; may be repeated
+    #[arg(long, value_name = "PATH")]
+    results: Vec<String>,
 }
 
 impl Input {
@@ -35,7 +38,13 @@ impl Input {
     }
 
     pub fn loader<'a>(&self, workspace: &'a Workspace) -> Result<Loader<'a>> {
-        let Some(file) = &self.beads else { return Ok(Loader::new(workspace, None)) };
+        let mut loader = Loader::new(workspace, self.beads(workspace)?);
+        loader.results.clone_from(&self.results);
+        Ok(loader)
+    }
+
+    fn beads(&self, workspace: &Workspace) -> Result<Option<Document>> {
+        let Some(file) = &self.beads else { return Ok(None) };
         let beads = if file == Path::new("-") {
             read::listing(&"<stdin>".into(), &mut std::io::stdin().lock())
         } else {
@@ -58,7 +67,7 @@ impl Input {
                 Err(Error::new(refusal)
                     .help("--beads takes an export, or the output of `list --json`"))
             }
-            None => Ok(Loader::new(workspace, Some(beads))),
+            None => Ok(Some(beads)),
         }
     }
 }

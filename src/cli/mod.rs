@@ -18,6 +18,7 @@ mod next_id;
 mod output;
 mod rename;
 mod sequences;
+mod show;
 mod status;
 
 use std::path::PathBuf;
@@ -50,6 +51,8 @@ enum Command {
     Status(status::Args),
     /// Find the citations that past commits left behind
     Audit(audit::Args),
+    /// Show an ID's text, proof, tasks, citations and tests
+    Show(show::Args),
     /// List the files that are read, and those that are skipped
     Files(files::Args),
     /// Print an ID that the file has never used, on any branch
@@ -112,6 +115,7 @@ fn dispatch(cli: &Cli) -> Result<u8> {
         Command::Status(args) => status::run(args),
         Command::Audit(args) => audit::run(args),
         Command::Files(args) => files::run(args),
+        Command::Show(args) => show::run(args),
         Command::NextId(args) => next_id::run(args),
         Command::History(args) => history::run(args),
         Command::Rename(args) => rename::run(args),

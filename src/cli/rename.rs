@@ -39,7 +39,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Exit> {
     let workspace = Workspace::discover()?;
     let loader = Loader::new(&workspace, None);
-    let opened = Opened::new(&loader, &args.file)?;
+    let opened = Opened::new(&loader, &args.file)?.with_code(&loader)?;
     let scope = opened.scope()?;
     refuse_unwritten(&scope)?;
     let (old, new) = (parse_id(&scope, &args.old)?, parse_id(&scope, &args.new)?);

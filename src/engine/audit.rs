@@ -25,7 +25,8 @@ pub fn run(
     let workspace = loader.workspace;
     let git = workspace.require_git("audit")?;
     let subject = Subject::find(workspace, target)?;
-    let head = loader.load(&subject.snapshot(workspace)?)?;
+    let mut head = loader.load(&subject.snapshot(workspace)?)?;
+    super::code::attach(loader, &subject, &mut head, &[])?;
     let tips = subject.tips(git)?;
     let last = loader.load(&subject.base_snapshot(workspace, tips.first().copied())?)?;
     let history = &GitHistory { loader, config: &subject.config, journal: None };
@@ -74,5 +75,6 @@ pub fn run(
         ..Report::default()
     };
     let lineage = Lineage { own: tips, ..Lineage::default() };
-    Ok(Run { subject, lineage, head, bases: Vec::new(), report, suppressed: Vec::new() })
+    let (bases, suppressed, reports) = Default::default();
+    Ok(Run { subject, lineage, head, bases, report, suppressed, reports })
 }

@@ -31,12 +31,19 @@ pub struct Loader<'a> {
     pub workspace: &'a Workspace,
     /// A document from the command line, which stands in for those of its kind in every snapshot.
     stand_in: Option<Arc<Document>>,
+    /// What `--results` names, in place of the configuration's.
+    pub results: Vec<String>,
     cache: RefCell<FxHashMap<Key, Loaded>>,
 }
 
 impl<'a> Loader<'a> {
     pub fn new(workspace: &'a Workspace, stand_in: Option<Document>) -> Self {
-        Self { workspace, stand_in: stand_in.map(Arc::new), cache: RefCell::default() }
+        Self {
+            workspace,
+            stand_in: stand_in.map(Arc::new),
+            results: Vec::new(),
+            cache: RefCell::default(),
+        }
     }
 
     pub fn load(&self, snapshot: &Snapshot) -> Result<Project> {

@@ -1,1 +1,159 @@
-//! The proof of each criterion.
+//! Each criterion with what proves it.
+
+use serde::{Deserialize, Serialize};
+
+use super::results::{Outcome, TestResult};
+use crate::text::path::RepoPath;
+use crate::text::prose;
+
+/// The first that holds is a criterion's proof.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Proof {
+    Failing,
+    Proven,
+    Skipped,
+    Cited,
+    Claimed,
+    None,
+}
+
+#[derive(Debug, Default)]
+pub struct Matrix {
+    /// By document, in the order of each.
+    pub rows: Vec<MatrixRow>,
+    /// The test reports that were read.
+    pub reports: Vec<ReportSummary>,
+    /// What could not be seen, and may therefore be missing from the rows.
+    pub notes: Vec<String>,
+    /// A failure may be among what could not be seen.
+    pub is_incomplete: bool,
+}
+
+#[derive(Debug, Serialize)]
+pub struct ReportSummary {
+    pub path: String,
+    pub cases: usize,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct MatrixRow {
+    pub path: RepoPath,
+    pub line: usize,
+    pub id: String,
+    pub text: String,
+    pub proof: Proof,
+    /// Its meaning changed after its tests last did.
+    pub stale: bool,
+    /// It is not meant for this release, so nothing has to prove it.
+    pub deferred: bool,
+    pub tasks: Vec<RowTask>,
+    pub citations: Vec<RowCitation>,
+    pub tests: Vec<RowTest>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct RowTask {
+    pub name: String,
+    /// It says that the work is done.
+    pub done: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct RowCitation {
+    pub path: RepoPath,
+    pub line: usize,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct RowTest {
+    pub path: RepoPath,
+    pub line: usize,
+    pub name: String,
+    #[serde(flatten)]
+    pub result: TestResult,
+}
+
+impl Proof {
+    /// From best to worst, as a bar shows them.
+    pub const ALL: [Self; 6] =
+        [Self::Proven, Self::Failing, Self::Skipped, Self::Cited, Self::Claimed, Self::None];
+
+    pub fn of(tests: &[RowTest], is_cited: bool, is_claimed: bool) -> Self {
+        let outcomes = || tests.iter().map(|test| test.result.outcome);
+        match outcomes().max() {
+            Some(Outcome::Failed) => Self::Failing,
+            Some(Outcome::Passed) => Self::Proven,
+            Some(_) if outcomes().all(|outcome| outcome == Outcome::Skipped) => Self::Skipped,
+            _ if is_cited => Self::Cited,
+            _ if is_claimed => Self::Claimed,
+            _ => Self::None,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Failing => "failing",
+            Self::Proven => "proven",
+            Self::Skipped => "skipped",
+            Self::Cited => "cited",
+            Self::Claimed => "claimed",
+            Self::None => "none",
+        }
+    }
+
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::Failing => "a test that cites it failed",
+            Self::Proven => "a test that cites it passed, and none failed",
+            Self::Skipped => "every test that cites it is skipped",
+            Self::Cited => "test code cites it, but has no result",
+            Self::Claimed => "only a task or a mapping says that it is done",
+            Self::None => "no test cites it",
+        }
+    }
+}
+
+impl MatrixRow {
+    /// Whether it still stands between the project and a release.
+    pub fn is_unproven(&self) -> bool {
+        !self.deferred && (self.proof != Proof::Proven || self.stale)
+    }
+
+    /// `proven`, or `proven, stale`.
+    pub fn verdict(&self) -> String {
+        let flags = [(self.stale, ", stale"), (self.deferred, ", deferred")];
+        flags.iter().filter(|flag| flag.0).fold(self.proof.name().into(), |all, flag| all + flag.1)
+    }
+}
+
+impl RowTest {
+    /// `passed`, or `passed on retry`.
+    pub fn outcome(&self) -> &'static str {
+        if self.result.flaky { "passed on retry" } else { self.result.outcome.label() }
+    }
+}
+
+impl Matrix {
+    /// The rows of each document.
+    pub fn documents(&self) -> impl Iterator<Item = &[MatrixRow]> {
+        self.rows.chunk_by(|a, b| a.path == b.path)
+    }
+}
+
+pub fn count(rows: &[MatrixRow], proof: Proof) -> usize {
+    rows.iter().filter(|row| row.proof == proof).count()
+}
+
+/// `7 of 11 proven (1 stale), 1 failing, 3 none`.
+pub fn tally(rows: &[MatrixRow]) -> String {
+    let stale = rows.iter().filter(|row| row.stale && row.proof == Proof::Proven).count();
+    let stale = if stale > 0 { format!(" ({stale} stale)") } else { String::new() };
+    let proven = format!("{} of {} proven{stale}", count(rows, Proof::Proven), rows.len());
+    let others = Proof::ALL[1..].iter().map(|&proof| (count(rows, proof), proof));
+    let others = others.filter(|(n, _)| *n > 0).map(|(n, proof)| match proof {
+        Proof::None => format!("{n} with no proof"),
+        proof => format!("{n} {}", proof.name()),
+    });
+    prose::join(std::iter::once(proven).chain(others), ", ")
+}

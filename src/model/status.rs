@@ -17,6 +17,8 @@ pub struct StatusTable {
     /// Something could not be read, so rows may be missing.
     pub is_incomplete: bool,
     pub standings: Vec<Standing>,
+    /// The IDs of its first path that are put off, where their definitions do not say so.
+    pub deferred: Vec<Id>,
     /// Whether a name from the command line means this table.
     pub is_called: fn(&StatusTable, &str) -> bool,
     /// Its list in the JSON of `status`, when that is not its format's.
@@ -62,6 +64,7 @@ impl StatusTable {
             is_blank: false,
             is_incomplete: false,
             standings: Vec::new(),
+            deferred: Vec::new(),
             is_called: |table, name| {
                 crate::text::path::stem(&table.name).eq_ignore_ascii_case(name)
             },

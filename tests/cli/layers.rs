@@ -57,7 +57,8 @@ fn no_layer_uses_a_later_one() {
 #[test]
 fn only_formats_and_the_command_line_name_a_format() {
     let is_format = |name: &str| {
-        name != "shared"
+        // Source files and test reports are no documents, and the engine loads them on demand.
+        !["shared", "code", "junit"].contains(&name)
             && !name.is_empty()
             && Path::new(SOURCE).join("src/formats").join(name).is_dir()
     };

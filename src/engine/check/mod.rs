@@ -1,6 +1,7 @@
 //! A check from end to end: snapshots, parsing, rules, policy.
 
 mod base;
+mod code;
 pub mod ignored;
 mod report;
 mod subject;
@@ -14,6 +15,7 @@ use crate::engine::discovery::claim_of;
 use crate::engine::history::{GitHistory, open_journal};
 use crate::engine::load::Loader;
 use crate::engine::policy::{Judged, Policy};
+use crate::engine::proof::Reports;
 use crate::engine::snapshot::Snapshot;
 use crate::engine::status::Status;
 use crate::engine::{follow_on, out_of_sight};
@@ -51,6 +53,7 @@ pub struct Run {
     pub report: Report,
     /// The findings that the configuration waives or turns off.
     pub suppressed: Vec<Finding>,
+    pub reports: Reports,
 }
 
 /// What a check found, before anything is written.
@@ -67,16 +70,21 @@ struct Analysis {
 pub fn run(loader: &Loader, request: &Request) -> Result<Run> {
     let workspace = loader.workspace;
     let mut run = Run::start(workspace, request)?;
-    let all = match run.extent(workspace, request)? {
+    let (all, staged) = match run.extent(loader, request)? {
         Extent::Nothing => {
             run.report.scope = "The staged changes touch no artifact".into();
             return Ok(run);
         }
-        Extent::NewFindings => false,
-        Extent::AllFindings => true,
+        Extent::Staged(tests) => (false, Some(tests)),
+        Extent::NewFindings => (false, None),
+        Extent::AllFindings => (true, None),
     };
+    // The reports on disk are older than a commit that is being made.
+    if staged.is_none() || request.thorough {
+        run.reports = Reports::read(loader, &run.subject.config)?;
+    }
     let Analysis { mut run, mut findings, mut notes, gap, mut ignored } =
-        analyse(run, loader, request, all)?;
+        analyse(run, loader, request, all, staged.as_deref())?;
     if let Some((ignored, base)) = ignored.as_mut().zip(run.bases.first()) {
         let policy = Policy { config: &run.subject.config, all, strict: request.strict };
         let unrecorded = ignored.settle(&run.head, base, &mut findings, &mut notes);
@@ -86,12 +94,21 @@ pub fn run(loader: &Loader, request: &Request) -> Result<Run> {
     Ok(run)
 }
 
-/// Writes nothing. With `all`, existing findings count too.
-fn analyse(mut run: Run, loader: &Loader, request: &Request, all: bool) -> Result<Analysis> {
+/// The subject with all its code, and its bases. No rule is run, and nothing is written.
+#[allow(dead_code)]
+pub fn load(loader: &Loader, request: &Request) -> Result<Run> {
+    let mut run = Run::start(loader.workspace, request)?;
+    load_revisions(&mut run, loader)?;
+    crate::engine::code::attach(loader, &run.subject, &mut run.head, &run.bases)?;
+    run.refuse_unmatched(&request.paths)?;
+    run.reports = Reports::read(loader, &run.subject.config)?;
+    Ok(run)
+}
+
+fn load_revisions(run: &mut Run, loader: &Loader) -> Result<(Snapshot, Option<Ignored>)> {
     let workspace = loader.workspace;
     let snapshot = run.subject.snapshot(workspace)?;
     run.head = loader.load(&snapshot)?;
-    run.refuse_unmatched(&request.paths)?;
     let mut ignored = Ignored::open(workspace, &snapshot, &run.subject.config)?;
     let mut commits: Vec<_> = run.lineage.bases.iter().copied().map(Some).collect();
     if commits.is_empty() && ignored.is_some() {
@@ -105,9 +122,25 @@ fn analyse(mut run: Run, loader: &Loader, request: &Request, all: bool) -> Resul
         };
         run.bases.push(base);
     }
+    Ok((snapshot, ignored))
+}
+
+/// Writes nothing. With `all`, existing findings count too.
+fn analyse(
+    mut run: Run,
+    loader: &Loader,
+    request: &Request,
+    all: bool,
+    staged: Option<&[String]>,
+) -> Result<Analysis> {
+    let workspace = loader.workspace;
+    let (snapshot, ignored) = load_revisions(&mut run, loader)?;
+    run.attach_code(workspace, request, staged)?;
+    run.refuse_unmatched(&request.paths)?;
 
     let config = &run.subject.config;
     let mut findings = base::findings(&run.head, &run.bases)?;
+    findings.extend(run.code_findings(workspace)?);
     let cx = Context {
         graph: Graph::of(&run.head),
         bases: run.bases.iter().map(|base| (base, Graph::of(&base.project))).collect(),
@@ -125,7 +158,7 @@ fn analyse(mut run: Run, loader: &Loader, request: &Request, all: bool) -> Resul
     run.suppressed = raised().filter(|finding| policy.suppresses(finding)).cloned().collect();
     let gap = gap(workspace, raised());
     let findings = run.judge(workspace, findings, policy)?;
-    let notes = snapshot.ignored_note().into_iter().collect();
+    let notes = snapshot.ignored_note().into_iter().chain(run.reports.notes()).collect();
     Ok(Analysis { run, findings, notes, gap, ignored })
 }
 
@@ -143,6 +176,8 @@ fn gap<'a>(
 
 enum Extent {
     Nothing,
+    /// What a commit adds. These are its test files that may cite.
+    Staged(Vec<String>),
     NewFindings,
     AllFindings,
 }
@@ -151,11 +186,12 @@ impl Run {
     fn start(workspace: &Workspace, request: &Request) -> Result<Self> {
         let subject = Subject::find(workspace, &request.target)?;
         let lineage = subject.lineage(workspace, request.base.as_deref())?;
-        let (head, bases, report, suppressed) = Default::default();
-        Ok(Self { subject, lineage, head, bases, report, suppressed })
+        let (head, bases, report, suppressed, reports) = Default::default();
+        Ok(Self { subject, lineage, head, bases, report, suppressed, reports })
     }
 
-    fn extent(&self, workspace: &Workspace, request: &Request) -> Result<Extent> {
+    fn extent(&self, loader: &Loader, request: &Request) -> Result<Extent> {
+        let workspace = loader.workspace;
         let (Origin::Index, None, Some(git)) =
             (self.subject.origin, &request.base, workspace.git())
         else {
@@ -181,13 +217,19 @@ impl Run {
                 || formats::owner(path).is_some_and(|(_, own)| !own.is_journalled)
                 || claim_of(path, config).is_some()
         };
+        if !loader.results.is_empty() {
+            return Ok(Extent::NewFindings);
+        }
+        let changed = changes.iter().map(|change| change.path.as_str());
+        let tests = crate::engine::code::citing_tests(workspace, &self.subject, changed)?;
         let idle = !request.thorough
+            && tests.is_empty()
             && request.paths.is_empty()
             && self.lineage.own.len() == 1
             && !changes.iter().any(|change| matters(&change.path))
             && Snapshot::take_ignored(workspace, config)?.files.is_empty()
             && (!Journal::exists(git) || open_journal(git)?.files()?.is_empty());
-        Ok(if idle { Extent::Nothing } else { Extent::NewFindings })
+        Ok(if idle { Extent::Nothing } else { Extent::Staged(tests) })
     }
 
     fn refuse_unmatched(&self, paths: &[String]) -> Result<()> {
@@ -195,6 +237,7 @@ impl Run {
             self.head
                 .documents()
                 .map(Document::path)
+                .chain(crate::engine::code::citing(&self.head))
                 .chain(self.subject.config.sources.iter().map(|s| &s.path))
         };
         let unmatched = paths
@@ -256,12 +299,16 @@ impl Run {
 
     /// The status tables, with stale proofs marked.
     pub fn status(&self, loader: &Loader) -> Result<Status> {
+        self.with_timeline(loader, |timeline| Status::of(&self.head, Some(timeline)))
+    }
+
+    fn with_timeline<T>(&self, loader: &Loader, read: impl FnOnce(&Timeline) -> T) -> T {
         let history = &GitHistory { loader, config: &self.subject.config, journal: None };
         let unmoved = Moves::default();
         let uncommitted =
             self.bases.first().filter(|base| base.commit.as_ref() == self.lineage.own.first());
         let moves = uncommitted.map_or(&unmoved, |base| &base.moves);
-        Status::of(&self.head, Some(&Timeline { history, tips: &self.lineage.own, moves }))
+        read(&Timeline { history, tips: &self.lineage.own, moves })
     }
 
     /// The IDs that were added, reworded, moved and removed since the first base.

@@ -1,8 +1,13 @@
-//! Status tables, for a terminal and in Markdown.
+//! Status tables and the matrix: for a terminal, in Markdown, as a page and for a spreadsheet.
 
-use unicode_width::UnicodeWidthStr;
+pub mod csv;
+pub mod fit;
+pub mod html;
+pub mod proof;
+pub mod show;
+pub mod status;
 
-use super::escape::{cell, code, prose, terminal};
+use crate::report::escape::{cell, code, prose};
 use crate::report::sheet::{Grid, Sheet};
 use crate::text::prose::{count, join, list};
 
@@ -20,44 +25,21 @@ fn split(sheets: &[Sheet]) -> (Vec<&Sheet>, Option<String>) {
 }
 
 pub fn text(sheets: &[Sheet]) -> String {
-    let (shown, rest) = split(sheets);
-    let sheet = |sheet: &Sheet| {
-        let mut out = format!("=== {}: {} ===\n", sheet.topic, terminal(&sheet.name));
-        sheet
-            .paths
-            .iter()
-            .filter(|path| **path != sheet.name)
-            .for_each(|path| out += &format!("{}\n", terminal(path)));
-        sheet.notes.iter().for_each(|note| out += &format!("note: {}\n", terminal(note)));
-        sheet.grids.iter().for_each(|grid| out += &format!("\n{}", aligned(grid)));
-        format!("{out}\n{}\n", terminal(&sheet.summary))
-    };
-    join(
-        shown.into_iter().map(sheet).chain(rest.map(|rest| format!("{}\n", terminal(&rest)))),
-        "\n",
-    )
+    fitted(sheets, usize::MAX)
 }
 
-fn aligned(grid: &Grid) -> String {
-    let lines = || std::iter::once(&grid.columns).chain(&grid.rows);
-    let shown = |text| if String::is_empty(text) { "—".into() } else { terminal(text) };
-    let mut widths = vec![0; grid.columns.len()];
-    for line in lines() {
-        widths
-            .iter_mut()
-            .zip(line)
-            .for_each(|(width, text)| *width = shown(text).width().max(*width));
-    }
-    let mut out = String::new();
-    for line in lines() {
-        for (text, width) in line.iter().map(shown).zip(&widths) {
-            out += &text;
-            out.extend(std::iter::repeat_n(' ', width - text.width() + 2));
-        }
-        out.truncate(out.trim_end().len());
-        out.push('\n');
-    }
-    out
+/// For a terminal that is `width` columns wide.
+pub fn fitted(sheets: &[Sheet], width: usize) -> String {
+    let (shown, rest) = split(sheets);
+    let line = |text: &str| fit::paragraph(text, width);
+    let sheet = |sheet: &Sheet| {
+        let mut out = line(&format!("=== {}: {} ===", sheet.topic, sheet.name));
+        out.extend(sheet.paths.iter().filter(|path| **path != sheet.name).map(|path| line(path)));
+        out.extend(sheet.notes.iter().map(|note| line(&format!("note: {note}"))));
+        out.extend(sheet.grids.iter().map(|grid| format!("\n{}", fit::table(grid, width))));
+        format!("{out}\n{}", line(&sheet.summary))
+    };
+    join(shown.into_iter().map(sheet).chain(rest.map(|rest| line(&rest))), "\n")
 }
 
 pub fn markdown(sheets: &[Sheet]) -> String {

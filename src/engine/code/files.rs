@@ -1,0 +1,133 @@
+//! Listing and reading the source files of a revision.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use crate::engine::config::Config;
+use crate::error::Result;
+use crate::formats::code::{self, SOURCE_BYTES, paths};
+use crate::git::work_tree::{self, FoundKind};
+use crate::git::{File, Git, Origin, ReadError, TreeEntry, Workspace};
+use crate::model::document::Skipped;
+use crate::text::path::RepoPath;
+use crate::text::source::Source;
+
+/// Fewer files are read sooner than threads are started.
+const PARALLEL_FROM: usize = 4;
+
+#[derive(Default)]
+pub struct Listing {
+    pub files: BTreeMap<RepoPath, File>,
+    /// The folders of other people's code that hold a wanted file.
+    pub vendored: BTreeSet<String>,
+}
+
+impl Listing {
+    fn add(&mut self, path: &str, file: File) {
+        match paths::vendored_folder(path) {
+            Some(folder) if self.vendored.contains(folder) => {}
+            Some(folder) => drop(self.vendored.insert(folder.into())),
+            None => drop(self.files.insert(path.into(), file)),
+        }
+    }
+
+    /// Every wanted file that the configuration does not exclude. Links are not followed: what they
+    /// lead to is listed under its own name.
+    pub fn scan(
+        workspace: &Workspace,
+        origin: Origin,
+        config: &Config,
+        wanted: fn(&str) -> bool,
+    ) -> Result<Self> {
+        let wanted = |path: &str| wanted(path) && !config.excludes(path);
+        let mut listing = Self::default();
+        let mut stored = |path: &str, entry| match entry {
+            TreeEntry::File(id) if wanted(path) => listing.add(path, File::Blob(id)),
+            _ => {}
+        };
+        match (origin, workspace.git()) {
+            (Origin::Tree(tree), Some(git)) => git.walk(tree, "", &mut stored)?,
+            // A sparse checkout keeps files off the disk that are still part of the project.
+            (Origin::Index | Origin::WorkTree, Some(git)) => {
+                workspace.index()?.walk(git, &mut |path, entry, off_disk| {
+                    if off_disk || origin == Origin::Index {
+                        stored(path, entry);
+                    }
+                })?
+            }
+            _ => {}
+        }
+        if origin == Origin::WorkTree {
+            let ignores = &mut workspace.ignores()?;
+            for found in work_tree::walk(&workspace.root, "", None, ignores.as_mut(), wanted) {
+                if matches!(found.kind, FoundKind::File) {
+                    listing.add(&found.path, File::Disk(found.full, None));
+                }
+            }
+        }
+        Ok(listing)
+    }
+
+    /// Those of these files that the revision has.
+    pub fn of<'a>(
+        workspace: &Workspace,
+        origin: Origin,
+        paths: impl IntoIterator<Item = &'a str>,
+    ) -> Result<Self> {
+        let mut listing = Self::default();
+        for path in paths {
+            let found = origin.follow(workspace, path)?.filter(|(reached, _)| reached == path);
+            found.into_iter().for_each(|(_, file)| listing.add(path, file));
+        }
+        Ok(listing)
+    }
+
+    /// Gives the text of each file to `digest`, in parallel. A file's own fault never stops a run.
+    pub fn read<T: Send>(
+        &self,
+        workspace: &Workspace,
+        digest: impl Fn(Arc<Source>) -> Result<Option<T>, String> + Sync,
+    ) -> Result<Digested<T>> {
+        let read = |git: Option<&Git>, &(path, file): &(&RepoPath, &File)| match file
+            .read(git, SOURCE_BYTES)
+        {
+            Ok(bytes) => Ok(code::decode(path, bytes).and_then(&digest)),
+            Err(ReadError::File(cause)) => Ok(Err(cause)),
+            Err(ReadError::Repository(_)) if git.is_some_and(Git::is_partial) => {
+                Ok(Err("this partial clone cannot fetch it".into()))
+            }
+            Err(ReadError::Repository(error)) => Err(error),
+        };
+        workspace.git().inspect(|git| git.prefetch(self.files.values()));
+        let files: Vec<_> = self.files.iter().collect();
+        let outcomes: Vec<_> = if files.len() < PARALLEL_FROM {
+            files.iter().map(|file| read(workspace.git(), file)).collect()
+        } else {
+            let shared = workspace.git().map(Git::share);
+            let local = || shared.as_ref().map(|shared| shared.local());
+            files.par_iter().map_init(local, |git, file| read(git.as_ref(), file)).collect()
+        };
+        let skipped =
+            |path: &str, reason| Skipped { path: path.into(), reason, is_included: false };
+        let vendored = self
+            .vendored
+            .iter()
+            .map(|folder| skipped(folder, "its code is vendored or built".into()));
+        let mut digested = Digested { kept: Vec::new(), skipped: vendored.collect() };
+        for ((path, _), outcome) in files.into_iter().zip(outcomes) {
+            match outcome? {
+                Ok(kept) => digested.kept.extend(kept),
+                Err(reason) => digested.skipped.push(skipped(path, reason)),
+            }
+        }
+        Ok(digested)
+    }
+}
+
+pub struct Digested<T> {
+    /// By path.
+    pub kept: Vec<T>,
+    pub skipped: Vec<Skipped>,
+}

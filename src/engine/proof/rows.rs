@@ -1,0 +1,164 @@
+//! The rows of one scope.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::formats::code::Citers;
+use crate::formats::junit::{Results, TestRef};
+use crate::model::code::Owner;
+use crate::model::format::Done;
+use crate::model::graph::Graph;
+use crate::model::id::{Citation, Id, IdKind};
+use crate::model::matrix::{MatrixRow, Proof, RowCitation, RowTask, RowTest};
+use crate::model::scope::{Item, Scope};
+use crate::text::prose::one_line;
+
+pub struct Evidence<'a> {
+    graph: &'a Graph<'a>,
+    citers: &'a Citers,
+    results: &'a Results,
+    /// By the path of their scope.
+    claims: FxHashMap<String, Vec<Done>>,
+}
+
+pub struct Built<'a> {
+    pub row: MatrixRow,
+    pub item: Item<'a>,
+    /// Where each of the row's tests is.
+    pub tests: Vec<TestRef>,
+    pub claims: Vec<&'a Done>,
+}
+
+#[derive(Default)]
+struct Gathered {
+    citations: BTreeSet<RowCitation>,
+    tests: BTreeSet<TestRef>,
+    /// What cites it in documents.
+    planners: Vec<String>,
+}
+
+pub fn parent(item: Item) -> Option<Id> {
+    item.definition.parent.clone().or_else(|| item.id().owner())
+}
+
+/// Each criterion, and each requirement that has none.
+fn provable<'a>(scope: &Scope<'a>) -> Vec<Item<'a>> {
+    let mut seen = FxHashSet::default();
+    let live = scope
+        .items
+        .iter()
+        .copied()
+        .filter(|item| !item.definition.is_placeholder && !item.document.is_reference);
+    let parents: FxHashSet<_> = live.clone().filter_map(parent).collect();
+    let is_provable = |item: &Item| match item.id().kind() {
+        IdKind::Criterion => true,
+        IdKind::Requirement => !parents.contains(item.id()),
+        _ => false,
+    };
+    live.filter(is_provable).filter(|item| seen.insert(item.id())).collect()
+}
+
+/// Visits the entries that a citation names.
+fn named(
+    rows: &mut BTreeMap<&Id, Gathered>,
+    citation: &Citation,
+    mut visit: impl FnMut(&mut Gathered),
+) {
+    let (first, last) = citation.bounds().into_inner();
+    if first <= last {
+        let covered =
+            rows.range_mut::<Id, _>(first..=last).filter(|(id, _)| id.kind() == first.kind());
+        covered.for_each(|(_, gathered)| visit(gathered));
+    }
+}
+
+impl<'a> Evidence<'a> {
+    pub fn new(graph: &'a Graph<'a>, citers: &'a Citers, results: &'a Results) -> Self {
+        let mut claims: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for done in graph.project.formats.iter().flat_map(|format| format.claims(graph.project)) {
+            claims.entry(done.scope.clone()).or_default().push(done);
+        }
+        Self { graph, citers, results, claims }
+    }
+
+    fn gather<'s>(&self, scope: &Scope<'s>) -> BTreeMap<&'s Id, Gathered> {
+        let mut gathered: BTreeMap<_, _> =
+            scope.ids().map(|id| (id, Gathered::default())).collect();
+        for (index, found) in
+            self.citers.of(scope.path).filter(|(_, found)| found.owner != Owner::Production)
+        {
+            let source = &self.citers.files[index].0.source;
+            let line = source.position(found.citation.first.span.start).line;
+            named(&mut gathered, &found.citation, |row| {
+                row.citations.insert(RowCitation { path: source.path.clone(), line });
+                if let Owner::Tests(tests) = &found.owner {
+                    row.tests.extend(tests.clone().map(|test| (index, test)));
+                }
+            });
+        }
+        let project = self.graph.project;
+        for cited in self
+            .graph
+            .citations(scope.path)
+            .iter()
+            .filter(|cited| cited.is_editable && project.get(cited.at.path()).is_some())
+        {
+            named(&mut gathered, &cited.citation, |row| row.planners.push(cited.by.clone()));
+        }
+        gathered
+    }
+
+    pub fn rows(&'a self, scope: &Scope<'a>) -> Vec<Built<'a>> {
+        let gathered = self.gather(scope);
+        let mut claims: FxHashMap<&Id, Vec<&Done>> = FxHashMap::default();
+        for done in self.claims.get(scope.path).into_iter().flatten() {
+            claims.entry(&done.id).or_default().push(done);
+        }
+        let deferred: FxHashSet<_> = scope
+            .items
+            .iter()
+            .filter(|item| item.definition.is_deferred)
+            .map(|item| item.id())
+            .collect();
+        let build = |item: Item<'a>| {
+            // What is said of a requirement is said of its criteria. A test has to name them.
+            let parent = parent(item);
+            let ids = || std::iter::once(item.id()).chain(&parent);
+            let claims: Vec<_> = ids().filter_map(|id| claims.get(id)).flatten().copied().collect();
+            let planners = ids().filter_map(|id| gathered.get(id)).flat_map(|own| &own.planners);
+            let mut seen = FxHashSet::default();
+            let tasks =
+                claims.iter().map(|done| (&done.by, true)).chain(planners.map(|by| (by, false)));
+            let tasks = tasks.filter(|(by, _)| seen.insert(by.trim_start_matches("task ")));
+
+            let own = &gathered[item.id()];
+            let (places, tests): (Vec<_>, Vec<_>) =
+                own.tests.iter().filter_map(|&at| Some((at, self.test(at)?))).unzip();
+            let row = MatrixRow {
+                path: item.document.path().clone(),
+                line: item.at().line(),
+                id: item.id().to_string(),
+                text: one_line(&format!("{} {}", item.definition.text, item.definition.details)),
+                proof: Proof::of(&tests, !own.citations.is_empty(), !claims.is_empty()),
+                stale: false,
+                deferred: ids().any(|id| deferred.contains(id)),
+                tasks: tasks.map(|(name, done)| RowTask { name: name.clone(), done }).collect(),
+                citations: own.citations.iter().cloned().collect(),
+                tests,
+            };
+            Built { row, item, tests: places, claims }
+        };
+        provable(scope).into_iter().map(build).collect()
+    }
+
+    fn test(&self, (index, test): TestRef) -> Option<RowTest> {
+        let file = &self.citers.files[index].0;
+        Some(RowTest {
+            result: self.results.of(file, (index, test))?,
+            path: file.source.path.clone(),
+            line: file.source.position(file.tests[test].at).line,
+            name: file.full_name(test),
+        })
+    }
+}

@@ -1,0 +1,121 @@
+//! All that is known of one ID.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
+
+use super::rows::parent;
+use crate::error::{Error, Result};
+use crate::formats::code::key::{Key, atoms};
+use crate::model::graph::Graph;
+use crate::model::id::Id;
+use crate::model::matrix::{Matrix, MatrixRow};
+use crate::model::project::Project;
+use crate::model::scope::{Item, Scope};
+use crate::text::path::{self, RepoPath};
+use crate::text::prose;
+
+#[derive(Serialize)]
+pub struct Shown {
+    /// One for each document that defines the ID.
+    pub definitions: Vec<Defined>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct Defined {
+    pub id: Id,
+    pub path: RepoPath,
+    pub line: usize,
+    pub text: String,
+    pub details: String,
+    /// Its own row, or those of its criteria.
+    pub matrix: Vec<MatrixRow>,
+    /// In documents and in code.
+    pub cited_by: Vec<Citer>,
+}
+
+#[derive(Serialize, PartialEq)]
+pub struct Citer {
+    pub path: RepoPath,
+    pub line: usize,
+    pub by: String,
+}
+
+impl Shown {
+    /// `written` may be in any spelling that code may use. `within` is a file or a folder.
+    pub fn of(
+        project: &Project,
+        matrix: Matrix,
+        written: &str,
+        within: Option<&str>,
+    ) -> Result<Self> {
+        let graph = Graph::of(project);
+        let is_wanted = |scope: &&Scope| {
+            within.is_none_or(|own| {
+                let source = project.sources.get(own).map_or(own, |source| source);
+                path::is_within(scope.path, own) || path::is_within(source, scope.path)
+            })
+        };
+        let items = || {
+            graph
+                .scopes
+                .iter()
+                .filter(is_wanted)
+                .flat_map(|scope| scope.items.iter().map(move |item| (scope, *item)))
+        };
+        let key = |text: &str| Key::of(&atoms(text)).plain;
+        let wanted = key(written);
+        let mut found: Vec<_> =
+            items().filter(|(_, item)| item.id().as_str().eq_ignore_ascii_case(written)).collect();
+        if found.is_empty() && !wanted.is_empty() {
+            found.extend(items().filter(|(_, item)| key(item.id().as_str()) == wanted));
+        }
+        if found.is_empty() {
+            let error = Error::new(match within {
+                Some(own) if items().next().is_none() => {
+                    format!("{own} is no document that defines IDs")
+                }
+                Some(own) => format!("{own} does not define {written}"),
+                None => format!("no document defines {written}"),
+            });
+            return Err(
+                match prose::nearest(written, items().map(|(_, item)| item.id().as_str())) {
+                    Some(nearest) => error.help(format_args!("did you mean {nearest}?")),
+                    None => error.help("`reqgate files` lists the documents that are read"),
+                },
+            );
+        }
+        let rows: FxHashMap<_, _> =
+            matrix.rows.iter().map(|row| ((&*row.path, row.id.as_str()), row)).collect();
+        let defined = |(scope, item): (&Scope, Item)| {
+            let mut seen = FxHashSet::default();
+            let own = scope.items.iter().filter(|other| {
+                other.id() == item.id() || parent(**other).as_ref() == Some(item.id())
+            });
+            let own = own.filter(|other| seen.insert(other.id()));
+            let cited =
+                graph.citations(scope.path).iter().filter(|cited| cited.citation.covers(item.id()));
+            let mut cited_by: Vec<_> = cited
+                .map(|c| Citer { path: c.at.path().clone(), line: c.at.line(), by: c.by.clone() })
+                .collect();
+            cited_by.dedup();
+            Defined {
+                id: item.id().clone(),
+                path: item.document.path().clone(),
+                line: item.at().line(),
+                text: item.definition.text.clone(),
+                details: item.definition.details.clone(),
+                matrix: own
+                    .filter_map(|own| {
+                        rows.get(&(&**own.document.path(), own.id().as_str())).copied().cloned()
+                    })
+                    .collect(),
+                cited_by,
+            }
+        };
+        Ok(Self {
+            definitions: found.into_iter().map(defined).collect(),
+            notes: matrix.notes.clone(),
+        })
+    }
+}

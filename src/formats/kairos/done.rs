@@ -1,0 +1,35 @@
+//! What the coverage mappings say is done.
+
+use std::collections::BTreeMap;
+
+use super::mapping::Coverage;
+use super::{Feature, Phase, Variant, features};
+use crate::model::format::Done;
+use crate::model::project::Project;
+
+pub fn claims(project: &Project) -> Vec<Done> {
+    features(project.documents()).iter().flat_map(of).collect()
+}
+
+fn of(feature: &Feature) -> Vec<Done> {
+    let known = feature.criteria().into_keys().cloned().collect();
+    let mut mapped = BTreeMap::new();
+    // A recheck is newer than its base file.
+    let files =
+        [Variant::Current, Variant::Recheck].map(|variant| feature.artifact(Phase::Tests, variant));
+    for (document, tests) in files.into_iter().flatten() {
+        let rows = tests.mapping.iter().flat_map(|mapping| mapping.by_criterion(&known));
+        mapped.extend(rows.map(|(id, rows)| (id, (document, rows))));
+    }
+    mapped.retain(|_, (_, rows)| rows.iter().all(|row| row.coverage == Coverage::Covered));
+    let claims = mapped.into_iter().flat_map(|(id, (document, rows))| {
+        rows.into_iter().map(move |row| Done {
+            scope: feature.folder.into(),
+            id: id.clone(),
+            at: document.source.at(row.span),
+            by: "the mapping".into(),
+            test_file: None,
+        })
+    });
+    claims.collect()
+}

@@ -1,0 +1,68 @@
+//! What beads and ticked tasks say is done.
+
+use std::collections::BTreeSet;
+
+use super::evidence::{Evidence, Progress};
+use super::trd::{Task, expand};
+use super::{Traced, traced};
+use crate::model::format::Done;
+use crate::model::id::{Id, IdKind};
+use crate::model::project::Project;
+use crate::text::source::Location;
+
+pub fn claims(project: &Project) -> Vec<Done> {
+    traced(project).filter_map(|traced| of(&traced)).flatten().collect()
+}
+
+/// A claim on a requirement stands for all its criteria, so it is made only where none is named.
+fn of(traced: &Traced) -> Option<Vec<Done>> {
+    let (prd, scope) = (traced.prd()?, traced.prd_document?.path());
+    let owners = |criteria: &mut dyn Iterator<Item = &Id>| -> BTreeSet<Id> {
+        criteria.filter_map(|id| prd.owner(id).cloned()).collect()
+    };
+    let done = |id: &Id, at: &Location, by: &str| Done {
+        scope: scope.to_string(),
+        id: id.clone(),
+        at: at.clone(),
+        by: by.into(),
+        test_file: None,
+    };
+    let mut found = Vec::new();
+    let beads = traced.group().map(|(export, group)| (export, Evidence::new(group)));
+    if let Some((export, Evidence { group, claims, .. })) = &beads {
+        let itemised = owners(&mut claims.iter().flat_map(|claim| &claim.proof.criteria));
+        for claim in claims {
+            let own = claim.task.and_then(|task| group.tasks.get(task)?.first());
+            let Some(bead) = own.or(group.epics.first()) else { continue };
+            let (at, by) =
+                (Location::line_of(export.path(), bead.line), format!("bead {}", bead.id));
+            let whole = claim.proof.requirements.iter().filter(|id| !itemised.contains(id));
+            found.extend(claim.proof.criteria.iter().chain(whole).map(|id| done(id, &at, &by)));
+        }
+    }
+    let named = |task: &Task| -> Vec<Id> {
+        let cites = [&task.cites.satisfies, &task.cites.validates];
+        cites.into_iter().flat_map(|cited| expand(cited, &prd.ids)).cloned().collect()
+    };
+    let tasks: Vec<_> = traced.trd.tasks.iter().map(|task| (task, named(task))).collect();
+    let itemised = owners(&mut tasks.iter().flat_map(|(_, ids)| ids));
+    // A bead with a verdict has said above what it proves.
+    let closed = |task: &Task| {
+        let (export, evidence) = beads.as_ref()?;
+        let bead = evidence.group.tasks.get(&task.id)?.first()?;
+        let is_bare = evidence.progress(&task.id) == Progress::ClosedWithoutVerdict;
+        is_bare.then(|| (Location::line_of(export.path(), bead.line), format!("bead {}", bead.id)))
+    };
+    let unfinished = tasks.iter().filter(|(task, _)| !task.ticked && closed(task).is_none());
+    let open: BTreeSet<_> = unfinished.flat_map(|(_, ids)| ids).collect();
+    for (task, ids) in &tasks {
+        let ticked = task.ticked.then(|| (traced.source().at(task.span), task.id.to_string()));
+        let Some((at, by)) = ticked.or_else(|| closed(task)) else { continue };
+        let is_done = |id: &&Id| match id.kind() {
+            IdKind::Criterion => task.ticked || !open.contains(id),
+            _ => !open.contains(id) && !itemised.contains(id),
+        };
+        found.extend(ids.iter().filter(is_done).map(|id| done(id, &at, &by)));
+    }
+    Some(found)
+}

@@ -1,0 +1,90 @@
+//! One ID, for a terminal.
+
+use super::{fit, proof};
+use crate::engine::proof::{Defined, Shown};
+use crate::model::matrix::{MatrixRow, Proof, tally};
+use crate::report::escape::terminal;
+use crate::text::prose::join;
+
+pub fn text(shown: &Shown, width: usize) -> String {
+    let mut parts: Vec<_> = shown.definitions.iter().map(|one| defined(one, width)).collect();
+    if !shown.notes.is_empty() {
+        parts.push(
+            shown
+                .notes
+                .iter()
+                .map(|note| fit::paragraph(&format!("note: {note}"), width))
+                .collect(),
+        );
+    }
+    parts.join("\n")
+}
+
+fn defined(one: &Defined, width: usize) -> String {
+    let indented = |text: &str| -> String {
+        fit::wrap(&terminal(text), width.saturating_sub(2))
+            .iter()
+            .map(|line| format!("  {line}\n"))
+            .collect()
+    };
+    let section = |title: &str, lines: Vec<String>| match lines.is_empty() {
+        true => String::new(),
+        false => {
+            format!("\n{title}\n{}", lines.iter().map(|line| indented(line)).collect::<String>())
+        }
+    };
+    let mut out = fit::paragraph(&format!("{} in {}:{}", one.id, one.path, one.line), width);
+    out.extend(
+        [&one.text, &one.details]
+            .into_iter()
+            .filter(|text| !text.is_empty())
+            .map(|text| indented(text)),
+    );
+    match &one.matrix[..] {
+        [] => {}
+        [row] if row.id == one.id.as_str() => {
+            out += &format!("\n{}", fit::paragraph(&verdict(row), width));
+            out += &section("Tests", tests(row));
+            let tasks = row
+                .tasks
+                .iter()
+                .map(|task| format!("{}{}", task.name, if task.done { ": said done" } else { "" }));
+            out += &section("Tasks", tasks.collect());
+        }
+        rows => {
+            out += &format!("\n{}", fit::paragraph(&format!("Criteria: {}", tally(rows)), width));
+            out.extend(
+                proof::sheet(rows, |_| true).grids.iter().map(|grid| fit::table(grid, width)),
+            );
+        }
+    }
+    let citers =
+        one.cited_by.iter().map(|citer| format!("{}:{}: {}", citer.path, citer.line, citer.by));
+    out + &section("Cited by", citers.collect())
+        + if one.cited_by.is_empty() { "\nNothing cites it.\n" } else { "" }
+}
+
+fn verdict(row: &MatrixRow) -> String {
+    let stale = (row.stale && row.proof != Proof::None)
+        .then_some("its meaning changed after its tests last did");
+    format!(
+        "Proof: {} ({})",
+        row.verdict(),
+        join(std::iter::once(row.proof.meaning()).chain(stale), "; ")
+    )
+}
+
+fn tests(row: &MatrixRow) -> Vec<String> {
+    let line = |test: &crate::model::matrix::RowTest| {
+        let message = test.result.message.as_ref().map(|message| format!(" ({message})"));
+        format!(
+            "{}: {}:{}: {}{}",
+            test.outcome(),
+            test.path,
+            test.line,
+            test.name,
+            message.unwrap_or_default()
+        )
+    };
+    row.tests.iter().map(line).collect()
+}

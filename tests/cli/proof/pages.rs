@@ -1,0 +1,50 @@
+//! The matrix for a terminal, a browser and a spreadsheet.
+
+use super::*;
+use crate::harness::{BEADS, BINARY, Output};
+
+#[test]
+fn several_documents_open_with_a_line_for_each_and_fit_the_terminal() {
+    let project = ferry();
+    let shown = project.run("status").exits(0).stdout;
+    let lines: Vec<_> =
+        shown.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+    let expected = [
+        "Document proven failing skipped none",
+        "docs/PRD/boarding.md 2/3 — — 1",
+        "docs/PRD/tickets.md 3/5 1 1 —",
+        "Total 5/8 1 1 1",
+    ];
+    assert_eq!(lines[2..6], expected);
+    let narrow = Output::of(project.command(BINARY).arg("status").env("COLUMNS", "60")).stdout;
+    assert_eq!(narrow.lines().find(|line| line.chars().count() > 60), None);
+    let unproven = project.run("status --unproven").says("failed: test_fares.py:18").stdout;
+    assert!(!unproven.contains("AC-001-1"));
+}
+
+#[test]
+fn a_table_that_is_all_unknown_says_so_once() {
+    let shown =
+        Project::traced().remove(BEADS).run("status").says("all UNKNOWN: no bead export").stdout;
+    assert_eq!(shown.matches("UNKNOWN").count(), 1);
+}
+
+#[test]
+fn a_user_s_text_stays_text_in_the_page_and_in_a_spreadsheet() {
+    let project = ferry();
+    project
+        .append(TICKETS, "- AC-002-3: =HYPERLINK(\"x\") `</script><img src=x onerror=alert(1)>`\n");
+    project.append(BOARD, "it('AC-002-1 <b onclick=\"x\">', () => {});\n");
+    let page = project
+        .run("status --format html")
+        .exits(0)
+        .says(&project.git("rev-parse --short HEAD"))
+        .stdout;
+    assert!(page.contains("&lt;/script&gt;&lt;img") && page.contains("&lt;b onclick=&quot;x"));
+    assert!(!page.contains("<img") && !page.contains("http:") && !page.contains("https:"));
+    assert_eq!(page.matches("<article").count(), 9);
+
+    let csv = project.run("status --format csv").exits(0).stdout;
+    assert_eq!(csv.lines().count(), 1 + 9);
+    assert!(csv.contains(",AC-002-3,\"'=HYPERLINK(\"\"x\"\")"), "{csv}");
+}
