@@ -10,6 +10,7 @@ use crate::formats::convergence::rules::ID_UNRESOLVED;
 use crate::formats::spec_driven::folders::{self, Folder};
 use crate::formats::spec_driven::known::Known;
 use crate::formats::spec_driven::page::Citer;
+use crate::formats::spec_driven::stale::Auditor;
 use crate::formats::spec_driven::{CHAPTER, kind};
 use crate::model::claim::{Claim, Ids, Kind, Reason};
 use crate::model::document::Document;
@@ -139,14 +140,15 @@ impl Format for Bmad {
             .collect()
     }
 
-    fn status(&self, project: &Project, _timeline: Option<&Timeline>) -> Result<Vec<StatusTable>> {
+    fn status(&self, project: &Project, timeline: Option<&Timeline>) -> Result<Vec<StatusTable>> {
+        let auditor = Auditor::new(project, &PAGE, timeline);
         let mut tables = Vec::new();
         for folder in Folder::all(project, &PAGE) {
             let products = products::of(&folder);
             let sprints = Sprints::of(&folder, products.len());
-            tables.extend(
-                products.iter().flat_map(|product| status::tables(folder.path, product, &sprints)),
-            );
+            for product in &products {
+                tables.extend(status::tables(folder.path, product, &sprints, &auditor)?);
+            }
         }
         Ok(tables)
     }

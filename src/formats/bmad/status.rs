@@ -8,9 +8,11 @@ use super::ids::{self, STORY};
 use super::products::{Product, Sprints};
 use super::progress;
 use super::story::Story;
+use crate::error::Result;
 use crate::formats::spec_driven::coverage::Coverage;
 use crate::formats::spec_driven::known::Known;
 use crate::formats::spec_driven::page::{Citer, Place};
+use crate::formats::spec_driven::stale::Auditor;
 use crate::formats::spec_driven::status::{Row, State, Table};
 use crate::model::document::Document;
 use crate::model::id::{Id, IdKind};
@@ -28,9 +30,19 @@ pub fn coverage(document: &Document) -> Coverage<'_> {
     Coverage::of(&Known::of(document), tags)
 }
 
-pub fn tables(root: &str, product: &Product, sprints: &Sprints) -> Vec<StatusTable> {
-    let mut stories: Vec<_> =
-        product.stories().map(|(document, story)| written(document, story, sprints)).collect();
+pub fn tables(
+    root: &str,
+    product: &Product,
+    sprints: &Sprints,
+    auditor: &Auditor,
+) -> Result<Vec<StatusTable>> {
+    let mut stories = Vec::new();
+    for (document, story) in product.stories() {
+        let mut row = written(document, story, sprints);
+        row.mark_stale(auditor.stale([document])?.lines.values().flatten());
+        stories.push(row);
+    }
+    let stale = auditor.stale(product.plans.iter().map(|(known, _)| known.document))?;
     let mut seen: FxHashSet<_> = product.stories().map(|(_, story)| &story.id).collect();
     for (known, _) in &product.plans {
         let planned = known
@@ -61,15 +73,22 @@ pub fn tables(root: &str, product: &Product, sprints: &Sprints) -> Vec<StatusTab
     let story_folder = product.stories().next().map(|(document, _)| path::parent(document.path()));
     let table = |rows: Vec<Row>, path: Option<&str>, topic, columns| {
         (!rows.is_empty()).then(|| {
-            Table::new(name, path.unwrap_or(root), rows).shown(topic, columns, &product.documents)
+            Table::new(name, path.unwrap_or(root), rows).marking(&stale).shown(
+                topic,
+                columns,
+                &product.documents,
+            )
         })
     };
     let stories =
         table(stories, first_plan(false).or(story_folder), "BMAD stories", ["Story", "Title"]);
-    stories
-        .into_iter()
-        .chain(table(requirements, first_plan(true), "BMAD requirements", ["ID", "Text"]))
-        .collect()
+    let all = stories.into_iter().chain(table(
+        requirements,
+        first_plan(true),
+        "BMAD requirements",
+        ["ID", "Text"],
+    ));
+    Ok(all.collect())
 }
 
 fn written(document: &Document, story: &Story, sprints: &Sprints) -> Row {

@@ -11,6 +11,7 @@ use crate::formats::convergence::rules::ID_UNRESOLVED;
 use crate::formats::spec_driven::criteria::is_label;
 use crate::formats::spec_driven::folders::{self, Folder};
 use crate::formats::spec_driven::lists::prefixed;
+use crate::formats::spec_driven::stale::Auditor;
 use crate::formats::spec_driven::{is_named, kind, undecorated};
 use crate::formats::trace::rules::tasks::REQUIREMENT_UNCOVERED;
 use crate::model::claim::{Claim, Ids, Kind, Reason};
@@ -104,8 +105,9 @@ impl Format for Kiro {
         Spec::all(project).flat_map(|spec| spec.coverage().claims().collect::<Vec<_>>()).collect()
     }
 
-    fn status(&self, project: &Project, _timeline: Option<&Timeline>) -> Result<Vec<StatusTable>> {
-        Ok(Spec::all(project).map(|spec| spec.status()).collect())
+    fn status(&self, project: &Project, timeline: Option<&Timeline>) -> Result<Vec<StatusTable>> {
+        let auditor = Auditor::new(project, &PAGE, timeline);
+        Spec::all(project).map(|spec| spec.status(&auditor)).collect()
     }
 }
 

@@ -1,10 +1,12 @@
 //! One spec's folder: what cites its requirements, and how far its tasks have come.
 
 use super::format::{BUGFIX, PAGE, REQUIREMENTS};
+use crate::error::Result;
 use crate::formats::spec_driven::coverage::Coverage;
 use crate::formats::spec_driven::folders::Folder;
 use crate::formats::spec_driven::known::Known;
 use crate::formats::spec_driven::page::{Citer, Place};
+use crate::formats::spec_driven::stale::Auditor;
 use crate::formats::spec_driven::status::Table;
 use crate::model::finding::Finding;
 use crate::model::graph::Cited;
@@ -78,7 +80,7 @@ impl<'a> Spec<'a> {
         }
     }
 
-    pub fn status(&self) -> StatusTable {
+    pub fn status(&self, auditor: &Auditor) -> Result<StatusTable> {
         let coverage = self.coverage();
         let is_traced = coverage.cites_any(|_| true);
         let rows = coverage.requirements().map(|own| coverage.row(own, is_traced)).collect();
@@ -86,6 +88,7 @@ impl<'a> Spec<'a> {
         table.notes.extend(
             self.folder.file("tasks.md").is_none().then(|| "It has no tasks.md yet.".into()),
         );
-        table.shown("Kiro spec", ["Requirement", "Title"], &self.folder.documents)
+        let table = table.marking(&auditor.stale([self.known.document])?);
+        Ok(table.shown("Kiro spec", ["Requirement", "Title"], &self.folder.documents))
     }
 }

@@ -5,14 +5,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::read::{Name, Operation, Requirement, Section, Spec};
 use super::tree::Capability;
 use crate::formats::shared::ids::ID_DUPLICATE;
+use crate::formats::spec_driven::NAMED;
 use crate::model::document::Document;
 use crate::model::finding::{Finding, Raised};
 use crate::model::revisions::{Base, Context};
 use crate::model::rule::{Rule, Severity};
 use crate::text::prose::{count, list, quote};
-
-/// How many names a message lists before it counts the rest.
-const NAMED: usize = 3;
 
 pub static OPENSPEC_TARGET_MISSING: Rule = Rule {
     name: "openspec-target-missing",

@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::NAMED;
 use super::known::Known;
 use super::page::Citer;
 use super::status::{Row, State};
@@ -12,9 +13,6 @@ use crate::model::finding::Finding;
 use crate::model::format::Done;
 use crate::model::id::{Definition, Id};
 use crate::text::prose::list;
-
-/// How many names a note lists before it counts the rest.
-const NAMED: usize = 5;
 
 pub struct Coverage<'a> {
     spec: &'a Document,

@@ -6,6 +6,7 @@ pub mod folders;
 pub mod known;
 pub mod lists;
 pub mod page;
+pub mod stale;
 pub mod status;
 pub mod tasks;
 pub mod written;
@@ -14,6 +15,9 @@ use crate::model::claim::{Ids, Kind, Renumbering};
 use crate::model::format::Format;
 use crate::model::id::IdScheme;
 use crate::text::path;
+
+/// How many names a message or a note lists before it counts the rest.
+pub const NAMED: usize = 5;
 
 /// The place of these formats' rules in the manual.
 pub const CHAPTER: u8 = 4;

@@ -1,15 +1,17 @@
 //! The status words and the table that these formats share. A ticked box is a claim, so no row is
 //! ever satisfied.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
+use super::NAMED;
+use super::stale::Stale;
 use super::tasks::{Progress, Task};
 use crate::model::document::Document;
 use crate::model::id::Id;
 use crate::model::status::{Grid, Standing, StatusTable};
-use crate::text::prose::join;
+use crate::text::prose::{join, list};
 use crate::text::source::Location;
 use crate::text::vocabulary::vocabulary;
 
@@ -47,6 +49,8 @@ pub struct Row {
     pub id: Id,
     pub text: String,
     pub status: State,
+    /// A line that cites it meant something else when it was written.
+    pub stale: bool,
     /// The status that the document gives itself.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub declared: Option<String>,
@@ -65,6 +69,7 @@ impl Row {
             id: id.clone(),
             text: text.into(),
             status,
+            stale: false,
             declared: None,
             criteria: 0,
             criteria_cited: 0,
@@ -73,6 +78,12 @@ impl Row {
             notes: Vec::new(),
             at: None,
         }
+    }
+
+    pub fn mark_stale<'a>(&mut self, lines: impl IntoIterator<Item = &'a String>) {
+        let lines: BTreeSet<_> = lines.into_iter().collect();
+        self.stale |= !lines.is_empty();
+        self.note("stale citation", list(lines, NAMED));
     }
 
     /// Adds a note, unless it has nothing to list.
@@ -95,6 +106,23 @@ impl Table {
         let mut summary = BTreeMap::new();
         rows.iter().for_each(|row| *summary.entry(row.status).or_default() += 1);
         Self { name: name.into(), path: path.into(), rows, summary, notes: Vec::new() }
+    }
+
+    /// Marks each row whose ID, or a criterion of it, has a stale citation.
+    pub fn marking(mut self, stale: &Stale) -> Self {
+        let mut by_row: BTreeMap<&str, Vec<&String>> = BTreeMap::new();
+        for (id, lines) in &stale.lines {
+            let above = id.rsplit_once('.').map(|(above, _)| above);
+            above
+                .into_iter()
+                .chain([id.as_str()])
+                .for_each(|row| by_row.entry(row).or_default().extend(lines));
+        }
+        for row in &mut self.rows {
+            row.mark_stale(by_row.remove(row.id.as_str()).unwrap_or_default());
+        }
+        self.notes.extend(stale.caveat.map(String::from));
+        self
     }
 
     /// `columns` head its IDs and their texts. `documents` are those that it was drawn from.
@@ -132,7 +160,7 @@ impl Table {
             [
                 row.id.to_string(),
                 row.text.clone(),
-                row.status.to_string(),
+                format!("{}{}", row.status, if row.stale { " (stale)" } else { "" }),
                 row.declared.clone().unwrap_or_default(),
                 share(row.criteria_cited, row.criteria),
                 share(row.tasks_ticked, row.tasks),

@@ -117,7 +117,7 @@ impl TaskList {
                 list.owners.push(owner);
                 continue;
             };
-            let first_line = title.lines().next().unwrap_or_default();
+            let first_line = unboxed(&block.text).lines().next().unwrap_or_default();
             let name = named(title).or(number(title).map(|(number, _)| number));
             list.tasks.push(Task {
                 name: name.map_or_else(|| quote(&shorten(first_line, TITLE_IN_NAME)), String::from),

@@ -2,11 +2,13 @@
 
 use super::format::{PAGE, SPEC, TASKS};
 use super::{ids, rules};
+use crate::error::Result;
 use crate::formats::spec_driven::coverage::Coverage;
 use crate::formats::spec_driven::folders::Folder;
 use crate::formats::spec_driven::known::Known;
 use crate::formats::spec_driven::lists::prefix_of;
 use crate::formats::spec_driven::page::{Citer, Page, Place};
+use crate::formats::spec_driven::stale::Auditor;
 use crate::formats::spec_driven::status::Table;
 use crate::formats::spec_driven::tasks::Progress;
 use crate::model::document::Document;
@@ -65,7 +67,7 @@ impl<'a> Feature<'a> {
 
     /// A row for each story, and for each other ID that a task cites. A spec without stories has a
     /// row for each requirement.
-    pub fn status(&self) -> Option<StatusTable> {
+    pub fn status(&self, auditor: &Auditor) -> Option<Result<StatusTable>> {
         let coverage = self.coverage()?;
         let has_stories = coverage.requirements().any(|own| ids::is_story(&own.id));
         let is_traced = |family: &str| coverage.cites_any(|id: &Id| prefix_of(id) == family);
@@ -86,6 +88,7 @@ impl<'a> Feature<'a> {
             }),
             None => Some("It has no tasks.md yet.".into()),
         });
-        Some(table.shown("spec-kit feature", ["ID", "Text"], &self.0.documents))
+        let table = auditor.stale(self.0.file(SPEC)).map(|stale| table.marking(&stale));
+        Some(table.map(|table| table.shown("spec-kit feature", ["ID", "Text"], &self.0.documents)))
     }
 }

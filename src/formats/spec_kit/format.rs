@@ -7,6 +7,7 @@ use crate::error::Result;
 use crate::formats::convergence::rules::ID_UNRESOLVED;
 use crate::formats::spec_driven::folders::{self, Folder};
 use crate::formats::spec_driven::lists::digits;
+use crate::formats::spec_driven::stale::Auditor;
 use crate::formats::spec_driven::{CHAPTER, is_named, kind};
 use crate::formats::trace::rules::tasks::REQUIREMENT_UNCOVERED;
 use crate::model::claim::{Claim, Ids, Kind, Reason};
@@ -134,7 +135,8 @@ impl Format for SpecKit {
         coverages.flat_map(|coverage| coverage.claims().collect::<Vec<_>>()).collect()
     }
 
-    fn status(&self, project: &Project, _timeline: Option<&Timeline>) -> Result<Vec<StatusTable>> {
-        Ok(Feature::all(project).filter_map(|feature| feature.status()).collect())
+    fn status(&self, project: &Project, timeline: Option<&Timeline>) -> Result<Vec<StatusTable>> {
+        let auditor = Auditor::new(project, &PAGE, timeline);
+        Feature::all(project).filter_map(|feature| feature.status(&auditor)).collect()
     }
 }

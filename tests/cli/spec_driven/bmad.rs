@@ -136,3 +136,31 @@ fn a_prd_in_docs_is_taken_only_when_it_is_evidently_bmad() {
     );
     assert_eq!(read_as(&project, "docs/prd.md"), "prd: REQ-001");
 }
+
+#[test]
+fn an_inserted_criterion_takes_its_tags_along() {
+    let project = project();
+    project.edit(STORY, "1. A free", "1. Only members see the kiosk\n2. A free").edit(
+        STORY,
+        "2. Double",
+        "3. Double",
+    );
+    project.run("check").exits(1).says("id-renumbered");
+    project.run("check --fix").exits(0);
+    assert!(project.read(STORY).ends_with("(AC: #2)\n- [x] Task 2: Detect clashes (AC: 3)\n"));
+}
+
+#[test]
+fn a_renumbered_story_leaves_its_file_and_its_sprint_key_to_the_author() {
+    let project = project();
+    project.edit(
+        EPICS,
+        "### Story 1.1",
+        "### Story 1.1: Sign in\n\nMembers show their cards.\n\n### Story 1.2",
+    );
+    let finding = project.fires("id-renumbered").value;
+    let mut left: Vec<_> =
+        super::items(&finding["related"]).map(|place| super::text(&place["path"])).collect();
+    left.retain(|path| *path != EPICS);
+    assert_eq!((left, &finding["fixable"]), (vec![STORY, SPRINT], &false.into()));
+}

@@ -166,3 +166,35 @@ fn damaged_requirements_are_reported_and_their_citations_are_not() {
     let project = example("kiro");
     project.write(REQUIREMENTS, b"# \xc3\xa9\n\xff\n").fires("unreadable-file");
 }
+
+const SECOND: &str = "2. IF a member already holds";
+const INSERTED: &str =
+    "2. WHILE the shed is locked the kiosk SHALL sleep\n3. IF a member already holds";
+
+#[test]
+fn an_inserted_criterion_blocks_until_its_citations_follow() {
+    let project = example("kiro");
+    project.edit(REQUIREMENTS, SECOND, INSERTED).run("check").exits(1).says("id-renumbered");
+    project.run("check --fix").exits(0);
+    assert!(
+        project.read(TASKS).contains("1.2 Count what each member holds\n  - _Requirements: 1.3_")
+    );
+    assert!(project.read(TASKS).contains("_Requirements: 1.1, 1.4_"));
+    assert!(project.read(DESIGN).contains("| 1.1, 1.3-1.4 |"));
+    project.fires("id-moved").is("nit");
+}
+
+#[test]
+fn a_row_says_that_its_citation_is_stale() {
+    let project = example("kiro");
+    let marks = || {
+        super::items(&project.json("status")["kiro"][0]["rows"])
+            .map(|row| row["stale"] == true)
+            .collect::<Vec<_>>()
+    };
+    project.edit(REQUIREMENTS, SECOND, INSERTED).commit();
+    assert_eq!(marks(), [true, false, false]);
+    project.run("status").says("CLAIMED (stale)").says("tasks.md:7");
+    project.run("audit --fix");
+    assert_eq!(marks(), [false; 3]);
+}

@@ -132,3 +132,19 @@ fn an_archived_feature_brings_nothing_new() {
         .rename("specs/001-plot-waitlist", "specs/archive/001-plot-waitlist")
         .silent();
 }
+
+#[test]
+fn a_shift_is_followed_into_tags_and_short_lists() {
+    let project = example("spec-kit");
+    project.edit(SPEC, "### User Story 2", "### User Story 2 - Pay rent (Priority: P2)\n\nTenants settle up yearly.\n\n### User Story 3");
+    project.edit(SPEC, "FR-004", "FR-005").edit(
+        SPEC,
+        "- **FR-003**",
+        "- **FR-003**: Rent MUST be due in March.\n- **FR-004**",
+    );
+    project.run("check").exits(1).says("id-renumbered");
+    project.run("check --fix").exits(0);
+    assert!(project.read(TASKS).contains("T005 [US3] Expire unanswered invitations (FR-005)"));
+    assert!(project.read(TASKS).contains("Phase 3: User Story 3"));
+    assert!(project.read(PLAN).contains("(FR-004/FR-005)"));
+}
