@@ -4,8 +4,8 @@ use rustc_hash::FxHashSet;
 
 use super::place::{Place, Role};
 use super::read::{Operation, Spec};
-use super::rules;
 use super::tree::{Deltas, Tree};
+use super::{check, rules};
 use crate::error::Result;
 use crate::formats::spec_driven::page::Page;
 use crate::formats::spec_driven::tasks::TaskList;
@@ -123,7 +123,7 @@ impl Format for OpenSpec {
         for tree in Tree::all(project) {
             tree.capabilities
                 .iter()
-                .for_each(|(name, capability)| rules::check(name, capability, out));
+                .for_each(|(name, capability)| check::capability(name, capability, out));
         }
     }
 
