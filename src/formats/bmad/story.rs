@@ -11,7 +11,7 @@ use super::{place, plan};
 use crate::formats::spec_driven::criteria::{self, Criteria, Reader};
 use crate::formats::spec_driven::lists::{each_word, stands_alone};
 use crate::formats::spec_driven::page::{Page, Place, Reference};
-use crate::formats::spec_driven::tasks::{Task, TaskList, numbered_task};
+use crate::formats::spec_driven::tasks::{Marker, Task, TaskList, numbered_task};
 use crate::model::document::{Document, Unread};
 use crate::model::id::{Definition, Id, IdKind};
 use crate::text::markdown::{Block, Markdown, Text, heading_name, labelled_as, section_at};
@@ -110,8 +110,17 @@ fn read_criteria(source: &Source, blocks: &[Block], label: usize) -> Criteria {
             .unwrap_or_default()
     };
     let section = section_at(blocks, label).map_or_else(below, |section| section.blocks);
-    Reader { source: &source.text, written: ids::opening_criterion, placed: &ids::criterion_at }
-        .read(section)
+    let reader = Reader {
+        source: &source.text,
+        written: ids::opening_criterion,
+        placed: &ids::criterion_at,
+    };
+    let mut criteria = reader.read(section);
+    // The numbers may run on under a heading of their own.
+    let mut later = blocks[label + 1 + section.len()..].iter();
+    let next = later.find_map(|block| Marker::of(&source.text, block)?.number?.parse::<u64>().ok());
+    criteria.is_doubtful |= next.is_some_and(|next| next > 1);
+    criteria
 }
 
 fn task_section(markdown: &Markdown) -> Option<Span> {

@@ -10,6 +10,8 @@ use crate::text::markdown::{Block, Mark, Text, fold, strip_separator};
 
 /// A repeat of fewer words than this, in another section, is a remark such as `T004 passes`.
 const SHORTEST_DEFINITION: usize = 4;
+/// Beside a task, a box with less than this after the same ID is a checkpoint: `T004 passes`.
+const CHECKPOINT_BYTES: usize = 16;
 /// A repeat in another section restates the first when one in this many of its words is shared.
 const RESTATING_SHARE: usize = 3;
 
@@ -184,7 +186,9 @@ impl Candidate {
             && self.stance == Stance::Defines
             && !self.definition.is_placeholder;
         let is_beside = self.section == first.section;
+        let is_brief = |own: &Self| own.definition.text.len() < CHECKPOINT_BYTES;
         match self.form {
+            _ if self.has_box && is_brief(self) && !is_brief(first) => false,
             Form::Line | Form::Bare => false,
             Form::Row => is_alike && is_beside,
             _ => {

@@ -164,3 +164,10 @@ fn a_renumbered_story_leaves_its_file_and_its_sprint_key_to_the_author() {
     left.retain(|path| *path != EPICS);
     assert_eq!((left, &finding["fixable"]), (vec![STORY, SPRINT], &false.into()));
 }
+
+#[test]
+fn criteria_that_run_on_under_another_heading_do_not_block() {
+    let project = project();
+    project.edit(STORY, "## Tasks", "## Quality\n\n3. It answers within a second\n\n## Tasks");
+    project.append(STORY, "- [x] Task 3: Time it (AC: 3)\n").fires("id-unresolved").is("nit");
+}

@@ -75,6 +75,7 @@ fn other_features_notes_and_placeholders_pass() {
 #[test]
 fn a_second_definition_is_a_duplicate_and_a_summary_is_not() {
     let project = example("spec-kit");
+    project.edit(TASKS, "\n## Phase 2", "- [x] T001 passes\n\n## Phase 2");
     project.append(TASKS, "\n## Left to do\n\n- [ ] T005 Expire unanswered invitations\n");
     project.append(SPEC, "\n## Coverage\n\n| FR | Story |\n|---|---|\n| FR-001 | US1 |\n").silent();
     let again = "- **FR-004**: Rent MUST be paid before keys are handed out.\n\n## Success";
