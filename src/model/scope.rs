@@ -32,6 +32,8 @@ pub struct Scope<'a> {
     pub unnumbered: Vec<&'a str>,
     /// How often its use cases have been numbered afresh.
     pub restarts: usize,
+    /// Otherwise none of its IDs is compared.
+    pub is_readable: bool,
     /// Kinds of ID whose file is damaged here. They are not compared.
     pub unreadable_kinds: Vec<IdKind>,
     /// Nor are rows that are damaged.
@@ -95,6 +97,7 @@ impl<'a> Scope<'a> {
             counts_upward: false,
             unnumbered: Vec::new(),
             restarts: 0,
+            is_readable: true,
             unreadable_kinds: Vec::new(),
             unreadable_ids: Vec::new(),
             rewrites: |_| Vec::new(),
@@ -110,9 +113,7 @@ impl<'a> Scope<'a> {
 
     pub fn of_document(document: &'a Document) -> Self {
         let mut scope = Self::new(document.path(), vec![document], items_of(document).collect());
-        if !document.is_readable() {
-            scope.unreadable_kinds = vec![IdKind::Requirement, IdKind::Criterion];
-        }
+        scope.is_readable = document.is_readable();
         scope
     }
 
@@ -120,7 +121,9 @@ impl<'a> Scope<'a> {
     pub fn is_comparable(&self, other: &Scope, id: &Id) -> bool {
         let restarted = id.kind() == IdKind::UseCase && self.restarts != other.restarts;
         let sees = |scope: &Scope| {
-            !scope.unreadable_kinds.contains(&id.kind()) && !scope.unreadable_ids.contains(&id)
+            scope.is_readable
+                && !scope.unreadable_kinds.contains(&id.kind())
+                && !scope.unreadable_ids.contains(&id)
         };
         !restarted && sees(self) && sees(other)
     }

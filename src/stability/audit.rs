@@ -12,7 +12,7 @@ use super::alignment::Alignment;
 use super::left_behind::Line;
 use super::pairing::Comparison;
 use super::rules::{CITATION_STALE, incomplete};
-use super::shift::{Shift, by_line};
+use super::shift::{Shift, Stale, by_line};
 use crate::error::Result;
 use crate::git::{Reach, short};
 use crate::model::finding::Finding;
@@ -67,7 +67,16 @@ pub fn check(head: &Scope, citations: &[Cited], timeline: &Timeline) -> Result<V
                 continue;
             }
             let shift = to_today.get_or_insert_with(|| event.to_today(head));
-            let line = Line { stale: shift.stale(&citations, &defined), citations };
+            let mut stale = shift.stale(&citations, &defined);
+            if event.moves_or_reuses() {
+                let is_lost = |own: &Stale| {
+                    own.now.is_none()
+                        && own.cited.citation.last.is_none()
+                        && !head.ids().any(|id| id == own.id)
+                };
+                stale.extend(shift.named_by(&citations).into_iter().filter(is_lost));
+            }
+            let line = Line { stale, citations };
             findings.extend(
                 describe(&line, event, head)
                     .map(|finding| Finding { fix: line.edits(shift, &defined), ..finding }),
@@ -115,6 +124,12 @@ fn events<'a>(versions: &'a [(&Version, Scope<'a>)], head: &Scope) -> Vec<Event<
 }
 
 impl Event<'_> {
+    /// A commit that only removes IDs leaves citations of nothing, which `check` reports.
+    fn moves_or_reuses(&self) -> bool {
+        let kept = self.after.live_ids();
+        self.shift.fates.iter().any(|(id, now)| now.is_some() || kept.contains(id))
+    }
+
     /// From before it to today. A text that was removed on the way may have come back.
     fn to_today(&self, head: &Scope) -> Shift {
         let (mut shift, direct) = (self.shift.then(&self.since), between(self.before, head));
