@@ -33,6 +33,9 @@ const DEFAULT_BRANCHES: [&str; 5] = [
 /// So many files of one name are tried for the earlier self of one that has moved.
 const NAMESAKES: usize = 8;
 
+/// When a commit removed more files than this, the likeliest are tried before all are read.
+const MASS_MOVE: usize = 32;
+
 pub struct GitHistory<'a> {
     pub loader: &'a Loader<'a>,
     pub config: &'a Config,
@@ -135,23 +138,47 @@ impl<'a> GitHistory<'a> {
     ) -> Result<Versions> {
         let claim = claim_of(path, self.config).unwrap_or(formats::unnamed(Reason::Source));
         let parse = |files: Vec<(RepoPath, File)>| self.parse(journal, files, claim);
-        let renamed = |revision: &Revision, mut removed: Vec<(RepoPath, File)>| {
+        let renamed = |revision: &Revision, removed: &[(String, ObjectId)]| {
             let own = git.files(revision)?;
-            removed.retain(|(path, _)| {
-                let is_in_folder = formats::folder_of(path).is_some();
-                own.first().is_some_and(|(own, _)| journalling(own).is_some() == is_in_folder)
-            });
-            if removed.is_empty() {
-                return Ok(None);
+            let is_in_folder = own.first().is_some_and(|(own, _)| journalling(own).is_some());
+            let among = |is_wanted: &dyn Fn(&str, ObjectId) -> bool| -> Result<Option<String>> {
+                let wanted = removed.iter().filter(|(path, id)| is_wanted(path, *id));
+                let wanted =
+                    wanted.filter(|(path, _)| formats::folder_of(path).is_some() == is_in_folder);
+                let files: Vec<_> =
+                    wanted.map(|(path, id)| (path.as_str().into(), File::Blob(*id))).collect();
+                if files.is_empty() || own.is_empty() {
+                    return Ok(None);
+                }
+                let moves =
+                    moves::pair(&candidates(&parse(files)?), &candidates(&parse(own.clone())?));
+                let earlier = moves.earlier(&revision.path).into_owned();
+                Ok(Some(earlier).filter(|earlier| **earlier != *revision.path))
+            };
+            if removed.len() > MASS_MOVE && !is_in_folder {
+                let same_content = |_: &str, id| id == revision.state();
+                let same_name =
+                    |path: &str, _| path::file_name(path) == path::file_name(&revision.path);
+                if let found @ Some(_) = among(&same_content)?
+                    .map_or_else(|| among(&same_name), |path| Ok(Some(path)))?
+                {
+                    return Ok(found);
+                }
             }
-            let moves = moves::pair(&candidates(&parse(removed)?), &candidates(&parse(own)?));
-            Ok(Some(moves.earlier(&revision.path).into_owned())
-                .filter(|earlier| **earlier != *revision.path))
+            among(&|_, _| true)
         };
         let path_history = git.path_history(tips, path, reach, &renamed)?;
         let files = path_history.revisions.iter().map(|revision| git.files(revision));
         let files = files.collect::<Result<Vec<_>>>()?;
         git.prefetch(files.iter().flatten().map(|(_, file)| file));
+        if journal.is_none() {
+            // All at once, which is done in parallel and leaves each in the loader's cache.
+            let all = files
+                .iter()
+                .flatten()
+                .filter_map(|(path, file)| Some((path, claim_in(path, claim)?, file)));
+            self.loader.parse(&all.collect::<Vec<_>>(), &self.config.families())?;
+        }
         let mut versions = Vec::new();
         for (revision, files) in path_history.revisions.iter().zip(files) {
             let documents = parse(files)?;
@@ -178,7 +205,7 @@ impl<'a> GitHistory<'a> {
     ) -> Result<Vec<Arc<Document>>> {
         let mut wanted = BTreeMap::new();
         for (path, file) in files {
-            let claim = journalling(&path).map_or(Some(claim), |format| format.claim(&path));
+            let claim = claim_in(&path, claim);
             if let Some(claim) = claim {
                 wanted.insert(
                     path,
@@ -192,6 +219,11 @@ impl<'a> GitHistory<'a> {
         documents.sort_by(|a, b| a.path().cmp(b.path()));
         Ok(documents)
     }
+}
+
+/// The claim on a file of a scope, given that on the scope's own path.
+fn claim_in(path: &str, of_scope: Claim) -> Option<Claim> {
+    journalling(path).map_or(Some(of_scope), |format| format.claim(path))
 }
 
 /// The format in whose journalled folder `path` lies.

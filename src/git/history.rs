@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use super::tree::TreeEntry;
 use super::{Commit, File, Git};
 use crate::error::Result;
-use crate::text::path::{self, RepoPath};
+use crate::text::path::RepoPath;
 
 /// A state of the file or folder, and the commit that gave it that state.
 #[derive(Debug, Clone)]
@@ -53,8 +53,8 @@ pub struct Reach {
     pub past_absence: bool,
 }
 
-/// Given a revision, and the files that its commit removed, the path that it was renamed from.
-pub type Renamed<'a> = &'a dyn Fn(&Revision, Vec<(RepoPath, File)>) -> Result<Option<String>>;
+/// Given a revision, and the Markdown files that its commit removed, the path that it was renamed from.
+pub type Renamed<'a> = &'a dyn Fn(&Revision, &[(String, ObjectId)]) -> Result<Option<String>>;
 
 /// A commit, and what it holds along the path: its root, each folder, and last the file.
 struct Step {
@@ -74,14 +74,20 @@ impl Step {
 impl Git {
     /// Most commits leave most folders alone, so the lookup stops at the first that `later` shares.
     fn step(&self, commit: Commit, path: Rc<str>, later: Option<&Step>) -> Result<Step> {
+        let lookups = &mut *self.lookups.borrow_mut();
         let mut chain = vec![Some(TreeEntry::Folder(commit.tree))];
         for (depth, name) in path.split('/').enumerate() {
             if let Some(later) = later.filter(|later| later.chain[depth] == chain[depth]) {
                 chain.extend_from_slice(&later.chain[depth + 1..]);
                 break;
             }
+            let later = later.and_then(|later| match later.chain[depth]? {
+                TreeEntry::Folder(tree) => Some((tree, later.chain[depth + 1])),
+                _ => None,
+            });
             chain.push(match chain[depth] {
-                Some(TreeEntry::Folder(tree)) => self.child(tree, name)?,
+                _ if depth == 0 => lookups.top(self, &commit, name)?,
+                Some(TreeEntry::Folder(tree)) => lookups.child(self, tree, name, later)?,
                 _ => None,
             });
         }
@@ -99,13 +105,24 @@ impl Git {
     ) -> Result<PathHistory> {
         let mut path_history = PathHistory::default();
         let mut queue = Queue::default();
+        self.lookups.borrow_mut().walks += 1;
         for &tip in tips {
             let step = self.step(self.commit(tip)?, path.into(), None)?;
             if step.entry().is_some() || reach.past_absence {
                 queue.push(step);
             }
         }
-        while let Some(step) = queue.pop() {
+        while let Some(mut step) = queue.pop() {
+            // Commits that leave the whole top folder alone are passed in one stride.
+            if reach.commit.is_none() && reach.time.is_none() {
+                let top = step.path.split('/').next().unwrap_or_default();
+                let end = self.lookups.borrow_mut().rewind(self, step.commit.clone(), top)?;
+                if end.id != step.commit.id {
+                    step.chain[0] = Some(TreeEntry::Folder(end.tree));
+                    queue.push(Step { commit: end, ..step });
+                    continue;
+                }
+            }
             let Step { commit, path, .. } = &step;
             let revision = step.entry().map(|entry| Revision {
                 commit: commit.id,
@@ -117,16 +134,18 @@ impl Git {
                 || reach.time.is_some_and(|time| commit.committed <= time);
             let (mut inherited, mut parents) = (false, Vec::new());
             for &parent in commit.parents.iter().filter(|_| !at_end) {
-                let Some(parent) = self.try_commit(parent)? else {
+                let Some(parent) = self.lookups.borrow_mut().commit(self, parent)? else {
                     path_history.cut_short = true;
                     continue;
                 };
                 let mut earlier = self.step(parent, path.clone(), Some(&step))?;
                 if let Some(revision) = revision.as_ref().filter(|_| earlier.entry().is_none()) {
-                    let removed = self.removed(earlier.commit.tree, commit.tree)?;
-                    let removed = removed.into_iter().filter(|(path, _)| path::is_markdown(path));
-                    let removed = removed.map(|(path, id)| (path.into(), File::Blob(id))).collect();
-                    if let Some(old_path) = renamed(revision, removed)? {
+                    let removed = self.lookups.borrow_mut().removed(
+                        self,
+                        earlier.commit.tree,
+                        commit.tree,
+                    )?;
+                    if let Some(old_path) = renamed(revision, &removed)? {
                         earlier = self.step(earlier.commit, old_path.into(), None)?;
                     }
                 }

@@ -116,7 +116,7 @@ impl Journal {
 fn open(folder: &Path) -> Result<Git> {
     // Isolated, or a hook's GIT_DIR and GIT_INDEX_FILE would apply to it too.
     let options = gix::open::Options::isolated().open_path_as_is(true);
-    Ok(Git { repo: gix::open_opts(folder, options).context("it is not a repository")? })
+    Ok(Git::new(gix::open_opts(folder, options).context("it is not a repository")?))
 }
 
 fn read(folder: &Path) -> Result<(Git, ObjectId)> {

@@ -4,6 +4,7 @@ mod file;
 mod history;
 mod index;
 mod journal;
+mod lookups;
 mod origin;
 mod repository;
 mod subprocess;

@@ -1,16 +1,19 @@
 //! The repository's commits, refs and objects.
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
 use gix::ObjectId;
 use gix::objs::{CommitRefIter, Find, Kind};
 
+use super::lookups::Lookups;
 use super::subprocess;
 use super::tree::TreeEntry;
 use crate::error::{Context, Error, Result};
 
 pub struct Git {
     pub(super) repo: gix::Repository,
+    pub(super) lookups: RefCell<Lookups>,
 }
 
 /// A handle from which each thread makes its own `Git`.
@@ -18,7 +21,7 @@ pub struct SharedGit(gix::ThreadSafeRepository);
 
 impl SharedGit {
     pub fn local(&self) -> Git {
-        Git { repo: self.0.to_thread_local() }
+        Git::new(self.0.to_thread_local())
     }
 }
 
@@ -36,6 +39,10 @@ pub fn short(id: ObjectId) -> String {
 }
 
 impl Git {
+    pub(super) fn new(repo: gix::Repository) -> Self {
+        Self { repo, lookups: RefCell::default() }
+    }
+
     /// The repository around the current directory, as git would find it. `None` outside one.
     pub fn discover() -> Result<Option<Self>> {
         let here = std::env::current_dir().context("cannot read the current directory")?;
@@ -49,7 +56,7 @@ impl Git {
             |options, _| options.config_overrides(["gitoxide.objects.allocLimitIfReducedTrust=0"]),
         );
         match found {
-            Ok(repo) => Ok(Some(Self { repo: repo.into() })),
+            Ok(repo) => Ok(Some(Self::new(repo.into()))),
             Err(error) if is_outside_git(&error, &here) => Ok(None),
             Err(error) => Err(error).context("cannot open the git repository"),
         }
