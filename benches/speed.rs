@@ -2,11 +2,13 @@
 //!
 //!     cargo bench --bench speed -- [FOLDER_OF_A_REAL_PROJECT]
 //!
-//! The real project is compared with `rumdl`. Memory is read with GNU `time`.
+//! The real project is compared with `rumdl`. Memory is read with GNU `time`. `ONLY=wide,tenfold`
+//! picks cases by a part of their names.
 
 mod common;
 #[path = "common/generate.rs"]
 mod generate;
+mod shapes;
 
 use std::io::Write;
 use std::process::Stdio;
@@ -15,7 +17,7 @@ use std::time::Instant;
 use common::Repository;
 use fastrand::Rng;
 
-const RUNS: usize = 15;
+const RUNS: usize = 9;
 
 type Work<'a> = (&'a Repository, &'a str);
 
@@ -108,16 +110,6 @@ fn real_project() {
     );
 }
 
-fn documents(repository: &Repository, count: usize) {
-    let mut rng = Rng::with_seed(1);
-    for name in (0..count / 2).map(|n| format!("doc-{n}")) {
-        let (prd, trd) = generate::pair(&mut rng, &name);
-        repository.write(&format!("docs/PRD/{name}.md"), prd);
-        repository.write(&format!("docs/TRD/{name}.md"), trd);
-    }
-    repository.commit();
-}
-
 fn many_files() {
     let repository = Repository::new();
     (0..50_000).for_each(|n| {
@@ -126,7 +118,7 @@ fn many_files() {
             format!("{}", n % 100),
         )
     });
-    documents(&repository, 20);
+    shapes::documents(&repository, 20);
     repository.write("src/a1/b1/file-1050.c", "changed");
     repository.git("add -A");
     against(
@@ -163,46 +155,118 @@ fn long_history() {
     );
 }
 
-fn shifted_criteria(repository: &Repository, count: usize) {
-    let mut rng = Rng::with_seed(1);
-    let mut criteria: Vec<_> = (0..count).map(|_| generate::criterion(&mut rng)).collect();
-    repository.write("docs/PRD/flat.md", generate::flat_prd(&criteria));
-    repository.commit();
-    criteria.iter_mut().for_each(|text| {
-        *text = text.replace("then the", "then promptly the").replace("Given", "Assuming")
-    });
-    criteria.insert(0, generate::criterion(&mut rng));
-    repository.write("docs/PRD/flat.md", generate::flat_prd(&criteria));
+/// 10,000 commits, each of which changes one file at the root of a tree of 50,000.
+fn wide_history() {
+    const PRD: &str = "docs/PRD/flat.md";
+    let (repository, criteria) = (Repository::new(), shapes::criteria(1, 51));
+    let tree = (0..50_000).map(|n| (format!("part-{}/file-{n}.c", n / 100), String::new()));
+    let first = tree.chain([("docs/TRD/flat.md".into(), shapes::citing_trd(1))]).collect();
+    let commit = |n: usize| {
+        let prd =
+            n.is_multiple_of(200).then(|| (PRD.into(), generate::flat_prd(&criteria[..=n / 200])));
+        prd.into_iter().chain([("counter".into(), n.to_string())]).collect()
+    };
+    shapes::import(&repository, std::iter::once(first).chain((0..10_000).map(commit)));
+    repository.write(PRD, generate::flat_prd(&criteria));
     repository.git("add -A");
+    let log = format!("git log --format=%H -- {PRD}");
+    against(
+        "The same, each at the root of 50,000 files",
+        &repository,
+        "reqgate check --staged",
+        &log,
+    );
+    against("`audit` there", &repository, "reqgate audit", "git log -p -- docs");
+    repository.git("gc -q");
+    against(
+        "The ID added, after `git gc` wrote a commit graph",
+        &repository,
+        "reqgate check --staged",
+        &log,
+    );
 }
 
-fn sequences(repository: &Repository, count: usize) {
-    let entry = |n| serde_json::json!({"id": format!("RS-{n}"), "load_state": "loaded", "request_count": 9, "released_count": 9});
-    let running: Vec<_> = (0..count).step_by(2).map(|n| format!("RS-{n}")).collect();
-    let store = serde_json::json!({"sequences": (0..count).map(entry).collect::<Vec<_>>(), "engine": {"running_ids": running}});
-    repository.write("a.sequences.json", store.to_string());
+fn test_files() {
+    let repository = Repository::new();
+    let criteria = shapes::criteria(1, 50);
+    repository.write("docs/PRD/flat.md", generate::flat_prd(&criteria));
+    for n in 0..10_000 {
+        let cited = if n < 50 { format!("# AC-001-{}\n", n + 1) } else { String::new() };
+        let tests =
+            (0..10).map(|m| format!("{cited}def test_{m}():\n    assert total({n}) == {m}\n\n"));
+        repository.write(&format!("tests/part{}/test_{n}.py", n / 100), tests.collect::<String>());
+    }
+    repository.commit();
+    let search = r"rg -ci \b[a-z]{2,4}[-_][0-9]+ .";
+    against("`status`, 10,000 test files, 50 that cite", &repository, "reqgate status", search);
 }
+
+/// Documents as large as the limit allows, made of the smallest parts.
+fn largest_documents() {
+    for (name, path, start, part, end) in [
+        ("`{}` entries", "a.sequences.json", "{\"sequences\": [", "{},", "{}]}"),
+        ("flow-style YAML", "a.sequences.yaml", "sequences: [", "{a: 1},", "{}]"),
+        ("empty table cells", "prd.md", "| a | b |\n|---|---|\n", "|||\n", ""),
+        ("list items", "prd.md", "", "- a\n", ""),
+        ("one criterion, repeated", "prd.md", "### REQ-001: A\n", "- AC-001-1: Fees grow.\n", ""),
+    ] {
+        let repository = Repository::new();
+        repository
+            .write(path, [start, &part.repeat(((16 << 20) - 100) / part.len()), end].concat());
+        println!("| 16 MiB of {name} | {:.0} MiB | | |", memory((&repository, "reqgate check")));
+    }
+}
+
+type Shape = (&'static str, &'static str, usize, fn(&Repository, usize));
+
+const SHAPES: [Shape; 16] = [
+    ("documents", "check", 100, shapes::documents),
+    ("beads", "check", 10_000, shapes::beads),
+    (
+        "PRDs, each from its own commit, each with a new criterion",
+        "check --staged",
+        60,
+        shapes::growing_documents,
+    ),
+    ("PRDs like those, after their folder moved", "check --staged", 60, shapes::moved_documents),
+    (
+        "criteria in one PRD, all shifted and reworded",
+        "check --staged",
+        500,
+        shapes::shifted_criteria,
+    ),
+    ("criteria, all cited and replaced", "check", 500, shapes::replaced_criteria),
+    ("bold criteria in one paragraph", "check", 1000, shapes::bold_criteria),
+    ("collisions", "check --base main", 300, shapes::collisions),
+    ("findings, each with a waiver", "check", 500, shapes::waivers),
+    ("folders with a `prd.md`, and ambiguous links", "check", 100, shapes::ambiguous_links),
+    ("comments on one bead", "check", 2000, shapes::bead_comments),
+    ("risks to mitigate, with their ledger rows", "check", 500, shapes::risks),
+    ("rewritten ledger rows", "check", 500, shapes::rewritten_rows),
+    ("spec-kit features", "check", 100, shapes::specs),
+    ("citing tests, with their results", "status --results junit.xml", 1000, shapes::tests),
+    ("sequences, half of them running", "sequences a.sequences.json", 10_000, shapes::sequences),
+];
 
 fn main() {
+    let only = std::env::var("ONLY").unwrap_or_default();
+    let is_wanted = |name: &str| only.split(',').any(|part| name.contains(part));
     println!("| Work | reqgate | Yardstick | Ratio |\n|---|---|---|---|");
-    real_project();
-    many_files();
-    long_history();
-    tenfold("documents", "reqgate check", 100, documents);
-    tenfold("beads", "reqgate check", 10_000, |repository, count| {
-        repository.write(".beads/issues.jsonl", generate::export(&mut Rng::with_seed(1), count));
-        documents(repository, 20);
-    });
-    tenfold(
-        "criteria in one PRD, all shifted and reworded",
-        "reqgate check --staged",
-        500,
-        shifted_criteria,
-    );
-    tenfold(
-        "sequences, half of them running",
-        "reqgate sequences a.sequences.json",
-        10_000,
-        sequences,
-    );
+    for (name, case) in [
+        ("real", real_project as fn()),
+        ("files", many_files),
+        ("history", long_history),
+        ("wide", wide_history),
+        ("status", test_files),
+        ("largest", largest_documents),
+    ] {
+        if is_wanted(name) {
+            case();
+        }
+    }
+    for (name, arguments, size, build) in SHAPES {
+        if is_wanted(&format!("tenfold {name}")) {
+            tenfold(name, &format!("reqgate {arguments}"), size, build);
+        }
+    }
 }
