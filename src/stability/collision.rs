@@ -1,5 +1,7 @@
 //! IDs that two lines of history each added.
 
+use std::cell::OnceCell;
+
 use gix::ObjectId;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -10,7 +12,7 @@ use super::similarity::{SAME, UNRELATED, Weights};
 use crate::error::Result;
 use crate::git::Reach;
 use crate::model::finding::Finding;
-use crate::model::history::{Gap, History, Versions};
+use crate::model::history::{Gap, History, Version, Versions};
 use crate::model::id::{FreeIds, Id};
 use crate::model::revisions::{BaseScope, Lineage};
 use crate::model::scope::{Item, Scope};
@@ -56,32 +58,27 @@ impl Fork {
         let (ours, theirs) = (self.ours.scopes(), self.theirs.scopes());
         let at_base = ours.iter().chain(&theirs).filter(|(version, _)| version.commit == self.base);
         let inherited: FxHashSet<_> = at_base.flat_map(|(_, scope)| scope.ids()).collect();
-        let texts = |scope: &Scope<'a>, id: &Id| -> Vec<Item<'a>> {
-            scope
-                .items
-                .iter()
-                .copied()
-                .filter(|item| item.id() == id && !item.definition.is_placeholder)
-                .collect()
-        };
-        let added_there: FxHashSet<_> = theirs
-            .iter()
-            .flat_map(|(_, scope)| scope.ids())
-            .filter(|id| !inherited.contains(id))
-            .collect();
+        let mut own: FxHashMap<&Id, Vec<Item>> = FxHashMap::default();
+        let mut others: FxHashMap<&Id, Vec<_>> = FxHashMap::default();
+        let is_new =
+            |item: &&Item| !item.definition.is_placeholder && !inherited.contains(item.id());
+        for item in ours.iter().flat_map(|(_, scope)| &scope.items).filter(is_new) {
+            own.entry(item.id()).or_default().push(*item);
+        }
+        for (version, scope) in &theirs {
+            for item in scope.items.iter().filter(is_new) {
+                others.entry(item.id()).or_default().push((*version, *item));
+            }
+        }
         let collision = |item: &Item<'a>| {
-            let id = item.id();
-            let own = ours.iter().flat_map(|(_, scope)| texts(scope, id)).chain([*item]);
-            let own: Vec<_> = own.map(|item| item.wording().sequence).collect();
-            let others = theirs.iter().flat_map(|(version, scope)| {
-                texts(scope, id).into_iter().map(move |item| (version, item))
-            });
-            let others: Vec<_> = others.collect();
+            let (id, others) = (item.id(), others.get(item.id())?);
+            let own = own.get(id).into_iter().flatten().chain([item]);
+            let own: FxHashSet<_> = own.map(|item| item.wording().sequence).collect();
             let (version, theirs) = *others.first()?;
             let shared = others.iter().any(|(_, other)| own.contains(&other.wording().sequence));
             (!shared).then(|| Collision { id, theirs, commit: version.name() })
         };
-        held.iter().filter(|item| added_there.contains(item.id())).filter_map(collision).collect()
+        held.iter().filter_map(collision).collect()
     }
 
     /// Every ID that either side has used.
@@ -115,12 +112,7 @@ impl Stability<'_> {
             {
                 let fork = Fork::read(self.history, &[before.scope.path], &[commit], tip, base)?;
                 let found = fork.collisions(items);
-                claimed.extend(
-                    items
-                        .iter()
-                        .map(|item| item.id())
-                        .filter(|id| found.iter().any(|collision| collision.id == *id)),
-                );
+                claimed.extend(found.iter().filter_map(|found| Some(own.get(found.id)?.id())));
             }
         }
         Ok(claimed)
@@ -228,16 +220,23 @@ impl Stability<'_> {
         let held = parent.unwrap_or_else(|| if in_merge { Vec::new() } else { live.clone() });
 
         let weights = Weights::default();
-        let is_like = |a: Item, b: Item| {
-            weights.profile(a.wording()).likeness(&weights.profile(b.wording())) >= SAME
+        let profiles = OnceCell::new();
+        let survives = |text: Item| {
+            let profile = |item: &Item| weights.profile(item.wording());
+            let (all, text): (&Vec<_>, _) =
+                (profiles.get_or_init(|| live.iter().map(profile).collect()), profile(&text));
+            all.iter().any(|other| text.likeness(other) >= SAME)
         };
+        let mut by_id: FxHashMap<&Id, Vec<Item>> = FxHashMap::default();
+        live.iter().for_each(|item| by_id.entry(item.id()).or_default().push(*item));
+        let first_held: FxHashMap<_, _> =
+            held.iter().rev().map(|item| (item.id(), *item)).collect();
+        let lost_in = fork.ours.versions.first().map(Version::name);
         let mut findings = Vec::new();
         for found in fork.collisions(&held).into_iter().filter(|found| !judged.contains(found.id)) {
-            let Some(&mine) = held.iter().find(|item| item.id() == found.id) else { continue };
-            let holders: Vec<_> =
-                live.iter().copied().filter(|item| item.id() == found.id).collect();
+            let (mine, holders) =
+                (first_held[found.id], by_id.get(found.id).cloned().unwrap_or_default());
             let is_twice = holders.len() > 1;
-            let survives = |text: Item| live.iter().any(|item| is_like(*item, text));
             // A merge has settled it when both texts are there, each under an ID of its own.
             let settled = in_merge
                 && !is_twice
@@ -247,11 +246,12 @@ impl Stability<'_> {
                 holders.into_iter().max_by_key(|item| item.is_written_as(mine)).filter(|_| !settled)
             {
                 // When the merge kept their text, it is ours that the reader has not seen.
-                let lost = fork.ours.scopes().first().map(|(version, _)| version.name());
-                let found = match lost.filter(|_| !is_twice && item.is_written_as(found.theirs)) {
-                    Some(commit) => Collision { theirs: mine, commit, ..found },
-                    None => found,
-                };
+                let found =
+                    match lost_in.clone().filter(|_| !is_twice && item.is_written_as(found.theirs))
+                    {
+                        Some(commit) => Collision { theirs: mine, commit, ..found },
+                        None => found,
+                    };
                 findings.push(rules::collision(
                     item,
                     &found,

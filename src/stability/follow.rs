@@ -1,6 +1,6 @@
 //! The `follow` policy: IDs may move, as long as no citation is left behind.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::faults::{Breach, Fault};
 use super::left_behind::{self, Earlier, Line};
@@ -74,10 +74,14 @@ impl Stability<'_> {
         let mut lines = std::mem::take(&mut left[side]);
         let mut findings = Vec::new();
         let mut harmless = Vec::new();
+        let mut citing: BTreeMap<&Id, Vec<&Line>> = BTreeMap::new();
+        for line in &lines {
+            let ids: BTreeSet<_> = line.stale.iter().map(|stale| stale.id).collect();
+            ids.into_iter().for_each(|id| citing.entry(id).or_default().push(line));
+        }
         for Fault { item, breach } in faults {
             let Breach::Reused { earlier, .. } = breach else { continue };
-            let cites = |line: &&Line| line.stale.iter().any(|stale| stale.id == item.id());
-            let own: Vec<_> = lines.iter().filter(cites).collect();
+            let own = citing.remove(item.id()).unwrap_or_default();
             if own.is_empty() {
                 harmless.push(*item);
                 continue;

@@ -2,8 +2,11 @@
 
 pub mod renumbered;
 
+use std::collections::BTreeMap;
+
 use super::collision::Collision;
 use super::faults::{Breach, Earlier, Fault};
+use super::shift::names;
 use crate::model::document::has_stable_ids;
 use crate::model::finding::Finding;
 use crate::model::graph::Cited;
@@ -11,7 +14,7 @@ use crate::model::history::Gap;
 use crate::model::id::{FreeIds, Id, IdKind, Numbering};
 use crate::model::rule::{Rule, Severity};
 use crate::model::scope::Item;
-use crate::text::prose::{count, list, quote, shell_word};
+use crate::text::prose::{count, quote, shell_word};
 use crate::text::source::Location;
 
 pub static ID_REUSED: Rule = Rule {
@@ -109,25 +112,16 @@ pub fn incomplete(at: Location, gap: Gap, unchecked: &str) -> Finding {
     HISTORY_INCOMPLETE.at(at, format!("could not check {unchecked}: {cause}")).help(help)
 }
 
-/// Adds each citation of these IDs as a related place.
-fn with_citations(
-    finding: Finding,
-    citations: &[Cited],
-    ids: &std::collections::BTreeSet<&Id>,
-    now: &str,
-) -> Finding {
-    citations.iter().fold(finding, |finding, cited| {
-        let mut named = ids
-            .range::<&Id, _>(*cited.citation.bounds().start()..=*cited.citation.bounds().end())
-            .peekable();
-        match named.peek() {
-            Some(_) => finding.related(
-                cited.at.clone(),
-                format!("{} still cites {}, {now}", cited.by, list(named, 3)),
-            ),
-            None => finding,
-        }
-    })
+/// What cites the ID of each fault.
+fn citers<'a>(faults: &[Fault<'a>], citations: &'a [Cited]) -> BTreeMap<&'a Id, Vec<&'a Cited>> {
+    let mut citers: BTreeMap<_, _> =
+        faults.iter().map(|fault| (fault.item.id(), Vec::new())).collect();
+    for cited in citations {
+        let (first, last) = cited.citation.bounds().into_inner();
+        let within = citers.range_mut::<&Id, _>(first..=last.max(first));
+        within.filter(|(id, _)| names(&cited.citation, id)).for_each(|(_, own)| own.push(cited));
+    }
+    citers
 }
 
 pub fn before(earlier: &Earlier) -> String {
@@ -136,7 +130,7 @@ pub fn before(earlier: &Earlier) -> String {
 
 /// The findings for every fault but renumbering.
 pub fn describe(faults: &[Fault], citations: &[Cited], numbering: &mut FreeIds) -> Vec<Finding> {
-    let mut findings = Vec::new();
+    let (mut findings, citers) = (Vec::new(), citers(faults, citations));
     for Fault { item, breach } in faults {
         let id = item.id();
         // What cites an ID that was live in the base means the old text, and so stays.
@@ -178,7 +172,12 @@ pub fn describe(faults: &[Fault], citations: &[Cited], numbering: &mut FreeIds) 
             ))
         };
         let finding = if is_written { finding } else { Finding { help: reorder(), ..finding } };
-        findings.push(with_citations(finding.id(id), citations, &[id].into(), "as it was before"));
+        findings.push(citers[id].iter().fold(finding.id(id), |finding, cited| {
+            finding.related(
+                cited.at.clone(),
+                format!("{} still cites {id}, as it was before", cited.by),
+            )
+        }));
     }
     let translated: Vec<_> = faults
         .iter()
