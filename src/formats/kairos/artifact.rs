@@ -5,9 +5,9 @@ use super::requirements::Requirements;
 use super::risks::{Impact, Risk, RiskTable};
 use super::{FrontMatter, Phase, Variant, columns};
 use crate::model::id::{Mention, STANDARD};
-use crate::text::markdown::{Markdown, Row, bold_fields, labelled};
+use crate::text::markdown::{Markdown, Row, bold_fields, fold, labelled, says_none};
 use crate::text::source::Span;
-use crate::text::vocabulary::{Vocabulary, vocabulary};
+use crate::text::vocabulary::{Vocabulary, strip_word, vocabulary};
 
 #[derive(Debug)]
 pub struct Artifact {
@@ -34,6 +34,8 @@ pub struct Summary {
     pub heading: Span,
     /// Each label, with the IDs that its line opens with.
     pub lines: Vec<(Label, Vec<Mention>)>,
+    /// The worst impact that it says any row has, as in `nothing above medium`, and where.
+    pub ceiling: Option<(Impact, Span)>,
 }
 
 /// What `_tech-debt.md` counts. Each is `None` when its table cannot be counted.
@@ -96,7 +98,7 @@ impl Artifact {
 impl Summary {
     fn read(markdown: &Markdown) -> Option<Self> {
         let section = markdown.section(&["summary"])?;
-        let mut lines = Vec::new();
+        let (mut lines, mut ceiling) = (Vec::new(), None);
         for text in section.own_blocks().iter().map(|block| &block.text) {
             for field in text.lines().filter_map(labelled).chain(bold_fields(text)) {
                 // `R1, R2 — see Risks`: what follows the list is prose.
@@ -105,13 +107,30 @@ impl Summary {
                 let listed =
                     listed.split(" - ").next().filter(|listed| STANDARD.starts_with_id(listed));
                 let ids = listed.map(|listed| STANDARD.mentions(text, listed)).unwrap_or_default();
-                lines.extend(Label::parse_any_case(&field.label).map(|label| (label, ids)));
+                let label = Label::parse_any_case(&field.label);
+                if label == Some(Label::Attention) {
+                    let stated = stated_ceiling(field.value);
+                    ceiling = ceiling.or(stated.map(|worst| (worst, text.span_of(field.value))));
+                }
+                lines.extend(label.map(|label| (label, ids)));
             }
         }
-        Some(Self { heading: section.heading.text.span(), lines })
+        Some(Self { heading: section.heading.text.span(), lines, ceiling })
     }
 
     pub fn names(&self, wanted: Label) -> impl Iterator<Item = &Mention> {
         self.lines.iter().filter(move |(label, _)| *label == wanted).flat_map(|(_, ids)| ids)
+    }
+}
+
+/// The line lists the critical and high rows, so `none` says as much as `nothing above medium`.
+fn stated_ceiling(attention: &str) -> Option<Impact> {
+    let words = fold(attention);
+    let names_a_row = attention.split([' ', '(']).any(|word| STANDARD.starts_with_id(word));
+    let denies = ["nothing", "none", "no"].iter().any(|word| strip_word(&words, word).is_some());
+    match words.split_once(" above ") {
+        _ if names_a_row => None,
+        Some((_, impact)) if denies => Impact::leading(impact),
+        _ => (says_none(attention) || words == "nothing").then_some(Impact::Medium),
     }
 }

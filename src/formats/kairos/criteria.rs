@@ -67,6 +67,14 @@ fn says_removed(word: &str) -> bool {
     REMOVED.split(' ').any(|removed| removed == word)
 }
 
+/// Whether a heading, as `heading_name` gives it, opens a list of criteria that are no more.
+pub fn tells_of_the_past(name: &str) -> bool {
+    let (first, rest) = name.split_once(' ').unwrap_or((name, ""));
+    says_removed(first) && ["", "ids", "criteria"].contains(&rest)
+        || name.contains("changelog")
+        || name.ends_with("history")
+}
+
 fn is_worded_as_one(text: &str) -> bool {
     text.contains("shall") || ["when", "given"].iter().any(|word| strip_word(text, word).is_some())
 }
@@ -79,13 +87,8 @@ impl List {
         let mut stance = Stance::Defines;
         for (index, block) in blocks.iter().enumerate() {
             if block.heading_level().is_some() {
-                let name = heading_name(&block.text);
-                let (first, rest) = name.split_once(' ').unwrap_or((&name, ""));
                 stance = match () {
-                    _ if says_removed(first) && ["", "ids", "criteria"].contains(&rest) => {
-                        Stance::Recaps
-                    }
-                    _ if name.contains("changelog") || name.ends_with("history") => Stance::Recaps,
+                    _ if tells_of_the_past(&heading_name(&block.text)) => Stance::Recaps,
                     _ if STANDARD.starts_with_id(&block.text) => Stance::Defines,
                     _ => Stance::of(&block.text).min(Stance::Comments),
                 };
@@ -169,6 +172,12 @@ pub fn criteria_in(
         definition,
         use_cases: std::iter::from_fn(|| tags.next_if(|tag| tag.span.start < end)).collect(),
     })
+}
+
+/// The criteria that a block plainly states, wherever it stands.
+pub fn stated_in(block: &Block) -> impl Iterator<Item = Criterion> {
+    let rows = block.table().into_iter().flat_map(|table| &table.rows);
+    criteria_in(block, |_| !block.is_paragraph()).chain(rows.filter_map(criterion_in_row))
 }
 
 fn criterion_in_row(row: &Row) -> Option<Criterion> {

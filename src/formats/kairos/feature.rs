@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::criteria::Criterion;
+use super::mapping::Coverage;
 use super::phase::Effort;
 use super::requirements::Requirements;
 use super::{Artifact, File, FileKind, FrontMatter, Ledger, LedgerFile, Phase, Place, Variant};
@@ -161,6 +162,19 @@ impl<'a> Feature<'a> {
         Effort::parse(
             self.run().and_then(|run| run.word("effort")).or_else(|| assessed()?.word("effort"))?,
         )
+    }
+
+    /// Whether it holds anything that came with KAIROS 9 or later, as slices did. No file records its version.
+    pub fn knows_slices(&self) -> bool {
+        const FIELDS: [&str; 5] = ["size", "domains", "contract_change", "tests_written", "delivery"];
+        let is_recent = |front: &FrontMatter| FIELDS.iter().any(|name| front.get(name).is_some());
+        self.run().is_some_and(is_recent)
+            || self.artifacts().any(|(_, artifact)| {
+                let mut mapped = artifact.mapping.iter().flat_map(|mapping| &mapping.rows);
+                is_recent(&artifact.front)
+                    || mapped.any(|row| row.coverage == Coverage::Later)
+                    || artifact.requirements.as_ref().is_some_and(|own| own.has("scope contract"))
+            })
     }
 
     /// An agent or a gate is at work, so the artifacts and the ledgers may rightly disagree.

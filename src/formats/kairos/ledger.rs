@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use rustc_hash::FxHashMap;
+
 use super::columns::{self, Columns, Header, words};
 use crate::model::id::{Citation, Definition, Id, IdKind, Mention, STANDARD};
 use crate::text::markdown::{Cell, Markdown, Row, Table, fold};
@@ -75,6 +77,11 @@ impl Ledger {
         }
     }
 
+    /// The ledger that numbers this ID.
+    pub fn of(id: &Id) -> Option<Self> {
+        Self::ALL.iter().copied().find(|ledger| ledger.id_kind() == id.kind())
+    }
+
     pub fn id_kind(self) -> IdKind {
         match self {
             Self::Constraints => IdKind::Constraint,
@@ -91,6 +98,8 @@ pub struct LedgerFile {
     pub header: Header,
     pub entries: Vec<LedgerRow>,
     pub ids: BTreeSet<Id>,
+    /// Where in `entries` each ID first stands.
+    positions: FxHashMap<Id, usize>,
     /// The first cell of each row that has no ID of this ledger.
     pub nameless: Vec<Span>,
 }
@@ -193,7 +202,12 @@ impl LedgerFile {
             }
         }
         let ids = entries.iter().map(|entry| entry.id().clone()).collect();
-        Self { ledger, table, header, entries, ids, nameless }
+        let positions = entries.iter().enumerate().rev().map(|(at, entry)| (entry.id().clone(), at));
+        Self { ledger, table, header, positions: positions.collect(), entries, ids, nameless }
+    }
+
+    pub fn row(&self, id: &Id) -> Option<&LedgerRow> {
+        self.entries.get(*self.positions.get(id)?)
     }
 
     /// Whether an ID that it lacks is really not there.

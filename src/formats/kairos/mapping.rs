@@ -58,6 +58,16 @@ impl Mapping {
         rows
     }
 
+    /// The rows that have no test at all, unless each of their criteria is `set_aside`.
+    pub fn open_gaps<'a>(&'a self, set_aside: &BTreeSet<Id>) -> impl Iterator<Item = &'a Mapped> {
+        self.rows.iter().filter(move |row| {
+            let mut named = row.criteria.iter().flat_map(Citation::ends);
+            row.coverage == Coverage::Gap
+                && !row.partial
+                && named.any(|end| !set_aside.contains(&end.id))
+        })
+    }
+
     pub fn is_readable(&self) -> bool {
         self.rows.iter().all(|row| row.coverage != Coverage::Pending)
     }

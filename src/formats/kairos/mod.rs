@@ -10,12 +10,14 @@ pub mod ledger;
 mod mapping;
 mod phase;
 mod place;
+mod records;
 mod requirements;
 mod risks;
 pub mod rules;
 mod scope;
 mod slices;
 pub mod status;
+mod substance;
 
 pub use artifact::Artifact;
 pub use feature::{Feature, features};
@@ -125,9 +127,15 @@ impl File {
             ids: ids.collect(),
             citations: self.citations().into_iter().cloned().collect(),
             tables: self.fixed_tables().into_iter().cloned().collect(),
+            unread: self.current_requirements().iter().flat_map(|found| found.unread()).collect(),
             ..Document::new(source, &KAIROS)
         }
         .with(self)
+    }
+
+    fn current_requirements(&self) -> Option<&requirements::Requirements> {
+        let Self::Artifact(artifact) = self else { return None };
+        artifact.requirements.as_ref().filter(|_| artifact.archived.is_none())
     }
 
     fn definitions(&self) -> Vec<&Definition> {

@@ -1,9 +1,13 @@
 //! `01-requirements.md`: its sections and use cases.
 
-use super::criteria::{Criterion, List, criteria_in};
+use rustc_hash::FxHashSet;
+
+use super::criteria::{Criterion, List, criteria_in, stated_in, tells_of_the_past};
 use super::slices::Slices;
-use crate::model::id::{Definition, IdKind, Mention, STANDARD};
+use crate::model::document::Unread;
+use crate::model::id::{Definition, Id, IdKind, Mention, STANDARD};
 use crate::text::markdown::{self, Block, Markdown, Section, Text, heading_name, strip_separator};
+use crate::text::prose::quote;
 use crate::text::source::Span;
 
 #[derive(Debug, Default)]
@@ -13,6 +17,8 @@ pub struct Requirements {
     pub criteria: Vec<Criterion>,
     /// Criteria that have no ID, with their text.
     pub unnumbered: Vec<(Span, String)>,
+    /// Criteria that are written only outside Success Criteria, by ID, each with its heading.
+    pub misplaced: Vec<(Mention, String)>,
     pub use_cases: Vec<Definition>,
     pub slices: Option<Slices>,
     /// An ID that the Outcome Criterion should not have.
@@ -62,10 +68,51 @@ impl Requirements {
                 mention.id.kind() == IdKind::Criterion && strip_separator(rest).is_some()
             })
             .map(|(mention, _)| mention);
+        found.misplaced = found.misplaced_in(markdown);
         let old_layout =
             own("constraints").any(|block| block.table().is_some()) || !found.has("summary");
         found.legacy = old_layout && found.criteria.is_empty() && !found.unnumbered.is_empty();
         found
+    }
+
+    fn misplaced_in(&self, markdown: &Markdown) -> Vec<(Mention, String)> {
+        let defined = self.criteria.iter().map(|criterion| &criterion.definition.id);
+        let outcome = self.outcome_id.iter().map(|mention| &mention.id);
+        let mut seen: FxHashSet<_> = defined.chain(outcome).cloned().collect();
+        let (mut misplaced, mut heading) = (Vec::new(), "");
+        // The level of the open section that only goes over criteria, present or past.
+        let mut recap: Option<usize> = None;
+        for block in &markdown.blocks {
+            if let Some(level) = block.heading_level() {
+                let name = heading_name(&block.text);
+                let recaps = is_section(&name, "scope contract") || tells_of_the_past(&name);
+                recap = recap.filter(|&open| open < level).or(recaps.then_some(level));
+                if !STANDARD.starts_with_id(&block.text) {
+                    heading = &block.text;
+                }
+            }
+            for Criterion { definition, .. } in stated_in(block).filter(|_| recap.is_none()) {
+                let Definition { id, span, is_placeholder, .. } = definition;
+                if !is_placeholder && seen.insert(id.clone()) {
+                    misplaced.push((Mention { id, span }, heading.to_owned()));
+                }
+            }
+        }
+        misplaced.sort_by(|one, other| one.0.id.cmp(&other.0.id));
+        misplaced
+    }
+
+    pub fn is_misplaced(&self, id: &Id) -> bool {
+        self.misplaced.binary_search_by(|(mention, _)| mention.id.cmp(id)).is_ok()
+    }
+
+    pub fn unread(&self) -> impl Iterator<Item = Unread> {
+        self.misplaced.iter().map(|(Mention { id, span }, heading)| Unread {
+            span: *span,
+            subject: "misplaced criterion",
+            message: format!("{id} stands under {}, so it was not read", quote(heading)),
+            help: "move it under `## Success Criteria`, the only place where KAIROS looks".into(),
+        })
     }
 
     pub fn has(&self, section: &str) -> bool {
@@ -127,7 +174,7 @@ fn use_cases<'a>(section: impl Iterator<Item = &'a Block>, markdown: &Markdown) 
             }
         }
     }
-    let in_full: rustc_hash::FxHashSet<_> =
+    let in_full: FxHashSet<_> =
         headed.iter().map(|use_case| use_case.id.clone()).collect();
     headed.extend(lined.into_iter().filter(|use_case| !in_full.contains(&use_case.id)));
     headed

@@ -3,7 +3,7 @@
 use super::Phase;
 use super::columns::{self, Columns, Header, words};
 use crate::formats::shared::tables::rejoined;
-use crate::model::id::{Mention, STANDARD};
+use crate::model::id::{Citation, IdKind, Mention, STANDARD};
 use crate::text::markdown::{Cell, Markdown, Row, Table, fold, heading_name};
 use crate::text::vocabulary::{Vocabulary, vocabulary};
 
@@ -52,6 +52,8 @@ pub struct RiskTable {
 pub struct Risk {
     pub id: Option<Mention>,
     pub description: String,
+    /// The criteria that its description names.
+    pub criteria: Vec<Citation>,
     pub mitigation: String,
     /// The cells are `None` where the table lacks the column, or the row is of the wrong width.
     pub impact_cell: Option<Cell>,
@@ -166,6 +168,9 @@ impl RiskTable {
                     .and_then(|cell| STANDARD.leading(&cell.text, &cell.text))
                     .map(|(mention, _)| mention),
                 description: row.value(description).into(),
+                criteria: row.cell(description).map_or_else(Vec::new, |cell| {
+                    STANDARD.citations(&cell.text, &cell.text, IdKind::Criterion)
+                }),
                 mitigation: row.value(mitigation).into(),
                 impact_cell: row.cell(impact).filter(|_| is_readable).cloned(),
                 disposition_cell: row.cell(disposition).filter(|_| is_readable).cloned(),

@@ -14,6 +14,7 @@ use crate::model::status::{Grid, Standing, StatusTable};
 use crate::text::path;
 use crate::text::prose::{count, join};
 use crate::text::source::Location;
+use crate::text::vocabulary::is_any;
 
 #[derive(Debug, Serialize)]
 pub struct FeatureStatus {
@@ -97,6 +98,13 @@ fn criteria(feature: &Feature) -> Vec<CriterionStatus> {
         coverage: coverage.get(id).copied().unwrap_or(Coverage::Pending),
     })
     .collect()
+}
+
+/// `issue-12_late-fees` also goes by `issue-12`, `12`, `#12` and `late-fees`.
+fn is_called(folder: &str, name: &str) -> bool {
+    let (issue, slug) = folder.split_once('_').unwrap_or((folder, folder));
+    let number = issue.rsplit_once('-').map_or(issue, |(_, number)| number);
+    is_any(name.trim_start_matches('#'), &[folder, issue, number, slug])
 }
 
 impl FeatureStatus {
@@ -226,10 +234,7 @@ impl FeatureStatus {
         StatusTable {
             is_incomplete: self.incomplete,
             standings: self.criteria.iter().map(standing).collect(),
-            is_called: |table, name| {
-                let issue = table.name.split_once('_').map(|(issue, _)| issue);
-                issue.into_iter().chain([&*table.name]).any(|own| own.eq_ignore_ascii_case(name))
-            },
+            is_called: |table, name| is_called(&table.name, name),
             ..StatusTable::new("Feature", &self.name, summary)
         }
         .from([&self.path])

@@ -140,7 +140,7 @@ fn unverified(
 ) -> Option<String> {
     let ledger = feature.complete_ledger(Ledger::Constraints)?;
     let Some(constraint) = constraint else { return Some("it names no constraint".into()) };
-    let Some(entry) = ledger.entries.iter().find(|entry| entry.id() == constraint) else {
+    let Some(entry) = ledger.row(constraint) else {
         return Some(format!("the ledger has no {constraint}"));
     };
     // A row that names no criterion, or an unknown one, has a finding of its own.

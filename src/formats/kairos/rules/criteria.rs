@@ -42,7 +42,8 @@ pub static KAIROS_SECTION: Rule = Rule {
     summary: "01-requirements.md lacks a section that its mode requires",
     details: "Every mode needs Scope, Constraints, Success Criteria and Integration Points. Trimmed and Full \
               mode also need Slices, Use Cases, Risks and Outcome Criterion. The mode is the `effort` of \
-              `ledger/run.md`, or else of `00b-impact.md`; with neither, it is taken to be Lean.",
+              `ledger/run.md`, or else of `00b-impact.md`; with neither, it is taken to be Lean. A folder with no sign \
+              of KAIROS 9 or later, such as a `size` field, is not asked for Slices.",
     example: [
         "## Scope\n## Success Criteria",
         "## Scope\n## Constraints\n## Success Criteria\n## Integration Points",
@@ -87,7 +88,7 @@ pub fn check(feature: &Feature, citable: Option<&BTreeSet<Id>>, out: &mut Vec<Fi
                 .help(help),
         );
     }
-    let lacking = sections(source, requirements, feature.effort(), out);
+    let lacking = sections(feature, source, requirements, out);
     for (span, text) in &requirements.unnumbered {
         out.push(
             ID_MISSING
@@ -139,27 +140,35 @@ pub fn cite(
     };
     let unknown: Vec<_> =
         cited.ends().filter(|end| !known.contains(&end.id) && !is_burned(&end.id)).collect();
-    // A criterion that lost its ID is very likely the one meant.
-    if !unknown.is_empty()
-        && feature.requirements().is_none_or(|(_, requirements)| requirements.unnumbered.is_empty())
-    {
-        out.extend(unknown.iter().map(|end| dangling(source, end, citer, HOME, known)));
-    }
+    // A criterion that lost its ID is very likely the one meant, and a misplaced one has its finding.
+    let is_explained = |id: &Id| {
+        feature.requirements().is_some_and(|(_, requirements)| {
+            !requirements.unnumbered.is_empty() || requirements.is_misplaced(id)
+        })
+    };
+    let unexplained = unknown.iter().filter(|end| !is_explained(&end.id));
+    out.extend(unexplained.map(|end| dangling(source, end, citer, HOME, known)));
     !unknown.is_empty()
 }
 
 fn sections(
+    feature: &Feature,
     source: &Arc<Source>,
     requirements: &Requirements,
-    effort: Option<Effort>,
     out: &mut Vec<Finding>,
 ) -> Vec<&'static str> {
     const LEAN: [&str; 4] = ["Scope", "Constraints", "Success Criteria", "Integration Points"];
     const FULLER: [&str; 4] = ["Slices", "Use Cases", "Risks", "Outcome Criterion"];
-    let fuller = effort.filter(|&effort| effort != Effort::SimpleFix);
+    let fuller = feature.effort().filter(|&effort| effort != Effort::SimpleFix);
     let wanted = LEAN.into_iter().chain(FULLER.into_iter().filter(|_| fuller.is_some()));
     let lacking: Vec<_> = wanted.filter(|name| !requirements.has(&name.to_lowercase())).collect();
     for name in &lacking {
+        if *name == "Slices" && !feature.knows_slices() {
+            let message = "these requirements are from before KAIROS had a Slices section";
+            let help = "add `## Slices`, with a table or with `N/A — one run`";
+            out.push(KAIROS_LEGACY.at(source.top(), message).subject("slices").help(help));
+            continue;
+        }
         let mode = fuller.filter(|_| FULLER.contains(name)).map_or("every", Effort::mode);
         let message =
             format!("the section {} is missing, and {mode} mode requires it", quote(name));

@@ -22,7 +22,8 @@ pub static KAIROS_LEGACY: Rule = Rule {
     severity: Severity::Nit,
     summary: "Files or tables are in the form of an older KAIROS",
     details: "JSON artifacts are recognised and not checked. An older risk table is read as it is. Criteria \
-              from before they had IDs cannot be cited or tracked. Each is said once.",
+              from before they had IDs cannot be cited or tracked. Requirements from before \
+              KAIROS 9 have no Slices. Each is said once.",
     example: [".kairos/01-requirements.json", ".kairos/issue-12_late-fees/01-requirements.md"],
     ..Rule::PLAIN
 };

@@ -1,4 +1,4 @@
-//! The ledgers as they stand. `revisions` compares them with their past.
+//! The ledgers as they stand. `rewrites` compares them with their past.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -222,9 +222,8 @@ fn citations(
         }
     }
     for (verb, cited) in &entry.cites {
-        let home = Ledger::ALL.iter().find(|ledger| ledger.id_kind() == cited.id.kind());
-        if let Some(home) = home
-            .and_then(|&ledger| feature.complete_ledger(ledger))
+        if let Some(home) = Ledger::of(&cited.id)
+            .and_then(|ledger| feature.complete_ledger(ledger))
             .filter(|home| !home.ids.contains(&cited.id))
         {
             out.push(dangling(

@@ -45,8 +45,8 @@ pub fn check(project: &Project, out: &mut Vec<Finding>) {
                 .mapping
                 .as_ref()
                 .filter(|mapping| out.len() == before && mapping.is_readable());
-            out.extend(tally::check(source, artifact, mapping));
-            out.extend(status::check(source, artifact, mapping));
+            out.extend(tally::check(feature, source, artifact, mapping));
+            out.extend(status::check(feature, source, artifact, mapping));
             risks::check(feature, source, artifact, out);
             summary::check(feature, source, artifact, out);
         }

@@ -1,21 +1,25 @@
 //! Ledger rows are added and their status moves on. The rest of a row is a record.
 
+use std::sync::Arc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::formats::kairos::ledger::State;
+use crate::formats::kairos::substance::Substance;
 use crate::formats::kairos::{Feature, Ledger, LedgerRow};
 use crate::model::finding::Finding;
-use crate::model::id::{Id, STANDARD};
 use crate::model::rule::{Rule, Severity};
 use crate::model::scope::Revised;
 use crate::text::prose::{list, quote};
+use crate::text::source::Source;
 
 pub static LEDGER_REWRITTEN: Rule = Rule {
     name: "ledger-rewritten",
     severity: Severity::Major,
     summary: "A constraint's or decision's text changed, or a valid Category did",
     details: "Earlier phases acted on what the row said. Reformatting, a header migration, a changed ID \
-              citation, a row marked `modified` and undoing a rewrite all pass.",
+              citation, a row marked `modified` and undoing a rewrite all pass. A word such as `Q3` or `S3` \
+              is a citation only where it names a ledger row.",
     example: [
         "was:  | C1 | Fees are kept for 2 years | PRIVACY | … | open |\nnow:  | C1 | Fees are kept for 5 years | PRIVACY | … | open |",
         "was:  | C1 | Fees are kept for 2 years | PRIVACY | … | open |\nnow:  | C1 | Fees are kept for 5 years | PRIVACY | … | modified |",
@@ -37,31 +41,77 @@ pub static LEDGER_ROW_REMOVED: Rule = Rule {
     ..Rule::PLAIN
 };
 
-type Compared = fn(&LedgerRow) -> Option<String>;
-
-/// The cells that may not change, each as it is compared.
-const FIXED: [(&str, Compared); 2] = [
-    ("text", |entry| Some(substance(&entry.definition.text))),
-    ("Category", |entry| Some(entry.category()?.to_string())),
-];
-
-/// Letters, numbers and comparisons, without the IDs that the text cites.
-fn substance(text: &str) -> String {
-    let words = text
-        .split_whitespace()
-        .filter(|word| !STANDARD.starts_with_id(word.trim_start_matches(['(', '['])));
-    let telling = |(at, c): (usize, char), word: &str| {
-        let is_point = c == '.' && word[at + 1..].starts_with(|next: char| next.is_ascii_digit());
-        (c.is_alphanumeric() || is_point || "<>≤≥%+#".contains(c)).then_some(c)
-    };
-    words
-        .flat_map(|word| word.char_indices().filter_map(move |found| telling(found, word)))
-        .flat_map(char::to_lowercase)
-        .collect()
+/// A row, in the revision that has it.
+#[derive(Clone, Copy)]
+struct Version<'a> {
+    feature: &'a Feature<'a>,
+    row: &'a LedgerRow,
 }
 
-fn entry<'a>(feature: &Feature<'a>, ledger: Ledger, id: &Id) -> Option<&'a LedgerRow> {
-    feature.ledger(ledger)?.1.entries.iter().find(|entry| entry.id() == id && entry.is_readable)
+/// The cells that may not change.
+#[derive(Clone, Copy)]
+enum Fixed {
+    Text,
+    Category,
+}
+
+impl Fixed {
+    /// `None` when either cell has no valid value.
+    fn agrees(self, one: Version, other: Version) -> Option<bool> {
+        let substance = |Version { feature, row }| Substance::of(row, feature);
+        Some(match self {
+            Self::Text => {
+                one.row.definition.text == other.row.definition.text
+                    || substance(one).is_same(&substance(other))
+            }
+            Self::Category => one.row.category()? == other.row.category()?,
+        })
+    }
+
+    /// `past` is oldest first. Going back to the earlier of the two values undoes a rewrite.
+    fn is_rewritten<'a>(
+        self,
+        was: Version,
+        is: Version,
+        mut past: impl Iterator<Item = Version<'a>>,
+    ) -> bool {
+        let is_declared = matches!(self, Self::Text) && is.row.state() == Some(State::Modified);
+        let has = |old: Version, value: Version| self.agrees(old, value) == Some(true);
+        self.agrees(was, is) == Some(false)
+            && !is_declared
+            && !past.find(|&old| has(old, was) || has(old, is)).is_some_and(|old| has(old, is))
+    }
+
+    fn finding(
+        self,
+        source: &Arc<Source>,
+        ledger: Ledger,
+        [was, is]: [&LedgerRow; 2],
+        place: &str,
+    ) -> Finding {
+        let (cell, span, old, help) = match (self, ledger) {
+            (Self::Category, _) => (
+                "Category",
+                is.category_cell.as_ref().map_or(is.text_span, |cell| cell.span),
+                was.category().map(|category| category.to_string()).unwrap_or_default(),
+                "restore it; for another Category, mark this row `❌ dropped` and add a new one",
+            ),
+            (Self::Text, Ledger::Constraints) => (
+                "text",
+                is.text_span,
+                quote(&was.definition.text),
+                "restore it and say what changed in Note, or mark the row `♻ modified`",
+            ),
+            (Self::Text, _) => (
+                "text",
+                is.text_span,
+                quote(&was.definition.text),
+                "restore it, and add a new decision that supersedes it",
+            ),
+        };
+        let message = format!("the {cell} of {} was rewritten: in {place} it was {old}", is.id());
+        LEDGER_REWRITTEN.at(source.at(span), message).id(is.id()).subject(cell).help(help)
+    }
 }
 
 pub fn check(&Revised { head, base, place, moved, past }: &Revised) -> Vec<Finding> {
@@ -89,41 +139,16 @@ pub fn check(&Revised { head, base, place, moved, past }: &Revised) -> Vec<Findi
         for was in old.entries.iter().filter(judged).filter(|_| file.ledger != Ledger::Questions) {
             let id = was.id();
             let Some(&[is]) = now.get(id).map(Vec::as_slice) else { continue };
-            for (cell, value) in FIXED {
-                let (before, after) = (value(was), value(is));
-                let modified = cell == "text" && is.state() == Some(State::Modified);
-                if before.is_none()
-                    || after.is_none()
-                    || before == after
-                    || modified
-                    || !is.is_readable
-                {
-                    continue;
+            let versions = past.iter().rev().filter_map(|feature| {
+                let row = feature.ledger(file.ledger)?.1.row(id).filter(|row| row.is_readable)?;
+                Some(Version { feature, row })
+            });
+            let before = Version { feature: &earlier, row: was };
+            let after = Version { feature: &feature, row: is };
+            for cell in [Fixed::Text, Fixed::Category] {
+                if is.is_readable && cell.is_rewritten(before, after, versions.clone()) {
+                    findings.push(cell.finding(source, file.ledger, [was, is], place));
                 }
-                let mut values =
-                    past.iter().rev().filter_map(|feature| value(entry(feature, file.ledger, id)?));
-                if values.find(|value| [&before, &after].contains(&&Some(value.clone()))) == after {
-                    continue;
-                }
-                let (span, old) = match &is.category_cell {
-                    Some(category) if cell == "Category" => {
-                        (category.span, before.unwrap_or_default())
-                    }
-                    _ => (is.text_span, quote(&was.definition.text)),
-                };
-                let help = match (cell, file.ledger) {
-                    ("text", Ledger::Constraints) => {
-                        "restore it and say what changed in Note, or mark the row `♻ modified`"
-                    }
-                    ("text", _) => "restore it, and add a new decision that supersedes it",
-                    _ => {
-                        "restore it; for another Category, mark this row `❌ dropped` and add a new one"
-                    }
-                };
-                let message = format!("the {cell} of {id} was rewritten: in {place} it was {old}");
-                findings.push(
-                    LEDGER_REWRITTEN.at(source.at(span), message).id(id).subject(cell).help(help),
-                );
             }
         }
         let gone: Vec<_> = old.ids.difference(&file.ids).filter(|id| !moved.contains(id)).collect();

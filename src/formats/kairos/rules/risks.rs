@@ -4,13 +4,12 @@ use std::sync::Arc;
 
 use super::folder::KAIROS_LEGACY;
 use crate::formats::kairos::columns::{self, Header};
-use crate::formats::kairos::ledger::State;
+use crate::formats::kairos::records::{Marker, Records};
 use crate::formats::kairos::risks::{Disposition, Impact, Risk};
-use crate::formats::kairos::{Artifact, Feature, Ledger, LedgerRow, Phase, Variant};
+use crate::formats::kairos::{Artifact, Feature, Ledger, Phase, Variant};
 use crate::model::finding::Finding;
-use crate::model::id::STANDARD;
 use crate::model::rule::{Rule, Severity};
-use crate::text::markdown::{Cell, fold};
+use crate::text::markdown::Cell;
 use crate::text::prose::{list, quote};
 use crate::text::source::Source;
 use crate::text::vocabulary::Vocabulary;
@@ -92,7 +91,12 @@ pub fn check(feature: &Feature, source: &Arc<Source>, artifact: &Artifact, out: 
         out.extend(undecided(feature, source, artifact));
         let rows =
             artifact.risks.iter().filter(|table| table.has_impact()).flat_map(|table| &table.rows);
-        out.extend(rows.filter_map(|row| unrecorded(feature, source, artifact.phase, row)));
+        let ledgers = [Ledger::Constraints, Ledger::Questions].into_iter();
+        let ledgers = ledgers.filter(|_| artifact.rows().any(|row| row.disposition().is_some()));
+        let records: Vec<_> = ledgers
+            .filter_map(|ledger| Some(Records::of(feature.complete_ledger(ledger)?, artifact.phase)))
+            .collect();
+        out.extend(rows.filter_map(|row| unrecorded(&records, source, row)));
     }
 }
 
@@ -120,25 +124,18 @@ fn undecided(feature: &Feature, source: &Arc<Source>, artifact: &Artifact) -> Op
     )
 }
 
-fn unrecorded(
-    feature: &Feature,
-    source: &Arc<Source>,
-    phase: Phase,
-    row: &Risk,
-) -> Option<Finding> {
+fn unrecorded(records: &[Records], source: &Arc<Source>, row: &Risk) -> Option<Finding> {
     let disposition = row.disposition()?;
-    let implied: &[(Ledger, &str)] = match disposition {
-        Disposition::Mitigate => &[(Ledger::Constraints, "MUST")],
+    let implied: &[(Ledger, Marker)] = match disposition {
+        Disposition::Mitigate => &[(Ledger::Constraints, Marker::Must)],
         Disposition::Escalate | Disposition::Refute => {
-            &[(Ledger::Questions, "blocks"), (Ledger::Constraints, "BLOCKING")]
+            &[(Ledger::Questions, Marker::Blocks), (Ledger::Constraints, Marker::Blocking)]
         }
-        Disposition::Defer => &[(Ledger::Questions, "deferred")],
+        Disposition::Defer => &[(Ledger::Questions, Marker::Deferred)],
         Disposition::Accept | Disposition::Duplicate => &[],
     };
     let (ledger, marker) = implied.iter().find(|(ledger, marker)| {
-        feature.complete_ledger(*ledger).is_some_and(|file| {
-            !file.entries.iter().any(|entry| records(entry, marker, phase, row))
-        })
+        records.iter().any(|records| records.ledger == *ledger && !records.has(*marker, row))
     })?;
     let name = row.name();
     Some(
@@ -152,37 +149,3 @@ fn unrecorded(
     )
 }
 
-/// Whether a ledger row may be the one that the disposition wrote.
-fn records(entry: &LedgerRow, marker: &str, phase: Phase, row: &Risk) -> bool {
-    let words: Vec<_> = entry
-        .remarks
-        .split([' ', '(', ')', ',', '.', ';'])
-        .filter(|word| !word.is_empty())
-        .collect();
-    let is_row = |word: &str| {
-        STANDARD.parse(word).is_some_and(|id| id.kind() == crate::model::id::IdKind::Row)
-    };
-    let from_elsewhere = |origin: &str| {
-        let is = |phase: Phase| phase.agent().is_some_and(|agent| origin.starts_with(agent));
-        !is(phase) && Phase::ALL.iter().any(|&other| is(other) && other != Phase::Implementation)
-    };
-    let named = words.windows(2).any(|pair| pair[1] == row.name() && !from_elsewhere(pair[0]));
-    let marked = entry.remarks.contains(marker)
-        || (marker == "deferred" && entry.state() == Some(State::Deferred));
-    let anonymous = !words.iter().any(|word| is_row(word));
-    named
-        || !entry.is_readable
-        || (anonymous && (marked || shares_words(&entry.definition.text, row)))
-}
-
-fn shares_words(text: &str, row: &Risk) -> bool {
-    let stems = |text: &str| -> std::collections::BTreeSet<String> {
-        fold(text)
-            .split(' ')
-            .filter(|word| word.len() > 3)
-            .map(|word| word.chars().take(5).collect())
-            .collect()
-    };
-    let (own, wanted) = (stems(text), stems(&format!("{} {}", row.description, row.mitigation)));
-    3 * own.intersection(&wanted).count() >= own.len().max(1)
-}

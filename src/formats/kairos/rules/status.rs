@@ -1,11 +1,14 @@
 //! A passing status, against the rows that would forbid it.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::formats::kairos::mapping::{Coverage, Mapping};
+use crate::formats::kairos::ledger::{Category, State};
+use crate::formats::kairos::mapping::Mapping;
 use crate::formats::kairos::risks::{Disposition, Impact, Risk};
-use crate::formats::kairos::{Artifact, Phase};
+use crate::formats::kairos::{Artifact, Feature, Ledger, Phase};
 use crate::model::finding::Finding;
+use crate::model::id::Id;
 use crate::model::rule::{Rule, Severity};
 use crate::text::source::Source;
 
@@ -14,8 +17,9 @@ pub static KAIROS_STATUS: Rule = Rule {
     severity: Severity::Major,
     summary: "An artifact has a passing status that its own rows do not allow",
     details: "A review with a critical or high row is not `READY`, unless the gate accepted, deferred or \
-              otherwise set that row aside. A coverage gap, failed coverage, an unenforced contract and \
-              an unresolved scope gap also block. A blocking status is never questioned.",
+              otherwise set that row aside. Failed coverage, an unenforced contract and an unresolved \
+              scope gap also block, and so does a criterion with neither a test nor a `VERIFICATION` \
+              row. A blocking status is never questioned.",
     example: [
         "status: READY\n\n| I1 | … | high | … | Mitigate now |",
         "status: NEEDS_FIXES\n\n| I1 | … | high | … | Mitigate now |",
@@ -24,6 +28,7 @@ pub static KAIROS_STATUS: Rule = Rule {
 };
 
 pub fn check(
+    feature: &Feature,
     source: &Arc<Source>,
     artifact: &Artifact,
     mapping: Option<&Mapping>,
@@ -44,7 +49,8 @@ pub fn check(
             .map(|n| (n.span, format!("`{name}` is {value}")))
     };
     let uncovered = || {
-        let gap = mapping?.rows.iter().find(|row| row.coverage == Coverage::Gap && !row.partial)?;
+        let (mapping, set_aside) = (mapping?, set_aside(feature, artifact));
+        let gap = mapping.open_gaps(&set_aside).next()?;
         Some((gap.span, format!("no test covers {}", gap.criteria.first()?.first.id)))
     };
     let scope_gap = || {
@@ -101,4 +107,20 @@ pub fn check(
             .related(source.at(span), cause)
             .help(format!("write `{name}: {blocking}`, or settle the cause")),
     )
+}
+
+/// The criteria that need no test: a `VERIFICATION` row sends them to manual checks, or the gate
+/// accepted or deferred the issue that names them.
+pub fn set_aside(feature: &Feature, artifact: &Artifact) -> BTreeSet<Id> {
+    let constraints = feature.ledger(Ledger::Constraints).into_iter().flat_map(|(_, file)| &file.entries);
+    let by_hand = constraints.filter(|row| {
+        row.category() == Some(Category::Verification) && row.state() != Some(State::Dropped)
+    });
+    let waived = artifact
+        .rows()
+        .filter(|row| matches!(row.disposition(), Some(Disposition::Accept | Disposition::Defer)));
+    let cited = by_hand.flat_map(|row| &row.criteria).chain(waived.flat_map(|row| &row.criteria));
+    let known = feature.criteria();
+    let named = cited.flat_map(|cited| known.range::<&Id, _>(cited.bounds()));
+    named.map(|(&id, _)| id.clone()).collect()
 }

@@ -2,21 +2,25 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use crate::formats::kairos::artifact::Label;
+use crate::formats::kairos::risks::{Impact, Risk};
 use crate::formats::kairos::{Artifact, Feature, Ledger, Phase, Variant};
 use crate::model::finding::Finding;
 use crate::model::id::{IdKind, Mention};
 use crate::model::rule::{Rule, Severity};
-use crate::text::prose::join;
-use crate::text::source::Source;
+use crate::text::prose::{join, list};
+use crate::text::source::{Source, Span};
 use crate::text::vocabulary::Vocabulary;
 
 pub static KAIROS_SUMMARY: Rule = Rule {
     name: "kairos-summary",
     severity: Severity::Nit,
-    summary: "The Summary block is absent, lacks a label, or names rows that are not there or not serious",
+    summary: "The Summary block is absent, lacks a label, or disagrees with the rows",
     details: "The gate shows this block in place of the file. It is written before the gate, so it may \
-              list a question that has been answered since, and may leave rows out.",
+              list a question that has been answered since, and may leave rows out. It may not name a row \
+              that is absent or not serious, or say `nothing above medium` beside one that is.",
     example: [
         "**Needs your attention:** R9 — see Risks",
         "**Needs your attention:** R1 — see Risks",
@@ -52,21 +56,26 @@ pub fn check(feature: &Feature, source: &Arc<Source>, artifact: &Artifact, out: 
         );
     }
 
-    let mut report = |named: &Mention, fault: &str, help: &str| {
-        let message = format!("the Summary names {}, which {fault}", named.id);
-        out.push(KAIROS_SUMMARY.at(source.at(named.span), message).id(&named.id).help(help));
-    };
     let free_prose = matches!(
         artifact.phase,
         Phase::Triage | Phase::Interview | Phase::Implementation | Phase::Retrospective
     );
     let judged = !free_prose
         && artifact.risks.iter().all(|table| !table.has_impact() || table.is_countable());
+    out.extend(summary.ceiling.filter(|_| judged).and_then(|said| understated(source, artifact, said)));
+    let mut report = |named: &Mention, fault: &str, help: &str| {
+        let message = format!("the Summary names {}, which {fault}", named.id);
+        out.push(KAIROS_SUMMARY.at(source.at(named.span), message).id(&named.id).help(help));
+    };
+    let mut rows = FxHashMap::default();
+    for row in artifact.rows() {
+        rows.entry(row.name()).or_insert(row);
+    }
     for named in
         summary.names(Label::Attention).filter(|named| judged && named.id.kind() == IdKind::Row)
     {
         let help = "list the critical and high rows, or write `nothing above medium`";
-        match artifact.rows().find(|row| row.name() == named.id.as_str()) {
+        match rows.get(named.id.as_str()) {
             None => report(named, "is no row of this file", help),
             Some(row) if row.impact().is_some() && !row.is_serious() => {
                 report(named, "is not critical or high", help)
@@ -88,4 +97,26 @@ pub fn check(feature: &Feature, source: &Arc<Source>, artifact: &Artifact, out: 
             );
         }
     }
+}
+
+fn understated(
+    source: &Arc<Source>,
+    artifact: &Artifact,
+    (ceiling, span): (Impact, Span),
+) -> Option<Finding> {
+    // Conflicts are added after the Summary, and a review speaks only of the change under review.
+    let is_meant = |row: &&Risk| !row.is_conflict() && (!artifact.phase.is_review() || row.is_own_work());
+    let is_worse = |row: &&Risk| row.impact().is_some_and(|impact| impact < ceiling);
+    let worse: Vec<_> = artifact.rows().filter(is_meant).filter(is_worse).collect();
+    let first = worse.first()?;
+    let cause = format!("{} is {}", first.name(), first.impact()?);
+    let names = worse.iter().map(|row| row.name());
+    Some(
+        KAIROS_SUMMARY
+            .at(source.at(span), format!("the Summary says that nothing is above {ceiling}, but {cause}"))
+            .ids(names.clone())
+            .subject("understated")
+            .related(source.at(first.impact_cell.as_ref()?.span), cause)
+            .help(format!("list {} there", list(names, 3))),
+    )
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::front_matter::run_together;
-use crate::formats::kairos::Artifact;
+use crate::formats::kairos::{Artifact, Feature};
 use crate::formats::kairos::mapping::{Coverage, Mapping};
 use crate::formats::kairos::phase::Shape;
 use crate::formats::kairos::risks::{self, Impact, Risk};
@@ -61,6 +61,7 @@ fn countings(artifact: &Artifact) -> Vec<Vec<Impact>> {
 }
 
 pub fn check(
+    feature: &Feature,
     source: &Arc<Source>,
     artifact: &Artifact,
     mapping: Option<&Mapping>,
@@ -118,9 +119,10 @@ pub fn check(
     if let Some(mapping) = mapping {
         let gaps = || mapping.rows.iter().filter(|row| row.coverage == Coverage::Gap);
         let named = gaps().flat_map(|row| &row.criteria).map(|cited| cited.width() as usize).sum();
+        let open = mapping.open_gaps(&super::status::set_aside(feature, artifact)).count();
         single(
             "convergence_signal.ac_gaps",
-            &[gaps().count(), gaps().filter(|row| !row.partial).count(), named],
+            &[gaps().count(), gaps().filter(|row| !row.partial).count(), named, open],
         );
     }
     single("backlog_count", artifact.audit.as_ref().and_then(|audit| audit.backlog).as_slice());
