@@ -227,14 +227,10 @@ impl Lister<'_> {
 
     fn on_disk(&mut self, found: Found) -> Result<()> {
         let Found { path, full, kind, ignored } = found;
-        let claim = match kind {
-            // Nobody can tell what a closed folder holds, so it counts when ours would.
-            FoundKind::Closed(_) => (FORMATS.iter().filter_map(|format| format.about().folder))
-                .find_map(|own| claim_of(&path::child(&path, own.sample), self.config))
-                .map(|_| formats::unnamed(Reason::Included)),
-            _ => claim_of(&path, self.config),
-        };
-        let Some(claim) = claim else {
+        if let FoundKind::Closed(cause) = &kind {
+            return self.closed(&path, cause);
+        }
+        let Some(claim) = claim_of(&path, self.config) else {
             self.skip(&path);
             return Ok(());
         };
@@ -244,17 +240,43 @@ impl Lister<'_> {
                 self.links.push((path, claim));
                 return Ok(());
             }
-            (FoundKind::Closed(cause), _) => File::Broken(cause),
-            (FoundKind::File, None) => File::Disk(full, None),
-            (FoundKind::File, Some(git)) if ignored => {
+            (_, None) => File::Disk(full, None),
+            (_, Some(git)) if ignored => {
                 let file = File::Disk(full, None);
                 self.snapshot.ignored.insert(path.clone());
                 let held = |bytes: Vec<u8>| File::Held(bytes.as_slice().into(), git.hash(&bytes));
                 file.read(None, limits::DOCUMENT_BYTES).map_or(file, held)
             }
-            (FoundKind::File, Some(git)) => self.workspace.index()?.disk_file(git, &path, &full),
+            (_, Some(git)) => self.workspace.index()?.disk_file(git, &path, &full),
         };
         self.snapshot.files.insert(path, (claim, file));
+        Ok(())
+    }
+
+    /// The files that git tracks in a folder that cannot be listed are unreadable. Where none of
+    /// them is surely ours the folder itself is, and that blocks only if its name speaks for it.
+    fn closed(&mut self, folder: &str, cause: &str) -> Result<()> {
+        let (workspace, config) = (self.workspace, self.config);
+        let is_sure = |claim: &Claim| matches!(claim.reason, Reason::Named | Reason::Included);
+        let is_candidate =
+            |claim: &Claim| !matches!(claim.reason, Reason::Mentioned | Reason::Unnamed);
+        let index = workspace.git().map(|_| workspace.index()).transpose()?;
+        let mut holds_ours = false;
+        for path in index.iter().flat_map(|index| index.paths_below(folder)) {
+            if let Some(claim) = claim_of(&path, config).filter(is_candidate) {
+                holds_ours |= is_sure(&claim);
+                let file = File::Broken(format!("its folder {folder} cannot be listed: {cause}"));
+                self.snapshot.files.entry(path.into()).or_insert((claim, file));
+            }
+        }
+        let sample = path::child(folder, "any.md");
+        if !holds_ours && !config.excludes(folder) && !config.excludes(&sample) {
+            let is_ours = formats::owner(&sample).is_some()
+                || claim_of(&sample, config).is_some_and(|claim| is_sure(&claim));
+            let claim = formats::unnamed(if is_ours { Reason::Included } else { Reason::Possible });
+            let file = File::Broken(format!("the folder cannot be listed: {cause}"));
+            self.snapshot.files.insert(folder.into(), (claim, file));
+        }
         Ok(())
     }
 

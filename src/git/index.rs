@@ -9,7 +9,7 @@ use gix::index::entry::{Flags, Mode, Stat, stat};
 use gix::index::extension::Tree as CachedTree;
 
 use super::tree::TreeEntry;
-use super::{File, Git};
+use super::{File, Git, name};
 use crate::error::{Context, Error, Result};
 use crate::text::path;
 
@@ -55,14 +55,14 @@ impl Index {
     }
 
     fn path_of(&self, entry: &gix::index::Entry) -> Cow<'_, str> {
-        entry.path(&self.file).to_str_lossy()
+        name::text(entry.path(&self.file))
     }
 
     fn below(&self, folder: &str) -> &[gix::index::Entry] {
         if folder.is_empty() {
             return self.file.entries();
         }
-        self.file.prefixed_entries(format!("{folder}/").as_bytes().as_bstr()).unwrap_or_default()
+        self.file.prefixed_entries(name::bytes(&format!("{folder}/")).as_bstr()).unwrap_or_default()
     }
 
     /// Visits every staged file and link, opening the folders of a sparse index. The flag says that
@@ -84,28 +84,32 @@ impl Index {
     }
 
     pub(super) fn entry(&self, git: &Git, path: &str) -> Result<Option<TreeEntry>> {
-        if let Some(staged) = self.file.entry_by_path(path.into()) {
+        if let Some(staged) = self.file.entry_by_path(name::bytes(path).as_bstr()) {
             return Ok(entry_of(staged));
         }
         for (slash, _) in path.match_indices('/').filter(|_| self.file.is_sparse()) {
             let (folder, rest) = path.split_at(slash + 1);
-            if let Some(sparse) = self.file.entry_by_path(folder.into()) {
+            if let Some(sparse) = self.file.entry_by_path(name::bytes(folder).as_bstr()) {
                 return git.entry(sparse.id, rest);
             }
         }
         Ok(None)
     }
 
-    pub(super) fn tracks(&self, path: &str) -> bool {
-        self.file.entry_index_by_path(path.into()).is_ok()
+    pub fn tracks(&self, path: &str) -> bool {
+        self.file.entry_index_by_path(name::bytes(path).as_bstr()).is_ok()
     }
 
     pub(super) fn tracks_below(&self, folder: &str) -> bool {
         !self.below(folder).is_empty()
     }
 
+    pub fn paths_below(&self, folder: &str) -> impl Iterator<Item = Cow<'_, str>> {
+        self.below(folder).iter().map(|entry| self.path_of(entry))
+    }
+
     pub fn is_unmerged(&self, path: &str) -> bool {
-        let found = self.file.entry_index_by_path(path.into());
+        let found = self.file.entry_index_by_path(name::bytes(path).as_bstr());
         found.is_ok_and(|index| self.file.entry(index).stage_raw() != 0)
     }
 
@@ -119,7 +123,7 @@ impl Index {
             if folder != previous {
                 let new = memchr::memchr_iter(b'/', folder)
                     .filter(|&at| !previous.starts_with(&folder[..=at]));
-                folders.extend(new.map(|at| folder[..at].to_str_lossy().into_owned()));
+                folders.extend(new.map(|at| name::text(&folder[..at]).into_owned()));
                 previous = folder;
             }
         }
@@ -128,7 +132,7 @@ impl Index {
 
     /// A file on disk, with its blob's ID when it is the staged one, so that it is parsed only once.
     pub fn disk_file(&self, git: &Git, path: &str, full: &Path) -> File {
-        let id = self.file.entry_by_path(path.into()).and_then(|staged| {
+        let id = self.file.entry_by_path(name::bytes(path).as_bstr()).and_then(|staged| {
             let metadata = gix::index::fs::Metadata::from_path_no_follow(full).ok()?;
             let found = Stat::from_fs(&metadata).ok()?;
             let exact = stat::Options { use_nsec: true, ..Default::default() };
@@ -171,7 +175,11 @@ impl Index {
                         if let Some(TreeEntry::File(_) | TreeEntry::Link(_)) = old {
                             found.push(Difference { path: path.clone(), committed: old });
                         }
-                        pending.push((path, tree, cached_children.get(name.as_bytes()).copied()));
+                        pending.push((
+                            path,
+                            tree,
+                            cached_children.get(&*name::bytes(&name)).copied(),
+                        ));
                     }
                     (_, Some(old @ TreeEntry::Folder(_))) => {
                         found.push(Difference { path, committed: None });
@@ -197,7 +205,7 @@ impl Index {
     /// What is staged directly in `folder`.
     fn children(&self, git: &Git, folder: &str) -> Result<Vec<(String, Staged)>> {
         let mut rest = self.below(folder);
-        let skip = if folder.is_empty() { 0 } else { folder.len() + 1 };
+        let skip = if folder.is_empty() { 0 } else { name::bytes(folder).len() + 1 };
         let sparse = rest.first().is_none_or(|first| first.path(&self.file).len() == skip);
         if sparse && let Some(TreeEntry::Folder(tree)) = self.entry(git, &format!("{folder}/"))? {
             let children = git.children(tree)?.into_iter();
@@ -218,7 +226,7 @@ impl Index {
                     (name, entry_of(first).map(Staged::TreeEntry), 1)
                 }
             };
-            children.extend(staged.map(|staged| (name.to_str_lossy().into_owned(), staged)));
+            children.extend(staged.map(|staged| (name::text(name).into_owned(), staged)));
             rest = &rest[taken.max(1)..];
         }
         children.dedup_by(|a, b| a.0 == b.0);

@@ -14,13 +14,15 @@ use gix::objs::tree::EntryKind;
 use gix::objs::{self, Kind};
 
 use super::tree::TreeEntry;
-use super::{File, Git};
+use super::{File, Git, name, owner};
 use crate::error::{Context, Error, Result};
 use crate::text::path::RepoPath;
 
 const BRANCH: &str = "refs/heads/journal";
 /// In the journal's own configuration, as `reqgate.version`.
 const VERSION: i64 = 1;
+/// An empty file that stands in for the journal until there is something to record.
+const STARTED: &str = "started";
 
 pub struct Journal {
     folder: PathBuf,
@@ -40,6 +42,20 @@ impl Journal {
         Self::folder(git).symlink_metadata().is_ok()
     }
 
+    /// Whether a run has looked for features here before, whether or not it found any.
+    pub fn has_started(git: &Git) -> bool {
+        Self::exists(git) || Self::folder(git).with_file_name(STARTED).exists()
+    }
+
+    pub fn start_empty(git: &Git) -> std::io::Result<()> {
+        let marker = Self::folder(git).with_file_name(STARTED);
+        let home = marker.parent().unwrap_or(&marker);
+        fs::create_dir_all(home)?;
+        fs::write(&marker, "")?;
+        owner::restore(home, &marker);
+        Ok(())
+    }
+
     /// `holds` is the name of the folder whose history it keeps.
     pub fn open(git: &Git, holds: &'static str) -> Result<Self> {
         let folder = Self::folder(git);
@@ -48,6 +64,7 @@ impl Journal {
             fs::create_dir_all(parent).ok()?;
             let file =
                 fs::File::options().create(true).append(true).open(parent.join("lock")).ok()?;
+            owner::restore(parent, &parent.join("lock"));
             file.lock().ok().map(|()| file)
         });
         let mut journal = Self { folder, holds, recorded: None, _lock: lock };
@@ -105,9 +122,12 @@ impl Journal {
         if self.recorded.is_none() && !files.is_empty() {
             self.recorded =
                 Some(create(&self.folder).map_err(|error| failed(&self.folder, error))?);
+            // Moving the journal away must start afresh.
+            let _ = fs::remove_file(self.folder.with_file_name(STARTED));
         }
         if let Some((git, tip)) = &mut self.recorded {
             *tip = commit(git, Some(*tip), files).map_err(|error| failed(&self.folder, error))?;
+            owner::restore(self.folder.parent().unwrap_or(&self.folder), &self.folder.join(BRANCH));
         }
         Ok(())
     }
@@ -208,7 +228,7 @@ fn write_tree(git: &Git, files: &[(&str, &[u8])]) -> Result<ObjectId> {
         };
         entries.push(objs::tree::Entry {
             mode: kind.into(),
-            filename: first_name(path).into(),
+            filename: name::bytes(first_name(path)).into_owned().into(),
             oid,
         });
     }

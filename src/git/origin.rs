@@ -3,7 +3,7 @@
 use gix::ObjectId;
 
 use super::tree::TreeEntry;
-use super::{File, Workspace};
+use super::{File, Workspace, name};
 use crate::error::Result;
 use crate::text::path;
 
@@ -65,7 +65,7 @@ impl Origin {
             Some(TreeEntry::File(id)) => Some(Found::File(File::Blob(id))),
             Some(TreeEntry::Link(id)) => {
                 let target = File::Blob(id).read(workspace.git(), 4096).unwrap_or_default();
-                Some(Found::Link(String::from_utf8_lossy(&target).into_owned()))
+                Some(Found::Link(name::text(&target).into_owned()))
             }
             _ => None,
         })
@@ -73,16 +73,15 @@ impl Origin {
 }
 
 fn on_disk(workspace: &Workspace, path: &str) -> Option<Found> {
-    let full = workspace.root.join(path);
+    let full = name::on_disk(&workspace.root, path);
     let metadata = full.symlink_metadata().ok()?;
     if !metadata.is_symlink() {
         return metadata.is_file().then_some(Found::File(File::Disk(full, None)));
     }
     let target = std::fs::read_link(&full).ok()?;
-    let text = |path: &std::path::Path| path.to_string_lossy().replace('\\', "/");
     Some(Found::Link(match target.strip_prefix(&workspace.root) {
-        Ok(inside) => path::relative(path::parent(path), &text(inside)),
+        Ok(inside) => path::relative(path::parent(path), &name::of_path(inside)),
         Err(_) if target.is_absolute() => "/".into(),
-        Err(_) => text(&target),
+        Err(_) => name::of_path(&target),
     }))
 }

@@ -4,7 +4,7 @@ use gix::ObjectId;
 use gix::objs::tree::EntryKind;
 use gix::objs::{Kind, TreeRefIter};
 
-use super::Git;
+use super::{Git, name};
 use crate::error::{Error, Result};
 use crate::text::path;
 
@@ -40,16 +40,16 @@ impl Git {
     pub(super) fn children(&self, tree: ObjectId) -> Result<Vec<(String, TreeEntry)>> {
         let mut children = Vec::new();
         self.scan(tree, |name, entry| {
-            children.push((String::from_utf8_lossy(name).into_owned(), entry));
+            children.push((name::text(name).into_owned(), entry));
             true
         })?;
         Ok(children)
     }
 
     pub(super) fn child(&self, tree: ObjectId, name: &str) -> Result<Option<TreeEntry>> {
-        let mut found = None;
+        let (mut found, name) = (None, name::bytes(name));
         self.scan(tree, |other, entry| {
-            found = (other == name.as_bytes()).then_some(entry);
+            found = (*other == *name).then_some(entry);
             found.is_none()
         })?;
         Ok(found)
@@ -74,7 +74,7 @@ impl Git {
         let mut pending = vec![(folder.to_owned(), tree)];
         while let Some((folder, tree)) = pending.pop() {
             self.scan(tree, |name, entry| {
-                let path = path::child(&folder, &String::from_utf8_lossy(name));
+                let path = path::child(&folder, &name::text(name));
                 match entry {
                     TreeEntry::Folder(tree) => pending.push((path, tree)),
                     _ => visit(&path, entry),

@@ -6,8 +6,8 @@ use gix::index::entry::Mode;
 use gix::worktree::stack::state::ignore::Source as IgnoreSource;
 use walkdir::WalkDir;
 
-use super::Git;
 use super::index::Index;
+use super::{Git, name};
 use crate::error::{Context, Result};
 use crate::text::path;
 
@@ -25,7 +25,9 @@ impl<'a> Ignores<'a> {
 
     /// Whether a rule names this path, tracked or not.
     pub fn matches(&mut self, path: &str, mode: Mode) -> bool {
-        self.stack.at_path(path, Some(mode)).is_ok_and(|found| found.is_excluded())
+        self.stack
+            .at_path(name::on_disk(Path::new(""), path), Some(mode))
+            .is_ok_and(|found| found.is_excluded())
     }
 
     fn hides_file(&mut self, path: &str) -> bool {
@@ -53,8 +55,7 @@ pub enum FoundKind {
 }
 
 fn relative(root: &Path, full: &Path) -> String {
-    let path = full.strip_prefix(root).unwrap_or(full).to_string_lossy();
-    if cfg!(windows) { path.replace('\\', "/") } else { path.into_owned() }
+    name::of_path(full.strip_prefix(root).unwrap_or(full))
 }
 
 /// The wanted files below `folder`. Links to folders are not followed, so there is no loop.
@@ -68,15 +69,20 @@ pub fn walk(
 ) -> Vec<Found> {
     let is_kept = |path: &str| path.split('/').any(|name| Some(name) == always);
     let mut found = Vec::new();
-    let mut entries = WalkDir::new(root.join(folder)).min_depth(1).into_iter();
+    let mut entries = WalkDir::new(name::on_disk(root, folder)).min_depth(1).into_iter();
     while let Some(entry) = entries.next() {
         let entry = match entry {
             Ok(entry) => entry,
             Err(error) => {
                 let full = error.path().unwrap_or(root).to_owned();
                 let cause = error.io_error().map(ToString::to_string).unwrap_or_default();
-                let kind = FoundKind::Closed(format!("the folder cannot be listed: {cause}"));
-                found.push(Found { path: relative(root, &full), full, kind, ignored: false });
+                let path = relative(root, &full);
+                // Its own ignore rules cannot be read either, so only what git tracks tells.
+                let ignored = ignores.as_mut().is_some_and(|ignores| {
+                    !ignores.index.tracks_below(&path) || ignores.matches(&path, Mode::DIR)
+                });
+                let ignored = ignored && is_kept(&path);
+                found.push(Found { path, full, kind: FoundKind::Closed(cause), ignored });
                 continue;
             }
         };
@@ -109,6 +115,7 @@ pub fn walk(
 /// The folders with this name beside staged files, found without listing the whole work tree.
 pub fn folders_named(name: &str, root: &Path, index: &Index) -> Vec<String> {
     let candidates = index.folders().into_iter().map(|folder| path::child(&folder, name));
-    let is_folder = |path: &String| root.join(path).symlink_metadata().is_ok_and(|m| m.is_dir());
+    let is_folder =
+        |path: &String| name::on_disk(root, path).symlink_metadata().is_ok_and(|m| m.is_dir());
     candidates.filter(is_folder).collect()
 }

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use gix::index::entry::Mode;
 
-use super::Git;
 use super::index::Index;
 use super::work_tree::Ignores;
+use super::{Git, name};
 use crate::error::{Context, Error, Result};
 use crate::text::path;
 
@@ -36,8 +36,7 @@ impl Workspace {
                 here.ancestors().find(|f| f.join(CONFIG_FILE).is_file()).unwrap_or(&here).into()
             }
         };
-        let here =
-            here.strip_prefix(&root).unwrap_or(Path::new("")).to_string_lossy().replace('\\', "/");
+        let here = name::of_path(here.strip_prefix(&root).unwrap_or(Path::new("")));
         Ok(Self { root, here, git, index: OnceCell::new() })
     }
 
@@ -74,13 +73,12 @@ impl Workspace {
 
     /// A path from the command line, as a path of the project. `None` when it lies outside.
     pub fn locate(&self, argument: &Path) -> Option<String> {
-        let text = |path: &Path| path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
         if !argument.is_absolute()
-            && let Some(path) = path::resolve(&self.here, &text(argument))
+            && let Some(path) = path::resolve(&self.here, &name::of_path(argument))
         {
             return Some(path);
         }
         let full = argument.canonicalize().unwrap_or_else(|_| argument.into());
-        path::resolve("", &text(full.strip_prefix(&self.root).ok()?))
+        path::resolve("", &name::of_path(full.strip_prefix(&self.root).ok()?))
     }
 }

@@ -134,3 +134,20 @@ fn a_feature_that_was_excluded_for_a_while_keeps_its_history() {
     swapped(&project).write(".reqgate.yaml", "exclude: [.kairos]").run("check").exits(0);
     project.remove(".reqgate.yaml").run("check").exits(1).says("id-renumbered");
 }
+
+#[test]
+fn a_feature_that_comes_after_the_first_run_is_new() {
+    let project = Project::git_with("");
+    project.write(".gitignore", ".kairos/\n").commit().run("check").exits(0);
+    project.copy(&[FEATURE]).edit(REQUIREMENTS, "- AC-2 ", "- AC-1 ").write("code.c", "").stage();
+    for _ in 0..2 {
+        project.run("check --staged").exits(1).says("id-duplicate");
+    }
+    project.copy(&[FEATURE]).run("check --staged").exits(0);
+    project
+        .write(".kairos/feature_other/01-requirements.md", "# Notes\n")
+        .run("check --staged")
+        .exits(1);
+    project.run("accept feature_other").exits(0);
+    project.run("check --staged").exits(0);
+}

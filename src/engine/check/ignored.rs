@@ -1,17 +1,20 @@
 //! A journalled folder that git ignores is compared with the journal, and recorded in it once it passes.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::io::ErrorKind;
+use std::path::Path;
 
 use gix::ObjectId;
 
+use super::{Subject, Target};
 use crate::engine::config::Config;
 use crate::engine::history::open_journal;
 use crate::engine::load::Loader;
 use crate::engine::policy::Judged;
 use crate::engine::snapshot::Snapshot;
-use crate::error::Result;
+use crate::error::{Context, Result};
 use crate::formats;
-use crate::git::{File, Journal, Origin, Workspace};
+use crate::git::{File, Journal, Origin, Workspace, name};
 use crate::model::finding::Finding;
 use crate::model::project::Project;
 use crate::model::revisions::Base;
@@ -26,8 +29,10 @@ pub struct Ignored {
     journal: Journal,
     recorded: Features,
     on_disk: Features,
-    /// Recorded files that the configuration now excludes. They were not seen absent, so they stay.
-    excluded: BTreeMap<RepoPath, File>,
+    /// Recorded files that are now excluded, or in a closed folder. They were not seen absent, so they stay.
+    unseen: BTreeMap<RepoPath, File>,
+    /// The features that the journal lacks were there before reqgate was.
+    is_first_run: bool,
     first_seen: BTreeSet<String>,
 }
 
@@ -60,11 +65,16 @@ impl Ignored {
             .ignored
             .iter()
             .filter_map(|path| Some((path.clone(), snapshot.files.get(path)?.1.clone())));
-        let (excluded, recorded): (BTreeMap<_, _>, BTreeMap<_, _>) =
-            journal.files()?.into_iter().partition(|(path, _)| config.excludes(path));
+        let is_unseen = |path: &RepoPath| {
+            config.excludes(path)
+                || !snapshot.files.contains_key(path) && is_shut_in(workspace, path)
+        };
+        let (unseen, recorded): (BTreeMap<_, _>, BTreeMap<_, _>) =
+            journal.files()?.into_iter().partition(|(path, _)| is_unseen(path));
         Ok(Some(Self {
             recorded: by_feature(recorded),
-            excluded,
+            unseen,
+            is_first_run: !Journal::has_started(git),
             on_disk: by_feature(files),
             journal,
             first_seen: BTreeSet::new(),
@@ -105,7 +115,7 @@ impl Ignored {
             .iter()
             .filter(|(folder, _)| !is_known(&base.moves.earlier(folder)))
             .collect();
-        if !unknown.is_empty() {
+        if self.is_first_run && !unknown.is_empty() {
             unknown.iter().for_each(|(_, files)| snapshot.lay(files));
             base.project = loader.load(snapshot)?;
             self.first_seen.extend(unknown.into_iter().map(|(folder, _)| folder.clone()));
@@ -131,11 +141,10 @@ impl Ignored {
             else {
                 continue;
             };
-            let help = judged.finding.help.get_or_insert_default();
-            *help += &format!(
-                "; or, to keep it as it stands, run `reqgate accept {}`",
+            judged.finding.waiver_hint = Some(format!(
+                "to keep it as it stands, run `reqgate accept {}`",
                 shell_word(path::file_name(folder))
-            );
+            ));
             blocked.insert(folder.clone());
         }
         if let Err(error) = self.record(head, base, |folder| !blocked.contains(folder)) {
@@ -155,8 +164,7 @@ impl Ignored {
             );
         }
         if !self.first_seen.is_empty() {
-            let names = list(self.first_seen.iter().map(|folder| path::file_name(folder)), 4);
-            notes.push(format!("First sight of {names}: recorded in the journal, which later changes are compared with."));
+            notes.push(first_sight(&self.first_seen));
         }
         None
     }
@@ -169,16 +177,81 @@ impl Ignored {
         base: &Base,
         passes: impl Fn(&str) -> bool,
     ) -> Result<()> {
-        let mut files = self.excluded.clone();
+        let mut files = self.unseen.clone();
         for feature in crate::model::graph::folders(head) {
+            // A file that could not be read leaves nothing to record.
+            let is_whole =
+                |files: &&BTreeMap<_, _>| files.values().all(|file| matches!(file, File::Held(..)));
             let current = self.on_disk.get(feature.path).filter(|_| passes(feature.path));
+            let recorded = self.recorded.get(&*base.moves.earlier(feature.path));
             files.extend(
-                current
-                    .or(self.recorded.get(&*base.moves.earlier(feature.path)))
-                    .cloned()
-                    .unwrap_or_default(),
+                current.filter(is_whole).or(recorded).or(current).cloned().unwrap_or_default(),
             );
         }
         self.journal.record(&files)
     }
+}
+
+/// Whether a folder above `path` is there, and cannot be looked into.
+fn is_shut_in(workspace: &Workspace, path: &str) -> bool {
+    let is_closed = |folder: &Path| {
+        std::fs::read_dir(folder).is_err_and(|error| error.kind() == ErrorKind::PermissionDenied)
+    };
+    let full = name::on_disk(&workspace.root, path);
+    full.ancestors().skip(1).take_while(|folder| *folder != workspace.root).any(is_closed)
+}
+
+/// For `install`: the features that are here now are existing ones, and any later one is new.
+/// Returns what the user should know.
+#[allow(dead_code)]
+pub fn start(workspace: &Workspace) -> Option<String> {
+    match record_present(workspace) {
+        Ok(present) if present.is_empty() => None,
+        Ok(present) => Some(first_sight(&present)),
+        Err(error) => Some(format!("git-ignored features were not recorded: {error}")),
+    }
+}
+
+fn record_present(workspace: &Workspace) -> Result<BTreeSet<String>> {
+    let git = workspace.require_git("the journal")?;
+    if git.work_tree().is_none() {
+        return Ok(BTreeSet::new());
+    }
+    let subject = Subject::find(workspace, &Target::WorkTree)?;
+    let snapshot = subject.snapshot(workspace)?;
+    let mut present = BTreeSet::new();
+    if let Some(mut ignored) = Ignored::open(workspace, &snapshot, &subject.config)? {
+        ignored.is_first_run = true;
+        let loader = Loader::new(workspace, None);
+        let (head, commit) = (loader.load(&snapshot)?, git.head()?);
+        let base =
+            ignored.base(&loader, commit, &mut subject.base_snapshot(workspace, commit)?, &head)?;
+        present = ignored.first_seen.clone();
+        ignored.record(&head, &base, |folder| present.contains(folder))?;
+    }
+    if !Journal::has_started(git) {
+        Journal::start_empty(git).context("cannot write in the git directory")?;
+    }
+    Ok(present)
+}
+
+/// After a check that found no ignored feature: any that comes later is new. Nothing is written
+/// unless a hook is at work, or git would ignore one.
+pub fn note_first_run(workspace: &Workspace, subject: &Subject) -> Result<()> {
+    let git = workspace.git().filter(|git| subject.commit.is_none() && !Journal::has_started(git));
+    let Some((git, folder)) = git.zip(formats::journalled()) else { return Ok(()) };
+    let is_expected = std::env::var_os("GIT_INDEX_FILE").is_some()
+        || workspace.would_ignore(&format!("{}/any/{}", folder.name, folder.sample))?;
+    if is_expected && Snapshot::take_ignored(workspace, &subject.config)?.files.is_empty() {
+        // Where this fails, so will the journal, and the check that needs it says so.
+        let _ = Journal::start_empty(git);
+    }
+    Ok(())
+}
+
+fn first_sight(folders: &BTreeSet<String>) -> String {
+    let names = list(folders.iter().map(|folder| path::file_name(folder)), 4);
+    format!(
+        "First sight of {names}: recorded in the journal, which later changes are compared with."
+    )
 }
