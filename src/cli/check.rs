@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::Exit;
 use super::findings::{self, Format};
 use super::input::{Input, locate};
-use crate::engine::check::{self, Request, Target};
+use crate::engine::check::{self, Request};
 use crate::error::Result;
 use crate::git::Workspace;
 
@@ -32,21 +32,11 @@ pub struct Args {
     quiet: bool,
 }
 
-/// What `pre-commit run --from-ref A --to-ref B` asks for. Nothing is staged then.
-fn framework_range() -> Option<(String, String)> {
-    let variable = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
-    let range = variable("PRE_COMMIT_FROM_REF").zip(variable("PRE_COMMIT_TO_REF"));
-    range.filter(|_| variable("GIT_INDEX_FILE").is_none())
-}
-
 pub fn run(args: &Args) -> Result<Exit> {
     args.findings.refuse_unless_on_disk(&args.input.target())?;
     let workspace = Workspace::discover()?;
     let loader = args.input.loader(&workspace)?;
-    let (target, base) = match (args.input.target(), &args.base, framework_range()) {
-        (Target::Staged, None, Some((from, to))) => (Target::Revision(to), Some(from)),
-        (target, base, _) => (target, base.clone()),
-    };
+    let (target, base) = super::framework::subject(args.input.target(), args.base.clone());
     let request = Request {
         target,
         base,
@@ -55,5 +45,8 @@ pub fn run(args: &Args) -> Result<Exit> {
         paths: args.paths.iter().map(|path| locate(&workspace, path)).collect::<Result<_>>()?,
         thorough: args.findings.format == Format::Markdown,
     };
-    args.findings.report(loader, args.quiet, |loader| check::run(loader, &request))
+    args.findings.report(loader, args.quiet, |loader| {
+        let run = check::run(loader, &request)?;
+        check::ignored::note_first_run(&workspace, &run.subject).map(|()| run)
+    })
 }

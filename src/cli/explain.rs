@@ -1,5 +1,6 @@
 //! `reqgate explain`
 
+use super::ignored::KAIROS_IGNORED;
 use super::{Exit, output};
 use crate::error::Result;
 use crate::formats;
@@ -16,6 +17,9 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Exit> {
     output::raw(&match &args.rule {
+        Some(name) if name == KAIROS_IGNORED.name => {
+            reference::page(&KAIROS_IGNORED).split_off("### ".len())
+        }
         Some(name) => reference::page(formats::find(name)?).split_off("### ".len()),
         None if args.markdown => reference::manual(),
         None => reference::list(),

@@ -2,7 +2,7 @@
 
 use super::{Exit, output};
 use crate::engine::check::{Run, Target};
-use crate::engine::fix::Plan;
+use crate::engine::fix::{self, Plan};
 use crate::engine::load::Loader;
 use crate::error::{Error, Result};
 use crate::formats::shared::files::{NOTHING_PARSED, UNREADABLE_FILE};
@@ -59,6 +59,9 @@ impl Args {
     ) -> Result<Exit> {
         let plan =
             |run: &Run| Plan::for_findings(run.report.counted().map(|judged| &judged.finding));
+        if self.fix {
+            fix::take_turn(&loader.workspace.root)?.iter().for_each(|note| output::aside(note));
+        }
         let mut run = find(&loader)?;
         for _ in (0..MOST_PASSES).filter(|_| self.fix) {
             let plan = plan(&run);
@@ -76,7 +79,7 @@ impl Args {
         let approved = run.report.verdict() == Verdict::Approved;
         if self.diff {
             let plan = plan(&run);
-            output::result(&report::diff::unified(&plan))?;
+            output::raw(&report::diff::unified(&plan, output::in_actions()))?;
             output::aside(&format!("{} fixable with --fix", count(plan.mended, "finding")));
         } else if approved && quiet {
             say_unchecked(&run);

@@ -4,6 +4,19 @@ use crate::engine::check::{Check, Outcome, Run};
 use crate::error::Result;
 use crate::formats::kairos;
 use crate::git::Workspace;
+use crate::model::rule::{Rule, Severity};
+
+/// It is only ever a line among the checks, so it has no place in the configuration.
+pub static KAIROS_IGNORED: Rule = Rule {
+    name: "kairos-ignored",
+    severity: Severity::Nit,
+    summary: "Git ignores `.kairos/`, so a check of a commit cannot see it",
+    details: "`reqgate ci` lists this among its checks as `warn`. It is no finding, and never blocks. The \
+              hook still checks the folder on its author's machine, and `reqgate comment` posts its \
+              tables from there. To have CI check it, commit it.",
+    example: ["# .gitignore\n.kairos/", "# .gitignore\n.kairos/*/_usage.md"],
+    ..Rule::PLAIN
+};
 
 pub fn note(run: &mut Run, workspace: &Workspace) -> Result<()> {
     let has_kairos = run.head.documents().any(|document| *document.kind == kairos::KAIROS);
@@ -14,7 +27,7 @@ pub fn note(run: &mut Run, workspace: &Workspace) -> Result<()> {
             "`.kairos/` is git-ignored, so {what}. Its author can post its tables with `reqgate comment`."
         );
         run.report.notes.push(detail.clone());
-        run.report.checks.push(Check { rule: "kairos-ignored", status: Outcome::Warn, detail });
+        run.report.checks.push(Check { rule: KAIROS_IGNORED.name, status: Outcome::Warn, detail });
     }
     Ok(())
 }

@@ -10,6 +10,7 @@ mod explain;
 mod file;
 mod files;
 mod findings;
+mod framework;
 mod history;
 mod ignored;
 mod input;

@@ -5,7 +5,7 @@ use std::io::{ErrorKind, IsTerminal, Write};
 use crate::error::{Context, Result};
 use crate::report::escape;
 
-fn in_actions() -> bool {
+pub fn in_actions() -> bool {
     std::env::var_os("GITHUB_ACTIONS").is_some()
 }
 

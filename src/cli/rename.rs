@@ -38,6 +38,8 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Exit> {
     let workspace = Workspace::discover()?;
+    let resumed = crate::engine::fix::take_turn(&workspace.root)?;
+    resumed.iter().for_each(|note| output::aside(note));
     let loader = Loader::new(&workspace, None);
     let opened = Opened::new(&loader, &args.file)?.with_code(&loader)?;
     let scope = opened.scope()?;
@@ -55,6 +57,9 @@ pub fn run(args: &Args) -> Result<Exit> {
     let is_twice = places.len() > 1;
     places.retain(|place| args.line.is_none_or(|line| place.line() == line));
     let Some(definition) = places.pop() else {
+        if resumed.is_some() && known.contains(&new) {
+            return Ok(Exit::Approved);
+        }
         let line = args.line.map(|line| format!(" on line {line}")).unwrap_or_default();
         let error = Error::new(format!("{} does not define {old}{line}", opened.path));
         return Err(match old.nearest(&known).filter(|nearest| **nearest != old) {

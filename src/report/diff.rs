@@ -1,13 +1,32 @@
 //! Planned edits as a unified diff.
 
-use super::escape::terminal;
+use std::hash::{BuildHasher, RandomState};
+
+use super::escape::{log, terminal};
 use crate::engine::fix::Plan;
 
-pub fn unified(plan: &Plan) -> String {
+/// `for_runner` says that a GitHub runner may be reading it. Defusing its commands would spoil the
+/// patch, so they are switched off round it, in lines that `git apply` and `patch` pass over.
+pub fn unified(plan: &Plan, for_runner: bool) -> String {
+    let patch = patch(plan);
+    if !for_runner || log(&patch) == patch {
+        return patch;
+    }
+    // No text can know this beforehand, and so switch them on again.
+    let token = RandomState::new().hash_one(&patch);
+    format!("::stop-commands::reqgate-{token:x}\n{patch}::reqgate-{token:x}::\n")
+}
+
+fn patch(plan: &Plan) -> String {
     let mut out = String::new();
     for file in plan.files() {
-        let (path, result) = (terminal(&file.source.path), file.result());
-        let diff = similar::TextDiff::from_lines(&file.source.text, &result);
+        let source = &file.source;
+        // A byte-order mark is part of the first line to whatever applies the patch.
+        let mark = source.encoding.encode("").and_then(|mark| String::from_utf8(mark).ok());
+        let marked = |text: &str| format!("{}{text}", mark.as_deref().unwrap_or_default());
+        let (path, old, new) =
+            (terminal(&source.path), marked(&source.text), marked(&file.result()));
+        let diff = similar::TextDiff::from_lines(&old, &new);
         out += &diff.unified_diff().header(&format!("a/{path}"), &format!("b/{path}")).to_string();
     }
     // Tabs and line ends stay, so that the diff still applies.

@@ -1,14 +1,18 @@
 //! Edits to the work tree: choosing those that go together, and writing them safely.
 
+mod exchange;
 pub mod rename;
+mod replace;
+mod turn;
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::error::{Context, Error, Result};
+pub use turn::take_turn;
+
+use self::replace::Replacement;
+use crate::error::{Error, Result};
 use crate::model::finding::{Edit, Finding};
 use crate::text::path::RepoPath;
 use crate::text::source::{Source, Span};
@@ -80,34 +84,18 @@ impl Plan {
         self.files.values()
     }
 
-    /// Each file is written beside itself and then renamed over itself, and none is renamed until all
-    /// are written. Its encoding and mode survive, and so does a link to it.
+    /// Writes all of the files or none. Each keeps its encoding, mode and owner, and any link to it.
     pub fn write(&self, root: &Path) -> Result<()> {
-        let mut drafts = Vec::new();
+        let mut replacements = Vec::new();
         for file in self.files() {
             let Source { path, text, encoding, .. } = &*file.source;
-            let doing = format!("cannot write {path}");
-            let full = root.join(&**path).canonicalize().context(&doing)?;
-            if Some(fs::read(&full).context(&doing)?) != encoding.encode(text) {
-                return Err(Error::new(format!(
-                    "{path} changed after it was read, so nothing was written"
-                ))
-                .help("run it again"));
-            }
-            let bytes = encoding.encode(&file.result()).ok_or_else(|| {
-                Error::new(format!("{doing}: its encoding lacks a character of the edit"))
-            })?;
-            let draft = || -> std::io::Result<_> {
-                let mut draft = tempfile::NamedTempFile::new_in(full.parent().unwrap_or(root))?;
-                draft.write_all(&bytes)?;
-                draft.as_file().set_permissions(fs::metadata(&full)?.permissions())?;
-                draft.as_file().sync_all()?;
-                Ok(draft)
+            let (Some(old), Some(new)) = (encoding.encode(text), encoding.encode(&file.result()))
+            else {
+                let cause = "its encoding lacks a character of the edit";
+                return Err(Error::new(format!("cannot write {path}: {cause}")));
             };
-            drafts.push((draft().context(&doing)?, full, doing));
+            replacements.push(Replacement { path, old, new });
         }
-        drafts
-            .into_iter()
-            .try_for_each(|(draft, full, doing)| draft.persist(full).map(drop).context(doing))
+        replace::all(root, &replacements)
     }
 }

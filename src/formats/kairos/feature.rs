@@ -166,7 +166,8 @@ impl<'a> Feature<'a> {
 
     /// Whether it holds anything that came with KAIROS 9 or later, as slices did. No file records its version.
     pub fn knows_slices(&self) -> bool {
-        const FIELDS: [&str; 5] = ["size", "domains", "contract_change", "tests_written", "delivery"];
+        const FIELDS: [&str; 5] =
+            ["size", "domains", "contract_change", "tests_written", "delivery"];
         let is_recent = |front: &FrontMatter| FIELDS.iter().any(|name| front.get(name).is_some());
         self.run().is_some_and(is_recent)
             || self.artifacts().any(|(_, artifact)| {

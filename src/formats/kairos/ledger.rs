@@ -202,7 +202,8 @@ impl LedgerFile {
             }
         }
         let ids = entries.iter().map(|entry| entry.id().clone()).collect();
-        let positions = entries.iter().enumerate().rev().map(|(at, entry)| (entry.id().clone(), at));
+        let positions =
+            entries.iter().enumerate().rev().map(|(at, entry)| (entry.id().clone(), at));
         Self { ledger, table, header, positions: positions.collect(), entries, ids, nameless }
     }
 

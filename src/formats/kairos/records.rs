@@ -52,7 +52,10 @@ impl<'a> Records<'a> {
             let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
             let own = words.windows(2).filter(|pair| !is_from_elsewhere(pair[0], phase));
             named.extend(own.map(|pair| pair[1]));
-            if words.iter().any(|word| STANDARD.parse(word).is_some_and(|id| id.kind() == IdKind::Row)) {
+            if words
+                .iter()
+                .any(|word| STANDARD.parse(word).is_some_and(|id| id.kind() == IdKind::Row))
+            {
                 continue;
             }
             markers.extend(Marker::ALL.iter().filter(|marker| row.remarks.contains(marker.word())));

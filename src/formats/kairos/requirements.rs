@@ -174,8 +174,7 @@ fn use_cases<'a>(section: impl Iterator<Item = &'a Block>, markdown: &Markdown) 
             }
         }
     }
-    let in_full: FxHashSet<_> =
-        headed.iter().map(|use_case| use_case.id.clone()).collect();
+    let in_full: FxHashSet<_> = headed.iter().map(|use_case| use_case.id.clone()).collect();
     headed.extend(lined.into_iter().filter(|use_case| !in_full.contains(&use_case.id)));
     headed
 }

@@ -1,1 +1,6 @@
 //! Nothing is lost, whatever the disk or another process does.
+
+mod closed;
+mod edits;
+mod framework;
+mod kairos;

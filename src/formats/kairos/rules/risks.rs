@@ -94,7 +94,9 @@ pub fn check(feature: &Feature, source: &Arc<Source>, artifact: &Artifact, out: 
         let ledgers = [Ledger::Constraints, Ledger::Questions].into_iter();
         let ledgers = ledgers.filter(|_| artifact.rows().any(|row| row.disposition().is_some()));
         let records: Vec<_> = ledgers
-            .filter_map(|ledger| Some(Records::of(feature.complete_ledger(ledger)?, artifact.phase)))
+            .filter_map(|ledger| {
+                Some(Records::of(feature.complete_ledger(ledger)?, artifact.phase))
+            })
             .collect();
         out.extend(rows.filter_map(|row| unrecorded(&records, source, row)));
     }
@@ -148,4 +150,3 @@ fn unrecorded(records: &[Records], source: &Arc<Source>, row: &Risk) -> Option<F
             .help(format!("add a row there that is marked `{marker}` and names {name}")),
     )
 }
-

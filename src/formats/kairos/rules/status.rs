@@ -112,7 +112,8 @@ pub fn check(
 /// The criteria that need no test: a `VERIFICATION` row sends them to manual checks, or the gate
 /// accepted or deferred the issue that names them.
 pub fn set_aside(feature: &Feature, artifact: &Artifact) -> BTreeSet<Id> {
-    let constraints = feature.ledger(Ledger::Constraints).into_iter().flat_map(|(_, file)| &file.entries);
+    let constraints =
+        feature.ledger(Ledger::Constraints).into_iter().flat_map(|(_, file)| &file.entries);
     let by_hand = constraints.filter(|row| {
         row.category() == Some(Category::Verification) && row.state() != Some(State::Dropped)
     });

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::formats::kairos::artifact::Label;
-use crate::formats::kairos::risks::{Impact, Risk};
+use crate::formats::kairos::risks::{Disposition, Impact, Risk};
 use crate::formats::kairos::{Artifact, Feature, Ledger, Phase, Variant};
 use crate::model::finding::Finding;
 use crate::model::id::{IdKind, Mention};
@@ -20,7 +20,8 @@ pub static KAIROS_SUMMARY: Rule = Rule {
     summary: "The Summary block is absent, lacks a label, or disagrees with the rows",
     details: "The gate shows this block in place of the file. It is written before the gate, so it may \
               list a question that has been answered since, and may leave rows out. It may not name a row \
-              that is absent or not serious, or say `nothing above medium` beside one that is.",
+              that is absent or not serious, or say `nothing above medium` beside one that is, unless \
+              the gate has accepted it.",
     example: [
         "**Needs your attention:** R9 — see Risks",
         "**Needs your attention:** R1 — see Risks",
@@ -62,7 +63,9 @@ pub fn check(feature: &Feature, source: &Arc<Source>, artifact: &Artifact, out: 
     );
     let judged = !free_prose
         && artifact.risks.iter().all(|table| !table.has_impact() || table.is_countable());
-    out.extend(summary.ceiling.filter(|_| judged).and_then(|said| understated(source, artifact, said)));
+    out.extend(
+        summary.ceiling.filter(|_| judged).and_then(|said| understated(source, artifact, said)),
+    );
     let mut report = |named: &Mention, fault: &str, help: &str| {
         let message = format!("the Summary names {}, which {fault}", named.id);
         out.push(KAIROS_SUMMARY.at(source.at(named.span), message).id(&named.id).help(help));
@@ -105,15 +108,21 @@ fn understated(
     (ceiling, span): (Impact, Span),
 ) -> Option<Finding> {
     // Conflicts are added after the Summary, and a review speaks only of the change under review.
-    let is_meant = |row: &&Risk| !row.is_conflict() && (!artifact.phase.is_review() || row.is_own_work());
+    let is_meant =
+        |row: &&Risk| !row.is_conflict() && (!artifact.phase.is_review() || row.is_own_work());
     let is_worse = |row: &&Risk| row.impact().is_some_and(|impact| impact < ceiling);
-    let worse: Vec<_> = artifact.rows().filter(is_meant).filter(is_worse).collect();
+    let is_unaccepted = |row: &&Risk| row.disposition() != Some(Disposition::Accept);
+    let worse: Vec<_> =
+        artifact.rows().filter(is_meant).filter(is_unaccepted).filter(is_worse).collect();
     let first = worse.first()?;
     let cause = format!("{} is {}", first.name(), first.impact()?);
     let names = worse.iter().map(|row| row.name());
     Some(
         KAIROS_SUMMARY
-            .at(source.at(span), format!("the Summary says that nothing is above {ceiling}, but {cause}"))
+            .at(
+                source.at(span),
+                format!("the Summary says that nothing is above {ceiling}, but {cause}"),
+            )
             .ids(names.clone())
             .subject("understated")
             .related(source.at(first.impact_cell.as_ref()?.span), cause)

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::front_matter::run_together;
-use crate::formats::kairos::{Artifact, Feature};
 use crate::formats::kairos::mapping::{Coverage, Mapping};
 use crate::formats::kairos::phase::Shape;
 use crate::formats::kairos::risks::{self, Impact, Risk};
+use crate::formats::kairos::{Artifact, Feature};
 use crate::model::finding::Finding;
 use crate::model::id::{Id, IdKind, STANDARD};
 use crate::model::rule::{Rule, Severity};
