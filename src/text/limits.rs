@@ -7,6 +7,15 @@ pub const RANGE_IDS: u64 = 10_000;
 /// Of all the ranges of one document together.
 pub const ALL_RANGE_IDS: u64 = 1_000_000;
 
+/// The keys, values and collections of one JSON or YAML document. A store of 200,000 sequences fits.
+pub const DATA_NODES: usize = 2_000_000;
+/// The items of one YAML `[…]` or `{…}`. The parser may hold them all before it yields the first.
+pub const FLOW_ITEMS: usize = 250_000;
+
+pub fn too_many_nodes() -> String {
+    format!("it has more than the limit of {DATA_NODES} keys and values")
+}
+
 pub fn too_deep() -> String {
     format!("it nests deeper than the limit of {NESTING} levels")
 }

@@ -14,6 +14,24 @@ use crate::text::vocabulary::Vocabulary;
 /// A value, and where it is written.
 pub type Placed<T> = (T, Span);
 
+/// A file with more faults than this is wrong throughout, and each further finding only costs memory.
+const MOST_FAULTS: usize = 1000;
+
+/// Whether to stop reading at this node, which the last fault then says.
+pub fn gives_up(
+    source: &Arc<Source>,
+    rule: &'static Rule,
+    node: &Node,
+    faults: &mut Vec<Finding>,
+) -> bool {
+    let is_past = faults.len() >= MOST_FAULTS;
+    faults.extend(is_past.then(|| {
+        let message = format!("after {MOST_FAULTS} faults, the entries from here on were not read");
+        rule.at(source.at(node.span), message).subject("the rest").help("fix those above first")
+    }));
+    is_past
+}
+
 /// One entry. Each field that cannot be read adds a fault and yields `None`.
 pub struct Fields<'a, 'f> {
     source: &'a Arc<Source>,

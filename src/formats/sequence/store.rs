@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::fields::{Fields, Placed};
+use super::fields::{Fields, Placed, gives_up};
 use super::rules::{SEQUENCE_ENGINE, SEQUENCE_STORE};
 use super::{Execution, LoadState};
 use crate::model::finding::Finding;
@@ -59,6 +59,9 @@ impl Store {
         let (mut faults, mut slots) = (Vec::new(), Vec::with_capacity(entries.len()));
         let (mut seen, mut states) = (FxHashMap::default(), States::default());
         for entry in entries {
+            if gives_up(source, &SEQUENCE_STORE, entry, &mut faults) {
+                return Err(faults);
+            }
             let opened = Fields::open(source, &SEQUENCE_STORE, entry, &mut seen, &mut faults);
             let Some(mut fields) = opened else { continue };
             let state = fields.word("load_state");
@@ -148,6 +151,9 @@ fn running<'a>(
         return running;
     };
     for node in ids {
+        if gives_up(source, &SEQUENCE_ENGINE, node, faults) {
+            break;
+        }
         let fault = |message: String| SEQUENCE_ENGINE.at(source.at(node.span), message);
         let id = node.as_scalar().map(str::trim);
         let Some(id) = id.filter(|id| node.as_str().is_some() && !id.is_empty()) else {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::fields::Fields;
+use super::fields::{Fields, gives_up};
 use super::report::{Totals, Verdict};
 use super::rules::SEQUENCE_REPORT;
 use super::store::check_counts;
@@ -26,10 +26,14 @@ pub fn faults(source: &Arc<Source>, root: &Node) -> Vec<Finding> {
     };
     let (mut faults, mut seen) = (Vec::new(), FxHashMap::default());
     let needs_pending = root.get("pending_total").is_some();
-    let read = entries.iter().map(|node| {
-        entry(Fields::open(source, &SEQUENCE_REPORT, node, &mut seen, &mut faults)?, needs_pending)
-    });
-    let read: Vec<_> = read.collect();
+    let mut read = Vec::new();
+    for node in entries {
+        if gives_up(source, &SEQUENCE_REPORT, node, &mut faults) {
+            return faults;
+        }
+        let fields = Fields::open(source, &SEQUENCE_REPORT, node, &mut seen, &mut faults);
+        read.push(fields.and_then(|fields| entry(fields, needs_pending)));
+    }
     // Totals over an entry that is itself wrong would only repeat its fault.
     let totals = faults.is_empty().then(|| Totals::of(read.into_iter().flatten()));
     if root.get("sequence_count").is_none() {

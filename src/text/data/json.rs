@@ -12,7 +12,32 @@ use crate::text::source::{Span, Unreadable};
 pub fn parse(source: &str, span: Span) -> Result<Node, Unreadable> {
     let text = &source[span.range()];
     refuse_deep_nesting(text, span.start)?;
+    refuse_too_many(text, span.start)?;
     node(source, read(source, text)?)
+}
+
+/// The punctuation outside strings, with its offsets.
+fn punctuation(text: &str) -> impl Iterator<Item = (usize, u8)> {
+    let (mut in_string, mut escaped) = (false, false);
+    text.bytes().enumerate().filter(move |&(_, byte)| {
+        match byte {
+            _ if escaped => escaped = false,
+            b'\\' => escaped = in_string,
+            b'"' => in_string = !in_string,
+            b'[' | b'{' | b']' | b'}' | b',' | b':' => return !in_string,
+            _ => {}
+        }
+        false
+    })
+}
+
+/// One of these marks comes before each key and value.
+fn refuse_too_many(text: &str, offset: usize) -> Result<(), Unreadable> {
+    let mut marks = punctuation(text).filter(|(_, byte)| !b"]}".contains(byte));
+    match (text.len() > limits::DATA_NODES).then(|| marks.nth(limits::DATA_NODES)).flatten() {
+        Some((at, _)) => Err(Unreadable::past_limit(offset + at, limits::too_many_nodes())),
+        None => Ok(()),
+    }
 }
 
 /// Done in one pass beforehand, because taking values raw reads the text once for each level.
@@ -20,14 +45,11 @@ pub fn refuse_deep_nesting(text: &str, offset: usize) -> Result<(), Unreadable> 
     if memchr::memchr2_iter(b'[', b'{', text.as_bytes()).nth(limits::NESTING).is_none() {
         return Ok(());
     }
-    let (mut depth, mut in_string, mut escaped) = (0usize, false, false);
-    for (at, byte) in text.bytes().enumerate() {
+    let mut depth = 0usize;
+    for (at, byte) in punctuation(text) {
         match byte {
-            _ if escaped => escaped = false,
-            b'\\' => escaped = in_string,
-            b'"' => in_string = !in_string,
-            b'[' | b'{' if !in_string => depth += 1,
-            b']' | b'}' if !in_string => depth = depth.saturating_sub(1),
+            b'[' | b'{' => depth += 1,
+            b']' | b'}' => depth = depth.saturating_sub(1),
             _ => {}
         }
         if depth > limits::NESTING {

@@ -12,6 +12,16 @@ const NODES_PER_BYTE: usize = 4;
 
 pub fn parse(source: &str, span: Span) -> Result<Node, Unreadable> {
     let written = &source[span.range()];
+    if let Some(at) = overlong_flow(written) {
+        // JSON is YAML too, and its reader holds far less.
+        return super::json::parse(source, span).map_err(|_| {
+            let cause = format!(
+                "a `[…]` or `{{…}}` in it has more than the limit of {} keys and values",
+                limits::FLOW_ITEMS
+            );
+            Unreadable::past_limit(span.start + at, cause)
+        });
+    }
     // Word processors leave these where YAML needs a space. One character stands for one.
     let text = written.replace(['\u{a0}', '\u{202f}'], " ");
     let mut offsets = Offsets { text: written, base: span.start, chars: 0, bytes: 0 };
@@ -33,6 +43,28 @@ pub fn parse(source: &str, span: Span) -> Result<Node, Unreadable> {
         builder.take(event, Span::of(source[place.range()].trim_end(), source))?;
     }
     Ok(builder.root.unwrap_or(Node { span: Span::empty(span.start), value: Value::Null }))
+}
+
+/// Where a collection in brackets goes past its limit. The count starts again at each line outside
+/// brackets that opens a list item or a top-level key.
+fn overlong_flow(text: &str) -> Option<usize> {
+    let (mut items, mut depth, mut offset) = (0, 0isize, 0);
+    for line in text.split_inclusive('\n') {
+        if depth <= 0
+            && (line.trim_start().starts_with("- ") || line.starts_with(char::is_alphabetic))
+        {
+            (items, depth) = (0, 0);
+        }
+        for (at, byte) in line.bytes().enumerate() {
+            depth += isize::from(b"[{".contains(&byte)) - isize::from(b"]}".contains(&byte));
+            items += usize::from(b"[{,".contains(&byte) || byte == b':' && depth > 0);
+            if items > limits::FLOW_ITEMS {
+                return Some(offset + at);
+            }
+        }
+        offset += line.len();
+    }
+    None
 }
 
 /// Turns the parser's character counts into byte offsets, moving from the last one asked for.
@@ -77,6 +109,7 @@ struct Builder {
     anchors: FxHashMap<usize, (Node, Extent)>,
     root: Option<Node>,
     budget: usize,
+    nodes: usize,
 }
 
 impl Builder {
@@ -123,6 +156,10 @@ impl Builder {
     fn add(&mut self, node: Node, anchor: usize, extent: Extent) -> Result<(), Unreadable> {
         if self.open.len() + extent.depth > limits::NESTING {
             return Err(Unreadable::past_limit(node.span.start, limits::too_deep()));
+        }
+        self.nodes += 1;
+        if self.nodes > limits::DATA_NODES {
+            return Err(Unreadable::past_limit(node.span.start, limits::too_many_nodes()));
         }
         if anchor != 0 {
             self.anchors.insert(anchor, (node.clone(), extent));
