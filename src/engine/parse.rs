@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::error::Result;
 use crate::formats::FORMATS;
-use crate::git::{File, Git, ReadError};
+use crate::git::{Content, File, Git, ReadError};
 use crate::model::claim::{Claim, Ids, Reason};
 use crate::model::document::{Damage, Document, Unread};
 use crate::model::format::{Input, Reading};
@@ -43,15 +43,20 @@ pub fn read(
     file: &File,
 ) -> Result<Parsed> {
     let parsed = match claim.kind.stream {
-        Some(read) => {
-            file.stream(git, limits::EXPORT_BYTES).map(|mut input| read(path, &mut input).into())
-        }
-        None => {
-            file.read(git, limits::DOCUMENT_BYTES).map(|bytes| parse(path, claim, families, bytes))
-        }
+        Some(read) => file
+            .streamed_content(git, path, limits::EXPORT_BYTES)
+            .map(|content| content.map(|mut input| read(path, &mut input).into())),
+        None => file
+            .content(git, path, limits::DOCUMENT_BYTES)
+            .map(|content| content.map(|bytes| parse(path, claim, families, bytes))),
     };
     let parsed = match parsed {
-        Ok(parsed) => parsed,
+        Ok(Content::Given(parsed)) => parsed,
+        Ok(Content::Withheld(cause)) => {
+            let at = Location::line_of(path, 1);
+            Document::damaged(claim.kind, Damage { at, cause: cause.into(), is_surely_ours: false })
+                .into()
+        }
         Err(ReadError::File(cause)) => undecoded(path, claim, 1, cause).into(),
         Err(ReadError::Repository(error)) => return Err(error),
     };

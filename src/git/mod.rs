@@ -1,6 +1,7 @@
 //! The work tree, the index, commits, history and the journal. Only this part reads a repository.
 
 mod file;
+mod filtered;
 mod history;
 mod index;
 mod journal;
@@ -15,6 +16,7 @@ pub mod work_tree;
 mod workspace;
 
 pub use file::{File, ReadError};
+pub use filtered::Content;
 pub use history::{Reach, Revision};
 pub use journal::Journal;
 pub use origin::Origin;
