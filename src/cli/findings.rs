@@ -79,7 +79,12 @@ impl Args {
         let approved = run.report.verdict() == Verdict::Approved;
         if self.diff {
             let plan = plan(&run);
-            output::raw(&report::diff::unified(&plan, output::in_actions()))?;
+            let patch = report::diff::unified(&plan);
+            output::raw(&if output::in_actions() {
+                report::diff::for_runner(patch)
+            } else {
+                patch
+            })?;
             output::aside(&format!("{} fixable with --fix", count(plan.mended, "finding")));
         } else if approved && quiet {
             say_unchecked(&run);

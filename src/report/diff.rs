@@ -5,11 +5,10 @@ use std::hash::{BuildHasher, RandomState};
 use super::escape::{log, terminal};
 use crate::engine::fix::Plan;
 
-/// `for_runner` says that a GitHub runner may be reading it. Defusing its commands would spoil the
-/// patch, so they are switched off round it, in lines that `git apply` and `patch` pass over.
-pub fn unified(plan: &Plan, for_runner: bool) -> String {
-    let patch = patch(plan);
-    if !for_runner || log(&patch) == patch {
+/// A patch that a GitHub runner may be reading. Defusing its commands would spoil the patch, so
+/// they are switched off round it, in lines that `git apply` and `patch` pass over.
+pub fn for_runner(patch: String) -> String {
+    if log(&patch) == patch {
         return patch;
     }
     // No text can know this beforehand, and so switch them on again.
@@ -17,7 +16,7 @@ pub fn unified(plan: &Plan, for_runner: bool) -> String {
     format!("::stop-commands::reqgate-{token:x}\n{patch}::reqgate-{token:x}::\n")
 }
 
-fn patch(plan: &Plan) -> String {
+pub fn unified(plan: &Plan) -> String {
     let mut out = String::new();
     for file in plan.files() {
         let source = &file.source;

@@ -13,8 +13,6 @@ pub const UNRELATED: f32 = 0.15;
 
 /// At or above this, two texts share most of their words, though not enough to prove a move.
 pub const CLOSE: f32 = 0.5;
-/// Below this, a fifth of the words changed, which is a change of substance.
-pub const SAME_SUBSTANCE: f32 = 0.8;
 /// A text that holds this much of another is that text, cut down or extended.
 pub const CONTAINED: f32 = 0.7;
 /// A text that holds this much of another is not unrelated to it.

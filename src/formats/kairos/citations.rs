@@ -3,7 +3,7 @@
 use super::{Feature, Ledger};
 use crate::model::document::Document;
 use crate::model::graph::Cited;
-use crate::model::id::{Citation, IdKind, Mention};
+use crate::model::id::{Citation, Id, IdKind, Mention};
 
 fn cited(document: &Document, citation: &Citation, by: impl ToString) -> Cited {
     let mut cited = Cited::new(document, citation, by);
@@ -21,6 +21,11 @@ fn mapped(document: &Document, citation: &Citation) -> Cited {
         cited.anchor = source.slice(source.line_at(cited.at.span.start)).trim().into();
     }
     cited
+}
+
+/// It has no name, and may rightly fall behind what it cites.
+fn in_passing(document: &Document, citation: &Citation, by: &str) -> Cited {
+    Cited { anchor: String::new(), ..Cited::new(document, citation, by) }
 }
 
 fn single(mention: &Mention) -> Citation {
@@ -48,6 +53,14 @@ pub fn of(feature: &Feature) -> Vec<Cited> {
                 );
             }
         }
+        let summarised =
+            artifact.summary.iter().flat_map(|summary| &summary.lines).flat_map(|(_, ids)| ids);
+        let numbers_its_own = |id: &Id| !document.kind.format.shares(document, id);
+        for named in summarised.filter(|named| !numbers_its_own(&named.id)) {
+            found.push(in_passing(document, &single(named), "the Summary"));
+        }
+        let pointer = artifact.requirements.iter().flat_map(|own| &own.constraints);
+        found.extend(pointer.map(|citation| in_passing(document, citation, "Constraints")));
         for row in artifact.mapping.iter().flat_map(|mapping| &mapping.rows) {
             let named = row.criteria.iter().cloned().chain(row.behind.iter().map(single));
             found.extend(named.map(|citation| mapped(document, &citation)));

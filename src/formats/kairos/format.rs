@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::model::claim::{Claim, Ids, Kind, Reason};
 use crate::model::document::Document;
 use crate::model::finding::{Finding, Raised};
-use crate::model::format::{About, Format, Input, OwnFolder, Reading};
+use crate::model::format::{About, Done, Format, Input, OwnFolder, Reading};
 use crate::model::graph::Cited;
 use crate::model::history::{History, Timeline};
 use crate::model::id::{Id, IdKind};
@@ -122,6 +122,10 @@ impl Format for Kairos {
             rules::verification::refine(history, scope, base_scopes.first(), findings)?;
         }
         Ok(Vec::new())
+    }
+
+    fn claims(&self, project: &Project) -> Vec<Done> {
+        features(project.documents()).iter().flat_map(super::claims::of).collect()
     }
 
     fn status(&self, project: &Project, _timeline: Option<&Timeline>) -> Result<Vec<StatusTable>> {

@@ -2,6 +2,7 @@
 
 mod artifact;
 mod citations;
+mod claims;
 mod columns;
 mod criteria;
 mod feature;

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::criteria::{Criterion, List, criteria_in, stated_in, tells_of_the_past};
 use super::slices::Slices;
 use crate::model::document::Unread;
-use crate::model::id::{Definition, Id, IdKind, Mention, STANDARD};
+use crate::model::id::{Citation, Definition, Id, IdKind, Mention, STANDARD};
 use crate::text::markdown::{self, Block, Markdown, Section, Text, heading_name, strip_separator};
 use crate::text::prose::quote;
 use crate::text::source::Span;
@@ -21,6 +21,8 @@ pub struct Requirements {
     pub misplaced: Vec<(Mention, String)>,
     pub use_cases: Vec<Definition>,
     pub slices: Option<Slices>,
+    /// The ledger's rows that the Constraints section points to.
+    pub constraints: Vec<Citation>,
     /// An ID that the Outcome Criterion should not have.
     pub outcome_id: Option<Mention>,
     /// It was written before criteria had IDs.
@@ -62,6 +64,10 @@ impl Requirements {
         found.use_cases =
             use_cases(named("use cases").flat_map(|section| section.blocks), markdown);
         found.slices = named("slices").find_map(|section| Slices::read(section.own_blocks()));
+        let pointer =
+            |block: &Block| STANDARD.citations(&block.text, &block.text, IdKind::Constraint);
+        let points = |block: &&Block| block.text.contains("constraints.md");
+        found.constraints = own("constraints").filter(points).flat_map(pointer).collect();
         found.outcome_id = own("outcome criterion")
             .find_map(|block| STANDARD.leading(&block.text, &block.text))
             .filter(|(mention, rest)| {

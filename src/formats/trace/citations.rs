@@ -1,5 +1,6 @@
 //! What tasks and tokens cite of a PRD.
 
+use super::beads::Recorded;
 use crate::model::graph::Cited;
 use crate::model::id::{Citation, IdKind, Mention};
 use crate::model::project::Project;
@@ -10,16 +11,14 @@ pub fn of(project: &Project, prd: &str) -> Vec<Cited> {
     let is_ours = |citation: &&Citation| {
         matches!(citation.first.id.kind(), IdKind::Requirement | IdKind::Criterion)
     };
-    let linked = |traced: &super::Traced| traced.link.prd().is_some_and(|own| **own == *prd);
-    for traced in super::traced(project).filter(linked) {
-        for task in &traced.trd.tasks {
+    for traced in super::parts(project, |link| link.prd().is_some_and(|own| **own == *prd)) {
+        for task in &traced.tasks {
             let cited = task.cites.all().map(|(_, citation)| citation).filter(is_ours);
             found.extend(cited.map(|citation| Cited::new(traced.document, citation, &task.id)));
         }
-        let Some((export, group)) = traced.group() else { continue };
-        for bead in group.beads() {
-            let proofs = bead.tokens.iter().filter_map(|token| token.proof());
-            for id in proofs.flat_map(|proof| proof.requirements.iter().chain(&proof.criteria)) {
+        let Some((export, _)) = traced.group() else { continue };
+        for Recorded { bead, proof, .. } in traced.proofs() {
+            for id in proof.requirements.iter().chain(&proof.criteria) {
                 let citation = Mention { id: id.clone(), span: Span::default() }.into();
                 found.push(Cited {
                     at: Location::line_of(export.path(), bead.line),

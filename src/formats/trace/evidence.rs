@@ -32,10 +32,11 @@ pub struct Evidence<'a> {
     pub group: &'a Group,
     pub claims: Vec<Claim<'a>>,
     passed: BTreeSet<&'a Id>,
+    pub epic_comments_missing: bool,
 }
 
 fn last_withdrawal(bead: &Bead) -> Option<(usize, &Token)> {
-    bead.tokens.iter().enumerate().rfind(|(_, token)| token.event == Event::Withdrawn)
+    bead.withdrawal.map(|index| (index, &bead.tokens[index]))
 }
 
 impl<'a> Evidence<'a> {
@@ -65,7 +66,9 @@ impl<'a> Evidence<'a> {
                 claims.push(Claim { task: by.as_ref(), time: token.time, proof });
             }
         }
-        Self { group, passed: claims.iter().filter_map(|claim| claim.task).collect(), claims }
+        let passed = claims.iter().filter_map(|claim| claim.task).collect();
+        let epic_comments_missing = group.epics.iter().any(|epic| epic.comments_missing);
+        Self { group, passed, claims, epic_comments_missing }
     }
 
     pub fn progress(&self, test: &Id) -> Progress {
@@ -78,12 +81,8 @@ impl<'a> Evidence<'a> {
             _ if bead.comments_missing => Progress::CommentsMissing,
             _ if self.passed.contains(test) => Progress::Passed,
             _ if last_withdrawal(bead).is_some() => Progress::Rejected,
-            _ if self.epic_comments_missing() => Progress::CommentsMissing,
+            _ if self.epic_comments_missing => Progress::CommentsMissing,
             _ => Progress::ClosedWithoutVerdict,
         }
-    }
-
-    pub fn epic_comments_missing(&self) -> bool {
-        self.group.epics.iter().any(|epic| epic.comments_missing)
     }
 }

@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use crate::error::Result;
 use crate::model::claim::Reason;
 use crate::model::format::{Files, Located};
+use crate::text::data::Syntax;
 use crate::text::path;
+use crate::text::source::Span;
 
 pub const FOLDER: &str = ".beads";
 const DEFAULT_NAMES: [&str; 2] = ["issues.jsonl", "beads.jsonl"];
@@ -14,26 +16,29 @@ const DEFAULT_NAMES: [&str; 2] = ["issues.jsonl", "beads.jsonl"];
 pub fn is_setting(path: &str) -> bool {
     let name = path::file_name(path);
     path::folders(path).next() == Some(FOLDER)
-        && (matches!(name, "metadata.json" | "redirect") || DEFAULT_NAMES.contains(&name))
+        && (matches!(name, "metadata.json" | "config.yaml" | "redirect")
+            || DEFAULT_NAMES.contains(&name))
 }
 
 pub fn locate(files: &dyn Files) -> Result<Vec<Located>> {
-    let settings = files.locators().into_iter().filter(|path| is_setting(path));
-    let folders: BTreeSet<_> = settings.map(|path| path::parent(path)).collect();
+    let locators = files.locators();
+    let with_settings =
+        locators.iter().filter(|path| is_setting(path)).map(|path| path::parent(path));
+    let with_settings: BTreeSet<_> = with_settings.collect();
+    // All that is read of a folder that git ignores is where it points to.
+    let on_disk =
+        locators.iter().map(|path| &***path).filter(|path| path::file_name(path) == FOLDER);
     let mut exports = Vec::new();
-    for listed in folders {
+    for listed in on_disk.chain(with_settings.iter().copied()).collect::<BTreeSet<_>>() {
         let owner = path::parent(listed);
-        let redirect = files.text(&path::child(listed, "redirect"))?;
-        let moved = redirect.and_then(|target| path::resolve(owner, target.trim()));
-        let folder = moved.as_deref().unwrap_or(listed);
-        let named = files.text(&path::child(folder, "metadata.json"))?.and_then(|text| {
-            let settings: serde_json::Value = serde_json::from_str(&text).ok()?;
-            Some(settings["jsonl_export"].as_str()?.to_owned())
-        });
-        // Some versions of `bd` wrote their audit log's name here.
-        let named = named.filter(|name| name != "interactions.jsonl");
-        let names = named.iter().map(String::as_str).chain(DEFAULT_NAMES);
-        for path in names.filter_map(|name| path::resolve(folder, name)) {
+        let folder = match files.text(&path::child(listed, "redirect"))?.as_deref().and_then(target)
+        {
+            Some(target) => joined(owner, &target),
+            None if with_settings.contains(listed) => listed.into(),
+            None => continue,
+        };
+        for name in names(files, &folder)? {
+            let path = joined(&folder, &name);
             if files.has(&path)? {
                 let claim = super::BEADS.claim(Reason::Named);
                 exports.push(Located { path: path.into(), claim, serves: owner.into() });
@@ -42,4 +47,38 @@ pub fn locate(files: &dyn Files) -> Result<Vec<Located>> {
         }
     }
     Ok(exports)
+}
+
+/// The first line of a `redirect` that is no comment.
+fn target(redirect: &str) -> Option<String> {
+    let line =
+        redirect.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#'))?;
+    Some(line.replace('\\', "/"))
+}
+
+/// It may lead out of the project, as a worktree's redirect does.
+fn joined(folder: &str, written: &str) -> String {
+    let is_absolute = |path: &str| std::path::Path::new(path).has_root();
+    let whole = if is_absolute(written) { written.into() } else { path::child(folder, written) };
+    path::resolve("", &whole).filter(|_| !is_absolute(&whole)).unwrap_or(whole)
+}
+
+/// The names that the export may have, likeliest first.
+fn names(files: &dyn Files, folder: &str) -> Result<Vec<String>> {
+    let configured = files.text(&joined(folder, "config.yaml"))?.and_then(|text| {
+        let settings = Syntax::Yaml.parse(&text, Span::new(0, text.len())).ok()?;
+        let name = settings.get("export.path").or_else(|| settings.get("export")?.get("path"))?;
+        name.as_str().filter(|name| !name.is_empty()).map(str::to_owned)
+    });
+    // `bd` writes there and nowhere else, so any other file is an old one.
+    if let Some(name) = configured {
+        return Ok(vec![name]);
+    }
+    let named = files.text(&joined(folder, "metadata.json"))?.and_then(|text| {
+        let settings: serde_json::Value = serde_json::from_str(&text).ok()?;
+        Some(settings["jsonl_export"].as_str()?.to_owned())
+    });
+    // Some versions of `bd` wrote their audit log's name here.
+    let named = named.filter(|name| name != "interactions.jsonl");
+    Ok(named.into_iter().chain(DEFAULT_NAMES.map(str::to_owned)).collect())
 }

@@ -2,13 +2,15 @@
 
 use super::rules::{self, beads, evidence, links, stale, tasks};
 use super::status::Table;
-use super::{citations, exports, link, read, slug, traced};
+use super::{citations, exports, link, read, slug};
 use crate::error::Result;
 use crate::model::claim::{Claim, Ids, Kind, Reason};
+use crate::model::document::Document;
 use crate::model::finding::{Finding, Raised};
-use crate::model::format::{About, Files, Format, Input, Located, OwnFolder, Reading};
+use crate::model::format::{About, Done, Files, Format, Input, Located, OwnFolder, Reading};
 use crate::model::graph::Cited;
 use crate::model::history::{History, Timeline};
+use crate::model::id::{Id, IdKind};
 use crate::model::project::Project;
 use crate::model::revisions::Context;
 use crate::model::scope::Scope;
@@ -82,6 +84,14 @@ impl Format for Trace {
         citations::of(project, scope.path)
     }
 
+    fn shares(&self, document: &Document, id: &Id) -> bool {
+        id.kind() == IdKind::Task || !super::has_several_prds(document)
+    }
+
+    fn claims(&self, project: &Project) -> Vec<Done> {
+        super::claims::of(project)
+    }
+
     fn check(&self, project: &Project, out: &mut Vec<Finding>) {
         rules::check(project, out);
     }
@@ -96,15 +106,7 @@ impl Format for Trace {
     }
 
     fn status(&self, project: &Project, timeline: Option<&Timeline>) -> Result<Vec<StatusTable>> {
-        let mut tables = Vec::new();
-        for traced in traced(project) {
-            let mut table = Table::of(&traced);
-            timeline.map_or(Ok(()), |timeline| stale::mark(timeline, &traced, &mut table))?;
-            tables.push(table);
-        }
-        let damaged = project.documents().filter(|d| *d.kind == TRD && d.damage.is_some());
-        tables.extend(damaged.map(|document| Table::of_unreadable(document.path())));
-        Ok(tables.into_iter().map(Table::shown).collect())
+        super::tables::of(project, timeline)
     }
 
     fn unlisted_status(&self, project: &Project, name: &str) -> Vec<StatusTable> {

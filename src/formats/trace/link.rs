@@ -2,9 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rustc_hash::FxHashMap;
-
-use super::prd::Prd;
+use super::catalogue::{Asker, Catalogue};
 use super::trd::Trd;
 use crate::model::claim::{Ids, Reason};
 use crate::model::project::Project;
@@ -41,14 +39,19 @@ const LABELS: [&str; 14] = [
 ];
 
 impl Reference {
+    /// Whether the field says that there is no PRD: `PRD Reference: N/A`.
+    pub fn is_denied(field: &Labelled) -> bool {
+        let folded = || fold(field.value) + " ";
+        LABELS.contains(&field.label.as_str())
+            && ["n a ", "none ", "null ", "na "].iter().any(|word| folded().starts_with(word))
+    }
+
     pub fn read(source: &str, text: &Text, field: &Labelled) -> Option<Self> {
         let value = field.value.trim_matches(['"', '\'']);
-        let folded = fold(value) + " ";
-        let absent = ["n a ", "none ", "null ", "na "].iter().any(|word| folded.starts_with(word));
-        if !LABELS.contains(&field.label.as_str()) || absent {
+        if !LABELS.contains(&field.label.as_str()) || Self::is_denied(field) {
             return None;
         }
-        let path = written_path(source, text, value);
+        let path = written_path(source, text, value).map(|found| with_slashes(source, found));
         let words = value.split(|c: char| c.is_whitespace() || "()[],;:`\"'".contains(c));
         let mut ids =
             words.map(|word| word.trim_end_matches('.')).filter(|word| !path::is_markdown(word));
@@ -63,6 +66,13 @@ impl Reference {
             document_id: document_id.map(str::to_owned),
         })
     }
+}
+
+/// A Windows path is taken from the source, since to Markdown the `\.` of `..\..\a.md` is an escape.
+fn with_slashes(source: &str, (read, span): (String, Span)) -> (String, Span) {
+    let raw = source.get(span.range()).filter(|raw| path::is_markdown(raw) && !raw.contains("]("));
+    let path = raw.filter(|_| read.contains('\\')).unwrap_or(&read);
+    (path.replace('\\', "/"), span)
 }
 
 fn written_path(source: &str, text: &Text, value: &str) -> Option<(String, Span)> {
@@ -87,7 +97,7 @@ fn written_path(source: &str, text: &Text, value: &str) -> Option<(String, Span)
     let end = value.to_ascii_lowercase().find(".md")? + ".md".len();
     let enclosed = value[..end].rsplit(['(', '[', '`', '<', '"']).next()?.trim_start();
     // A path may hold spaces, but only after its first folder.
-    let first_folder = enclosed.find('/').unwrap_or(enclosed.len());
+    let first_folder = enclosed.find(['/', '\\']).unwrap_or(enclosed.len());
     let written = &enclosed[enclosed[..first_folder].rfind(' ').map_or(0, |space| space + 1)..];
     Some((file(written)?, text.span_of(written)))
 }
@@ -104,7 +114,9 @@ pub enum Link {
     },
     Ambiguous {
         prd: RepoPath,
+        /// A few of the rest, and how many fit in all.
         others: Vec<RepoPath>,
+        fitting: usize,
         reference: Reference,
     },
     Broken(Reference),
@@ -116,89 +128,6 @@ impl Link {
             Self::Found(prd) | Self::Moved { prd, .. } | Self::Ambiguous { prd, .. } => Some(prd),
             Self::Absent | Self::Broken(_) => None,
         }
-    }
-}
-
-/// The PRDs of a project, by each name that a TRD may call them.
-#[derive(Default)]
-pub struct Catalogue<'a> {
-    titles: FxHashMap<&'a RepoPath, &'a str>,
-    by_file_name: FxHashMap<String, Vec<&'a RepoPath>>,
-    by_document_id: FxHashMap<String, Vec<&'a RepoPath>>,
-    by_name_prefix: FxHashMap<String, Vec<&'a RepoPath>>,
-}
-
-impl<'a> Catalogue<'a> {
-    /// `prd` is `None` for a PRD that could not be read: a link to it is still a link.
-    pub fn add(&mut self, path: &'a RepoPath, prd: Option<&'a Prd>) {
-        self.titles.insert(path, prd.map_or("", |prd| &prd.title));
-        self.by_file_name.entry(path::file_name(path).to_lowercase()).or_default().push(path);
-        let in_title =
-            prd.and_then(|prd| prd.title.split([' ', ':']).find(|word| word.starts_with("PRD-")));
-        if let Some(id) = prd.and_then(|prd| prd.document_id.as_deref()).or(in_title) {
-            self.by_document_id.entry(id.to_lowercase()).or_default().push(path);
-        }
-        let stem = path::stem(path).to_lowercase();
-        let ends = stem.match_indices(['-', '_', ' ', '.']).map(|(at, _)| at).chain([stem.len()]);
-        for end in ends {
-            self.by_name_prefix.entry(stem[..end].to_owned()).or_default().push(path);
-        }
-    }
-
-    pub fn resolve(&self, from: &str, trd: &Trd) -> Link {
-        let with_path =
-            || trd.references.iter().filter_map(|r| Some((r, r.path.as_ref()?.0.as_str())));
-        for (_, written) in with_path() {
-            let readings = path::readings(from, written).into_iter().map(RepoPath::from);
-            if let Some(found) = readings.into_iter().find(|path| self.titles.contains_key(path)) {
-                return Link::Found(found);
-            }
-        }
-        for (reference, written) in with_path() {
-            let name = path::readings("", path::file_name(written)).concat().to_lowercase();
-            match self.nearest(from, trd, reference, self.by_file_name.get(&name)) {
-                Some(Link::Found(prd)) if written.contains('/') => {
-                    return Link::Moved { prd, reference: reference.clone() };
-                }
-                Some(link) => return link,
-                None => {}
-            }
-        }
-        let by_id = trd.references.iter().find_map(|reference| {
-            let id = reference.document_id.as_ref()?.to_lowercase();
-            let claimants = self.by_document_id.get(&id).or_else(|| self.by_name_prefix.get(&id));
-            self.nearest(from, trd, reference, claimants)
-        });
-        by_id.or_else(|| trd.references.first().cloned().map(Link::Broken)).unwrap_or(Link::Absent)
-    }
-
-    /// Of several PRDs, those of the TRD's own subproject win; then the likest name and title.
-    fn nearest(
-        &self,
-        from: &str,
-        trd: &Trd,
-        reference: &Reference,
-        among: Option<&Vec<&RepoPath>>,
-    ) -> Option<Link> {
-        let depth = among?.iter().map(|path| path::shared_depth(from, path)).max()?;
-        let mut near: Vec<RepoPath> = among?
-            .iter()
-            .filter(|p| path::shared_depth(from, p) == depth)
-            .map(|&p| p.clone())
-            .collect();
-        let own = fold(&format!("{} {}", path::stem(from), trd.title));
-        let likeness = |path: &RepoPath| {
-            strsim::sorensen_dice(
-                &own,
-                &fold(&format!("{} {}", path::stem(path), self.titles[path])),
-            )
-        };
-        near.sort_by(|a, b| likeness(b).total_cmp(&likeness(a)));
-        let prd = near.remove(0);
-        Some(match near.as_slice() {
-            [] => Link::Found(prd),
-            _ => Link::Ambiguous { prd, others: near, reference: reference.clone() },
-        })
     }
 }
 
@@ -221,9 +150,44 @@ pub fn resolve_all(project: &mut Project) {
     }
     let links = project
         .with::<Trd>()
-        .map(|(document, trd)| (document.path().clone(), catalogue.resolve(document.path(), trd)));
+        .map(|(document, trd)| (document.path().clone(), parts(&catalogue, document.path(), trd)));
     let links: BTreeMap<_, _> = links.collect();
-    let found = links.iter().filter_map(|(trd, link)| Some((trd.clone(), link.prd()?.clone())));
+    let found =
+        links.iter().filter_map(|(trd, parts)| Some((trd.clone(), parts[0].link.prd()?.clone())));
     project.sources.extend(found);
     project.models.add(super::Links(links));
+}
+
+/// The tasks of a TRD that have one PRD. Only a workstream has more than one part.
+pub struct Part {
+    pub link: Link,
+    /// Their places among the TRD's tasks.
+    pub tasks: Vec<usize>,
+}
+
+/// There is always a first: the header's, unless that names nothing and every task has its own.
+fn parts(catalogue: &Catalogue, path: &str, trd: &Trd) -> Vec<Part> {
+    let resolve = |references| catalogue.resolve(Asker { path, title: &trd.title }, references);
+    let mut parts =
+        vec![Part { link: resolve(&trd.references[..trd.in_header]), tasks: Vec::new() }];
+    let mut by_prd: BTreeMap<_, _> =
+        parts[0].link.prd().map(|prd| (prd.clone(), 0)).into_iter().collect();
+    let mut by_source = BTreeMap::new();
+    for (place, task) in trd.tasks.iter().enumerate() {
+        let part = trd.sources.get(&task.id).map_or(0, |&source| {
+            *by_source.entry(source).or_insert_with(|| {
+                let link = resolve(source.map_or(&[], |at| &trd.references[at..=at]));
+                let next = parts.len();
+                let part =
+                    link.prd().map_or(next, |prd| *by_prd.entry(prd.clone()).or_insert(next));
+                parts.extend((part == next).then_some(Part { link, tasks: Vec::new() }));
+                part
+            })
+        });
+        parts[part].tasks.push(place);
+    }
+    if parts.len() > 1 && parts[0].tasks.is_empty() && matches!(parts[0].link, Link::Absent) {
+        parts.remove(0);
+    }
+    parts
 }

@@ -1,7 +1,9 @@
 //! PRDs, the TRDs that implement them, and the beads that record the proof.
 
 pub mod beads;
+mod catalogue;
 mod citations;
+mod claims;
 mod evidence;
 mod exports;
 mod format;
@@ -11,14 +13,17 @@ pub mod read;
 mod row;
 pub mod rules;
 pub mod status;
+mod tables;
 pub mod trd;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub use format::{BEADS, PRD, TRD, Trace};
 
+use self::beads::Recorded;
 use crate::model::document::Document;
+use crate::model::id::Id;
 use crate::model::project::Project;
 use crate::text::path::RepoPath;
 use crate::text::source::Source;
@@ -31,31 +36,62 @@ pub fn slug(path: &str) -> String {
     crate::text::prose::join(words, "-")
 }
 
-/// A TRD, with its PRD and its beads.
+/// A TRD with its beads, and one of its PRDs with the tasks that come from it.
 pub struct Traced<'a> {
     pub document: &'a Document,
     pub trd: &'a trd::Trd,
     pub slug: String,
     pub link: &'a link::Link,
+    pub tasks: Vec<&'a trd::Task>,
+    /// The TRD's first part, which stands for it where the PRD makes no difference.
+    pub is_first: bool,
+    /// The TRD has no other part.
+    pub is_whole: bool,
     pub prd_document: Option<&'a Document>,
     pub export: Option<(&'a Document, &'a beads::Export)>,
 }
 
-/// Where each TRD's link leads.
-struct Links(BTreeMap<RepoPath, link::Link>);
+/// Where each TRD's links lead.
+struct Links(BTreeMap<RepoPath, Vec<link::Part>>);
 
+/// Each TRD once.
 pub fn traced(project: &Project) -> impl Iterator<Item = Traced<'_>> {
+    parts(project, |_| true).filter(|traced| traced.is_first)
+}
+
+/// Each TRD once for each of its links that is wanted.
+pub fn parts(
+    project: &Project,
+    wanted: impl Fn(&link::Link) -> bool,
+) -> impl Iterator<Item = Traced<'_>> {
     let links = project.models.get::<Links>().into_iter().flat_map(|links| &links.0);
-    links.filter_map(|(path, link)| {
+    let all =
+        links.flat_map(|(path, parts)| (0..parts.len()).map(move |place| (path, parts, place)));
+    all.filter_map(move |(path, parts, place)| {
+        let link::Part { link, tasks } = Some(&parts[place]).filter(|part| wanted(&part.link))?;
         let document = project.get(path)?;
+        let trd: &trd::Trd = document.model()?;
         Some(Traced {
             document,
-            trd: document.model()?,
+            trd,
             slug: slug(path),
             link,
+            tasks: tasks.iter().map(|&place| &trd.tasks[place]).collect(),
+            is_first: place == 0,
+            is_whole: parts.len() == 1,
             prd_document: link.prd().and_then(|prd| project.get(prd)),
             export: project.serving(path).and_then(|export| Some((export, export.model()?))),
         })
+    })
+}
+
+/// Whether a TRD's tasks name different PRDs, so that an ID in its prose may mean any of them.
+pub fn has_several_prds(document: &Document) -> bool {
+    document.model::<trd::Trd>().is_some_and(|trd| {
+        let mut written =
+            trd.references.iter().filter_map(|reference| Some(&reference.path.as_ref()?.0));
+        let first = written.next();
+        !trd.sources.is_empty() && written.any(|other| Some(other) != first)
     })
 }
 
@@ -73,5 +109,19 @@ impl<'a> Traced<'a> {
     pub fn group(&self) -> Option<(&'a Document, &'a beads::Group)> {
         let (document, export) = self.export?;
         Some((document, export.groups.get(&self.slug)?))
+    }
+
+    /// Tells whether a token for this task, or for none, is about this part's PRD.
+    pub fn owns(&self) -> impl Fn(Option<&Id>) -> bool {
+        let own: BTreeSet<_> =
+            self.tasks.iter().filter(|_| !self.is_whole).map(|task| &task.id).collect();
+        move |task| self.is_whole || task.is_some_and(|task| own.contains(task))
+    }
+
+    /// Each proof in its beads that is about this part's PRD, standing or not.
+    pub fn proofs(&self) -> Vec<Recorded<'a>> {
+        let owns = self.owns();
+        let recorded = self.group().into_iter().flat_map(|(_, group)| group.proofs());
+        recorded.filter(|recorded| owns(recorded.task)).collect()
     }
 }

@@ -6,7 +6,9 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use super::evidence::{Evidence, Progress};
-use crate::model::id::Id;
+use super::prd::Prd;
+use crate::model::document::Document;
+use crate::model::id::{Definition, Id};
 use crate::text::prose::{join, list};
 use crate::text::source::Location;
 use crate::text::vocabulary::vocabulary;
@@ -64,6 +66,25 @@ impl Row {
         }
     }
 
+    /// A row for each requirement of a PRD, in its order, yet to be judged.
+    pub fn for_each(document: &Document) -> Vec<Self> {
+        let Some(prd) = document.model::<Prd>() else { return Vec::new() };
+        let mut criteria: BTreeMap<&Id, usize> = BTreeMap::new();
+        for owner in prd.criteria.iter().filter_map(|criterion| prd.owner(&criterion.id)) {
+            *criteria.entry(owner).or_default() += 1;
+        }
+        let mut seen = BTreeSet::new();
+        let requirements =
+            prd.requirements.iter().filter(|requirement| seen.insert(&requirement.id));
+        let row = |requirement: &Definition| Self {
+            description: requirement.text.clone(),
+            at: Some(document.source.at(requirement.span)),
+            acs_defined: criteria.get(&requirement.id).copied().unwrap_or(0),
+            ..Self::new(&requirement.id)
+        };
+        requirements.map(row).collect()
+    }
+
     /// `named` says that a token which still stands names the requirement.
     pub fn judge(&mut self, evidence: &Evidence, named: bool) {
         let mut tests: BTreeMap<Progress, Vec<&Id>> = BTreeMap::new();
@@ -94,7 +115,7 @@ impl Row {
             (false, true) if tests.is_empty() => {
                 (State::NotPlanned, without_bead.clone().unwrap_or("no test task covers it".into()))
             }
-            (false, true) if evidence.epic_comments_missing() => {
+            (false, true) if evidence.epic_comments_missing => {
                 (State::Unknown, "the epic's comments were left out of the export".into())
             }
             (false, true) => (State::InProgress, "its tests passed, but no token names it".into()),

@@ -5,17 +5,20 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use super::Traced;
-use super::beads::{Event, Export};
+use super::beads::Export;
 use super::evidence::Evidence;
 use super::link::Link;
 use super::prd::Prd;
 pub use super::row::{Row, State};
 use super::trd::expand;
 use crate::model::id::Id;
-use crate::model::status::{Grid, Standing, StatusTable};
 use crate::text::path::RepoPath;
-use crate::text::prose::{count, join, list};
+use crate::text::prose::{count, list};
 use crate::text::vocabulary::Vocabulary;
+
+/// Why finished work may have no verdict, and what to do instead.
+pub const NO_TOKENS: &str =
+    "Ensemble has written none since August 2026: prove the work with test results (`--results`)";
 
 #[derive(Debug, Serialize)]
 pub struct Table {
@@ -47,30 +50,24 @@ impl Rows<'_> {
         self.rows.get_mut(id)
     }
 
-    fn judge(&mut self, evidence: &Evidence, notes: &mut Vec<String>) {
+    /// `traced` is `None` for beads that have no TRD.
+    fn judge(&mut self, evidence: &Evidence, traced: Option<&Traced>, notes: &mut Vec<String>) {
         let mut named = BTreeSet::new();
         let mut strangers = BTreeSet::new();
+        let owns = traced.map(Traced::owns);
+        let owns = |task| owns.as_ref().is_none_or(|owns| owns(task));
+        let is_test = |task: &&Id| traced.map_or(task.is_test(), |traced| traced.trd.is_test(task));
         // An overruled token still ties its test to the requirement.
-        for (task, bead) in evidence
-            .group
-            .tasks
-            .iter()
-            .flat_map(|(t, beads)| beads.first().map(|b| (Some(t), b)))
-            .chain(evidence.group.epics.iter().map(|epic| (None, epic)))
+        for recorded in evidence.group.proofs().filter(|found| found.is_current && owns(found.task))
         {
-            for token in &bead.tokens {
-                let by = if let Event::Verified(_, by) = &token.event { by.as_ref() } else { None };
-                for requirement in token.proof().iter().flat_map(|proof| &proof.requirements) {
-                    match self.get(requirement) {
-                        Some(row) => {
-                            row.tests.extend(by.or(task).filter(|task| task.is_test()).cloned())
-                        }
-                        None => drop(strangers.insert(requirement)),
-                    }
+            for requirement in &recorded.proof.requirements {
+                match self.get(requirement) {
+                    Some(row) => row.tests.extend(recorded.task.filter(is_test).cloned()),
+                    None => drop(strangers.insert(requirement)),
                 }
             }
         }
-        for claim in &evidence.claims {
+        for claim in evidence.claims.iter().filter(|claim| owns(claim.task)) {
             for requirement in &claim.proof.requirements {
                 let Some(row) = self.get(requirement) else { continue };
                 named.insert(requirement);
@@ -93,6 +90,9 @@ impl Rows<'_> {
         for row in self.rows.values_mut() {
             row.judge(evidence, named.contains(&row.id));
         }
+        if evidence.claims.is_empty() && self.rows.values().any(|row| row.closed_without_verdict) {
+            notes.push(format!("No bead has a verdict, so no row can be SATISFIED. {NO_TOKENS}."));
+        }
         if !strangers.is_empty() {
             notes.push(format!(
                 "Tokens name {}, which the PRD does not define.",
@@ -101,7 +101,12 @@ impl Rows<'_> {
         }
     }
 
-    fn finish(mut self, mut table: Table, export: Option<&Export>) -> Table {
+    fn finish(
+        mut self,
+        mut table: Table,
+        export: Option<&Export>,
+        traced: Option<&Traced>,
+    ) -> Table {
         let group = export
             .and_then(|export| export.groups.get(&table.slug))
             .filter(|g| !g.epics.is_empty());
@@ -112,7 +117,7 @@ impl Rows<'_> {
             }
             (_, None) => Some(("no epic", format!("No epic is titled `[trd:{}]`: the work has no beads yet.", table.slug))),
             (_, Some(group)) => {
-                self.judge(&Evidence::new(group), &mut table.notes);
+                self.judge(&Evidence::new(group), traced, &mut table.notes);
                 None
             }
         };
@@ -128,16 +133,18 @@ impl Rows<'_> {
         }
         table.rows = self.order.iter().filter_map(|id| self.rows.remove(id)).collect();
         table.rows.extend(self.rows.into_values());
-        table.summary = State::ALL
-            .iter()
-            .map(|&state| (state, table.rows.iter().filter(|r| r.status == state).count()))
-            .collect();
+        table.count();
         table
     }
 }
 
 impl Table {
-    fn empty(trd: Option<RepoPath>, slug: String, note: Option<String>) -> Self {
+    pub fn count(&mut self) {
+        let with = |state| self.rows.iter().filter(|row| row.status == state).count();
+        self.summary = State::ALL.iter().map(|&state| (state, with(state))).collect();
+    }
+
+    pub fn empty(trd: Option<RepoPath>, slug: String, note: Option<String>) -> Self {
         Self {
             trd,
             slug,
@@ -179,91 +186,32 @@ impl Table {
         table.prd = traced.link.prd().cloned();
 
         let mut rows = Rows { prd, ..Rows::default() };
-        for requirement in prd.iter().flat_map(|prd| &prd.requirements) {
-            rows.order.push(requirement.id.clone());
-            let at = traced.prd_document.map(|prd| prd.source.at(requirement.span));
-            let row =
-                Row { description: requirement.text.clone(), at, ..Row::new(&requirement.id) };
-            rows.rows.entry(requirement.id.clone()).or_insert(row);
-        }
-        for owner in prd.iter().flat_map(|prd| prd.criteria.iter().filter_map(|c| prd.owner(&c.id)))
-        {
-            rows.get(owner).into_iter().for_each(|row| row.acs_defined += 1);
+        for row in traced.prd_document.into_iter().flat_map(Row::for_each) {
+            rows.order.push(row.id.clone());
+            rows.rows.insert(row.id.clone(), row);
         }
         let none = BTreeSet::new();
         let known = prd.map_or(&none, |prd| &prd.ids);
-        for requirement in
-            traced.trd.tasks.iter().flat_map(|task| expand(&task.cites.satisfies, known))
+        for requirement in traced.tasks.iter().flat_map(|task| expand(&task.cites.satisfies, known))
         {
             rows.get(requirement);
         }
-        for (requirement, tests) in traced.trd.tests(known) {
+        for (requirement, tests) in traced.trd.tests(&traced.tasks, known) {
             rows.get(&requirement)
                 .into_iter()
                 .for_each(|row| row.tests.extend(tests.iter().cloned()));
         }
-        rows.finish(table, traced.export.map(|(_, export)| export))
+        rows.finish(table, traced.export.map(|(_, export)| export), Some(traced))
     }
 
     /// For a slug that has beads and no TRD.
     pub fn of_tokens(slug: &str, export: &Export) -> Self {
         let note = "No TRD has this slug, so the rows are only what tokens name.".to_owned();
-        Rows::default().finish(Self::empty(None, slug.into(), Some(note)), Some(export))
+        Rows::default().finish(Self::empty(None, slug.into(), Some(note)), Some(export), None)
     }
 
     pub fn of_unreadable(path: &RepoPath) -> Self {
         let note = "The TRD could not be read. `reqgate check` says why.".to_owned();
         Self { incomplete: true, ..Self::empty(Some(path.clone()), super::slug(path), Some(note)) }
-    }
-
-    pub fn shown(self) -> StatusTable {
-        let total = |state| self.summary.get(&state).copied().unwrap_or(0);
-        let mut summary =
-            vec![format!("SATISFIED: {}/{}", total(State::Satisfied), self.rows.len())];
-        let unsigned = self.rows.iter().filter(|row| row.closed_without_verdict).count();
-        for &state in &State::ALL[1..] {
-            summary.extend(match (state, total(state)) {
-                (State::Unknown, 0) => None,
-                (State::InProgress, n) if unsigned > 0 => {
-                    Some(format!("{state}: {n} ({unsigned} closed without a verdict)"))
-                }
-                (_, n) => Some(format!("{state}: {n}")),
-            });
-        }
-        let row = |row: &Row| {
-            let proven = match (row.acs_proven.len(), row.acs_defined) {
-                (0, 0) => String::new(),
-                (_, 0) => join(&row.acs_proven, ", "),
-                (0, defined) => format!("0/{defined}"),
-                (proven, defined) => format!("{proven}/{defined}: {}", list(&row.acs_proven, 4)),
-            };
-            let signed = (row.reason.is_none() && !row.verified_by.is_empty())
-                .then(|| format!("by {}", join(&row.verified_by, ", ")));
-            let status =
-                if row.stale { format!("{} (stale)", row.status) } else { row.status.to_string() };
-            let why = join([&row.reason, &signed, &row.warning].into_iter().flatten(), "; ");
-            [row.id.to_string(), row.description.clone(), status, list(&row.tests, 2), proven, why]
-        };
-        let columns = ["Requirement", "Description", "Status", "Test task", "ACs proven", "Why"];
-        let grid = Grid::new(columns, self.rows.iter().map(row))
-            .narrow("Description", 48)
-            .located(self.rows.iter().map(|row| row.at.clone()));
-        let standing = |row: &Row| Standing {
-            id: row.id.clone(),
-            description: row.description.clone(),
-            state: row.status.to_string(),
-            is_satisfied: row.status == State::Satisfied,
-        };
-        StatusTable {
-            is_blank: self.rows.is_empty() && !self.summary.is_empty(),
-            is_incomplete: self.incomplete,
-            standings: self.rows.iter().map(standing).collect(),
-            is_called: |table, name| table.name == super::slug(&format!("{name}.md")),
-            ..StatusTable::new("Requirements", &self.slug, summary.join(", "))
-        }
-        .from(self.trd.iter().chain(&self.prd))
-        .noting(self.notes.clone())
-        .with(grid)
-        .holding(self)
     }
 }

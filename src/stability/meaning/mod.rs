@@ -77,7 +77,6 @@ fn rank(priority: &str) -> Option<String> {
 
 /// Whether what proved `old` can no longer be taken to prove `new`: they differ in meaning, or one
 /// is another text altogether.
-#[allow(dead_code)]
 pub fn has_changed(old: Item, new: Item) -> bool {
     let profile = |item: Item| Weights::default().profile(item.wording());
     !differences(old, new).is_empty()

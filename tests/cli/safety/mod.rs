@@ -2,5 +2,10 @@
 
 mod closed;
 mod edits;
+mod exports;
+mod filtered;
 mod framework;
 mod kairos;
+mod limits;
+mod tasks;
+mod workstream;

@@ -5,7 +5,7 @@ mod record;
 mod title;
 mod token;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub use reader::{read_export, read_listing};
 pub use title::Title;
@@ -47,6 +47,8 @@ pub struct Bead {
     pub updated: Option<jiff::Timestamp>,
     /// The tokens of its comments, oldest first.
     pub tokens: Vec<Token>,
+    /// The place among them of the last that voids those before it.
+    pub withdrawal: Option<usize>,
     /// The export left out some of its comments.
     pub comments_missing: bool,
 }
@@ -77,13 +79,58 @@ impl Bead {
     }
 }
 
+/// A proof, with the bead that holds it and the task that it speaks for.
+pub struct Recorded<'a> {
+    pub bead: &'a Bead,
+    pub task: Option<&'a Id>,
+    pub proof: &'a Proof,
+    /// It is on an epic, or on the bead of its task that counts.
+    pub is_current: bool,
+}
+
 impl Group {
+    pub fn proofs(&self) -> impl Iterator<Item = Recorded<'_>> {
+        let epics = self.epics.iter().map(|bead| (None, bead, true));
+        let tasks = self.tasks.iter().flat_map(|(task, beads)| {
+            beads.iter().enumerate().map(move |(place, bead)| (Some(task), bead, place == 0))
+        });
+        let others = self.others.iter().map(|bead| (None, bead, false));
+        epics.chain(tasks).chain(others).flat_map(|(task, bead, is_current)| {
+            bead.tokens.iter().filter_map(move |token| {
+                let by = if let Event::Verified(_, by) = &token.event { by.as_ref() } else { None };
+                Some(Recorded { bead, task: by.or(task), proof: token.proof()?, is_current })
+            })
+        })
+    }
+
     pub fn beads(&self) -> impl Iterator<Item = &Bead> {
         self.epics.iter().chain(self.tasks.values().flatten()).chain(&self.others)
     }
 }
 
 impl Export {
+    /// `beads` are in the order of their lines.
+    fn file_all(&mut self, beads: impl Iterator<Item = Bead>) {
+        beads.for_each(|bead| self.file(bead));
+        for beads in self.groups.values_mut().flat_map(|group| group.tasks.values_mut()) {
+            beads.sort_by_key(|bead| bead.updated);
+            beads.reverse();
+        }
+    }
+
+    /// The tasks of beads that may be this TRD's, and whose titles no longer say so.
+    pub fn mistitled(&self, slug: &str) -> BTreeSet<Id> {
+        let own = format!("trd:{slug}");
+        let near = self
+            .damaged_titles
+            .range(own.clone()..)
+            .take_while(|(prefix, _)| prefix.starts_with(&own));
+        let has_none = self.groups.get(slug).is_none_or(|group| group.tasks.is_empty());
+        let slugless = self.damaged_titles.get(title::SLUGLESS).filter(|_| has_none);
+        let beads = near.map(|(_, beads)| beads).chain(slugless).flatten();
+        beads.filter_map(|bead| Title::task_in(&bead.title)).collect()
+    }
+
     fn file(&mut self, bead: Bead) {
         match Title::read(&bead.title) {
             _ if bead.status == "tombstone" => {}
@@ -98,9 +145,7 @@ impl Export {
                 self.groups.entry(slug).or_default().others.push(bead)
             }
             Some(Title::Task(slug, task)) => {
-                let beads = self.groups.entry(slug).or_default().tasks.entry(task).or_default();
-                let place = beads.partition_point(|other| other.updated > bead.updated);
-                beads.insert(place, bead);
+                self.groups.entry(slug).or_default().tasks.entry(task).or_default().push(bead)
             }
         }
     }

@@ -197,10 +197,11 @@ impl<'a> Collector<'a> {
             Export { count: self.seen.len(), faults: self.faults, ..Export::default() };
         let mut beads: Vec<_> = self.seen.into_values().filter_map(|seen| seen.bead).collect();
         beads.sort_by(|a, b| (a.line, &a.id).cmp(&(b.line, &b.id)));
-        for mut bead in beads {
-            bead.comments_missing |= comments_missing;
-            export.file(*bead);
-        }
+        let marked = |bead: Bead| Bead {
+            comments_missing: comments_missing || bead.comments_missing,
+            ..bead
+        };
+        export.file_all(beads.into_iter().map(|bead| marked(*bead)));
         export
     }
 }

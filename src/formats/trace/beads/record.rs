@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use jiff::Timestamp;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use super::{Bead, Event, Title, Token};
 
@@ -11,6 +12,9 @@ use super::{Bead, Event, Title, Token};
 pub struct Record<'a> {
     #[serde(rename = "_type")]
     kind: Option<Cow<'a, str>>,
+    /// Only the header that opens a newer export has this.
+    #[serde(rename = "_schema")]
+    schema: Option<IgnoredAny>,
     id: Option<Cow<'a, str>>,
     title: Option<Cow<'a, str>>,
     status: Option<Cow<'a, str>>,
@@ -31,7 +35,7 @@ fn timestamp(text: Option<&str>) -> Option<Timestamp> {
 }
 
 impl<'a> Record<'a> {
-    /// `Ok(None)` for a line that is no issue, such as a `bd` memory.
+    /// `Ok(None)` for a line that is no issue, such as a header or a `bd` memory.
     pub fn parse(json: &'a str) -> Result<Option<Self>, String> {
         if !json.starts_with('{') {
             return Err("it is not a JSON object".into());
@@ -42,6 +46,7 @@ impl<'a> Record<'a> {
         })?;
         match (&record.id, &record.title) {
             _ if record.kind.as_deref().is_some_and(|kind| kind != "issue") => Ok(None),
+            (None, None) if record.schema.is_some() => Ok(None),
             (None, _) => Err("it has no \"id\"".into()),
             (_, None) => Err("it has no \"title\"".into()),
             _ => Ok(Some(record)),
@@ -82,6 +87,7 @@ impl<'a> Record<'a> {
             is_epic: self.issue_type.as_deref() == Some("epic"),
             status: self.status.as_deref().unwrap_or("open").to_ascii_lowercase(),
             updated: self.updated(),
+            withdrawal: tokens.iter().rposition(|token| token.event == Event::Withdrawn),
             tokens,
             comments_missing: self.comment_count.is_some_and(|count| count > comments.len()),
         })

@@ -2,6 +2,9 @@
 
 use crate::model::id::{Id, IdKind, STANDARD};
 
+/// The shared part of prefixes such as `[trd-001]`.
+pub const SLUGLESS: &str = "trd-…";
+
 #[derive(Debug, PartialEq, Eq)]
 pub enum Title {
     /// `[trd:SLUG]`
@@ -20,6 +23,12 @@ impl Title {
         start.is_some_and(|start| ["[trd:", "[trd-"].iter().any(|p| start.eq_ignore_ascii_case(p)))
     }
 
+    /// The task that a prefix ends with, whatever is wrong with the rest of it.
+    pub fn task_in(title: &str) -> Option<Id> {
+        let last = title.trim_start().split([']', ' ']).next()?.rsplit([':', '[']).next()?;
+        STANDARD.parse_any_case(last).filter(|id| id.kind() == IdKind::Task)
+    }
+
     pub fn read(title: &str) -> Option<Self> {
         if !Self::is_ours(title) {
             return None;
@@ -31,7 +40,7 @@ impl Title {
         let task =
             |word: &str| STANDARD.parse_any_case(word).filter(|id| id.kind() == IdKind::Task);
         Some(match *parts.as_slice() {
-            [word] => task(word).map(|_| Self::Damaged("trd-…".into()))?,
+            [word] => task(word).map(|_| Self::Damaged(SLUGLESS.into()))?,
             [_, slug, ..] if !closed || slug.is_empty() => Self::Damaged(format!("trd:{slug}")),
             [_, slug] => Self::Root(slug.into()),
             [_, slug, "task", word] if let Some(id) = task(word) => Self::Task(slug.into(), id),

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use crate::formats::trace::Traced;
 use crate::formats::trace::beads::{Bead, Export, Fault, Group};
 use crate::formats::trace::evidence::{Evidence, Progress};
+use crate::formats::trace::status::NO_TOKENS;
 use crate::formats::trace::trd::Task;
 use crate::model::document::Document;
 use crate::model::finding::Finding;
@@ -57,13 +58,16 @@ pub static EVIDENCE_UNKNOWN_ID: Rule = Rule {
 
 pub fn check(traced: &Traced, out: &mut Vec<Finding>) {
     let Some((export, group)) = traced.group() else { return };
-    unknown_ids(traced, export, group, out);
+    unknown_ids(traced, export, out);
     // A bead that seems to be missing may be on a line that could not be read.
     let is_whole = |export: &Export| {
         !export.truncated
             && !export.faults.iter().any(|fault| matches!(fault, Fault::Malformed { .. }))
     };
-    if !group.epics.is_empty() && traced.export.is_some_and(|(_, export)| is_whole(export)) {
+    if traced.is_first
+        && !group.epics.is_empty()
+        && traced.export.is_some_and(|(_, export)| is_whole(export))
+    {
         mismatches(traced, group, out);
         out.extend(missing(traced, export, group));
     }
@@ -82,10 +86,19 @@ fn mismatches(traced: &Traced, group: &Group, out: &mut Vec<Finding>) {
             |task, beads| task.ticked && beads.first().is_some_and(|bead| !bead.is_closed()),
         ),
     ];
+    // A bead whose title is damaged has a finding of its own, and needs no replacement.
+    let mistitled =
+        traced.export.map(|(_, export)| export.mistitled(&traced.slug)).unwrap_or_default();
+    let judged = |task: &&Task| group.tasks.contains_key(&task.id) || !mistitled.contains(&task.id);
     for (fault, help, applies) in kinds {
         let beads = |task: &Task| group.tasks.get(&task.id).map_or(&[][..], Vec::as_slice);
-        let tasks: Vec<_> =
-            traced.trd.tasks.iter().filter(|task| applies(task, beads(task))).collect();
+        let tasks: Vec<_> = traced
+            .trd
+            .tasks
+            .iter()
+            .filter(judged)
+            .filter(|task| applies(task, beads(task)))
+            .collect();
         let Some(first) = tasks.first() else { continue };
         let ids = tasks.iter().map(|task| &task.id);
         let message = format!("{fault} {}: {}", count(tasks.len(), "task"), list(ids.clone(), 4));
@@ -103,7 +116,8 @@ fn mismatches(traced: &Traced, group: &Group, out: &mut Vec<Finding>) {
 fn missing(traced: &Traced, export: &Document, group: &Group) -> Option<Finding> {
     let evidence = Evidence::new(group);
     let unsigned = |id: &&_| evidence.progress(id) == Progress::ClosedWithoutVerdict;
-    let tests: Vec<_> = group.tasks.keys().filter(|id| id.is_test()).filter(unsigned).collect();
+    let tests: Vec<_> =
+        group.tasks.keys().filter(|id| traced.trd.is_test(id)).filter(unsigned).collect();
     let first = *tests.first()?;
     let task = traced.trd.tasks.iter().find(|task| task.id == *first);
     let message = format!(
@@ -111,24 +125,35 @@ fn missing(traced: &Traced, export: &Document, group: &Group) -> Option<Finding>
         count(tests.len(), "test bead"),
         list(&tests, 4)
     );
+    let help = match evidence.claims.is_empty() {
+        true => format!("no bead of this TRD has a verdict. {NO_TOKENS}, and turn this rule off"),
+        false => "when a test has passed, comment `status:closed qa:NAME verdict:passed req-satisfied:REQ-…` on its bead".into(),
+    };
     Some(
         EVIDENCE_MISSING
-            .at(task.map_or_else(|| traced.source().top(), |task| traced.source().at(task.span)), message)
+            .at(
+                task.map_or_else(|| traced.source().top(), |task| traced.source().at(task.span)),
+                message,
+            )
             .ids(&tests)
-            .related(Location::line_of(export.path(), group.tasks[first][0].line), format!("the bead of {first}"))
-            .help("when a test has passed, comment `status:closed qa:NAME verdict:passed req-satisfied:REQ-…` on its bead"),
+            .related(
+                Location::line_of(export.path(), group.tasks[first][0].line),
+                format!("the bead of {first}"),
+            )
+            .help(help),
     )
 }
 
-fn unknown_ids(traced: &Traced, export: &Document, group: &Group, out: &mut Vec<Finding>) {
+fn unknown_ids(traced: &Traced, export: &Document, out: &mut Vec<Finding>) {
     let Some((document, prd)) =
         traced.prd_document.filter(|prd| prd.is_readable()).zip(traced.prd())
     else {
         return;
     };
     let mut reported = BTreeSet::new();
-    for bead in group.beads().filter(|_| !prd.requirements.is_empty()) {
-        let proofs = bead.tokens.iter().filter_map(|token| token.proof());
+    let proofs = if prd.requirements.is_empty() { Vec::new() } else { traced.proofs() };
+    for of_bead in proofs.chunk_by(|one, other| std::ptr::eq(one.bead, other.bead)) {
+        let (bead, proofs) = (of_bead[0].bead, of_bead.iter().map(|recorded| recorded.proof));
         let named = proofs.flat_map(|proof| proof.requirements.iter().chain(&proof.criteria));
         let unknown: Vec<_> =
             named.filter(|id| !prd.ids.contains(id) && reported.insert(*id)).collect();

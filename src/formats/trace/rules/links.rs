@@ -1,18 +1,20 @@
 //! The link from a TRD to its PRD.
 
+use std::collections::BTreeSet;
+
 use crate::formats::trace::Traced;
 use crate::formats::trace::link::Link;
 use crate::model::finding::Finding;
 use crate::model::rule::{Rule, Severity};
 use crate::text::path;
-use crate::text::prose::{count, list, quote};
+use crate::text::prose::{count, join, quote};
 
 pub static PRD_LINK_BROKEN: Rule = Rule {
     name: "prd-link-broken",
     severity: Severity::Major,
     summary: "A TRD's link leads to no PRD",
     details: "The header's link is tried as a path, as a file name, as a document ID and as the start \
-              of a file name. Until it is mended, the TRD's REQ and AC citations are not checked.",
+              of a file name. Until it is fixed, the TRD's REQ and AC citations are not checked.",
     example: ["**PRD Reference:** docs/PRD/crat.md", "**PRD Reference:** docs/PRD/cart.md"],
     reads: Some(super::is_prd_or_trd),
     ..Rule::PLAIN
@@ -45,8 +47,9 @@ pub static PRD_LINK_AMBIGUOUS: Rule = Rule {
 pub static PRD_LINK_MISSING: Rule = Rule {
     name: "prd-link-missing",
     severity: Severity::Nit,
-    summary: "Tasks satisfy requirements, but no PRD with requirements stands behind them",
-    details: "The TRD names no PRD, or one that defines no REQ IDs, so those citations cannot be checked.",
+    summary: "Tasks satisfy requirements, but the TRD names no PRD that defines any",
+    details: "Those citations cannot be checked. A TRD passes that gives its PRD as N/A, and lists those \
+              requirements in a matrix of its own.",
     example: [
         "# TRD: Cart\n\n- [ ] **TRD-001**: Store it [satisfies REQ-001]",
         "# TRD: Cart\n\n**PRD Reference:** docs/PRD/cart.md\n\n- [ ] **TRD-001**: Store it [satisfies REQ-001]",
@@ -88,22 +91,22 @@ pub fn check(traced: &Traced, out: &mut Vec<Finding>) {
                 .at(source.at(*span), format!("the PRD has moved to {prd}"))
                 .label("this path is gone")
                 .help(format!("write {path}"));
-            if source.slice(*span) == written {
+            if source.slice(*span).replace('\\', "/") == *written {
                 finding = finding.fix(source.at(*span), path);
             }
             out.push(finding);
         }
-        Link::Ambiguous { prd, others, reference } => out.push(
+        Link::Ambiguous { prd, others, fitting, reference } => out.push(
             PRD_LINK_AMBIGUOUS
                 .at(
                     source.at(reference.span),
                     format!(
                         "{} fits {}; taking {prd}",
                         quote(&reference.written),
-                        count(others.len() + 1, "PRD")
+                        count(*fitting, "PRD")
                     ),
                 )
-                .label(format!("also fits {}", list(others, 3)))
+                .label(format!("also fits {}", join(others, ", ")))
                 .help("link by path, or give each PRD its own document ID"),
         ),
         Link::Absent | Link::Found(_) => {}
@@ -112,8 +115,15 @@ pub fn check(traced: &Traced, out: &mut Vec<Finding>) {
 }
 
 fn missing(traced: &Traced) -> Option<Finding> {
-    let first = traced.trd.tasks.iter().find_map(|task| task.cites.satisfies.first())?;
+    let first = traced.tasks.iter().find_map(|task| task.cites.satisfies.first())?;
+    let lists_them_itself = || {
+        let listed = traced.trd.matrix.iter().flat_map(|row| &row.requirements);
+        let listed: BTreeSet<_> = listed.map(|cited| &cited.first.id).collect();
+        let mut cited = traced.tasks.iter().flat_map(|task| &task.cites.satisfies);
+        cited.all(|cited| listed.contains(&cited.first.id))
+    };
     let (cause, help) = match (traced.link, traced.link.prd().zip(traced.prd())) {
+        (Link::Absent, _) if traced.trd.disowns_prd && lists_them_itself() => return None,
         (Link::Absent, _) => {
             ("the TRD names no PRD".into(), "add `PRD Reference: PATH` to its header")
         }

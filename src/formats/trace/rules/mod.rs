@@ -13,7 +13,7 @@ use crate::model::finding::Finding;
 use crate::model::project::Project;
 
 pub fn check(project: &Project, out: &mut Vec<Finding>) {
-    let all: Vec<_> = super::traced(project).collect();
+    let all: Vec<_> = super::parts(project, |_| true).collect();
     out.par_extend(all.par_iter().flat_map_iter(|traced| {
         let mut found = Vec::new();
         links::check(traced, &mut found);

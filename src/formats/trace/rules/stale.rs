@@ -1,6 +1,6 @@
 //! Proof that is older than what it proves.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use gix::ObjectId;
 
@@ -14,16 +14,16 @@ use crate::model::id::Id;
 use crate::model::revisions::Context;
 use crate::model::rule::{Cause, Rule, Severity};
 use crate::model::scope::{Item, Scope};
+use crate::stability::meaning;
 use crate::stability::rules::renumbered::ID_RENUMBERED;
 use crate::stability::rules::{ID_REUSED, incomplete};
-use crate::stability::similarity::{SAME_SUBSTANCE, Weights};
 use crate::text::prose::{list, quote};
 
 pub static EVIDENCE_STALE: Rule = Rule {
     name: "evidence-stale",
     severity: Severity::Nit,
-    summary: "A requirement or criterion changed in substance after its token was written",
-    details: "A changed number, comparison or negation is substance, and so is a fifth of the words. The \
+    summary: "A requirement or criterion changed its meaning after its token was written",
+    details: "A change of meaning is what `id-meaning-changed` reports, or another text altogether. The \
               token's time is set against the commits' author dates. The row stays SATISFIED, marked \
               `stale`, until a newer token names it.",
     example: [
@@ -42,14 +42,6 @@ struct Stale {
     finding: Finding,
     /// The base already had the changed texts.
     inherited: bool,
-}
-
-fn changed_in_substance(then: Item, now: Item, weights: &Weights) -> bool {
-    if then.is_written_as(now) {
-        return false;
-    }
-    let (then, now) = (weights.profile(then.wording()), weights.profile(now.wording()));
-    then.wording.facts != now.wording.facts || then.likeness(&now) < SAME_SUBSTANCE
 }
 
 /// `path` is the PRD's in the commits `tips`. `base` is the PRD as the base has it.
@@ -87,7 +79,6 @@ fn find(
     if versions.is_empty() {
         return Ok((Vec::new(), past.gap));
     }
-    let weights = Weights::default();
     let in_base: BTreeMap<_, _> =
         base.iter().flat_map(|base| &base.items).map(|item| (item.id(), *item)).collect();
     let mut by_requirement: BTreeMap<&Id, Vec<Item>> = BTreeMap::new();
@@ -109,7 +100,7 @@ fn find(
         let own = by_requirement.get(&row.id).into_iter().flatten().filter(is_proven);
         let pairs = own.filter_map(|now| Some((*then.get(now.id())?, *now)));
         let changed: Vec<_> =
-            pairs.filter(|(then, now)| changed_in_substance(*then, *now, &weights)).collect();
+            pairs.filter(|(then, now)| meaning::has_changed(*then, *now)).collect();
         let Some((was, first)) = changed.first() else { continue };
         let ids = || changed.iter().map(|(_, now)| now.id());
         let message = format!(
@@ -137,7 +128,7 @@ pub fn check(cx: &Context, history: &dyn History) -> Result<Vec<Raised>> {
         beads.any(|bead| bead.tokens.iter().any(|token| token.proof().is_some()))
     };
     let mut found = Vec::new();
-    for traced in crate::formats::trace::traced(cx.graph.project).filter(has_proof) {
+    for traced in crate::formats::trace::parts(cx.graph.project, |_| true).filter(has_proof) {
         let Some(prd) = traced.prd_document else { continue };
         let unchanged = base.is_some_and(|base| base.holds(prd));
         if unchanged && cx.changed_only {
@@ -167,8 +158,9 @@ pub fn mark(timeline: &Timeline, traced: &Traced, table: &mut Table) -> Result<(
     let Some(prd) = traced.link.prd() else { return Ok(()) };
     let path = timeline.moves.earlier(prd);
     let (stale, gap) = find(timeline.history, traced, table, &path, timeline.tips, None)?;
+    let stale: BTreeSet<_> = stale.iter().map(|stale| &stale.requirement).collect();
     for row in &mut table.rows {
-        row.stale = stale.iter().any(|stale| stale.requirement == row.id);
+        row.stale = stale.contains(&row.id);
     }
     table
         .notes

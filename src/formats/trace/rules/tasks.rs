@@ -30,8 +30,10 @@ pub static TASK_UNTESTED: Rule = Rule {
     name: "task-untested",
     severity: Severity::Nit,
     summary: "A task satisfies a requirement, and no test verifies it",
-    details: "A test is the task's `-TEST` twin, or any task that names it in `[verifies]`. Tasks that \
-              satisfy only `ARCH` or `INFRA` need none. Each TRD gives one finding.",
+    details: "A task is verified by its `-TEST` twin, by a task that names it in `[verifies]`, or by a row \
+              of the TRD's matrix that gives it a test or another check. A test that names no task \
+              verifies those it depends on, and those of its requirements. Tests, documentation and \
+              tasks that satisfy only `ARCH` or `INFRA` need none. Each TRD gives one finding.",
     example: [
         "- [ ] **TRD-001**: Store it [satisfies REQ-001]",
         "- [ ] **TRD-001**: Store it [satisfies REQ-001]\n- [ ] **TRD-001-TEST**: Reload [verifies TRD-001]",
@@ -44,7 +46,8 @@ pub static REQUIREMENT_UNCOVERED: Rule = Rule {
     name: "requirement-uncovered",
     severity: Severity::Nit,
     summary: "No task of any TRD of a PRD satisfies one of its requirements",
-    details: "Requirements marked Won't or deferred pass, and so does a PRD that has no tasks yet.",
+    details: "A row of a TRD's matrix that gives it a task counts too. Requirements marked Won't or \
+              deferred pass, and so does a PRD that has no tasks yet.",
     example: [
         "### REQ-003: Gift notes\n\n**Priority:** Must",
         "### REQ-003: Gift notes\n\n**Priority:** Won't",
@@ -54,6 +57,11 @@ pub static REQUIREMENT_UNCOVERED: Rule = Rule {
 };
 
 pub fn check(traced: &Traced, out: &mut Vec<Finding>) {
+    citations(traced, out);
+    out.extend(untested(traced));
+    if !traced.is_first {
+        return;
+    }
     let (source, trd) = (traced.source(), traced.trd);
     let mut numbering = FreeIds::of(trd.ids.iter().filter(|_| !trd.repeats.is_empty()));
     for (repeat, first) in &trd.repeats {
@@ -65,15 +73,13 @@ pub fn check(traced: &Traced, out: &mut Vec<Finding>) {
             &numbering.take(&repeat.id),
         ));
     }
-    citations(traced, out);
     cycles(source, &trd.tasks, &trd.ids, out);
-    out.extend(untested(traced));
 }
 
 fn citations(traced: &Traced, out: &mut Vec<Finding>) {
     let prd = traced.prd_document.filter(|prd| prd.is_readable()).zip(traced.prd());
     let mut reported = BTreeSet::new();
-    for task in &traced.trd.tasks {
+    for task in &traced.tasks {
         let cited = task
             .cites
             .all()
@@ -136,15 +142,43 @@ pub fn cycles(source: &Arc<Source>, tasks: &[Task], ids: &BTreeSet<Id>, out: &mu
     }
 }
 
-fn untested(traced: &Traced) -> Option<Finding> {
+/// The tasks that something checks. `None` when one test says that it covers them all.
+fn verified<'a>(traced: &Traced<'a>) -> Option<BTreeSet<&'a Id>> {
     let trd = traced.trd;
-    let tests = trd.tasks.iter().filter(|task| task.is_test());
-    let verified: BTreeSet<_> =
-        tests.flat_map(|test| trd.verified_by(test).into_iter().chain(test.id.tested())).collect();
-    let needs_test = |task: &&Task| {
-        !task.is_test() && !task.cites.satisfies.is_empty() && !verified.contains(&task.id)
+    let none = const { &BTreeSet::new() };
+    let known = traced.prd().map_or(none, |prd| &prd.ids);
+    let (mut verified, mut requirements) = (BTreeSet::new(), BTreeSet::new());
+    for &test in traced.tasks.iter().filter(|task| trd.is_test(&task.id)) {
+        let named = trd.verified_by(test);
+        if named.is_empty() {
+            if test.cites.covers_all {
+                return None;
+            }
+            verified.extend(expand(&test.cites.depends, &trd.ids));
+            requirements.extend(expand(&test.cites.satisfies, known));
+        }
+        verified.extend(named.into_iter().chain(trd.twins(&test.id)));
+    }
+    let is_covered =
+        |task: &&&Task| expand(&task.cites.satisfies, known).all(|id| requirements.contains(id));
+    verified.extend(traced.tasks.iter().filter(is_covered).map(|task| &task.id));
+    for row in &trd.matrix {
+        if row.is_checked_otherwise || expand(&row.tests, &trd.ids).any(|id| trd.ids.contains(id)) {
+            verified.extend(row.all_tasks(&trd.ids));
+        }
+    }
+    Some(verified)
+}
+
+fn untested(traced: &Traced) -> Option<Finding> {
+    let (trd, verified) = (traced.trd, verified(traced)?);
+    let needs_test = |Task { id, cites, .. }: &&Task| {
+        !cites.satisfies.is_empty()
+            && !trd.is_test(id)
+            && !trd.documentation.contains(id)
+            && !verified.contains(id)
     };
-    let untested: Vec<_> = trd.tasks.iter().filter(needs_test).collect();
+    let untested: Vec<_> = traced.tasks.iter().copied().filter(needs_test).collect();
     let first = untested.first()?;
     let ids = untested.iter().map(|task| &task.id);
     let message =
@@ -160,11 +194,15 @@ pub fn uncovered(all: &[Traced], out: &mut Vec<Finding>) {
     }
     for trds in by_prd.into_values() {
         let Some((document, prd)) = trds[0].prd_document.zip(trds[0].prd()) else { continue };
-        let tasks = trds.iter().flat_map(|traced| &traced.trd.tasks);
-        let covered: BTreeSet<_> =
+        let tasks = trds.iter().flat_map(|traced| &traced.tasks);
+        let mut covered: BTreeSet<_> =
             tasks.flat_map(|task| expand(&task.cites.satisfies, &prd.ids)).collect();
         if covered.is_empty() {
             continue;
+        }
+        for Traced { trd, .. } in trds.iter().filter(|traced| traced.is_whole) {
+            let planned = trd.matrix.iter().filter(|row| row.all_tasks(&trd.ids).next().is_some());
+            covered.extend(planned.flat_map(|row| expand(&row.requirements, &prd.ids)));
         }
         let names = list(trds.iter().map(|traced| path::file_name(traced.document.path())), 2);
         let wanted =

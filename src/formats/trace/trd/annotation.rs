@@ -132,11 +132,13 @@ impl Annotations {
             Field::Depends => (&mut self.depends, IdKind::Task),
             Field::Validates => (&mut self.validates, IdKind::Criterion),
         };
+        self.covers_all |= strip_word(value.trim_start_matches([':', ' ']), "all").is_some();
         list.extend(without_remarks(value).flat_map(|part| STANDARD.citations(text, part, kind)));
     }
 
     pub(super) fn merge(&mut self, other: &Self) {
         let extend = |list: &mut Vec<Citation>, more: &[Citation]| list.extend_from_slice(more);
+        self.covers_all |= other.covers_all;
         extend(&mut self.satisfies, &other.satisfies);
         extend(&mut self.verifies, &other.verifies);
         extend(&mut self.depends, &other.depends);

@@ -1,12 +1,15 @@
 //! A TRD: its tasks, what they cite, and the PRD that it names.
 
 mod annotation;
+mod matrix;
+mod purpose;
 mod tasks;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use annotation::{listed_value, without_remarks};
 
+use self::matrix::MatrixRow;
 use super::link::Reference;
 use crate::formats::shared::outline;
 use crate::model::id::{Citation, Id, Mention};
@@ -16,8 +19,21 @@ use crate::text::source::Span;
 #[derive(Debug, Default)]
 pub struct Trd {
     pub title: String,
-    /// What its header says about its PRD, in order.
+    /// What it says about its PRDs: first its header, in order, and then its tasks.
     pub references: Vec<Reference>,
+    /// How many of those are the header's.
+    pub in_header: usize,
+    /// The header says that there is no PRD.
+    pub disowns_prd: bool,
+    /// The tasks that name a PRD of their own, as in a workstream, each with its place in
+    /// `references`. `None` for one that says that it has none.
+    pub sources: BTreeMap<Id, Option<usize>>,
+    /// The tasks that are tests by what they verify, or by their titles.
+    other_tests: BTreeSet<Id>,
+    /// The tasks whose titles say that they only write documents.
+    pub documentation: BTreeSet<Id>,
+    /// Its own table of which tasks go with which requirements.
+    pub matrix: Vec<MatrixRow>,
     pub tasks: Vec<Task>,
     pub ids: BTreeSet<Id>,
     /// Each task that is stated twice in one form: the repeat, and where it was first.
@@ -42,6 +58,8 @@ pub struct Annotations {
     pub verifies: Vec<Citation>,
     pub depends: Vec<Citation>,
     pub validates: Vec<Citation>,
+    /// It satisfies, verifies or depends on `all`.
+    pub covers_all: bool,
 }
 
 impl Annotations {
@@ -71,20 +89,19 @@ pub fn expand<'a>(
     })
 }
 
-impl Task {
-    pub fn is_test(&self) -> bool {
-        self.id.is_test() || !self.cites.verifies.is_empty()
-    }
-}
-
 impl Trd {
     pub fn read(source: &str, markdown: &Markdown) -> Self {
-        let mut trd = tasks::read(markdown);
+        let (mut references, mut disowns_prd) = (Vec::new(), false);
+        outline::header_fields(source, markdown, |text, field| {
+            references.extend(Reference::read(source, text, &field));
+            disowns_prd |= Reference::is_denied(&field);
+        });
+        let mut trd =
+            Self { in_header: references.len(), references, disowns_prd, ..Self::default() };
+        tasks::read(source, markdown, &mut trd);
         trd.title = markdown.title().map(|title| title.to_string()).unwrap_or_default();
         trd.ids = trd.tasks.iter().map(|task| task.id.clone()).collect();
-        outline::header_fields(source, markdown, |text, field| {
-            trd.references.extend(Reference::read(source, text, &field));
-        });
+        trd.matrix = matrix::read(markdown);
         if trd.tasks.is_empty() {
             trd.unread = outline::first_lookalike(markdown, "TRD")
                 .or_else(|| annotation::first_stray(markdown));
@@ -92,20 +109,35 @@ impl Trd {
         trd
     }
 
+    /// The one meaning of a test task: its ID ends in `-TEST`, it verifies another, or its title says so.
+    pub fn is_test(&self, id: &Id) -> bool {
+        id.is_test() || self.other_tests.contains(id)
+    }
+
     /// The tasks that a test verifies: those it names, or else the one that it is named after.
-    pub fn verified_by(&self, test: &Task) -> Vec<Id> {
+    pub fn verified_by<'a>(&'a self, test: &'a Task) -> Vec<&'a Id> {
         match test.cites.verifies.as_slice() {
-            [] => test.id.tested().into_iter().collect(),
-            named => expand(named, &self.ids).cloned().collect(),
+            [] => self.twins(&test.id).collect(),
+            named => expand(named, &self.ids).collect(),
         }
     }
 
-    /// For each requirement, its tests: those that satisfy it, or that satisfy nothing themselves
-    /// and verify a task that does. `known` fills in ranges.
-    pub fn tests(&self, known: &BTreeSet<Id>) -> BTreeMap<Id, BTreeSet<Id>> {
-        let by_id: BTreeMap<_, _> = self.tasks.iter().map(|task| (&task.id, task)).collect();
+    /// `TRD-004` for `TRD-004-TEST`, and `TRD-004-IMPL` where a workstream has that too.
+    pub fn twins(&self, test: &Id) -> impl Iterator<Item = &Id> {
+        let names = test
+            .tested()
+            .into_iter()
+            .flat_map(|twin| [Id::new(&format!("{twin}-IMPL"), twin.kind()), twin]);
+        names.filter_map(|name| self.ids.get(&name))
+    }
+
+    /// For each requirement, its tests among `tasks`: those that satisfy it, or that satisfy nothing
+    /// themselves and verify a task that does. Failing those, the tests that the matrix gives it.
+    /// `known` fills in ranges.
+    pub fn tests(&self, tasks: &[&Task], known: &BTreeSet<Id>) -> BTreeMap<Id, BTreeSet<Id>> {
+        let by_id: BTreeMap<_, _> = tasks.iter().map(|&task| (&task.id, task)).collect();
         let mut tests: BTreeMap<Id, BTreeSet<Id>> = BTreeMap::new();
-        for test in self.tasks.iter().filter(|task| task.id.is_test()) {
+        for &test in tasks.iter().filter(|task| self.is_test(&task.id)) {
             let sources = match test.cites.satisfies.as_slice() {
                 [] => {
                     self.verified_by(test).iter().filter_map(|id| by_id.get(id).copied()).collect()
@@ -117,6 +149,16 @@ impl Trd {
                 tests.entry(requirement.clone()).or_default().insert(test.id.clone());
             }
         }
+        let mut mapped: BTreeMap<Id, BTreeSet<Id>> = BTreeMap::new();
+        for row in &self.matrix {
+            let own =
+                || row.all_tasks(&self.ids).filter(|id| by_id.contains_key(id) && self.is_test(id));
+            for requirement in expand(&row.requirements, known).filter(|id| !tests.contains_key(id))
+            {
+                mapped.entry(requirement.clone()).or_default().extend(own().cloned());
+            }
+        }
+        tests.extend(mapped);
         tests
     }
 }

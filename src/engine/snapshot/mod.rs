@@ -1,16 +1,17 @@
 //! Which files are ours, in the work tree, in the index or in a commit.
 
+mod located;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use crate::engine::config::Config;
-use crate::engine::discovery::{Locators, claim_of, journalled_name, skip_reason};
+use crate::engine::discovery::{claim_of, journalled_name, skip_reason};
 use crate::error::Result;
-use crate::formats::{self, FORMATS};
+use crate::formats;
 use crate::git::work_tree::{self, Found, FoundKind};
 use crate::git::{File, Git, Origin, TreeEntry, Workspace};
 use crate::model::claim::{Claim, Reason};
-use crate::model::format::Located;
 use crate::model::id::Families;
 use crate::model::project::ByFolder;
 use crate::text::limits;
@@ -52,7 +53,7 @@ impl Snapshot {
                 git.walk(tree, "", &mut |p, e| lister.stored(p, e))?
             }
         }
-        lister.finish()
+        lister.finish(!matches!(origin, Origin::Tree(_) | Origin::Nothing))
     }
 
     /// As `take` for a commit's tree, when the index is at hand and mostly the same.
@@ -77,7 +78,7 @@ impl Snapshot {
                 lister.stored(&difference.path, entry);
             }
         }
-        lister.finish()
+        lister.finish(true)
     }
 
     /// Every file whose path is wanted, claimed or not, less those that git ignores.
@@ -113,20 +114,6 @@ impl Snapshot {
         Ok(files)
     }
 
-    /// Replaces the locators with the documents that they lead to.
-    fn locate(&mut self, workspace: &Workspace, config: &Config) -> Result<()> {
-        let found = self.files.extract_if(.., |_, (claim, _)| claim.reason == Reason::Locator);
-        let files = found.map(|(path, (_, file))| (path, file)).collect();
-        let locators = Locators { workspace, config, origin: self.origin, files };
-        for format in FORMATS {
-            for Located { path, claim, serves } in format.locate(&locators)? {
-                self.files.extend(locators.find(&path)?.map(|file| (path.clone(), (claim, file))));
-                self.served.insert(serves, path);
-            }
-        }
-        Ok(())
-    }
-
     /// Adds files that the journal holds, or will.
     pub fn lay(&mut self, files: &BTreeMap<RepoPath, File>) {
         let claimed = files.iter().filter_map(|(path, file)| {
@@ -147,7 +134,7 @@ impl Snapshot {
         let snapshot = Self::empty(Origin::Index);
         let mut lister = Lister { workspace, config, snapshot, links: Vec::new() };
         lister.ignored_folders()?;
-        lister.finish()
+        lister.finish(false)
     }
 }
 
@@ -280,7 +267,8 @@ impl Lister<'_> {
         Ok(())
     }
 
-    fn finish(mut self) -> Result<Snapshot> {
+    /// `is_local` says that the snapshot stands for this checkout, and not for a commit anywhere.
+    fn finish(mut self, is_local: bool) -> Result<Snapshot> {
         for (path, claim) in self.links {
             if let Some((target, file)) = self.snapshot.origin.follow(self.workspace, &path)? {
                 // A second name for a document that is checked anyway would define it twice.
@@ -290,7 +278,7 @@ impl Lister<'_> {
             }
         }
         self.snapshot.families = self.config.families();
-        self.snapshot.locate(self.workspace, self.config)?;
+        located::add(&mut self.snapshot, self.workspace, self.config, is_local)?;
         Ok(self.snapshot)
     }
 }

@@ -1,13 +1,18 @@
 //! Finding a TRD's tasks, in each form in which they are written.
 
+mod rows;
+
 use rustc_hash::FxHashMap;
 
+use self::rows::in_tables;
 use super::annotation::{Field, announced, listed_value};
+use super::purpose::Purpose;
 use super::{Annotations, Task, Trd};
 use crate::formats::shared::outline::{Outline, Stance, continues_a_mention, unnumbered};
+use crate::formats::trace::link::Reference;
 use crate::model::id::{Id, IdKind, Mention, STANDARD};
 use crate::text::markdown::{
-    Block, BlockKind, Mark, Markdown, Row, Table, Text, fold, strip_separator,
+    Block, BlockKind, Mark, Markdown, Text, fold, labelled_as, nested, strip_separator,
 };
 use crate::text::source::Span;
 
@@ -32,9 +37,12 @@ struct Statement<'a> {
     section: usize,
     in_commentary: bool,
     ticked: bool,
+    is_quoted: bool,
     /// It may well be about a task that is stated elsewhere, so a repeat is no duplicate.
     in_passing: bool,
     cites: Annotations,
+    /// Its `Source PRD` line, when it has one, and the PRD that the line names.
+    source: Option<Option<Reference>>,
 }
 
 impl Statement<'_> {
@@ -44,9 +52,10 @@ impl Statement<'_> {
 
     /// A sprint's checklist names a task again, with its title or a remark and nothing more.
     fn only_lists(&self, first: &Self) -> bool {
-        self.section != first.section
-            && !self.is_annotated()
-            && (self.in_commentary || fold(first.title).starts_with(&fold(self.title)))
+        self.is_quoted != first.is_quoted
+            || self.section != first.section
+                && !self.is_annotated()
+                && (self.in_commentary || fold(first.title).starts_with(&fold(self.title)))
     }
 }
 
@@ -67,9 +76,8 @@ impl Reach {
     }
 }
 
-pub fn read(markdown: &Markdown) -> Trd {
-    let mut statements = in_prose(markdown);
-    let mut trd = Trd::default();
+pub fn read(source: &str, markdown: &Markdown, trd: &mut Trd) {
+    let mut statements = in_prose(source, markdown);
     if statements.iter().any(|statement| statement.form != Form::Bullet) {
         // Among other forms, a bullet is a task only when it brings a new ID and annotations.
         let stated = statements.iter().filter(|statement| statement.form != Form::Bullet);
@@ -122,17 +130,48 @@ pub fn read(markdown: &Markdown) -> Trd {
             trd.tasks[position].cites.merge(&statement.cites);
         }
     }
-    trd
+    describe(&statements, trd);
 }
 
-fn in_prose(markdown: &Markdown) -> Vec<Statement<'_>> {
+/// What each task is for, and the PRD that it says it comes from.
+fn describe(statements: &[Statement], trd: &mut Trd) {
+    let mut places: FxHashMap<&str, usize> = FxHashMap::default();
+    for statement in statements {
+        let ids = || statement.ids.iter().map(|mention| mention.id.clone());
+        match Purpose::of(statement.title) {
+            _ if !statement.cites.verifies.is_empty() => trd.other_tests.extend(ids()),
+            _ if statement.in_passing => {}
+            Purpose::Test => trd.other_tests.extend(ids()),
+            Purpose::Documentation => trd.documentation.extend(ids()),
+            Purpose::Other => {}
+        }
+        let Some(named) = &statement.source else { continue };
+        let place = named.as_ref().map(|reference| {
+            *places.entry(&reference.written).or_insert_with(|| {
+                trd.references.push(reference.clone());
+                trd.references.len() - 1
+            })
+        });
+        trd.sources.extend(ids().map(|id| (id, place)));
+    }
+}
+
+/// Whether the line that opens a block starts with the mark of a block quote.
+fn is_quoted(source: &str, block: &Block) -> bool {
+    let before = &source[..block.text.span().start];
+    let line = &before[before.rfind('\n').map_or(0, |end| end + 1)..];
+    line.trim_start_matches([' ', '\t', '-', '*']).starts_with('>')
+}
+
+fn in_prose<'a>(source: &str, markdown: &'a Markdown) -> Vec<Statement<'a>> {
     let mut statements: Vec<Statement> = Vec::new();
     let mut open: Vec<(usize, Reach)> = Vec::new();
     let mut outline = Outline::default();
     let mut section = 0;
     // A field whose values are being listed, and the depth at which they stand.
     let mut listing: Option<(Field, usize)> = None;
-    for block in &markdown.blocks {
+    let mut blocks = markdown.blocks.iter().enumerate();
+    while let Some((place, block)) = blocks.next() {
         open.retain(|(_, reach)| reach.includes(block));
         let opened = opening(block).filter(|(form, ids, _)| {
             // Inside a task, a plain line that starts with an ID only talks about that task.
@@ -142,6 +181,12 @@ fn in_prose(markdown: &Markdown) -> Vec<Statement<'_>> {
                 || !(*form == Form::Bullet
                     || matches!(form, Form::Checkbox | Form::Heading) && same)
         });
+        let quoted = opened.is_some() && is_quoted(source, block);
+        // A task that another quotes is some other document's, and so is all that it cites.
+        if quoted && open.last().is_some_and(|&(outer, _)| !statements[outer].is_quoted) {
+            blocks.by_ref().take(nested(&markdown.blocks, place).len()).for_each(drop);
+            continue;
+        }
         if let Some(level) = block.heading_level() {
             outline.enter(
                 level,
@@ -173,12 +218,22 @@ fn in_prose(markdown: &Markdown) -> Vec<Statement<'_>> {
                 section,
                 in_commentary,
                 ticked,
+                is_quoted: quoted,
                 in_passing,
                 cites,
+                source: None,
             });
         }
         if let Some(&(index, _)) = open.last() {
-            let cites = &mut statements[index].cites;
+            let Statement { cites, source: named, .. } = &mut statements[index];
+            let fields = block.text.lines().filter_map(|line| labelled_as(line, &["source"]));
+            for field in fields.filter(|field| field.label == "source prd") {
+                let reference = Reference::read(source, &block.text, &field);
+                // `Source PRD: section 4` is about the header's.
+                if reference.is_some() || Reference::is_denied(&field) {
+                    *named = Some(reference);
+                }
+            }
             block.texts().for_each(|text| cites.read(text));
             if let Some(((field, _), value)) = listing.zip(listed_value(&block.text)) {
                 cites.add(field, &block.text, value);
@@ -228,54 +283,4 @@ fn leading_tasks<'a>(text: &Text, mut line: &'a str) -> Option<(Vec<Mention>, &'
             _ => return (!continues_a_mention(rest)).then_some((ids, rest)),
         }
     }
-}
-
-/// A table that only repeats tasks of earlier tables is a plan or a matrix, and defines nothing.
-fn in_tables<'a>(markdown: &Markdown, defining: &mut Vec<Table>) -> Vec<Statement<'a>> {
-    let mut statements = Vec::new();
-    let mut known = rustc_hash::FxHashSet::default();
-    for table in markdown.tables() {
-        let fields: Vec<_> = table.names().iter().map(|name| Field::named(name)).collect();
-        let rows: Vec<_> = table.rows.iter().filter_map(|row| in_row(row, &fields)).collect();
-        let repeated = rows.iter().filter(|row| known.contains(&row.ids[0].id)).count();
-        if repeated * 2 < rows.len() {
-            known.extend(rows.iter().map(|row| row.ids[0].id.clone()));
-            statements.extend(rows);
-            defining.push(table.clone());
-        }
-    }
-    statements
-}
-
-fn in_row<'a>(row: &Row, fields: &[Option<Field>]) -> Option<Statement<'a>> {
-    let start = usize::from(row.value(0).parse::<u32>().is_ok());
-    let first = &row.cell(start)?.text;
-    let (ids, _) = leading_tasks(first, first)?;
-    let mut cites = Annotations::default();
-    for (column, cell) in row.cells.iter().enumerate() {
-        // An unnamed column that holds a list of IDs says by their kind what it is.
-        let kind = STANDARD
-            .leading(&cell.text, &cell.text)
-            .filter(|_| column > start + 1)
-            .map(|(m, _)| m.id.kind());
-        let field = fields.get(column).copied().flatten().or(match kind {
-            Some(IdKind::Requirement) => Some(Field::Satisfies),
-            Some(IdKind::Criterion) if fields.is_empty() => Some(Field::Validates),
-            _ => None,
-        });
-        match field.filter(|_| !cell.text.contains('[')) {
-            Some(field) => cites.add(field, &cell.text, &cell.text),
-            None => cites.read(&cell.text),
-        }
-    }
-    Some(Statement {
-        form: Form::Row,
-        ids,
-        title: "",
-        section: 0,
-        in_commentary: false,
-        ticked: false,
-        in_passing: false,
-        cites,
-    })
 }

@@ -1,0 +1,112 @@
+//! The status tables of a project, as they are shown.
+
+use std::collections::BTreeSet;
+
+use super::rules::stale;
+use super::status::{Row, State, Table};
+use super::{PRD, TRD, prd::Prd};
+use crate::error::Result;
+use crate::model::document::Document;
+use crate::model::history::Timeline;
+use crate::model::project::Project;
+use crate::model::status::{Grid, Standing, StatusTable};
+use crate::text::prose::{join, list};
+use crate::text::vocabulary::Vocabulary;
+
+pub fn of(project: &Project, timeline: Option<&Timeline>) -> Result<Vec<StatusTable>> {
+    let (mut tables, mut planned) = (Vec::new(), BTreeSet::new());
+    for traced in super::parts(project, |_| true) {
+        let mut table = Table::of(&traced);
+        timeline.map_or(Ok(()), |timeline| stale::mark(timeline, &traced, &mut table))?;
+        let mut table = table.shown();
+        // The first path tells a table from the others.
+        if !traced.is_first {
+            table.paths.reverse();
+        }
+        tables.push(table);
+        planned.extend(traced.link.prd());
+    }
+    let damaged = project.documents().filter(|d| *d.kind == TRD && d.damage.is_some());
+    tables.extend(damaged.map(|document| Table::of_unreadable(document.path()).shown()));
+    let prds = project
+        .documents()
+        .filter(|d| *d.kind == PRD && !d.is_reference && !planned.contains(d.path()));
+    tables.extend(prds.filter_map(unplanned));
+    Ok(tables)
+}
+
+/// A PRD that no TRD names. In JSON it has a list of its own, where `trd` may be null.
+fn unplanned(document: &Document) -> Option<StatusTable> {
+    let requirements = document.model::<Prd>().map_or(&[][..], |prd| &prd.requirements);
+    let is_lost = document.damage.as_ref().is_some_and(|damage| damage.is_surely_ours);
+    if requirements.is_empty() && !is_lost {
+        return None;
+    }
+    let note = match is_lost {
+        true => "The PRD could not be read. `reqgate check` says why.",
+        false => "No TRD names this PRD.",
+    };
+    let mut table = Table::empty(None, super::slug(document.path()), Some(note.into()));
+    (table.prd, table.incomplete) = (Some(document.path().clone()), !document.is_readable());
+    table.rows = Row::for_each(document)
+        .into_iter()
+        .map(|row| Row { status: State::NotPlanned, reason: Some("no TRD".into()), ..row })
+        .collect();
+    if !is_lost {
+        table.count();
+    }
+    Some(StatusTable { key: Some("unplanned"), ..table.shown() })
+}
+
+impl Table {
+    pub fn shown(self) -> StatusTable {
+        let total = |state| self.summary.get(&state).copied().unwrap_or(0);
+        let mut summary =
+            vec![format!("SATISFIED: {}/{}", total(State::Satisfied), self.rows.len())];
+        let unsigned = self.rows.iter().filter(|row| row.closed_without_verdict).count();
+        for &state in &State::ALL[1..] {
+            summary.extend(match (state, total(state)) {
+                (State::Unknown, 0) => None,
+                (State::InProgress, n) if unsigned > 0 => {
+                    Some(format!("{state}: {n} ({unsigned} closed without a verdict)"))
+                }
+                (_, n) => Some(format!("{state}: {n}")),
+            });
+        }
+        let row = |row: &Row| {
+            let proven = match (row.acs_proven.len(), row.acs_defined) {
+                (0, 0) => String::new(),
+                (_, 0) => join(&row.acs_proven, ", "),
+                (0, defined) => format!("0/{defined}"),
+                (proven, defined) => format!("{proven}/{defined}: {}", list(&row.acs_proven, 4)),
+            };
+            let signed = (row.reason.is_none() && !row.verified_by.is_empty())
+                .then(|| format!("by {}", join(&row.verified_by, ", ")));
+            let status =
+                if row.stale { format!("{} (stale)", row.status) } else { row.status.to_string() };
+            let why = join([&row.reason, &signed, &row.warning].into_iter().flatten(), "; ");
+            [row.id.to_string(), row.description.clone(), status, list(&row.tests, 2), proven, why]
+        };
+        let columns = ["Requirement", "Description", "Status", "Test task", "ACs proven", "Why"];
+        let grid = Grid::new(columns, self.rows.iter().map(row))
+            .narrow("Description", 48)
+            .located(self.rows.iter().map(|row| row.at.clone()));
+        let standing = |row: &Row| Standing {
+            id: row.id.clone(),
+            description: row.description.clone(),
+            state: row.status.to_string(),
+            is_satisfied: row.status == State::Satisfied,
+        };
+        StatusTable {
+            is_blank: self.rows.is_empty() && !self.summary.is_empty(),
+            is_incomplete: self.incomplete,
+            standings: self.rows.iter().map(standing).collect(),
+            is_called: |table, name| table.name == super::slug(&format!("{name}.md")),
+            ..StatusTable::new("Requirements", &self.slug, summary.join(", "))
+        }
+        .from(self.trd.iter().chain(&self.prd))
+        .noting(self.notes.clone())
+        .with(grid)
+        .holding(self)
+    }
+}

@@ -1,0 +1,57 @@
+//! Tasks that are the rows of a table.
+
+use super::{Annotations, Field, Form, Statement, leading_tasks};
+use crate::model::id::{IdKind, STANDARD};
+use crate::text::markdown::{Markdown, Row, Table};
+
+/// A table that only repeats tasks of earlier tables is a plan or a matrix, and defines nothing.
+pub fn in_tables<'a>(markdown: &'a Markdown, defining: &mut Vec<Table>) -> Vec<Statement<'a>> {
+    let mut statements = Vec::new();
+    let mut known = rustc_hash::FxHashSet::default();
+    for table in markdown.tables() {
+        let fields: Vec<_> = table.names().iter().map(|name| Field::named(name)).collect();
+        let rows: Vec<_> = table.rows.iter().filter_map(|row| in_row(row, &fields)).collect();
+        let repeated = rows.iter().filter(|row| known.contains(&row.ids[0].id)).count();
+        if repeated * 2 < rows.len() {
+            known.extend(rows.iter().map(|row| row.ids[0].id.clone()));
+            statements.extend(rows);
+            defining.push(table.clone());
+        }
+    }
+    statements
+}
+
+fn in_row<'a>(row: &'a Row, fields: &[Option<Field>]) -> Option<Statement<'a>> {
+    let start = usize::from(row.value(0).parse::<u32>().is_ok());
+    let first = &row.cell(start)?.text;
+    let (ids, _) = leading_tasks(first, first)?;
+    let mut cites = Annotations::default();
+    for (column, cell) in row.cells.iter().enumerate() {
+        // An unnamed column that holds a list of IDs says by their kind what it is.
+        let kind = STANDARD
+            .leading(&cell.text, &cell.text)
+            .filter(|_| column > start + 1)
+            .map(|(m, _)| m.id.kind());
+        let field = fields.get(column).copied().flatten().or(match kind {
+            Some(IdKind::Requirement) => Some(Field::Satisfies),
+            Some(IdKind::Criterion) if fields.is_empty() => Some(Field::Validates),
+            _ => None,
+        });
+        match field.filter(|_| !cell.text.contains('[')) {
+            Some(field) => cites.add(field, &cell.text, &cell.text),
+            None => cites.read(&cell.text),
+        }
+    }
+    Some(Statement {
+        form: Form::Row,
+        ids,
+        title: row.value(start + 1),
+        is_quoted: false,
+        source: None,
+        section: 0,
+        in_commentary: false,
+        ticked: false,
+        in_passing: false,
+        cites,
+    })
+}
