@@ -29,8 +29,9 @@ fn untagged(text: &str, allowed: fn(&str) -> bool) -> &str {
 }
 
 fn is_task(body: &str) -> bool {
-    let body = untagged(body, is_tag);
-    let numbers = body.strip_suffix("-TEST").unwrap_or(body);
+    // A workstream puts each source's number first, and makes tasks of its criteria: `TRD-S01-AC-001-1-IMPL`.
+    let body = untagged(untagged(body, |tag| tag.strip_prefix('S').is_some_and(is_digits)), is_tag);
+    let numbers = body.strip_suffix("-TEST").or(body.strip_suffix("-IMPL")).unwrap_or(body);
     // `TRD-2026-002` names a document.
     let dated = numbers.split_once('-').is_some_and(|(year, _)| year.len() == 4);
     are_numbers(numbers) && !dated

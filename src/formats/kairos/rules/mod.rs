@@ -46,9 +46,13 @@ pub fn check(project: &Project, out: &mut Vec<Finding>) {
                 .as_ref()
                 .filter(|mapping| out.len() == before && mapping.is_readable());
             out.extend(tally::check(feature, source, artifact, mapping));
-            out.extend(status::check(feature, source, artifact, mapping));
+            let wrong_status = status::check(feature, source, artifact, mapping);
+            let is_status_right = wrong_status.is_none();
+            out.extend(wrong_status);
             risks::check(feature, source, artifact, out);
             summary::check(feature, source, artifact, out);
+            // A status that overlooks a row has already named it.
+            out.extend(is_status_right.then(|| summary::understated(source, artifact)).flatten());
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::model::finding::Finding;
 use crate::model::id::{IdKind, Mention};
 use crate::model::rule::{Rule, Severity};
 use crate::text::prose::{join, list};
-use crate::text::source::{Source, Span};
+use crate::text::source::Source;
 use crate::text::vocabulary::Vocabulary;
 
 pub static KAIROS_SUMMARY: Rule = Rule {
@@ -57,15 +57,7 @@ pub fn check(feature: &Feature, source: &Arc<Source>, artifact: &Artifact, out: 
         );
     }
 
-    let free_prose = matches!(
-        artifact.phase,
-        Phase::Triage | Phase::Interview | Phase::Implementation | Phase::Retrospective
-    );
-    let judged = !free_prose
-        && artifact.risks.iter().all(|table| !table.has_impact() || table.is_countable());
-    out.extend(
-        summary.ceiling.filter(|_| judged).and_then(|said| understated(source, artifact, said)),
-    );
+    let judged = lists_rows(artifact);
     let mut report = |named: &Mention, fault: &str, help: &str| {
         let message = format!("the Summary names {}, which {fault}", named.id);
         out.push(KAIROS_SUMMARY.at(source.at(named.span), message).id(&named.id).help(help));
@@ -102,11 +94,19 @@ pub fn check(feature: &Feature, source: &Arc<Source>, artifact: &Artifact, out: 
     }
 }
 
-fn understated(
-    source: &Arc<Source>,
-    artifact: &Artifact,
-    (ceiling, span): (Impact, Span),
-) -> Option<Finding> {
+/// Whether its `Needs your attention` is a list of rows that can all be read.
+fn lists_rows(artifact: &Artifact) -> bool {
+    let free_prose = matches!(
+        artifact.phase,
+        Phase::Triage | Phase::Interview | Phase::Implementation | Phase::Retrospective
+    );
+    !free_prose && artifact.risks.iter().all(|table| !table.has_impact() || table.is_countable())
+}
+
+/// `nothing above medium`, beside a row that is.
+pub fn understated(source: &Arc<Source>, artifact: &Artifact) -> Option<Finding> {
+    let is_judged = artifact.variant != Variant::Frozen && lists_rows(artifact);
+    let (ceiling, span) = artifact.summary.as_ref()?.ceiling.filter(|_| is_judged)?;
     // Conflicts are added after the Summary, and a review speaks only of the change under review.
     let is_meant =
         |row: &&Risk| !row.is_conflict() && (!artifact.phase.is_review() || row.is_own_work());

@@ -10,7 +10,7 @@ pub enum Purpose {
 }
 
 const PREPOSITIONS: &str =
-    "for of in on with to from across against via using that covering when after by";
+    "for of in on with to from across against via using that covering when if after by";
 const VERBS: &str = "write add create run update extend implement draft publish";
 const TEST_KINDS: &str = "unit integration e2e end smoke regression acceptance load performance contract \
                           property snapshot system manual stress security";
