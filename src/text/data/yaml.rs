@@ -1,7 +1,9 @@
 //! YAML from saphyr's events, which carry the positions that serde cannot give.
 
+use std::cell::Cell;
+
 use rustc_hash::FxHashMap;
-use saphyr_parser::{Event, Parser, ScalarStyle};
+use saphyr_parser::{Event, Input, Parser, ScalarStyle};
 
 use super::{Node, Value};
 use crate::text::limits;
@@ -11,23 +13,44 @@ use crate::text::source::{Span, Unreadable, UnreadableKind};
 const NODES_PER_BYTE: usize = 4;
 
 pub fn parse(source: &str, span: Span) -> Result<Node, Unreadable> {
-    let written = &source[span.range()];
-    if let Some(at) = overlong_flow(written) {
-        // JSON is YAML too, and its reader holds far less.
-        return super::json::parse(source, span).map_err(|_| {
-            let cause = format!(
-                "a `[…]` or `{{…}}` in it has more than the limit of {} keys and values",
-                limits::FLOW_ITEMS
-            );
-            Unreadable::past_limit(span.start + at, cause)
-        });
-    }
     // Word processors leave these where YAML needs a space. One character stands for one.
-    let text = written.replace(['\u{a0}', '\u{202f}'], " ");
+    let text = source[span.range()].replace(['\u{a0}', '\u{202f}'], " ");
+    let (ahead, is_past) = (Cell::new(0), Cell::new(false));
+    if text.len() <= limits::FLOW_ITEMS {
+        return build(source, span, Parser::new_from_str(&text), &ahead);
+    }
+    // The parser is cut off when it reads too far past the last event that it gave.
+    let guarded = text.chars().take_while(|c| {
+        ahead.set(ahead.get() + usize::from(matches!(c, '[' | '{' | ',' | ':')));
+        is_past.set(ahead.get() > limits::FLOW_ITEMS);
+        !is_past.get()
+    });
+    let built = build(source, span, Parser::new_from_iter(guarded), &ahead);
+    if !is_past.get() {
+        return built;
+    }
+    // JSON is YAML too, and its reader holds far less.
+    super::json::parse(source, span).map_err(|_| {
+        let limit = limits::FLOW_ITEMS;
+        let cause =
+            format!("a `[…]` or `{{…}}` in it has more than the limit of {limit} keys and values");
+        Unreadable::past_limit(span.start, cause)
+    })
+}
+
+/// `ahead` is set to nothing at each event.
+fn build(
+    source: &str,
+    span: Span,
+    mut parser: Parser<impl Input>,
+    ahead: &Cell<usize>,
+) -> Result<Node, Unreadable> {
+    let written = &source[span.range()];
     let mut offsets = Offsets { text: written, base: span.start, chars: 0, bytes: 0 };
-    let mut builder = Builder { budget: 1000 + NODES_PER_BYTE * text.len(), ..Builder::default() };
-    let mut parser = Parser::new_from_str(&text);
+    let mut builder =
+        Builder { budget: 1000 + NODES_PER_BYTE * written.len(), ..Builder::default() };
     while let Some(next) = parser.next_event() {
+        ahead.set(0);
         let (event, place) = next.map_err(|error| {
             let at = offsets.of(error.marker().index());
             let mut cause = format!("it is not valid YAML: {}", error.info());
@@ -43,28 +66,6 @@ pub fn parse(source: &str, span: Span) -> Result<Node, Unreadable> {
         builder.take(event, Span::of(source[place.range()].trim_end(), source))?;
     }
     Ok(builder.root.unwrap_or(Node { span: Span::empty(span.start), value: Value::Null }))
-}
-
-/// Where a collection in brackets goes past its limit. The count starts again at each line outside
-/// brackets that opens a list item or a top-level key.
-fn overlong_flow(text: &str) -> Option<usize> {
-    let (mut items, mut depth, mut offset) = (0, 0isize, 0);
-    for line in text.split_inclusive('\n') {
-        if depth <= 0
-            && (line.trim_start().starts_with("- ") || line.starts_with(char::is_alphabetic))
-        {
-            (items, depth) = (0, 0);
-        }
-        for (at, byte) in line.bytes().enumerate() {
-            depth += isize::from(b"[{".contains(&byte)) - isize::from(b"]}".contains(&byte));
-            items += usize::from(b"[{,".contains(&byte) || byte == b':' && depth > 0);
-            if items > limits::FLOW_ITEMS {
-                return Some(offset + at);
-            }
-        }
-        offset += line.len();
-    }
-    None
 }
 
 /// Turns the parser's character counts into byte offsets, moving from the last one asked for.
