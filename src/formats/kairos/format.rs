@@ -125,7 +125,7 @@ impl Format for Kairos {
     }
 
     fn claims(&self, project: &Project) -> Vec<Done> {
-        features(project.documents()).iter().flat_map(super::claims::of).collect()
+        super::done::claims(project)
     }
 
     fn status(&self, project: &Project, _timeline: Option<&Timeline>) -> Result<Vec<StatusTable>> {

@@ -2,9 +2,9 @@
 
 mod artifact;
 mod citations;
-mod claims;
 mod columns;
 mod criteria;
+mod done;
 mod feature;
 mod format;
 pub mod ledger;

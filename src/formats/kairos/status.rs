@@ -231,7 +231,9 @@ impl FeatureStatus {
             state: criterion.coverage.to_string(),
             is_satisfied: matches!(criterion.coverage, Coverage::Covered | Coverage::Manual),
         };
+        let later = self.criteria.iter().filter(|criterion| criterion.coverage == Coverage::Later);
         StatusTable {
+            deferred: later.map(|criterion| criterion.id.clone()).collect(),
             is_incomplete: self.incomplete,
             standings: self.criteria.iter().map(standing).collect(),
             is_called: |table, name| is_called(&table.name, name),

@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 
 use super::evidence::{Evidence, Progress};
 use super::trd::{Task, expand};
-use super::{Traced, traced};
+use super::{Traced, parts};
 use crate::model::format::Done;
 use crate::model::id::{Id, IdKind};
 use crate::model::project::Project;
 use crate::text::source::Location;
 
 pub fn claims(project: &Project) -> Vec<Done> {
-    traced(project).filter_map(|traced| of(&traced)).flatten().collect()
+    parts(project, |_| true).filter_map(|traced| of(&traced)).flatten().collect()
 }
 
 /// A claim on a requirement stands for all its criteria, so it is made only where none is named.
@@ -30,6 +30,8 @@ fn of(traced: &Traced) -> Option<Vec<Done>> {
     let mut found = Vec::new();
     let beads = traced.group().map(|(export, group)| (export, Evidence::new(group)));
     if let Some((export, Evidence { group, claims, .. })) = &beads {
+        let owns = traced.owns();
+        let claims: Vec<_> = claims.iter().filter(|claim| owns(claim.task)).collect();
         let itemised = owners(&mut claims.iter().flat_map(|claim| &claim.proof.criteria));
         for claim in claims {
             let own = claim.task.and_then(|task| group.tasks.get(task)?.first());
@@ -44,7 +46,7 @@ fn of(traced: &Traced) -> Option<Vec<Done>> {
         let cites = [&task.cites.satisfies, &task.cites.validates];
         cites.into_iter().flat_map(|cited| expand(cited, &prd.ids)).cloned().collect()
     };
-    let tasks: Vec<_> = traced.trd.tasks.iter().map(|task| (task, named(task))).collect();
+    let tasks: Vec<_> = traced.tasks.iter().map(|&task| (task, named(task))).collect();
     let itemised = owners(&mut tasks.iter().flat_map(|(_, ids)| ids));
     // A bead with a verdict has said above what it proves.
     let closed = |task: &Task| {

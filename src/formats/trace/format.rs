@@ -89,7 +89,7 @@ impl Format for Trace {
     }
 
     fn claims(&self, project: &Project) -> Vec<Done> {
-        super::claims::of(project)
+        super::done::claims(project)
     }
 
     fn check(&self, project: &Project, out: &mut Vec<Finding>) {

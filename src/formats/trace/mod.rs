@@ -3,7 +3,7 @@
 pub mod beads;
 mod catalogue;
 mod citations;
-mod claims;
+mod done;
 mod evidence;
 mod exports;
 mod format;

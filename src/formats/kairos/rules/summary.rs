@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::formats::kairos::artifact::Label;
-use crate::formats::kairos::risks::{Disposition, Impact, Risk};
+use crate::formats::kairos::risks::{Disposition, Risk};
 use crate::formats::kairos::{Artifact, Feature, Ledger, Phase, Variant};
 use crate::model::finding::Finding;
 use crate::model::id::{IdKind, Mention};
