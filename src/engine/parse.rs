@@ -12,6 +12,7 @@ use crate::model::id::Families;
 use crate::text::limits;
 use crate::text::markdown::{Markdown, conflict, fold};
 use crate::text::path::{self, RepoPath};
+use crate::text::phrases::is_among;
 use crate::text::source::{self, Location, Source, Span, Unreadable, UnreadableKind};
 
 /// What a claimed file turns out to be.
@@ -78,7 +79,8 @@ pub fn parse(path: &RepoPath, claim: Claim, families: &Families, bytes: Vec<u8>)
     if bytes.len() as u64 > limits::DOCUMENT_BYTES {
         return undecoded(path, claim, 1, limits::too_large(limits::DOCUMENT_BYTES)).into();
     }
-    let source = &match source::decode(bytes) {
+    let decode = if path::is_markdown(path) { source::decode_prose } else { source::decode };
+    let source = &match decode(bytes) {
         Ok((text, encoding)) => Source::new(path.clone(), text, encoding),
         Err(error) => return undecoded(path, claim, error.line, error.cause.into()).into(),
     };
@@ -86,6 +88,9 @@ pub fn parse(path: &RepoPath, claim: Claim, families: &Families, bytes: Vec<u8>)
     let input = Input { source, claim, families, markdown: None };
     let parsed = match path::is_markdown(path) {
         _ if claim.reason == Reason::Unnamed && !is_wanted() => return Parsed::Nothing,
+        _ if claim.reason == Reason::Mentioned && !claim.kind.scheme.occurs_in(&source.text) => {
+            return Parsed::Nothing;
+        }
         true => markdown(input),
         false => offer(&input),
     };
@@ -130,16 +135,21 @@ fn markdown(input: Input) -> Result<Parsed, Unreadable> {
     let parsed = offer(&Input { markdown: Some(&markdown), ..input })?;
     let Parsed::Document(mut document) = parsed else { return Ok(parsed) };
     document.conflicts = conflict::conflicts(text, Some(&markdown));
-    let is_id = |word: &str| document.kind.scheme.starts_with_id(word.trim_start_matches('*'));
-    let hides_ids = |code: &&str| !document.is_reference && code.split_whitespace().any(is_id);
-    let open_fence = markdown.unclosed_code(text).filter(hides_ids).map(|code| Unread {
-        span: source.line_at(Span::of(code, text).start),
-        subject: "fence",
-        message: "this code block is never closed, so the IDs below it were not read".into(),
-        help: "close the fence".into(),
-    });
-    document.unread.extend(open_fence);
+    document.unread.extend(garbled(source));
     Ok(Parsed::Document(document))
+}
+
+/// One stray byte need not cost a whole document its check.
+fn garbled(source: &Source) -> Option<Unread> {
+    let at =
+        source.text.find(char::REPLACEMENT_CHARACTER).filter(|_| source.encoding.is_damaged())?;
+    Some(Unread {
+        span: Span::new(at, at + char::REPLACEMENT_CHARACTER.len_utf8()),
+        subject: "bytes",
+        message: "these bytes are not UTF-8, so they were not read, and this file cannot be fixed"
+            .into(),
+        help: "retype them, and save the file as UTF-8. The rest was checked".into(),
+    })
 }
 
 fn unparsed(source: &Arc<Source>, claim: Claim, error: Unreadable) -> Document {
@@ -182,11 +192,24 @@ fn refuse_wide_ranges(document: &Document) -> Result<(), Unreadable> {
     Ok(())
 }
 
-/// A title that still says `[Feature Name]` or `{{title}}`. `[DRAFT]` is no such thing.
+/// A title whose subject still says `[Feature Name]` or `{{title}}`. `[DRAFT]` is no such thing, and
+/// nor is a slot that a sentence speaks of, as in `Show {user name} in the header`.
 fn is_template(title: &str) -> bool {
-    let slots =
-        title.split(['[', '{', '<']).skip(1).filter_map(|rest| rest.split_once([']', '}', '>']));
-    slots.map(|(slot, _)| fold(slot)).any(|slot| {
-        matches!(slot.rsplit(' ').next(), Some("name" | "title" | "機能名" | "タイトル"))
+    const SLOTS: &str = "name title 機能名 タイトル";
+    const KINDS: &str = "prd trd srs adr product technical software functional requirement requirements \
+                         specification spec document doc design work plan implementation feature review \
+                         report ui epic story for of";
+    title.split([':', '—', '–', '|']).flat_map(|part| part.split(" - ")).any(|part| {
+        let mut pieces = part.split(['[', '{', '<']);
+        let before = pieces.next().unwrap_or_default();
+        let (slots, after): (Vec<_>, Vec<_>) =
+            pieces.filter_map(|rest| rest.split_once([']', '}', '>'])).unzip();
+        let around = fold(&[before, &after.join(" ")].join(" "));
+        let is_general =
+            |word: &str| is_among(word, KINDS) || !word.contains(|c: char| c.is_ascii_alphabetic());
+        slots
+            .iter()
+            .any(|slot| fold(slot).rsplit(' ').next().is_some_and(|last| is_among(last, SLOTS)))
+            && around.split_whitespace().all(is_general)
     })
 }

@@ -7,8 +7,8 @@ use crate::text::path;
 use crate::text::vocabulary::is_any;
 
 /// Where `claim` looks, for the message when it finds nothing.
-pub const PLACES: &str = ".kairos/, .beads/, Markdown named or filed under prd, trd, design, plans or \
-                          reviews, *convergence* files and *.sequences files";
+pub const PLACES: &str = "Markdown with numbered requirements, or named or filed under prd, trd, design, \
+                          plans or reviews; .kairos/, .beads/, *convergence* files and *.sequences files";
 
 pub fn claim(path: &str) -> Option<Claim> {
     strongest(path).filter(|_| set_aside(path).is_none())
@@ -31,13 +31,50 @@ fn strongest(path: &str) -> Option<Claim> {
 
 fn set_aside(path: &str) -> Option<&'static str> {
     let (stem, is_markdown) = (path::stem(path), path::is_markdown(path));
-    if path::folders(path).any(|folder| is_any(folder, &["agents", "skills", "commands"]))
-        || is_markdown && is_any(stem, &["SKILL", "AGENTS"])
-    {
+    if is_among_prompts(path) || is_markdown && is_any(stem, &["SKILL", "AGENTS"]) {
         return Some("its path says that it is a prompt");
     }
     let is_template = is_markdown && stem.to_ascii_lowercase().ends_with("-template");
     is_template.then_some("its name says that it is a template")
+}
+
+/// An agent's prompts are kept in such folders. But `agents` names a package or a feature as well,
+/// which shows in a folder of documents above or below it.
+fn is_among_prompts(path: &str) -> bool {
+    const PROMPTS: [&str; 4] = ["agents", "skills", "commands", "prompts"];
+    const DOCUMENTS: [&str; 14] = [
+        "docs",
+        "doc",
+        "prd",
+        "prds",
+        "trd",
+        "trds",
+        "requirements",
+        "specs",
+        "openspec",
+        "_bmad-output",
+        ".planning",
+        ".kairos",
+        ".beads",
+        ".kiro",
+    ];
+    let folders: Vec<_> = path::parent(path).split('/').collect();
+    let Some(at) = folders.iter().rposition(|folder| is_any(folder, &PROMPTS)) else {
+        return false;
+    };
+    let holds_documents = |folder: &&str| is_any(folder, &DOCUMENTS);
+    // `.claude/skills`, and all that a skill brings with it.
+    let is_a_tool_s = at > 0 && folders[at - 1].starts_with('.');
+    // `docs/commands/create-prd.md` is the manual of a prompt.
+    let is_a_feature = folders[..at]
+        .iter()
+        .filter(|folder| !is_any(folder, &["docs", "doc"]))
+        .any(holds_documents);
+    // `agents/billing/PRD.md` is of a program that is called an agent.
+    let is_a_program = is_any(folders[at], &["agents"])
+        && at + 1 < folders.len()
+        && is_any(path::stem(path), &["prd", "trd", "srs", "requirements"]);
+    is_a_tool_s || !is_a_program && !is_a_feature && !folders[at..].iter().any(holds_documents)
 }
 
 /// The claim on a file whose path does not say what it is.
@@ -78,7 +115,12 @@ mod tests {
             ("notes/cart_trd.md", named("trd")),
             ("docs/cart-design.md", Some(("design", Reason::Possible))),
             ("ops/bus.sequences.yml", named("sequences")),
-            ("docs/prdx.md", None),
+            ("docs/prdx.md", Some(("requirements", Reason::Unnamed))),
+            ("docs/SRS.md", Some(("requirements", Reason::Likely))),
+            ("packages/agents/docs/PRD/cart.md", named("prd")),
+            ("docs/PRD/commands/undo.md", named("prd")),
+            (".tools/skills/plan/docs/prd.md", None),
+            ("packages/cli/prompts/create-trd.md", None),
             ("docs/PRD/prd-template.md", None),
             (".tools/commands/create-prd.md", None),
             (".beads/interactions.jsonl", None),

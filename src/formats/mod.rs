@@ -8,6 +8,7 @@ pub mod junit;
 pub mod kairos;
 pub mod kiro;
 pub mod openspec;
+pub mod requirements;
 pub mod review;
 pub mod sequence;
 pub mod shared;
@@ -40,6 +41,7 @@ pub static FORMATS: &[&dyn Format] = &[
     &convergence::Convergence,
     &review::Reviews,
     &sequence::Sequences,
+    &requirements::Requirements,
     &code::Code,
 ];
 

@@ -47,6 +47,10 @@ impl Project {
         self.documents.extend(documents.into_iter().map(|found| (found.path().clone(), found)));
     }
 
+    pub fn remove(&mut self, path: &str) {
+        self.documents.remove(path);
+    }
+
     /// To be called once every document has been added.
     pub fn linked(mut self) -> Self {
         self.formats.iter().for_each(|format| format.link(&mut self));

@@ -4,6 +4,7 @@ pub mod data;
 pub mod limits;
 pub mod markdown;
 pub mod path;
+pub mod phrases;
 pub mod prose;
 pub mod source;
 pub mod vocabulary;

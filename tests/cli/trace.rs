@@ -224,7 +224,7 @@ fn prd_link_missing() {
 #[test]
 fn requirement_uncovered() {
     let project = documents();
-    project.edit(PRD, "Won't", "Could").fires("requirement-uncovered").at("REQ-004");
+    project.edit(PRD, "**Priority:** Won't", "").fires("requirement-uncovered").at("REQ-004");
     let second = "**PRD:** PRD-2026-001\n\n- [ ] **TRD-001-TEST**: Queue [satisfies REQ-004]\n";
     project.write("docs/TRD/queues.md", second).silent();
 }

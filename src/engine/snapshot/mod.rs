@@ -271,6 +271,13 @@ impl Lister<'_> {
     fn finish(mut self, is_local: bool) -> Result<Snapshot> {
         for (path, claim) in self.links {
             if let Some((target, file)) = self.snapshot.origin.follow(self.workspace, &path)? {
+                // A link's name may be all that says what its target is.
+                let is_unnamed = |(own, _): &(Claim, File)| own.reason == Reason::Unnamed;
+                if claim.reason < Reason::Unnamed
+                    && self.snapshot.files.get(&*target).is_some_and(is_unnamed)
+                {
+                    self.snapshot.files.remove(&*target);
+                }
                 // A second name for a document that is checked anyway would define it twice.
                 if claim.reason == Reason::Locator || !self.snapshot.files.contains_key(&*target) {
                     self.snapshot.files.insert(path, (claim, file));

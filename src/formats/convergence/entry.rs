@@ -2,6 +2,7 @@
 
 use super::Item;
 use crate::text::markdown::{Block, Text, fold, heading_name, labelled, nested};
+use crate::text::phrases::opens_with_none;
 use crate::text::source::Span;
 use crate::text::vocabulary::strip_word;
 
@@ -109,18 +110,13 @@ fn starts(block: &Block, known: impl Fn(&str) -> bool) -> Vec<(String, usize, us
 }
 
 /// Real values go on after the keyword, so only their start counts.
-pub(super) fn says_none(value: &str) -> bool {
-    const NONE: [&str; 7] = [
-        "none",
-        "user confirmed none",
-        "confirmed none",
-        "user confirmed no",
-        "no non-goals",
-        "no open",
-        "なし",
-    ];
-    let is_sentence = strip_word(value, "none of").is_some();
-    !is_sentence && NONE.iter().any(|word| strip_word(value, word).is_some())
+pub(super) fn answers_none(value: &str) -> bool {
+    const IN_A_RECORD: [&str; 5] =
+        ["user confirmed none", "confirmed none", "user confirmed no", "no non-goals", "no open"];
+    // A field that is blank, or that does not apply, has not been answered.
+    let is_answered = value.contains(char::is_alphanumeric) && !is_not_applicable(value);
+    is_answered && opens_with_none(value)
+        || IN_A_RECORD.iter().any(|word| strip_word(value, word).is_some())
 }
 
 pub(super) fn is_not_applicable(value: &str) -> bool {

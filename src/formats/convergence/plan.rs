@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::design::criteria_cited;
-use super::entry::{entries, is_not_applicable, says_none};
+use super::entry::{answers_none, entries, is_not_applicable};
 use super::{Link, Record, written};
 use crate::formats::trace::trd::{Annotations, Task, listed_value, without_remarks};
 use crate::model::id::{Citation, Id, IdKind, STANDARD};
@@ -38,7 +38,7 @@ impl Plan {
         };
         let named = entries(section.blocks, is_carrier);
         let values = named.iter().flat_map(|entry| entry.parts());
-        let values = values.filter(|(_, value)| !is_not_applicable(value) && !says_none(value));
+        let values = values.filter(|(_, value)| !is_not_applicable(value) && !answers_none(value));
         // A remark in parentheses may name a document that is gone, or yet to be written.
         let values = values.map(|(text, value)| (text, value.split(" (").next().unwrap_or(value)));
         let texts = markdown.blocks.iter().flat_map(Block::texts);
@@ -94,7 +94,7 @@ fn is_task(block: &Block) -> bool {
 fn dependencies(blocks: &[Block], index: usize) -> Vec<Citation> {
     let text = &blocks[index].text;
     let field = labelled(text).filter(|field| {
-        matches!(field.label.as_str(), "depends on" | "依存") && !says_none(field.value)
+        matches!(field.label.as_str(), "depends on" | "依存") && !answers_none(field.value)
     });
     let Some(field) = field else { return Vec::new() };
     let below = nested(blocks, index).iter().filter(|_| field.value.is_empty());

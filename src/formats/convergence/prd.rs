@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::entry::{LabelledValue, is_not_applicable, says_none};
+use super::entry::{LabelledValue, answers_none, is_not_applicable};
 use super::{Field, Ground, Item, Record, Standing, written};
 use crate::text::markdown::{Markdown, Section, Table, fold, is_placeholder};
 use crate::text::prose::quote;
@@ -102,7 +102,7 @@ fn rows(source: &Arc<Source>, table: &Table, ground: Ground, record: &mut Record
 /// A placeholder is none, and is a fault.
 fn is_exclusion(source: &Arc<Source>, item: &Item, record: &mut Record) -> bool {
     let text = &item.text;
-    if fold(text).is_empty() || says_none(text) || is_not_applicable(text) {
+    if fold(text).is_empty() || answers_none(text) || is_not_applicable(text) {
         return false;
     }
     if is_placeholder(text) {

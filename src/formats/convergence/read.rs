@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::format::{DESIGN, PLAN, RECORD};
 use super::{Design, Plan, Record, compact, prd};
+use crate::formats::requirements::{self, REQUIREMENTS};
 use crate::formats::trace::{self, PRD, TRD};
 use crate::model::claim::{Ids, Reason};
 use crate::model::document::{Document, Link, Unread};
@@ -17,9 +18,10 @@ const TELLING_BYTES: usize = 100;
 
 pub fn markdown(input: &Input, markdown: &Markdown) -> Option<Reading> {
     let Input { source, claim, .. } = *input;
-    let as_prd = || trace::read::prd(source, markdown);
+    let as_prd = || trace::read::prd(input, markdown);
     let reference = || design(source, Design::reference(markdown));
     match claim.reason {
+        _ if requirements::is_ours(claim) => return None,
         Reason::Mentioned => {
             return Some(reference()).filter(|found| !found.ids.is_empty()).map(Reading::Sure);
         }
@@ -101,7 +103,8 @@ pub fn annotate(input: &Input, document: &mut Document) {
     let may_carry = claim.reason != Reason::Mentioned && document.kind.ids != Ids::StableInFolder;
     if let Some(markdown) = input.markdown.filter(|_| may_carry) {
         let is_named = claim.reason == Reason::Named && [&PRD, &TRD].contains(&document.kind);
-        let of_prd = (*document.kind == PRD).then(|| prd::record(source, markdown));
+        let of_prd =
+            [&PRD, &REQUIREMENTS].contains(&document.kind).then(|| prd::record(source, markdown));
         let of_design = is_named.then(|| Design::record(source, markdown));
         let embedded = compact::embedded(source, markdown);
         let written = [of_prd, of_design].into_iter().flatten().flatten();

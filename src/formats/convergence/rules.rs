@@ -236,9 +236,11 @@ fn criteria(document: &Document) -> impl Iterator<Item = &Id> {
 
 /// The criteria that any document may cite without naming their home.
 fn shared_criteria(project: &Project) -> FxHashSet<&Id> {
-    let homes = project
-        .documents()
-        .filter(|d| *d.kind == crate::formats::trace::PRD || super::is_ui_spec(d.path()));
+    let homes = project.documents().filter(|d| {
+        d.model::<crate::formats::trace::prd::Prd>().is_some()
+            || *d.kind == crate::formats::trace::PRD
+            || super::is_ui_spec(d.path())
+    });
     homes.flat_map(criteria).collect()
 }
 

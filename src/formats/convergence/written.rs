@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::entry::{LabelledValue, entries, is_not_applicable, says_none};
+use super::entry::{LabelledValue, answers_none, entries, is_not_applicable};
 use super::{Field, Ground, Item, Layer, Link, Open, Record, Standing};
 use crate::text::markdown::{Block, Section, Table, Text, fold, is_placeholder};
 use crate::text::prose::quote;
@@ -138,7 +138,7 @@ impl Record {
                 _ => {}
             },
             Slot::Field(Field::Outcome) => self.outcome = Some(crate::text::prose::one_line(value)),
-            _ if says_none(value) => {}
+            _ if answers_none(value) => {}
             Slot::Field(Field::NonGoals) => self.exclude(entry, Ground::NonGoal),
             Slot::Speculative => self.exclude(entry, Ground::Speculative),
             Slot::Open => self.open.extend(entry.items().into_iter().flat_map(open)),

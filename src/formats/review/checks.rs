@@ -4,7 +4,8 @@ use super::scope::Outline;
 use super::{Word, undecorated};
 use crate::model::rule::Outcome;
 use crate::model::rule::Severity;
-use crate::text::markdown::{Cell, Markdown, Row, Table, fold, heading_name, labelled, says_none};
+use crate::text::markdown::{Cell, Markdown, Row, Table, fold, heading_name, labelled};
+use crate::text::phrases::{opens_with_none, says_none};
 use crate::text::source::Span;
 use crate::text::vocabulary::{Vocabulary, strip_word};
 
@@ -66,7 +67,7 @@ fn word<T: Vocabulary>(cell: &Cell) -> Word<T> {
 }
 
 fn rating(cell: &Cell) -> Option<Rating> {
-    (!["", "n a", "na", "none"].contains(&fold(cell.value()).as_str())).then(|| word(cell))
+    (!says_none(cell.value())).then(|| word(cell))
 }
 
 /// A severity among other text: `fail (major)`, `[nit] Wording`, `Major: no owner`.
@@ -117,14 +118,13 @@ pub(super) fn ratings(markdown: &Markdown, outline: &Outline) -> Vec<Rating> {
 
 /// `Critical: 0`, `Major: none` and `No major findings` report no finding.
 fn says_something(text: &str) -> bool {
-    let nothing = ["0", "none", "n/a"];
     let words = fold(text);
     let mut words = words.split(' ');
     let is_denial = words.next() == Some("no")
         && words
             .find(|word| Severity::parse(word).is_none() && *word != "or")
             .is_some_and(|word| ["findings", "issues"].contains(&word));
-    !says_none(text) && !is_denial && !nothing.iter().any(|word| strip_word(text, word).is_some())
+    !opens_with_none(text) && !is_denial && strip_word(text, "0").is_none()
 }
 
 /// A legend rates nothing, and a tally only where its count is not zero. Away from a heading about

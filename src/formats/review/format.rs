@@ -2,6 +2,7 @@
 
 use super::{Review, rules};
 use crate::formats::convergence::DESIGN;
+use crate::formats::requirements;
 use crate::model::claim::{Claim, Ids, Kind, Reason};
 use crate::model::document::Document;
 use crate::model::finding::Finding;
@@ -35,7 +36,8 @@ impl Format for Reviews {
     }
 
     fn read(&self, input: &Input) -> Result<Option<Reading>, Unreadable> {
-        let markdown = input.markdown.filter(|_| input.claim.reason != Reason::Mentioned);
+        let may_be = input.claim.reason != Reason::Mentioned && !requirements::is_ours(input.claim);
+        let markdown = input.markdown.filter(|_| may_be);
         Ok(markdown.and_then(Review::read).map(|review| {
             let tables = review.tables.clone();
             Reading::Sure(Document { tables, ..Document::new(input.source, &REVIEW) }.with(review))

@@ -2,6 +2,7 @@
 
 use super::{Word, undecorated};
 use crate::text::markdown::{Block, Mark, Section, fold};
+use crate::text::phrases::opens_with_none;
 use crate::text::vocabulary::{strip_word, vocabulary};
 
 vocabulary! {
@@ -19,7 +20,7 @@ pub(super) fn priorities(section: Section) -> Vec<Word<Priority>> {
         if block.heading_level().is_some() || block.depth == 0 && is_bare {
             grouped = own.is_some();
             group = own;
-        } else if block.is_item() && !says_none(&block.text) {
+        } else if block.is_item() && !recommends_nothing(&block.text) {
             // In a group, an item's bold opening is its title.
             let own = own.filter(|own| block.depth == 0 && (own.value.is_some() || !grouped));
             found.extend(own.or_else(|| group.take()));
@@ -29,8 +30,9 @@ pub(super) fn priorities(section: Section) -> Vec<Word<Priority>> {
 }
 
 /// `None.`, or `critical: none`.
-fn says_none(text: &str) -> bool {
-    fold(text).split(' ').take(3).last() == Some("none") || strip_word(text, "none").is_some()
+fn recommends_nothing(text: &str) -> bool {
+    fold(text).split(' ').take(3).last() == Some("none")
+        || !text.is_empty() && opens_with_none(text)
 }
 
 /// The word that opens a block, when it is set apart as a priority would be.

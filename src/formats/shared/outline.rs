@@ -1,6 +1,6 @@
 //! What PRDs and TRDs have in common: a header, recap sections, and lines that start with an ID.
 
-use crate::model::id::STANDARD;
+use crate::model::id::{IdScheme, STANDARD};
 use crate::text::markdown::{
     Block, Labelled, Markdown, Text, bold_fields, fold, heading_name, labelled,
 };
@@ -50,29 +50,47 @@ fn header_blocks(markdown: &Markdown) -> impl Iterator<Item = &Block> {
     })
 }
 
-/// Whether a section goes over things that are defined elsewhere, or no longer are.
+fn ends_with_any(name: &str, endings: &[&str]) -> bool {
+    let mut starts = endings.iter().filter_map(|ending| name.strip_suffix(ending));
+    starts.any(|rest| rest.is_empty() || rest.ends_with(' '))
+}
+
+/// Whether a heading opens the document's own list of changes. `Plan changes` is a subject.
+pub fn is_history(heading: &str) -> bool {
+    const WHOLE: [&str; 4] = ["changes", "change log", "history", "recent changes"];
+    let name = heading_name(heading);
+    WHOLE.contains(&name.as_str())
+        || ends_with_any(
+            &name,
+            &[
+                "changelog",
+                "revision history",
+                "version history",
+                "document history",
+                "change history",
+            ],
+        )
+}
+
+/// Whether a heading opens a mapping of IDs that are defined elsewhere.
+fn is_mapping(name: &str) -> bool {
+    ends_with_any(name, &["traceability", "matrix", "coverage"])
+}
+
+/// Whether a section goes over things that are defined elsewhere, or no longer are. That is a guess,
+/// so it makes an ID a mention only where something else defines it.
 fn is_recap(name: &str) -> bool {
-    const RECAPS: [&str; 15] = [
-        "changelog",
+    const RECAPS: [&str; 8] = [
         "change log",
         "changes",
-        "revision history",
-        "version history",
-        "document history",
         "summary",
-        "traceability",
-        "matrix",
         "index",
         "dependency map",
         "dependency graph",
         "open questions",
         "definition of done",
-        "coverage",
     ];
-    let ends_with = |recap: &&str| {
-        name.strip_suffix(recap).is_some_and(|rest| rest.is_empty() || rest.ends_with(' '))
-    };
-    RECAPS.iter().any(ends_with)
+    ends_with_any(name, &RECAPS) || is_mapping(name) || is_history(name)
 }
 
 /// Whether a heading or label opens remarks on things that are defined elsewhere. Unlike a recap, such
@@ -144,11 +162,20 @@ pub fn unnumbered(heading: &str) -> &str {
 
 /// Whether what follows an ID makes it the start of a list, a range or a sentence about it.
 pub fn continues_a_mention(rest: &str) -> bool {
+    continues_a_mention_in(&STANDARD, rest)
+}
+
+pub fn continues_a_mention_in(scheme: &IdScheme, rest: &str) -> bool {
     const LINKS: [&str; 5] = ["through", "to", "and", "depends", "thru"];
+    let is_short_range = ["..", "…", "–", "~", "〜"]
+        .iter()
+        .filter_map(|joiner| rest.strip_prefix(joiner))
+        .any(|last| last.starts_with(|c: char| c.is_ascii_digit()));
     let rest = rest.trim_start();
-    let next = rest.trim_start_matches(['-', '–', '>', '+', '&', '→', '.', ' ']);
-    let starts_with_id = || STANDARD.starts_with_id(next);
-    rest.starts_with([',', '\'', '’', '/'])
+    let next = rest.trim_start_matches(['-', '–', '>', '+', '&', '→', '.', '…', '~', '〜', ' ']);
+    let starts_with_id = || scheme.starts_with_id(next);
+    is_short_range
+        || rest.starts_with([',', '、', '\'', '’', '/'])
         || LINKS.iter().any(|link| rest.strip_prefix(link).is_some_and(|r| r.starts_with(' ')))
         || (next.len() < rest.len()
             && !rest.starts_with("- ")

@@ -10,7 +10,7 @@ use crate::model::finding::{Finding, Raised};
 use crate::model::format::{About, Done, Files, Format, Input, Located, OwnFolder, Reading};
 use crate::model::graph::Cited;
 use crate::model::history::{History, Timeline};
-use crate::model::id::{Id, IdKind};
+use crate::model::id::{Id, IdKind, OPEN};
 use crate::model::project::Project;
 use crate::model::revisions::Context;
 use crate::model::scope::Scope;
@@ -19,7 +19,7 @@ use crate::text::path;
 use crate::text::source::Unreadable;
 use crate::text::vocabulary::is_any;
 
-pub static PRD: Kind = Kind::new("prd", "PRD", &Trace, Ids::Stable);
+pub static PRD: Kind = Kind { scheme: &OPEN, ..Kind::new("prd", "PRD", &Trace, Ids::Stable) };
 pub static TRD: Kind = Kind::new("trd", "TRD", &Trace, Ids::Unique);
 pub static BEADS: Kind =
     Kind { stream: Some(read::export), ..Kind::new("beads", "bead export", &Trace, Ids::None) };

@@ -73,6 +73,14 @@ fn bare_number(after: &str) -> Option<(&str, &str)> {
     let (joiner, rest) =
         after.split_at(after.bytes().take(16).position(|byte| byte.is_ascii_digit())?);
     let (digits, tail) = rest.split_at(token_len(rest));
+    // In `FR-010, -020` the dash is part of the number.
+    if let Some(joiner) = joiner
+        .strip_suffix('-')
+        .filter(|joiner| joiner.trim_start().len() > 1 && joiner.ends_with(' '))
+    {
+        let number = &after[joiner.len()..after.len() - tail.len()];
+        return super::standard::is_digits(digits).then_some((joiner, number));
+    }
     let tight = !joiner.contains([' ', ',']);
     let ends = tail.trim_start().chars().next().is_none_or(|c| ",;)、–-".contains(c));
     (super::standard::is_digits(digits) && (tight || ends)).then_some((joiner, digits))
@@ -103,7 +111,10 @@ impl IdScheme {
             // `other-slug#TRD-001` belongs to another document.
             let foreign =
                 before.strip_suffix('#').is_some_and(|b| b.ends_with(char::is_alphanumeric));
-            Some((token, foreign))
+            // `LEX-0*` stands for several.
+            let is_wildcard =
+                tail.starts_with('*') && !tail.starts_with("**") && !before.ends_with('*');
+            Some((token, foreign || is_wildcard))
         });
         tokens
             .filter(|(token, foreign)| {
@@ -124,31 +135,55 @@ impl IdScheme {
         Some((Mention { id: self.parse(word)?, span: text.span_of(word) }, rest))
     }
 
+    /// The ID that `text` starts with.
+    pub fn first(&self, text: &str) -> Option<Id> {
+        self.parse(&text[..token_len(text)])
+    }
+
+    pub fn occurs_in(&self, text: &str) -> bool {
+        self.scan(text).next().is_some()
+    }
+
     pub fn starts_with_id(&self, text: &str) -> bool {
         (self.kind_of)(&text[..token_len(text)]).is_some()
     }
 
     /// The IDs and ranges of one kind in `part`, a slice of `text`.
     pub fn citations(&self, text: &Text, part: &str, kind: IdKind) -> Vec<Citation> {
+        self.citations_of(text, part, |id| id.kind() == kind)
+    }
+
+    /// The same, of the IDs that are wanted.
+    pub fn citations_of(
+        &self,
+        text: &Text,
+        part: &str,
+        is_wanted: impl Fn(&Id) -> bool,
+    ) -> Vec<Citation> {
         let mut found = Vec::new();
-        let mut ids = self.scan(part).filter(|(id, _)| id.kind() == kind).peekable();
+        let mut ids = self.scan(part).filter(|(id, _)| is_wanted(id)).peekable();
         let mention = |id, word| Mention { id, span: text.span_of(word) };
         while let Some((id, word)) = ids.next() {
             let after = &part[Span::of(word, part).end..];
             let long = ids.next_if(|(last, word)| {
-                *last > id && joins_a_range(&after[..Span::of(word, after).start])
+                // `FR-1 → US-2` is a mapping. Tasks run on from one family to the next.
+                let is_alike = last.family() == id.family() || id.kind() == IdKind::Task;
+                *last > id && is_alike && joins_a_range(&after[..Span::of(word, after).start])
             });
             let last = long.map(|(id, word)| mention(id, word));
             let mut rest = if last.is_some() { "" } else { after };
             let mut citation = Citation { first: mention(id, word), last };
             while let Some((joiner, digits)) = bare_number(rest) {
                 let next = mention(
-                    citation.first.id.with_number(digits.parse().unwrap_or_default()),
+                    citation
+                        .first
+                        .id
+                        .with_number(digits.trim_start_matches('-').parse().unwrap_or_default()),
                     digits,
                 );
                 if next.id <= citation.first.id {
                     break;
-                } else if joiner.trim() == "," {
+                } else if matches!(joiner.trim(), "," | "/") {
                     found.push(std::mem::replace(
                         &mut citation,
                         Citation { first: next, last: None },
@@ -187,6 +222,7 @@ mod tests {
             "AC-1…AC-3",
             "AC-1–3",
             "AC-1 to 3",
+            "AC-1 thru -3",
             "AC-1 至 AC-3",
         ] {
             assert_eq!(cited(line, IdKind::Criterion), ["AC-1..AC-3"], "{line}");
@@ -195,6 +231,7 @@ mod tests {
             cited("AC-1, 3, 5 – 7, AC-9, 12 cases", IdKind::Criterion),
             ["AC-1", "AC-3", "AC-5..AC-7", "AC-9"]
         );
+        assert_eq!(cited("AC-1/2, -4", IdKind::Criterion), ["AC-1", "AC-2", "AC-4"]);
         assert_eq!(cited("(C1-C8).", IdKind::Constraint), ["C1..C8"]);
         assert_eq!(cited("AC-1、AC-3; AC-5.", IdKind::Criterion), ["AC-1", "AC-3", "AC-5"]);
     }

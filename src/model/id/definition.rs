@@ -2,8 +2,8 @@
 
 use super::{Id, Mention};
 use crate::text::markdown::{Mark, Text, is_placeholder};
+use crate::text::phrases::says_withdrawn;
 use crate::text::source::Span;
-use crate::text::vocabulary::strip_word;
 
 #[derive(Debug, Clone)]
 pub struct Definition {
@@ -41,7 +41,7 @@ impl Definition {
             parent: None,
             is_deferred: false,
             priority: None,
-            is_placeholder: struck || is_placeholder(wording) || is_tombstone(wording),
+            is_placeholder: struck || is_placeholder(wording) || says_withdrawn(wording),
         }
     }
 
@@ -56,42 +56,4 @@ impl Definition {
         }
         self.details.push_str(text.trim());
     }
-}
-
-/// `(removed)`, `Withdrawn: see AC-9`, `Superseded by AC-4`, but not `Removed items go to the bin`.
-pub fn is_tombstone(text: &str) -> bool {
-    const WORDS: [&str; 13] = [
-        "removed",
-        "deleted",
-        "retired",
-        "withdrawn",
-        "dropped",
-        "deprecated",
-        "obsolete",
-        "reserved",
-        "superseded",
-        "replaced",
-        "merged",
-        "moved",
-        "burned",
-    ];
-    // These also tag a criterion that stays, as in `(Deferred to phase 3) Given …`.
-    const IF_ALONE: [&str; 6] =
-        ["deferred", "postponed", "descoped", "cancelled", "unused", "intentionally left blank"];
-    const THEN: [&str; 10] = ["in", "by", "into", "to", "for", "see", "at", "on", "because", "per"];
-    let text = text.trim_start_matches(|c: char| !c.is_alphanumeric());
-    let is_alone =
-        text.len() < 100 && !text.trim_end_matches([')', ']', '.']).contains([')', ']', ':']);
-    WORDS
-        .iter()
-        .chain(IF_ALONE.iter().filter(|_| is_alone))
-        .filter_map(|word| strip_word(text, word))
-        .any(|rest| {
-            let rest = rest.trim_start();
-            !rest.starts_with(char::is_alphabetic)
-                || THEN
-                    .iter()
-                    .filter_map(|word| strip_word(rest, word))
-                    .any(|rest| !rest.starts_with('-'))
-        })
 }

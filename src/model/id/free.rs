@@ -44,6 +44,9 @@ impl FreeIds {
     /// What a criterion is called once its requirement has been reassigned.
     pub fn follower(&self, id: &Id) -> Option<Id> {
         let owner = id.owner()?;
+        if id.within().is_some() {
+            return Some(id.under(self.moved.get(&owner)?));
+        }
         let old = owner.as_str().strip_prefix("REQ")?;
         let new = self.moved.get(&owner)?.as_str().strip_prefix("REQ")?;
         STANDARD.parse(&id.as_str().replacen(old, new, 1))

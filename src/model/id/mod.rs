@@ -3,6 +3,7 @@
 mod citation;
 mod definition;
 mod free;
+mod open;
 mod scheme;
 mod standard;
 
@@ -12,9 +13,11 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+pub use crate::text::phrases::says_withdrawn as is_tombstone;
 pub use citation::{Citation, Mention, joins_a_range};
-pub use definition::{Definition, is_tombstone};
+pub use definition::Definition;
 pub use free::FreeIds;
+pub use open::OPEN;
 pub use scheme::{Families, IdScheme, Numbering};
 pub use standard::STANDARD;
 
@@ -38,6 +41,8 @@ pub enum IdKind {
 pub struct Id {
     text: Arc<str>,
     kind: IdKind,
+    /// Where `AC-1` starts again under each requirement, the one that this stands under.
+    within: Option<Arc<Id>>,
 }
 
 impl IdKind {
@@ -50,7 +55,28 @@ impl IdKind {
 impl Id {
     /// Takes `text` on trust. An `IdScheme` reads one from a document.
     pub fn new(text: &str, kind: IdKind) -> Self {
-        Self { text: text.into(), kind }
+        Self { text: text.into(), kind, within: None }
+    }
+
+    /// This ID as `owner` numbers it. It is written the same, and is another ID under another owner.
+    pub fn under(&self, owner: &Id) -> Self {
+        Self { within: Some(Arc::new(owner.clone())), ..self.clone() }
+    }
+
+    /// The owner that is part of this ID.
+    pub fn within(&self) -> Option<&Id> {
+        self.within.as_deref()
+    }
+
+    /// How a message or a command names it: `REQ-015/AC-1` where the owner is part of it.
+    #[allow(dead_code)]
+    pub fn qualified(&self) -> String {
+        self.within().map_or(self.to_string(), |owner| format!("{owner}/{self}"))
+    }
+
+    /// What precedes its numbers: `FR` for `FR-1.2`, `US-CARD` for `US-CARD-03`.
+    pub fn family(&self) -> &str {
+        family_of(&self.text)
     }
 
     pub fn as_str(&self) -> &str {
@@ -74,7 +100,7 @@ impl Id {
 
     /// The series that this ID is counted in: `AC-003` for `AC-003-2`, `C` for `C4`.
     pub fn series(&self) -> &str {
-        self.around_number().0.trim_end_matches(['-', '.'])
+        self.around_number().0.trim_end_matches(['-', '.', '_'])
     }
 
     /// Its place in that series.
@@ -87,7 +113,7 @@ impl Id {
         let (before, digits, _) = self.around_number();
         let width = if digits.starts_with('0') { digits.len() } else { 1 };
         let test = if self.is_test() { "-TEST" } else { "" };
-        Self { text: format!("{before}{number:0width$}{test}").into(), kind: self.kind }
+        Self { text: format!("{before}{number:0width$}{test}").into(), ..self.clone() }
     }
 
     /// How many numbers it has: two for `AC-003-2`.
@@ -97,13 +123,19 @@ impl Id {
 
     /// The requirement that a criterion's number names: `REQ-003` for `AC-003-2`.
     pub fn owner(&self) -> Option<Self> {
-        STANDARD.parse(&format!("REQ-{}", self.series().strip_prefix("AC-")?))
+        let named = || STANDARD.parse(&format!("REQ-{}", self.series().strip_prefix("AC-")?));
+        self.within().cloned().or_else(named)
     }
 
     /// Whether it is `other` with another padding, or a lettered part of it: `AC-004-1a` for `AC-4.1`.
     pub fn respells(&self, other: &Self) -> bool {
         let parts = |id: &Self| -> Vec<String> {
-            id.text.split(['-', '.']).map(|part| part.trim_start_matches('0').into()).collect()
+            let (family, numbers) = id.text.split_at(id.family().len());
+            let parts = family.split(['-', '.', '_']).chain(numbers.split(['-', '.', '_']));
+            parts
+                .filter(|part| !part.is_empty())
+                .map(|part| part.trim_start_matches('0').into())
+                .collect()
         };
         let whole =
             Self::new(self.text.trim_end_matches(|c: char| c.is_ascii_lowercase()), self.kind);
@@ -130,13 +162,24 @@ impl Id {
     }
 }
 
+fn family_of(word: &str) -> &str {
+    let numbered = word.trim_end_matches("-TEST");
+    let numbered = match numbered.as_bytes() {
+        [.., b'0'..=b'9', b'A'..=b'Z'] => &numbered[..numbered.len() - 1],
+        _ => numbered,
+    };
+    numbered.trim_end_matches(|c: char| !c.is_ascii_uppercase())
+}
+
 fn fold(byte: u8) -> u8 {
     if byte == b'.' { b'-' } else { byte.to_ascii_uppercase() }
 }
 
 impl PartialEq for Id {
     fn eq(&self, other: &Self) -> bool {
-        self.text.len() == other.text.len() && self.folded().eq(other.folded())
+        self.text.len() == other.text.len()
+            && self.folded().eq(other.folded())
+            && self.within == other.within
     }
 }
 
@@ -145,12 +188,16 @@ impl Eq for Id {}
 impl Hash for Id {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.folded().for_each(|byte| state.write_u8(byte));
+        self.within.iter().for_each(|owner| owner.hash(state));
     }
 }
 
 /// A shorter number is the lower one, so `AC-9` comes before `AC-10`.
 impl Ord for Id {
     fn cmp(&self, other: &Self) -> Ordering {
+        if self.within != other.within {
+            return self.within.cmp(&other.within);
+        }
         let (own, others) = (self.text.as_bytes(), other.text.as_bytes());
         let shared = own.iter().zip(others).position(|(a, b)| a != b && fold(*a) != fold(*b));
         let Some(shared) = shared else { return own.len().cmp(&others.len()) };

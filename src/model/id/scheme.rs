@@ -51,8 +51,14 @@ impl IdScheme {
         (self.kind_of)(word).map(|kind| Id::new(word, kind))
     }
 
-    /// As `parse`, for places that lose letter case, such as bead titles and arguments.
+    /// As `parse`, for places that lose letter case, such as bead titles and arguments. It also reads
+    /// what `Id::qualified` writes.
     pub fn parse_any_case(&self, word: &str) -> Option<Id> {
+        if let Some((owner, own)) =
+            word.rsplit_once('/').filter(|_| self.numbering == Numbering::Written)
+        {
+            return Some(self.parse_any_case(own)?.under(&Id::new(owner, IdKind::Requirement)));
+        }
         let mut after_digit = false;
         let mut chars = word.chars().peekable();
         let mut spelled = String::new();

@@ -117,7 +117,8 @@ pub fn is_placeholder(text: &str) -> bool {
     });
     let to_do = text
         .strip_prefix("TODO")
-        .is_some_and(|rest| !rest.trim_start().starts_with(char::is_alphabetic));
+        .is_some_and(|rest| !rest.trim_start().starts_with(char::is_alphabetic))
+        || awaits_its_value(text);
     if enclosed || text.len() >= 60 {
         return enclosed || to_do;
     }
@@ -129,19 +130,25 @@ pub fn is_placeholder(text: &str) -> bool {
         || ["todo ", "placeholder ", "xxx ", "to be written "].contains(&folded.as_str())
 }
 
-/// A value that says that there is nothing, in any of a few languages, perhaps with a remark.
-pub fn says_none(text: &str) -> bool {
-    const NONE: &str = "none nothing nil no keine kein nessuno nessuna aucun aucune ninguno ninguna \
-                        nenhum nenhuma geen нет なし 無し 无 없음";
-    let text = text.trim().trim_start_matches(['(', '[', '*', '_']);
-    let value = fold(text.split(['(', '—', '–', ';']).next().unwrap_or_default());
-    let is_none = |word: &str| NONE.split(' ').any(|none| none == word);
-    match value.split_once(' ') {
-        None => value.is_empty() || is_none(&value),
-        Some((first, rest)) => {
-            value == "n a" || is_none(first) && matches!(rest, "found" | "identified" | "noted")
-        }
-    }
+/// `Form of the warning: TODO, see question 4`, which names a subject and says nothing of it yet.
+fn awaits_its_value(text: &str) -> bool {
+    /// More than this is a statement, of which only a detail is open.
+    const LONGEST_SUBJECT: usize = 8;
+    let mut markers = ["TODO", "TBD", "TBC"].iter().filter_map(|marker| text.split_once(marker));
+    markers.any(|(subject, rest)| {
+        let is_value = subject.trim_end().ends_with([':', '—', '–', '-', '=', '(', '[']);
+        is_value
+            && subject.split_whitespace().count() <= LONGEST_SUBJECT
+            && !rest.trim_start().starts_with(char::is_alphanumeric)
+    })
+}
+
+/// What follows an emoji in the form `:tada:`, when `text` starts with one.
+pub fn past_shortcode(text: &str) -> Option<&str> {
+    let name = text.strip_prefix(':')?;
+    let is_name = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "_+-".contains(c);
+    let rest = name.trim_start_matches(is_name);
+    Some(rest.strip_prefix(':').filter(|_| rest.len() < name.len())?.trim_start())
 }
 
 #[cfg(test)]
@@ -162,6 +169,8 @@ mod tests {
     fn a_tagged_sentence_is_no_placeholder() {
         assert!(is_placeholder("[Describe the outcome]") && is_placeholder("TBD."));
         assert!(!is_placeholder("[explicit] Users sign in once [ADR-2]"));
+        assert!(is_placeholder("Form of the warning: TODO, see question 4"));
+        assert!(is_placeholder("Retention period (TBD)") && !is_placeholder("Export: TODO lists"));
         assert!(!is_placeholder("TODO items can be archived"));
     }
 }

@@ -1,17 +1,20 @@
 //! Markdown as a flat list of blocks, each with its exact place in the source.
 //!
-//! Code blocks and HTML, comments included, yield no text, so nothing in them defines or cites.
+//! Code blocks and comments yield no text, so nothing in them defines or cites.
 
 pub mod conflict;
 mod front_matter;
+mod html;
 mod label;
+mod plain;
 mod reader;
 mod table;
 mod text;
 
+pub use super::phrases::says_none;
 pub use label::{
-    Labelled, bold_fields, fold, heading_name, is_placeholder, labelled, labelled_as, says_none,
-    strip_separator,
+    Labelled, bold_fields, fold, heading_name, is_placeholder, labelled, labelled_as,
+    past_shortcode, strip_separator,
 };
 pub use table::{Cell, Row, Table};
 pub use text::{Mark, Text};
@@ -171,6 +174,42 @@ mod tests {
     #[test]
     fn code_and_comments_yield_no_text() {
         assert_eq!(texts("```\nAC-1\n```\n\n<!--\n- AC-2\n-->\n\na <!-- AC-3 --> `b`"), ["a b"]);
+    }
+
+    #[test]
+    fn a_list_is_the_same_however_it_is_wrapped() {
+        let shape = |source: &str| -> Vec<_> {
+            let blocks = Markdown::parse(source).unwrap().blocks;
+            let items = blocks.iter().filter(|block| block.is_item());
+            let written = |text: &Text| source[text.span_of(&text[..4]).range()].to_owned();
+            items.map(|item| (item.depth, written(&item.text), item.text.to_string())).collect()
+        };
+        let plain = shape("- AC-1: a `<p>` & b\n  - AC-2: c\n- AC-3: d\n");
+        for source in [
+            "<details><summary>All</summary>\n- AC-1: a `<p>` & b\n  - AC-2: c\n- AC-3: d\n</details>",
+            "<Tabs>\n  - AC-1: a `<p>` & b\n    - AC-2: c\n  - AC-3: d\n</Tabs>",
+            "<div><!-- x -->- AC-1: a `<p>` & b\n  - AC-2: c\n- AC-3: d\n",
+            "All:\n\n    - AC-1: a `<p>` & b\n      - AC-2: c\n\n    - AC-3: d\n",
+            "All:\r\n\t- AC-1: a `<p>` & b\r\n\t  - AC-2: c\r\n\t- AC-3: d\r\n",
+            "<ul>\n<li><b>AC-1</b>: a `<p>` &amp; b<ul><li>AC-2: c</ul></li>\n\n<li>\n\nAC-3: d\n\n</li></ul>",
+            "- \\[x\\] AC-1: a `<p>` & b\n  - :tada: AC-2: c\n- \\[ \\] AC-3: d\n",
+        ] {
+            assert_eq!(shape(source), plain, "{source}");
+        }
+        assert!(texts("<pre>\n- AC-1: a\n</pre>\n\n    let ac = 1;\n").is_empty());
+    }
+
+    #[test]
+    fn a_table_is_the_same_however_it_is_wrapped() {
+        for source in [
+            "<details>\n| a | b |\n|---|---|\n| 1 | **2** |\n</details>",
+            "    | a | b |\n    |---|---|\n    | 1 | **2** |\n",
+            "<table>\n<tr><th>a<th>b</tr>\n<tr>\n  <td>1</td>\n  <td><p><b>2</b></p></td>\n</tr></table>",
+        ] {
+            let markdown = Markdown::parse(source).unwrap();
+            let table = markdown.tables().next().unwrap();
+            assert_eq!((table.column(&["b"]), table.rows[0].value(1)), (Some(1), "2"), "{source}");
+        }
     }
 
     #[test]

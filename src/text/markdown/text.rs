@@ -145,7 +145,9 @@ impl Text {
             '\u{2010}' | '\u{2011}' => "-",
             '\u{2012}'..='\u{2015}' | '\u{2212}' | '－' => {
                 let before = if pending.is_empty() { &self.plain } else { pending };
-                let opens = ["REQ", "AC", "TRD", "UC", "PRD"].iter().any(|p| before.ends_with(p));
+                // A longer word in capitals is shouted, and the dash after it is a dash.
+                let capitals = before.bytes().rev().take(8).take_while(u8::is_ascii_uppercase);
+                let opens = (2..=4).contains(&capitals.count());
                 let number = after.starts_with(|c: char| c.is_ascii_digit());
                 let part = number || after.starts_with("NF") || after.starts_with("TEST");
                 self.dashed_id = part && (opens || self.dashed_id);

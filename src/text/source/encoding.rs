@@ -17,6 +17,8 @@ enum Charset {
     Utf16Le,
     Utf16Be,
     Windows1252,
+    /// UTF-8 with some invalid bytes, which cannot be written back.
+    DamagedUtf8,
 }
 
 #[derive(Debug)]
@@ -43,13 +45,22 @@ fn sniff(bytes: &[u8]) -> (Charset, usize) {
     }
 }
 
-pub fn decode(mut bytes: Vec<u8>) -> Result<(String, Encoding), Undecodable> {
+pub fn decode(bytes: Vec<u8>) -> Result<(String, Encoding), Undecodable> {
+    decode_as(bytes, false)
+}
+
+/// As `decode`, but bytes that spoil UTF-8 become U+FFFD: the rest of a sentence still means the same.
+pub fn decode_prose(bytes: Vec<u8>) -> Result<(String, Encoding), Undecodable> {
+    decode_as(bytes, true)
+}
+
+fn decode_as(mut bytes: Vec<u8>, is_lenient: bool) -> Result<(String, Encoding), Undecodable> {
     let (charset, bom) = sniff(&bytes);
     bytes.drain(..bom);
     let (mut text, charset) = match charset {
         Charset::Utf16Le => (utf16(&bytes, u16::from_le_bytes)?, charset),
         Charset::Utf16Be => (utf16(&bytes, u16::from_be_bytes)?, charset),
-        _ => eight_bit(bytes, bom > 0)?,
+        _ => eight_bit(bytes, bom > 0, is_lenient)?,
     };
     if let Some(at) = memchr::memchr(0, text.as_bytes()) {
         let cause = "it holds a NUL byte, so it is not text in UTF-8, UTF-16 or Windows-1252";
@@ -62,7 +73,11 @@ pub fn decode(mut bytes: Vec<u8>) -> Result<(String, Encoding), Undecodable> {
     Ok((text, Encoding { charset, bom: bom > 0, carriage_returns }))
 }
 
-fn eight_bit(bytes: Vec<u8>, declared_utf8: bool) -> Result<(String, Charset), Undecodable> {
+fn eight_bit(
+    bytes: Vec<u8>,
+    declared_utf8: bool,
+    is_lenient: bool,
+) -> Result<(String, Charset), Undecodable> {
     let error = match String::from_utf8(bytes) {
         Ok(text) => return Ok((text, Charset::Utf8)),
         Err(error) => error,
@@ -70,6 +85,9 @@ fn eight_bit(bytes: Vec<u8>, declared_utf8: bool) -> Result<(String, Charset), U
     let bytes = error.as_bytes();
     // Windows-1252 can decode anything, so it must not be used to garble damaged UTF-8.
     if declared_utf8 || bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii()) {
+        if is_lenient {
+            return Ok((String::from_utf8_lossy(bytes).into_owned(), Charset::DamagedUtf8));
+        }
         let read = &bytes[..error.utf8_error().valid_up_to()];
         return Err(Undecodable::after(read, "it is UTF-8, but this line holds invalid bytes"));
     }
@@ -92,6 +110,10 @@ impl Encoding {
         sniff(start).0 != Charset::Utf8 || (start.contains(&b'\r') && !start.contains(&b'\n'))
     }
 
+    pub fn is_damaged(self) -> bool {
+        self.charset == Charset::DamagedUtf8
+    }
+
     /// The inverse of `decode`. `None` when the charset lacks one of the characters.
     pub fn encode(self, text: &str) -> Option<Vec<u8>> {
         let mut text = if self.carriage_returns { text.replace('\n', "\r") } else { text.into() };
@@ -99,6 +121,7 @@ impl Encoding {
             text.insert(0, '\u{feff}');
         }
         match self.charset {
+            Charset::DamagedUtf8 => None,
             Charset::Utf8 => Some(text.into_bytes()),
             Charset::Utf16Le => Some(text.encode_utf16().flat_map(u16::to_le_bytes).collect()),
             Charset::Utf16Be => Some(text.encode_utf16().flat_map(u16::to_be_bytes).collect()),

@@ -5,7 +5,7 @@ mod encoding;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-pub use encoding::{Encoding, decode};
+pub use encoding::{Encoding, decode, decode_prose};
 
 use crate::text::path::RepoPath;
 

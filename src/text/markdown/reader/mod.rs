@@ -1,82 +1,23 @@
 //! Turns pulldown-cmark's events into blocks.
 
-use std::borrow::Cow;
+mod embedded;
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
+use super::plain::Plain;
 use super::table::{self, Row, Table};
-use super::{Block, BlockKind, Mark, Text};
+use super::{Block, BlockKind, Mark, Text, past_shortcode};
 use crate::text::limits;
 use crate::text::source::{Span, Unreadable};
 
 pub fn read(source: &str, body: usize) -> Result<Vec<Block>, Unreadable> {
     refuse_runaway_nesting(source)?;
-    let plain = PlainSpaces::new(&source[body..]);
-    let options =
-        Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS | Options::ENABLE_STRIKETHROUGH;
-    let blocks = Vec::with_capacity(plain.text.len().min(1 << 20) / 64);
+    let blocks = Vec::with_capacity(source.len().min(1 << 20) / 64);
     let mut reader = Reader { blocks, source, ..Reader::default() };
-    for (event, range) in Parser::new_ext(&plain.text, options).into_offset_iter() {
-        let span = Span::new(plain.original(range.start), plain.original(range.end)).shifted(body);
-        let respaced = span.range().len() != range.len();
-        let event = match event {
-            Event::Text(text) if respaced && *text == plain.text[range] => {
-                Event::Text(source[span.range()].into())
-            }
-            Event::Code(code) if respaced && !code.contains('|') => {
-                Event::Code(source[span.range()].trim_matches('`').into())
-            }
-            event => event,
-        };
-        reader.take(event, span)?;
-    }
+    reader.parse(Span::new(body, source.len()), 0)?;
+    reader.close_html(source.len());
     reader.flush();
     Ok(reader.blocks)
-}
-
-/// Markdown takes no typeset space for a space, so `-\u{a0}item` would be no list. The parser gets
-/// plain ones, and its offsets are turned back into those of the source.
-struct PlainSpaces<'a> {
-    text: Cow<'a, str>,
-    /// The offset after each replaced space, and how many bytes were lost up to there.
-    lost: Vec<(usize, usize)>,
-}
-
-const TYPESET_SPACES: [&str; 5] = ["\u{a0}", "\u{202f}", "\u{2007}", "\u{2009}", "\u{3000}"];
-
-impl<'a> PlainSpaces<'a> {
-    fn new(source: &'a str) -> Self {
-        let places = |space: &'static str| {
-            memchr::memmem::find_iter(source.as_bytes(), space).map(|at| (at, space.len()))
-        };
-        let mut found: Vec<_> = TYPESET_SPACES.into_iter().flat_map(places).collect();
-        found.extend(tabs_after_fences(source).map(|at| (at, 1)));
-        if found.is_empty() {
-            return Self { text: source.into(), lost: Vec::new() };
-        }
-        found.sort_unstable();
-        let (mut text, mut lost, mut copied) = (String::new(), Vec::new(), 0);
-        for (at, length) in found {
-            text.extend([&source[copied..at], " "]);
-            copied = at + length;
-            lost.push((text.len(), copied - text.len()));
-        }
-        Self { text: (text + &source[copied..]).into(), lost }
-    }
-
-    fn original(&self, offset: usize) -> usize {
-        let before = &self.lost[..self.lost.partition_point(|&(after, _)| after <= offset)];
-        offset + before.last().map_or(0, |&(_, lost)| lost)
-    }
-}
-
-/// The parser does not let a fence close when a tab follows it.
-fn tabs_after_fences(source: &str) -> impl Iterator<Item = usize> {
-    let tabbed = if source.contains('\t') { source } else { "" };
-    let is_fence =
-        |line: &&str| ["```", "~~~"].iter().any(|fence| line.trim_end().ends_with(fence));
-    let padding = tabbed.lines().filter(is_fence).map(|line| &line[line.trim_end().len()..]);
-    padding.flat_map(|end| end.matches('\t')).map(|tab| Span::of(tab, source).start)
 }
 
 /// The parser builds its whole tree before the first event, so a line of a million list markers
@@ -110,9 +51,45 @@ struct Reader<'a> {
     in_code: bool,
     cells: Vec<Text>,
     table: Option<Table>,
+    html: embedded::Html,
+    /// How many parts are being read again, one inside another.
+    rereads: usize,
 }
 
 impl Reader<'_> {
+    fn parse(&mut self, part: Span, indent: usize) -> Result<(), Unreadable> {
+        let (source, plain) = (self.source, Plain::new(self.source, part, indent));
+        let options =
+            Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS | Options::ENABLE_STRIKETHROUGH;
+        let mut events = Parser::new_ext(&plain.text, options).into_offset_iter();
+        while let Some((event, range)) = events.next() {
+            let span = Span::new(plain.original(range.start), plain.original(range.end));
+            let respaced = span.range().len() != range.len();
+            let event = match event {
+                Event::Start(tag) if self.reread(&tag, span)? => {
+                    events.find(|(event, _)| *event == Event::End(tag.to_end()));
+                    continue;
+                }
+                Event::Text(text) if respaced && *text == plain.text[range] => {
+                    Event::Text(source[span.range()].into())
+                }
+                Event::Code(code) if respaced && !code.contains('|') => {
+                    Event::Code(source[span.range()].trim_matches('`').into())
+                }
+                event => event,
+            };
+            self.take(event, span)?;
+        }
+        Ok(())
+    }
+
+    fn refuse_depth(&self, depth: usize, span: Span) -> Result<(), Unreadable> {
+        match depth > limits::NESTING {
+            true => Err(Unreadable::past_limit(span.start, limits::too_deep())),
+            false => Ok(()),
+        }
+    }
+
     fn take(&mut self, event: Event, span: Span) -> Result<(), Unreadable> {
         match event {
             Event::Start(tag) => self.start(tag, span)?,
@@ -124,6 +101,7 @@ impl Reader<'_> {
             Event::InlineHtml(html) if html.starts_with("<br") => self.text.push(" ", span),
             // `<reason>` in a sentence is a placeholder or a variable far more often than a tag.
             Event::InlineHtml(html) if !is_markup(&html) => self.text.push(&html, span),
+            Event::InlineHtml(html) => self.inline_tag(&html),
             Event::TaskListMarker(ticked) => {
                 if let Some(BlockKind::Item { checked }) =
                     self.blocks.last_mut().map(|b| &mut b.kind)
@@ -144,6 +122,9 @@ impl Reader<'_> {
             Tag::Strikethrough => mark(Mark::Struck),
             Tag::Link { dest_url, .. } => mark(Mark::Link((*dest_url).into(), span)),
             Tag::Heading { level, .. } => {
+                if self.containers == 0 {
+                    self.close_html(span.start);
+                }
                 self.begin(BlockKind::Heading(level as usize), span);
                 self.awaiting_text = true;
             }
@@ -157,9 +138,7 @@ impl Reader<'_> {
             Tag::List(_) | Tag::BlockQuote(_) => {
                 self.flush();
                 self.containers += 1;
-                if self.containers > limits::NESTING {
-                    return Err(Unreadable::past_limit(span.start, limits::too_deep()));
-                }
+                self.refuse_depth(self.containers, span)?;
             }
             Tag::CodeBlock(kind) => {
                 let language = match &kind {
@@ -188,10 +167,11 @@ impl Reader<'_> {
                     self.text.close(handle);
                 }
             }
+            TagEnd::Paragraph if self.in_cell() => self.text.push(" ", Span::empty(span.end)),
             TagEnd::Heading(_) | TagEnd::Paragraph => self.flush(),
             TagEnd::Item => {
                 self.flush();
-                self.items -= 1;
+                self.items = self.items.saturating_sub(1);
             }
             TagEnd::List(_) | TagEnd::BlockQuote(_) => self.containers -= 1,
             TagEnd::CodeBlock => self.in_code = false,
@@ -245,12 +225,30 @@ impl Reader<'_> {
     fn flush(&mut self) {
         let text = std::mem::take(&mut self.text);
         let awaited = std::mem::take(&mut self.awaiting_text);
+        self.html.marks.clear();
         match self.blocks.last_mut() {
-            Some(block) if awaited => block.text = text,
+            Some(block) if awaited => set_text(block, text),
             _ if text.trim().is_empty() => {}
             _ => self.blocks.extend(table::split_paragraph(self.source, text, self.items)),
         }
     }
+}
+
+/// Gives a heading or an item its text, less what a formatter or a site's generator put before it:
+/// an escaped checkbox, and emoji in the form `:tada:`.
+fn set_text(block: &mut Block, text: Text) {
+    let mut rest: &str = &text;
+    if let BlockKind::Item { checked: checked @ None } = &mut block.kind
+        && let Some(mark @ ("[ ] " | "[x] " | "[X] ")) = rest.get(..4)
+    {
+        (*checked, rest) = (Some(mark != "[ ] "), &rest[4..]);
+    }
+    while let Some(after) = past_shortcode(rest).filter(|after| !after.is_empty()) {
+        rest = after;
+    }
+    let kept = (rest.len() < text.len()).then(|| text.cut(text.span_of(rest)));
+    block.text = kept.unwrap_or(text);
+    block.span.end = block.span.end.max(block.text.span().end);
 }
 
 fn is_markup(html: &str) -> bool {

@@ -1,0 +1,139 @@
+//! A line that may define an ID, and what is known of where it stands.
+
+use super::topic::Topic;
+use crate::model::id::{Definition, Id, IdKind, STANDARD};
+use crate::text::markdown::fold;
+use crate::text::phrases::{is_among, says_deferred};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Shape {
+    Heading,
+    Checkbox,
+    Item,
+    Paragraph,
+    Row,
+}
+
+/// How plainly a line defines its ID. The plainest line does, so a summary is no duplicate.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Place {
+    /// A requirement's heading, or a criterion under its requirement.
+    Stated,
+    Loose,
+    /// Under a requirement of another family.
+    Nested,
+    /// Among notes, risks or a report of progress.
+    Aside,
+    /// Under another requirement of its own family.
+    Inner,
+    /// In a summary or an index.
+    Recap,
+    /// In a changelog.
+    History,
+    /// In a traceability table.
+    Matrix,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Context<'a> {
+    /// What the nearest heading that says anything says, and that heading.
+    pub topic: Option<(Topic, &'a str)>,
+    /// Some heading above it speaks for requirements.
+    pub is_among_requirements: bool,
+    /// Counts headings that have no ID, labels and tables. Equal ones stand side by side.
+    pub run: usize,
+    /// The heading above the one that it stands under.
+    pub chapter: usize,
+    /// The nearest heading that names a subject, rather than a kind of content.
+    pub subject: &'a str,
+    /// The nearest heading.
+    pub heading: &'a str,
+}
+
+pub struct Candidate<'a> {
+    pub definition: Definition,
+    pub shape: Shape,
+    pub place: Place,
+    pub context: Context<'a>,
+    /// The candidate that it stands under.
+    pub owner: Option<usize>,
+    /// `AC-2 (a)`.
+    pub is_part: bool,
+    /// It says `shall`, or carries `MUST`.
+    pub obliges: bool,
+    /// The block of its table.
+    pub table: Option<usize>,
+}
+
+impl Candidate<'_> {
+    pub fn id(&self) -> &Id {
+        &self.definition.id
+    }
+
+    pub fn is_criterion(&self) -> bool {
+        self.id().kind() == IdKind::Criterion
+    }
+
+    pub fn topic(&self) -> Option<Topic> {
+        self.context.topic.map(|(topic, _)| topic)
+    }
+
+    /// Whether it says more than an index would: `first`, `Phase 2`, a title.
+    pub fn is_statement(&self) -> bool {
+        const FEWEST_WORDS: usize = 4;
+        /// In a script without spaces, a word has about this many characters.
+        const UNSPACED_WORD: usize = 2;
+        let text = &self.definition.text;
+        let unspaced = text.chars().filter(|c| *c >= '\u{2e80}' && c.is_alphabetic()).count();
+        !self.definition.is_placeholder
+            && text.split_whitespace().count() + unspaced / UNSPACED_WORD >= FEWEST_WORDS
+    }
+}
+
+/// `REQ-001` or `AC-001-2`, which a TRD and its beads can cite.
+pub fn is_standard(id: &Id) -> bool {
+    matches!((STANDARD.kind_of)(id.as_str()), Some(IdKind::Requirement | IdKind::Criterion))
+}
+
+/// The first number of an ID after its family: 3 for `FR-3.1`.
+pub fn first_number(id: &Id) -> u64 {
+    let numbers = id.as_str()[id.family().len()..].split(|c: char| !c.is_ascii_digit());
+    numbers.filter_map(|digits| digits.parse().ok()).next().unwrap_or_default()
+}
+
+/// Whether `id` is numbered under `parent`, as `FR-1.2` is under `FR-1`.
+pub fn extends(id: &Id, parent: &Id) -> bool {
+    let rest = id.as_str().strip_prefix(parent.as_str());
+    rest.is_some_and(|rest| rest.starts_with(|c: char| !c.is_ascii_digit()))
+}
+
+/// `Must have`, `P1` or `High`, when that is all that `text` says.
+pub fn priority(text: &str) -> Option<&str> {
+    const WORDS: &str =
+        "must should could may shall won wont critical high medium low p0 p1 p2 p3 p4";
+    const LONGEST: usize = 24;
+    let name = if text.len() <= LONGEST { fold(text) } else { return None };
+    let mut words =
+        name.split(' ').skip_while(|word| word.starts_with(|c: char| c.is_ascii_digit()));
+    let is_one = words.next().is_some_and(|first| is_among(first, WORDS))
+        && words.all(|word| is_among(word, "t have haves not priority"));
+    is_one.then(|| {
+        text.trim_matches(|c: char| !c.is_alphanumeric())
+            .trim_start_matches(|c: char| !c.is_alphabetic())
+    })
+}
+
+/// What stands in parentheses or brackets.
+pub fn remarks(text: &str) -> impl Iterator<Item = &str> {
+    text.split(['(', '[']).skip(1).filter_map(|part| part.split([')', ']']).next())
+}
+
+/// Takes a priority, or word that it is put off, from a tag on a definition.
+pub fn apply_tag(definition: &mut Definition, tag: &str) {
+    /// Anything longer explains, and does not tag.
+    const LONGEST: usize = 60;
+    definition.is_deferred |= tag.len() <= LONGEST && says_deferred(tag);
+    if let Some(found) = priority(tag) {
+        definition.priority = Some(found.into());
+    }
+}

@@ -1,0 +1,201 @@
+//! Which families of IDs are a document's requirements. A list of prefixes is not enough, since many
+//! projects use their own words, so the document has to show it.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::candidate::{Candidate, Place, Shape, first_number, is_standard};
+use super::standing::Standing;
+use super::topic::Topic;
+use crate::model::id::{Families, Id, IdKind, STANDARD};
+use crate::text::phrases::{asks, is_among};
+use crate::text::prose::quote;
+
+/// These mean a requirement, a rule, a story or a criterion, in English, Portuguese or Spanish.
+const KNOWN: &str = "REQ RQ FR NFR AC US UC BR TR SR RF RNF RN HU CU CA";
+/// Standards, documents, versions, priorities and questions.
+const NEVER: &str = "ADR RFC CVE CWE GHSA ISO IEC IEEE UTF SHA AES TLS TRD PEP";
+const NEVER_ALONE: &str = "P Q V OQ";
+/// These are a project's own word only beside other such words.
+const SELDOM: &str = "TASK TC TEST HTTP BUG ISSUE";
+
+fn segments(family: &str) -> impl Iterator<Item = &str> {
+    family.split(['-', '.', '_']).map(|part| part.trim_end_matches(|c: char| c.is_ascii_digit()))
+}
+
+pub fn is_known(id: &Id) -> bool {
+    let first = segments(id.family()).next().unwrap_or_default();
+    !is_among(first, SELDOM) && segments(id.family()).any(|part| is_among(part, KNOWN))
+}
+
+/// `R1` and `T-2`, which stand for many things.
+pub fn is_short(id: &Id) -> bool {
+    id.family().len() == 1
+}
+
+/// `LEX-01`, but not `ES6`.
+fn is_dashed(id: &Id) -> bool {
+    !is_short(id) && id.as_str().contains(['-', '_'])
+}
+
+/// Whether some document could have this for a requirement.
+pub fn is_possible(id: &Id, families: &Families) -> bool {
+    let (word, family) = (id.as_str(), id.family());
+    let is_never = || {
+        is_among(family, NEVER_ALONE)
+            || segments(family).next().is_some_and(|first| is_among(first, NEVER))
+            || (STANDARD.kind_of)(word) == Some(IdKind::PlanTask)
+            // `PRD-2026-014` names a document.
+            || family == "PRD" && first_number(id) > 1000
+    };
+    !families.ignores(word) && (families.requires(word) || !is_never())
+}
+
+pub struct Evidence<'a> {
+    pub standing: Standing,
+    /// In a PRD, `REQ` and `AC` count wherever they stand.
+    pub is_prd: bool,
+    pub families: &'a Families,
+}
+
+impl Evidence<'_> {
+    /// For each candidate that is no requirement, why.
+    pub fn rejections(&self, candidates: &[Candidate]) -> Vec<Option<String>> {
+        let mut by_family: FxHashMap<&str, Vec<&Candidate>> = FxHashMap::default();
+        for candidate in candidates {
+            by_family.entry(candidate.id().family()).or_default().push(candidate);
+        }
+        let mut accepted: FxHashSet<_> = by_family
+            .iter()
+            .filter(|(_, own)| self.stands_alone(own))
+            .map(|(name, _)| *name)
+            .collect();
+        let has_own_words = accepted.iter().any(|name| {
+            by_family[name].iter().any(|one| !is_known(one.id()) && one.shape == Shape::Checkbox)
+        });
+        if !accepted.is_empty() {
+            let beside = by_family.iter().filter(|(_, own)| self.stands_beside(own, has_own_words));
+            accepted.extend(beside.map(|(name, _)| *name));
+        }
+        // The forms in which each family is written where it counts.
+        let counting = candidates.iter().filter(|one| self.counts(one));
+        let shapes: FxHashSet<_> = counting.map(|one| (one.id().family(), one.shape)).collect();
+        let reject = |one: &Candidate| {
+            let (id, against) =
+                (one.id(), one.context.topic.filter(|(topic, _)| topic.is_against()));
+            let is_sure = is_known(id) || is_dashed(id) || self.counts(one);
+            let follows = against.is_none() && shapes.contains(&(id.family(), one.shape));
+            match against {
+                _ if self.is_given(one) => None,
+                _ if accepted.contains(id.family()) && (is_sure || follows) => None,
+                Some((_, heading)) => Some(format!("it stands under {}", quote(heading))),
+                None => {
+                    Some(format!("nothing shows that {} numbers requirements here", id.family()))
+                }
+            }
+        };
+        candidates.iter().map(reject).collect()
+    }
+
+    fn is_given(&self, candidate: &Candidate) -> bool {
+        let id = candidate.id();
+        let may_define = self.standing.is_named() || self.standing == Standing::Unnamed;
+        self.is_prd && is_standard(id) || may_define && self.families.requires(id.as_str())
+    }
+
+    /// Whether this line, by itself, speaks for its family.
+    fn counts(&self, candidate: &Candidate) -> bool {
+        let (id, topic) = (candidate.id(), candidate.topic());
+        let is_against = topic.is_some_and(Topic::is_against);
+        let asks = || candidate.obliges || asks(&candidate.definition.text);
+        match self.standing {
+            _ if self.is_given(candidate) => true,
+            Standing::Matrix | Standing::Secondary | Standing::Record => false,
+            _ if candidate.place == Place::History => false,
+            Standing::Unnamed if topic == Some(Topic::Requirements) => {
+                is_known(id) || is_dashed(id) && (id.family().contains('-') || candidate.obliges)
+            }
+            Standing::Unnamed => !is_against && is_known(id) && candidate.obliges,
+            // A heading against it is a guess, and what the line says weighs more.
+            _ if is_against => {
+                let is_feature =
+                    candidate.context.is_among_requirements && candidate.owner.is_none();
+                let is_question = candidate.definition.text.ends_with('?');
+                is_known(id)
+                    || !is_question
+                        && (candidate.obliges && !is_short(id)
+                            || is_feature && is_dashed(id) && asks())
+            }
+            _ if topic.is_some() || is_known(id) || candidate.obliges => true,
+            Standing::Included => true,
+            Standing::Named => is_dashed(id) || asks(),
+            Standing::Filed => is_dashed(id) && asks(),
+        }
+    }
+
+    /// Whether a family makes a document one of requirements.
+    fn stands_alone(&self, family: &[&Candidate]) -> bool {
+        let counted = self.counted(family);
+        let Some(first) = counted.first() else { return false };
+        match () {
+            _ if family.iter().any(|one| self.is_given(one)) => true,
+            _ if is_known(first) => counted.len() > 1 || self.standing.is_named(),
+            _ if segments(first.family()).take(1).any(|name| is_among(name, SELDOM)) => false,
+            _ => counted.len() > 1 && is_numbered_here(&counted),
+        }
+    }
+
+    /// Whether a family counts in a document that has others.
+    fn stands_beside(&self, family: &[&Candidate], has_own_words: bool) -> bool {
+        /// A project that counts on from one release to the next stays below this.
+        const MOST_CARRIED_ON: u64 = 100;
+        let is_peer = |one: &&Candidate| {
+            matches!(one.shape, Shape::Checkbox | Shape::Item)
+                && (one.shape == Shape::Checkbox || one.topic() == Some(Topic::Requirements))
+                && one.context.is_among_requirements
+                && one.owner.is_none()
+                && is_dashed(one.id())
+                && first_number(one.id()) < MOST_CARRIED_ON
+        };
+        let counted = self.counted(family);
+        let is_first = |id: &&Id| {
+            is_known(id) || is_dashed(id) && first_number(id) == 1 && !is_among(id.family(), SELDOM)
+        };
+        counted.iter().any(is_first)
+            || has_own_words && self.standing.is_named() && family.iter().any(is_peer)
+    }
+
+    /// Each ID that counts, once and in order. A template's `UC-001: [Title]` does not.
+    fn counted<'c>(&self, family: &[&'c Candidate]) -> Vec<&'c Id> {
+        let is_filled =
+            |one: &Candidate| !one.definition.is_placeholder || one.definition.text.is_empty();
+        let counted =
+            family.iter().filter(|one| self.counts(one) && (is_filled(one) || self.is_given(one)));
+        let mut ids: Vec<_> = counted.map(|one| one.id()).collect();
+        ids.sort_unstable();
+        ids.dedup();
+        ids
+    }
+}
+
+/// A document numbers from the start of a block, or goes on from an earlier one without gaps.
+/// Ticket keys and product names do neither.
+fn is_numbered_here(ids: &[&Id]) -> bool {
+    const BLOCK: u64 = 100;
+    /// The first few may have been removed, or the step may be ten.
+    const NEAR_START: u64 = 10;
+    let numbers: Vec<_> = ids.iter().map(|id| first_number(id)).collect();
+    let lowest = numbers.iter().copied().min().unwrap_or_default();
+    let adjoining = numbers.windows(2).filter(|pair| pair[0].abs_diff(pair[1]) <= 1).count();
+    let is_dense = 2 * adjoining >= numbers.len();
+    match ids.first() {
+        // `S3` and `S5` are products.
+        Some(first) if !is_dashed(first) => {
+            lowest <= 2 || is_dense && is_short(first) && numbers.len() > 2 && lowest < BLOCK
+        }
+        _ => {
+            lowest <= NEAR_START
+                || is_dense && (lowest < BLOCK || lowest % BLOCK <= 1)
+                || lowest % BLOCK == 0 && lowest < BLOCK * NEAR_START
+        }
+    }
+}

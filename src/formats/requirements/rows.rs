@@ -1,0 +1,127 @@
+//! Which cell of a row holds its ID, and which its text.
+
+use super::topic::Topic;
+use crate::formats::shared::lines::{self, Opening};
+use crate::model::id::{Definition, Mention, OPEN};
+use crate::text::markdown::{Row, Table, fold};
+use crate::text::phrases::{is_among, obliges, says_deferred};
+
+const STATEMENTS: &str = "requirement description statement criterion criteria story text";
+const TITLES: &str = "title name";
+
+pub struct Columns<'a> {
+    id: usize,
+    text: Option<usize>,
+    /// The statement, where `text` is only a title.
+    details: Option<usize>,
+    priority: Option<usize>,
+    /// What the header calls its IDs: `Risk ID`, or `ID` and then `Question`.
+    pub topic: Option<(Topic, &'a str)>,
+}
+
+impl<'a> Columns<'a> {
+    pub fn of(table: &'a Table) -> Self {
+        /// A number or a category may come before the ID, and no more.
+        const ID_COLUMNS: usize = 3;
+        let names = table.names();
+        let holds_ids = |column: usize| {
+            let ids = table.rows.iter().filter(|row| OPEN.starts_with_id(row.value(column)));
+            2 * ids.count() > table.rows.len()
+        };
+        let is_numbered = || table.rows.iter().all(|row| row.value(0).parse::<u32>().is_ok());
+        let is_id = |&column: &usize| {
+            let is_named = names.get(column).is_some_and(|name| name == "id" || name == "req id");
+            (column == 0 || is_named || column == 1 && is_numbered()) && holds_ids(column)
+        };
+        let id = (0..ID_COLUMNS).find(is_id).unwrap_or(0);
+        let width = table.width().or(table.rows.first().map(|row| row.cells.len())).unwrap_or(0);
+        let prose: Vec<_> =
+            (id + 1..width).filter(|&column| !is_list_of_ids(table, column)).collect();
+        let named = |words| {
+            let is_named = |name: &String| is_among(name.trim_start_matches("user "), words);
+            prose.iter().copied().find(|&column| names.get(column).is_some_and(is_named))
+        };
+        let length =
+            |&column: &usize| table.rows.iter().map(|row| row.value(column).len()).sum::<usize>();
+        // What is written of how to test it may be longer than the requirement.
+        let is_about_it = |&column: &usize| {
+            const ABOUT: [&str; 7] =
+                ["accept", "test", "verif", "note", "rationale", "source", "status"];
+            names.get(column).is_some_and(|name| ABOUT.iter().any(|word| name.contains(word)))
+        };
+        let widest = || {
+            let own = prose.iter().copied().rev().filter(|column| !is_about_it(column));
+            own.max_by_key(length).or(prose.first().copied())
+        };
+        let statement = named(STATEMENTS);
+        let text = [statement, named(TITLES)].into_iter().flatten().min().or_else(widest);
+        let description = named("description statement").or(statement);
+        let header = table.header.iter().flat_map(|row| row.cells.iter().skip(id).take(2));
+        let topics = header.filter_map(|cell| Some((Topic::of(cell.value())?, cell.value())));
+        Self {
+            id,
+            text,
+            details: description.filter(|&column| Some(column) != text),
+            priority: table.column(&[
+                "priority",
+                "moscow",
+                "prioridade",
+                "prioridad",
+                "優先度",
+                "优先级",
+                "우선순위",
+            ]),
+            topic: topics
+                .into_iter()
+                .find(|(topic, _)| matches!(topic, Topic::Requirements | Topic::Other)),
+        }
+    }
+
+    pub fn read(&self, row: &Row) -> Option<Opening> {
+        /// A longer cell is no tag, whatever words it has.
+        const LONGEST_TAG: usize = 30;
+        let mut opening = lines::heading(&OPEN, &row.cell(self.id)?.text)?;
+        let cell = row.cell(self.text);
+        if let Some(cell) = cell.filter(|_| !opening.is_titled) {
+            let Definition { id, span, .. } = opening.definition;
+            opening.definition = Definition::new(Mention { id, span }, &cell.text, cell.value());
+            opening.definition.is_placeholder |= opening.is_struck;
+        } else if let Some(cell) = cell {
+            opening.definition.add_detail(cell.value());
+        }
+        opening.definition.add_detail(row.value(self.details));
+        let others = row.cells.iter().enumerate().filter(|&(column, _)| column > self.id);
+        for (column, cell) in
+            others.filter(|(_, cell)| cell.text.len() < LONGEST_TAG && !cell.is_blank())
+        {
+            if Some(column) == self.priority {
+                opening.definition.priority = Some(cell.value().into());
+            } else if let Some(parent) = OPEN.parse(cell.value()) {
+                opening.definition.parent.get_or_insert(parent);
+            }
+            opening.definition.is_deferred |= says_deferred(cell.value());
+            if self.priority.is_none() && obliges(cell.value()) {
+                opening.tags.push(cell.value().into());
+            }
+        }
+        Some(opening)
+    }
+}
+
+/// A column of parents or of tests.
+fn is_list_of_ids(table: &Table, column: usize) -> bool {
+    let is_list = |text: &str| {
+        text.split([',', ' ', ';', '/']).all(|word| word.is_empty() || OPEN.parse(word).is_some())
+    };
+    let filled =
+        table.rows.iter().filter_map(|row| row.cell(column)).filter(|cell| !cell.is_blank());
+    filled.into_iter().all(|cell| is_list(cell.value()))
+}
+
+/// The rows of a table that describes one requirement, as `| Description | … |` does.
+pub fn fields(table: &Table) -> impl Iterator<Item = (String, &str)> {
+    let rows = || table.header.iter().chain(&table.rows).filter(|row| row.cells.len() == 2);
+    let describes = rows().any(|row| is_among(&fold(row.value(0)), STATEMENTS));
+    let own = table.rows.iter().filter(move |row| describes && row.cells.len() == 2);
+    own.map(|row| (fold(row.value(0)), row.value(1))).filter(|(label, _)| label != "id")
+}

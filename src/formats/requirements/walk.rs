@@ -1,0 +1,375 @@
+//! One pass over a document's blocks, which collects every line that may define an ID.
+
+use super::candidate::{Candidate, Context, Place, Shape, apply_tag, extends, priority, remarks};
+use super::rows::{self, Columns};
+use super::topic::Topic;
+use crate::formats::shared::lines::{self, Opening};
+use crate::formats::shared::outline::{Stance, is_history};
+use crate::model::id::{Definition, Id, IdKind, OPEN};
+use crate::text::markdown::{Block, BlockKind, Mark, Table, fold, heading_name, labelled_as};
+use crate::text::phrases::{obliges, says_deferred};
+
+/// What a heading or a label, with those above it, says of the lines below.
+#[derive(Clone, Copy)]
+struct Section<'a> {
+    level: usize,
+    context: Context<'a>,
+    /// No line in it is plainer than this.
+    place: Place,
+    is_deferred: bool,
+    priority: Option<&'a str>,
+    /// Requirements are named again here, with their criteria.
+    gathers_criteria: bool,
+}
+
+/// How far down the blocks belong to a candidate.
+#[derive(Clone, Copy, PartialEq)]
+enum Reach {
+    Section(usize),
+    Item(usize),
+    /// To the next heading or peer. Unless it is only a title, its text ends with its list.
+    Paragraph {
+        is_title: bool,
+        is_ended: bool,
+    },
+}
+
+pub struct Walk<'a> {
+    source: &'a str,
+    /// Tells the IDs that may be requirements at all.
+    is_possible: &'a dyn Fn(&Id) -> bool,
+    sections: Vec<Section<'a>>,
+    /// Such as `**Risks:**`, which is a heading for the list below it.
+    label: Option<Section<'a>>,
+    /// The last heading or label, such as `Related:`, opens a list of other requirements' criteria.
+    cross_references: bool,
+    open: Vec<(usize, Reach)>,
+    runs: usize,
+    /// The columns of the last table of this run, which a table with the same ones only continues.
+    columns: Option<(Vec<String>, usize)>,
+    pub candidates: Vec<Candidate<'a>>,
+    /// The tables under a heading of traceability.
+    pub matrices: Vec<&'a Table>,
+}
+
+const TOP: Section = Section {
+    level: 0,
+    context: Context {
+        topic: None,
+        is_among_requirements: false,
+        run: 0,
+        chapter: 0,
+        subject: "",
+        heading: "",
+    },
+    place: Place::Stated,
+    is_deferred: false,
+    priority: None,
+    gathers_criteria: false,
+};
+
+impl<'a> Walk<'a> {
+    pub fn over(
+        source: &'a str,
+        blocks: &'a [Block],
+        is_possible: &'a dyn Fn(&Id) -> bool,
+    ) -> Self {
+        let mut walk = Self {
+            source,
+            is_possible,
+            sections: Vec::new(),
+            label: None,
+            cross_references: false,
+            open: Vec::new(),
+            runs: 0,
+            columns: None,
+            candidates: Vec::new(),
+            matrices: Vec::new(),
+        };
+        for (index, block) in blocks.iter().enumerate() {
+            walk.open.retain(|&(_, reach)| match (reach, block.heading_level()) {
+                (Reach::Section(open), level) => level.is_none_or(|level| open < level),
+                (Reach::Item(depth), _) => depth < block.depth,
+                (Reach::Paragraph { .. }, level) => {
+                    level.is_none() && !matches!(block.kind, BlockKind::Rule)
+                }
+            });
+            match &block.kind {
+                BlockKind::Heading(level) => walk.heading(*level, block),
+                BlockKind::Table(table) => walk.table(index, table),
+                _ => walk.lines(block),
+            }
+        }
+        walk
+    }
+
+    fn section(&self) -> Section<'a> {
+        self.label.or(self.sections.last().copied()).unwrap_or(TOP)
+    }
+
+    /// The innermost requirement that is open.
+    fn requirement(&self) -> Option<&Candidate<'a>> {
+        let open = self.open.iter().rev().map(|&(index, _)| &self.candidates[index]);
+        open.into_iter().find(|candidate| !candidate.is_criterion())
+    }
+
+    /// The section that `text`, a heading or label with no ID, opens in `above`.
+    fn subsection(&mut self, above: Section<'a>, text: &'a str) -> Section<'a> {
+        let topic = Topic::of(text);
+        let is_for = matches!(topic, Some(Topic::Requirements | Topic::Features));
+        let own = match topic {
+            Some(Topic::PerhapsOther) if above.context.is_among_requirements => None,
+            Some(Topic::Features) if above.context.is_among_requirements => None,
+            topic => topic.map(|topic| (topic, text)),
+        };
+        let in_requirement = self.requirement().is_some();
+        let place = match Stance::of(text) {
+            Stance::Comments => Place::Aside,
+            _ if in_requirement => Place::Stated,
+            Stance::Recaps if is_history(text) && !above.context.is_among_requirements => {
+                Place::History
+            }
+            Stance::Recaps => Place::Recap,
+            Stance::Defines => Place::Stated,
+        };
+        (self.runs, self.columns) = (self.runs + 1, None);
+        self.cross_references = !heading_name(text).starts_with("acceptance criteria");
+        let context = Context {
+            topic: own.or(above.context.topic),
+            is_among_requirements: is_for || above.context.is_among_requirements,
+            run: self.runs,
+            ..above.context
+        };
+        Section {
+            context,
+            place: place.max(above.place),
+            is_deferred: above.is_deferred || says_deferred(text),
+            priority: remarks(text).chain([text]).find_map(priority).or(above.priority),
+            gathers_criteria: above.gathers_criteria || !self.cross_references && !in_requirement,
+            ..above
+        }
+    }
+
+    fn heading(&mut self, level: usize, block: &'a Block) {
+        let is_title = level == 1 && self.runs == 0 && self.candidates.is_empty();
+        self.label = None;
+        // What a title says holds only for the lines straight below it.
+        self.sections.retain(|section| (1..level).contains(&section.level));
+        let above = self.section();
+        let opening =
+            lines::heading(&OPEN, &block.text).filter(|o| (self.is_possible)(&o.definition.id));
+        let Some(opening) = opening else {
+            let mut section = self.subsection(above, &block.text);
+            let names_subject =
+                Topic::of(&block.text).is_none() || above.context.subject.is_empty();
+            section.context.chapter = above.context.run;
+            section.context.heading = &block.text;
+            section.context.subject =
+                if names_subject { &block.text } else { above.context.subject };
+            section.level = if is_title { 0 } else { level };
+            if level == 1 {
+                (section.place, section.is_deferred) = (Place::Stated, false);
+            }
+            return self.sections.push(section);
+        };
+        self.cross_references = false;
+        let is_plain = opening.is_separated
+            && !above.gathers_criteria
+            && opening.definition.id.kind() != IdKind::Criterion;
+        let place = if is_plain { Place::Stated } else { Place::Loose };
+        self.add(opening, Shape::Heading, place, Reach::Section(level));
+        self.sections.push(Section { level, ..above });
+    }
+
+    fn table(&mut self, index: usize, table: &'a Table) {
+        let section = self.section();
+        let columns = Columns::of(table);
+        let is_matrix = matches!(section.context.topic, Some((Topic::Traceability, _)));
+        self.matrices.extend(is_matrix.then_some(table));
+        let mut rows: Vec<_> = table.rows.iter().filter_map(|row| columns.read(row)).collect();
+        rows.retain(|row| (self.is_possible)(&row.definition.id));
+        if rows.is_empty() {
+            return rows::fields(table).for_each(|(label, value)| self.field(&label, value));
+        }
+        let names = table.names();
+        let run = match &self.columns {
+            Some((last, run)) if names.is_empty() || *last == names => *run,
+            _ => self.runs + 1,
+        };
+        (self.runs, self.columns) = (self.runs.max(run), Some((names, run)));
+        let topic =
+            if is_matrix { section.context.topic } else { columns.topic.or(section.context.topic) };
+        for row in rows {
+            let place = if is_matrix { Place::Matrix } else { Place::Loose };
+            let added = self.add(row, Shape::Row, place, Reach::Item(usize::MAX));
+            (added.table, added.context.run, added.context.topic) = (Some(index), run, topic);
+            self.open.pop();
+        }
+    }
+
+    fn lines(&mut self, block: &'a Block) {
+        let mut openings = lines::openings(&OPEN, block);
+        openings.retain(|opening| (self.is_possible)(&opening.definition.id));
+        if openings.is_empty() {
+            return self.prose(block);
+        }
+        for opening in openings {
+            let (shape, reach) = match block.kind {
+                BlockKind::Item { checked: Some(_) } => (Shape::Checkbox, Reach::Item(block.depth)),
+                BlockKind::Item { .. } => (Shape::Item, Reach::Item(block.depth)),
+                _ if block.depth > 0 => (Shape::Paragraph, Reach::Item(block.depth - 1)),
+                _ => {
+                    let is_title = opening.definition.text.is_empty() || is_bold(block);
+                    (Shape::Paragraph, Reach::Paragraph { is_title, is_ended: false })
+                }
+            };
+            let id = &opening.definition.id;
+            while let Some(&(above, Reach::Paragraph { .. })) = self.open.last() {
+                let above = &self.candidates[above];
+                let is_below = !above.is_criterion()
+                    && (id.kind() == IdKind::Criterion
+                        || block.is_item() && id.family() != above.id().family());
+                if is_below || opening.is_part || extends(id, above.id()) {
+                    break;
+                }
+                self.open.pop();
+            }
+            let place = self.place_of_line(id, block);
+            self.add(opening, shape, place, reach);
+        }
+    }
+
+    fn place_of_line(&self, id: &Id, block: &Block) -> Place {
+        let Some(requirement) = self.requirement() else { return Place::Loose };
+        match id.owner() {
+            Some(named) if named.number() == requirement.id().number() => Place::Stated,
+            // Pasted from another requirement, and never given its own number.
+            Some(_) if !self.cross_references && block.is_item() && block.depth == 0 => {
+                Place::Stated
+            }
+            _ => Place::Loose,
+        }
+    }
+
+    fn add(
+        &mut self,
+        opening: Opening,
+        shape: Shape,
+        place: Place,
+        reach: Reach,
+    ) -> &mut Candidate<'a> {
+        let (section, Opening { mut definition, tags, is_part, is_link, .. }) =
+            (self.section(), opening);
+        let id = &definition.id;
+        let enclosing = self.requirement().filter(|_| id.kind() != IdKind::Criterion);
+        let nesting = match enclosing.map(Candidate::id) {
+            _ if is_link => Place::Recap,
+            Some(above) if shape == Shape::Heading && above != id || extends(id, above) => {
+                Place::Stated
+            }
+            Some(above) if above.family() == id.family() => Place::Inner,
+            Some(_) => Place::Nested,
+            None => Place::Stated,
+        };
+        let is_aside =
+            matches!(section.context.topic, Some((Topic::Other, _))) && place != Place::Stated;
+        // A heading in a summary is still a heading, unless a plainer one has its ID.
+        let around = match section.place {
+            Place::Recap if shape == Shape::Heading => Place::Nested,
+            Place::Stated if is_aside => Place::Aside,
+            around => around,
+        };
+        definition.is_deferred |= section.is_deferred;
+        definition.priority = definition.priority.or(section.priority.map(String::from));
+        tags.iter().for_each(|tag| apply_tag(&mut definition, tag));
+        let candidate = Candidate {
+            obliges: obliges(&definition.text) || tags.iter().any(|tag| obliges(tag)),
+            definition,
+            shape,
+            place: place.max(nesting).max(around),
+            context: section.context,
+            owner: self.open.last().map(|&(index, _)| index),
+            is_part,
+            table: None,
+        };
+        self.open.push((self.candidates.len(), reach));
+        self.candidates.push(candidate);
+        let last = self.candidates.len() - 1;
+        &mut self.candidates[last]
+    }
+
+    /// A block that defines nothing: a label, or more of what the open candidate says.
+    fn prose(&mut self, block: &'a Block) {
+        /// Anything longer is a sentence that leads into a list.
+        const LONGEST_LABEL: usize = 60;
+        let text = block.text.trim();
+        if block.is_paragraph() && block.depth == 0 {
+            self.label = None;
+            if text.len() <= LONGEST_LABEL && (text.ends_with(':') || is_bold(block)) {
+                self.label = Some(self.subsection(self.section(), text));
+            }
+            if let Some((_, Reach::Paragraph { is_title: false, is_ended })) = self.open.last_mut()
+            {
+                *is_ended = true;
+            }
+        }
+        if text.ends_with(':') {
+            self.cross_references = !heading_name(text).starts_with("acceptance criteria");
+        }
+        let Some(definition) = self.open_definition() else { return };
+        // Code is an illustration, unless it is all that a criterion says.
+        let is_code = definition.text.is_empty() && definition.id.kind() == IdKind::Criterion;
+        for line in if is_code { block.words(self.source) } else { text }.lines() {
+            match labelled_as(line, &FIELDS).filter(|field| FIELDS.contains(&field.label.as_str()))
+            {
+                Some(field) => self.field(&field.label, field.value),
+                None => self.field("", line),
+            }
+        }
+    }
+
+    fn open_definition(&mut self) -> Option<&mut Definition> {
+        let is_open = |reach: &Reach| !matches!(reach, Reach::Paragraph { is_ended: true, .. });
+        let &(index, _) = self.open.iter().rfind(|(_, reach)| is_open(reach))?;
+        Some(&mut self.candidates[index].definition)
+    }
+
+    /// Adds to the open candidate. Its `Priority:` and the like are no part of what it says.
+    fn field(&mut self, label: &str, value: &str) {
+        let Some(definition) = self.open_definition() else { return };
+        match label {
+            "risk" => {}
+            _ if FIELDS.contains(&label) => {
+                let value = value.split("RISK").next().unwrap_or_default();
+                definition.is_deferred |= says_deferred(value);
+                let first = value
+                    .split(['|', '(', '[', ',', ';', '·', '—'])
+                    .next()
+                    .unwrap_or_default()
+                    .trim();
+                if matches!(label, "priority" | "moscow") && !fold(first).is_empty() {
+                    definition.priority = Some(first.into());
+                }
+            }
+            _ => definition.add_detail(value),
+        }
+    }
+}
+
+const FIELDS: [&str; 10] = [
+    "priority",
+    "moscow",
+    "status",
+    "complexity",
+    "type",
+    "risk",
+    "effort",
+    "source",
+    "phase",
+    "acceptance criteria",
+];
+
+fn is_bold(block: &Block) -> bool {
+    let text = block.text.trim();
+    block.text.opening(text, &Mark::Strong).is_some_and(|bold| bold.len() >= text.len())
+}

@@ -1,0 +1,175 @@
+//! What a few words say of the thing that they stand beside: that there is none, that it was
+//! withdrawn, that it is put off, or that it is binding. Each is decided here alone.
+
+use super::markdown::fold;
+use super::vocabulary::strip_word;
+
+/// Whether `word` is one of the space-separated `words`.
+pub fn is_among(word: &str, words: &str) -> bool {
+    words.split(' ').any(|other| other == word)
+}
+
+const NONE: &str = "none nothing nil null no na keine kein nessuno nessuna aucun aucune ninguno \
+                    ninguna nenhum nenhuma geen нет なし 無し 无 없음";
+
+/// A value that says that there is nothing, in any of a few languages, perhaps with a remark.
+pub fn says_none(text: &str) -> bool {
+    let text = text.trim().trim_start_matches(['(', '[', '*', '_']);
+    let value = fold(text.split(['(', '—', '–', ';']).next().unwrap_or_default());
+    match value.split_once(' ') {
+        None => value.is_empty() || is_among(&value, NONE),
+        Some((first, rest)) => {
+            value == "n a" || is_among(first, NONE) && is_among(rest, "found identified noted")
+        }
+    }
+}
+
+/// As `says_none`, for a value that may go on in any way: `None for this release`. It is a sentence
+/// when it opens with `None of`.
+pub fn opens_with_none(text: &str) -> bool {
+    let opens = |word| strip_word(text.trim_start(), word).is_some();
+    says_none(text) || ["none", "n/a", "なし"].into_iter().any(opens) && !opens("none of")
+}
+
+/// `word` is in lower case.
+pub fn means_withdrawn(word: &str) -> bool {
+    const WORDS: &str = "removed deleted retired withdrawn dropped deprecated obsolete reserved \
+                         superseded replaced merged moved burned rimosso eliminato ritirato entfernt \
+                         gestrichen supprimé retiré eliminado retirado removido verwijderd";
+    is_among(word, WORDS)
+}
+
+/// `(removed)`, `Withdrawn: see AC-9`, `Superseded by AC-4`, but no sentence that merely opens with
+/// such a word, as `Deleted or banned members cannot join` does.
+pub fn says_withdrawn(text: &str) -> bool {
+    // These also tag a criterion that stays, as in `(Deferred to phase 3) Given …`.
+    const IF_ALONE: &str = "deferred postponed descoped cancelled unused";
+    const LONGEST_REMARK: usize = 100;
+    let text = text.trim_start_matches(|c: char| !c.is_alphanumeric());
+    let (word, rest) =
+        text.split_at(text.find(|c: char| !c.is_alphanumeric()).unwrap_or(text.len()));
+    let word = word.to_lowercase();
+    let is_alone = || {
+        text.len() < LONGEST_REMARK
+            && !text.trim_end_matches([')', ']', '.']).contains([')', ']', ':'])
+    };
+    match strip_word(text, "intentionally left blank") {
+        Some(rest) => is_alone() && is_remark(rest),
+        None => {
+            (means_withdrawn(&word) || is_among(&word, IF_ALONE) && is_alone()) && is_remark(rest)
+        }
+    }
+}
+
+/// Whether what follows such a word only says when, why or in favour of what.
+fn is_remark(rest: &str) -> bool {
+    const LINKS: &str = "in by into to for see at on because per as since from";
+    const VERBS: &str = "is are shall must should may can cannot will do does have has";
+    if rest.strip_prefix(['-', '/']).is_some_and(|joined| joined.starts_with(char::is_alphabetic)) {
+        return false;
+    }
+    let rest = rest.trim_start();
+    let rest = match rest.strip_prefix('(').and_then(|inside| inside.split_once(')')) {
+        Some((_, after)) if after.trim_start().starts_with(char::is_lowercase) => after,
+        _ => rest.trim_start_matches(','),
+    };
+    let clause = fold(rest.split([':', ';', '.', '(', ')', ']', '—', '–']).next().unwrap_or(""));
+    let clause = if rest.trim_start().starts_with('-') { "" } else { &clause };
+    let mut words = clause.split(' ').take_while(|word| !is_among(word, "because since as"));
+    let Some(first) = words.next().filter(|word| !word.is_empty()) else { return true };
+    let is_date = first.trim_start_matches('v').starts_with(|c: char| c.is_ascii_digit());
+    let is_linked = is_among(first, LINKS) && !rest.contains(&format!("{first}-"));
+    (is_date || is_linked || means_withdrawn(first)) && !words.any(|word| is_among(word, VERBS))
+}
+
+/// Whether a heading, a remark or a field puts requirements off: `Won't have`, `Payments (deferred)`,
+/// `Deferred to v2`. `Deferred payments` is a subject like any other.
+pub fn says_deferred(text: &str) -> bool {
+    const PHRASES: [&str; 7] =
+        ["won t", "wont", "will not", "deferred", "postponed", "future", "out of scope"];
+    const LINKS: &str = "to until for from in by because per pending this";
+    const GENERAL: &str = "have haves do fix be implement implemented build built and or explicitly \
+                           requirement requirements feature features item items work stories criteria \
+                           scope non goals functional enhancements release releases phase now w v";
+    let is_general = |word: &str| {
+        is_among(word.trim_end_matches(|c: char| c.is_ascii_digit()), GENERAL)
+            || word.starts_with(|c: char| c.is_ascii_digit())
+            || word.len() == 2 && word.starts_with('p')
+    };
+    // Each phrase has one of these letters, and most texts are ruled out by that.
+    if !text.bytes().any(|byte| matches!(byte.to_ascii_lowercase(), b'w' | b'f' | b'p')) {
+        return false;
+    }
+    text.split(['(', ')', '[', ']', ':', ';', ',', '/', '|', '—', '–', '·'])
+        .flat_map(|part| part.split(" - "))
+        .any(|part| {
+            let part = [" ", &fold(part), " "].concat();
+            PHRASES.iter().filter_map(|phrase| part.split_once(&format!(" {phrase} "))).any(
+                |(before, after)| {
+                    let after = after.split_whitespace().take_while(|word| !is_among(word, LINKS));
+                    before.split_whitespace().chain(after).all(is_general)
+                },
+            )
+        })
+}
+
+/// Whether a text binds, as a specification does: `shall`, or `MUST` in capitals.
+pub fn obliges(text: &str) -> bool {
+    text.split(|c: char| !c.is_alphabetic()).any(|word| is_among(word, "shall SHALL MUST SHOULD"))
+}
+
+/// Whether a text asks for something, in the everyday words of a few languages.
+pub fn asks(text: &str) -> bool {
+    const WORDS: &str = "must should can cannot want deve devem deverá debe deben deberá doit doivent \
+                         muss müssen soll sollen moet должен должна";
+    const UNSPACED: [&str; 6] = ["必须", "应", "こと", "できる", "해야", "한다"];
+    obliges(text)
+        || text.split(|c: char| !c.is_alphabetic()).any(|word| is_among(word, WORDS))
+        || !text.is_ascii() && UNSPACED.iter().any(|word| text.contains(word))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[track_caller]
+    fn sorts(test: fn(&str) -> bool, yes: &str, no: &str) {
+        yes.split('|').for_each(|text| assert!(test(text), "{text}"));
+        no.split('|').for_each(|text| assert!(!test(text), "{text}"));
+    }
+
+    #[test]
+    fn a_sentence_that_opens_with_the_word_is_not_withdrawn() {
+        sorts(
+            says_withdrawn,
+            "(removed)|Withdrawn: see AC-9|Superseded by AC-4|Removed, see AC-9|Dropped for now|\
+             Removed in v2 because it is not needed|Removed 2026-03-01|Retired - the keypad is gone|\
+             Deleted (duplicate of AC-2)|Rimosso|Deferred to phase 3|Intentionally left blank",
+            "Deleted, expired or banned members cannot join a list.|Removed items go to the bin|\
+             Deleted/expired members lose access|Deleted (soft) items stay a month|Merged-in data is kept|\
+             Moved to the bin, a tool is hidden|Deleted, removed or banned members cannot join|\
+             Reserved 3 days ahead, a tool is held|(Deferred to phase 3) Given a queue|Deferred payments",
+        );
+    }
+
+    #[test]
+    fn a_subject_is_not_put_off_by_its_name() {
+        sorts(
+            says_deferred,
+            "Won't|Won't Have (this release)|5.4 Deferred requirements|Deferred to v2|Payments (deferred)|\
+             Out of Scope|P3 - Won't|Future Requirements|Will not have|Phase 2 deferred items",
+            "Deferred payments|Tax-deferred accounts|Future bookings|Must|Doors that will not open|\
+             Out of scope errors",
+        );
+    }
+
+    #[test]
+    fn none_may_have_a_remark() {
+        sorts(says_none, "None.|n/a|—|Keine (geprüft)|none found", "None of the doors|No refunds");
+        sorts(
+            opens_with_none,
+            "None for this release|N/A here|なし",
+            "None of the doors open|Nonessential",
+        );
+    }
+}
