@@ -69,11 +69,12 @@ impl Evidence<'_> {
             .filter(|(_, own)| self.stands_alone(own))
             .map(|(name, _)| *name)
             .collect();
-        let has_own_words = accepted.iter().any(|name| {
-            by_family[name].iter().any(|one| !is_known(one.id()) && one.shape == Shape::Checkbox)
-        });
+        let own_words =
+            accepted.iter().flat_map(|name| &by_family[name]).filter(|one| !is_known(one.id()));
+        let own_shapes: FxHashSet<_> =
+            own_words.filter(|one| is_dashed(one.id())).map(|one| one.shape).collect();
         if !accepted.is_empty() {
-            let beside = by_family.iter().filter(|(_, own)| self.stands_beside(own, has_own_words));
+            let beside = by_family.iter().filter(|(_, own)| self.stands_beside(own, &own_shapes));
             accepted.extend(beside.map(|(name, _)| *name));
         }
         // The forms in which each family is written where it counts.
@@ -112,7 +113,9 @@ impl Evidence<'_> {
             Standing::Matrix | Standing::Secondary | Standing::Record => false,
             _ if candidate.place == Place::History => false,
             Standing::Unnamed if topic == Some(Topic::Requirements) => {
-                is_known(id) || is_dashed(id) && (id.family().contains('-') || candidate.obliges)
+                is_known(id)
+                    || candidate.obliges
+                    || is_dashed(id) && (id.family().contains('-') || asks())
             }
             Standing::Unnamed => !is_against && is_known(id) && candidate.obliges,
             // A heading against it is a guess, and what the line says weighs more.
@@ -144,13 +147,15 @@ impl Evidence<'_> {
         }
     }
 
-    /// Whether a family counts in a document that has others.
-    fn stands_beside(&self, family: &[&Candidate], has_own_words: bool) -> bool {
+    /// Whether a family counts in a document that has others. Where the project's own words are written
+    /// in `own_shapes`, `GOAL-01` under `Goals` is one more of them.
+    fn stands_beside(&self, family: &[&Candidate], own_shapes: &FxHashSet<Shape>) -> bool {
         /// A project that counts on from one release to the next stays below this.
         const MOST_CARRIED_ON: u64 = 100;
         let is_peer = |one: &&Candidate| {
             matches!(one.shape, Shape::Checkbox | Shape::Item)
-                && (one.shape == Shape::Checkbox || one.topic() == Some(Topic::Requirements))
+                && own_shapes.contains(&one.shape)
+                && !one.definition.text.ends_with('?')
                 && one.context.is_among_requirements
                 && one.owner.is_none()
                 && is_dashed(one.id())
@@ -160,8 +165,7 @@ impl Evidence<'_> {
         let is_first = |id: &&Id| {
             is_known(id) || is_dashed(id) && first_number(id) == 1 && !is_among(id.family(), SELDOM)
         };
-        counted.iter().any(is_first)
-            || has_own_words && self.standing.is_named() && family.iter().any(is_peer)
+        counted.iter().any(is_first) || self.standing.is_named() && family.iter().any(is_peer)
     }
 
     /// Each ID that counts, once and in order. A template's `UC-001: [Title]` does not.

@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::candidate::{Candidate, Place, Shape, is_standard};
+use super::topic::Topic;
 use crate::model::id::Id;
 use crate::model::wording::Wording;
 use crate::text::phrases::asks;
@@ -79,6 +80,9 @@ pub fn roles(candidates: &[Candidate]) -> Vec<Role> {
             }
             Place::History if !asks() && firm.contains(one.id().family()) => {
                 Role::Mentions("it stands in a list of changes")
+            }
+            Place::Inner if one.topic() == Some(Topic::Other) && one.shape != Shape::Heading => {
+                Role::Mentions("another requirement only refers to it")
             }
             _ if one.is_statement() || one.shape == Shape::Heading => Role::Defines,
             Place::Inner if !asks() => {

@@ -3,7 +3,7 @@
 use super::topic::Topic;
 use crate::formats::shared::lines::{self, Opening};
 use crate::model::id::{Definition, Mention, OPEN};
-use crate::text::markdown::{Row, Table, fold};
+use crate::text::markdown::{Row, Table, Text, fold};
 use crate::text::phrases::{is_among, obliges, says_deferred};
 
 const STATEMENTS: &str = "requirement description statement criterion criteria story text";
@@ -15,6 +15,8 @@ pub struct Columns<'a> {
     /// The statement, where `text` is only a title.
     details: Option<usize>,
     priority: Option<usize>,
+    /// A column is named as the requirement's text.
+    pub has_statements: bool,
     /// What the header calls its IDs: `Risk ID`, or `ID` and then `Question`.
     pub topic: Option<(Topic, &'a str)>,
 }
@@ -29,11 +31,13 @@ impl<'a> Columns<'a> {
             2 * ids.count() > table.rows.len()
         };
         let is_numbered = || table.rows.iter().all(|row| row.value(0).parse::<u32>().is_ok());
-        let is_id = |&column: &usize| {
-            let is_named = names.get(column).is_some_and(|name| name == "id" || name == "req id");
+        let name = |column: usize| names.get(column).map_or("", String::as_str);
+        let is_called_so = |&column: &usize| name(column) == "id" && holds_ids(column);
+        let may_be = |&column: &usize| {
+            let is_named = name(column).starts_with("req") && name(column).ends_with(" id");
             (column == 0 || is_named || column == 1 && is_numbered()) && holds_ids(column)
         };
-        let id = (0..ID_COLUMNS).find(is_id).unwrap_or(0);
+        let id = (0..ID_COLUMNS).find(is_called_so).or((0..ID_COLUMNS).find(may_be)).unwrap_or(0);
         let width = table.width().or(table.rows.first().map(|row| row.cells.len())).unwrap_or(0);
         let prose: Vec<_> =
             (id + 1..width).filter(|&column| !is_list_of_ids(table, column)).collect();
@@ -61,6 +65,7 @@ impl<'a> Columns<'a> {
         Self {
             id,
             text,
+            has_statements: statement.is_some(),
             details: description.filter(|&column| Some(column) != text),
             priority: table.column(&[
                 "priority",
@@ -118,10 +123,22 @@ fn is_list_of_ids(table: &Table, column: usize) -> bool {
     filled.into_iter().all(|cell| is_list(cell.value()))
 }
 
+/// The label of a field that gives a requirement its ID.
+pub fn is_id_label(label: &str) -> bool {
+    matches!(label, "id" | "req id" | "requirement id" | "story id" | "use case id")
+}
+
+/// The cell with the ID, in a table that describes one requirement.
+pub fn own_id(table: &Table) -> Option<&Text> {
+    let rows = table.header.iter().chain(&table.rows).take(2);
+    let mut rows = rows.filter(|row| row.cells.len() == 2 && is_id_label(&fold(row.value(0))));
+    Some(&rows.find(|row| OPEN.parse(row.value(1)).is_some())?.cells[1].text)
+}
+
 /// The rows of a table that describes one requirement, as `| Description | … |` does.
 pub fn fields(table: &Table) -> impl Iterator<Item = (String, &str)> {
     let rows = || table.header.iter().chain(&table.rows).filter(|row| row.cells.len() == 2);
     let describes = rows().any(|row| is_among(&fold(row.value(0)), STATEMENTS));
     let own = table.rows.iter().filter(move |row| describes && row.cells.len() == 2);
-    own.map(|row| (fold(row.value(0)), row.value(1))).filter(|(label, _)| label != "id")
+    own.map(|row| (fold(row.value(0)), row.value(1))).filter(|(label, _)| !is_id_label(label))
 }

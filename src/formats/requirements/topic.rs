@@ -94,6 +94,14 @@ pub fn speaks_of_requirements(name: &str) -> bool {
     tellers(name).any(|(_, topic)| topic == Topic::Requirements)
 }
 
+/// Whether a heading can be nothing but a matrix's, as `Data mapping` and `Audit & traceability` can.
+pub fn is_surely_traceability(heading: &str) -> bool {
+    const VAGUE: &str = "coverage matrix mapping matriz";
+    let name = heading_name(heading);
+    let is_telling = |word: &str| is_among(word, TRACEABILITY) && !is_among(word, VAGUE);
+    name.split(' ').any(is_telling) && !heading.contains('&') && !name.contains(" and ")
+}
+
 /// Each word that says something, by the offset of its end.
 fn tellers(name: &str) -> impl Iterator<Item = (usize, Topic)> {
     let lists: [(_, _, &[&str]); 4] = [
@@ -141,7 +149,7 @@ impl Topic {
         let is_last = || {
             name[end..].split_whitespace().all(|word| word.len() == 1 || is_among(word, TRAILERS))
         };
-        // `Compliance & Traceability` and `Requirements and risks` hold requirements too.
+        // `Requirements and risks` holds requirements too.
         let is_shared = speaks_of_requirements(name) && name.contains(" and ");
         Some(match topic {
             Self::Other if is_shared => Self::Requirements,

@@ -2,11 +2,11 @@
 
 use super::candidate::{Candidate, Context, Place, Shape, apply_tag, extends, priority, remarks};
 use super::rows::{self, Columns};
-use super::topic::Topic;
+use super::topic::{Topic, is_surely_traceability};
 use crate::formats::shared::lines::{self, Opening};
 use crate::formats::shared::outline::{Stance, is_history};
 use crate::model::id::{Definition, Id, IdKind, OPEN};
-use crate::text::markdown::{Block, BlockKind, Mark, Table, fold, heading_name, labelled_as};
+use crate::text::markdown::{Block, BlockKind, Mark, Table, Text, fold, heading_name, labelled_as};
 use crate::text::phrases::{obliges, says_deferred};
 
 /// What a heading or a label, with those above it, says of the lines below.
@@ -41,6 +41,8 @@ pub struct Walk<'a> {
     sections: Vec<Section<'a>>,
     /// Such as `**Risks:**`, which is a heading for the list below it.
     label: Option<Section<'a>>,
+    /// It stands under a candidate, and so says nothing of the next one.
+    is_label_inner: bool,
     /// The last heading or label, such as `Related:`, opens a list of other requirements' criteria.
     cross_references: bool,
     open: Vec<(usize, Reach)>,
@@ -79,6 +81,7 @@ impl<'a> Walk<'a> {
             is_possible,
             sections: Vec::new(),
             label: None,
+            is_label_inner: false,
             cross_references: false,
             open: Vec::new(),
             runs: 0,
@@ -184,7 +187,13 @@ impl<'a> Walk<'a> {
     fn table(&mut self, index: usize, table: &'a Table) {
         let section = self.section();
         let columns = Columns::of(table);
-        let is_matrix = matches!(section.context.topic, Some((Topic::Traceability, _)));
+        let is_matrix = section.context.topic.is_some_and(|(topic, heading)| {
+            topic == Topic::Traceability
+                && (!columns.has_statements || is_surely_traceability(heading))
+        });
+        if let Some(id) = rows::own_id(table) {
+            self.name_section(id, id.trim());
+        }
         self.matrices.extend(is_matrix.then_some(table));
         let mut rows: Vec<_> = table.rows.iter().filter_map(|row| columns.read(row)).collect();
         rows.retain(|row| (self.is_possible)(&row.definition.id));
@@ -224,12 +233,15 @@ impl<'a> Walk<'a> {
                 }
             };
             let id = &opening.definition.id;
+            if shape == Shape::Paragraph && id.kind() != IdKind::Criterion && self.is_label_inner {
+                self.label = None;
+            }
             while let Some(&(above, Reach::Paragraph { .. })) = self.open.last() {
                 let above = &self.candidates[above];
                 let is_below = !above.is_criterion()
                     && (id.kind() == IdKind::Criterion
                         || block.is_item() && id.family() != above.id().family());
-                if is_below || opening.is_part || extends(id, above.id()) {
+                if is_below || opening.is_part && !above.is_part || extends(id, above.id()) {
                     break;
                 }
                 self.open.pop();
@@ -307,6 +319,13 @@ impl<'a> Walk<'a> {
             self.label = None;
             if text.len() <= LONGEST_LABEL && (text.ends_with(':') || is_bold(block)) {
                 self.label = Some(self.subsection(self.section(), text));
+                self.is_label_inner =
+                    matches!(self.open.last(), Some((_, Reach::Paragraph { .. })));
+            } else if let Some(section) = self.sections.last_mut().filter(|_| self.open.is_empty())
+            {
+                // The list after a paragraph may go over the one before it.
+                (self.runs, self.columns) = (self.runs + 1, None);
+                section.context.run = self.runs;
             }
             if let Some((_, Reach::Paragraph { is_title: false, is_ended })) = self.open.last_mut()
             {
@@ -315,6 +334,11 @@ impl<'a> Walk<'a> {
         }
         if text.ends_with(':') {
             self.cross_references = !heading_name(text).starts_with("acceptance criteria");
+        }
+        let fields =
+            text.lines().filter_map(|line| labelled_as(line, &["id", "req", "story", "use"]));
+        if let Some(field) = fields.into_iter().find(|field| rows::is_id_label(&field.label)) {
+            self.name_section(&block.text, field.value);
         }
         let Some(definition) = self.open_definition() else { return };
         // Code is an illustration, unless it is all that a criterion says.
@@ -326,6 +350,19 @@ impl<'a> Walk<'a> {
                 None => self.field("", line),
             }
         }
+    }
+
+    /// A field such as `ID: FR-4` makes a definition of the heading above it. `id` is a slice of `text`.
+    fn name_section(&mut self, text: &Text, id: &str) {
+        let Some(&Section { level, context, .. }) = self.sections.last() else { return };
+        let is_named = self.open.last().is_some_and(|&(_, reach)| reach == Reach::Section(level));
+        let found = OPEN
+            .leading(text, id)
+            .filter(|(mention, rest)| rest.is_empty() && (self.is_possible)(&mention.id));
+        let Some((mention, _)) = found.filter(|_| level > 1 && !is_named) else { return };
+        let definition = Definition::new(mention, &Text::default(), context.heading);
+        self.open.retain(|(_, reach)| matches!(reach, Reach::Section(_)));
+        self.add(Opening::plain(definition), Shape::Heading, Place::Loose, Reach::Section(level));
     }
 
     fn open_definition(&mut self) -> Option<&mut Definition> {

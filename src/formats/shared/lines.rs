@@ -23,6 +23,21 @@ pub struct Opening {
     pub is_struck: bool,
 }
 
+impl Opening {
+    pub fn plain(definition: Definition) -> Self {
+        let (is_part, is_link, is_struck) = Default::default();
+        Self {
+            definition,
+            tags: Vec::new(),
+            is_separated: true,
+            is_titled: true,
+            is_part,
+            is_link,
+            is_struck,
+        }
+    }
+}
+
 /// An ID at the start of a line, and what follows it.
 struct Start<'a> {
     mention: Mention,
@@ -32,6 +47,8 @@ struct Start<'a> {
     rest: &'a str,
     /// Past the separator too, when there is one.
     wording: Option<&'a str>,
+    /// Brackets or the code that follows set the ID apart, as a separator would.
+    is_set_apart: bool,
 }
 
 impl<'a> Start<'a> {
@@ -46,7 +63,9 @@ impl<'a> Start<'a> {
             Some(found) => (line, found),
             None => labelled().and_then(|line| Some((line, scheme.leading(text, line)?)))?,
         };
+        let is_bracketed = rest.starts_with([']', '】', '」']);
         let rest = rest.trim_start_matches([']', '】', '」']);
+        let is_set_apart = is_bracketed || text.opening(rest.trim_start(), &Mark::Code).is_some();
         let is_ours = matches!(mention.id.kind(), IdKind::Criterion | IdKind::Requirement);
         let wording = strip_separator(past_obligation(rest));
         (is_ours && !continues_a_mention_in(scheme, rest)).then_some(Self {
@@ -54,6 +73,7 @@ impl<'a> Start<'a> {
             line,
             rest,
             wording,
+            is_set_apart,
         })
     }
 
@@ -157,27 +177,28 @@ fn goes_on_as_a_definition(start: &Start, is_item: bool, is_bold: bool) -> bool 
     {
         rest = after.trim_start();
     }
-    let is_apart = is_bold || start.rest.starts_with(' ');
+    let is_apart = is_bold || start.is_set_apart || start.rest.starts_with(' ');
     let first = rest.split(' ').next().unwrap_or_default();
     match rest.chars().find(|c| c.is_alphanumeric()) {
         None => is_bold,
+        Some(_) if is_bold && start.is_set_apart => true,
         Some(_) if is_bold && obliges(rest) && !obliges(first) => true,
         Some(c) if c.is_lowercase() => {
             is_bold && is_item && is_among(first, "the a an when if users") && asks(rest)
         }
         Some(c) if c.is_numeric() => is_bold,
-        Some(_) => is_apart && (is_item || is_bold || obliges(rest) && !obliges(first)),
+        Some(_) => {
+            is_apart
+                && (is_item || is_bold || start.is_set_apart || obliges(rest) && !obliges(first))
+        }
     }
 }
 
-/// The requirements and criteria of the standard scheme. The parts of one add to its text.
+/// The requirements and criteria of the standard scheme. Only the first part of one defines it.
 pub fn definitions_in(block: &Block) -> Vec<Definition> {
-    let is_later = |found: &Opening| {
-        let marker = block.text.split_once('(').map(|(_, rest)| rest);
-        found.is_part
-            && (block.depth > 0
-                || !marker.is_some_and(|rest| rest.starts_with("a)") || rest.starts_with("i)")))
-    };
+    let is_first = || ["(a)", "(i)"].iter().any(|marker| block.text.contains(marker));
+    let opens_its_whole = block.depth == 0 && is_first();
+    let is_later = |found: &Opening| found.is_part && !opens_its_whole;
     let found = openings(&STANDARD, block).into_iter().filter(|found| !is_later(found));
     found.map(|found| found.definition).collect()
 }

@@ -1,7 +1,7 @@
 //! An ID together with what it stands for: the one type that ID stability works on.
 
 use super::{Id, Mention};
-use crate::text::markdown::{Mark, Text, is_placeholder};
+use crate::text::markdown::{Text, is_placeholder};
 use crate::text::phrases::says_withdrawn;
 use crate::text::source::Span;
 
@@ -30,9 +30,7 @@ pub struct Definition {
 impl Definition {
     /// `wording` is the slice of `text` that follows the ID and its separator.
     pub fn new(mention: Mention, text: &Text, wording: &str) -> Self {
-        let struck = text
-            .marked()
-            .any(|(part, mark)| *mark == Mark::Struck && part.contains(wording.trim()));
+        let struck = text.is_struck(wording.trim());
         Self {
             id: mention.id,
             span: mention.span,

@@ -20,6 +20,8 @@ pub struct Text {
     plain: String,
     pieces: Vec<Piece>,
     marks: Vec<(Range<usize>, Mark)>,
+    /// Where the marks that strike text out are among them.
+    struck: Vec<usize>,
     /// The word being written is an ID whose hyphens were typeset as dashes.
     dashed_id: bool,
 }
@@ -89,6 +91,17 @@ impl Text {
     pub fn opening(&self, part: &str, wanted: &Mark) -> Option<&str> {
         let first = &part[..part.ceil_char_boundary(1)];
         self.marked_in(first).find(|(_, mark)| *mark == wanted).map(|(marked, _)| marked)
+    }
+
+    /// Whether all of `part`, a slice of this text, is struck out.
+    pub fn is_struck(&self, part: &str) -> bool {
+        if self.struck.is_empty() || !self.plain.as_bytes().as_ptr_range().contains(&part.as_ptr())
+        {
+            return false;
+        }
+        let within = Span::of(part, &self.plain);
+        let before = self.struck.partition_point(|&mark| self.marks[mark].0.start <= within.start);
+        self.struck[..before].last().is_some_and(|&mark| self.marks[mark].0.end >= within.end)
     }
 
     fn piece_at(&self, offset: usize) -> Option<Piece> {
@@ -194,6 +207,7 @@ impl Text {
 
     /// Starts a mark here, and returns the handle that `close` takes.
     pub(super) fn open(&mut self, mark: Mark) -> usize {
+        self.struck.extend((mark == Mark::Struck).then_some(self.marks.len()));
         self.marks.push((self.plain.len()..self.plain.len(), mark));
         self.marks.len() - 1
     }
@@ -227,6 +241,7 @@ impl Text {
         }
         for (marked, mark) in self.marked_in(&self.plain[start..end]) {
             let within = Span::of(marked, &self.plain);
+            cut.struck.extend((*mark == Mark::Struck).then_some(cut.marks.len()));
             cut.marks.push((within.start - start..within.end.min(end) - start, mark.clone()));
         }
         cut

@@ -49,7 +49,7 @@ pub fn decode(bytes: Vec<u8>) -> Result<(String, Encoding), Undecodable> {
     decode_as(bytes, false)
 }
 
-/// As `decode`, but bytes that spoil UTF-8 become U+FFFD: the rest of a sentence still means the same.
+/// As `decode`, but a few bytes that spoil UTF-8 become U+FFFD: the rest of a sentence still means the same.
 pub fn decode_prose(bytes: Vec<u8>) -> Result<(String, Encoding), Undecodable> {
     decode_as(bytes, true)
 }
@@ -85,7 +85,10 @@ fn eight_bit(
     let bytes = error.as_bytes();
     // Windows-1252 can decode anything, so it must not be used to garble damaged UTF-8.
     if declared_utf8 || bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii()) {
-        if is_lenient {
+        /// With more than one byte in this many spoiled, the file is in some other encoding.
+        const STRAY: usize = 50;
+        let invalid: usize = bytes.utf8_chunks().map(|chunk| chunk.invalid().len()).sum();
+        if is_lenient && invalid * STRAY <= bytes.len() {
             return Ok((String::from_utf8_lossy(bytes).into_owned(), Charset::DamagedUtf8));
         }
         let read = &bytes[..error.utf8_error().valid_up_to()];

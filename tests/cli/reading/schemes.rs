@@ -152,9 +152,25 @@ fn a_document_of_requirements_that_cannot_be_read_says_so() {
 }
 
 #[test]
-fn priority_parent_and_deferral_are_known() {
+fn another_priority_is_another_meaning() {
     let text = "## Requirements\n\n### FR-1: Doors (P1)\n\n- AC-1: They open at six\n\n\
                 ## Future requirements\n\n- FR-2: Late fees grow every day\n";
     let project = committed(&[(SRS, text)]);
     project.edit(SRS, "(P1)", "(P3)").fires("id-meaning-changed").says("P3");
+}
+
+#[test]
+fn an_id_may_stand_in_a_later_column_or_in_a_field() {
+    let text = "# Shed\n\n## Requirements\n\n| Prio | ID | Text |\n|-|-|-|\n| P0 | FR-1 | Opens |\n\n\
+                ### Locking\n\n**ID:** FR-2\n\n### Paying\n\n| ID | FR-3 |\n|-|-|\n| Description | By card |\n\n\
+                ### Others\n\n- **FR-4** `shed open` unlocks\n- **[FR-5]** keys turn\n";
+    reads(SRS, text, "FR-1 FR-2 FR-3 FR-4 FR-5");
+}
+
+#[test]
+fn a_table_of_statements_is_no_matrix_and_a_second_list_no_duplicate() {
+    let text = "# Shed\n\n## Requirements\n\n- FR-1: Doors open at six daily\n- FR-2: Keys turn to the left\n\n\
+                The committee had its reasons for each.\n\n- FR-1: Members work early shifts\n- FR-2: The old locks did too\n\n\
+                ### Data mapping\n\n| ID | Requirement |\n|-|-|\n| FR-3 | Fields map by name |\n";
+    reads(SRS, text, "FR-1 FR-2 FR-3");
 }
