@@ -1,8 +1,13 @@
-//! How often ID stability blocks seeded edits of real PRDs.
+//! How often ID stability blocks seeded edits of real PRDs, and how well a change of meaning is told
+//! from a paraphrase.
 //!
 //!     cargo bench --bench stability -- FOLDER_OF_PRDS
 
 mod common;
+#[path = "common/formats.rs"]
+mod formats;
+#[path = "common/meanings.rs"]
+mod meanings;
 
 use common::Repository;
 use fastrand::Rng;
@@ -303,4 +308,8 @@ fn main() {
     for ((name, _), blocked) in EDITS.iter().zip(blocked) {
         println!("| {name} | {blocked} | {:.1}% |", 100.0 * blocked as f64 / trials as f64);
     }
+    let texts = prds.iter().flat_map(|prd| &prd.criteria).map(|criterion| criterion.text.as_str());
+    let texts: Vec<_> = texts.collect();
+    meanings::report(&texts, &mut rng);
+    formats::report(&texts, &mut rng);
 }

@@ -1,37 +1,111 @@
 //! `reqgate accept`
 
+use std::collections::BTreeSet;
+
+use super::input::locate;
 use super::{Exit, output};
 use crate::engine::check::ignored::Ignored;
-use crate::engine::check::{Subject, Target};
+use crate::engine::check::{self, Subject, Target};
+use crate::engine::config::FILE;
+use crate::engine::fix::take_turn;
+use crate::engine::history::GitHistory;
 use crate::engine::load::Loader;
+use crate::engine::waiver::accept::Request;
 use crate::error::{Error, Result};
 use crate::git::Workspace;
+use crate::model::history::History;
 use crate::report::escape::terminal;
 use crate::text::{path, prose};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The feature's folder, or its name
-    feature: String,
+    /// The file of the finding; or, alone, a git-ignored KAIROS feature's folder or name
+    #[arg(value_name = "FILE")]
+    subject: String,
+    /// The IDs whose present wording is meant
+    #[arg(value_name = "ID", requires = "reason")]
+    ids: Vec<String>,
+    /// Why, for the reviewer
+    #[arg(long, value_name = "TEXT", requires = "ids")]
+    reason: Option<String>,
+    /// The branch against which the finding was raised [default: HEAD, and the default branch]
+    #[arg(long, value_name = "REV", requires = "ids")]
+    base: Option<String>,
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
+    match &args.reason {
+        Some(reason) => wording(args, &prose::one_line(reason)),
+        None => feature(&args.subject),
+    }
+}
+
+fn wording(args: &Args, reason: &str) -> Result<Exit> {
+    if reason.is_empty() {
+        return Err(Error::new("a waiver needs a reason").help("say why, for the reviewer"));
+    }
+    let workspace = Workspace::discover()?;
+    let loader = Loader::new(&workspace, None);
+    take_turn(&workspace.root)?.iter().for_each(|note| output::aside(note));
+    let path = locate(&workspace, args.subject.as_ref())?;
+    let check = |base| {
+        check::run(
+            &loader,
+            &check::Request { base, paths: vec![path.clone()], ..Default::default() },
+        )
+    };
+    let run = check(None)?;
+    let mut request = Request::new(&path, &args.ids);
+    request.search(&run);
+    // A change that is already committed is a finding only for its pull request.
+    let history = GitHistory { loader: &loader, config: &run.subject.config, journal: None };
+    let is_related = |tip: &_| {
+        run.lineage.own.first().is_some_and(|&own| history.merge_base(own, *tip).is_some())
+    };
+    let defaults =
+        history.default_branches()?.into_iter().filter(is_related).map(|tip| tip.to_string());
+    let bases: BTreeSet<_> =
+        args.base.clone().map_or_else(|| defaults.collect(), |named| [named].into());
+    for base in bases {
+        request.search(&check(Some(base))?);
+    }
+    if let unmet @ [_, ..] = request.unmet().as_slice() {
+        return Err(Error::new(format!("{path} has no ID finding about {}, so nothing was written", prose::list(unmet, 5)))
+            .help("`reqgate check` prints the command with each finding; for one against another branch, add `--base BRANCH`"));
+    }
+    if request.found.is_empty() {
+        return output::result(&format!("{FILE} already lets that through.\n"))
+            .map(|()| Exit::Approved);
+    }
+    request.write(&workspace.root, &run.subject.config, reason)?;
+    let said = request.found.iter().map(|own| {
+        format!(
+            "Accepted {} for {}, as now worded.\n",
+            own.rule,
+            terminal(&prose::list(&own.ids, 8))
+        )
+    });
+    output::result(&format!("{}Commit {FILE} with the change.\n", said.collect::<String>()))
+        .map(|()| Exit::Approved)
+}
+
+fn feature(name: &str) -> Result<Exit> {
     let workspace = Workspace::discover()?;
     workspace.require_git("accept")?;
     let loader = Loader::new(&workspace, None);
     let subject = Subject::find(&workspace, &Target::WorkTree)?;
     let snapshot = subject.snapshot(&workspace)?;
-    let unknown = || Error::new(format!("{} is not a git-ignored KAIROS feature", args.feature));
-    let committed = "only those have a journal; for a committed one, add a waiver to .reqgate.yaml";
+    let unknown = || Error::new(format!("{} is not a git-ignored KAIROS feature", name));
+    let committed =
+        "only those have a journal; for any other file, run `reqgate accept FILE ID --reason TEXT`";
     let mut ignored = Ignored::open(&workspace, &snapshot, &subject.config)?
         .ok_or_else(|| unknown().help(committed))?;
 
-    let located = workspace.locate(args.feature.as_ref());
-    let is_meant = |folder: &str| {
-        path::file_name(folder) == args.feature || located.as_deref() == Some(folder)
-    };
+    let located = workspace.locate(name.as_ref());
+    let is_meant =
+        |folder: &str| path::file_name(folder) == name || located.as_deref() == Some(folder);
     if !ignored.folders().any(is_meant) {
-        return Err(match prose::nearest(&args.feature, ignored.folders().map(path::file_name)) {
+        return Err(match prose::nearest(name, ignored.folders().map(path::file_name)) {
             Some(nearest) => unknown().help(format_args!("did you mean {nearest}?")),
             None => unknown().help(committed),
         });
@@ -39,6 +113,6 @@ pub fn run(args: &Args) -> Result<Exit> {
     let head = loader.load(&snapshot)?;
     let base = ignored.base(&loader, None, &mut subject.base_snapshot(&workspace, None)?, &head)?;
     ignored.record(&head, &base, is_meant)?;
-    output::result(&format!("Recorded {} in the journal as it stands.\n", terminal(&args.feature)))
+    output::result(&format!("Recorded {} in the journal as it stands.\n", terminal(name)))
         .map(|()| Exit::Approved)
 }

@@ -38,17 +38,22 @@ pub fn run(args: &Args) -> Result<Exit> {
     {
         return Err(Error::new(format!("{absent} is not in the work tree")));
     }
-    args.findings.report(Loader::new(&workspace, None), false, |loader| {
-        let started = Instant::now();
-        let show = |text: &str| {
-            if started.elapsed() > PATIENCE && std::io::stderr().is_terminal() {
-                let _ = write!(std::io::stderr(), "\r{text:<50}\r");
-            }
-        };
-        let progress =
-            &mut |done, all| show(&format!("Reading history: {done} of {all} documents"));
-        let run = audit::run(loader, &target, &paths, progress);
-        show("");
-        run
-    })
+    args.findings.report(
+        Loader::new(&workspace, None),
+        false,
+        |_, _, _| Ok(()),
+        |loader| {
+            let started = Instant::now();
+            let show = |text: &str| {
+                if started.elapsed() > PATIENCE && std::io::stderr().is_terminal() {
+                    let _ = write!(std::io::stderr(), "\r{text:<50}\r");
+                }
+            };
+            let progress =
+                &mut |done, all| show(&format!("Reading history: {done} of {all} documents"));
+            let run = audit::run(loader, &target, &paths, progress);
+            show("");
+            run
+        },
+    )
 }

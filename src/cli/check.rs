@@ -6,6 +6,8 @@ use super::Exit;
 use super::findings::{self, Format};
 use super::input::{Input, locate};
 use crate::engine::check::{self, Request};
+use crate::engine::load::Loader;
+use crate::engine::waiver::spent;
 use crate::error::Result;
 use crate::git::Workspace;
 
@@ -45,7 +47,11 @@ pub fn run(args: &Args) -> Result<Exit> {
         paths: args.paths.iter().map(|path| locate(&workspace, path)).collect::<Result<_>>()?,
         thorough: args.findings.format == Format::Markdown,
     };
-    args.findings.report(loader, args.quiet, |loader| {
+    let tidy = |run: &_, loader: &Loader, plan: &mut _| match args.paths.is_empty() {
+        true => spent::remove(run, loader, plan),
+        false => Ok(()),
+    };
+    args.findings.report(loader, args.quiet, tidy, |loader| {
         let run = check::run(loader, &request)?;
         check::ignored::note_first_run(&workspace, &run.subject).map(|()| run)
     })

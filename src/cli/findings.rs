@@ -50,21 +50,24 @@ impl Args {
         Ok(())
     }
 
-    /// With `quiet`, an approval prints only what went unchecked.
+    /// With `quiet`, an approval prints only what went unchecked. `tidy` adds the fixes that clear no finding.
     pub fn report(
         &self,
         loader: Loader,
         quiet: bool,
+        tidy: impl Fn(&Run, &Loader, &mut Plan) -> Result<()>,
         mut find: impl FnMut(&Loader) -> Result<Run>,
     ) -> Result<Exit> {
-        let plan =
-            |run: &Run| Plan::for_findings(run.report.counted().map(|judged| &judged.finding));
+        let plan = |run: &Run| {
+            let mut plan = Plan::for_findings(run.report.counted().map(|judged| &judged.finding));
+            tidy(run, &loader, &mut plan).map(|()| plan)
+        };
         if self.fix {
             fix::take_turn(&loader.workspace.root)?.iter().for_each(|note| output::aside(note));
         }
         let mut run = find(&loader)?;
         for _ in (0..MOST_PASSES).filter(|_| self.fix) {
-            let plan = plan(&run);
+            let plan = plan(&run)?;
             if plan.mended == 0 {
                 break;
             }
@@ -78,7 +81,7 @@ impl Args {
         }
         let approved = run.report.verdict() == Verdict::Approved;
         if self.diff {
-            let plan = plan(&run);
+            let plan = plan(&run)?;
             let patch = report::diff::unified(&plan);
             output::raw(&if output::in_actions() {
                 report::diff::for_runner(patch)

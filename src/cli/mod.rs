@@ -6,6 +6,7 @@ mod audit;
 mod check;
 mod ci;
 mod comment;
+mod diff;
 mod explain;
 mod file;
 mod files;
@@ -56,13 +57,15 @@ enum Command {
     Show(show::Args),
     /// List the files that are read, and those that are skipped
     Files(files::Args),
+    /// Show what happened to the requirements since a commit
+    Diff(diff::Args),
     /// Print an ID that the file has never used, on any branch
     NextId(next_id::Args),
     /// Show when an ID appeared, changed and was removed, and what cites it
     History(history::Args),
     /// Give an ID another number, in its definition and its citations
     Rename(rename::Args),
-    /// Record a git-ignored KAIROS feature in the journal as it stands
+    /// Let a deliberate change to IDs through once, or record a git-ignored KAIROS feature as it stands
     Accept(accept::Args),
     /// Report the execution status of every request sequence in a store
     Sequences(sequences::Args),
@@ -117,6 +120,7 @@ fn dispatch(cli: &Cli) -> Result<u8> {
         Command::Audit(args) => audit::run(args),
         Command::Files(args) => files::run(args),
         Command::Show(args) => show::run(args),
+        Command::Diff(args) => diff::run(args),
         Command::NextId(args) => next_id::run(args),
         Command::History(args) => history::run(args),
         Command::Rename(args) => rename::run(args),

@@ -1,6 +1,7 @@
 //! The one place where a finding gets its severity, is waived, and counts or does not.
 
 use crate::engine::config::Config;
+use crate::engine::waiver::accept;
 use crate::formats::shared::files::UNUSED_WAIVER;
 use crate::model::finding::Finding;
 use crate::model::rule::Severity;
@@ -28,26 +29,37 @@ pub struct Policy<'a> {
 
 impl Policy<'_> {
     /// `None` when the rule is off or a waiver covers the finding.
-    pub fn judge(self, finding: Finding, new: bool) -> Option<Judged> {
+    pub fn judge(self, mut finding: Finding, new: bool) -> Option<Judged> {
         let severity = self.config.severity_of(&finding)?;
         let severity = if finding.cap_at_nit { Severity::Nit } else { severity };
         let counts = new || self.all;
         let fails = counts && (self.strict || severity.blocks());
-        (!self.suppresses(&finding)).then_some(Judged { finding, severity, new, counts, fails })
+        if self.suppresses(&finding) {
+            return None;
+        }
+        let (all, open) =
+            (finding.id_groups.len(), self.config.waivers.uncovered(&finding).count());
+        if open < all {
+            // The fix would undo what was waived too.
+            finding.fix.clear();
+            finding.message +=
+                &format!(" (a waiver covers {} of these {all} separate moves)", all - open);
+        }
+        if severity.blocks() {
+            finding.waiver_hint = accept::offer(&finding, &self.config.waivers);
+        }
+        Some(Judged { finding, severity, new, counts, fails })
     }
 
     pub fn suppresses(self, finding: &Finding) -> bool {
         self.config.severity_of(finding).is_none() || self.config.waives(finding)
     }
 
-    pub fn unused_waivers<'f>(
-        self,
-        findings: impl Iterator<Item = &'f Finding> + Clone,
-    ) -> Vec<Finding> {
-        let waivers =
-            self.config.waivers.iter().filter(|waiver| waiver.rule.name != UNUSED_WAIVER.name);
-        waivers
-            .filter(|waiver| !findings.clone().any(|finding| waiver.covers(finding)))
+    /// A waiver of one wording can hide nothing else, so it may stay unused.
+    pub fn unused_waivers<'f>(self, findings: impl Iterator<Item = &'f Finding>) -> Vec<Finding> {
+        let unused = self.config.waivers.unused(findings).into_iter().map(|(_, waiver)| waiver);
+        unused
+            .filter(|waiver| waiver.rule.name != UNUSED_WAIVER.name && waiver.wording.is_none())
             .map(|waiver| {
                 let message = format!("this waiver of {} matches no finding", waiver.rule.name);
                 UNUSED_WAIVER

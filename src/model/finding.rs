@@ -23,10 +23,8 @@ pub struct Finding {
     pub cap_at_nit: bool,
     pub effect: Option<Effect>,
     /// Its IDs, grouped by the separate faults that it reports together. Empty when it is one fault.
-    #[allow(dead_code)]
     pub id_groups: Vec<Vec<String>>,
     /// How a person may let it through, which is no advice for an agent.
-    #[allow(dead_code)]
     pub waiver_hint: Option<String>,
 }
 
@@ -96,6 +94,12 @@ impl Finding {
     pub fn related(mut self, at: Location, label: impl Into<String>) -> Self {
         self.related.push(Related { at, label: label.into() });
         self
+    }
+
+    /// Its help and the offer of a waiver, for a report that has one place for advice.
+    pub fn advice(&self) -> Option<String> {
+        let parts = self.help.iter().chain(&self.waiver_hint).map(String::as_str);
+        Some(parts.collect::<Vec<_>>().join("; or, ")).filter(|advice| !advice.is_empty())
     }
 
     /// Adds an edit to its safe fix.

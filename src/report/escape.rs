@@ -49,7 +49,7 @@ pub fn prose(text: &str) -> String {
     let mut words = Vec::new();
     let mut rest = text.trim();
     while !rest.is_empty() {
-        let opened = rest.strip_prefix('(').unwrap_or(rest);
+        let opened = rest.trim_start_matches(['(', '"']);
         let quoted = opened
             .strip_prefix('`')
             .and_then(|inner| inner.find('`'))
@@ -68,6 +68,15 @@ fn word(word: &str) -> String {
     if is_inert(core) {
         return word.into();
     }
+    // The brackets and quotes that it opens are its own to close, as in `ready()` and `get("a")`.
+    let mut open = core.matches('(').count().saturating_sub(core.matches(')').count())
+        + core.matches('"').count() % 2;
+    let closers = inner[core.len()..].bytes().take_while(|byte| {
+        let closes = open > 0 && b")\"".contains(byte) && !core.ends_with('`');
+        open -= usize::from(closes);
+        closes
+    });
+    let core = &inner[..core.len() + closers.count()];
     let (before, after) = (&word[..word.len() - inner.len()], &inner[core.len()..]);
     let unquoted = core.strip_prefix('`').and_then(|core| core.strip_suffix('`'));
     format!("{before}{}{after}", code(unquoted.filter(|text| !text.is_empty()).unwrap_or(core)))
@@ -115,6 +124,11 @@ mod tests {
         assert_eq!(prose("run `reqgate check`, then *x*"), "run `reqgate check`, then `*x*`");
         assert_eq!(prose("a `b\nc www.x.org"), "a `` `b `` c `www.x.org`");
         assert_eq!(html("done: 1/2 </b>@x"), "done: 1/2 <code>&lt;/b&gt;@x</code>");
+        assert_eq!(
+            prose("(call getReadyTasks()), or f(\"a\")."),
+            "(call `getReadyTasks()`), or `f(\"a\")`."
+        );
+        assert_eq!(prose("was \"`a  b()`\""), "was \"`a  b()`\"");
         assert_eq!(cell(&prose("a|b")), "`a\\|b`");
     }
 

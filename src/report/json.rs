@@ -52,7 +52,7 @@ struct FindingEntry<'a> {
     line: usize,
     column: usize,
     message: &'a str,
-    help: Option<&'a str>,
+    help: Option<String>,
     fixable: bool,
     related: Vec<RelatedEntry<'a>>,
 }
@@ -104,7 +104,7 @@ fn finding(judged: &Judged) -> FindingEntry<'_> {
         line: start.line,
         column: start.column,
         message: &finding.message,
-        help: finding.help.as_deref(),
+        help: finding.advice(),
         fixable: !finding.fix.is_empty(),
         related: related.collect(),
     }

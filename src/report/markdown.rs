@@ -58,8 +58,7 @@ pub fn report(report: &Report, status: &[Sheet]) -> String {
     });
     for (index, (priority, finding)) in ranked.enumerate() {
         let place = code(&format!("{}:{}", finding.at.path(), finding.at.line()));
-        let help =
-            finding.help.as_ref().map(|help| format!(" — {}", prose(help))).unwrap_or_default();
+        let help = finding.advice().map(|help| format!(" — {}", prose(&help))).unwrap_or_default();
         out += &format!(
             "{}. **{priority}**: {place} {}: {}{help}\n",
             index + 1,

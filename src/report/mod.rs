@@ -1,6 +1,7 @@
 //! Reports and status tables as text. Nothing here prints.
 
 pub mod annotations;
+pub mod changes;
 pub mod comment;
 pub mod diff;
 pub mod digest;

@@ -135,6 +135,7 @@ fn diagnostic(handler: &GraphicalReportHandler, judged: &Judged, fix: &str, out:
     if !finding.fix.is_empty() {
         say(fix);
     }
+    finding.waiver_hint.iter().for_each(|hint| say(hint));
     out.push('\n');
 }
 

@@ -1,36 +1,42 @@
 //! What a change did to the IDs, fault or not.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::{Deserialize, Serialize};
 
 use super::faults::Drift;
 use super::meaning::{Difference, differences};
 use super::pairing::Comparison;
 use crate::model::graph::{Cited, Graph};
-use crate::model::id::Id;
+use crate::model::id::{Definition, Id};
 use crate::model::project::Project;
 use crate::model::revisions::Base;
 use crate::model::scope::{Item, Scope};
-use crate::text::path::RepoPath;
+use crate::text::prose::{join, one_line};
+use crate::text::source::Location;
+use crate::text::vocabulary::vocabulary;
 
 #[derive(Debug, Clone)]
 pub struct Change {
-    pub path: RepoPath,
+    /// In the base, for an ID that was removed.
+    pub at: Location,
     pub id: Id,
     pub kind: ChangeKind,
-    pub text: String,
+    /// The ID that it had, if that was another.
+    pub old_id: Option<Id>,
+    pub old: Option<String>,
+    pub new: Option<String>,
+    pub differences: Vec<Difference>,
+    /// So few of its words stayed that only a person can tell whether it means the same.
+    pub is_rewritten: bool,
+    pub cited_by: Vec<Cited>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum ChangeKind {
-    Added,
-    Reworded,
-    Removed,
-    Moved,
+vocabulary! {
+    /// What a reviewer most needs to see comes first.
+    ChangeKind { Changed = "changed", Removed = "removed", Moved = "moved", Added = "added", Reworded = "reworded" }
 }
 
 /// An item that both revisions have, with another ID, text or priority.
@@ -80,47 +86,115 @@ pub fn citers<'a, 'c>(
         let from_first = ids.range::<Id, _>((Bound::Included(*bounds.start()), Bound::Unbounded));
         for id in from_first.take_while(|id| **id <= *bounds.end()) {
             if cited.citation.covers(id) {
-                found.entry(*id).or_default().push(cited);
+                let own: &mut Vec<&Cited> = found.entry(*id).or_default();
+                // A line may name an ID twice.
+                let place = |cited: &Cited| (cited.at.path().clone(), cited.at.line());
+                own.extend(
+                    own.last().is_none_or(|last| place(last) != place(cited)).then_some(cited),
+                );
             }
         }
     }
     found
 }
 
-fn compare(old: Option<&Scope>, new: Option<&Scope>) -> Vec<Change> {
+/// A title with its description, or a criterion with its nested items.
+fn full_text(item: Item, with_priority: bool) -> String {
+    let Definition { text, details, priority, .. } = item.definition;
+    let priority =
+        priority.as_ref().filter(|_| with_priority).map(|priority| format!("Priority: {priority}"));
+    let parts = [text, details].into_iter().chain(&priority).filter(|part| !part.is_empty());
+    one_line(&join(parts, " — "))
+}
+
+impl Change {
+    fn of(item: Item, kind: ChangeKind) -> Self {
+        let text = Some(full_text(item, false));
+        let (old, new) = if kind == ChangeKind::Removed { (text, None) } else { (None, text) };
+        let (old_id, differences, is_rewritten, cited_by) = Default::default();
+        Self {
+            at: item.at(),
+            id: item.id().clone(),
+            kind,
+            old_id,
+            old,
+            new,
+            differences,
+            is_rewritten,
+            cited_by,
+        }
+    }
+
+    fn revised(Revision { old, new, drift, differences }: Revision) -> Self {
+        let old_id = (old.id() != new.id()).then(|| old.id().clone());
+        let kind = match old_id {
+            _ if !differences.is_empty() || drift == Drift::Replaced => ChangeKind::Changed,
+            Some(_) => ChangeKind::Moved,
+            None => ChangeKind::Reworded,
+        };
+        let text = |item| Some(full_text(item, old.definition.priority != new.definition.priority));
+        // Between unrelated texts, a difference of single words says nothing.
+        let differences = if drift == Drift::Replaced { Vec::new() } else { differences };
+        let is_rewritten = kind == ChangeKind::Reworded && drift > Drift::Reworded;
+        Self {
+            old_id,
+            old: text(old),
+            new: text(new),
+            differences,
+            is_rewritten,
+            ..Self::of(new, kind)
+        }
+    }
+}
+
+/// `citations` are asked for only when something changed.
+fn compare<'c>(
+    old: Option<&Scope>,
+    new: Option<&Scope>,
+    citations: impl FnOnce() -> Cow<'c, [Cited]>,
+) -> Vec<Change> {
     fn live<'a>(one: Option<&Scope<'a>>, other: Option<&Scope>) -> Vec<Item<'a>> {
         one.map(|one| other.map_or_else(|| one.live(one), |other| one.live(other)))
             .unwrap_or_default()
     }
     let comparison = Comparison::new(live(old, new), live(new, old));
     let Comparison { old, new, pairing, .. } = &comparison;
-    let revised = revisions(&comparison).into_iter().map(|Revision { old, new, .. }| {
-        (new, if old.id() == new.id() { ChangeKind::Reworded } else { ChangeKind::Moved })
+    let added = pairing.added.iter().map(|&n| Change::of(new[n], ChangeKind::Added));
+    let mut changes: Vec<_> =
+        added.chain(revisions(&comparison).into_iter().map(Change::revised)).collect();
+    changes.extend(pairing.removed.iter().map(|&o| Change::of(old[o], ChangeKind::Removed)));
+    changes.sort_by_cached_key(|own| {
+        (own.at.path().clone(), own.kind == ChangeKind::Removed, own.at.span.start)
     });
-    let added = pairing.added.iter().map(|&n| (new[n], ChangeKind::Added));
-    let all =
-        added.chain(revised).chain(pairing.removed.iter().map(|&o| (old[o], ChangeKind::Removed)));
-    all.map(|(item, kind)| Change {
-        path: item.document.path().clone(),
-        id: item.id().clone(),
-        kind,
-        text: item.text().into(),
-    })
-    .collect()
+    if !changes.is_empty() {
+        let (citations, ids) =
+            (citations(), changes.iter().map(|change| change.id.clone()).collect::<Vec<_>>());
+        let citers = citers(&citations, &ids);
+        for change in &mut changes {
+            change.cited_by =
+                citers.get(&change.id).into_iter().flatten().copied().cloned().collect();
+        }
+    }
+    changes
 }
 
-/// The IDs that were added, reworded, moved and removed since `base`.
-pub fn changes(base: &Base, head: &Project) -> Vec<Change> {
-    let (before, now) = (Graph::of(&base.project), Graph::of(head));
+/// What happened to each ID since `base`. With none, all are new.
+pub fn changes(base: Option<&Base>, head: &Project) -> Vec<Change> {
+    let (before, now) = (base.map(|base| Graph::of(&base.project)), Graph::of(head));
     let mut earlier: BTreeMap<_, _> =
-        before.scopes.into_iter().map(|scope| (scope.path, scope)).collect();
+        before.iter().flat_map(|graph| &graph.scopes).map(|scope| (scope.path, scope)).collect();
     let mut changes = Vec::new();
-    for scope in now.scopes {
-        changes.extend(compare(
-            earlier.remove(&*base.moves.earlier(scope.path)).as_ref(),
-            Some(&scope),
-        ));
+    for scope in &now.scopes {
+        let old = base.and_then(|base| earlier.remove(&*base.moves.earlier(scope.path)));
+        if !old.is_some_and(|old| old.is_same(scope)) {
+            changes.extend(compare(old, Some(scope), || now.citations(scope.path).into()));
+        }
     }
-    changes.extend(earlier.values().flat_map(|gone| compare(Some(gone), None)));
+    // Nothing can name a document that is gone, so take what cited it and is still here.
+    for (gone, before) in earlier.values().filter_map(|gone| Some((*gone, before.as_ref()?))) {
+        let is_here = |cited: &&Cited| head.get(cited.at.path()).is_some();
+        let citations = || before.citations(gone.path).iter().filter(is_here).cloned().collect();
+        changes.extend(compare(Some(gone), None, citations));
+    }
     changes
 }

@@ -86,7 +86,9 @@ fn no_text_in_a_report_can_mention_link_or_break_anything() {
             Value::Array(items) => items.iter_mut().for_each(|item| spoil(item, text)),
             Value::Object(fields) => fields
                 .iter_mut()
-                .filter(|(key, _)| !["verdict", "severity", "event"].contains(&key.as_str()))
+                .filter(|(key, _)| {
+                    !["verdict", "severity", "event", "aspect", "noun"].contains(&key.as_str())
+                })
                 .for_each(|(_, field)| spoil(field, text)),
             _ => {}
         }
@@ -113,14 +115,34 @@ fn no_text_in_a_report_can_mention_link_or_break_anything() {
         }
         (structure, exposed)
     }
-    let (expected, _) = rendered(&from_report(|report| spoil(report, "word")));
+    // Two wordings that differ in the same places, whatever the text.
+    let spoiled = |text: &str| {
+        from_report(|report| {
+            let change = |event, changed| {
+                json!({"path": "", "id": "", "event": event, "text": "", "noun": "criterion", "old_id": "",
+                    "changed_meaning": changed, "differences": [{"aspect": "number", "old": "", "new": ""}],
+                    "cited_by": [{"path": "", "line": 1, "by": ""}], "proof": "", "commit": ""})
+            };
+            report["ids"] =
+                json!([change("reworded", true), change("moved", false), change("removed", false)]);
+            report["proofs"] = json!([{"path": "", "id": "", "proof": "", "why": ""}]);
+            report["findings"][0]["waiver_hint"] = "".into();
+            report["tables"] = json!([report["tables"][0], {"touched": false, "sheet": report["tables"][0]["sheet"]}]);
+            spoil(report, text);
+            for change in report["ids"].as_array_mut().unwrap() {
+                change["old"] = format!("{text} stays on and on gone").into();
+                change["text"] = format!("{text} stays on and on {text}").into();
+            }
+        })
+    };
+    let (expected, _) = rendered(&spoiled("word"));
     for text in [
         "@team/all #12 GH-3 a/b#4 https://x.example www.x.example",
         "a | b \\| c\n\n</details>\n# d <!-- <img src=x> **e** [f](g) ~~h~~",
         "`@team` `` ` @team ``` (`x\\` #12`) `a`@team`b`",
         "\\",
     ] {
-        let comment = from_report(|report| spoil(report, text));
+        let comment = spoiled(text);
         let (structure, exposed) = rendered(&comment);
         assert_eq!(structure, expected, "{comment}");
         assert!(
@@ -158,7 +180,7 @@ fn a_criterion_that_loses_its_test_is_a_transition() {
         project.remove(".kairos/issue-12_late-fees/05-test-verification.md")
     });
     job.run(&project, "ci");
-    let folds = ["<details open><summary><b>Feature", "<details><summary><b>Requirements"];
+    let folds = ["<details open><summary><b>Feature", "<details><summary>1 untouched document"];
     in_order(&job.server.only_comment(), &["| `AC-1` | covered → pending |", folds[0], folds[1]]);
 }
 
@@ -172,12 +194,16 @@ fn the_example_comment_is_current() {
         project
             .edit(BEADS, "agent:builder", &format!("qa:test-runner verdict:passed {proof}"))
             .edit(BEADS, "\"comments\":[", &format!("\"comments\":[{{{token}}},"))
-            .edit(PRD, "gets one email.", "gets one email by 19:00.")
+            .edit(PRD, "gets one email.", "gets at least one email.")
+            .edit(PRD, "the first person waiting", "the person who has waited longest")
             .append(PRD, "- AC-004-2: Given an offer, when a day passes unanswered, then the next person gets it.\n")
             .edit(TRD, "ACs: AC-003-1", "ACs: AC-003-1, AC-003-2")
     });
     job.run(&project, "ci").exits(1);
-    in_order(&job.server.only_comment(), &["IN PROGRESS → SATISFIED", "1 ID added, 1 ID reworded"]);
+    in_order(
+        &job.server.only_comment(),
+        &["1 criterion changed meaning, 1 added, 1 reworded", "IN PROGRESS → SATISFIED"],
+    );
     let mut comment = job.server.only_comment().replace(&job.server.url, "https://github.example");
     for (revision, shown) in [("main", "a"), ("topic", "b"), ("HEAD", "c")] {
         let id = project.git(&format!("rev-parse {revision}"));

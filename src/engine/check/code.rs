@@ -72,7 +72,6 @@ impl Run {
     }
 
     /// The subject's matrix, with its test results and with stale proofs marked.
-    #[allow(dead_code)]
     pub fn matrix(&self, loader: &Loader) -> Result<Matrix> {
         self.with_timeline(loader, |timeline| {
             proof::matrix(self.revision(loader.workspace), &self.reports, Some(timeline))
@@ -80,7 +79,6 @@ impl Run {
     }
 
     /// The first base's matrix. No results are known for it.
-    #[allow(dead_code)]
     pub fn base_matrix(&self, loader: &Loader) -> Result<Matrix> {
         let base = self.base_revision(loader.workspace, 0)?;
         base.map_or(Ok(Matrix::default()), |base| proof::matrix(base, &Reports::default(), None))

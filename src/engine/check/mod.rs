@@ -95,7 +95,6 @@ pub fn run(loader: &Loader, request: &Request) -> Result<Run> {
 }
 
 /// The subject with all its code, and its bases. No rule is run, and nothing is written.
-#[allow(dead_code)]
 pub fn load(loader: &Loader, request: &Request) -> Result<Run> {
     let mut run = Run::start(loader.workspace, request)?;
     load_revisions(&mut run, loader)?;
@@ -109,6 +108,7 @@ fn load_revisions(run: &mut Run, loader: &Loader) -> Result<(Snapshot, Option<Ig
     let workspace = loader.workspace;
     let snapshot = run.subject.snapshot(workspace)?;
     run.head = loader.load(&snapshot)?;
+    run.subject.config.waivers.bind(&run.head);
     let mut ignored = Ignored::open(workspace, &snapshot, &run.subject.config)?;
     let mut commits: Vec<_> = run.lineage.bases.iter().copied().map(Some).collect();
     if commits.is_empty() && ignored.is_some() {
@@ -313,7 +313,7 @@ impl Run {
 
     /// The IDs that were added, reworded, moved and removed since the first base.
     pub fn id_changes(&self) -> Vec<stability::Change> {
-        self.bases.first().map(|base| stability::changes(base, &self.head)).unwrap_or_default()
+        stability::changes(self.bases.first(), &self.head)
     }
 
     /// The documents that were checked, as opposed to those read only because another links to them.

@@ -36,6 +36,7 @@ struct WrittenWaiver {
     path: Option<String>,
     #[serde(default)]
     ids: Vec<String>,
+    wording: Option<String>,
     reason: String,
 }
 
@@ -148,6 +149,7 @@ impl Reader<'_> {
                 field("path")
             })?,
             ids: written.ids,
+            wording: written.wording,
             reason: written.reason,
             at: self.source.at(field("rule").span),
         })

@@ -9,6 +9,7 @@ use globset::GlobSet;
 
 use super::snapshot::Snapshot;
 pub use super::waiver::Waiver;
+use super::waiver::Waivers;
 use crate::error::{Error, Result};
 use crate::git::{File, Origin, ReadError, Workspace};
 use crate::model::claim::Renumbering;
@@ -29,7 +30,7 @@ pub struct Config {
     pub sources: Vec<Arc<Source>>,
     pub include: Patterns,
     pub exclude: Patterns,
-    pub waivers: Vec<Waiver>,
+    pub waivers: Waivers,
     /// Where test reports are.
     pub results: Vec<String>,
     pub sections: ByFolder<Section>,
@@ -85,15 +86,10 @@ impl Config {
     }
 
     pub fn waives(&self, finding: &Finding) -> bool {
-        self.waivers.iter().any(|waiver| waiver.covers(finding))
+        self.waivers.cover(finding)
     }
 
-    /// At the root. `None` when the rule is off.
-    pub fn severity(&self, rule: &Rule) -> Option<Severity> {
-        self.sections.root.severity(rule)
-    }
-
-    /// In the folder of this finding.
+    /// In the folder of this finding. `None` when the rule is off there.
     pub fn severity_of(&self, finding: &Finding) -> Option<Severity> {
         self.sections.at(finding.at.path()).severity(finding.rule)
     }

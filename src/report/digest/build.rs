@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use gix::ObjectId;
+use rustc_hash::FxHashSet;
 
-use super::{Digest, SavedFinding, Table, Weight, changes, loosening};
+use super::{Digest, SavedFinding, Table, Weight, changes, loosening, proofs};
 use crate::engine::check::{Outcome, Report, Run};
 use crate::engine::load::Loader;
 use crate::engine::status::Status;
@@ -13,9 +14,10 @@ use crate::git::Git;
 use crate::model::finding::Finding;
 use crate::model::project::Project;
 use crate::model::revisions::Base;
+use crate::report::changes::{IdChange, IdEvent};
 use crate::report::public;
 use crate::report::sheet::Sheet;
-use crate::text::{path, prose};
+use crate::text::prose;
 
 impl Digest {
     /// `proposed` is the pull request's own head, which links prefer to a test merge.
@@ -35,12 +37,13 @@ impl Digest {
         }
 
         let status = run.status(loader)?;
+        let matrix = run.matrix(loader)?;
         let mut digest = Self {
             verdict: run.report.verdict(),
             scope: run.report.scope.clone(),
             is_news: run.head.documents().next().is_some(),
             pull_request: None,
-            notes: notes(&run.report, &status),
+            notes: notes(&run.report, status.notes.iter().chain(&matrix.notes)),
             checks: run
                 .report
                 .checks
@@ -51,16 +54,19 @@ impl Digest {
             withheld,
             transitions: Vec::new(),
             ids: Vec::new(),
+            proofs: Vec::new(),
             loosenings: Vec::new(),
             suppressed: Vec::new(),
             tables: Sheet::all(&status)
                 .into_iter()
                 .map(|sheet| Table { touched: true, sheet })
+                .chain(proofs::tables(&matrix))
                 .collect(),
         };
         // With no base named, there is no change to speak of.
         if let (Some(_), Some(base)) = (run.lineage.target, run.bases.first()) {
-            digest.compare(run, &status, base)?;
+            digest.compare(&links, &status, base)?;
+            digest.compare_proofs(&run.base_matrix(loader)?, &matrix, &base.moves);
             if run.config_changed(workspace)? {
                 digest.loosen(loader, &links)?;
             }
@@ -68,21 +74,26 @@ impl Digest {
         Ok(digest)
     }
 
-    fn compare(&mut self, run: &Run, status: &Status, base: &Base) -> Result<()> {
+    fn compare(&mut self, links: &Links, status: &Status, base: &Base) -> Result<()> {
+        let run = links.run;
         let before = Status::of(&base.project, None)?;
         self.transitions = changes::transitions(&before, status, &base.moves);
-        self.ids = changes::ids(run);
+        self.ids = links.ids()?;
         let mut changed = changed_paths(&base.project, &run.head);
         // A git-ignored feature is in no commit, so all of it is new to the reader.
         changed.extend(base.journalled.iter().map(String::as_str));
-        let earlier = Sheet::all(&before);
-        let is_touched = |sheet: &Sheet| {
-            let drawn_on = |file: &&str| sheet.paths.iter().any(|own| path::is_within(file, own));
-            !earlier.iter().any(|old| (&old.name, &old.summary) == (&sheet.name, &sheet.summary))
-                || self.transitions.iter().any(|transition| transition.scope == sheet.name)
-                || changed.iter().any(drawn_on)
-        };
-        self.tables.iter_mut().for_each(|table| table.touched = is_touched(&table.sheet));
+        let folders = changed.iter().flat_map(|&file| {
+            std::iter::successors(Some(file), |own| Some(own.rsplit_once('/')?.0))
+        });
+        let changed: FxHashSet<_> = folders.collect();
+        let earlier: FxHashSet<_> = before.tables().map(|old| (&old.name, &old.summary)).collect();
+        let differing = status.tables().filter(|now| !earlier.contains(&(&now.name, &now.summary)));
+        let moved = self.transitions.iter().map(|transition| &transition.scope);
+        let altered: FxHashSet<_> = differing.map(|table| &table.name).chain(moved).collect();
+        for Table { touched, sheet } in &mut self.tables {
+            *touched = altered.contains(&sheet.name)
+                || sheet.paths.iter().any(|own| changed.contains(own.as_str()));
+        }
         self.is_news = !changed.is_empty() || run.report.counted().next().is_some();
         Ok(())
     }
@@ -90,6 +101,7 @@ impl Digest {
     fn loosen(&mut self, loader: &Loader, links: &Links) -> Result<()> {
         let run = links.run;
         let before = run.base_config(loader.workspace)?;
+        before.waivers.bind(&run.head);
         self.is_news = true;
         self.loosenings = loosening::between(&before, &run.subject.config);
         let (withheld, shown): (Vec<_>, Vec<_>) = loosening::suppressed(run, loader, &before)?
@@ -100,7 +112,7 @@ impl Digest {
             self.loosenings.push(format!("Suppresses {findings} in a security review"));
         }
         for finding in shown {
-            let severity = before.severity(finding.rule).unwrap_or(finding.rule.severity);
+            let severity = before.severity_of(&finding).unwrap_or(finding.rule.severity);
             self.suppressed
                 .push(links.entry(&finding, Weight { severity, new: false, counted: false })?);
         }
@@ -110,8 +122,10 @@ impl Digest {
 }
 
 /// A rule that could not run must not pass for one that found nothing.
-fn notes(report: &Report, status: &Status) -> Vec<String> {
-    let mut notes: Vec<_> = report.notes.iter().chain(&status.notes).cloned().collect();
+fn notes<'a>(report: &'a Report, more: impl Iterator<Item = &'a String>) -> Vec<String> {
+    let mut said = FxHashSet::default();
+    let mut notes: Vec<_> =
+        report.notes.iter().chain(more).filter(|note| said.insert(*note)).cloned().collect();
     let mut idle: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
     for check in report.checks.iter().filter(|check| check.status == Outcome::Warn) {
         let found = report.findings.iter().any(|judged| judged.finding.rule.name == check.rule);
@@ -149,7 +163,21 @@ impl Links<'_> {
             commit: self.commit(finding.at.path())?.map(|commit| commit.to_string()),
             message: finding.message.clone(),
             help: finding.help.clone(),
+            waiver_hint: finding.waiver_hint.clone(),
         })
+    }
+
+    fn ids(&self) -> Result<Vec<IdChange>> {
+        let mut changes = IdChange::all(self.run);
+        changes.retain(|change| !public::is_confidential_file(&change.path));
+        for document in changes.chunk_by_mut(|a, b| a.path == b.path) {
+            let commit = self.commit(&document[0].path)?.map(|commit| commit.to_string());
+            for change in document {
+                change.cited_by.retain(|citer| !public::is_confidential_file(&citer.path));
+                change.commit = commit.clone().filter(|_| change.event != IdEvent::Removed);
+            }
+        }
+        Ok(changes)
     }
 
     /// A line number is right only where the file is the very one that was checked.

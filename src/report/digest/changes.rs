@@ -1,13 +1,11 @@
-//! What a change did to statuses and to IDs.
+//! What a change did to statuses.
 
 use std::collections::BTreeMap;
 
-use super::{IdChange, IdEvent, Transition};
-use crate::engine::check::Run;
+use super::Transition;
 use crate::engine::status::Status;
 use crate::model::revisions::Moves;
 use crate::model::status::{Standing, StatusTable};
-use crate::stability::{Change, ChangeKind};
 
 pub fn transitions(before: &Status, after: &Status, moves: &Moves) -> Vec<Transition> {
     fn standings(status: &Status) -> impl Iterator<Item = (&str, &StatusTable, &Standing)> {
@@ -29,19 +27,4 @@ pub fn transitions(before: &Status, after: &Status, moves: &Moves) -> Vec<Transi
         })
     });
     transitions.collect()
-}
-
-pub fn ids(run: &Run) -> Vec<IdChange> {
-    let change = |change: Change| IdChange {
-        path: change.path.to_string(),
-        id: change.id.to_string(),
-        event: match change.kind {
-            ChangeKind::Added => IdEvent::Added,
-            ChangeKind::Reworded => IdEvent::Reworded,
-            ChangeKind::Removed => IdEvent::Removed,
-            ChangeKind::Moved => IdEvent::Moved,
-        },
-        text: change.text,
-    };
-    run.id_changes().into_iter().map(change).collect()
 }

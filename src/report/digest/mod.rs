@@ -3,7 +3,8 @@
 
 mod build;
 mod changes;
-mod loosening;
+pub mod loosening;
+mod proofs;
 
 use std::collections::BTreeMap;
 use std::io::Read;
@@ -15,9 +16,9 @@ use crate::engine::check::Outcome;
 use crate::error::{Context, Error, Result};
 use crate::model::finding::Verdict;
 use crate::model::rule::Severity;
+use crate::report::changes::IdChange;
 use crate::report::json;
 use crate::report::sheet::Sheet;
-use crate::text::vocabulary::vocabulary;
 
 /// Fields may be added within a version if they have a default, but never removed or changed.
 const VERSION: u32 = 1;
@@ -47,6 +48,9 @@ pub struct Digest {
     pub transitions: Vec<Transition>,
     #[serde(default)]
     pub ids: Vec<IdChange>,
+    /// The criteria that kept their text, and whose tests came, went or fail.
+    #[serde(default)]
+    pub proofs: Vec<ProofChange>,
     /// How the change makes the configuration more lenient.
     #[serde(default)]
     pub loosenings: Vec<String>,
@@ -75,6 +79,8 @@ pub struct SavedFinding {
     pub commit: Option<String>,
     pub message: String,
     pub help: Option<String>,
+    #[serde(default)]
+    pub waiver_hint: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -87,16 +93,13 @@ pub struct Transition {
     pub to: String,
 }
 
-vocabulary! {
-    IdEvent { Added = "added", Reworded = "reworded", Removed = "removed", Moved = "moved" }
-}
-
 #[derive(Serialize, Deserialize)]
-pub struct IdChange {
+pub struct ProofChange {
     pub path: String,
     pub id: String,
-    pub event: IdEvent,
-    pub text: String,
+    /// With the earlier one, where that was another.
+    pub proof: String,
+    pub why: String,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -230,9 +230,12 @@ impl Judge<'_> {
         self.edit.settle_all(is_only);
         let versions = [&self.edit.new, &self.edit.old];
         // `is absent` is `is not there`, and `is not lost` is `is kept`.
-        let has_denial = versions
-            .iter()
-            .any(|version| version.open(is_content).any(|at| may_deny(&version.terms[at].word)));
+        let has_denial = versions.iter().any(|version| {
+            version
+                .open(is_content)
+                .map(|at| &version.terms[at].word)
+                .any(|word| may_deny(word) && !is_relation(word))
+        });
         // `only if` is `not unless`, and `0 errors` is `no errors`.
         let other_denies = versions.map(|other| {
             other.open(|_| true).map(|at| &other.terms[at]).any(|term| match &term.sense {

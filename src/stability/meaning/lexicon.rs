@@ -78,21 +78,43 @@ const OPPOSITES: &[[&str; 2]] = &[
     ["run execute process", "skip ignore"],
     ["online", "offline"],
     ["full", "empty"],
+    ["continue proceed", "fail block exit crash terminate"],
+    ["keep kept retain preserve", "clear reset replace strip"],
+    ["send sent", "withhold withheld"],
+    ["honour honor respect enforce apply", "ignore bypass"],
+    ["required mandatory", "forbidden prohibited"],
     ["public", "private"],
     ["automatic", "manual"],
     ["synchronous sync", "asynchronous async"],
+    ["inclusive", "exclusive"],
+    ["encrypted", "plaintext"],
+];
+
+/// Opposites of which neither is a way to say `not`.
+const CONTRASTS: &[[&str; 2]] = &[
+    ["before prior", "after"],
+    ["first", "last"],
     ["parallel concurrent", "sequential serial"],
     ["increase raise increment", "decrease reduce decrement"],
     ["ascending", "descending"],
-    ["first", "last"],
     ["newest latest newer", "oldest earliest older"],
     ["high highest", "low lowest"],
     ["largest longest most", "smallest shortest least"],
+    ["top", "bottom"],
     ["positive", "negative"],
     ["inside internal", "external"],
-    ["inclusive", "exclusive"],
-    ["encrypted", "plaintext"],
-    ["before prior", "after"],
+    ["local", "remote global"],
+    ["absolute", "relative"],
+    ["append", "prepend"],
+    ["attach", "detach"],
+    ["acquire", "release"],
+    ["import", "export"],
+    ["upload", "download"],
+    ["encrypt", "decrypt"],
+    ["read", "write"],
+    ["clean", "dirty"],
+    ["temporary", "permanent"],
+    ["warning", "error"],
 ];
 
 /// Function words that reverse a text when nothing else in it changes.
@@ -109,7 +131,8 @@ const SWITCHES: &[[&str; 2]] = &[
 const DENIALS: &str = "avoid free instead rather except until regardless irrespective independent \
                        bypass zero alone remain stay leave left silent withhold refrain barred \
                        outside exempt intact nil null cease gone down clean still other just \
-                       only restrict abandon cancel yet pending";
+                       only restrict abandon cancel yet pending \
+                       before";
 const NEGATING_PREFIXES: [&str; 9] = ["un", "in", "im", "il", "ir", "dis", "de", "mis", "non"];
 
 static SENSES: LazyLock<FxHashMap<&str, &Sense>> = LazyLock::new(|| {
@@ -119,10 +142,12 @@ static SENSES: LazyLock<FxHashMap<&str, &Sense>> = LazyLock::new(|| {
     PHRASES.iter().flat_map(each).collect()
 });
 
+const _: () = assert!(OPPOSITES.len() + CONTRASTS.len() <= u64::BITS as usize);
+
 /// For each root, a bit for each pair in whose first side it is, and the same for the second sides.
 static SIDES: LazyLock<FxHashMap<&str, [u64; 2]>> = LazyLock::new(|| {
     let mut sides: FxHashMap<_, [u64; 2]> = FxHashMap::default();
-    for (index, pair) in OPPOSITES.iter().enumerate() {
+    for (index, pair) in OPPOSITES.iter().chain(CONTRASTS).enumerate() {
         for (side, words) in pair.iter().enumerate() {
             words
                 .split(' ')
@@ -167,7 +192,7 @@ pub fn are_switched(one: &str, other: &str) -> bool {
 
 /// Whether it may carry a negation by itself.
 pub fn may_deny(word: &str) -> bool {
-    sides(word)[1] != 0
+    sides(word)[1] & ((1 << OPPOSITES.len()) - 1) != 0
         || word.ends_with("less")
         || ["un", "non", "dis", "im", "ina", "inc", "inv"]
             .iter()

@@ -150,7 +150,7 @@ pub fn describe(faults: &[Fault], citations: &[Cited], numbering: &mut FreeIds) 
                 .help(fresh()),
             Breach::Reused { earlier, .. } => ID_REUSED
                 .at(item.at(), format!("{id} now means something unrelated: {}", before(earlier)))
-                .help(format!("restore or remove {id}, and {}. If it is the same requirement in other words, keep a few of its terms, or waive id-reused for it in .reqgate.yaml", fresh())),
+                .help(format!("restore or remove {id}, and {}. If it is the same requirement in other words, keep a few of its terms", fresh())),
             Breach::InGap(highest) => ID_REUSED
                 .at(
                     item.at(),

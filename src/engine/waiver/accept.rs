@@ -1,0 +1,105 @@
+//! A person's "I meant that": a waiver of the present wording, and the offer of one.
+
+use std::collections::BTreeSet;
+use std::io::Write;
+use std::path::Path;
+
+use rustc_hash::FxHashSet;
+
+use super::wording::{self, Wordings};
+use super::{Name, Waivers, faults, yaml};
+use crate::engine::check::Run;
+use crate::engine::config::{Config, FILE};
+use crate::engine::fix::Plan;
+use crate::error::{Context, Result};
+use crate::formats::shared::AnyId;
+use crate::model::finding::Finding;
+use crate::model::format::Format;
+use crate::text::path;
+use crate::text::prose::{join, shell_word};
+
+/// A waiver that is yet to be written.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Acceptance {
+    pub rule: &'static str,
+    /// A pattern that names one file.
+    pub path: String,
+    pub ids: Vec<String>,
+    pub wording: String,
+}
+
+fn is_about_ids(finding: &Finding) -> bool {
+    let about = AnyId.about();
+    !finding.ids.is_empty()
+        && about.rules.iter().chain(about.borrows).any(|rule| *rule == finding.rule)
+}
+
+/// The command that would let this finding through.
+pub fn offer(finding: &Finding, waivers: &Waivers) -> Option<String> {
+    let ids = waivers.uncovered(finding).filter_map(|ids| ids.first()).map(|id| shell_word(id));
+    is_about_ids(finding).then(|| {
+        let (path, ids) = (shell_word(finding.at.path()), join(ids, " "));
+        format!("if you meant it: `reqgate accept {path} {ids} --reason \"WHY\"`")
+    })
+}
+
+/// What a person asked to accept, and what the checks so far have found of it.
+pub struct Request<'a> {
+    /// A file, or the folder of a feature.
+    path: &'a str,
+    ids: &'a [String],
+    pub found: BTreeSet<Acceptance>,
+    /// The IDs of the findings that were met, waived or not.
+    met: FxHashSet<Name>,
+}
+
+impl<'a> Request<'a> {
+    pub fn new(path: &'a str, ids: &'a [String]) -> Self {
+        Self { path, ids, found: BTreeSet::new(), met: FxHashSet::default() }
+    }
+
+    pub fn search(&mut self, run: &Run) {
+        let wordings = Wordings::of(&run.head);
+        let wanted: FxHashSet<_> = self.ids.iter().map(|id| Name::of(id)).collect();
+        let is_meant = |finding: &&Finding| {
+            is_about_ids(finding) && path::is_within(finding.at.path(), self.path)
+        };
+        let counted = run.report.counted().map(|judged| &judged.finding).filter(is_meant);
+        for finding in counted.clone().chain(run.suppressed.iter().filter(is_meant)) {
+            self.met.extend(faults(finding).iter().flatten().map(|id| Name::of(id)));
+        }
+        for finding in counted {
+            let uncovered = run.subject.config.waivers.uncovered(finding);
+            for ids in uncovered.filter(|ids| ids.iter().any(|id| wanted.contains(&Name::of(id)))) {
+                let path = globset::escape(finding.at.path());
+                let wording =
+                    wordings.defined(&path, ids).unwrap_or_else(|| wording::of_line(finding));
+                self.found.insert(Acceptance {
+                    rule: finding.rule.name,
+                    path,
+                    ids: ids.clone(),
+                    wording,
+                });
+            }
+        }
+    }
+
+    /// The IDs that no finding is about.
+    pub fn unmet(&self) -> Vec<&'a String> {
+        self.ids.iter().filter(|id| !self.met.contains(&Name::of(id))).collect()
+    }
+
+    /// Adds the waivers to the configuration at the root, which it makes if there is none.
+    pub fn write(&self, root: &Path, config: &Config, reason: &str) -> Result<()> {
+        let Some(source) = config.sources.iter().find(|source| &*source.path == FILE) else {
+            let text = yaml::new_file(&self.found, reason);
+            let file = std::fs::File::create_new(root.join(FILE));
+            return file
+                .and_then(|mut file| file.write_all(text.as_bytes()))
+                .context(format_args!("cannot write {FILE}"));
+        };
+        let mut plan = Plan::default();
+        plan.add(&[yaml::addition(source, &self.found, reason)?]);
+        plan.write(root)
+    }
+}

@@ -1,0 +1,148 @@
+//! The waivers of a configuration, and the findings that they cover.
+
+pub mod accept;
+pub mod spent;
+mod wording;
+mod yaml;
+
+use std::sync::OnceLock;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::config::Patterns;
+use crate::model::finding::Finding;
+use crate::model::id::{Id, STANDARD};
+use crate::model::project::Project;
+use crate::model::rule::Rule;
+use crate::text::source::Location;
+use wording::Wordings;
+
+#[derive(Debug)]
+pub struct Waiver {
+    pub rule: &'static Rule,
+    pub path: Patterns,
+    pub ids: Vec<String>,
+    /// A fingerprint of the texts that were accepted. Without one the waiver stands for any text.
+    pub wording: Option<String>,
+    pub reason: String,
+    pub at: Location,
+}
+
+/// An ID, whichever way it is spelled.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+enum Name {
+    Standard(Id),
+    Other(String),
+}
+
+impl Name {
+    fn of(written: &str) -> Self {
+        STANDARD.parse_any_case(written).map_or_else(|| Self::Other(written.into()), Self::Standard)
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Waivers {
+    all: Vec<Waiver>,
+    /// Places in that list, by rule, by the plain start of the path, and by ID. So a finding is tried
+    /// against the few waivers that could cover it.
+    index: FxHashMap<(&'static str, String, Option<Name>), Vec<usize>>,
+    /// For each waiver with a `wording`, the fingerprint that its IDs have now, if its file defines any.
+    present: OnceLock<Vec<Option<String>>>,
+}
+
+/// The folders, or the file, that a pattern names before its first wildcard.
+fn plain_start(pattern: &str) -> String {
+    let parts = pattern.trim_start_matches("./").trim_matches('/').split('/');
+    let plain: Vec<_> =
+        parts.take_while(|part| !part.contains(['*', '?', '[', '{', '\\'])).collect();
+    plain.join("/")
+}
+
+/// The separate faults that a finding reports, each as its IDs.
+fn faults(finding: &Finding) -> &[Vec<String>] {
+    match finding.id_groups.is_empty() {
+        true => std::slice::from_ref(&finding.ids),
+        false => &finding.id_groups,
+    }
+}
+
+impl Waivers {
+    pub fn push(&mut self, waiver: Waiver) {
+        let start =
+            waiver.path.written.first().map(|pattern| plain_start(pattern)).unwrap_or_default();
+        let names = waiver.ids.iter().map(|id| Some(Name::of(id)));
+        for name in names.chain(waiver.ids.is_empty().then_some(None)) {
+            self.index
+                .entry((waiver.rule.name, start.clone(), name))
+                .or_default()
+                .push(self.all.len());
+        }
+        self.all.push(waiver);
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Waiver> {
+        self.all.iter()
+    }
+
+    /// Takes note of the wordings in `head`. Until then, a waiver of one wording covers nothing.
+    pub fn bind(&self, head: &Project) {
+        if self.iter().all(|waiver| waiver.wording.is_none()) {
+            return;
+        }
+        let wordings = Wordings::of(head);
+        let present = |waiver: &Waiver| {
+            let path = waiver.wording.as_ref().and(waiver.path.written.first())?;
+            wordings.defined(path, &waiver.ids)
+        };
+        self.present.get_or_init(|| self.iter().map(present).collect());
+    }
+
+    /// The places of the waivers that cover one of a finding's faults.
+    fn covering<'a>(
+        &'a self,
+        finding: &'a Finding,
+        ids: &'a [String],
+    ) -> impl Iterator<Item = usize> {
+        let path = finding.at.path();
+        let ends = path.match_indices('/').map(|(slash, _)| slash).chain([0, path.len()]);
+        let keys = ends.filter(|_| !self.all.is_empty()).flat_map(move |end| {
+            let names = ids.iter().map(|id| Some(Name::of(id))).chain([None]);
+            names.map(move |name| (finding.rule.name, path[..end].to_owned(), name))
+        });
+        keys.filter_map(|key| self.index.get(&key)).flatten().copied().filter(move |&place| {
+            let waiver = &self.all[place];
+            let is_worded = |accepted: &String| match self.present.get().map(|all| &all[place]) {
+                Some(Some(present)) => present == accepted,
+                Some(None) => wording::of_line(finding) == *accepted,
+                None => false,
+            };
+            (waiver.path.written.is_empty() || waiver.path.matches(path))
+                && waiver.wording.as_ref().is_none_or(is_worded)
+        })
+    }
+
+    /// The faults of a finding that no waiver covers. One waived swap says nothing of the next.
+    pub fn uncovered<'a>(&'a self, finding: &'a Finding) -> impl Iterator<Item = &'a Vec<String>> {
+        faults(finding).iter().filter(move |ids| self.covering(finding, ids).next().is_none())
+    }
+
+    pub fn cover(&self, finding: &Finding) -> bool {
+        self.uncovered(finding).next().is_none()
+    }
+
+    /// Those that cover no part of any of these findings, each with its place.
+    pub fn unused<'f>(&self, findings: impl Iterator<Item = &'f Finding>) -> Vec<(usize, &Waiver)> {
+        let mut used = FxHashSet::default();
+        for finding in findings {
+            faults(finding).iter().for_each(|ids| used.extend(self.covering(finding, ids)));
+        }
+        self.iter().enumerate().filter(|(place, _)| !used.contains(place)).collect()
+    }
+
+    /// Whether the IDs of the waiver at `place` have been given other texts since.
+    fn is_outdated(&self, place: usize) -> bool {
+        let present = self.present.get().and_then(|all| all[place].as_ref());
+        present.is_some() && present != self.all[place].wording.as_ref()
+    }
+}

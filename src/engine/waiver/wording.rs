@@ -1,0 +1,62 @@
+//! The fingerprint that ties a waiver to one wording. Users store it, so what goes into it is fixed.
+
+use rustc_hash::FxHashMap;
+
+use super::Name;
+use crate::model::finding::Finding;
+use crate::model::graph::Graph;
+use crate::model::project::Project;
+use crate::model::scope::Item;
+use crate::text::prose::{join, one_line};
+
+/// Hexadecimal digits: too many for another wording to match by chance.
+const LENGTH: usize = 16;
+
+pub struct Wordings<'a> {
+    /// For each file, as the pattern that names it alone, its scope's place in `scopes`.
+    files: FxHashMap<String, usize>,
+    scopes: Vec<FxHashMap<Name, Vec<Item<'a>>>>,
+}
+
+impl<'a> Wordings<'a> {
+    pub fn of(project: &'a Project) -> Self {
+        let (mut files, mut scopes) = (FxHashMap::default(), Vec::new());
+        for scope in Graph::of(project).scopes {
+            files.extend(
+                scope.documents.iter().map(|own| (globset::escape(own.path()), scopes.len())),
+            );
+            let mut items: FxHashMap<_, Vec<_>> = FxHashMap::default();
+            for item in scope.items {
+                items.entry(Name::of(item.id().as_str())).or_default().push(item);
+            }
+            scopes.push(items);
+        }
+        Self { files, scopes }
+    }
+
+    /// `None` when the file's scope defines none of these IDs.
+    pub fn defined(&self, pattern: &str, ids: &[String]) -> Option<String> {
+        let scope = &self.scopes[*self.files.get(pattern)?];
+        let items: Vec<_> = ids.iter().map(|id| scope.get(&Name::of(id))).collect();
+        let text = |item: &Item| {
+            one_line(&format!("{} {}", item.definition.text, item.definition.details))
+        };
+        let texts = items.iter().map(|own| join(own.iter().copied().flatten().map(text), "\t"));
+        items.iter().any(Option::is_some).then(|| fingerprint(&join(texts, "\n")))
+    }
+}
+
+/// For a finding about IDs that its file does not define, such as a citation of nothing.
+pub fn of_line(finding: &Finding) -> String {
+    let source = &finding.at.source;
+    fingerprint(&one_line(
+        source.slice(source.line_at(finding.at.span.start.min(source.text.len()))),
+    ))
+}
+
+fn fingerprint(text: &str) -> String {
+    let mut hasher = gix::hash::hasher(gix::hash::Kind::Sha256);
+    hasher.update(text.as_bytes());
+    // Only SHA-1 can fail, on a text that was made to collide.
+    hasher.try_finalize().map(|hash| hash.to_hex_with_len(LENGTH).to_string()).unwrap_or_default()
+}

@@ -1,0 +1,53 @@
+//! `reqgate diff --format json`
+
+use serde::Serialize;
+
+use super::{Citer, Diff, IdChange};
+use crate::stability::ChangeKind;
+use crate::stability::meaning::Difference;
+
+#[derive(Serialize)]
+struct Report<'a> {
+    changes: Vec<Entry<'a>>,
+    notes: &'a [String],
+}
+
+#[derive(Serialize)]
+struct Entry<'a> {
+    path: &'a str,
+    /// In the base, for an ID that was removed.
+    line: usize,
+    id: &'a str,
+    change: ChangeKind,
+    old_id: Option<&'a str>,
+    old: Option<&'a str>,
+    new: Option<&'a str>,
+    differences: &'a [Difference],
+    rewritten: bool,
+    cited_by: &'a [Citer],
+}
+
+fn entry(change: &IdChange) -> Entry<'_> {
+    let (kind, text) = (change.kind(), Some(change.text.as_str()));
+    let (old, new) =
+        if kind == ChangeKind::Removed { (text, None) } else { (change.old.as_deref(), text) };
+    Entry {
+        path: &change.path,
+        line: change.line,
+        id: &change.id,
+        change: kind,
+        old_id: change.old_id.as_deref(),
+        old,
+        new,
+        differences: &change.differences,
+        rewritten: change.rewritten,
+        cited_by: &change.cited_by,
+    }
+}
+
+pub fn report(diff: &Diff) -> String {
+    crate::report::json::versioned(Report {
+        changes: diff.changes.iter().map(entry).collect(),
+        notes: &diff.notes,
+    })
+}

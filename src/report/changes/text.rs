@@ -1,0 +1,50 @@
+//! `reqgate diff`, for a terminal.
+
+use super::words::Style;
+use super::{Diff, IdChange};
+use crate::report::escape::terminal;
+use crate::text::prose::{count, shorten};
+
+const TEXT_CHARS: usize = 400;
+const MOST_CITERS: usize = 8;
+
+pub fn report(diff: &Diff, colour: bool) -> String {
+    let escape = |text: &str| terminal(text).into_owned();
+    // As `git diff --word-diff` marks them.
+    let style = match colour {
+        true => Style {
+            escape,
+            old: Some(["\x1b[31m[-", "-]\x1b[0m"]),
+            new: Some(["\x1b[32m{+", "+}\x1b[0m"]),
+        },
+        false => Style { escape, old: Some(["[-", "-]"]), new: Some(["{+", "+}"]) },
+    };
+    let mut out = String::new();
+    for document in diff.changes.chunk_by(|a, b| a.path == b.path) {
+        out += &format!("{}\n", terminal(&document[0].path));
+        document.iter().for_each(|change| out += &entry(change, &style));
+        out.push('\n');
+    }
+    diff.notes.iter().for_each(|note| out += &format!("note: {}\n", terminal(note)));
+    format!("{out}{}.\n{}\n", terminal(&diff.scope), diff.headline())
+}
+
+fn entry(change: &IdChange, style: &Style) -> String {
+    let kind = change.kind();
+    let from = change.old_id.as_ref().map(|id| format!(" (was {id})")).unwrap_or_default();
+    let why = if change.is_notable() { format!(": {}", change.summary()) } else { String::new() };
+    let wording = match change.runs() {
+        Some(runs) => style.write(&runs),
+        None => terminal(&shorten(&change.text, TEXT_CHARS)).into_owned(),
+    };
+    let mut out = format!("  {kind:<8}  {}\n", terminal(&format!("{}{from}{why}", change.id)));
+    let mut say = |line: &str| out += &format!("            {line}\n");
+    say(&wording);
+    for citer in change.cited_by.iter().take(MOST_CITERS) {
+        say(&terminal(&format!("cited by {} at {}:{}", citer.by, citer.path, citer.line)));
+    }
+    if let Some(more @ 1..) = change.cited_by.len().checked_sub(MOST_CITERS) {
+        say(&format!("… and {}; `--format json` lists them all", count(more, "more citation")));
+    }
+    out
+}
