@@ -21,6 +21,8 @@ inputs:
     description: A revision to check, in place of HEAD
   beads:
     description: A file to take beads from, in place of the committed export
+  results:
+    description: JUnit XML to take test results from, with one file, folder or pattern on each line
   binary:
     description: The path of a reqgate program to use, in place of a release or a build
   working-directory:
@@ -102,5 +104,6 @@ runs:
         REQGATE_BASE: ${{ inputs.base }}
         REQGATE_REV: ${{ inputs.rev }}
         REQGATE_BEADS: ${{ inputs.beads }}
+        REQGATE_RESULTS: ${{ inputs.results }}
         REQGATE_REPORT: ${{ inputs.report }}
         REQGATE_PULL_REQUEST: ${{ inputs.pull-request }}

@@ -28,6 +28,10 @@ if is_on all "${REQGATE_ALL:-false}"; then arguments+=(--all); fi
 if [ -n "${REQGATE_BASE:-}" ]; then arguments+=("--base=$REQGATE_BASE"); fi
 if [ -n "${REQGATE_REV:-}" ]; then arguments+=("--rev=$REQGATE_REV"); fi
 if [ -n "${REQGATE_BEADS:-}" ]; then arguments+=("--beads=$REQGATE_BEADS"); fi
+# reqgate expands the patterns, and `read` trims each line.
+while read -r results; do
+  if [ -n "$results" ]; then arguments+=("--results=$results"); fi
+done < <(tr -d '\r' <<<"${REQGATE_RESULTS:-}")
 
 # A partial or sparse checkout fetches documents as reqgate asks for them.
 if is_partial && ! git ls-remote origin HEAD >/dev/null 2>&1; then

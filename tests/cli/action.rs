@@ -244,3 +244,19 @@ fn a_second_job_with_no_checkout_posts_what_the_first_saved() {
     assert!(job.server.only_comment().ends_with(&summary));
     uses(&job, &Project::plain(), "main", &with("8")).0.exits(2);
 }
+
+#[test]
+fn each_line_of_results_names_reports_that_an_earlier_step_wrote() {
+    let (job, checkout) = faulty_pull_request();
+    let report =
+        "<testsuite name='pytest'><testcase classname='test_shed' name='test_a'/></testsuite>";
+    let with =
+        |results| uses(&job, &checkout, "main", &[("binary", BINARY), ("results", results)]).0;
+    let lines = "  unit tests/a.xml\r\n\nout/**/*.xml\n";
+    with(lines)
+        .exits(2)
+        .says("--results unit tests/a.xml matches no report")
+        .says("--results out/**/*.xml matches no report");
+    checkout.write("unit tests/a.xml", report).write("out/deep/b.xml", report);
+    with(lines).exits(1).says("id-dangling");
+}
