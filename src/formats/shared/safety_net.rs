@@ -190,6 +190,11 @@ fn judge<'a>(
             {
                 "it says that the ID is not in use".into()
             }
+            _ if document.kind.ids == Ids::Unique
+                && is_nested_quotation(source.slice(source.line_at(line.span.start))) =>
+            {
+                "another task quotes it".into()
+            }
             _ if judged_elsewhere.contains(&line_of(line.span)) => "it is a citation".into(),
             _ => {
                 let near = near.get_or_init(|| in_scope(project, neighbours, document, &own));
@@ -202,6 +207,11 @@ fn judge<'a>(
         .map(|line| explain(line).map_or(Verdict::Unread, Verdict::Explained))
         .collect();
     lines.into_iter().zip(verdicts).collect()
+}
+
+/// A workstream's task quotes the task that it was made from.
+fn is_nested_quotation(line: &str) -> bool {
+    line.starts_with([' ', '\t']) && line.trim_start().starts_with('>')
 }
 
 /// Whether what follows an ID makes it a mention.
