@@ -55,8 +55,8 @@ pub struct MatrixRow {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct RowTask {
     pub name: String,
-    /// It says that the work is done.
-    pub done: bool,
+    /// It is what says that the criterion is done. Otherwise it only names the criterion.
+    pub claims: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]

@@ -8,10 +8,11 @@ use crate::formats::code::Citers;
 use crate::formats::junit::{Results, TestRef};
 use crate::model::code::Owner;
 use crate::model::format::Done;
-use crate::model::graph::Graph;
+use crate::model::graph::{Cited, Graph};
 use crate::model::id::{Citation, Id, IdKind};
 use crate::model::matrix::{MatrixRow, Proof, RowCitation, RowTask, RowTest};
 use crate::model::scope::{Item, Scope};
+use crate::text::path;
 use crate::text::prose::one_line;
 
 pub struct Evidence<'a> {
@@ -97,13 +98,14 @@ impl<'a> Evidence<'a> {
                 }
             });
         }
-        let project = self.graph.project;
-        for cited in self
-            .graph
-            .citations(scope.path)
-            .iter()
-            .filter(|cited| cited.is_editable && project.get(cited.at.path()).is_some())
-        {
+        // A bead's token is a claim, and a document's running text plans nothing.
+        let is_task = |cited: &&Cited| {
+            let file = cited.at.path();
+            cited.is_editable
+                && cited.by != path::file_name(file)
+                && self.graph.project.get(file).is_some()
+        };
+        for cited in self.graph.citations(scope.path).iter().filter(is_task) {
             named(&mut gathered, &cited.citation, |row| row.planners.push(cited.by.clone()));
         }
         gathered
@@ -143,7 +145,7 @@ impl<'a> Evidence<'a> {
                 proof: Proof::of(&tests, !own.citations.is_empty(), !claims.is_empty()),
                 stale: false,
                 deferred: ids().any(|id| deferred.contains(id)),
-                tasks: tasks.map(|(name, done)| RowTask { name: name.clone(), done }).collect(),
+                tasks: tasks.map(|(name, claims)| RowTask { name: name.clone(), claims }).collect(),
                 citations: own.citations.iter().cloned().collect(),
                 tests,
             };

@@ -76,8 +76,9 @@ impl<'a> Catalogue<'a> {
     }
 
     fn add(&mut self, scope: &Scope<'a>, index: usize) {
+        let numbering = scope.numbering();
         for definition in scope.items.iter().map(|item| item.definition) {
-            let Some(key) = Key::of_id(&definition.id) else { continue };
+            let Some(key) = Key::of_id(&definition.id, numbering) else { continue };
             self.vocabulary.add(&key);
             self.scopes[index].shapes.entry(key.shape).or_insert(&definition.id);
             let definers = self.by_key.entry(key.plain).or_default();

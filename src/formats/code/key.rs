@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashSet;
 
-use crate::model::id::{Id, IdKind};
+use crate::model::id::{Id, IdKind, Numbering};
 use crate::text::source::Span;
 
 /// A run of letters, or of digits with perhaps one letter after them: `AC`, `001`, `025b`.
@@ -76,10 +76,9 @@ impl Key {
     }
 
     /// `None` for an ID that code has no way to cite.
-    pub fn of_id(id: &Id) -> Option<Self> {
+    pub fn of_id(id: &Id, numbering: Numbering) -> Option<Self> {
         let text = id.as_str();
-        let is_numbered = text.contains(|c: char| c.is_ascii_digit()) && !text.contains(' ');
-        if !is_numbered {
+        if numbering == Numbering::Named {
             return Some(Self::named(text));
         }
         // Of bare numbers, `Requirements 1.2` cites only these.

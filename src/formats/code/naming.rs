@@ -130,7 +130,16 @@ impl Names {
             parts[first..].iter().copied().take_while(|atom| is_number(atom)).collect();
         match (&parts[..first], numbers.join("-")) {
             (_, number) if number.is_empty() => {}
-            ([] | ["story" | "Story"], number) => self.stories.add(&number, scope),
+            ([] | ["story" | "Story"], number) => {
+                // The third number of `1-2-2fa-login` is the title's, and that of `4.1.8.story` is not.
+                let is_dotted = stem.contains(&numbers.join("."));
+                let number =
+                    if is_dotted { number } else { numbers[..numbers.len().min(2)].join("-") };
+                self.stories.add(&number, scope);
+                if numbers.len() < parts.len() {
+                    self.anywhere.add(stem, scope);
+                }
+            }
             // `PRD-2026-001` for `PRD-2026-001-laundry.md`.
             ([kind], number)
                 if ["prd", "trd", "srs", "brd", "spec"].contains(&&*kind.to_lowercase()) =>

@@ -12,7 +12,7 @@ use crate::model::graph::Graph;
 use crate::model::rule::Rule;
 use crate::text::prose::{count, join, list};
 
-pub static RULES: &[&Rule] = &[&CITATION_AMBIGUOUS];
+pub static RULES: &[&Rule] = &[&CITATION_AMBIGUOUS, &CLAIM_CONTRADICTED];
 
 pub static CITATION_AMBIGUOUS: Rule = Rule {
     name: "citation-ambiguous",

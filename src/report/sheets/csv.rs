@@ -16,7 +16,7 @@ fn cells(row: &MatrixRow) -> [String; COLUMNS.len()] {
     let tasks = row
         .tasks
         .iter()
-        .map(|t| format!("{} ({})", t.name, if t.done { "said done" } else { "planned" }));
+        .map(|t| format!("{} ({})", t.name, if t.claims { "said done" } else { "planned" }));
     let tests =
         row.tests.iter().map(|t| format!("{} ({}:{}): {}", t.name, t.path, t.line, t.outcome()));
     [

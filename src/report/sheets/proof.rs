@@ -42,7 +42,7 @@ pub fn why(row: &MatrixRow) -> String {
         Proof::Cited => format!("no result: {}", places(Outcome::NotRun)),
         Proof::Claimed => format!(
             "said done by {}",
-            list(row.tasks.iter().filter(|t| t.done).map(|t| &t.name), 2)
+            list(row.tasks.iter().filter(|t| t.claims).map(|t| &t.name), 2)
         ),
         Proof::None => "no test cites it".into(),
     }

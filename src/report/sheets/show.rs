@@ -45,10 +45,9 @@ fn defined(one: &Defined, width: usize) -> String {
         [row] if row.id == one.id.as_str() => {
             out += &format!("\n{}", fit::paragraph(&verdict(row), width));
             out += &section("Tests", tests(row));
-            let tasks = row
-                .tasks
-                .iter()
-                .map(|task| format!("{}{}", task.name, if task.done { ": said done" } else { "" }));
+            let tasks = row.tasks.iter().map(|task| {
+                format!("{}{}", task.name, if task.claims { ": said done" } else { "" })
+            });
             out += &section("Tasks", tasks.collect());
         }
         rows => {

@@ -52,8 +52,8 @@ impl Page {
             let (names, first) =
                 (list(tables.iter().map(|table| &table.name), 5), tables[0].notes.first());
             let shared = first.filter(|_| tables.iter().all(|table| table.notes.first() == first));
-            let why = shared.map_or(format!("{reason}."), |note| format!("{reason}. {note}"));
-            page.notes.push(format!("Every requirement of {names} is UNKNOWN: {why}"));
+            let why = shared.map_or(format!(": {reason}."), |note| format!(". {note}"));
+            page.notes.push(format!("Every requirement of {names} is UNKNOWN{why}"));
         }
 
         let mut is_folded = false;

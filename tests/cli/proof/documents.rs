@@ -85,3 +85,35 @@ fn production_code_cites_only_what_one_document_defines() {
     assert!(!project.run("show AC-001-1").stdout.contains("api/fares.py"));
     project.run("show AC-001-3").says("api/fares.py:5");
 }
+
+#[test]
+fn each_workflow_s_documents_go_by_their_own_names() {
+    let project = Project::git_with("");
+    for (feature, text) in [("001-fares", "charge a fare"), ("002-board", "list each crossing")] {
+        let spec = format!(
+            "# Feature Specification: A\n\n## Requirements\n\n- **FR-001**: System MUST {text}.\n"
+        );
+        project.write(&format!("specs/{feature}/spec.md"), spec);
+    }
+    for (file, number) in [("1-2-2fa-login", "1.2"), ("1-3-logout", "1.3")] {
+        let story = format!(
+            "# Story {number}: A\n\nStatus: review\n\n## Acceptance Criteria\n\n1. The {file} page opens.\n"
+        );
+        project.write(&format!("_bmad-output/implementation-artifacts/{file}.md"), story);
+    }
+    let named =
+        "# Login\n\n## Requirements\n\n### Requirement: OAuth2\nThe gate SHALL accept a token.\n";
+    project.write("openspec/specs/login/spec.md", named);
+    for (header, id, path) in [
+        ("002-board", "FR-001", "specs/002-board/spec.md"),
+        ("Spec 001", "FR-001", "specs/001-fares/spec.md"),
+        ("Story 1.2", "AC #1", "_bmad-output/implementation-artifacts/1-2-2fa-login.md"),
+        ("1-3-logout", "AC1", "_bmad-output/implementation-artifacts/1-3-logout.md"),
+        ("Nothing", "Requirement: OAuth2", "openspec/specs/login/spec.md"),
+    ] {
+        assert_eq!(placed(&project, header, id), [path], "{header}");
+    }
+    assert!(placed(&project, "spec.md", "FR-001").is_empty());
+    project.write("specs/002-board/tasks.md", format!("# Tasks\n\n- [ ] T001 Write {TEST}\n"));
+    assert_eq!(placed(&project, "Nothing", "FR-001"), ["specs/002-board/spec.md"]);
+}

@@ -153,3 +153,48 @@ fn rust_and_java_cases_are_found_by_module_and_class() {
     ];
     assert_eq!(with_cases(&project, &cases), "proven skipped proven proven failing");
 }
+
+#[test]
+fn a_claim_is_contradicted_by_a_test_that_failed() {
+    let project = Project::with(&[".kairos"]);
+    project.write("tests/test_fees.py", "# issue-12_late-fees\n\ndef test_ac_1(): pass\n").commit();
+    let report = |inside| {
+        format!(
+            "<testsuite><testcase classname='test_fees' name='test_ac_1'>{inside}</testcase></testsuite>"
+        )
+    };
+    project.write(".reqgate.yaml", "results: [r.xml]\n").write("r.xml", report("")).silent();
+    let proofs: Vec<_> = matrix(&project, "").iter().map(|row| row["proof"].clone()).collect();
+    assert_eq!(proofs[..2], ["proven", "claimed"]);
+    project.write("r.xml", report(FAILURE));
+    project.fires("claim-contradicted").is("nit").says("AC-1").says("\"test_ac_1\" failed");
+}
+
+#[test]
+fn beads_and_ticked_tasks_claim_and_a_later_slice_is_deferred() {
+    let project = tickets();
+    let tasks = "- [x] **TRD-001**: Test in `tests/test_fares.py` [satisfies REQ-001]\n  - Validates PRD ACs: AC-001-1\n\
+                 - [ ] **TRD-002**: Refunds [satisfies REQ-002]\n";
+    project.write("docs/TRD/t.md", format!("# TRD\n\n**Source PRD:** {TICKETS}\n\n{tasks}"));
+    assert_eq!(proofs(&project, "", TICKETS), "claimed none none none none");
+    project
+        .edit("docs/TRD/t.md", "[ ]", "[x]")
+        .write("tests/test_fares.py", "")
+        .write("fares.py", "")
+        .commit();
+    assert_eq!(proofs(&project, "", TICKETS), "claimed none none claimed claimed");
+    project
+        .silent()
+        .remove("tests")
+        .fires("claim-contradicted")
+        .says("tests/test_fares.py does not exist");
+
+    let traced = matrix(&Project::traced(), "");
+    assert!(
+        traced[0]["proof"] == "claimed"
+            && traced[0]["tasks"][0]["name"].as_str().unwrap().starts_with("bead ")
+    );
+    let feature = matrix(&Project::with(&[".kairos"]), "");
+    let deferred = feature.iter().filter(|row| row["deferred"] == true).map(|row| &row["id"]);
+    assert_eq!(deferred.collect::<Vec<_>>(), ["AC-5"]);
+}

@@ -176,7 +176,7 @@ fn row(out: &mut dyn Write, row: &MatrixRow) -> fmt::Result {
         write!(out, " <li><b>cited in</b> <code>{}</code></li>", Text(&places))?;
     }
     for (done, label) in [(true, "said done by"), (false, "planned in")] {
-        let tasks = row.tasks.iter().filter(|task| task.done == done);
+        let tasks = row.tasks.iter().filter(|task| task.claims == done);
         let names = prose::join(tasks.map(|task| &task.name), ", ");
         if !names.is_empty() {
             write!(out, " <li><b>{label}</b> {}</li>", Text(&names))?;
