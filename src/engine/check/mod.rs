@@ -2,6 +2,7 @@
 
 mod base;
 mod code;
+mod extent;
 pub mod ignored;
 mod report;
 mod subject;
@@ -11,8 +12,7 @@ pub use report::{Check, Guarded, Report, Summary};
 pub use subject::{Subject, Target};
 
 use crate::engine::config::Config;
-use crate::engine::discovery::claim_of;
-use crate::engine::history::{GitHistory, open_journal};
+use crate::engine::history::GitHistory;
 use crate::engine::load::Loader;
 use crate::engine::policy::{Judged, Policy};
 use crate::engine::proof::Reports;
@@ -21,7 +21,7 @@ use crate::engine::status::Status;
 use crate::engine::{follow_on, out_of_sight};
 use crate::error::{Error, Result};
 use crate::formats::{self, PLACES};
-use crate::git::{Journal, Origin, Workspace, short};
+use crate::git::{Origin, Workspace, short};
 use crate::model::document::Document;
 use crate::model::finding::{Finding, Raised};
 use crate::model::graph::Graph;
@@ -31,6 +31,7 @@ use crate::model::revisions::{Base, Context, Lineage, Moves};
 use crate::stability;
 use crate::stability::rules::HISTORY_INCOMPLETE;
 use crate::text::{path, prose};
+use extent::Extent;
 use ignored::Ignored;
 
 #[derive(Debug, Default)]
@@ -174,62 +175,12 @@ fn gap<'a>(
     is_cut.then_some("some history is not in this clone")
 }
 
-enum Extent {
-    Nothing,
-    /// What a commit adds. These are its test files that may cite.
-    Staged(Vec<String>),
-    NewFindings,
-    AllFindings,
-}
-
 impl Run {
     fn start(workspace: &Workspace, request: &Request) -> Result<Self> {
         let subject = Subject::find(workspace, &request.target)?;
         let lineage = subject.lineage(workspace, request.base.as_deref())?;
         let (head, bases, report, suppressed, reports) = Default::default();
         Ok(Self { subject, lineage, head, bases, report, suppressed, reports })
-    }
-
-    fn extent(&self, loader: &Loader, request: &Request) -> Result<Extent> {
-        let workspace = loader.workspace;
-        let (Origin::Index, None, Some(git)) =
-            (self.subject.origin, &request.base, workspace.git())
-        else {
-            return Ok(if request.all || request.base.is_none() {
-                Extent::AllFindings
-            } else {
-                Extent::NewFindings
-            });
-        };
-        let Some(&head) = self.lineage.own.first().filter(|_| !request.all) else {
-            return Ok(if request.all { Extent::AllFindings } else { Extent::NewFindings });
-        };
-        let changes = workspace.index()?.differences(git, git.commit(head)?.tree)?;
-        // `pre-commit run --all-files` looks like this, and must not pass for want of a change.
-        if changes.is_empty() && std::env::var_os("GIT_INDEX_FILE").is_none() {
-            return Ok(Extent::AllFindings);
-        }
-        // Any Markdown file may be the source that one of ours links to.
-        let config = &self.subject.config;
-        let matters = |path: &str| {
-            path::is_markdown(path)
-                || Config::is_file(path)
-                || formats::owner(path).is_some_and(|(_, own)| !own.is_journalled)
-                || claim_of(path, config).is_some()
-        };
-        if !loader.results.is_empty() {
-            return Ok(Extent::NewFindings);
-        }
-        let changed = changes.iter().map(|change| change.path.as_str());
-        let tests = crate::engine::code::citing_tests(workspace, &self.subject, changed)?;
-        let idle = !request.thorough
-            && tests.is_empty()
-            && request.paths.is_empty()
-            && self.lineage.own.len() == 1
-            && !changes.iter().any(|change| matters(&change.path))
-            && Snapshot::take_ignored(workspace, config)?.files.is_empty()
-            && (!Journal::exists(git) || open_journal(git)?.files()?.is_empty());
-        Ok(if idle { Extent::Nothing } else { Extent::Staged(tests) })
     }
 
     fn refuse_unmatched(&self, paths: &[String]) -> Result<()> {

@@ -1,0 +1,65 @@
+//! How much a check has to look at.
+
+use super::{Request, Run};
+use crate::engine::code;
+use crate::engine::config::Config;
+use crate::engine::discovery::claim_of;
+use crate::engine::history::open_journal;
+use crate::engine::load::Loader;
+use crate::engine::snapshot::Snapshot;
+use crate::error::Result;
+use crate::formats;
+use crate::git::{Journal, Origin};
+use crate::text::path;
+
+pub enum Extent {
+    Nothing,
+    /// What a commit adds. These are its test files that may cite.
+    Staged(Vec<String>),
+    NewFindings,
+    AllFindings,
+}
+
+impl Run {
+    pub(super) fn extent(&self, loader: &Loader, request: &Request) -> Result<Extent> {
+        let workspace = loader.workspace;
+        let (Origin::Index, None, Some(git)) =
+            (self.subject.origin, &request.base, workspace.git())
+        else {
+            return Ok(if request.all || request.base.is_none() {
+                Extent::AllFindings
+            } else {
+                Extent::NewFindings
+            });
+        };
+        let Some(&head) = self.lineage.own.first().filter(|_| !request.all) else {
+            return Ok(if request.all { Extent::AllFindings } else { Extent::NewFindings });
+        };
+        let changes = workspace.index()?.differences(git, git.commit(head)?.tree)?;
+        // `pre-commit run --all-files` looks like this, and must not pass for want of a change.
+        if changes.is_empty() && std::env::var_os("GIT_INDEX_FILE").is_none() {
+            return Ok(Extent::AllFindings);
+        }
+        // Any Markdown file may be the source that one of ours links to.
+        let config = &self.subject.config;
+        let matters = |path: &str| {
+            path::is_markdown(path)
+                || Config::is_file(path)
+                || formats::owner(path).is_some_and(|(_, own)| !own.is_journalled)
+                || claim_of(path, config).is_some()
+        };
+        if !loader.results.is_empty() {
+            return Ok(Extent::NewFindings);
+        }
+        let changed = changes.iter().map(|change| change.path.as_str());
+        let tests = code::citing_tests(workspace, &self.subject, changed)?;
+        let idle = !request.thorough
+            && tests.is_empty()
+            && request.paths.is_empty()
+            && self.lineage.own.len() == 1
+            && !changes.iter().any(|change| matters(&change.path))
+            && Snapshot::take_ignored(workspace, config)?.files.is_empty()
+            && (!Journal::exists(git) || open_journal(git)?.files()?.is_empty());
+        Ok(if idle { Extent::Nothing } else { Extent::Staged(tests) })
+    }
+}
