@@ -1,6 +1,6 @@
 //! What `status` shows of its tables and its matrix, so that a large project can still be read.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::proof;
 use crate::engine::status::Status;
@@ -14,19 +14,29 @@ pub struct Page {
     pub notes: Vec<String>,
 }
 
+fn is_all(table: &StatusTable, state: &str) -> bool {
+    !table.standings.is_empty() && table.standings.iter().all(|one| one.state == state)
+}
+
 /// The one reason for which every row of a table is UNKNOWN.
 fn unknown_for(table: &StatusTable) -> Option<&str> {
     let [grid] = &table.grids[..] else { return None };
     let mut reasons = grid.rows.iter().filter_map(|row| row.last()).map(|cell| cell.text.as_str());
     let first = reasons.next()?;
-    let is_unknown =
-        !table.standings.is_empty() && table.standings.iter().all(|one| one.state == "UNKNOWN");
-    (is_unknown && reasons.all(|reason| reason == first)).then_some(first)
+    (is_all(table, "UNKNOWN") && reasons.all(|reason| reason == first)).then_some(first)
 }
 
 impl Page {
     pub fn of(status: &Status, only_unproven: bool) -> Self {
-        let tables: Vec<_> = status.tables().filter(|_| !only_unproven).collect();
+        let cited = status.matrix.rows.iter().filter(|row| !row.citations.is_empty());
+        let cited: BTreeSet<_> = cited.map(|row| &*row.path).collect();
+        // That a document has no plan says nothing beside what its tests show.
+        let is_superseded = |table: &StatusTable| {
+            matches!(&table.paths[..], [only] if cited.contains(only.as_str()))
+                && is_all(table, "NOT PLANNED")
+        };
+        let tables: Vec<_> =
+            status.tables().filter(|table| !only_unproven && !is_superseded(table)).collect();
         let overview = proof::overview(&status.matrix, &tables);
         let is_one = overview.is_none();
         let mut page = Self { sheets: overview.into_iter().collect(), notes: Vec::new() };
