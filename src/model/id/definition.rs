@@ -17,13 +17,10 @@ pub struct Definition {
     /// Its text is yet to be written, or says that it was withdrawn.
     pub is_placeholder: bool,
     /// The requirement that a criterion belongs to.
-    #[allow(dead_code)]
     pub parent: Option<Id>,
     /// It is not to be built now.
-    #[allow(dead_code)]
     pub is_deferred: bool,
     /// As written: `Must`, `P1`.
-    #[allow(dead_code)]
     pub priority: Option<String>,
 }
 

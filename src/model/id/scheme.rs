@@ -6,12 +6,10 @@ use super::{Id, IdKind};
 pub struct IdScheme {
     /// What a whole token stands for, if it is an ID.
     pub kind_of: fn(&str) -> Option<IdKind>,
-    #[allow(dead_code)]
     pub numbering: Numbering,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[allow(dead_code)]
 pub enum Numbering {
     /// `REQ-001`
     Written,

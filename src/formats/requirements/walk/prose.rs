@@ -1,0 +1,106 @@
+//! The blocks between the lines that start with an ID: labels, fields and descriptions.
+
+use super::{Reach, Section, Walk, is_bold};
+use crate::formats::requirements::candidate::{Place, Shape};
+use crate::formats::requirements::rows;
+use crate::formats::shared::lines::Opening;
+use crate::model::id::{Definition, IdKind, OPEN};
+use crate::text::markdown::{Block, Text, fold, heading_name, labelled_as};
+use crate::text::phrases::says_deferred;
+
+impl<'a> Walk<'a> {
+    /// A block that defines nothing: a label, or more of what the open candidate says.
+    pub(super) fn prose(&mut self, block: &'a Block) {
+        /// Anything longer is a sentence that leads into a list.
+        const LONGEST_LABEL: usize = 60;
+        let text = block.text.trim();
+        if block.is_paragraph() && block.depth == 0 {
+            self.label = None;
+            if text.len() <= LONGEST_LABEL && (text.ends_with(':') || is_bold(block)) {
+                self.label = Some(self.subsection(self.section(), text));
+                self.is_label_inner =
+                    matches!(self.open.last(), Some((_, Reach::Paragraph { .. })));
+            } else if let Some(section) = self.sections.last_mut().filter(|_| self.open.is_empty())
+            {
+                // The list after a paragraph may go over the one before it.
+                (self.runs, self.columns) = (self.runs + 1, None);
+                section.context.run = self.runs;
+            }
+            if let Some((_, Reach::Paragraph { is_title: false, is_ended })) = self.open.last_mut()
+            {
+                *is_ended = true;
+            }
+        }
+        if text.ends_with(':') {
+            self.cross_references = !heading_name(text).starts_with("acceptance criteria");
+        }
+        let fields =
+            text.lines().filter_map(|line| labelled_as(line, &["id", "req", "story", "use"]));
+        if let Some(field) = fields.into_iter().find(|field| rows::is_id_label(&field.label)) {
+            self.name_section(&block.text, field.value);
+        }
+        let Some(definition) = self.open_definition() else { return };
+        // Code is an illustration, unless it is all that a criterion says.
+        let is_code = definition.text.is_empty() && definition.id.kind() == IdKind::Criterion;
+        for line in if is_code { block.words(self.source) } else { text }.lines() {
+            match labelled_as(line, &FIELDS).filter(|field| FIELDS.contains(&field.label.as_str()))
+            {
+                Some(field) => self.field(&field.label, field.value),
+                None => self.field("", line),
+            }
+        }
+    }
+
+    /// A field such as `ID: FR-4` makes a definition of the heading above it. `id` is a slice of `text`.
+    pub(super) fn name_section(&mut self, text: &Text, id: &str) {
+        let Some(&Section { level, context, .. }) = self.sections.last() else { return };
+        let is_named = self.open.last().is_some_and(|&(_, reach)| reach == Reach::Section(level));
+        let found = OPEN
+            .leading(text, id)
+            .filter(|(mention, rest)| rest.is_empty() && (self.is_possible)(&mention.id));
+        let Some((mention, _)) = found.filter(|_| level > 1 && !is_named) else { return };
+        let definition = Definition::new(mention, &Text::default(), context.heading);
+        self.open.retain(|(_, reach)| matches!(reach, Reach::Section(_)));
+        self.add(Opening::plain(definition), Shape::Heading, Place::Loose, Reach::Section(level));
+    }
+
+    fn open_definition(&mut self) -> Option<&mut Definition> {
+        let is_open = |reach: &Reach| !matches!(reach, Reach::Paragraph { is_ended: true, .. });
+        let &(index, _) = self.open.iter().rfind(|(_, reach)| is_open(reach))?;
+        Some(&mut self.candidates[index].definition)
+    }
+
+    /// Adds to the open candidate. Its `Priority:` and the like are no part of what it says.
+    pub(super) fn field(&mut self, label: &str, value: &str) {
+        let Some(definition) = self.open_definition() else { return };
+        match label {
+            "risk" => {}
+            _ if FIELDS.contains(&label) => {
+                let value = value.split("RISK").next().unwrap_or_default();
+                definition.is_deferred |= says_deferred(value);
+                let first = value
+                    .split(['|', '(', '[', ',', ';', '·', '—'])
+                    .next()
+                    .unwrap_or_default()
+                    .trim();
+                if matches!(label, "priority" | "moscow") && !fold(first).is_empty() {
+                    definition.priority = Some(first.into());
+                }
+            }
+            _ => definition.add_detail(value),
+        }
+    }
+}
+
+const FIELDS: [&str; 10] = [
+    "priority",
+    "moscow",
+    "status",
+    "complexity",
+    "type",
+    "risk",
+    "effort",
+    "source",
+    "phase",
+    "acceptance criteria",
+];
