@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Exit, output};
+use crate::engine::check::ignored;
 use crate::error::Result;
 use crate::git::Workspace;
 use crate::hook::claude::Settings;
@@ -67,6 +68,9 @@ fn install_for_git() -> Result<()> {
             path.display(),
             program::KEY
         ));
+    }
+    if let Some(note) = Workspace::discover().ok().as_ref().and_then(ignored::start) {
+        output::aside(&format!("note: {note}"));
     }
     let warnings = hooks.iter().filter_map(|hook| manager::warning(hook, &root));
     warnings.for_each(|warning| output::aside(&warning));

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use crate::harness::{BINARY, Output, PRD, Project, SOURCE, TRD};
 use crate::hook::{HOOK, blocked, guards, hooked, script, silent};
+use crate::kairos::{FEATURE, REQUIREMENTS};
 use crate::snapshots::break_trd;
 
 /// Installs twice over the hook at `path`, which touches `.git/ran`, and then uninstalls.
@@ -175,4 +176,19 @@ fn a_hook_that_a_manager_will_overwrite_gets_a_warning() {
             assert!(warnings == usize::from(!advice.is_empty()) && said.contains(advice), "{said}");
         }
     }
+}
+
+#[test]
+fn only_the_ignored_features_that_are_present_at_install_are_existing_ones() {
+    let faulty = |project: &Project| {
+        project.copy(&[FEATURE]).edit(REQUIREMENTS, "- AC-2 ", "- AC-1 ").write("a.c", "").stage();
+    };
+    let [earlier, later] = [(); 2].map(|()| Project::git_with(""));
+    faulty(earlier.write(".gitignore", ".kairos/\n").commit());
+    earlier.run("install").exits(0).says("issue-12_late-fees");
+    earlier.try_git("commit -qm x").exits(0);
+
+    later.write(".gitignore", ".kairos/\n").commit().run("install").exits(0);
+    faulty(&later);
+    later.try_git("commit -qm x").exits(1).says("id-duplicate");
 }

@@ -203,7 +203,6 @@ fn is_shut_in(workspace: &Workspace, path: &str) -> bool {
 
 /// For `install`: the features that are here now are existing ones, and any later one is new.
 /// Returns what the user should know.
-#[allow(dead_code)]
 pub fn start(workspace: &Workspace) -> Option<String> {
     match record_present(workspace) {
         Ok(present) if present.is_empty() => None,
