@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use crate::ci::TWICE;
 use crate::harness::{Output, PRD, Project, TRD};
+use crate::kairos::{FEATURE, REQUIREMENTS};
 use crate::snapshots::break_trd;
 use crate::stability::swap;
 
@@ -57,6 +58,19 @@ fn a_new_blocking_finding_is_told_with_its_repair_until_it_is_repaired() {
     }
     project.run("check --fix");
     silent(after_edit(&project));
+}
+
+#[test]
+fn the_advice_offers_no_waiver_and_no_accept_where_a_person_is_offered_them() {
+    let project = Project::with(&[PRD]);
+    project.write(".gitignore", ".kairos/\n").commit().copy(&[FEATURE]).run("check").exits(0);
+    swap(&project, REQUIREMENTS, "- AC-1 ", "- AC-2 ").delete_line(PRD, "AC-004-1");
+    project.append(PRD, "- AC-004-1: Volunteers export monthly donation totals as CSV.\n");
+    project.run("check").exits(1).says("reqgate accept");
+    let advice = after_edit(&project).exits(2).says("id-renumbered").says("id-reused").stderr;
+    for offer in ["waive ", "waiver", "accept", ".reqgate.yaml"] {
+        assert!(!advice.contains(offer), "{offer}: {advice}");
+    }
 }
 
 #[test]
