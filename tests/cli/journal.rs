@@ -151,3 +151,13 @@ fn a_feature_that_comes_after_the_first_run_is_new() {
     project.run("accept feature_other").exits(0);
     project.run("check --staged").exits(0);
 }
+
+#[test]
+fn the_hook_blocks_a_feature_that_came_after_install() {
+    let project = ignored();
+    project.edit(CONSTRAINTS, "PRIVACY", "SECRECY").run("install").exits(0);
+    let later = ".kairos/feature_later/01-requirements.md";
+    project.write(later, project.read(REQUIREMENTS).replace("- AC-2 ", "- AC-1 "));
+    project.write("code.c", "").stage().try_git("commit -m code").exits(1).says("id-duplicate");
+    project.remove(".kairos/feature_later").git("commit -m code");
+}

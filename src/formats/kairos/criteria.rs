@@ -4,9 +4,10 @@ use rustc_hash::FxHashSet;
 
 use super::columns;
 use crate::formats::shared::lines::definitions_in;
-use crate::formats::shared::outline::Stance;
+use crate::formats::shared::outline::{Stance, is_history};
 use crate::model::id::{Definition, Id, IdKind, Mention, STANDARD};
 use crate::text::markdown::{self, Block, Row, Text, fold, heading_name};
+use crate::text::phrases::{means_withdrawn, opens_with_none};
 use crate::text::source::Span;
 use crate::text::vocabulary::strip_word;
 
@@ -61,17 +62,11 @@ impl Continuation {
     }
 }
 
-fn says_removed(word: &str) -> bool {
-    const REMOVED: &str = "removed retired burned dropped withdrawn rimosso eliminato ritirato entfernt \
-                           gestrichen supprimé retiré eliminado retirado removido verwijderd";
-    REMOVED.split(' ').any(|removed| removed == word)
-}
-
 /// Whether a heading, as `heading_name` gives it, opens a list of criteria that are no more.
 pub fn tells_of_the_past(name: &str) -> bool {
     let (first, rest) = name.split_once(' ').unwrap_or((name, ""));
-    says_removed(first) && ["", "ids", "criteria"].contains(&rest)
-        || name.contains("changelog")
+    means_withdrawn(first) && ["", "ids", "criteria"].contains(&rest)
+        || is_history(name)
         || name.ends_with("history")
 }
 
@@ -137,7 +132,7 @@ fn may_be_unnumbered(blocks: &[Block], index: usize) -> bool {
         && block.depth == 0
         && !block.text.trim().is_empty()
         && !STANDARD.starts_with_id(columns::words(&block.text))
-        && strip_word(&block.text, "none").is_none()
+        && !opens_with_none(&block.text)
         && !markdown::nested(blocks, index).iter().any(|inner| STANDARD.starts_with_id(&inner.text))
 }
 
@@ -197,7 +192,7 @@ fn bare(block: &Block) -> Option<(Mention, &str)> {
     let speaks_of_it =
         rest.split(' ').take(3).any(|word| ["is", "was", "and", "has"].contains(&word))
             || !rest.trim_start().starts_with(char::is_uppercase)
-                && fold(rest).split(' ').take(4).any(says_removed);
+                && fold(rest).split(' ').take(4).any(means_withdrawn);
     let defines =
         if block.is_item() { rest.starts_with(' ') && !speaks_of_it } else { rest.is_empty() };
     defines.then_some((mention, rest))

@@ -115,3 +115,14 @@ fn a_changed_comparison_is_stale() {
         assert_eq!(row(&project, 0)["stale"], true, "{to}");
     }
 }
+
+#[test]
+fn a_stale_proof_stays_stale_while_its_prd_is_being_moved() {
+    let project = Project::git_with("");
+    project.copy(&[PRD, TRD, BEADS]).commit_on("2020-01-01T00:00:00Z");
+    project
+        .edit(PRD, "- AC-001-2:", "- AC-001-2: For at most 9 days:")
+        .commit_on("2099-01-01T00:00:00Z");
+    project.rename(PRD, "docs/PRD/completed/reservations.md").stage();
+    assert_eq!(row(&project, 0)["stale"], true);
+}

@@ -3,6 +3,7 @@
 use super::Annotations;
 use crate::model::id::{Citation, IdKind, STANDARD};
 use crate::text::markdown::{Mark, Markdown, Text, fold, labelled_as};
+use crate::text::phrases::opens_with_none;
 use crate::text::source::Span;
 use crate::text::vocabulary::strip_word;
 
@@ -52,8 +53,8 @@ pub fn first_stray(markdown: &Markdown) -> Option<Span> {
 /// A list's own words, without remarks: `TRD-002 (after TRD-009 lands)` depends on one task.
 pub fn without_remarks(value: &str) -> impl Iterator<Item = &str> {
     let value = value.trim_start_matches([':', ' ']);
-    let none = ["none", "n/a"].iter().any(|word| strip_word(value, word).is_some());
-    let list = if none { "" } else { value.split(" — ").next().unwrap_or(value) };
+    let list =
+        if opens_with_none(value) { "" } else { value.split(" — ").next().unwrap_or(value) };
     let list = list.split(" -- ").next().unwrap_or(list);
     let parts = before_dependants(list).split('(').enumerate();
     parts.filter_map(

@@ -1,6 +1,7 @@
 //! What a task's title says that it produces.
 
 use crate::text::markdown::fold;
+use crate::text::phrases::is_among;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
@@ -15,10 +16,6 @@ const VERBS: &str = "write add create run update extend implement draft publish"
 const TEST_KINDS: &str = "unit integration e2e end smoke regression acceptance load performance contract \
                           property snapshot system manual stress security";
 const DOCUMENTS: &str = "readme changelog documentation docs guide runbook";
-
-fn is_in(list: &str, word: &str) -> bool {
-    list.split(' ').any(|own| own == word)
-}
 
 impl Purpose {
     /// Judges by the head of the title's first phrase: `Unit tests for the parser` is a test, and
@@ -35,14 +32,14 @@ impl Purpose {
         let folded =
             fold(&phrase.to_lowercase().replace("end-to-end", "e2e").replace("end to end", "e2e"));
         let all: Vec<_> = folded.split(' ').collect();
-        let head = &all[..all.iter().take_while(|word| !is_in(PREPOSITIONS, word)).count()];
+        let head = &all[..all.iter().take_while(|word| !is_among(word, PREPOSITIONS)).count()];
         let words = match head {
-            [verb, rest @ ..] if is_in(VERBS, verb) => rest,
+            [verb, rest @ ..] if is_among(verb, VERBS) => rest,
             _ => head,
         };
         // `Parser and unit tests` builds something too.
         let is_joined = phrase.contains(['+', '&']) || words.contains(&"and");
-        let is_kind = |word: &&str| is_in(TEST_KINDS, word);
+        let is_kind = |word: &&str| is_among(word, TEST_KINDS);
         let is_test = match words {
             _ if is_joined && !words.first().is_some_and(is_kind) => false,
             ["test"] | ["test", "the" | "a" | "an" | "each" | "all", ..] => true,
@@ -53,7 +50,7 @@ impl Purpose {
         let writes = words.len() < head.len() && head[0] != "implement";
         let is_document = match words {
             [.., last, "md"] => last.chars().all(char::is_alphabetic) && words.len() == 2,
-            [first, .., "entry" | "section"] | [.., first] => is_in(DOCUMENTS, first),
+            [first, .., "entry" | "section"] | [.., first] => is_among(first, DOCUMENTS),
             [] => false,
         };
         match () {
