@@ -86,3 +86,20 @@ fn ordinary_folders_with_the_same_names_are_none_of_theirs() {
         (&Value::Array(vec![]), &Value::Array(vec![]))
     );
 }
+
+#[test]
+fn only_what_ticked_tasks_cite_is_claimed() {
+    for (name, expected) in [("kiro", "1.1 1.2 1.3 2.1"), ("spec-kit", "US1 FR-001 FR-002")] {
+        let status = example(name).json("status");
+        let claimed = items(&status["matrix"]).filter(|row| row["proof"] == "claimed");
+        let claimed: Vec<_> = claimed.map(|row| text(&row["id"])).collect();
+        assert_eq!(claimed.join(" "), expected);
+    }
+}
+
+#[test]
+fn a_spec_may_have_the_name_of_a_folder_of_prompts() {
+    let path = "openspec/specs/commands/spec.md";
+    let project = committed(&[(path, "## Requirements\n\n### Requirement: Help\n")]);
+    assert_eq!(read_as(&project, path), "openspec: Help");
+}
