@@ -2,6 +2,8 @@
 //! from a paraphrase.
 //!
 //!     cargo bench --bench stability -- FOLDER_OF_PRDS
+//!
+//! `PART=ids`, `meanings` or `formats` prints that table alone.
 
 mod common;
 #[path = "common/formats.rs"]
@@ -247,7 +249,25 @@ fn main() {
         .collect();
     assert!(prds.len() > 1, "name a folder that has PRDs below a PRD/ folder");
     let seed = std::env::var("SEED").map_or(1, |seed| seed.parse().unwrap());
-    let mut rng = Rng::with_seed(seed);
+    let texts: Vec<_> = prds
+        .iter()
+        .flat_map(|prd| &prd.criteria)
+        .map(|criterion| criterion.text.as_str())
+        .collect();
+    println!("{} PRDs, {} criteria, seed {seed}", prds.len(), texts.len());
+    let wants = |part| std::env::var("PART").ok().is_none_or(|wanted| wanted == part);
+    if wants("ids") {
+        report(&prds, Rng::with_seed(seed));
+    }
+    if wants("meanings") {
+        meanings::report(&texts, &mut Rng::with_seed(seed));
+    }
+    if wants("formats") {
+        formats::report(&texts, &mut Rng::with_seed(seed));
+    }
+}
+
+fn report(prds: &[Prd], mut rng: Rng) {
     let mut blocked = vec![0; EDITS.len()];
     for (index, prd) in prds.iter().enumerate() {
         let repository = Repository::new();
@@ -299,17 +319,8 @@ fn main() {
         }
     }
     let trials = prds.len() * TRIALS_PER_DOCUMENT;
-    println!(
-        "{} PRDs, {} criteria, seed {seed}\n",
-        prds.len(),
-        prds.iter().map(|prd| prd.criteria.len()).sum::<usize>()
-    );
-    println!("| Edit | Blocked, of {trials} | Share |\n|---|---|---|");
+    println!("\n| Edit | Blocked, of {trials} | Share |\n|---|---|---|");
     for ((name, _), blocked) in EDITS.iter().zip(blocked) {
         println!("| {name} | {blocked} | {:.1}% |", 100.0 * blocked as f64 / trials as f64);
     }
-    let texts = prds.iter().flat_map(|prd| &prd.criteria).map(|criterion| criterion.text.as_str());
-    let texts: Vec<_> = texts.collect();
-    meanings::report(&texts, &mut rng);
-    formats::report(&texts, &mut rng);
 }
