@@ -7,7 +7,9 @@ use crate::engine::load::Loader;
 use crate::error::{Error, Result};
 use crate::formats::shared::files::{NOTHING_PARSED, UNREADABLE_FILE};
 use crate::model::finding::Verdict;
-use crate::report::{self, sheet::Sheet};
+use crate::report;
+use crate::report::digest::loosening;
+use crate::report::sheet::Sheet;
 use crate::stability::rules::HISTORY_INCOMPLETE;
 use crate::text::prose::{count, list};
 
@@ -90,7 +92,7 @@ impl Args {
             })?;
             output::aside(&format!("{} fixable with --fix", count(plan.mended, "finding")));
         } else if approved && quiet {
-            say_unchecked(&run);
+            say_unchecked(&run, &loader)?;
         } else {
             self.print(&run, &loader)?;
         }
@@ -114,7 +116,7 @@ impl Args {
 }
 
 /// Silence would say that everything was checked.
-fn say_unchecked(run: &Run) {
+fn say_unchecked(run: &Run, loader: &Loader) -> Result<()> {
     let unchecked = run.report.counted().filter(|judged| match judged.finding.rule {
         rule if [&NOTHING_PARSED, &UNREADABLE_FILE].contains(&rule) => judged.new,
         rule => *rule == HISTORY_INCOMPLETE,
@@ -123,4 +125,12 @@ fn say_unchecked(run: &Run) {
         let help = finding.help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
         output::aside(&format!("reqgate: {}: {}{help}", finding.at.path(), finding.message));
     }
+    let config = &run.subject.config;
+    // A change that needed no base touches no configuration.
+    if !run.bases.is_empty() {
+        for change in loosening::between(&run.base_config(loader.workspace)?, config) {
+            output::aside(&format!("reqgate: the configuration is loosened: {change}"));
+        }
+    }
+    Ok(())
 }

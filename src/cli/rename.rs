@@ -45,6 +45,11 @@ pub fn run(args: &Args) -> Result<Exit> {
     let scope = opened.scope()?;
     refuse_unwritten(&scope)?;
     let (old, new) = (parse_id(&scope, &args.old)?, parse_id(&scope, &args.new)?);
+    // The new number is under the same requirement, unless another is named.
+    let new = match old.within().filter(|_| !args.new.contains('/')) {
+        Some(owner) => new.under(owner),
+        None => new,
+    };
     let named = |document: &&&Document| path::is_within(document.path(), &opened.path);
     let within =
         scope.documents.iter().filter(|document| old.kind() != IdKind::Row || named(document));

@@ -8,7 +8,8 @@ use crate::text::vocabulary::is_any;
 
 /// Where `claim` looks, for the message when it finds nothing.
 pub const PLACES: &str = "Markdown with numbered requirements, or named or filed under prd, trd, design, \
-                          plans or reviews; .kairos/, .beads/, *convergence* files and *.sequences files";
+                          plans or reviews; .kairos/, .beads/, .kiro/, specs/, openspec/ and BMAD's \
+                          folders; *convergence* files and *.sequences files";
 
 pub fn claim(path: &str) -> Option<Claim> {
     strongest(path).filter(|_| set_aside(path).is_none())

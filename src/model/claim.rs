@@ -62,7 +62,6 @@ pub enum Reason {
     /// It is read only for the IDs that others cite, and is not ours to fault.
     Mentioned,
     /// Nothing in its path speaks for it, so `Format::may_read` must.
-    #[allow(dead_code)]
     Unnamed,
     /// It is no document, and helps to find one.
     Locator,

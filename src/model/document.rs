@@ -58,7 +58,6 @@ pub struct Unread {
 }
 
 #[derive(Debug)]
-#[allow(dead_code)]
 pub struct Lookalike {
     pub span: Span,
     /// `it stands under "Risks"`

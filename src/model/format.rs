@@ -88,7 +88,6 @@ pub trait Format: Sync {
     }
 
     /// What its documents say is done.
-    #[allow(dead_code)]
     fn claims(&self, _project: &Project) -> Vec<Done> {
         Vec::new()
     }
@@ -149,7 +148,6 @@ pub struct Input<'a> {
     pub claim: Claim,
     /// `None` for any other kind of file.
     pub markdown: Option<&'a Markdown>,
-    #[allow(dead_code)]
     pub families: &'a Families,
 }
 
@@ -171,12 +169,10 @@ pub enum Reading {
     /// It stands unless a later format reads the file too.
     Fallback(Document),
     /// It is not what its path suggests, for this reason. A later format may still read it.
-    #[allow(dead_code)]
     Skipped(String),
 }
 
 /// A statement that the work on a requirement or criterion is done.
-#[allow(dead_code)]
 pub struct Done {
     /// The path of the scope that defines it.
     pub scope: String,
@@ -184,8 +180,6 @@ pub struct Done {
     pub at: Location,
     /// `task T004`, `the mapping`.
     pub by: String,
-    /// The test file that it names, as written.
-    pub test_file: Option<String>,
 }
 
 /// The files of one revision, before any is read as a document.

@@ -8,6 +8,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
+use crate::ci::findings_of;
 use crate::harness::{BINARY, Output, Project, SOURCE};
 use crate::runner::{Job, shallow_checkout};
 use crate::server::{Server, TOKEN};
@@ -241,7 +242,7 @@ fn a_second_job_with_no_checkout_posts_what_the_first_saved() {
     let (report, summary) = (outputs.get("report"), job.summary());
     let with = |number| [("binary", BINARY), ("report", &report), ("pull-request", number)];
     uses(&job, &Project::plain(), "main", &with("7")).0.exits(0);
-    assert!(job.server.only_comment().ends_with(&summary));
+    assert_eq!(findings_of(&job.server.only_comment()), findings_of(&summary));
     uses(&job, &Project::plain(), "main", &with("8")).0.exits(2);
 }
 

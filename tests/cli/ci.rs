@@ -40,7 +40,8 @@ fn a_pull_request_gets_annotations_a_summary_outputs_and_a_comment() {
         Path::new(&outputs["sarif"]).is_file() && outputs["comment-url"].contains("#issuecomment")
     );
     let comment = job.server.only_comment();
-    assert_eq!(comment.split_once('\n').unwrap().1, job.summary());
+    assert_eq!(findings_of(&comment), findings_of(&job.summary()));
+    assert!(job.summary().contains("id-duplicate") && !comment.contains("id-duplicate"));
     assert_eq!(project.git("status --porcelain"), "");
 
     job.run(&project, &format!("comment --repo shed/tools --pr 7 --report {}", outputs["report"]))
@@ -280,4 +281,9 @@ fn braces_are_doubled_in_every_string_that_sarif_shows() {
     for text in messages.chain(pages).map(|text| text.as_str().unwrap()) {
         assert!(!text.replace("{{", "").replace("}}", "").contains(['{', '}']), "{text}");
     }
+}
+
+/// The verdict and the new findings, which a comment and a job summary have in common.
+pub fn findings_of(text: &str) -> String {
+    text[text.find("## ").unwrap()..text.find("### Status").unwrap()].into()
 }

@@ -90,3 +90,12 @@ fn a_move_out_of_sight_is_said_and_a_deletion_is_not() {
     }
     project.remove(PRD).write("notes.txt", "REQ-001 was dropped.\n").silent();
 }
+
+#[test]
+fn a_quiet_check_still_says_that_the_configuration_was_loosened() {
+    let project = Project::with(&[PRD]);
+    project.write("docs/.reqgate.yaml", "rules: { id-reused: off }\n").stage();
+    let quiet = project.run("check --staged --quiet").exits(0);
+    assert!(quiet.stdout.is_empty() && quiet.stderr.contains("loosened"), "{quiet:?}");
+    assert_eq!(project.commit().run("check --quiet").stderr, "");
+}

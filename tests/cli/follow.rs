@@ -188,3 +188,27 @@ fn rename_keeps_a_list_whole_and_leaves_a_short_id_in_prose() {
     assert!(project.read(&requirements).contains("in Q1 2027"));
     assert!(project.read(&file("ledger/constraints.md")).contains("see Q9"));
 }
+
+#[test]
+fn a_removed_id_is_reported_once_where_prose_cites_it() {
+    let project = Project::git_with("");
+    let spec = "# Feature Specification: Fees\n\n## Requirements\n\n- **FR-001**: Fees grow daily.\n- **FR-002**: Receipts are emailed.\n";
+    project
+        .write("specs/001-fees/spec.md", spec)
+        .write("specs/001-fees/plan.md", "A queue serves FR-002.\n");
+    project.commit().delete_line("specs/001-fees/spec.md", "FR-002");
+    project.fires("id-dangling").says("which this change removed");
+    project.commit().run("check").exits(0).says("id-unresolved");
+}
+
+#[test]
+fn the_way_back_names_the_requirement_where_criteria_start_again() {
+    let project = Project::git_with("");
+    let prd = "### REQ-001: Fees\n\n- AC-1: Fees grow daily.\n- AC-2: Totals are capped at the price.\n\n\
+               ### REQ-002: Mail\n\n- AC-1: Receipts are emailed.\n- AC-2: Bounces are logged for volunteers.\n";
+    project.write("prd.md", prd).commit();
+    project.edit("prd.md", "AC-2: Bounces are logged", "AC-5: Bounces are always logged");
+    project.fires("id-renumbered").says("REQ-002/AC-2 became REQ-002/AC-5");
+    crate::fixes::follow_the_help(&project, "");
+    assert!(project.silent().read("prd.md").contains("- AC-2: Bounces"));
+}

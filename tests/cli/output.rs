@@ -15,6 +15,7 @@ fn text_shows_the_line_and_ends_with_the_verdict() {
     ·                                                                               ╰── not defined
     ╰────
   help: did you mean TRD-002? If TRD-020 was removed, remove this citation too
+  if you meant it: `reqgate accept docs/TRD/reservations.md TRD-020 --reason \"WHY\"`
 
 Read 1 PRD, 1 TRD in the work tree: 11 IDs guarded.
 NEEDS CHANGES: 1 major

@@ -97,8 +97,7 @@ fn test_files(done: &Done) -> Vec<&str> {
     const REMOVALS: &[&str] =
         &["remov", "delet", "renam", "move", "drop", "replac", "migrat", "merg", "split"];
     let source = &done.at.source;
-    let line =
-        done.test_file.as_deref().unwrap_or(source.slice(source.line_at(done.at.span.start)));
+    let line = source.slice(source.line_at(done.at.span.start));
     let words = || line.split(|c: char| c.is_whitespace() || "`|()[],;:#\"'".contains(c));
     if words().any(|word| REMOVALS.iter().any(|removal| word.to_lowercase().starts_with(removal))) {
         return Vec::new();

@@ -16,7 +16,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use design::Design;
-pub use format::{Convergence, DESIGN, is_read};
+pub use format::{Convergence, is_read};
 pub use link::{Link, is_ui_spec};
 pub use plan::Plan;
 

@@ -8,11 +8,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Field, Ground, Item, Plan, Record, Standing};
 use crate::formats::shared::ids;
 use crate::formats::trace::rules::tasks::cycles;
-use crate::model::document::Document;
+use crate::model::document::{Document, has_ids};
 use crate::model::finding::Finding;
 use crate::model::id::{self, Id};
 use crate::model::project::Project;
-use crate::model::rule::{Rule, Severity};
+use crate::model::rule::{Cause, Rule, Severity};
 use crate::text::path;
 use crate::text::prose::quote;
 use crate::text::source::Source;
@@ -109,11 +109,13 @@ pub static CONVERGENCE_INCOMPLETE: Rule = Rule {
 pub static ID_UNRESOLVED: Rule = Rule {
     name: "id-unresolved",
     severity: Severity::Nit,
-    summary: "A design document or plan cites a criterion that is found nowhere",
-    details: "It is looked for in the file, in the documents that the file names, and in every PRD \
-              and UI spec. Only the ends of a range are looked for.",
+    summary: "Prose or a test cites an ID that is found nowhere",
+    details: "For a design document or plan, it is looked for in the file, in the documents that the file \
+              names, and in every PRD and UI spec. For a spec's other files, and for a test whose document \
+              is known, it is looked for in that document. Only the ends of a range are looked for.",
     example: ["- **Source**: design, AC-040", "- **Source**: design, AC-004"],
-    reads: Some(super::format::is_read),
+    reads: Some(has_ids),
+    follows: &[Cause::SameId(&ids::ID_DANGLING)],
     ..Rule::PLAIN
 };
 

@@ -28,7 +28,6 @@ fn of(feature: &Feature) -> Vec<Done> {
             id: id.clone(),
             at: document.source.at(row.span),
             by: "the mapping".into(),
-            test_file: None,
         })
     });
     claims.collect()

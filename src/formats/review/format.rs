@@ -1,7 +1,6 @@
 //! Review reports, as a format.
 
 use super::{Review, rules};
-use crate::formats::convergence::DESIGN;
 use crate::formats::requirements;
 use crate::model::claim::{Claim, Ids, Kind, Reason};
 use crate::model::document::Document;
@@ -32,7 +31,7 @@ impl Format for Reviews {
     fn claim(&self, path: &str) -> Option<Claim> {
         let is_named = path::folders(path).any(|folder| is_any(folder, &["reviews"]))
             || path::words(path).any(|word| is_any(word, &["review"]));
-        (is_named && path::is_markdown(path)).then(|| DESIGN.claim(Reason::Possible))
+        (is_named && path::is_markdown(path)).then(|| REVIEW.claim(Reason::Possible))
     }
 
     fn read(&self, input: &Input) -> Result<Option<Reading>, Unreadable> {

@@ -38,8 +38,9 @@ pub static ID_DANGLING: Rule = Rule {
     summary: "A citation names an ID that is not defined",
     details: "Checked in a task's `[satisfies]`, `[verifies]`, `[depends]` and `Validates PRD ACs`; \
               in a KAIROS criterion's `(UC-n)`, Slices, the coverage mapping, `VERIFICATION` rows, \
-              Supersedes, `blocks Cn` and `see Qn`; and in a plan's `Depends on`. In prose and code it \
-              blocks only the change that removed the ID. A range may span a removed ID.",
+              Supersedes, `blocks Cn` and `see Qn`; in a plan's `Depends on`; in a traceability \
+              matrix; and in Kiro's `_Requirements:`, spec-kit's `[US1]` and BMAD's `(AC: 1)`. In prose \
+              and code it blocks only the change that removed the ID. A range may span a removed ID.",
     example: [
         "- [ ] **TRD-004**: Sum the cart [satisfies REQ-020]",
         "- [ ] **TRD-004**: Sum the cart [satisfies REQ-002]",

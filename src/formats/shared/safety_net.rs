@@ -10,9 +10,10 @@ use super::scan::{Cover, LineStart, line_starts};
 use crate::model::claim::Ids;
 use crate::model::document::Document;
 use crate::model::finding::Finding;
-use crate::model::id::{IdKind, is_tombstone};
+use crate::model::id::IdKind;
 use crate::model::project::Project;
 use crate::text::path;
+use crate::text::phrases::says_withdrawn;
 use crate::text::prose::{count, list};
 use crate::text::source::{Location, Span};
 
@@ -184,9 +185,9 @@ fn judge<'a>(
             _ if is_sentence(line.is_marked, text) => {
                 "it opens a sentence, a list or a range".into()
             }
-            _ if is_tombstone(text)
+            _ if says_withdrawn(text)
                 || !line.heading.contains(|c: char| c.is_ascii_digit())
-                    && line.heading.split(' ').any(is_tombstone) =>
+                    && line.heading.split(' ').any(says_withdrawn) =>
             {
                 "it says that the ID is not in use".into()
             }

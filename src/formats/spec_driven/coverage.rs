@@ -120,7 +120,6 @@ impl<'a> Coverage<'a> {
                 id: definition.id.clone(),
                 at: document.source.at(task.span),
                 by: format!("task {}", task.name),
-                test_file: None,
             })
         })
     }

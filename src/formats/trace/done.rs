@@ -25,7 +25,6 @@ fn of(traced: &Traced) -> Option<Vec<Done>> {
         id: id.clone(),
         at: at.clone(),
         by: by.into(),
-        test_file: None,
     };
     let mut found = Vec::new();
     let beads = traced.group().map(|(export, group)| (export, Evidence::new(group)));

@@ -13,7 +13,6 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-pub use crate::text::phrases::says_withdrawn as is_tombstone;
 pub use citation::{Citation, Mention, joins_a_range};
 pub use definition::Definition;
 pub use free::FreeIds;
@@ -69,7 +68,6 @@ impl Id {
     }
 
     /// How a message or a command names it: `REQ-015/AC-1` where the owner is part of it.
-    #[allow(dead_code)]
     pub fn qualified(&self) -> String {
         self.within().map_or(self.to_string(), |owner| format!("{owner}/{self}"))
     }

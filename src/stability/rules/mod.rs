@@ -197,7 +197,8 @@ pub fn describe(faults: &[Fault], citations: &[Cited], numbering: &mut FreeIds) 
 }
 
 fn give(item: Item, free: &Id, flag: &str, more: &str) -> String {
-    let (path, id) = (shell_word(item.document.path()), item.id());
+    let (path, id, free) =
+        (shell_word(item.document.path()), item.id().qualified(), free.qualified());
     format!(
         "give this one the next free ID, {free}: `reqgate rename{flag} {path} {id} {free}{more}`"
     )

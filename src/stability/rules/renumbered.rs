@@ -43,7 +43,9 @@ pub fn moves<'a>(faults: &[Fault<'a>]) -> Vec<(Item<'a>, Item<'a>)> {
 }
 
 pub fn mapping(moves: &[(Item, Item)]) -> String {
-    let steps = moves.iter().map(|(from, to)| format!("{} became {}", from.id(), to.id()));
+    let steps = moves
+        .iter()
+        .map(|(from, to)| format!("{} became {}", from.id().qualified(), to.id().qualified()));
     match moves.len() {
         ..=2 => join(steps, ", and "),
         n => format!("{} moved: {}", count(n, "ID"), list(steps, 12)),
@@ -124,7 +126,8 @@ pub fn describe(
             Followed::InItsFile => " --this-file",
             Followed::Everywhere => "",
         };
-        format!("`reqgate rename{only} {} {old} {new}`", shell_word(item.document.path()))
+        let (path, old, new) = (shell_word(item.document.path()), old.qualified(), new.qualified());
+        format!("`reqgate rename{only} {path} {old} {new}`")
     });
     Some(finding.help(format!("put the IDs back: {}{or_fetch}", list(commands, 20))))
 }

@@ -45,9 +45,10 @@ pub static TASK_UNTESTED: Rule = Rule {
 pub static REQUIREMENT_UNCOVERED: Rule = Rule {
     name: "requirement-uncovered",
     severity: Severity::Nit,
-    summary: "No task of any TRD of a PRD satisfies one of its requirements",
-    details: "A row of a TRD's matrix that gives it a task counts too. Requirements marked Won't or \
-              deferred pass, and so does a PRD that has no tasks yet.",
+    summary: "No task takes up a requirement",
+    details: "Checked for a PRD's requirements across all its TRDs, where a row of a matrix that gives it \
+              a task counts too, and for Kiro's requirements and spec-kit's stories. One marked Won't or \
+              deferred passes, and so does a document that has no tasks yet.",
     example: [
         "### REQ-003: Gift notes\n\n**Priority:** Must",
         "### REQ-003: Gift notes\n\n**Priority:** Won't",
