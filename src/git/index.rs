@@ -96,6 +96,12 @@ impl Index {
         Ok(None)
     }
 
+    /// A quick test, which may say yes in vain.
+    pub fn may_have_path_with(&self, part: &str) -> bool {
+        self.file.is_sparse()
+            || memchr::memmem::find(self.file.path_backing(), part.as_bytes()).is_some()
+    }
+
     pub fn tracks(&self, path: &str) -> bool {
         self.file.entry_index_by_path(name::bytes(path).as_bstr()).is_ok()
     }

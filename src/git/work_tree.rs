@@ -39,6 +39,7 @@ impl<'a> Ignores<'a> {
     }
 }
 
+#[derive(Clone)]
 pub struct Found {
     pub path: String,
     pub full: PathBuf,
@@ -47,6 +48,7 @@ pub struct Found {
     pub ignored: bool,
 }
 
+#[derive(Clone)]
 pub enum FoundKind {
     File,
     Link,
@@ -67,7 +69,39 @@ pub fn walk(
     mut ignores: Option<&mut Ignores>,
     wanted: impl Fn(&str) -> bool,
 ) -> Vec<Found> {
-    let is_kept = |path: &str| path.split('/').any(|name| Some(name) == always);
+    select(&list(root, folder, always, ignores.as_deref_mut()), always, ignores, wanted)
+}
+
+/// Of the files that `list` gave, those that are wanted and that git does not ignore.
+pub(super) fn select(
+    listed: &[Found],
+    always: Option<&str>,
+    mut ignores: Option<&mut Ignores>,
+    wanted: impl Fn(&str) -> bool,
+) -> Vec<Found> {
+    let selected = listed.iter().filter_map(|found| {
+        if matches!(found.kind, FoundKind::Closed(_)) {
+            return Some(found.clone());
+        }
+        let path = Some(&found.path).filter(|path| wanted(path))?;
+        let ignored = ignores.as_mut().is_some_and(|ignores| ignores.hides_file(path));
+        (!ignored || is_kept(path, always)).then(|| Found { ignored, ..found.clone() })
+    });
+    selected.collect()
+}
+
+fn is_kept(path: &str, always: Option<&str>) -> bool {
+    path.split('/').any(|name| Some(name) == always)
+}
+
+/// Every file below `folder`, but for those in ignored folders.
+pub(super) fn list(
+    root: &Path,
+    folder: &str,
+    always: Option<&str>,
+    mut ignores: Option<&mut Ignores>,
+) -> Vec<Found> {
+    let is_kept = |path: &str| is_kept(path, always);
     let mut found = Vec::new();
     let mut entries = WalkDir::new(name::on_disk(root, folder)).min_depth(1).into_iter();
     while let Some(entry) = entries.next() {
@@ -101,12 +135,9 @@ pub fn walk(
             if skipped {
                 entries.skip_current_dir();
             }
-        } else if (file_type.is_file() || file_type.is_symlink()) && wanted(&path) {
-            let ignored = ignores.as_mut().is_some_and(|ignores| ignores.hides_file(&path));
-            if !ignored || is_kept(&path) {
-                let kind = if file_type.is_file() { FoundKind::File } else { FoundKind::Link };
-                found.push(Found { path, full: entry.into_path(), kind, ignored });
-            }
+        } else if file_type.is_file() || file_type.is_symlink() {
+            let kind = if file_type.is_file() { FoundKind::File } else { FoundKind::Link };
+            found.push(Found { path, full: entry.into_path(), kind, ignored: false });
         }
     }
     found

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use gix::index::entry::Mode;
 
 use super::index::Index;
-use super::work_tree::Ignores;
+use super::work_tree::{self, Found, Ignores};
 use super::{Git, name};
 use crate::error::{Context, Error, Result};
 use crate::text::path;
@@ -19,6 +19,8 @@ pub struct Workspace {
     here: String,
     git: Option<Git>,
     index: OnceCell<Index>,
+    /// The work tree, which is walked once however many kinds of file are looked for.
+    listed: OnceCell<Vec<Found>>,
 }
 
 impl Workspace {
@@ -37,7 +39,7 @@ impl Workspace {
             }
         };
         let here = name::of_path(here.strip_prefix(&root).unwrap_or(Path::new("")));
-        Ok(Self { root, here, git, index: OnceCell::new() })
+        Ok(Self { root, here, git, index: OnceCell::new(), listed: OnceCell::new() })
     }
 
     pub fn git(&self) -> Option<&Git> {
@@ -64,6 +66,14 @@ impl Workspace {
 
     pub fn ignores(&self) -> Result<Option<Ignores<'_>>> {
         self.git().map(|git| Ignores::new(git, self.index()?)).transpose()
+    }
+
+    /// As `work_tree::walk` from the root. `always` must be the same in every call.
+    pub fn files(&self, always: Option<&str>, wanted: impl Fn(&str) -> bool) -> Result<Vec<Found>> {
+        let mut ignores = self.ignores()?;
+        let listed =
+            self.listed.get_or_init(|| work_tree::list(&self.root, "", always, ignores.as_mut()));
+        Ok(work_tree::select(listed, always, ignores.as_mut(), wanted))
     }
 
     /// Whether the ignore rules would keep a file at this path out of commits.

@@ -234,7 +234,16 @@ impl Run {
         let (Some(git), Some(&base)) = (workspace.git(), self.lineage.bases.first()) else {
             return Ok(Config::default());
         };
-        Ok(Config::read(workspace, Origin::Tree(git.commit(base)?.tree)).unwrap_or_default())
+        let tree = git.commit(base)?.tree;
+        // Finding a tree's nested files takes a walk of all of it, which the index can spare.
+        let is_staged_so = self.subject.commit.is_none()
+            && !workspace
+                .index()?
+                .differences(git, tree)?
+                .iter()
+                .any(|own| Config::is_file(&own.path));
+        let origin = if is_staged_so { Origin::Index } else { Origin::Tree(tree) };
+        Ok(Config::read(workspace, origin).unwrap_or_default())
     }
 
     pub fn config_changed(&self, workspace: &Workspace) -> Result<bool> {

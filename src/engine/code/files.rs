@@ -6,9 +6,10 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use crate::engine::config::Config;
+use crate::engine::discovery::journalled_name;
 use crate::error::Result;
 use crate::formats::code::{self, SOURCE_BYTES, paths};
-use crate::git::work_tree::{self, FoundKind};
+use crate::git::work_tree::FoundKind;
 use crate::git::{File, Git, Origin, ReadError, TreeEntry, Workspace};
 use crate::model::document::Skipped;
 use crate::text::path::RepoPath;
@@ -60,9 +61,8 @@ impl Listing {
             _ => {}
         }
         if origin == Origin::WorkTree {
-            let ignores = &mut workspace.ignores()?;
-            for found in work_tree::walk(&workspace.root, "", None, ignores.as_mut(), wanted) {
-                if matches!(found.kind, FoundKind::File) {
+            for found in workspace.files(journalled_name(), wanted)? {
+                if matches!(found.kind, FoundKind::File) && !found.ignored {
                     listing.add(&found.path, File::Disk(found.full, None));
                 }
             }

@@ -63,6 +63,9 @@ impl Config {
                 Err(ReadError::Repository(error)) => Err(error),
             };
         origin.find(workspace, FILE)?.map_or(Ok(()), |file| add(FILE, file))?;
+        if origin == Origin::Index && !workspace.index()?.may_have_path_with(&format!("/{FILE}")) {
+            return Ok(config);
+        }
         let is_nested =
             |path: &str| path.strip_suffix(FILE).is_some_and(|rest| rest.ends_with('/'));
         let mut nested = Snapshot::matching(workspace, origin, &is_nested)?;

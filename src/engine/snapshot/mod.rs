@@ -100,14 +100,11 @@ impl Snapshot {
             }
             (Origin::Tree(tree), Some(git)) => git.walk(tree, "", &mut add)?,
             (Origin::WorkTree, _) | (_, None) => {
-                let found = work_tree::walk(
-                    &workspace.root,
-                    "",
-                    None,
-                    workspace.ignores()?.as_mut(),
-                    wanted,
-                );
-                let found = found.into_iter().filter(|found| matches!(found.kind, FoundKind::File));
+                let found = workspace
+                    .files(journalled_name(), wanted)?
+                    .into_iter()
+                    .filter(|found| !found.ignored);
+                let found = found.filter(|found| matches!(found.kind, FoundKind::File));
                 files.extend(found.map(|found| (found.path.into(), File::Disk(found.full, None))));
             }
         }
@@ -200,13 +197,7 @@ impl Lister<'_> {
         }
         let wanted =
             |path: &str| claim_of(path, config).is_some() || skip_reason(path, config).is_some();
-        for found in work_tree::walk(
-            &workspace.root,
-            "",
-            journalled_name(),
-            workspace.ignores()?.as_mut(),
-            wanted,
-        ) {
+        for found in workspace.files(journalled_name(), wanted)? {
             self.on_disk(found)?;
         }
         Ok(())
