@@ -12,6 +12,11 @@ pub const DATA_NODES: usize = 2_000_000;
 /// The items of one YAML `[…]` or `{…}`. The parser may hold them all before it yields the first.
 pub const FLOW_ITEMS: usize = 250_000;
 
+/// Of one Markdown document. The longest real ones have a few thousand.
+pub const MARKDOWN_LINES: usize = 200_000;
+/// The characters of one Markdown document that may each start a cell, a span or a container.
+pub const MARKDOWN_MARKS: usize = 1_000_000;
+
 pub fn too_many_nodes() -> String {
     format!("it has more than the limit of {DATA_NODES} keys and values")
 }

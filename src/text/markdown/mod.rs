@@ -19,6 +19,7 @@ pub use label::{
 pub use table::{Cell, Row, Table};
 pub use text::{Mark, Text};
 
+use crate::text::limits;
 use crate::text::source::{Span, Unreadable};
 
 #[derive(Debug, Default)]
@@ -110,8 +111,31 @@ pub fn section_at(blocks: &[Block], index: usize) -> Option<Section<'_>> {
     Some(Section { heading, blocks: &rest[..rest.iter().take_while(inside).count()] })
 }
 
+/// Each line and each mark costs a few hundred bytes once parsed, however short it is.
+fn refuse_dense(source: &str) -> Result<(), Unreadable> {
+    if source.len() <= limits::MARKDOWN_LINES {
+        return Ok(());
+    }
+    let lines = memchr::memchr_iter(b'\n', source.as_bytes()).count();
+    let is_mark = |byte: &u8| {
+        matches!(
+            byte,
+            b'|' | b'*' | b'_' | b'`' | b'[' | b']' | b'<' | b'>' | b'~' | b'\\' | b'&' | b'\r'
+        )
+    };
+    let (limit, what) = match source.bytes().filter(is_mark).count() {
+        _ if lines > limits::MARKDOWN_LINES => (limits::MARKDOWN_LINES, "lines"),
+        marks if marks > limits::MARKDOWN_MARKS => {
+            (limits::MARKDOWN_MARKS, "cells and other marks")
+        }
+        _ => return Ok(()),
+    };
+    Err(Unreadable::past_limit(0, format!("it has more than the limit of {limit} {what}")))
+}
+
 impl Markdown {
     pub fn parse(source: &str) -> Result<Self, Unreadable> {
+        refuse_dense(source)?;
         let (front_matter, body) = front_matter::split(source);
         Ok(Self { front_matter, blocks: reader::read(source, body)?, ..Self::default() })
     }
@@ -242,6 +266,16 @@ mod tests {
         let table = markdown.tables().next().unwrap();
         assert_eq!(table.column(&["b"]), Some(1));
         assert_eq!(&*table.rows[0].cells[1].text, "2");
+    }
+
+    #[test]
+    fn a_document_of_too_many_parts_is_refused_before_it_is_parsed() {
+        let cause = |text: String| {
+            Markdown::parse(&text).err().map(|error| error.cause).unwrap_or_default()
+        };
+        assert!(cause("- a\n".repeat(limits::MARKDOWN_LINES + 1)).ends_with("200000 lines"));
+        assert!(cause("|".repeat(limits::MARKDOWN_MARKS + 1)).ends_with("other marks"));
+        assert_eq!(cause("\n".repeat(limits::MARKDOWN_LINES) + "a"), "");
     }
 
     #[test]
