@@ -1,4 +1,4 @@
-//! Fuzzes the reader that `READER` names: `markdown`, `beads` or `data`.
+//! Fuzzes the reader that `READER` names: `markdown`, `beads`, `data`, `source` or `junit`.
 
 #![no_main]
 
@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 
 static READER: LazyLock<fn(&[u8])> = LazyLock::new(|| match std::env::var("READER").as_deref() {
     Ok("beads") => reqgate::fuzz::beads,
+    Ok("source") => reqgate::fuzz::source,
+    Ok("junit") => reqgate::fuzz::junit,
     Ok("data") => reqgate::fuzz::data,
     _ => reqgate::fuzz::markdown,
 });

@@ -2,8 +2,9 @@
 
 use crate::engine::parse;
 use crate::engine::status::Status;
-use crate::formats;
+use crate::formats::{self, code};
 use crate::model::document::Document;
+use crate::model::graph::Graph;
 use crate::model::project::Project;
 use crate::report::sheet::Sheet;
 use crate::text::markdown::Markdown;
@@ -89,6 +90,44 @@ pub fn data(bytes: &[u8]) {
     check_as(&files, bytes);
 }
 
+/// Reads the bytes as a test file of each language, beside a document whose IDs it may cite.
+pub fn source(bytes: &[u8]) {
+    let prd = b"### REQ-001: Fares\n\n- AC-001-1: A child rides free.\n- AC-001-2: A car pays.\n";
+    let claim = formats::claim("prd.md").expect("its name says PRD");
+    let document =
+        parse::parse(&"prd.md".into(), claim, &Default::default(), prd.into()).document();
+    let mut project = Project::new(formats::FORMATS);
+    project.add(document.map(std::sync::Arc::new));
+    let graph = Graph::of(&project);
+    let catalogue = code::Catalogue::new(&graph, &[]);
+    for path in [
+        "test_a.py",
+        "a.test.js",
+        "a.test.tsx",
+        "a_test.go",
+        "tests/a.rs",
+        "ATest.java",
+        "a_test.c",
+    ] {
+        let Ok(file) = code::decode(&path.into(), bytes.into()).and_then(code::parse) else {
+            continue;
+        };
+        let spans = file
+            .prose
+            .iter()
+            .map(|prose| prose.span)
+            .chain(file.tests.iter().map(|test| test.extent));
+        spans.for_each(|span| assert_inside(&file.source.text, span));
+        catalogue.resolve(&file);
+    }
+}
+
+pub fn junit(bytes: &[u8]) {
+    if let Ok(cases) = formats::junit::read(bytes) {
+        assert!(cases.len() <= bytes.len() / "<testcase/>".len());
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -148,13 +187,19 @@ mod tests {
         "C1",
         "see Q",
         "<<<<<<< a\n",
+        "\"\"\"",
+        "/*",
+        "// AC-001-1/2",
+        "it(`${",
+        "<failure>",
+        "<![CDATA[",
+        "_Requirements: 1.1-",
     ];
 
     /// A file of the example with pieces spliced in and stretches cut out.
     fn damaged(endings: &'static [&str]) -> impl Strategy<Value = Vec<u8>> {
-        let examples =
-            walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/toolshed"))
-                .sort_by_file_name();
+        let examples = walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/examples"))
+            .sort_by_file_name();
         let paths = examples.into_iter().map(|entry| entry.unwrap().into_path());
         let paths = paths
             .filter(|path| endings.iter().any(|ending| path.to_str().unwrap().ends_with(ending)));
@@ -175,12 +220,27 @@ mod tests {
         prop_oneof![3 => damaged(endings), 2 => pieces, 1 => prop::collection::vec(any::<u8>(), 0..64)]
     }
 
+    /// `PROPTEST_CASES` asks for a longer search.
+    fn cases() -> u32 {
+        std::env::var("PROPTEST_CASES").ok().and_then(|cases| cases.parse().ok()).unwrap_or(400)
+    }
+
     proptest! {
-        #![proptest_config(Config { cases: 400, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
+        #![proptest_config(Config { cases: cases(), rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
 
         #[test]
         fn no_markdown_panics_or_strays_from_its_file(bytes in any_input(&[".md"])) {
             super::markdown(&bytes);
+        }
+
+        #[test]
+        fn no_source_file_panics_or_strays_from_itself(bytes in any_input(&[".py", ".mjs"])) {
+            super::source(&bytes);
+        }
+
+        #[test]
+        fn no_test_report_panics(bytes in any_input(&[".xml"])) {
+            super::junit(&bytes);
         }
 
         #[test]

@@ -30,6 +30,7 @@ mod output;
 mod pinned;
 mod proof;
 mod reading;
+mod released;
 mod safety;
 mod spec_driven;
 
