@@ -70,6 +70,7 @@ pub fn run(
         findings,
         checks: vec![Check { rule: CITATION_STALE.name, status, detail }],
         scope,
+        is_audit: true,
         guarded: Guarded::of(&head, &head.documents().collect::<Vec<_>>()),
         skipped: head.skipped.clone(),
         ..Report::default()

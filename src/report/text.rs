@@ -25,7 +25,8 @@ pub fn full(report: &Report, colour: bool) -> String {
         GraphicalReportHandler::new_themed(theme).with_wrap_lines(false).with_context_lines(0);
     let mut out = String::new();
     let base = report.base.as_deref().map(|base| format!(" --base {}", shell_word(base)));
-    let fix = format!("`reqgate check --fix{}` mends this", base.unwrap_or_default());
+    let command = if report.is_audit { "audit" } else { "check" };
+    let fix = format!("fixable with `reqgate {command} --fix{}`", base.unwrap_or_default());
     let mut nits: BTreeMap<_, Vec<_>> = BTreeMap::new();
     let mut blocking = Vec::new();
     for judged in report.counted() {

@@ -23,7 +23,10 @@ fn a_chain_of_moves_is_followed_through_ticks_and_a_moved_folder() {
     project.edit(TRD, "- [ ] **TRD-003**", "- [x] **TRD-003**").commit();
     project.edit(PRD, "AC-001-3:", "AC-001-8:").commit().rename("docs", "shed/docs").commit();
     let report = project.run("audit").exits(1).says(&format!("until {commit}"));
-    report.says("Given a member with 3 open").says("which is AC-001-8 today").says("1 major");
+    report
+        .says("Given a member with 3 open")
+        .says("which is AC-001-8 today")
+        .says("`reqgate audit --fix`");
 
     project.run("audit --fix").exits(0).says("Fixed 1 finding");
     let fixed = project.read(&format!("shed/{TRD}"));

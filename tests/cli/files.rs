@@ -99,3 +99,12 @@ fn a_quiet_check_still_says_that_the_configuration_was_loosened() {
     assert!(quiet.stdout.is_empty() && quiet.stderr.contains("loosened"), "{quiet:?}");
     assert_eq!(project.commit().run("check --quiet").stderr, "");
 }
+
+#[test]
+fn a_manual_whose_examples_are_indented_code_defines_nothing() {
+    let project = Project::git_with("");
+    let manual = project.run("explain --markdown").stdout;
+    let report = project.write("docs/rules.md", manual).json("check");
+    assert_eq!((&report["documents"], &report["findings"]), (&json!([]), &json!([])));
+    assert_eq!(report["skipped"][0]["reason"], "its IDs stand in indented code");
+}

@@ -318,6 +318,7 @@ impl Run {
             findings,
             checks,
             scope,
+            is_audit: false,
             guarded,
             skipped,
             notes: Vec::new(),

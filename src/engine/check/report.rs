@@ -74,6 +74,7 @@ pub struct Report {
     pub checks: Vec<Check>,
     /// What was read, and against what.
     pub scope: String,
+    pub is_audit: bool,
     pub guarded: Guarded,
     pub skipped: Vec<Skipped>,
     /// What the reader should know about this run.

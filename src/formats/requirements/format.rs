@@ -13,9 +13,10 @@ use crate::model::document::Document;
 use crate::model::finding::Finding;
 use crate::model::format::{About, Format, Input, Reading};
 use crate::model::graph::Cited;
-use crate::model::id::{Families, OPEN};
+use crate::model::id::{Families, Mention, OPEN};
 use crate::model::project::Project;
 use crate::model::scope::Scope;
+use crate::text::markdown::Markdown;
 use crate::text::path::{self, RepoPath};
 use crate::text::source::{Source, Unreadable};
 
@@ -78,6 +79,12 @@ impl Format for Requirements {
             || contents.standing == Standing::Named && glance::has_known_ids(source, families);
         document.kind = match contents.standing {
             _ if *claim.kind == CITING => &CITING,
+            _ if contents.standing != Standing::Named
+                && claim.reason != Reason::Included
+                && is_mostly_indented_code(&document, markdown) =>
+            {
+                return Ok(Some(Reading::Skipped("its IDs stand in indented code".into())));
+            }
             _ if !document.ids.is_empty() => &REQUIREMENTS,
             Standing::Matrix if !contents.cells.is_empty() => &MATRIX,
             _ if is_unread() => &REQUIREMENTS,
@@ -146,4 +153,15 @@ fn why_not(document: &Document, claim: Claim) -> Option<String> {
         _ => &document.lookalikes.iter().find(|line| line.span == first.span)?.reason,
     };
     Some(format!("{} is not a definition: {reason}", first.id))
+}
+
+/// An indented list is read as a list, but in a page that is not about requirements it is an example.
+fn is_mostly_indented_code(document: &Document, markdown: &Markdown) -> bool {
+    let is_code = |own: &&Mention| {
+        let line = document.source.slice(document.source.line_at(own.span.start));
+        let before = markdown.blocks.partition_point(|block| block.span.start <= own.span.start);
+        (line.starts_with("    ") || line.starts_with('\t'))
+            && markdown.blocks[..before].last().is_some_and(|block| block.depth == 0)
+    };
+    2 * document.ids.iter().filter(is_code).count() > document.ids.len()
 }

@@ -89,7 +89,7 @@ pub fn check(document: &Document, out: &mut Vec<Finding>) {
     if let Some(Damage { at, cause, is_surely_ours }) = &document.damage {
         let finding =
             UNREADABLE_FILE.at(at.clone(), format!("this file was not checked: {cause}")).help(
-                "mend it, or list it under `exclude` in .reqgate.yaml if it is none of reqgate's",
+                "repair it, or list it under `exclude` in .reqgate.yaml if reqgate should not read it",
             );
         out.push(Finding { cap_at_nit: !is_surely_ours, ..finding });
     }
