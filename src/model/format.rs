@@ -69,6 +69,11 @@ pub trait Format: Sync {
         Vec::new()
     }
 
+    /// Of those, at least the ones that its rules hold to a definition on every run.
+    fn cite_checked(&self, project: &Project, scope: &Scope) -> Vec<Cited> {
+        self.cite(project, scope)
+    }
+
     /// Whether `id`, written in this document, means what another file of its scope defines.
     fn shares(&self, _document: &Document, _id: &Id) -> bool {
         true

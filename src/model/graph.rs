@@ -66,6 +66,11 @@ pub fn folders(project: &Project) -> Vec<Scope<'_>> {
     project.formats.iter().flat_map(|format| format.folders(&documents)).collect()
 }
 
+/// What a finding about an unchanged scope can point at. It spares reading all prose again.
+pub fn checked_citations(project: &Project, scope: &Scope) -> Vec<Cited> {
+    project.formats.iter().flat_map(|format| format.cite_checked(project, scope)).collect()
+}
+
 pub fn citations(project: &Project, scope: &Scope) -> Vec<Cited> {
     project.formats.iter().flat_map(|format| format.cite(project, scope)).collect()
 }

@@ -6,7 +6,7 @@ use super::vocabulary::strip_word;
 
 /// Whether `word` is one of the space-separated `words`.
 pub fn is_among(word: &str, words: &str) -> bool {
-    words.split(' ').any(|other| other == word)
+    words.as_bytes().split(|&byte| byte == b' ').any(|other| other == word.as_bytes())
 }
 
 const NONE: &str = "none nothing nil null no na keine kein nessuno nessuna aucun aucune ninguno \
@@ -85,8 +85,15 @@ fn is_remark(rest: &str) -> bool {
 /// Whether a heading, a remark or a field puts requirements off: `Won't have`, `Payments (deferred)`,
 /// `Deferred to v2`. `Deferred payments` is a subject like any other.
 pub fn says_deferred(text: &str) -> bool {
-    const PHRASES: [&str; 7] =
-        ["won t", "wont", "will not", "deferred", "postponed", "future", "out of scope"];
+    const PHRASES: [&str; 7] = [
+        " won t ",
+        " wont ",
+        " will not ",
+        " deferred ",
+        " postponed ",
+        " future ",
+        " out of scope ",
+    ];
     const LINKS: &str = "to until for from in by because per pending this";
     const GENERAL: &str = "have haves do fix be implement implemented build built and or explicitly \
                            requirement requirements feature features item items work stories criteria \
@@ -104,18 +111,18 @@ pub fn says_deferred(text: &str) -> bool {
         .flat_map(|part| part.split(" - "))
         .any(|part| {
             let part = [" ", &fold(part), " "].concat();
-            PHRASES.iter().filter_map(|phrase| part.split_once(&format!(" {phrase} "))).any(
-                |(before, after)| {
-                    let after = after.split_whitespace().take_while(|word| !is_among(word, LINKS));
-                    before.split_whitespace().chain(after).all(is_general)
-                },
-            )
+            let held = PHRASES.iter().filter(|phrase| part.contains(**phrase));
+            held.filter_map(|phrase| part.split_once(phrase)).any(|(before, after)| {
+                let after = after.split_whitespace().take_while(|word| !is_among(word, LINKS));
+                before.split_whitespace().chain(after).all(is_general)
+            })
         })
 }
 
 /// Whether a text binds, as a specification does: `shall`, or `MUST` in capitals.
 pub fn obliges(text: &str) -> bool {
-    text.split(|c: char| !c.is_alphabetic()).any(|word| is_among(word, "shall SHALL MUST SHOULD"))
+    let mut words = text.split(|c: char| !c.is_alphabetic());
+    words.any(|word| matches!(word, "shall" | "SHALL" | "MUST" | "SHOULD"))
 }
 
 /// Whether a text asks for something, in the everyday words of a few languages.

@@ -26,14 +26,20 @@ use crate::text::prose::shorten;
 
 /// For each document, what cites it. It is worked out when first asked for, which most checks never do.
 #[derive(Default)]
-pub struct Citations(OnceLock<FxHashMap<RepoPath, Vec<Cited>>>);
+pub struct Citations {
+    in_matrices: OnceLock<FxHashMap<RepoPath, Vec<Cited>>>,
+    anywhere: OnceLock<FxHashMap<RepoPath, Vec<Cited>>>,
+}
 
-pub fn of(project: &Project, scope: &str) -> Vec<Cited> {
+pub fn of(project: &Project, scope: &str, with_prose: bool) -> Vec<Cited> {
     let is_ours = project.get(scope).is_some_and(|home| home.model::<Contents>().is_some());
-    let Some(Citations(all)) = project.models.get().filter(|_| is_ours) else { return Vec::new() };
+    let Some(known) = project.models.get::<Citations>().filter(|_| is_ours) else {
+        return Vec::new();
+    };
+    let all = if with_prose { &known.anywhere } else { &known.in_matrices };
     let all = all.get_or_init(|| {
         let (homes, mut all) = (Homes::of(project), FxHashMap::<_, Vec<_>>::default());
-        let wants_prose = project.documents().any(is_cited_in_prose);
+        let wants_prose = with_prose && project.documents().any(is_cited_in_prose);
         for document in project.documents().filter(|document| may_cite(document)) {
             for (home, cited) in from(project, &homes, document, wants_prose) {
                 all.entry(home.path().clone()).or_default().push(cited);

@@ -133,7 +133,11 @@ impl Format for Requirements {
     }
 
     fn cite(&self, project: &Project, scope: &Scope) -> Vec<Cited> {
-        citations::of(project, scope.path)
+        citations::of(project, scope.path, true)
+    }
+
+    fn cite_checked(&self, project: &Project, scope: &Scope) -> Vec<Cited> {
+        citations::of(project, scope.path, false)
     }
 
     fn check(&self, project: &Project, out: &mut Vec<Finding>) {

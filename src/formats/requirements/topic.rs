@@ -124,7 +124,9 @@ fn tellers(name: &str) -> impl Iterator<Item = (usize, Topic)> {
     let is_ascii = name.is_ascii();
     let phrases = lists.into_iter().flat_map(move |(topic, _, phrases)| {
         let possible = phrases.iter().filter(move |phrase| !is_ascii || phrase.is_ascii());
-        possible.filter_map(move |phrase| Some((name.rfind(phrase)? + phrase.len(), topic)))
+        // `contains` is far cheaper than `rfind`, and few phrases are there.
+        let held = possible.filter(move |phrase| name.contains(**phrase));
+        held.filter_map(move |phrase| Some((name.rfind(phrase)? + phrase.len(), topic)))
     });
     words.chain(phrases)
 }
@@ -139,7 +141,8 @@ impl Topic {
         let parts = heading.split([':', '(', '—', '–']).filter(|_| heading.len() <= LONGEST);
         parts.flat_map(|part| part.split(" - ")).find_map(|part| {
             let name = heading_name(part);
-            let head = LINKS.iter().filter_map(|link| name.find(link)).min();
+            let head = LINKS.iter().filter(|link| name.contains(**link));
+            let head = head.filter_map(|link| name.find(link)).min();
             head.and_then(|end| Self::of_name(&name[..end])).or_else(|| Self::of_name(&name))
         })
     }

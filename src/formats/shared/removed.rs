@@ -8,6 +8,7 @@ use super::ids::ID_DANGLING;
 use crate::error::Result;
 use crate::git::Reach;
 use crate::model::finding::{Finding, Raised};
+use crate::model::graph;
 use crate::model::history::History;
 use crate::model::id::{Id, Numbering};
 use crate::model::revisions::{BaseScope, Context};
@@ -99,7 +100,11 @@ fn advise(cx: &Context, history: &dyn History, findings: Vec<&mut Finding>) -> R
             continue;
         }
         let mut lost = Vec::new();
-        for cited in cx.graph.citations(scope.path) {
+        let checked = bases
+            .iter()
+            .all(|base| base.scope.is_same(scope))
+            .then(|| graph::checked_citations(cx.graph.project, scope));
+        for cited in checked.as_deref().unwrap_or_else(|| cx.graph.citations(scope.path)) {
             let Some(own) = by_file.get(cited.at.path()) else { continue };
             for end in cited.citation.ends() {
                 let index = own.iter().position(|finding| finding.at.span == end.span);

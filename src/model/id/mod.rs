@@ -161,7 +161,7 @@ impl Id {
 }
 
 fn family_of(word: &str) -> &str {
-    let numbered = word.trim_end_matches("-TEST");
+    let numbered = word.strip_suffix("-TEST").unwrap_or(word);
     let numbered = match numbered.as_bytes() {
         [.., b'0'..=b'9', b'A'..=b'Z'] => &numbered[..numbered.len() - 1],
         _ => numbered,
