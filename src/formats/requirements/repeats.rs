@@ -84,6 +84,10 @@ pub fn roles(candidates: &[Candidate]) -> Vec<Role> {
             Place::Inner if one.topic() == Some(Topic::Other) && one.shape != Shape::Heading => {
                 Role::Mentions("another requirement only refers to it")
             }
+            // The row of a removed ID may linger among those that repeat the others.
+            _ if one.shape == Shape::Row && 4 * run.late >= 3 * run.lines && !asks() => {
+                Role::Mentions("it stands in an index of IDs that are defined above")
+            }
             _ if one.is_statement() || one.shape == Shape::Heading => Role::Defines,
             Place::Inner if !asks() => {
                 Role::Mentions("it stands under another requirement, and says little")

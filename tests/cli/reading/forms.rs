@@ -186,3 +186,14 @@ fn a_stray_byte_is_named_and_the_rest_is_read() {
     project.run("check --fix");
     assert_eq!(std::fs::read(project.root.join(PRD)).unwrap(), spoiled(swapped));
 }
+
+#[test]
+fn an_index_row_does_not_take_over_a_removed_criterion() {
+    let last = "- AC-004-2: Given a hold, when it lapses, then the member is told.\n";
+    let index = "\n## Overview\n\n| ID | Summary |\n|---|---|\n| AC-001-1 | One |\n| AC-001-2 | Two |\n\
+                 | AC-004-1 | Three |\n| AC-004-2 | Clean shelf release handling at night |\n";
+    let project = committed(&[(PRD, &format!("{}{last}{index}", example(PRD)))]);
+    let rules = project.edit(PRD, last, "").new_rules("");
+    assert!(rules.contains(&"nothing-parsed".into()), "{rules:?}");
+    assert!(!rules.contains(&"id-reused".into()), "{rules:?}");
+}
