@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::edit::{Edit, Place, Version, anywhere, between, by_next, by_previous};
 use super::lexicon::{are_opposite, are_switched, is_relation, may_deny};
-use super::terms::{Bound, Obligation, Sense, Term};
+use super::terms::{Sense, Term};
 use super::{Aspect, Difference};
 
 /// With this share of its content words kept, a text is much the same, and one neighbour shows a place.
@@ -19,8 +19,8 @@ pub struct Judge<'a> {
     /// No content word came or went.
     pub is_tight: bool,
     /// One term took the place of another, and that is all.
-    is_one_word: bool,
-    is_much_the_same: bool,
+    pub is_one_word: bool,
+    pub is_much_the_same: bool,
 }
 
 fn is_content(sense: &Sense) -> bool {
@@ -90,122 +90,6 @@ impl Judge<'_> {
             if are_opposite(old, new) && !self.edit.cancels((o, n)) && counts {
                 self.report(Aspect::Negation, Some(o), Some(n));
             }
-        }
-    }
-
-    fn bounds(&mut self) {
-        let is_bound = |sense: &Sense| matches!(sense, Sense::Bound(_));
-        let target = |version: &Version, at| match version.limited_by(at) {
-            Some(quantity) => version.terms[quantity].key.clone(),
-            None => by_next(version, at),
-        };
-        self.edit.settle(is_bound, target);
-        // Last, one that limits another number, since `more than 2` is `3 or more`.
-        let any_limit = |version: &Version, at| {
-            version.limited_by(at).map_or(by_next(version, at), |_| "#".into())
-        };
-        for place in [target, between, any_limit] {
-            for (o, n) in self.edit.pairs(is_bound, place) {
-                match self.bounds_differ(o, n) {
-                    true => self.report(Aspect::Comparison, Some(o), Some(n)),
-                    false => self.edit.close((o, n)),
-                }
-            }
-        }
-        self.edit.settle_all(is_bound);
-        // `within 5 s` may also turn into `after 5 s`.
-        if self.is_tight || self.is_one_word {
-            self.report_each(Aspect::Comparison, is_bound, |version, at, _| {
-                version.terms[at].sense != Sense::Bound(Bound::Exactly)
-                    && version.limited_by(at).is_some()
-            });
-        }
-    }
-
-    fn bounds_differ(&mut self, o: usize, n: usize) -> bool {
-        let Edit { old, new } = &self.edit;
-        let (&Sense::Bound(was), &Sense::Bound(is)) = (&old.terms[o].sense, &new.terms[n].sense)
-        else {
-            return false;
-        };
-        let limits = old.limited_by(o).zip(new.limited_by(n));
-        if was.direction() != is.direction() {
-            let is_telling = limits.is_some() || self.is_much_the_same;
-            return !(was.direction() == -is.direction() && self.edit.cancels((o, n)))
-                && is_telling;
-        }
-        let Some((a, b)) = limits else { return self.is_one_word && was != is };
-        let count = |version: &Version, at: usize, bound| {
-            let quantity = version.terms[at].quantity().filter(|own| own.dimension.is_empty())?;
-            let step = i64::from(bound == Bound::Above) - i64::from(bound == Bound::Below);
-            quantity.value.parse::<i64>().ok()?.checked_add(step)
-        };
-        let is_sign =
-            |version: &Version, at: usize| !version.written(at).contains(char::is_alphabetic);
-        let is_exact = was != is && was != Bound::Within && is != Bound::Within;
-        match count(old, a, was).zip(count(new, b, is)) {
-            // `more than 3` is `at least 4`.
-            Some((one, other)) if one == other => {
-                self.edit.close((a, b));
-                false
-            }
-            Some(_) => is_exact && self.is_much_the_same,
-            // Of a time or a size, `under` and `at most` are said for one another.
-            None => is_exact && (self.is_one_word || is_sign(old, o) && is_sign(new, n)),
-        }
-    }
-
-    fn obligations(&mut self) {
-        use Obligation::{Can, May, Must, Should, Will};
-        let is_obligation = |sense: &Sense| matches!(sense, Sense::Obligation(_));
-        self.edit.settle(is_obligation, between);
-        self.edit.settle(is_obligation, by_next);
-        // `may not`, `may only` and `may hold at most` are as strict as `must`.
-        let restricts = |version: &Version, at: usize| {
-            version.before(at).chain(version.after(at)).any(|at| match version.terms[at].sense {
-                Sense::Bound(bound) => bound.direction() < 0,
-                ref other => matches!(other, Sense::Negation | Sense::Only),
-            })
-        };
-        for (round, place) in [between, by_next, anywhere].into_iter().enumerate() {
-            for (o, n) in self.edit.pairs(is_obligation, place) {
-                let Edit { old, new } = &self.edit;
-                let (&Sense::Obligation(was), &Sense::Obligation(is)) =
-                    (&old.terms[o].sense, &new.terms[n].sense)
-                else {
-                    continue;
-                };
-                let is_strict = restricts(old, o) && restricts(new, n);
-                let is_in_place = round < 2;
-                let differs = match (was, is) {
-                    _ if was == is => false,
-                    (Must | Should, Will) | (Will, Must | Should) | (May, Can) | (Can, May) => {
-                        false
-                    }
-                    (Can, Must | Will) | (Must | Will, Can) if is_strict => false,
-                    (Can, _) | (_, Can) => round == 0 && self.is_tight,
-                    (May, Must | Will) | (Must | Will, May) if is_strict => self.is_one_word,
-                    _ => is_in_place || self.is_much_the_same,
-                };
-                match differs {
-                    true => self.report(Aspect::Obligation, Some(o), Some(n)),
-                    false => self.edit.close((o, n)),
-                }
-            }
-            if round == 1 {
-                self.edit.settle_all(is_obligation);
-            }
-        }
-        if self.is_tight {
-            // A plain statement obliges, and `shall be able to` is `can`.
-            let has_ability = [&self.edit.old, &self.edit.new].iter().any(|version| {
-                version.terms.iter().any(|term| term.sense == Sense::Obligation(Can))
-            });
-            self.report_each(Aspect::Obligation, is_obligation, |version, at, _| {
-                version.terms[at].sense == Sense::Obligation(May)
-                    && !restricts(version, at)
-                    && !has_ability
-            });
         }
     }
 

@@ -1,9 +1,11 @@
 //! The one judgement of whether an edit changed what a text asks for.
 
+mod bounds;
 mod edit;
 mod judge;
 mod lexicon;
 mod numbers;
+mod obligations;
 mod quantity;
 pub mod rule;
 mod terms;
