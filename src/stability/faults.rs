@@ -131,7 +131,7 @@ impl Comparison<'_> {
         if id.kind() != IdKind::Requirement {
             return false;
         }
-        let title = |item: Item| self.profile(Wording::of([item.text()]));
+        let title = |item: Item| self.weigh(id.kind(), Wording::of([item.text()]));
         if title(self.old[o]).likeness(&title(self.new[n])) >= SAME {
             return true;
         }
@@ -139,7 +139,7 @@ impl Comparison<'_> {
             let own = items.iter().filter(|item| {
                 item.id().owner().is_some_and(|owner| owner.number() == id.number())
             });
-            self.profile(Wording::of(own.map(|item| item.text())))
+            self.weigh(IdKind::Criterion, Wording::of(own.map(|item| item.text())))
         };
         let (before, after) = (criteria(&self.old), criteria(&self.new));
         let bare = self.old[o].definition.details.is_empty() && before.wording.content.is_empty();
@@ -248,8 +248,7 @@ impl<'a> Judge<'_, 'a> {
 
     /// A removed ID gets less benefit of the doubt than one that is edited in place.
     fn return_drift(&self, earlier: &Earlier, n: usize) -> Drift {
-        let (old, new) =
-            (self.comparison.profile(earlier.item.wording()), self.comparison.new_profile(n));
+        let (old, new) = (self.comparison.profile(earlier.item), self.comparison.new_profile(n));
         match drift(&old, new) {
             Drift::Reworded if old.likeness(new) >= CLOSE || old.containment(new) >= CONTAINED => {
                 Drift::Reworded
@@ -267,7 +266,7 @@ impl<'a> Judge<'_, 'a> {
             (self.comparison.new_profile(n), holder.map(|o| self.comparison.old_profile(o)));
         let mut oldest_first = self.earlier_texts.of(self.comparison.new[n].id()).iter().rev();
         oldest_first.find_map(|earlier| {
-            let text = self.comparison.profile(earlier.item.wording());
+            let text = self.comparison.profile(earlier.item);
             let is_new =
                 held.is_none_or(|held| text.favours(new, held)) && text.likeness(new) >= SAME;
             (is_new || held.is_some_and(|held| text.likeness(held) >= SAME))
@@ -289,7 +288,7 @@ impl<'a> Judge<'_, 'a> {
     fn had_reused_id(&self, o: usize) -> bool {
         let (earlier, own) =
             (self.earlier_texts.of(self.comparison.old[o].id()), self.comparison.old_profile(o));
-        let profile = |earlier: &Earlier| self.comparison.profile(earlier.item.wording());
+        let profile = |earlier: &Earlier| self.comparison.profile(earlier.item);
         let arrival = earlier.iter().rposition(|earlier| profile(earlier).likeness(own) >= SAME);
         let takeover = arrival.and_then(|first| Some((&earlier[first], earlier.get(first + 1)?)));
         takeover.is_some_and(|(after, before)| profile(before).likeness(&profile(after)) < REWORDED)

@@ -5,9 +5,9 @@ use std::collections::VecDeque;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::similarity::{CLOSE, Profile, SAME, Weights};
-use crate::model::id::Id;
+use crate::model::id::{Id, IdKind};
 use crate::model::scope::Item;
-use crate::model::wording::Word;
+use crate::model::wording::{Word, Wording};
 
 /// Indices are into the two lists that were compared.
 #[derive(Debug, Default)]
@@ -24,7 +24,8 @@ pub struct Comparison<'a> {
     pub old: Vec<Item<'a>>,
     pub new: Vec<Item<'a>>,
     pub pairing: Pairing,
-    weights: Weights,
+    /// A word is rare or common among texts of one kind. A description repeats its criteria's words.
+    weights: FxHashMap<IdKind, Weights>,
     old_profiles: Vec<Profile>,
     new_profiles: Vec<Profile>,
 }
@@ -45,13 +46,17 @@ impl<'a> Comparison<'a> {
         let wordings = |items: &[Item]| items.iter().map(|item| item.wording()).collect::<Vec<_>>();
         let (old_wordings, new_wordings) = (wordings(old), wordings(new));
         // Counting both revisions would make each word that was kept look commoner than those that were not.
-        comparison.weights =
-            Weights::of(if old.len() * 2 < new.len() { &new_wordings } else { &old_wordings });
-        let profiles = |wordings: Vec<_>| {
-            wordings.into_iter().map(|wording| comparison.weights.profile(wording)).collect()
+        let (items, counted) =
+            if old.len() * 2 < new.len() { (new, &new_wordings) } else { (old, &old_wordings) };
+        for (item, wording) in items.iter().zip(counted) {
+            comparison.weights.entry(item.id().kind()).or_default().count(wording);
+        }
+        let profiles = |items: &[Item], wordings: Vec<_>| {
+            let kinds = items.iter().map(|item| item.id().kind());
+            kinds.zip(wordings).map(|(kind, wording)| comparison.weigh(kind, wording)).collect()
         };
         (comparison.old_profiles, comparison.new_profiles) =
-            (profiles(old_wordings), profiles(new_wordings));
+            (profiles(old, old_wordings), profiles(new, new_wordings));
         comparison.pairing = comparison.pair(open);
         comparison
     }
@@ -64,9 +69,13 @@ impl<'a> Comparison<'a> {
         &self.new_profiles[index]
     }
 
-    /// Any other text, weighed as those of this comparison are.
-    pub fn profile(&self, wording: crate::model::wording::Wording) -> Profile {
-        self.weights.profile(wording)
+    /// Any other item, weighed as those of this comparison are.
+    pub fn profile(&self, item: Item) -> Profile {
+        self.weigh(item.id().kind(), item.wording())
+    }
+
+    pub fn weigh(&self, kind: IdKind, wording: Wording) -> Profile {
+        self.weights.get(&kind).unwrap_or(&Weights::default()).profile(wording)
     }
 
     fn pair(&self, mut open: Open) -> Pairing {
@@ -292,6 +301,22 @@ mod tests {
             outcome(&[GROW, CAP], &[CAP, "Late fees grow daily, by fifty cents each"]),
             "AC-2>AC-1 AC-1>AC-2"
         );
+    }
+
+    #[test]
+    fn a_description_does_not_make_the_words_of_criteria_common() {
+        let likeness = |descriptions: &[&str]| {
+            let [old, new] = [GROW, "Late fees rise by half a euro daily"].map(|first| {
+                let mut document = document(&[&[first, CAP, MAIL], descriptions].concat());
+                for (requirement, number) in document.definitions.iter_mut().skip(3).zip(1..) {
+                    requirement.id = Id::new(&format!("REQ-{number}"), IdKind::Requirement);
+                }
+                document
+            });
+            let comparison = Comparison::new(items_of(&old).collect(), items_of(&new).collect());
+            comparison.old_profile(0).likeness(comparison.new_profile(0))
+        };
+        assert_eq!(likeness(&["Late fees", "Daily late fees are charged"]), likeness(&[]));
     }
 
     #[test]

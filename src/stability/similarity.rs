@@ -42,15 +42,9 @@ pub struct Profile {
 }
 
 impl Weights {
-    pub fn of<'a>(texts: impl IntoIterator<Item = &'a Wording>) -> Self {
-        let mut weights = Self::default();
-        for text in texts {
-            weights.texts += 1;
-            text.content
-                .iter()
-                .for_each(|&word| *weights.occurrences.entry(word).or_default() += 1);
-        }
-        weights
+    pub fn count(&mut self, text: &Wording) {
+        self.texts += 1;
+        text.content.iter().for_each(|&word| *self.occurrences.entry(word).or_default() += 1);
     }
 
     pub fn profile(&self, wording: Wording) -> Profile {
@@ -181,8 +175,8 @@ mod tests {
     fn a_word_that_every_text_has_counts_for_less() {
         let texts =
             ["locker door opens", "locker alarm sounds", "locker light fades", "door light"];
-        let wordings = texts.map(|text| Wording::of([text]));
-        let weights = Weights::of(&wordings);
+        let mut weights = Weights::default();
+        texts.iter().for_each(|text| weights.count(&Wording::of([*text])));
         let likeness =
             |a, b| weights.profile(Wording::of([a])).likeness(&weights.profile(Wording::of([b])));
         assert!(likeness("locker alarm", "locker fades") < likeness("locker alarm", "alarm fades"));
