@@ -33,10 +33,13 @@ const TRIALS_PER_REVERSAL: usize = 20;
 
 type Edit = (String, String);
 
-/// The edits of meanings.txt that have this label.
-fn labelled(label: &str) -> Vec<Edit> {
+const TUNED: &str = include_str!("meanings.txt");
+const HELD_OUT: &str = include_str!("meanings-held-out.txt");
+
+/// The edits of a set that have this label.
+fn labelled(set: &str, label: &str) -> Vec<Edit> {
     let (mut original, mut edits) = ("", Vec::new());
-    for line in include_str!("meanings.txt").lines() {
+    for line in set.lines() {
         match line.split_once(' ') {
             Some((own @ ("=" | "!"), edited)) => {
                 edits.extend((own == label).then(|| (original.into(), edited.into())))
@@ -90,8 +93,10 @@ pub fn report(texts: &[&str], rng: &mut Rng) {
     );
     for (name, edits) in [
         ("Seeded reversal of a real criterion", seeded(texts, rng)),
-        ("Model-labelled reversal", labelled("!")),
-        ("Model-labelled paraphrase", labelled("=")),
+        ("Reversal, tuning set", labelled(TUNED, "!")),
+        ("Paraphrase, tuning set", labelled(TUNED, "=")),
+        ("Reversal, held-out set", labelled(HELD_OUT, "!")),
+        ("Paraphrase, held-out set", labelled(HELD_OUT, "=")),
     ] {
         let [changed, repurposed, blocked] = outcomes(&edits);
         let share = 100.0 * changed as f64 / edits.len() as f64;

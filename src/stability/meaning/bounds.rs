@@ -44,8 +44,9 @@ impl Judge<'_> {
         let limits = old.limited_by(o).zip(new.limited_by(n));
         if was.direction() != is.direction() {
             let is_telling = limits.is_some() || self.is_much_the_same;
-            return !(was.direction() == -is.direction() && self.edit.cancels((o, n)))
-                && is_telling;
+            let is_undone = was.direction() == -is.direction() && self.edit.cancels((o, n));
+            self.has_turns |= is_undone;
+            return is_telling && !is_undone;
         }
         let Some((a, b)) = limits else { return self.is_one_word && was != is };
         let count = |version: &Version, at: usize, bound| {

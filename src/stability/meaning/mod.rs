@@ -1,13 +1,17 @@
 //! The one judgement of whether an edit changed what a text asks for.
 
 mod bounds;
+mod conditions;
 mod edit;
 mod judge;
 mod lexicon;
 mod numbers;
 mod obligations;
+mod opposites;
+mod polarity;
 mod quantity;
 pub mod rule;
+mod spots;
 mod terms;
 #[cfg(test)]
 mod tests;

@@ -39,6 +39,10 @@ fn amount(version: &Version, at: usize) -> Option<String> {
     version.terms[at].quantity().map(|quantity| quantity.amount.clone())
 }
 
+fn dimension(version: &Version, at: usize) -> Option<&'static str> {
+    version.terms[at].quantity().map(|quantity| quantity.dimension)
+}
+
 impl Judge<'_> {
     fn pair(&self, (o, n): (usize, usize)) -> Option<(&Quantity, &Quantity)> {
         self.edit.old.terms[o].quantity().zip(self.edit.new.terms[n].quantity())
@@ -82,6 +86,16 @@ impl Judge<'_> {
         for pair in self.edit.pairs(is_quantity, between) {
             self.report_pair(pair);
         }
+        if self.is_much_the_same {
+            let measured = |place: fn(&Version, usize) -> String| {
+                move |version: &Version, at| (dimension(version, at), place(version, at))
+            };
+            for place in [by_next, by_previous] {
+                for pair in self.edit.pairs(is_quantity, measured(place)) {
+                    self.report_pair(pair);
+                }
+            }
+        }
         // A number that the other version has too was only said once more, or once less.
         let keys = |version: &Version| -> FxHashSet<String> {
             version
@@ -98,14 +112,14 @@ impl Judge<'_> {
                 .open(is_quantity)
                 .filter(|&at| {
                     let term = &version.terms[at];
-                    let is_idle = |own: &Quantity| own.is_incidental && own.dimension.is_empty();
+                    let is_idle = |own: &Quantity| {
+                        own.is_incidental && own.dimension.is_empty() && own.value != "0"
+                    };
                     in_other.contains(&term.key) || term.quantity().is_some_and(is_idle)
                 })
                 .collect();
             repeated.into_iter().for_each(|at| version.is_open[at] = false);
         }
-        let dimension =
-            |version: &Version, at: usize| version.terms[at].quantity().map(|own| own.dimension);
         for pair in self.edit.pairs(is_quantity, dimension) {
             self.report_pair(pair);
         }

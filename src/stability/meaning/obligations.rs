@@ -5,9 +5,12 @@ use super::edit::{Edit, Version, anywhere, between, by_next};
 use super::judge::Judge;
 use super::terms::{Obligation, Sense};
 
+/// The words with which a rewording says `may`.
+const PERMITTING: &str = "optional permit allow let possible";
+
 impl Judge<'_> {
     pub(super) fn obligations(&mut self) {
-        use Obligation::{Can, May, Must, Should, Will};
+        use Obligation::{Advised, Can, May, Must, Should, Will};
         let is_obligation = |sense: &Sense| matches!(sense, Sense::Obligation(_));
         self.edit.settle(is_obligation, between);
         self.edit.settle(is_obligation, by_next);
@@ -30,11 +33,12 @@ impl Judge<'_> {
                 let is_in_place = round < 2;
                 let differs = match (was, is) {
                     _ if was == is => false,
+                    (Should, Advised) | (Advised, Should) => false,
                     (Must | Should, Will) | (Will, Must | Should) | (May, Can) | (Can, May) => {
                         false
                     }
                     (Can, Must | Will) | (Must | Will, Can) if is_strict => false,
-                    (Can, _) | (_, Can) => round == 0 && self.is_tight,
+                    (Can, _) | (_, Can) => round == 0 && self.is_much_the_same,
                     (May, Must | Will) | (Must | Will, May) if is_strict => self.is_one_word,
                     _ => is_in_place || self.is_much_the_same,
                 };
@@ -47,15 +51,19 @@ impl Judge<'_> {
                 self.edit.settle_all(is_obligation);
             }
         }
-        if self.is_tight {
+        if self.is_much_the_same {
             // A plain statement obliges, and `shall be able to` is `can`.
             let has_ability = [&self.edit.old, &self.edit.new].iter().any(|version| {
                 version.terms.iter().any(|term| term.sense == Sense::Obligation(Can))
+                    || version.has_new(PERMITTING)
             });
             self.report_each(Aspect::Obligation, is_obligation, |version, at, _| {
-                version.terms[at].sense == Sense::Obligation(May)
-                    && !restricts(version, at)
-                    && !has_ability
+                match version.terms[at].sense {
+                    _ if version.is_aside(at) => false,
+                    Sense::Obligation(May) => !restricts(version, at) && !has_ability,
+                    Sense::Obligation(Advised) => true,
+                    _ => false,
+                }
             });
         }
     }

@@ -8,7 +8,7 @@ use super::tokens::Token;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Quantity {
-    /// Without its unit. A version or a time of day stays as it is written.
+    /// Without its unit. A version stays as it is written.
     pub amount: String,
     /// In the smallest unit of what it measures.
     pub value: String,
@@ -78,8 +78,18 @@ const UNITS: &[(&str, f64, &str)] = &[
     ("voltage", 1e3, "v|volt"),
     ("celsius", 1.0, "c|celsius|degrees c|degrees celsius"),
     ("fahrenheit", 1.0, "f|fahrenheit|degrees f|degrees fahrenheit"),
-    ("morning", 1.0, "am|a m"),
-    ("afternoon", 1.0, "pm|p m"),
+    ("current", 1.0, "µa|μa|ua|microamp|microampere"),
+    ("current", 1e3, "ma|milliamp|milliampere"),
+    ("current", 1e6, "amp|ampere"),
+    ("power", 1.0, "w|watt"),
+    ("power", 1e3, "kw|kilowatt"),
+    ("energy", 1.0, "wh|watt hour"),
+    ("energy", 1e3, "kwh|kilowatt hour"),
+    ("pressure", 1.0, "pa|pascal"),
+    ("pressure", 1e2, "hpa|mbar|millibar"),
+    ("pressure", 1e3, "kpa|kilopascal"),
+    ("pressure", 6895.0, "psi"),
+    ("pressure", 1e5, "bar"),
     ("pixels", 1.0, "px|pixel"),
     ("characters", 1.0, "char|character"),
     ("words", 1.0, "word"),
@@ -99,13 +109,18 @@ const SCALES: [(&str, f64); 6] = [
     ("million", 1e6),
     ("billion", 1e9),
 ];
-const COUNTS: [(&str, f64); 6] = [
+const COUNTS: [(&str, f64); 11] = [
     ("once", 1.0),
     ("single", 1.0),
     ("twice", 2.0),
     ("both", 2.0),
     ("double", 2.0),
+    ("doubles", 2.0),
+    ("doubled", 2.0),
     ("thrice", 3.0),
+    ("triple", 3.0),
+    ("triples", 3.0),
+    ("tripled", 3.0),
 ];
 const PERIODS: [(&str, &str); 7] = [
     ("hourly", "hour"),
@@ -136,6 +151,34 @@ fn unit(words: &[&str]) -> Option<(Unit, usize)> {
     })
 }
 
+/// Whether both are units of one thing, and of different sizes.
+pub fn are_other_units(one: &str, other: &str) -> bool {
+    let units = unit(&[one]).zip(unit(&[other]));
+    units.is_some_and(|((one, _), (other, _))| one.0 == other.0 && one.1 != other.1)
+}
+
+/// `14:00`, `2 pm` or `noon`, in minutes since midnight, and how many words it takes.
+fn time_of_day(words: &[&str]) -> Option<(f64, usize)> {
+    let (hour, minute, is_clock) = match words[0].split_once(':') {
+        Some((hour, minute)) if minute.len() == 2 => {
+            (hour.parse().ok()?, minute.parse().ok()?, true)
+        }
+        _ if words[0] == "midnight" => return Some((0.0, 1)),
+        _ if matches!(words[0], "noon" | "midday") => return Some((720.0, 1)),
+        _ => (words[0].parse().ok().or(place(words[0], SMALL))?, 0.0, false),
+    };
+    let (hour, len): (f64, _) = match words[1..] {
+        ["am", ..] => (hour % 12.0, 2),
+        ["a", "m", ..] => (hour % 12.0, 3),
+        ["in", "the", "morning", ..] => (hour % 12.0, 4),
+        ["pm", ..] => (hour % 12.0 + 12.0, 2),
+        ["p", "m", ..] => (hour % 12.0 + 12.0, 3),
+        ["in", "the", "afternoon" | "evening", ..] => (hour % 12.0 + 12.0, 4),
+        _ => is_clock.then_some((hour, 1))?,
+    };
+    Some((hour * 60.0 + minute, len))
+}
+
 fn place(word: &str, list: &str) -> Option<f64> {
     list.split(' ').position(|name| name == word).map(|index| index as f64)
 }
@@ -162,6 +205,9 @@ fn number(words: &[&str]) -> Option<(f64, usize)> {
         }
         ["half", "a" | "an", ..] | ["a", "half", ..] => (0.5, 2),
         ["a", "quarter", "of", "a" | "an", ..] => (0.25, 4),
+        ["a", "quarter", "hour", ..] => (0.25, 2),
+        ["quarter", "hour", ..] => (0.25, 1),
+        ["half", "hour" | "day" | "second", ..] => (0.5, 1),
         ["a", ..] if scale(1).is_some() => (1.0, 1),
         _ => spelled(words)?,
     };
@@ -206,6 +252,9 @@ impl Quantity {
         if let ("$" | "€" | "£" | "¥", Some((amount, len))) = (word, number(&words[1..])) {
             return Some((Self::new(amount, unit(&[word])?.0, false), 1 + len));
         }
+        if let Some((minutes, len)) = time_of_day(&words) {
+            return Some((Self::new(minutes, ("time of day", 1.0), false), len));
+        }
         if let Some((amount, len)) = number(&words) {
             let (unit, more) = unit(&words[len..]).unwrap_or((COUNT, 0));
             let is_incidental = more == 0 && matches!(words[..len], ["one" | "zero"]);
@@ -228,6 +277,12 @@ impl Quantity {
             unit(&[word]).filter(|_| word.len() > 2 && word.ends_with('s'))
         {
             return Some((Self::new(1.0, unit, true), 1));
+        }
+        if words.starts_with(&["the", "two"]) && unit(&words[2..]).is_none() {
+            return Some((Self::new(2.0, COUNT, true), 2));
+        }
+        if matches!(word, "half" | "halve" | "halves" | "halved") {
+            return Some((Self::new(50.0, unit(&["%"])?.0, true), 1));
         }
         if let Some(period) = lookup(word, &PERIODS) {
             return Some((Self::new(1.0, unit(&[period])?.0, true), 1));

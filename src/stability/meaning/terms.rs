@@ -4,8 +4,13 @@ use std::ops::Range;
 
 use super::lexicon::{self, LONGEST_PHRASE};
 use super::quantity::Quantity;
-use super::tokens::{Token, tokens};
+use super::tokens::Token;
 use crate::model::wording::stem;
+use crate::text::phrases::is_among;
+
+/// A bare number after one of these is a place in a document.
+const PLACES: &str =
+    "§ # chapter criterion epic figure item requirement requirements section sections story";
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Sense {
@@ -14,7 +19,11 @@ pub enum Sense {
     Filler,
     Quantity(Quantity),
     Negation,
+    /// A phrase that says `not` of what follows, and that a rewording may also just leave out.
+    Denial,
     Only,
+    /// `some` or `usually`, with which a text no longer holds throughout.
+    Hedge,
     Bound(Bound),
     Obligation(Obligation),
 }
@@ -36,6 +45,8 @@ pub enum Obligation {
     /// A plain statement, which may be put as `must` or as `should`.
     Will,
     Should,
+    /// `ideally`. Unlike `should`, it is never a way to put a plain statement.
+    Advised,
     May,
     /// An ability, which may be put as `may`, or as `must let`.
     Can,
@@ -105,13 +116,18 @@ fn sense(tokens: &[Token]) -> (Sense, usize) {
     }
 }
 
-pub fn terms(text: &str) -> Vec<Term> {
-    let tokens = tokens(text);
-    let (mut terms, mut rest): (Vec<Term>, _) = (Vec::new(), tokens.as_slice());
+pub fn terms(tokens: &[Token]) -> Vec<Term> {
+    let (mut terms, mut rest): (Vec<Term>, _) = (Vec::new(), tokens);
     while let Some(first) = rest.first() {
         let (mut sense, len) = sense(rest);
         let mut span = first.span.start..rest[len - 1].span.end;
         rest = &rest[len..];
+        let follows_place = terms
+            .last()
+            .is_some_and(|last| last.clause == first.clause && is_among(&last.word, PLACES));
+        if follows_place && len == 1 && first.text.starts_with(|c: char| c.is_ascii_digit()) {
+            continue;
+        }
         // `no more than` and `not exceed` are bounds of their own.
         if let Sense::Bound(bound) = sense
             && let Some(negated) = bound.negated()

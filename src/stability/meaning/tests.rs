@@ -30,6 +30,8 @@ fn a_difference_is_named_as_it_is_written() {
         ("At most 3 loans.", "No fewer than 3 loans.", r#""At most" became "No fewer than""#),
         ("It is sent.", "It isn't sent.", r#""isn't" was added"#),
         ("It must never ring.", "It may ring.", r#""must" became "may"; "never" was dropped"#),
+        ("Fees are rounded up.", "Fees are rounded down.", r#""up" became "down""#),
+        ("It rings at 07:30.", "It rings at 7:30 pm.", r#""07:30" became "7:30 pm""#),
         ("From 1 to 9.", "From 9 to 1.", r#""1" became "9"; "9" became "1""#),
     ] {
         assert_eq!(said(old, new), expected);

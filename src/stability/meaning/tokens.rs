@@ -17,21 +17,6 @@ const STANDARDS: [&str; 12] =
     ["AES", "ECMA", "HTTP", "IEC", "IEEE", "ISO", "RFC", "RSA", "SHA", "SSL", "TLS", "UTF"];
 /// IDs that are written without a hyphen.
 const JOINED_IDS: [&str; 8] = ["AC", "C", "D", "FR", "NFR", "T", "UC", "US"];
-/// The number after one of these is a place in a document.
-const PLACES: [&str; 12] = [
-    "§",
-    "#",
-    "chapter",
-    "criterion",
-    "epic",
-    "figure",
-    "item",
-    "requirement",
-    "requirements",
-    "section",
-    "sections",
-    "story",
-];
 
 /// The length of the ID that starts `text`. Renumbering changes those, and not what a text says.
 fn id_len(text: &str) -> Option<usize> {
@@ -76,7 +61,7 @@ fn sign(text: &str, before: Option<char>) -> Option<&str> {
                 && (has_number || is_spaced && rest.starts_with(char::is_whitespace))
         }
         '-' | '−' => is_spaced && has_number,
-        '+' => before.is_some_and(|c| c.is_ascii_digit()),
+        '+' => before.is_some_and(|c| c.is_ascii_digit() || c == '%'),
         _ => "≤≥≠%$€£¥§#".contains(first),
     };
     pair.or(counts.then_some(own))
@@ -135,12 +120,6 @@ fn add(found: &mut Vec<Token>, mut token: Token, before: Option<char>) {
         (_, "cannot") => {
             found.push(Token { text: "can".into(), span: token.span.clone(), ..token });
             token.text = "not".into();
-        }
-        (Some(last), number)
-            if number.starts_with(|c: char| c.is_ascii_digit())
-                && PLACES.contains(&last.text.as_str()) =>
-        {
-            return;
         }
         _ => {}
     }
