@@ -147,6 +147,16 @@ impl Comparison<'_> {
             || bare && self.old_profile(o).wording.content.len() <= TELLING_WORDS
     }
 
+    /// The likeness of a removed item and a new one, if the new may be it, reworded. `own` is the old
+    /// item that had the new one's ID.
+    pub fn likely_move(&self, removed: usize, own: Option<usize>, n: usize) -> Option<f32> {
+        let likeness = |o| self.new_profile(n).likeness(self.old_profile(o));
+        let is_nearer = own.is_none_or(|o| likeness(removed) > likeness(o));
+        let is_same_kind = self.new[n].id().kind() == self.old[removed].id().kind();
+        Some(likeness(removed))
+            .filter(|&likeness| is_same_kind && is_nearer && likeness >= REWORDED)
+    }
+
     /// Whether anything here could be a fault, and so calls for the history.
     pub fn is_eventful(&self) -> bool {
         let pairing = &self.pairing;

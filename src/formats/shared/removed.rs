@@ -15,7 +15,6 @@ use crate::model::revisions::{BaseScope, Context};
 use crate::model::scope::Scope;
 use crate::stability::left_behind::Earlier;
 use crate::stability::pairing::Comparison;
-use crate::stability::similarity::REWORDED;
 use crate::text::path;
 use crate::text::prose::quote;
 
@@ -140,14 +139,11 @@ fn successor(then: &Scope, now: &Scope, id: &Id) -> Option<String> {
     if let Some(&(_, n)) = pairing.moved.iter().find(|&&(o, _)| old[o].id() == id) {
         return Some(format!("did you mean {0}? The text of {id} is now {0}", new[n].id()));
     }
-    let lost = comparison.old_profile(*pairing.removed.iter().find(|&&o| old[o].id() == id)?);
+    let lost = *pairing.removed.iter().find(|&&o| old[o].id() == id)?;
     let edited = pairing.edited.iter().map(|&(o, n)| (Some(o), n));
-    let heirs = edited.chain(pairing.added.iter().map(|&n| (None, n))).filter_map(|(own, n)| {
-        let likeness = |profile| comparison.new_profile(n).likeness(profile);
-        let is_nearer = own.is_none_or(|o| likeness(lost) > likeness(comparison.old_profile(o)));
-        (new[n].id().kind() == id.kind() && likeness(lost) >= REWORDED && is_nearer)
-            .then(|| (likeness(lost), new[n]))
-    });
+    let candidates = edited.chain(pairing.added.iter().map(|&n| (None, n)));
+    let heirs =
+        candidates.filter_map(|(own, n)| Some((comparison.likely_move(lost, own, n)?, new[n])));
     let (_, heir) = heirs.max_by(|a, b| a.0.total_cmp(&b.0))?;
     Some(format!(
         "{id} seems to have moved, reworded, to {}: {}. If so, give it the ID {id} back, so that what cites either keeps its meaning",
