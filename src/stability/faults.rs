@@ -76,6 +76,8 @@ pub enum Breach<'a> {
 pub struct Fault<'a> {
     pub item: Item<'a>,
     pub breach: Breach<'a>,
+    /// The removed ID whose text it seems to have now, reworded.
+    pub likely_from: Option<&'a Id>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -86,6 +88,8 @@ pub enum Drift {
     Replaced,
 }
 
+/// Past this many findings, nobody reads a guess at a move for each, and the guessing would take long.
+pub const MOST_GUESSES: usize = 50;
 /// Fewer words than this may all change in an honest rewording.
 const TELLING_WORDS: usize = 3;
 
@@ -200,9 +204,12 @@ impl<'a> Judge<'_, 'a> {
             .collect();
         let mut faults = Vec::new();
         // A second definition is `id-duplicate`, and that alone.
-        let mut report = |n: usize, breach| {
-            faults
-                .extend((new_by_id[new[n].id()].len() == 1).then(|| Fault { item: new[n], breach }))
+        let mut report = |n: usize, breach: Breach<'a>| {
+            let is_replaced = matches!(breach, Breach::Reused { .. } | Breach::Repurposed(_));
+            let guess = || self.likely_source(holder(new[n].id()), n);
+            let likely_from = (is_replaced && faults.len() < MOST_GUESSES).then(guess).flatten();
+            let fault = Fault { item: new[n], breach, likely_from };
+            faults.extend((new_by_id[new[n].id()].len() == 1).then_some(fault));
         };
 
         let is_contested = |id: &Id| {
@@ -254,6 +261,15 @@ impl<'a> Judge<'_, 'a> {
             }
         }
         faults
+    }
+
+    /// The removed ID that a new text is most like, where nothing has that ID now.
+    fn likely_source(&self, own: Option<usize>, n: usize) -> Option<&'a Id> {
+        let Comparison { old, new, pairing, .. } = self.comparison;
+        let likeness = |&o: &usize| Some((self.comparison.likely_move(o, own, n)?, old[o].id()));
+        let (_, id) =
+            pairing.removed.iter().filter_map(likeness).max_by(|a, b| a.0.total_cmp(&b.0))?;
+        new.iter().all(|item| item.id() != id).then_some(id)
     }
 
     /// A removed ID gets less benefit of the doubt than one that is edited in place.

@@ -79,7 +79,7 @@ impl Stability<'_> {
             let ids: BTreeSet<_> = line.stale.iter().map(|stale| stale.id).collect();
             ids.into_iter().for_each(|id| citing.entry(id).or_default().push(line));
         }
-        for Fault { item, breach } in faults {
+        for Fault { item, breach, .. } in faults {
             let Breach::Reused { earlier, .. } = breach else { continue };
             let own = citing.remove(item.id()).unwrap_or_default();
             if own.is_empty() {
@@ -87,7 +87,7 @@ impl Stability<'_> {
                 continue;
             }
             let message =
-                format!("{} now means something unrelated: {}", item.id(), before(earlier));
+                format!("{} now means something unrelated: {}", item.id(), before(earlier, *item));
             let help =
                 "update or remove what still cites the old text, or give the new text a fresh ID";
             findings.push(left_behind::listed(

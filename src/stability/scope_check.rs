@@ -217,7 +217,11 @@ impl Stability<'_> {
             && let Some(highest) = self.highest_at_fork(before)?
         {
             let below = in_gaps.into_iter().filter(|item| *item.id() < highest);
-            faults.extend(below.map(|item| Fault { item, breach: Breach::InGap(highest.clone()) }));
+            faults.extend(below.map(|item| Fault {
+                item,
+                breach: Breach::InGap(highest.clone()),
+                likely_from: None,
+            }));
         }
         Ok(faults)
     }

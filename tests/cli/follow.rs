@@ -130,6 +130,40 @@ fn a_dangling_citation_is_told_where_the_text_went() {
 }
 
 #[test]
+fn a_text_that_took_a_removed_id_is_told_to_go_back() {
+    let project = Project::with(&[PRD]);
+    project.delete_line(PRD, "AC-002-1").delete_line(PRD, "AC-002-2");
+    let moved = "- AC-002-1: Too many wrong codes leave the keypad blocked, and the volunteer on call is paged.\n";
+    project.edit(PRD, "\n### REQ-003", &format!("{moved}\n### REQ-003"));
+    let help =
+        format!("give it that ID back: `reqgate rename --definition-only {PRD} AC-002-1 AC-002-2`");
+    project.run("check").says("AC-002-2 seems to have moved here").says(&help);
+    project.run(&format!("rename --definition-only {PRD} AC-002-1 AC-002-2")).exits(0);
+    project.run("check").exits(0);
+
+    project.reset().delete_line(PRD, "AC-002-1").delete_line(PRD, "AC-002-2");
+    project.edit(
+        PRD,
+        "\n### REQ-003",
+        "- AC-002-1: Receipts reach the treasurer by post.\n\n### REQ-003",
+    );
+    project.fires("id-reused").says("the next free ID");
+}
+
+#[test]
+fn a_requirement_that_keeps_its_title_is_quoted_by_its_description() {
+    let project = Project::with(&[PRD]);
+    let (old, new) = (
+        "Nobody should be late because they forgot.",
+        "Each quarter, treasury staff export overdue invoices, fines, deposits plus grants into accounting spreadsheets.",
+    );
+    project
+        .edit(PRD, old, new)
+        .fires("id-repurposed")
+        .says(&format!("its description was \"{old}\""));
+}
+
+#[test]
 fn a_swap_is_seen_among_many_documents_that_are_all_renamed() {
     let project = Project::git_with("");
     let word =

@@ -13,13 +13,11 @@ use crate::model::history::History;
 use crate::model::id::{Id, Numbering};
 use crate::model::revisions::{BaseScope, Context};
 use crate::model::scope::Scope;
+use crate::stability::faults::MOST_GUESSES;
 use crate::stability::left_behind::Earlier;
 use crate::stability::pairing::Comparison;
 use crate::text::path;
 use crate::text::prose::quote;
-
-/// Past this many lost IDs, nobody reads a guess for each, and the guessing would take long.
-const MOST_GUESSES: usize = 50;
 
 pub fn check(cx: &Context, history: &dyn History, known: &mut [Raised]) -> Result<Vec<Finding>> {
     let mut found = Vec::new();

@@ -124,14 +124,19 @@ fn citers<'a>(faults: &[Fault<'a>], citations: &'a [Cited]) -> BTreeMap<&'a Id, 
     citers
 }
 
-pub fn before(earlier: &Earlier) -> String {
-    format!("in {} it was {}", earlier.place, quote(earlier.item.text()))
+/// What `item` was, by its description where the title stayed.
+pub fn before(earlier: &Earlier, item: Item) -> String {
+    let (place, was) = (&earlier.place, earlier.item.definition);
+    match was.text == item.text() && !was.details.is_empty() {
+        true => format!("in {place} its description was {}", quote(&was.details)),
+        false => format!("in {place} it was {}", quote(earlier.item.text())),
+    }
 }
 
 /// The findings for every fault but renumbering.
 pub fn describe(faults: &[Fault], citations: &[Cited], numbering: &mut FreeIds) -> Vec<Finding> {
     let (mut findings, citers) = (Vec::new(), citers(faults, citations));
-    for Fault { item, breach } in faults {
+    for Fault { item, breach, likely_from } in faults {
         let id = item.id();
         // What cites an ID that was live in the base means the old text, and so stays.
         let was_live =
@@ -144,12 +149,12 @@ pub fn describe(faults: &[Fault], citations: &[Cited], numbering: &mut FreeIds) 
                     item.at(),
                     format!(
                         "{id} was removed, and is back with another meaning: {}",
-                        before(earlier)
+                        before(earlier, *item)
                     ),
                 )
                 .help(fresh()),
             Breach::Reused { earlier, .. } => ID_REUSED
-                .at(item.at(), format!("{id} now means something unrelated: {}", before(earlier)))
+                .at(item.at(), format!("{id} now means something unrelated: {}", before(earlier, *item)))
                 .help(format!("restore or remove {id}, and {}. If it is the same requirement in other words, keep a few of its terms", fresh())),
             Breach::InGap(highest) => ID_REUSED
                 .at(
@@ -160,9 +165,13 @@ pub fn describe(faults: &[Fault], citations: &[Cited], numbering: &mut FreeIds) 
                 )
                 .help(fresh()),
             Breach::Repurposed(earlier) => ID_REPURPOSED
-                .at(item.at(), format!("{id} may now mean something else: {}", before(earlier)))
+                .at(item.at(), format!("{id} may now mean something else: {}", before(earlier, *item)))
                 .help(format!("if it does, remove {id} and {}", fresh())),
             Breach::Renumbered { .. } | Breach::Translated => continue,
+        };
+        let finding = match likely_from {
+            Some(from) => finding.help(give_back(*item, from)),
+            None => finding,
         };
         // A place in a list cannot be given another number.
         let is_written = item.document.kind.scheme.numbering == Numbering::Written;
@@ -201,6 +210,14 @@ fn give(item: Item, free: &Id, flag: &str, more: &str) -> String {
         (shell_word(item.document.path()), item.id().qualified(), free.qualified());
     format!(
         "give this one the next free ID, {free}: `reqgate rename{flag} {path} {id} {free}{more}`"
+    )
+}
+
+fn give_back(item: Item, from: &Id) -> String {
+    let (path, id, from) =
+        (shell_word(item.document.path()), item.id().qualified(), from.qualified());
+    format!(
+        "{from} seems to have moved here, reworded. If so, give it that ID back: `reqgate rename --definition-only {path} {id} {from}`"
     )
 }
 
