@@ -85,8 +85,15 @@ fn wording(args: &Args, reason: &str) -> Result<Exit> {
             terminal(&prose::list(&own.ids, 8))
         )
     });
-    output::result(&format!("{}Commit {FILE} with the change.\n", said.collect::<String>()))
-        .map(|()| Exit::Approved)
+    output::result(&format!("{}Commit {FILE} with the change.\n", said.collect::<String>()))?;
+    // What only followed from the accepted finding now stands by itself.
+    let after = check::run(&Loader::new(&workspace, None), &check::Request::default())?;
+    let blocking = after.report.counted().filter(|own| own.severity.blocks()).count();
+    if blocking > 0 {
+        let left = prose::count(blocking, "blocking finding");
+        output::result(&format!("That leaves {left}: run `reqgate check`.\n"))?;
+    }
+    Ok(Exit::Approved)
 }
 
 fn feature(name: &str) -> Result<Exit> {

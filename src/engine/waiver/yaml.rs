@@ -106,9 +106,14 @@ pub fn addition(
             // `waivers:`, `waivers: []` or `waivers: ~`, perhaps with a comment after it.
             let colon =
                 text[key.span.end..].find(':').map_or(key.span.end, |at| key.span.end + at + 1);
-            let is_written = matches!(source.slice(empty.span), "~" | "null" | "Null" | "NULL")
-                || is_flow(empty);
-            let rest = if is_written { empty.span.end } else { colon };
+            let rest = match source.slice(empty.span) {
+                "~" | "null" | "Null" | "NULL" => empty.span.end,
+                // The span of a flow list takes in the comment after it.
+                list if is_flow(empty) => {
+                    empty.span.start + list.find(']').map_or(list.len(), |at| at + 1)
+                }
+                _ => colon,
+            };
             let end = after_line(source, rest);
             (Span::new(colon, end), format!("{}\n{nested}", text[rest..end].trim_end()))
         }
