@@ -119,6 +119,24 @@ pub fn says_deferred(text: &str) -> bool {
         })
 }
 
+/// Whether a folded label or column name is about the work on a requirement, and not about what it asks.
+pub fn names_bookkeeping(label: &str) -> bool {
+    const WORDS: &str = "status progress updated modified created date version revision estimate \
+                         estimated effort points sprint iteration milestone release owner author assignee \
+                         assigned reviewer reviewed approved verified implemented tested tests evidence \
+                         dependencies depends related traces traceability links issue ticket commit";
+    const JOINERS: &str = "last story target by on to in at";
+    let mut words = label.split(' ').filter(|word| !is_among(word, JOINERS)).peekable();
+    words.peek().is_some() && words.all(|word| is_among(word, WORDS))
+}
+
+/// `Last updated: 2026-01-02` or `Verified: no`, but no sentence that has such a label.
+pub fn is_bookkeeping(line: &str) -> bool {
+    const LONGEST: usize = 100;
+    let field = line.split_once(':').filter(|_| line.len() <= LONGEST);
+    field.is_some_and(|(label, value)| names_bookkeeping(&fold(label)) && !asks(value))
+}
+
 /// Whether a text binds, as a specification does: `shall`, or `MUST` in capitals.
 pub fn obliges(text: &str) -> bool {
     let mut words = text.split(|c: char| !c.is_alphabetic());
@@ -167,6 +185,15 @@ mod tests {
              Out of Scope|P3 - Won't|Future Requirements|Will not have|Phase 2 deferred items",
             "Deferred payments|Tax-deferred accounts|Future bookings|Must|Doors that will not open|\
              Out of scope errors",
+        );
+    }
+
+    #[test]
+    fn a_limit_with_a_label_is_no_bookkeeping() {
+        sorts(
+            is_bookkeeping,
+            "Last updated: 2026-01-02|Story Points: 5|Depends on: none|Verified: no|Target release: 2.1",
+            "Target: 500 ms|Timeout: 30 s|Version: it must be TLS 1.3|Status code: 404|Updated rows are kept",
         );
     }
 

@@ -45,8 +45,12 @@ impl<'a> Version<'a> {
         found.is_ok_and(|at| self.terms[at].quantity().is_some())
     }
 
+    /// With the letters before it, since the `2` of `M2` says little by itself.
     pub fn written(&self, index: usize) -> &'a str {
-        &self.text[self.terms[index].span.clone()]
+        let span = &self.terms[index].span;
+        let start = self.text[..span.start].trim_end_matches(|c: char| c.is_ascii_alphabetic());
+        let is_number = self.text[span.start..].starts_with(|c: char| c.is_ascii_digit());
+        &self.text[if is_number { start.len() } else { span.start }..span.end]
     }
 
     /// The terms of one kind that have no partner.

@@ -39,6 +39,9 @@ const UNITS: &[(&str, f64, &str)] = &[
     ("working time", 1.0, "business hour|working hour"),
     ("working time", 24.0, "business day|working day|workday|weekday"),
     ("size", 1.0, "bit"),
+    ("size", 1e3, "kbit|kilobit"),
+    ("size", 1e6, "mbit|megabit"),
+    ("size", 1e9, "gbit|gigabit"),
     ("size", 8.0, "byte"),
     ("size", 8e3, "kb|kilobyte"),
     ("size", 8e6, "mb|megabyte"),
@@ -199,9 +202,9 @@ fn spelled(words: &[&str]) -> Option<(f64, usize)> {
 fn number(words: &[&str]) -> Option<(f64, usize)> {
     let scale = |at: usize| lookup(words.get(at)?, &SCALES);
     let (mut group, mut len) = match *words {
-        ["-" | "−", digits, ..] => (-digits.replace([',', '_'], "").parse::<f64>().ok()?, 2),
+        ["-" | "−", digits, ..] => (-digits.replace([',', '_', ' '], "").parse::<f64>().ok()?, 2),
         [digits, ..] if digits.starts_with(|c: char| c.is_ascii_digit()) => {
-            (digits.replace([',', '_'], "").parse().ok()?, 1)
+            (digits.replace([',', '_', ' '], "").parse().ok()?, 1)
         }
         ["half", "a" | "an", ..] | ["a", "half", ..] => (0.5, 2),
         ["a", "quarter", "of", "a" | "an", ..] => (0.25, 4),
@@ -222,8 +225,17 @@ fn number(words: &[&str]) -> Option<(f64, usize)> {
             (group, len) = (group + rest, len + joiner + more);
         }
     }
+    let is_status = len == 1 && (200.0..600.0).contains(&group);
     match words[len..] {
         ["and", "a", "half", ..] => Some((total + group + 0.5, len + 3)),
+        // The name of an HTTP status denies nothing.
+        ["not", "found" | "modified" | "implemented" | "acceptable", ..]
+        | ["no", "content", ..]
+            if is_status =>
+        {
+            Some((group, len + 2))
+        }
+        ["method", "not", "allowed", ..] if is_status => Some((group, len + 3)),
         ["st" | "nd" | "rd" | "th" | "x" | "times", ..] => Some((total + group, len + 1)),
         _ => Some((total + group, len)),
     }
@@ -260,7 +272,7 @@ impl Quantity {
             let is_incidental = more == 0 && matches!(words[..len], ["one" | "zero"]);
             return Some((Self::new(amount, unit, is_incidental), len + more));
         }
-        if word.starts_with(|c: char| c.is_ascii_digit()) {
+        if word.starts_with(|c: char| c.is_ascii_digit()) && !word.contains(char::is_alphabetic) {
             let (amount, value) = (word.into(), word.into());
             let (unit, more) = unit(&words[1..]).unwrap_or((COUNT, 0));
             return Some((

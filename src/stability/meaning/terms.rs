@@ -125,8 +125,19 @@ pub fn terms(tokens: &[Token]) -> Vec<Term> {
         let follows_place = terms
             .last()
             .is_some_and(|last| last.clause == first.clause && is_among(&last.word, PLACES));
-        if follows_place && len == 1 && first.text.starts_with(|c: char| c.is_ascii_digit()) {
+        let is_digits = first.text.starts_with(|c: char| c.is_ascii_digit());
+        if follows_place && len == 1 && is_digits {
             continue;
+        }
+        // `thirty (30) days` has one number.
+        if let (Sense::Quantity(own), true) = (&sense, is_digits) {
+            terms.pop_if(|last| {
+                last.word.starts_with(char::is_alphabetic)
+                    && last.clause == first.clause
+                    && last
+                        .quantity()
+                        .is_some_and(|said| said.dimension.is_empty() && said.amount == own.amount)
+            });
         }
         // `no more than` and `not exceed` are bounds of their own.
         if let Sense::Bound(bound) = sense

@@ -32,6 +32,8 @@ fn a_difference_is_named_as_it_is_written() {
         ("It must never ring.", "It may ring.", r#""must" became "may"; "never" was dropped"#),
         ("Fees are rounded up.", "Fees are rounded down.", r#""up" became "down""#),
         ("It rings at 07:30.", "It rings at 7:30 pm.", r#""07:30" became "7:30 pm""#),
+        ("It ships in M2.", "It ships in M1.", r#""M2" became "M1""#),
+        ("Due on 2026-01-02.", "Due on 2026-02-03.", r#""2026-01-02" became "2026-02-03""#),
         ("From 1 to 9.", "From 9 to 1.", r#""1" became "9"; "9" became "1""#),
     ] {
         assert_eq!(said(old, new), expected);

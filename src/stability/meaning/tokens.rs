@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::model::wording::is_unspaced;
+use crate::text::phrases::{is_among, is_bookkeeping};
 
 #[derive(Debug)]
 pub struct Token {
@@ -34,13 +35,49 @@ fn id_len(text: &str) -> Option<usize> {
     (is_id && first.is_some_and(|byte| byte.is_ascii_digit())).then(|| prefix.len() + tail.len())
 }
 
-/// `1,000`, `1.5`, `1.2.3` and `09:30` are one token each.
+/// The length of the link, file name or commit that starts `text`. Its digits are no amounts.
+fn reference_len(text: &str) -> Option<usize> {
+    /// As for an ID, the bound keeps a long word linear.
+    const LONGEST: usize = 300;
+    const SHORTEST_COMMIT: usize = 7;
+    const FILES: &str =
+        "md txt pdf html json yaml yml toml ts tsx js jsx py rs go java cs rb sh sql png svg";
+    let in_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"-._/:#~?=&%".contains(byte);
+    let word = &text[..text.bytes().take(LONGEST).take_while(in_word).count()];
+    let word = word.trim_end_matches(['.', ':', '?']);
+    let is_file = word.rsplit_once('.').is_some_and(|(_, ending)| {
+        is_among(ending.split([':', '#']).next().unwrap_or_default(), FILES)
+    });
+    // A port is a fact.
+    let is_link = word.split_once("://").is_some_and(|(_, rest)| !rest.contains(':'));
+    let is_commit = word.len() >= SHORTEST_COMMIT
+        && word.bytes().all(|byte| byte.is_ascii_hexdigit())
+        && word.contains(char::is_alphabetic);
+    (is_file || is_link || is_commit).then_some(word.len())
+}
+
+/// What stands in the short brackets that start `text`.
+fn remark(text: &str) -> Option<&str> {
+    const LONGEST: usize = 100;
+    let inside = text.strip_prefix(['(', '['])?;
+    Some(&inside[..inside.bytes().take(LONGEST).position(|byte| b")]".contains(&byte))?])
+}
+
+/// `1,000`, `10 000`, `1.5`, `1.2.3`, `09:30` and `2026-01-02` are one token each.
 fn number_len(text: &str) -> usize {
+    const DATE: &[u8] = b"0000-00-00";
     let bytes = text.as_bytes();
+    let shape = bytes.iter().map(|&byte| if byte.is_ascii_digit() { b'0' } else { byte });
+    if shape.take(DATE.len()).eq(DATE.iter().copied()) {
+        return DATE.len();
+    }
     let digits = |from: usize| bytes[from..].iter().take_while(|b| b.is_ascii_digit()).count();
     let mut end = digits(0);
-    while let Some(joiner @ (b'.' | b',' | b':' | b'_')) = bytes.get(end) {
+    while let Some(joiner @ (b'.' | b',' | b':' | b'_' | b' ')) = bytes.get(end) {
         match (joiner, digits(end + 1)) {
+            // `200 201` are two numbers.
+            (b' ', 3) if end < 3 || bytes[end + 1] == b'0' => end += 4,
+            (b' ', _) => break,
             (_, 0) | (b',' | b'_', 1 | 2 | 4..) => break,
             (_, more) => end += 1 + more,
         }
@@ -70,6 +107,8 @@ fn sign(text: &str, before: Option<char>) -> Option<&str> {
 pub fn tokens(text: &str) -> Vec<Token> {
     let mut found: Vec<Token> = Vec::new();
     let (mut at, mut clause) = (0, 0);
+    // The next mark of a list that is written as `(1) … (2) …`.
+    let mut list_mark = text.contains("(2)").then_some(1);
     while let Some(first) = text[at..].chars().next() {
         let (rest, before) = (&text[at..], text[..at].chars().next_back());
         let starts_word = !before.is_some_and(char::is_alphanumeric);
@@ -77,8 +116,24 @@ pub fn tokens(text: &str) -> Vec<Token> {
             at += len;
             continue;
         }
+        if let Some(inside) = remark(rest) {
+            let number = inside.parse::<u32>().ok();
+            let span = at + 1..at + 1 + inside.len();
+            if number.is_some() && number == list_mark {
+                (list_mark, clause) = (list_mark.map(|mark| mark + 1), clause + 1);
+            } else if number.is_some() {
+                // In `thirty (30) seconds` the brackets end no clause.
+                found.push(Token { text: inside.into(), span: span.clone(), clause });
+            }
+            if number.is_some() || is_bookkeeping(inside) {
+                at = span.end + 1;
+                continue;
+            }
+        }
         let is_letter = |c: char| c.is_alphabetic() && !is_unspaced(c);
+        let is_apart = before.is_none_or(|c| c.is_whitespace() || "([<\"'`".contains(c));
         let len = match first {
+            _ if is_apart && let Some(len) = reference_len(rest) => len,
             '0'..='9' => number_len(rest),
             _ if is_letter(first) => rest.find(|c| !is_letter(c)).unwrap_or(rest.len()),
             _ if first.is_alphanumeric() => first.len_utf8(),
@@ -88,15 +143,32 @@ pub fn tokens(text: &str) -> Vec<Token> {
             at += first.len_utf8();
             let is_inside_word = text[at..].starts_with(char::is_alphanumeric);
             let is_stop =
-                ",;()—、。，".contains(first) || ".:!?".contains(first) && !is_inside_word;
+                ",;()[]—、。，".contains(first) || ".:!?".contains(first) && !is_inside_word;
             clause += usize::from(is_stop);
             continue;
         }
-        let token = Token { text: rest[..len].to_lowercase(), span: at..at + len, clause };
+        let text = match &rest[..len] {
+            bits @ ("Kb" | "Mb" | "Gb") => bits.to_lowercase() + "it",
+            word => word.to_lowercase(),
+        };
+        let token = Token { text, span: at..at + len, clause };
         at += len;
         add(&mut found, token, before);
     }
     found
+}
+
+/// The verb of `cannot`, or of a contraction that lacks its apostrophe.
+fn negated_verb(word: &str) -> Option<&str> {
+    const VERBS: &str = "do does did is are was were has have must should could would";
+    match word {
+        "cannot" | "cant" => Some("can"),
+        "wont" => Some("will"),
+        _ => word
+            .strip_suffix("nt")
+            .or(word.strip_suffix("not"))
+            .filter(|verb| is_among(verb, VERBS)),
+    }
 }
 
 fn add(found: &mut Vec<Token>, mut token: Token, before: Option<char>) {
@@ -117,8 +189,8 @@ fn add(found: &mut Vec<Token>, mut token: Token, before: Option<char>) {
             };
         }
         (_, "s") if matches!(before, Some('\'' | '’')) => return,
-        (_, "cannot") => {
-            found.push(Token { text: "can".into(), span: token.span.clone(), ..token });
+        (_, word) if let Some(verb) = negated_verb(word) => {
+            found.push(Token { text: verb.into(), span: token.span.clone(), ..token });
             token.text = "not".into();
         }
         _ => {}
