@@ -75,6 +75,12 @@ impl<'a> Item<'a> {
         Wording::of([self.definition.text.as_str(), &self.definition.details])
     }
 
+    /// Whether all that both ask for, and how urgently, is written alike.
+    pub fn says_as(self, other: Item) -> bool {
+        self.definition.statement() == other.definition.statement()
+            && self.definition.priority == other.definition.priority
+    }
+
     pub fn is_written_as(self, other: Item) -> bool {
         self.definition.text == other.definition.text
             && self.definition.details == other.definition.details

@@ -14,6 +14,7 @@ use crate::model::id::{Definition, Id};
 use crate::model::project::Project;
 use crate::model::revisions::Base;
 use crate::model::scope::{Item, Scope};
+use crate::model::wording::Wording;
 use crate::text::prose::{join, one_line};
 use crate::text::source::Location;
 use crate::text::vocabulary::vocabulary;
@@ -51,7 +52,7 @@ pub fn revisions<'a>(comparison: &Comparison<'a>) -> Vec<Revision<'a>> {
     let Comparison { old, new, pairing, .. } = comparison;
     let mut pairs = comparison.drifts();
     pairs.extend(pairing.moved.iter().map(|&(o, n)| (o, n, Drift::Reworded)));
-    // Pairing sees neither a priority nor a sign, such as `>` against `>=`.
+    // Pairing sees no priority, no particulars, and no sign such as `>` against `>=`.
     let (mut old_seen, mut new_seen): (FxHashSet<_>, FxHashSet<_>) =
         pairs.iter().map(|&(o, n, _)| (o, n)).unzip();
     old_seen.extend(&pairing.removed);
@@ -62,7 +63,14 @@ pub fn revisions<'a>(comparison: &Comparison<'a>) -> Vec<Revision<'a>> {
     }
     let same_words = (0..new.len()).filter(|n| !new_seen.contains(n));
     let same_words = same_words.filter_map(|n| Some(((*kept.get(new[n].id())?)?, n)));
-    let differs = |&(o, n): &(usize, usize)| !differences(old[o], new[n]).is_empty();
+    let differs = |&(o, n): &(usize, usize)| {
+        let (was, is) = (old[o].definition, new[n].definition);
+        let words = |definition: &Definition| Wording::of(definition.statement()).sequence;
+        !old[o].says_as(new[n])
+            && (!differences(old[o], new[n]).is_empty()
+                || was.priority.is_some() != is.priority.is_some()
+                || words(was) != words(is))
+    };
     pairs.extend(same_words.filter(differs).map(|(o, n)| (o, n, Drift::Reworded)));
     pairs.sort_by_key(|&(_, n, _)| n);
     let revision = |(o, n, drift): (usize, usize, Drift)| Revision {
@@ -100,10 +108,10 @@ pub fn citers<'a, 'c>(
 
 /// A title with its description, or a criterion with its nested items.
 fn full_text(item: Item, with_priority: bool) -> String {
-    let Definition { text, details, priority, .. } = item.definition;
-    let priority =
-        priority.as_ref().filter(|_| with_priority).map(|priority| format!("Priority: {priority}"));
-    let parts = [text, details].into_iter().chain(&priority).filter(|part| !part.is_empty());
+    let priority = item.definition.priority.as_ref().filter(|_| with_priority);
+    let priority = priority.map(|priority| format!("Priority: {priority}"));
+    let parts = item.definition.statement().into_iter().chain(priority.as_deref());
+    let parts = parts.filter(|part| !part.is_empty());
     one_line(&join(parts, " — "))
 }
 

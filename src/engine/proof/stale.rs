@@ -81,7 +81,7 @@ impl<'a> Staleness<'a> {
             let (mut texts, mut newer) = (Vec::new(), row.item);
             let olds = items.iter().map_while(|items| items.get(row.item.id())).enumerate();
             for (version, &old) in olds.take_while(|_| !row.tests.is_empty()) {
-                if !old.is_written_as(std::mem::replace(&mut newer, old)) {
+                if !old.says_as(std::mem::replace(&mut newer, old)) {
                     let commit = match last_commits.get(&version) {
                         Some(&known) => known,
                         None => self.last_commit(versions[..=version].iter().map(|(v, _)| *v))?,

@@ -39,7 +39,8 @@ impl<'a> Wordings<'a> {
         let scope = &self.scopes[*self.files.get(pattern)?];
         let items: Vec<_> = ids.iter().map(|id| scope.get(&Name::of(id))).collect();
         let text = |item: &Item| {
-            one_line(&format!("{} {}", item.definition.text, item.definition.details))
+            let priority = item.definition.priority.as_deref();
+            one_line(&join(item.definition.statement().into_iter().chain(priority), " "))
         };
         let texts = items.iter().map(|own| join(own.iter().copied().flatten().map(text), "\t"));
         items.iter().any(Option::is_some).then(|| fingerprint(&join(texts, "\n")))

@@ -170,7 +170,7 @@ fn epics_and_stories(blocks: &[Block]) -> Vec<Definition> {
         };
         let mut definition = Definition::new(id.mention(&block.text), &block.text, title);
         let own = if id.id.kind() == STORY { section.blocks } else { section.own_blocks() };
-        own.iter().for_each(|block| definition.add_detail(&block.text));
+        own.iter().for_each(|block| definition.describe(&block.text));
         let is_full = id.id.kind() == STORY
             && own.iter().any(crate::formats::spec_driven::criteria::is_label);
         let size = section.blocks.len();

@@ -175,7 +175,7 @@ fn use_cases<'a>(section: impl Iterator<Item = &'a Block>, markdown: &Markdown) 
         for line in block.text.lines() {
             match (define(&block.text, line), lined[before..].last_mut()) {
                 (Some(use_case), _) => lined.push(use_case),
-                (None, Some(wrapped)) => wrapped.text = format!("{} {line}", wrapped.text),
+                (None, Some(wrapped)) => wrapped.continue_text(line),
                 (None, None) => {}
             }
         }

@@ -4,16 +4,21 @@ use super::topic::Topic;
 use crate::formats::shared::lines::{self, Opening};
 use crate::model::id::{Definition, Mention, OPEN};
 use crate::text::markdown::{Row, Table, Text, fold};
-use crate::text::phrases::{is_among, obliges, says_deferred};
+use crate::text::phrases::{is_among, names_bookkeeping, obliges, says_deferred};
 
 const STATEMENTS: &str = "requirement description statement criterion criteria story text";
 const TITLES: &str = "title name";
+/// A column with one of these words in its name holds a part of what the row asks for.
+const PARTICULARS: &str = "target threshold metric measure measurement limit value budget goal slo sla \
+                           acceptance criteria criterion expected given when then condition constraint \
+                           specification behavior behaviour details";
 
 pub struct Columns<'a> {
     id: usize,
     text: Option<usize>,
     /// The statement, where `text` is only a title.
     details: Option<usize>,
+    particulars: Vec<usize>,
     priority: Option<usize>,
     /// A column is named as the requirement's text.
     pub has_statements: bool,
@@ -60,6 +65,11 @@ impl<'a> Columns<'a> {
         let statement = named(STATEMENTS);
         let text = [statement, named(TITLES)].into_iter().flatten().min().or_else(widest);
         let description = named("description statement").or(statement);
+        let is_particular = |&column: &usize| {
+            name(column).split(' ').any(|word| is_among(word, PARTICULARS))
+                && !names_bookkeeping(name(column))
+                && ![text, description].contains(&Some(column))
+        };
         let header = table.header.iter().flat_map(|row| row.cells.iter().skip(id).take(2));
         let topics = header.filter_map(|cell| Some((Topic::of(cell.value())?, cell.value())));
         Self {
@@ -67,6 +77,7 @@ impl<'a> Columns<'a> {
             text,
             has_statements: statement.is_some(),
             details: description.filter(|&column| Some(column) != text),
+            particulars: prose.iter().copied().filter(is_particular).collect(),
             priority: table.column(&[
                 "priority",
                 "moscow",
@@ -95,6 +106,10 @@ impl<'a> Columns<'a> {
             opening.definition.add_detail(cell.value());
         }
         opening.definition.add_detail(row.value(self.details));
+        let particulars = self.particulars.iter().filter_map(|&column| row.cell(column));
+        for cell in particulars.filter(|cell| !cell.is_blank()) {
+            opening.definition.add_particular(cell.value());
+        }
         let others = row.cells.iter().enumerate().filter(|&(column, _)| column > self.id);
         for (column, cell) in
             others.filter(|(_, cell)| cell.text.len() < LONGEST_TAG && !cell.is_blank())

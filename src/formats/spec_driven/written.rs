@@ -60,7 +60,7 @@ pub fn candidates(source: &str, blocks: &[Block], grammar: &Grammar) -> Vec<Cand
         } else if own.is_empty() {
             let owner = under_item.map(|(_, owner)| owner).or(under_heading);
             if let Some(owner) = owner.and_then(|owner| found.get_mut(owner)) {
-                owner.definition.add_detail(&block.text);
+                owner.definition.describe(&block.text);
             }
         } else if block.is_item() {
             under_item = Some((block.depth, found.len()));
@@ -114,7 +114,7 @@ fn openings(block: &Block, has_box: bool, grammar: &Grammar) -> Vec<(Definition,
         match (own, found.last_mut()) {
             (Some(own), _) => found.push(own),
             (None, Some((last, _))) if last.text.is_empty() => last.add_detail(line),
-            (None, Some((last, _))) => last.text.extend([" ", line.trim()]),
+            (None, Some((last, _))) => last.continue_text(line.trim()),
             (None, None) => {}
         }
     }

@@ -2,7 +2,8 @@
 
 use super::{Id, Mention};
 use crate::text::markdown::{Text, is_placeholder};
-use crate::text::phrases::says_withdrawn;
+use crate::text::phrases::{is_bookkeeping, says_withdrawn};
+use crate::text::prose::one_line;
 use crate::text::source::Span;
 
 #[derive(Debug, Clone)]
@@ -14,6 +15,11 @@ pub struct Definition {
     pub text: String,
     /// What is written under it: a requirement's description, a criterion's nested items.
     pub details: String,
+    /// Its row's target or acceptance criteria, and any table in its description. They are part of what
+    /// it asks for, and too alike from one item to the next to tell which it is.
+    pub particulars: String,
+    /// `text` without its struck-out words, if it has any.
+    unstruck: Option<String>,
     /// Its text is yet to be written, or says that it was withdrawn.
     pub is_placeholder: bool,
     /// The requirement that a criterion belongs to.
@@ -31,13 +37,37 @@ impl Definition {
         Self {
             id: mention.id,
             span: mention.span,
-            text: crate::text::prose::one_line(wording),
+            text: one_line(wording),
             details: String::new(),
+            particulars: String::new(),
+            unstruck: text.unstruck(wording).filter(|_| !struck).map(|rest| one_line(&rest)),
             parent: None,
             is_deferred: false,
             priority: None,
             is_placeholder: struck || is_placeholder(wording) || says_withdrawn(wording),
         }
+    }
+
+    /// All that it asks for.
+    pub fn statement(&self) -> [&str; 3] {
+        [self.unstruck.as_ref().unwrap_or(&self.text), &self.details, &self.particulars]
+    }
+
+    /// Adds a line that its text wrapped onto.
+    pub fn continue_text(&mut self, line: &str) {
+        for text in [&mut self.text].into_iter().chain(&mut self.unstruck) {
+            text.extend([" ", line]);
+        }
+    }
+
+    /// Adds the lines of a description, but for those that only keep track of the work.
+    pub fn describe(&mut self, lines: &str) {
+        lines.lines().filter(|line| !is_bookkeeping(line)).for_each(|line| self.add_detail(line));
+    }
+
+    pub fn add_particular(&mut self, text: &str) {
+        let separator = if self.particulars.is_empty() { "" } else { "; " };
+        self.particulars.extend([separator, text]);
     }
 
     pub fn add_detail(&mut self, text: &str) {

@@ -61,10 +61,9 @@ impl fmt::Display for Difference {
 
 /// The numbers, units, negations, comparisons, obligations and priority in which two versions differ.
 pub fn differences(old: Item, new: Item) -> Vec<Difference> {
-    let whole = |item: Item| format!("{}; {}", item.definition.text, item.definition.details);
-    let mut found = match old.is_written_as(new) {
-        true => Vec::new(),
-        false => judge::judge(&whole(old), &whole(new)),
+    let mut found = match (old.definition.statement(), new.definition.statement()) {
+        (old, new) if old == new => Vec::new(),
+        (old, new) => judge::judge(&old.join("; "), &new.join("; ")),
     };
     if let (Some(old), Some(new)) = (&old.definition.priority, &new.definition.priority)
         && rank(old) != rank(new)

@@ -104,6 +104,21 @@ impl Text {
         self.struck[..before].last().is_some_and(|&mark| self.marks[mark].0.end >= within.end)
     }
 
+    /// `part`, a slice of this text, without what is struck out in it. `None` where nothing is.
+    pub fn unstruck(&self, part: &str) -> Option<String> {
+        if self.struck.is_empty() || !self.plain.as_bytes().as_ptr_range().contains(&part.as_ptr())
+        {
+            return None;
+        }
+        let (mut kept, mut rest) = (String::new(), 0);
+        for (struck, _) in self.marked_in(part).filter(|(_, mark)| **mark == Mark::Struck) {
+            let start = Span::of(struck, &self.plain).start - Span::of(part, &self.plain).start;
+            kept.push_str(part.get(rest..start).unwrap_or_default());
+            rest = rest.max(start + struck.len());
+        }
+        (rest > 0).then(|| kept + part.get(rest..).unwrap_or_default())
+    }
+
     fn piece_at(&self, offset: usize) -> Option<Piece> {
         let index = self.pieces.partition_point(|piece| piece.at <= offset);
         self.pieces.get(index.saturating_sub(1)).copied()

@@ -167,3 +167,28 @@ fn a_fingerprint_that_was_stored_keeps_its_meaning() {
     );
     replace(&project, OTHER).write(CONFIG, waiver).silent();
 }
+
+#[test]
+fn an_accepted_priority_does_not_cover_the_next_one() {
+    let project = Project::with(&[PRD]);
+    accept(project.edit(PRD, "**Priority:** Should", "**Priority:** Could"), "REQ-003").silent();
+    project.edit(PRD, "**Priority:** Could", "**Priority:** Must").fires("id-meaning-changed");
+}
+
+#[test]
+fn the_comment_after_an_empty_list_stays() {
+    let project = Project::with(&[PRD]);
+    project.write(CONFIG, "waivers: [] # ask [the board]\n");
+    accept(replace(&project, OTHER), "AC-004-1");
+    assert!(project.read(CONFIG).starts_with("waivers: # ask [the board]\n  - rule:"));
+}
+
+#[test]
+fn what_still_blocks_is_counted() {
+    let project = Project::with(&[PRD, TRD]);
+    replace(&project, OTHER).delete_line(PRD, "AC-001-3");
+    let command = format!("accept {PRD} AC-004-1 --reason Agreed");
+    project.run(&command).exits(0).says("That leaves 1 blocking finding");
+    replace(project.reset(), OTHER);
+    assert!(!project.run(&command).exits(0).stdout.contains("leaves"));
+}

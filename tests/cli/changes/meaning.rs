@@ -38,6 +38,43 @@ fn a_description_counts_and_a_cited_id_does_not() {
 }
 
 #[test]
+fn the_target_of_a_row_counts_and_its_status_does_not() {
+    let project = Project::git_with("");
+    let table = "| ID | Requirement | Target | Status |\n|---|---|---|---|\n\
+                 | NFR-001 | The search page shall load quickly | < 500 ms | not done |\n\
+                 | NFR-002 | The kiosk shall stay up | 99% | not done |\n";
+    project.write("requirements.md", format!("# Requirements\n\n{table}")).commit();
+    project.edit("requirements.md", "500 ms | not done", "0.5 s | done").silent();
+    project.edit("requirements.md", "99%", "95%").fires(RULE).at("NFR-002");
+    project.run("diff").says("[-99%-] {+95%+}");
+}
+
+#[test]
+fn a_table_in_a_description_counts_and_the_bookkeeping_there_does_not() {
+    let project = Project::git_with("");
+    let prd = "### REQ-001: Loans\n\nEach plan has its limit.\n\n| Plan | Tools |\n|---|---|\n| Free | 2 |\n\n\
+               **Estimate:** 3 days\nLast updated: 2026-01-02\n\n| Check | Status |\n|---|---|\n| Audit | not run |\n";
+    project.write("prd.md", prd).commit();
+    project.edit("prd.md", "3 days", "5 days").edit("prd.md", "01-02", "02-03");
+    project.edit("prd.md", "not run", "run").silent();
+    project.edit("prd.md", "Free | 2", "Free | 20").fires(RULE).says(r#""2" became "20""#);
+}
+
+#[test]
+fn struck_words_are_no_longer_said() {
+    let project = Project::with(&[PRD]);
+    project.edit(PRD, "3 open", "~~5~~ 3 open").silent();
+    project.reset().edit(PRD, "3 open", "~~3~~ 5 open").fires(RULE).says(r#""3" became "5""#);
+}
+
+#[test]
+fn a_priority_that_goes_is_shown_and_is_no_finding() {
+    let project = Project::with(&[PRD]);
+    project.delete_line(PRD, "**Priority:** Should").silent();
+    project.run("diff").says("reworded").says("Priority: Should");
+}
+
+#[test]
 fn a_merge_is_not_blamed_for_what_one_parent_changed() {
     let project = Project::with(&[PRD]);
     project.git("checkout -q -b topic");

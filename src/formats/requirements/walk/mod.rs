@@ -200,7 +200,7 @@ impl<'a> Walk<'a> {
         let mut rows: Vec<_> = table.rows.iter().filter_map(|row| columns.read(row)).collect();
         rows.retain(|row| (self.is_possible)(&row.definition.id));
         if rows.is_empty() {
-            return rows::fields(table).for_each(|(label, value)| self.field(&label, value));
+            return self.plain_table(table);
         }
         let names = table.names();
         let run = match &self.columns {

@@ -5,8 +5,9 @@ use crate::formats::requirements::candidate::{Place, Shape};
 use crate::formats::requirements::rows;
 use crate::formats::shared::lines::Opening;
 use crate::model::id::{Definition, IdKind, OPEN};
-use crate::text::markdown::{Block, Text, fold, heading_name, labelled_as};
-use crate::text::phrases::says_deferred;
+use crate::text::markdown::{Block, Table, Text, fold, heading_name, labelled_as};
+use crate::text::phrases::{names_bookkeeping, says_deferred};
+use crate::text::prose::join;
 
 impl<'a> Walk<'a> {
     /// A block that defines nothing: a label, or more of what the open candidate says.
@@ -87,7 +88,24 @@ impl<'a> Walk<'a> {
                     definition.priority = Some(first.into());
                 }
             }
-            _ => definition.add_detail(value),
+            _ if names_bookkeeping(label) => {}
+            _ => definition.describe(value),
+        }
+    }
+
+    /// A table in which no row is a candidate says more about the open one.
+    pub(super) fn plain_table(&mut self, table: &Table) {
+        let mut fields = rows::fields(table).peekable();
+        if fields.peek().is_some() {
+            return fields.for_each(|(label, value)| self.field(&label, value));
+        }
+        let Some(definition) = self.open_definition() else { return };
+        let is_tracked = |name: &str| names_bookkeeping(name) || FIELDS.contains(&name);
+        if table.names().iter().any(|name| names_bookkeeping(name)) {
+            return;
+        }
+        for row in table.rows.iter().filter(|row| !is_tracked(&fold(row.value(0)))) {
+            definition.add_particular(&join(row.cells.iter().map(|cell| cell.value()), " | "));
         }
     }
 }

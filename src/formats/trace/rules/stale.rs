@@ -115,7 +115,7 @@ fn find(
             .help("run its tests again, and write a new token");
         let inherited = changed
             .iter()
-            .all(|(_, now)| in_base.get(now.id()).is_some_and(|old| old.is_written_as(*now)));
+            .all(|(_, now)| in_base.get(now.id()).is_some_and(|old| old.says_as(*now)));
         found.push(Stale { requirement: row.id.clone(), finding, inherited });
     }
     Ok((found, past.gap))
