@@ -1,9 +1,10 @@
 //! The part of the judgement that is about comparisons.
 
 use super::Aspect;
-use super::edit::{Edit, Version, between, by_next};
+use super::edit::Edit;
 use super::judge::Judge;
 use super::terms::{Bound, Sense};
+use super::version::{Version, between, by_next};
 
 impl Judge<'_> {
     pub(super) fn bounds(&mut self) {

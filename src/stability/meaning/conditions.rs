@@ -1,9 +1,9 @@
 //! The part of the judgement that is about how far a text holds.
 
 use super::Aspect;
-use super::edit::Version;
 use super::judge::Judge;
 use super::terms::Sense;
+use super::version::Version;
 
 /// The words with which a rewording says `only`.
 const RESTRICTING: &str = "just alone sole exclusive restrict limit confine reserve require need necessary \

@@ -3,9 +3,10 @@
 //! A rewording moves, adds and drops such terms too. So the more of the other words changed, the more
 //! it takes: a term must have turned into its opposite, in the same place.
 
-use super::edit::{Edit, Version};
+use super::edit::Edit;
 use super::spots::{Spot, spots};
 use super::terms::Sense;
+use super::version::Version;
 use super::{Aspect, Difference};
 
 /// With this share of its content words kept, a text is much the same, and one neighbour shows a place.

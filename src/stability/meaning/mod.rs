@@ -16,6 +16,8 @@ mod terms;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod units;
+mod version;
 
 use std::fmt;
 

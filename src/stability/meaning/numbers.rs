@@ -3,10 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use super::Aspect;
-use super::edit::{Edit, Version, anywhere, between, by_next, by_previous};
+use super::edit::Edit;
 use super::judge::Judge;
 use super::quantity::Quantity;
 use super::terms::Sense;
+use super::version::{Version, anywhere, between, by_next, by_previous};
 
 fn is_quantity(sense: &Sense) -> bool {
     matches!(sense, Sense::Quantity(_))

@@ -1,9 +1,10 @@
 //! The part of the judgement that is about `must`, `should` and `may`.
 
 use super::Aspect;
-use super::edit::{Edit, Version, anywhere, between, by_next};
+use super::edit::Edit;
 use super::judge::Judge;
 use super::terms::{Obligation, Sense};
+use super::version::{Version, anywhere, between, by_next};
 
 /// The words with which a rewording says `may`.
 const PERMITTING: &str = "optional permit allow let possible";

@@ -7,10 +7,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Aspect;
 use super::conditions::is_only;
-use super::edit::{Edit, Side, Version, between, by_next, by_previous};
+use super::edit::{Edit, Side};
 use super::judge::{Judge, is_content};
 use super::opposites::{Denial, are_alike, are_opposite, denial, is_relation};
 use super::terms::{Sense, Term};
+use super::version::{Version, between, by_next, by_previous};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Kind {

@@ -7,13 +7,13 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 use similar::{Algorithm, DiffTag};
 
-use super::edit::Version;
 use super::judge::Judge;
 use super::lexicon::{self, are_switched};
 use super::opposites::{are_opposite, is_relation};
-use super::quantity::are_other_units;
 use super::terms::{Sense, root};
 use super::tokens::Token;
+use super::units::are_other_units;
+use super::version::Version;
 use super::{Aspect, Difference};
 use crate::text::phrases::is_among;
 
