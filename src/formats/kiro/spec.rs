@@ -2,6 +2,7 @@
 
 use super::format::{BUGFIX, PAGE, REQUIREMENTS};
 use crate::error::Result;
+use crate::formats::shared::files::NOTHING_PARSED;
 use crate::formats::spec_driven::coverage::Coverage;
 use crate::formats::spec_driven::folders::Folder;
 use crate::formats::spec_driven::known::Known;
@@ -65,8 +66,14 @@ impl<'a> Spec<'a> {
     }
 
     pub fn check(&self, out: &mut Vec<Finding>) {
-        // With both files, a number may mean either.
         if self.folder.file(REQUIREMENTS).and(self.folder.file(BUGFIX)).is_some() {
+            out.extend(self.citers().next().map(|citer| {
+                let at = citer.document.source.at(citer.citation().first.span);
+                let message = format!(
+                    "this folder's citations are not checked: a number may mean {REQUIREMENTS} or {BUGFIX}"
+                );
+                NOTHING_PARSED.at(at, message).help("give the bug a spec folder of its own")
+            }));
             return;
         }
         self.known.judge(self.citers(), out);

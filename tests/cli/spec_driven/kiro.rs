@@ -88,6 +88,15 @@ fn a_bug_is_read_and_cited() {
 }
 
 #[test]
+fn citations_that_may_mean_a_bug_or_a_requirement_are_said_to_be_unchecked() {
+    let project = example("kiro");
+    let bug = "### Current Behavior\n\n1.1 WHEN wet THEN it rots\n";
+    project.write(".kiro/specs/leak/bugfix.md", bug).silent();
+    project.write(&format!("{FOLDER}/bugfix.md"), bug);
+    project.fires("nothing-parsed").is("nit").says("citations are not checked");
+}
+
+#[test]
 fn a_moved_root_is_known_by_its_content() {
     let project = example("kiro");
     project.rename(FOLDER, "docs/specs/seeds").commit();
