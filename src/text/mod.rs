@@ -1,6 +1,7 @@
 //! Decoding, Markdown and data with spans, paths, limits and shared wording.
 
 pub mod data;
+pub mod difference;
 pub mod limits;
 pub mod markdown;
 pub mod path;

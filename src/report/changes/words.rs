@@ -1,9 +1,8 @@
 //! Two wordings as the runs of words that stayed, went and came, cut down to what is near a change.
 
-use similar::{Algorithm, DiffTag};
-
 use crate::model::wording::is_unspaced;
 use crate::stability::meaning::Difference;
+use crate::text::difference::changed_ranges;
 
 /// A text of no more words than this, as most criteria are, is shown whole.
 const WHOLE: usize = 50;
@@ -51,24 +50,15 @@ fn clip(words: &[&str], first: usize, last: usize) -> String {
 
 /// Where the two differ, as ranges of words. A lone word between two changes joins them.
 fn changes(old: &[&str], new: &[&str]) -> Vec<[std::ops::Range<usize>; 2]> {
-    let is_same = |(a, b): &(&&str, &&str)| a.trim_end() == b.trim_end();
-    let start = old.iter().zip(new).take_while(is_same).count();
-    let end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(is_same).count();
-    let (went, came) = (start..old.len() - end, start..new.len() - end);
-    if went.len().max(came.len()) > MOST_ALIGNED {
-        return vec![[went, came]];
-    }
-    let bare = [old, new].map(|words| words.iter().map(|word| word.trim_end()).collect::<Vec<_>>());
+    let [old, new] =
+        [old, new].map(|words| words.iter().map(|word| word.trim_end()).collect::<Vec<_>>());
     let mut found: Vec<[std::ops::Range<usize>; 2]> = Vec::new();
-    for step in similar::capture_diff(Algorithm::Myers, &bare[0], went, &bare[1], came) {
-        match (step.as_tag_tuple(), found.last_mut()) {
-            ((DiffTag::Equal, ..), _) => {}
-            ((_, went, came), Some(last))
-                if went.start <= last[0].end + 1 && went.len() + last[0].len() > 2 =>
-            {
+    for [went, came] in changed_ranges(&old, &new, MOST_ALIGNED) {
+        match found.last_mut() {
+            Some(last) if went.start <= last[0].end + 1 && went.len() + last[0].len() > 2 => {
                 (last[0].end, last[1].end) = (went.end, came.end);
             }
-            ((_, went, came), _) => found.push([went, came]),
+            _ => found.push([went, came]),
         }
     }
     found

@@ -5,7 +5,6 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
-use similar::{Algorithm, DiffTag};
 
 use super::judge::Judge;
 use super::lexicon::{self, are_switched};
@@ -15,6 +14,7 @@ use super::tokens::Token;
 use super::units::are_other_units;
 use super::version::Version;
 use super::{Aspect, Difference};
+use crate::text::difference::changed_ranges;
 use crate::text::phrases::is_among;
 
 /// A spot is small with no more words than this on each side.
@@ -42,16 +42,8 @@ fn roots(tokens: &[Token]) -> impl Iterator<Item = &str> {
 
 pub fn spots(old: &[Token], new: &[Token]) -> Vec<Spot> {
     let [old, new] = [old, new].map(|tokens| roots(tokens).collect::<Vec<_>>());
-    let start = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
-    let tails = old[start..].iter().rev().zip(new[start..].iter().rev());
-    let end = tails.take_while(|(a, b)| a == b).count();
-    let (went, came) = (start..old.len() - end, start..new.len() - end);
-    if went.len().max(came.len()) > MOST_ALIGNED {
-        return vec![Spot { old: went, new: came }];
-    }
-    let steps = similar::capture_diff(Algorithm::Myers, &old, went, &new, came);
-    let changes = steps.iter().map(|step| step.as_tag_tuple());
-    changes.filter(|step| step.0 != DiffTag::Equal).map(|(_, old, new)| Spot { old, new }).collect()
+    let changes = changed_ranges(&old, &new, MOST_ALIGNED);
+    changes.into_iter().map(|[old, new]| Spot { old, new }).collect()
 }
 
 /// A short word after a number, which is a unit even when it is not a known one.
