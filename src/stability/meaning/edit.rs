@@ -5,12 +5,8 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use super::terms::{Sense, root};
+use super::terms::{Sense, is_content, root};
 use super::version::{Version, anywhere, between, by_next, by_previous};
-
-/// A term's place is told by this many kept words on each side of it, within this many terms.
-const ANCHORS: usize = 2;
-const SIGHT: usize = 8;
 
 #[derive(Clone, Copy)]
 pub enum Side {
@@ -64,30 +60,18 @@ impl Edit<'_> {
         }
     }
 
-    /// The nearest words on each side of a term, in its clause, that both versions have.
-    pub fn anchors(&self, side: Side, at: usize) -> Vec<usize> {
-        let version = self.version(side);
-        let nearest = |others: &mut dyn Iterator<Item = usize>| -> Vec<usize> {
-            let own = others
-                .take(SIGHT)
-                .take_while(|&other| version.terms[other].clause == version.terms[at].clause);
-            own.filter_map(|other| version.anchor[other]).take(ANCHORS).collect()
-        };
-        [nearest(&mut (0..at).rev()), nearest(&mut (at + 1..version.terms.len()))].concat()
-    }
-
     /// The open content words, one of each version, that share an anchor. Those that share most go first.
     pub fn near_pairs(&self) -> Vec<(usize, usize)> {
-        let is_content = |sense: &Sense| *sense == Sense::Content;
         let mut by_anchor: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
         for o in self.old.open(is_content) {
-            self.anchors(Side::Old, o)
+            self.old
+                .anchors(o)
                 .into_iter()
                 .for_each(|anchor| by_anchor.entry(anchor).or_default().push(o));
         }
         let mut shared: FxHashMap<(usize, usize), usize> = FxHashMap::default();
         for n in self.new.open(is_content) {
-            let anchors = self.anchors(Side::New, n);
+            let anchors = self.new.anchors(n);
             for &o in anchors.iter().filter_map(|anchor| by_anchor.get(anchor)).flatten() {
                 *shared.entry((o, n)).or_default() += 1;
             }

@@ -5,7 +5,7 @@
 
 use super::edit::Edit;
 use super::spots::{Spot, spots};
-use super::terms::Sense;
+use super::terms::{Sense, is_content};
 use super::version::Version;
 use super::{Aspect, Difference};
 
@@ -26,10 +26,6 @@ pub struct Judge<'a> {
     pub is_much_the_same: bool,
     /// A negation or an opposite came or went, even if another undid it.
     pub has_turns: bool,
-}
-
-pub fn is_content(sense: &Sense) -> bool {
-    *sense == Sense::Content
 }
 
 pub fn judge(old: &str, new: &str) -> Vec<Difference> {

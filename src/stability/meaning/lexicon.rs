@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use super::terms::{Bound, Obligation, Sense};
+use crate::text::phrases::is_among;
 
 const PHRASES: &[(Sense, &str)] = &[
     (
@@ -101,6 +102,6 @@ pub fn sense(phrase: &str) -> Option<Sense> {
 }
 
 pub fn are_switched(one: &str, other: &str) -> bool {
-    let has = |side: &str, word| side.split(' ').any(|own| own == word);
-    SWITCHES.iter().any(|[a, b]| has(a, one) && has(b, other) || has(b, one) && has(a, other))
+    let goes = |from, to| is_among(one, from) && is_among(other, to);
+    SWITCHES.iter().any(|[a, b]| goes(a, b) || goes(b, a))
 }

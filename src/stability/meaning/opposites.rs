@@ -166,13 +166,14 @@ pub fn are_alike(one: &str, other: &str) -> bool {
 }
 
 pub fn denial(word: &str) -> Denial {
-    let is_prefixed = entries(word).next().is_none()
+    let forms: Vec<_> = forms(word).collect();
+    let is_form_of = |words| forms.iter().any(|form| is_among(form, words));
+    let listed = forms.iter().filter_map(|form| Some(TABLE.get(form.as_str())?.denial)).max();
+    let is_prefixed = listed.is_none()
         && unprefixed(word).any(|rest| rest.ends_with("ble") || entries(rest).next().is_some());
-    let is_marked =
-        is_prefixed || word.ends_with("less") || forms(word).any(|form| is_among(&form, EVASIONS));
-    let listed = entries(word).map(|entry| entry.denial).max().unwrap_or_default();
-    let governs = word.starts_with("un") || forms(word).any(|form| is_among(&form, GOVERNING));
-    listed.max(match () {
+    let is_marked = is_prefixed || word.ends_with("less") || is_form_of(EVASIONS);
+    let governs = word.starts_with("un") || is_form_of(GOVERNING);
+    listed.unwrap_or_default().max(match () {
         _ if governs => Denial::Likely,
         _ if is_marked => Denial::Possible,
         _ => Denial::None,

@@ -8,9 +8,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Aspect;
 use super::conditions::is_only;
 use super::edit::{Edit, Side};
-use super::judge::{Judge, is_content};
+use super::judge::Judge;
 use super::opposites::{Denial, are_alike, are_opposite, denial, is_relation};
-use super::terms::{Sense, Term};
+use super::terms::{Sense, Term, is_content};
 use super::version::{Version, between, by_next, by_previous};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -70,7 +70,7 @@ fn jointly_denied(version: &Version) -> FxHashSet<usize> {
             denying_clause = Some(term.clause);
         }
         let joins = term.word == "nor" || term.word == "or" && denying_clause == Some(term.clause);
-        version.head(at).filter(|_| joins)
+        joins.then(|| version.head(at))?
     });
     members.collect()
 }
@@ -118,18 +118,22 @@ impl Judge<'_> {
     }
 
     fn turn(&self, kind: Kind, old: Option<usize>, new: Option<usize>) -> Turn {
-        let sides = [(Side::Old, old), (Side::New, new)].into_iter();
+        let sides = [(&self.edit.old, old), (&self.edit.new, new)].into_iter();
         let mut anchors: Vec<_> =
-            sides.filter_map(|(side, at)| Some(self.edit.anchors(side, at?))).flatten().collect();
+            sides.filter_map(|(version, at)| Some(version.anchors(at?))).flatten().collect();
         anchors.sort_unstable();
         anchors.dedup();
         Turn { kind, old, new, anchors, is_undone: false }
     }
 
-    /// Pairs off the open words that stand near each other and are related in this way.
-    fn related(&mut self, are_related: fn(&str, &str) -> bool) -> Vec<(usize, usize)> {
+    /// Of the words that stand `near` each other, pairs off the open ones that are related in this way.
+    fn related(
+        &mut self,
+        near: &[(usize, usize)],
+        are_related: fn(&str, &str) -> bool,
+    ) -> Vec<(usize, usize)> {
         let mut found = Vec::new();
-        for (o, n) in self.edit.near_pairs() {
+        for &(o, n) in near {
             let Edit { old, new } = &self.edit;
             let (was, is) = (&old.terms[o], &new.terms[n]);
             let is_converse = is_relation(&was.word) && was.next != is.next;
@@ -143,8 +147,9 @@ impl Judge<'_> {
     }
 
     fn turns(&mut self, in_place: &[(usize, usize)]) -> Vec<Turn> {
-        self.related(are_alike);
-        let nearby = self.related(are_opposite);
+        let near = self.edit.near_pairs();
+        self.related(&near, are_alike);
+        let nearby = self.related(&near, are_opposite);
         let opposites = in_place.iter().chain(&nearby);
         let mut turns: Vec<_> =
             opposites.map(|&(o, n)| self.turn(Kind::Opposite, Some(o), Some(n))).collect();

@@ -92,6 +92,10 @@ impl Term {
     }
 }
 
+pub fn is_content(sense: &Sense) -> bool {
+    *sense == Sense::Content
+}
+
 /// The stem, which is the same for `stops` and `stopped`, and for `pass` and `passes`.
 pub fn root(word: &str) -> &str {
     let stem = stem(word);

@@ -7,6 +7,9 @@ use super::tokens::{Token, tokens};
 const REACH: usize = 4;
 /// A negation acts further, as in `not let the rate stray from its setting by more than`.
 const SCOPE: usize = 16;
+/// A term's place is told by this many kept words on each side of it, within this many terms.
+const ANCHORS: usize = 2;
+const SIGHT: usize = 8;
 
 pub struct Version<'a> {
     text: &'a str,
@@ -64,36 +67,48 @@ impl<'a> Version<'a> {
 
     /// Whether a term's clause came or went as a whole. Its `not` or `may` turns nothing that was there.
     pub fn is_aside(&self, index: usize) -> bool {
-        let is_own = |at: &usize| self.terms[*at].clause == self.terms[index].clause;
-        let earlier = (0..index).rev().take(SCOPE).take_while(is_own);
-        let later = (index + 1..self.terms.len()).take(SCOPE).take_while(is_own);
-        let mut words =
-            earlier.chain(later).filter(|&at| self.terms[at].sense == Sense::Content).peekable();
+        let around = self.earlier(index, SCOPE).chain(self.later(index, SCOPE));
+        let mut words = around.filter(|&at| self.terms[at].sense == Sense::Content).peekable();
         words.peek().is_some() && words.all(|at| self.is_open[at])
     }
 
-    fn near(
+    /// The nearest words on each side of a term, in its clause, that both versions have.
+    pub fn anchors(&self, index: usize) -> Vec<usize> {
+        let earlier = self.earlier(index, SIGHT).filter_map(|at| self.anchor[at]);
+        let later = self.later(index, SIGHT).filter_map(|at| self.anchor[at]);
+        earlier.take(ANCHORS).chain(later.take(ANCHORS)).collect()
+    }
+
+    fn in_clause(
         &self,
         index: usize,
         others: impl Iterator<Item = usize>,
     ) -> impl Iterator<Item = usize> {
-        others.take(REACH).take_while(move |&at| self.terms[at].clause == self.terms[index].clause)
+        others.take_while(move |&at| self.terms[at].clause == self.terms[index].clause)
+    }
+
+    /// At most this many terms before it in its clause, nearest first.
+    fn earlier(&self, index: usize, most: usize) -> impl Iterator<Item = usize> {
+        self.in_clause(index, (0..index).rev().take(most))
+    }
+
+    fn later(&self, index: usize, most: usize) -> impl Iterator<Item = usize> {
+        self.in_clause(index, (index + 1..self.terms.len()).take(most))
     }
 
     /// The few terms before it in its clause, nearest first.
     pub fn before(&self, index: usize) -> impl Iterator<Item = usize> {
-        self.near(index, (0..index).rev())
+        self.earlier(index, REACH)
     }
 
     pub fn after(&self, index: usize) -> impl Iterator<Item = usize> {
-        self.near(index, index + 1..self.terms.len())
+        self.later(index, REACH)
     }
 
     /// The negation without a partner that may act on a term.
     pub fn negation_of(&self, index: usize) -> Option<usize> {
-        let earlier = (0..index).rev().take(SCOPE);
-        let mut own = earlier.take_while(|&at| self.terms[at].clause == self.terms[index].clause);
-        own.find(|&at| self.is_open[at] && self.terms[at].sense == Sense::Negation)
+        self.earlier(index, SCOPE)
+            .find(|&at| self.is_open[at] && self.terms[at].sense == Sense::Negation)
     }
 
     /// The quantity that a bound limits: `at most 3`, or `3 tools or fewer`.
