@@ -205,20 +205,21 @@ pub fn describe(faults: &[Fault], citations: &[Cited], numbering: &mut FreeIds) 
     findings
 }
 
+/// `flag` and `more` are empty, or start with a space.
+fn rename_command(item: Item, old: &Id, new: &Id, flag: &str, more: &str) -> String {
+    let (path, old, new) = (shell_word(item.document.path()), old.qualified(), new.qualified());
+    format!("`reqgate rename{flag} {path} {old} {new}{more}`")
+}
+
 fn give(item: Item, free: &Id, flag: &str, more: &str) -> String {
-    let (path, id, free) =
-        (shell_word(item.document.path()), item.id().qualified(), free.qualified());
-    format!(
-        "give this one the next free ID, {free}: `reqgate rename{flag} {path} {id} {free}{more}`"
-    )
+    let command = rename_command(item, item.id(), free, flag, more);
+    format!("give this one the next free ID, {}: {command}", free.qualified())
 }
 
 fn give_back(item: Item, from: &Id) -> String {
-    let (path, id, from) =
-        (shell_word(item.document.path()), item.id().qualified(), from.qualified());
-    format!(
-        "{from} seems to have moved here, reworded. If so, give it that ID back: `reqgate rename --definition-only {path} {id} {from}`"
-    )
+    let command = rename_command(item, item.id(), from, " --definition-only", "");
+    let from = from.qualified();
+    format!("{from} seems to have moved here, reworded. If so, give it that ID back: {command}")
 }
 
 /// `is_twice` says that the author's file defines the ID twice.

@@ -11,7 +11,7 @@ use crate::model::scope::Item;
 use crate::stability::faults::{Breach, Fault};
 use crate::stability::response::{Followed, Response};
 use crate::stability::rewrite::respell;
-use crate::text::prose::{count, join, list, quote, shell_word};
+use crate::text::prose::{count, join, list, quote};
 
 pub static ID_RENUMBERED: Rule = Rule {
     name: "id-renumbered",
@@ -126,8 +126,7 @@ pub fn describe(
             Followed::InItsFile => " --this-file",
             Followed::Everywhere => "",
         };
-        let (path, old, new) = (shell_word(item.document.path()), old.qualified(), new.qualified());
-        format!("`reqgate rename{only} {path} {old} {new}`")
+        super::rename_command(item, &old, &new, only, "")
     });
     Some(finding.help(format!("put the IDs back: {}{or_fetch}", list(commands, 20))))
 }

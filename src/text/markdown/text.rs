@@ -93,10 +93,14 @@ impl Text {
         self.marked_in(first).find(|(_, mark)| *mark == wanted).map(|(marked, _)| marked)
     }
 
+    /// Whether this text has any struck words, and `part` is a slice of it.
+    fn may_strike(&self, part: &str) -> bool {
+        !self.struck.is_empty() && self.plain.as_bytes().as_ptr_range().contains(&part.as_ptr())
+    }
+
     /// Whether all of `part`, a slice of this text, is struck out.
     pub fn is_struck(&self, part: &str) -> bool {
-        if self.struck.is_empty() || !self.plain.as_bytes().as_ptr_range().contains(&part.as_ptr())
-        {
+        if !self.may_strike(part) {
             return false;
         }
         let within = Span::of(part, &self.plain);
@@ -106,8 +110,7 @@ impl Text {
 
     /// `part`, a slice of this text, without what is struck out in it. `None` where nothing is.
     pub fn unstruck(&self, part: &str) -> Option<String> {
-        if self.struck.is_empty() || !self.plain.as_bytes().as_ptr_range().contains(&part.as_ptr())
-        {
+        if !self.may_strike(part) {
             return None;
         }
         let (mut kept, mut rest) = (String::new(), 0);
