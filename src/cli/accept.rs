@@ -87,7 +87,7 @@ fn wording(args: &Args, reason: &str) -> Result<Exit> {
     });
     output::result(&format!("{}Commit {FILE} with the change.\n", said.collect::<String>()))?;
     // What only followed from the accepted finding now stands by itself.
-    let after = check::run(&Loader::new(&workspace, None), &check::Request::default())?;
+    let after = check::run(&loader, &check::Request::default())?;
     let blocking = after.report.counted().filter(|own| own.severity.blocks()).count();
     if blocking > 0 {
         let left = prose::count(blocking, "blocking finding");

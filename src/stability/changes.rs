@@ -67,9 +67,9 @@ pub fn revisions<'a>(comparison: &Comparison<'a>) -> Vec<Revision<'a>> {
         let (was, is) = (old[o].definition, new[n].definition);
         let words = |definition: &Definition| Wording::of(definition.statement()).sequence;
         !old[o].says_as(new[n])
-            && (!differences(old[o], new[n]).is_empty()
-                || was.priority.is_some() != is.priority.is_some()
-                || words(was) != words(is))
+            && (was.priority.is_some() != is.priority.is_some()
+                || words(was) != words(is)
+                || !differences(old[o], new[n]).is_empty())
     };
     pairs.extend(same_words.filter(differs).map(|(o, n)| (o, n, Drift::Reworded)));
     pairs.sort_by_key(|&(_, n, _)| n);
