@@ -26,6 +26,7 @@ fn a_chain_of_moves_is_followed_through_ticks_and_a_moved_folder() {
     report
         .says("Given a member with 3 open")
         .says("which is AC-001-8 today")
+        .says("1 major")
         .says("`reqgate audit --fix`");
 
     project.run("audit --fix").exits(0).says("Fixed 1 finding");
