@@ -73,6 +73,12 @@ impl History for GitHistory<'_> {
         Ok(past)
     }
 
+    fn file_versions(&self, path: &str, tips: &[ObjectId]) -> Result<Vec<Version>> {
+        let Some(git) = self.git() else { return Ok(Vec::new()) };
+        let found = git.path_history(tips, path, Reach::default(), &|_, _| Ok(None))?;
+        Ok(found.revisions.iter().map(|revision| version(revision, false, None)).collect())
+    }
+
     fn authored(&self, commit: ObjectId) -> Result<i64> {
         self.git().map_or(Ok(0), |git| git.authored(commit))
     }
@@ -94,7 +100,7 @@ impl History for GitHistory<'_> {
         let (workspace, Some(git)) = (self.loader.workspace, self.git()) else { return Ok(None) };
         let origin = Origin::Tree(git.commit(commit)?.tree);
         let read = |path: RepoPath, file: File| match file.read(Some(git), limits::DOCUMENT_BYTES) {
-            Ok(bytes) => Ok(source::decode(bytes)
+            Ok(bytes) => Ok(source::decode_prose(bytes)
                 .ok()
                 .map(|(text, encoding)| Source::new(path, text, encoding))),
             Err(ReadError::File(_)) => Ok(None),
@@ -202,18 +208,7 @@ impl<'a> GitHistory<'a> {
         for (revision, files) in path_history.revisions.iter().zip(files) {
             let mut scopes = Scope::all(&parse(files, revision.is_folder())?);
             scopes.retain(|scope| *scope.path == *revision.path);
-            let scope = scopes.pop();
-            versions.push(Version {
-                commit: revision.commit,
-                in_journal: journal.is_some(),
-                state: revision.state(),
-                parents: revision
-                    .parents
-                    .iter()
-                    .map(|&(commit, state)| Parent { commit, state })
-                    .collect(),
-                scope,
-            });
+            versions.push(version(revision, journal.is_some(), scopes.pop()));
         }
         Ok(Versions { versions, gap: path_history.cut_short.then_some(Gap::Shallow) })
     }
@@ -266,6 +261,12 @@ impl Past for GitHistory<'_> {
     ) -> Result<BTreeSet<String>> {
         self.git().map_or(Ok(BTreeSet::new()), |git| git.subfolders(folder, tips, reach))
     }
+}
+
+fn version(revision: &Revision, in_journal: bool, scope: Option<Scope>) -> Version {
+    let parents =
+        revision.parents.iter().map(|&(commit, state)| Parent { commit, state }).collect();
+    Version { commit: revision.commit, in_journal, state: revision.state(), parents, scope }
 }
 
 /// The format in whose journalled folder `path` lies.

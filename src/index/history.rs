@@ -16,6 +16,8 @@ pub trait History {
     fn committed(&self, path: &str, tips: &[ObjectId], reach: Reach) -> Result<Versions>;
     /// What the journal has recorded of it, and then the same.
     fn versions(&self, path: &str, tips: &[ObjectId], reach: Reach) -> Result<Versions>;
+    /// The versions of any file that lead to `tips`, newest first. They are not read, so none has a scope.
+    fn file_versions(&self, path: &str, tips: &[ObjectId]) -> Result<Vec<Version>>;
     /// When a commit was first made, in seconds since the epoch.
     fn authored(&self, commit: ObjectId) -> Result<i64>;
     fn merge_base(&self, one: ObjectId, other: ObjectId) -> Option<ObjectId>;

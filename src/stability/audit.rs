@@ -1,28 +1,28 @@
 //! The citations that past commits left behind, and that still stand.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
-use std::sync::Arc;
 
 use gix::ObjectId;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::alignment::Alignment;
-use super::left_behind::Line;
+use super::left_behind::{Line, updated_files};
+use super::line_history::Files;
 use super::pairing::Comparison;
+use super::rewrite::Rewrite;
 use super::rules::{CITATION_STALE, incomplete};
 use super::shift::{Shift, Stale, by_line};
 use crate::error::Result;
 use crate::git::{Reach, short};
-use crate::index::history::{History, Timeline, Version};
+use crate::index::history::{History, Parent, Timeline, Versions};
 use crate::index::scope::Scope;
 use crate::index::{Cited, Index};
 use crate::model::finding::Finding;
 use crate::model::id::Id;
-use crate::text::path::{self, RepoPath};
+use crate::text::path::{self};
 use crate::text::prose::{list, quote};
-use crate::text::source::{Location, Source};
 
 /// What one commit did to a scope's IDs, going by one of its parents.
 struct Event<'a> {
@@ -39,83 +39,149 @@ fn between(old: &Scope, new: &Scope) -> Shift {
     Shift::of(&Comparison::new(old.live(new), new.live(old)))
 }
 
+/// The first commit that left a line behind.
+pub struct Cause<'a> {
+    commit: ObjectId,
+    /// The scope before that commit.
+    before: &'a Scope,
+}
+
 pub fn check(head: &Scope, citations: &[Cited], timeline: &Timeline) -> Result<Vec<Finding>> {
-    // What stands in a tracker has no line that could be followed through the commits.
-    let mut lines = by_line(citations);
-    lines.retain(|line| !line[0].at.source.text.is_empty());
-    if lines.is_empty() {
+    if citations.iter().all(is_in_tracker) {
         return Ok(Vec::new());
     }
     let Timeline { history, tips, moves } = *timeline;
     let past = history.committed(&moves.earlier(&head.path), tips, Reach::default())?;
     let unseen = "the citations that older commits left behind";
     let gap = past.gap.zip(head.documents.first());
-    let mut findings =
-        Vec::from_iter(gap.map(|(gap, first)| incomplete(first.source.top(), gap, unseen)));
+    let gap = gap.map(|(gap, first)| incomplete(first.source.top(), gap, unseen));
 
-    let versions = past.scopes();
-    let defined = head.live_ids();
-    for event in events(&versions, head).iter().rev() {
-        let mut files = Files { history, head, event, known: FxHashMap::default() };
-        let (mut to_today, mut open) = (None, Vec::new());
+    let lines = by_line(citations).into_iter().map(Line::new).collect();
+    let traced = trace(history, tips, head, &past, lines)?;
+    let updated = updated_files(
+        traced.iter().map(|(line, _)| line).filter(|line| !line.stale.is_empty()),
+        citations,
+    );
+    let found = traced.iter().filter(|(line, _)| !line.is_updated(&updated));
+    Ok(gap
+        .into_iter()
+        .chain(found.filter_map(|(line, cause)| describe(line, cause.as_ref()?, head)))
+        .collect())
+}
+
+/// What stands in a tracker has no line that could be followed through the commits.
+fn is_in_tracker(cited: &Cited) -> bool {
+    cited.at.source.text.is_empty()
+}
+
+/// Sets each line against the commits of `past`. One that a commit left behind is judged by what its IDs
+/// meant before that commit, and so has nothing stale if they have since moved back.
+pub fn trace<'a>(
+    history: &dyn History,
+    tips: &[ObjectId],
+    head: &Scope,
+    past: &'a Versions,
+    mut lines: Vec<Line<'a>>,
+) -> Result<Vec<(Line<'a>, Option<Cause<'a>>)>> {
+    let (defined, mut traced) = (head.live_ids(), Vec::new());
+    let mut files = Files::new(history, tips);
+    for event in events(past, head).iter().rev() {
+        let Event { parent, commit, before, after, .. } = *event;
+        let to_today = LazyCell::new(|| event.to_today(head));
+        let rewrite = LazyCell::new(|| Rewrite::new(&to_today, &defined, None));
+        let moves_or_reuses = LazyCell::new(|| event.moves_or_reuses());
         // A removed ID may have been given to another text only later.
-        let held_then: BTreeSet<_> = event.before.ids().chain(event.after.ids()).cloned().collect();
-        for citations in lines {
-            let stale = event.shift.stale(&citations, &held_then);
-            if stale.is_empty() || !files.was_left_behind(&stale[0].cited.at)? {
-                open.push(citations);
+        let held_then: BTreeSet<_> = before.ids().chain(after.ids()).cloned().collect();
+        let mut passed_through = |cited: &Cited| match is_in_tracker(cited) {
+            true => Ok(None),
+            false => {
+                let path = beside(cited.at.path(), head, after);
+                files.passed_through(
+                    &cited.at,
+                    (commit, &path),
+                    (parent, &|own| beside(own, after, before)),
+                )
+            }
+        };
+        for mut line in std::mem::take(&mut lines) {
+            if line.names_any(&event.shift.rewritten)
+                && passed_through(line.citations[0])?.is_some()
+            {
+                (line.cites_rewritten, line.fix) = (true, Vec::new());
+            }
+            let stale = event.shift.stale(&line.citations, &held_then);
+            let Some(identity) =
+                stale.first().map(|own| passed_through(own.cited)).transpose()?.flatten()
+            else {
+                lines.push(line);
                 continue;
-            }
-            let shift = to_today.get_or_insert_with(|| event.to_today(head));
-            let mut stale = shift.stale(&citations, &defined);
-            if event.moves_or_reuses() {
-                let is_lost = |own: &Stale| {
-                    own.now.is_none()
-                        && own.cited.citation.last.is_none()
-                        && !head.ids().any(|id| id == own.id)
-                };
-                stale.extend(shift.named_by(&citations).into_iter().filter(is_lost));
-            }
-            let line = Line { stale, citations };
-            findings.extend(
-                describe(&line, event, head)
-                    .map(|finding| Finding { fix: line.edits(shift, &defined), ..finding }),
-            );
+            };
+            let is_lost = |own: &Stale| {
+                own.now.is_none()
+                    && own.cited.citation.last.is_none()
+                    && head.get(&own.id).is_none()
+                    && *moves_or_reuses
+            };
+            line.stale = to_today.stale(&line.citations, &defined);
+            line.stale.extend(to_today.named_by(&line.citations).into_iter().filter(is_lost));
+            line.identity = line.identity.max(identity);
+            line.cites_rewritten |= line.names_any(&to_today.rewritten);
+            traced.push((line.with_fix(&rewrite), Some(Cause { commit, before })));
         }
-        lines = open;
     }
-    Ok(findings)
+    traced.extend(lines.into_iter().map(|line| (line, None)));
+    traced.sort_by_cached_key(|(line, _)| (line.at().path().clone(), line.at().span));
+    Ok(traced)
 }
 
 /// Newest first. Each version is followed to today through one of the versions made from it.
-fn events<'a>(versions: &'a [(&Version, &'a Scope)], head: &Scope) -> Vec<Event<'a>> {
+fn events<'a>(past: &'a Versions, head: &Scope) -> Vec<Event<'a>> {
+    let versions: Vec<_> = past.versions.iter().filter(|version| !version.in_journal).collect();
     let mut by_state: FxHashMap<ObjectId, Vec<usize>> = FxHashMap::default();
-    for (index, (version, _)) in versions.iter().enumerate() {
+    for (index, version) in versions.iter().enumerate() {
         by_state.entry(version.state).or_default().push(index);
     }
-    let steps = versions.iter().enumerate().flat_map(|(new, (version, _))| {
-        let by_state = &by_state;
-        version.parents.iter().filter_map(move |parent| {
-            // After a revert two versions are alike, and the nearest older one is meant.
-            let alike = by_state.get(&parent.state)?;
-            let old = alike.get(alike.partition_point(|&old| old <= new)).or(alike.last())?;
-            Some((parent.commit, *old, new))
-        })
-    });
-    let steps: Vec<_> = steps.collect();
-    let shifts: Vec<_> =
-        steps.par_iter().map(|&(_, old, new)| between(versions[old].1, versions[new].1)).collect();
+    // After a revert two versions are alike, and the nearest older one is meant.
+    let version_of = |parent: &Parent, child: usize| {
+        let alike = by_state.get(&parent.state)?;
+        Some((
+            parent.commit,
+            *alike.get(alike.partition_point(|&old| old <= child)).or(alike.last())?,
+        ))
+    };
+    // A version with a NUL or a merge conflict is passed over, for the one before it.
+    let readable = |index: usize| {
+        versions[index].scope.as_ref().filter(|own| own.is_folder || !own.is_damaged())
+    };
+    let mut steps = Vec::new();
+    for (new, after) in (0..versions.len()).filter_map(|new| Some((new, readable(new)?))) {
+        for parent in &versions[new].parents {
+            let older = |&(_, old): &(_, usize)| version_of(versions[old].parents.first()?, old);
+            let mut line =
+                std::iter::successors(version_of(parent, new), older).take(versions.len());
+            steps.extend(
+                line.find_map(|(parent, old)| Some((parent, (old, readable(old)?), (new, after)))),
+            );
+        }
+    }
+    let shifts: Vec<_> = steps.par_iter().map(|(_, old, new)| between(old.1, new.1)).collect();
 
     let mut to_today: Vec<Option<Rc<Shift>>> = vec![None; versions.len()];
     let mut events = Vec::new();
-    for ((parent, old, new), shift) in steps.into_iter().zip(shifts) {
-        let ((version, after), before) = (&versions[new], versions[old].1);
+    for ((parent, (old, before), (new, after)), shift) in steps.into_iter().zip(shifts) {
+        let is_idle = shift.is_empty() && shift.rewritten.is_empty();
         let since = to_today[new].get_or_insert_with(|| between(after, head).into()).clone();
-        to_today[old].get_or_insert_with(|| {
-            if shift.is_empty() { since.clone() } else { shift.then(&since).into() }
-        });
-        if !shift.is_empty() {
-            events.push(Event { parent, commit: version.commit, before, after, shift, since });
+        to_today[old]
+            .get_or_insert_with(|| if is_idle { since.clone() } else { shift.then(&since).into() });
+        if !is_idle {
+            events.push(Event {
+                parent,
+                commit: versions[new].commit,
+                before,
+                after,
+                shift,
+                since,
+            });
         }
     }
     events
@@ -133,47 +199,14 @@ impl Event<'_> {
         let (mut shift, direct) = (self.shift.then(&self.since), between(self.before, head));
         let held: BTreeSet<&Id> = self.before.live(head).iter().map(|item| item.id()).collect();
         let is_like = |id: &Id| {
-            let find = |scope: &Scope| {
-                scope.items().find(|item| item.id() == id).map(|item| item.wording().sequence)
-            };
-            find(self.before) == find(head)
+            let words = |scope: &Scope| scope.get(id).map(|item| item.wording().sequence);
+            words(self.before) == words(head)
         };
         shift.fates.retain(|id, now| held.contains(id) && (now.is_some() || !is_like(id)));
         for (id, now) in shift.fates.iter_mut().filter(|(_, now)| now.is_none()) {
             *now = direct.fates.get(id).cloned().flatten();
         }
         shift
-    }
-}
-
-/// The citing files around one event.
-struct Files<'a> {
-    history: &'a dyn History,
-    head: &'a Scope,
-    event: &'a Event<'a>,
-    /// Each file from the commit to today, and from its parent to the commit.
-    known: FxHashMap<RepoPath, Option<(Alignment, Alignment)>>,
-}
-
-impl Files<'_> {
-    fn was_left_behind(&mut self, at: &Location) -> Result<bool> {
-        if !self.known.contains_key(at.path()) {
-            self.known.insert(at.path().clone(), self.align(&at.source)?);
-        }
-        let Some((since, in_commit)) = &self.known[at.path()] else { return Ok(false) };
-        Ok(since
-            .origin(at.span.start, &at.source.text)
-            .is_some_and(|then| in_commit.is_unchanged(then)))
-    }
-
-    fn align(&self, now: &Arc<Source>) -> Result<Option<(Alignment, Alignment)>> {
-        let Event { parent, commit, before, after, .. } = *self.event;
-        let path = beside(&now.path, self.head, after);
-        let Some(then) = self.history.source(commit, &path, now)? else { return Ok(None) };
-        let earlier = self.history.source(parent, &beside(&then.path, after, before), &then)?;
-        Ok(earlier.map(|old| {
-            (Alignment::of(&then.text, &now.text), Alignment::of(&old.text, &then.text))
-        }))
     }
 }
 
@@ -189,31 +222,32 @@ fn beside(file: &str, scope: &Scope, other: &Scope) -> String {
     }
 }
 
-fn describe(line: &Line, event: &Event, head: &Scope) -> Option<Finding> {
-    let first = line.stale.first()?;
-    let find = |scope: &Scope, id: &Id| {
-        scope.items().find(|item| item.id() == id).map(|item| (item.at(), quote(item.text())))
-    };
-    let (id, by, commit) = (first.id, &first.cited.by, short(event.commit));
+fn describe(line: &Line, Cause { commit, before }: &Cause, head: &Scope) -> Option<Finding> {
+    let Stale { cited, id, now } = line.stale.first()?;
+    let (by, commit) = (&cited.by, short(*commit));
     let today =
-        first.now.map_or("which has no ID today".into(), |now| format!("which is {now} today"));
-    let meant = find(event.before, id).map(|(_, text)| text).unwrap_or_default();
+        now.as_ref().map_or("which has no ID today".into(), |now| format!("which is {now} today"));
+    let meant = before.get(id).map(|item| quote(item.text())).unwrap_or_default();
     let mut finding = CITATION_STALE
         .at(
-            line.at().clone(),
+            line.first_stale(),
             format!("{by} cites {id}, but until {commit} that was {meant}, {today}"),
         )
-        .ids(line.stale.iter().map(|stale| stale.id).collect::<BTreeSet<_>>())
+        .ids(line.stale.iter().map(|stale| &stale.id).collect::<BTreeSet<_>>())
         .label(format!("left behind by {commit}"));
-    if let Some((at, text)) = find(head, id) {
-        finding = finding.related(at, format!("{id} now means {text}"));
+    if let Some(item) = head.get(id) {
+        finding = finding.related(item.at(), format!("{id} now means {}", quote(item.text())));
     }
-    let steps =
-        line.stale.iter().filter_map(|stale| Some(format!("{} → {}", stale.id, stale.now?)));
-    Some(finding.help(match line.stale.iter().all(|stale| stale.now.is_some()) {
+    let steps = line
+        .stale
+        .iter()
+        .filter_map(|stale| Some(format!("{} → {}", stale.id, stale.now.as_ref()?)));
+    let help = match line.stale.iter().all(|stale| stale.now.is_some()) {
         true => format!("cite today's ID: {}", list(steps, 8)),
         false => "remove the citation, or cite what has taken the old text's place".into(),
-    }))
+    };
+    let doubt = line.doubt().map(|doubt| format!(". Check it first: {doubt}")).unwrap_or_default();
+    Some(Finding { fix: line.fix.clone(), ..finding.help(help + &doubt) })
 }
 
 /// The citations that past commits left behind, as a status table shows them.

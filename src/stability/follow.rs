@@ -2,18 +2,20 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::audit;
 use super::faults::{Breach, Fault};
 use super::left_behind::{self, Earlier, Line};
 use super::pairing::Comparison;
+use super::rewrite::Rewrite;
 use super::rules::renumbered::{ID_RENUMBERED, chains, mapping};
 use super::rules::{ID_MOVED, ID_REUSED, before};
 use super::scope_check::Stability;
 use super::shift::Shift;
 use crate::error::Result;
 use crate::git::Reach;
-use crate::index::history::Version;
+use crate::index::history::Versions;
 use crate::index::revisions::BaseScope;
-use crate::index::scope::{Item, Scope};
+use crate::index::scope::Item;
 use crate::model::finding::{Effect, Finding};
 use crate::model::id::Id;
 use crate::text::prose::{count, list};
@@ -22,8 +24,8 @@ use crate::text::prose::{count, list};
 pub struct Compared<'a> {
     pub base: &'a BaseScope<'a>,
     pub comparison: &'a Comparison<'a>,
-    /// Its own earlier versions, newest first.
-    pub past: Vec<(&'a Version, &'a Scope)>,
+    /// Its own earlier versions.
+    pub past: &'a Versions,
 }
 
 impl Stability<'_> {
@@ -35,7 +37,12 @@ impl Stability<'_> {
         if tips.is_empty() || base.base.commit.is_some_and(|commit| tips.contains(&commit)) {
             return Ok(None);
         }
-        let paths = base.past.iter().map(|(_, scope)| &scope.path).chain([&base.base.scope.path]);
+        let paths = base
+            .past
+            .scopes()
+            .into_iter()
+            .map(|(_, scope)| &scope.path)
+            .chain([&base.base.scope.path]);
         let mut ids = BTreeSet::new();
         for path in paths.collect::<BTreeSet<_>>() {
             let reach = Reach { past_absence: true, ..Reach::default() };
@@ -66,7 +73,7 @@ impl Stability<'_> {
             return Ok(Vec::new());
         }
         let defined = self.head.live_ids();
-        let mut left = self.left_behind(bases, &shifts, &defined, &at_fault)?;
+        let mut left = self.left_behind(bases, &shifts, &defined)?;
         // In a merge, the side whose citations were left behind says what moved.
         let side = (0..bases.len()).rev().max_by_key(|&side| left[side].len()).unwrap_or(0);
         let (Compared { base, comparison, .. }, shift) = (&bases[side], &shifts[side]);
@@ -76,7 +83,7 @@ impl Stability<'_> {
         let mut harmless = Vec::new();
         let mut citing: BTreeMap<&Id, Vec<&Line>> = BTreeMap::new();
         for line in &lines {
-            let ids: BTreeSet<_> = line.stale.iter().map(|stale| stale.id).collect();
+            let ids: BTreeSet<_> = line.stale.iter().map(|stale| &stale.id).collect();
             ids.into_iter().for_each(|id| citing.entry(id).or_default().push(line));
         }
         for Fault { item, breach, .. } in faults {
@@ -113,7 +120,7 @@ impl Stability<'_> {
                     format!("{}, and {} left behind", mapping(&moves), were(lines.len())),
                 );
                 let finding = finding.label(format!("this was {} in {}", from.id(), base.name));
-                findings.push(self.with_lines(with_ids(finding, &moves), &lines, shift, &defined));
+                findings.push(self.with_lines(with_ids(finding, &moves), &lines));
             }
             None => findings.extend(harmless_moves(&moves, &harmless)),
         }
@@ -123,68 +130,47 @@ impl Stability<'_> {
     /// For each base, the lines that are left behind, going by it and by every other base that has them.
     fn left_behind<'a>(
         &'a self,
-        bases: &[Compared],
-        shifts: &'a [Shift],
+        bases: &[Compared<'a>],
+        shifts: &[Shift],
         defined: &BTreeSet<Id>,
-        at_fault: &BTreeSet<&Id>,
     ) -> Result<Vec<Vec<Line<'a>>>> {
         let cited = self.index.citations(&self.head.path);
         let mut earlier: Vec<_> =
             bases.iter().map(|base| Earlier::of(self.history, base.base)).collect();
         let mut found = Vec::new();
         for (side, shift) in shifts.iter().enumerate() {
-            let mut undone = self.undone(&bases[side], shift, at_fault);
-            let mut lines = Vec::new();
+            let (rewrite, mut lines) = (Rewrite::new(shift, defined, None), Vec::new());
             'lines: for line in
                 left_behind::find(cited, |line| shift.stale(line, defined), &mut earlier[side])?
             {
-                let others = shifts.iter().zip(&mut earlier);
-                let agreeing =
-                    others.filter(|(other, _)| other.stale(&line.citations, defined).is_empty());
-                for revision in agreeing.map(|(_, revision)| revision).chain(&mut undone) {
-                    if revision.is_unchanged(line.at())? {
+                for (other, revision) in shifts.iter().zip(&mut earlier) {
+                    if other.stale(&line.citations, defined).is_empty()
+                        && revision.is_unchanged(line.at())?
+                    {
                         continue 'lines;
                     }
                 }
-                lines.push(line);
+                lines.push(line.with_fix(&rewrite));
             }
+            // A line that was stale already may need another ID than this change alone would give it, or none.
+            let Compared { base, past, .. } = bases[side];
+            if let Some(tip) = base.commit.filter(|_| !lines.is_empty()) {
+                let traced = audit::trace(self.history, &[tip], self.head, past, lines)?;
+                lines = traced
+                    .into_iter()
+                    .map(|(line, _)| line)
+                    .filter(|line| !line.stale.is_empty())
+                    .collect();
+            }
+            let updated = left_behind::updated_files(lines.iter(), cited);
+            lines.retain(|line| !line.is_updated(&updated));
             found.push(lines);
         }
         Ok(found)
     }
 
-    /// When a shift only undoes an earlier one, the revision before that. What still stands as it did
-    /// then is right again.
-    fn undone(
-        &self,
-        base: &Compared,
-        shift: &Shift,
-        at_fault: &BTreeSet<&Id>,
-    ) -> Option<Earlier<'_>> {
-        let (_, restored) =
-            shift.fates.iter().find(|(from, to)| to.is_some() && !at_fault.contains(from))?;
-        let now = self.head.items().find(|item| Some(item.id()) == restored.as_ref())?;
-        let has_it =
-            |scope: &Scope| scope.items().any(|old| old.id() == now.id() && old.is_written_as(now));
-        let index = base.past.iter().position(|(_, scope)| has_it(scope))?;
-        let (version, later) = (base.past[index].0, base.past.get(index.checked_sub(1)?)?.0);
-        let parent = later.parents.iter().find(|parent| parent.state == version.state);
-        Some(Earlier::new(
-            self.history,
-            Some(parent.map_or(version.commit, |parent| parent.commit)),
-            None,
-        ))
-    }
-
-    fn with_lines(
-        &self,
-        finding: Finding,
-        lines: &[Line],
-        shift: &Shift,
-        defined: &BTreeSet<Id>,
-    ) -> Finding {
-        let edits: Vec<_> = lines.iter().map(|line| line.edits(shift, defined)).collect();
-        let help = match edits.iter().filter(|edits| edits.is_empty()).count() {
+    fn with_lines(&self, finding: Finding, lines: &[Line]) -> Finding {
+        let help = match lines.iter().filter(|line| line.fix.is_empty()).count() {
             0 => "move each citation to the new ID".into(),
             n if n == lines.len() => "update each citation by hand, or put the IDs back".into(),
             n => format!(
@@ -192,8 +178,9 @@ impl Stability<'_> {
                 count(n, "line")
             ),
         };
+        let fix = lines.iter().flat_map(|line| &line.fix).cloned().collect();
         let effect = Some(Effect::MovedIds { within: self.head.path.to_string() });
-        left_behind::listed(Finding { fix: edits.concat(), effect, ..finding.help(help) }, lines)
+        left_behind::listed(Finding { fix, effect, ..finding.help(help) }, lines)
     }
 }
 

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use gix::ObjectId;
 use rustc_hash::FxHashMap;
 
-use super::alignment::Alignment;
+use super::alignment::{Alignment, Match};
 use super::rewrite::Rewrite;
-use super::shift::{Shift, Stale, by_line};
+use super::shift::{Stale, by_line, named_among};
 use crate::error::Result;
 use crate::index::Cited;
 use crate::index::history::History;
@@ -45,30 +45,34 @@ impl<'a> Earlier<'a> {
         Self::new(history, base.commit, base.whole)
     }
 
-    /// Whether this line stands as it did. One whose text is not at hand is taken to.
-    pub fn is_unchanged(&mut self, at: &Location) -> Result<bool> {
+    /// Whether this line stands as it did, and how surely. One whose text is not at hand is taken to.
+    pub fn unchanged(&mut self, at: &Location) -> Result<Option<Match>> {
         if !self.files.contains_key(at.path()) {
             self.files.insert(at.path().clone(), self.compare(&at.source)?);
         }
         Ok(match &self.files[at.path()] {
-            Likeness::Same => true,
-            Likeness::Absent => false,
-            Likeness::Aligned(alignment) => alignment.is_unchanged(at.span.start),
+            Likeness::Same => Some(Match::Certain),
+            Likeness::Absent => None,
+            Likeness::Aligned(alignment) => alignment.unchanged(at.span.start),
         })
     }
 
+    pub fn is_unchanged(&mut self, at: &Location) -> Result<bool> {
+        Ok(self.unchanged(at)?.is_some())
+    }
+
     fn compare(&self, now: &Source) -> Result<Likeness> {
-        let likeness = |old: &str| match old == now.text {
+        let likeness = |old: &Source| match old.text == now.text {
             true => Likeness::Same,
-            false => Likeness::Aligned(Alignment::of(old, &now.text).into()),
+            false => Likeness::Aligned(Alignment::of(old, now).into()),
         };
         let path = self.read.map_or((*now.path).into(), |base| base.moves.earlier(&now.path));
         Ok(match (self.read.and_then(|base| base.index.get(&path)), self.commit) {
             _ if now.text.is_empty() => Likeness::Same,
-            (Some(document), _) => likeness(&document.source.text),
+            (Some(document), _) => likeness(&document.source),
             (None, Some(commit)) => {
                 let found = self.history.source(commit, &path, now)?;
-                found.map_or(Likeness::Absent, |old| likeness(&old.text))
+                found.map_or(Likeness::Absent, |old| likeness(&old))
             }
             (None, None) => Likeness::Absent,
         })
@@ -79,6 +83,11 @@ impl<'a> Earlier<'a> {
 pub struct Line<'a> {
     pub citations: Vec<&'a Cited>,
     pub stale: Vec<Stale<'a>>,
+    pub identity: Match,
+    /// A text that it cites was rewritten after it was, and may no longer be what it meant.
+    pub cites_rewritten: bool,
+    /// What puts it right. Empty where that is not known for sure.
+    pub fix: Vec<Edit>,
 }
 
 /// The unchanged lines in which `judge` finds something stale.
@@ -90,30 +99,99 @@ pub fn find<'a>(
     let mut lines = Vec::new();
     for citations in by_line(citations) {
         let stale = judge(&citations);
-        if !stale.is_empty() && earlier.is_unchanged(&stale[0].cited.at)? {
-            lines.push(Line { citations, stale });
+        if let Some(first) = stale.first()
+            && let Some(identity) = earlier.unchanged(&first.cited.at)?
+        {
+            lines.push(Line { stale, identity, ..Line::new(citations) });
         }
     }
     Ok(lines)
 }
 
-impl Line<'_> {
-    pub fn at(&self) -> &Location {
-        &self.stale[0].cited.at
+/// The files whose repeated lines need no change. When `1.1` and `1.2` move down, a list that went from
+/// `1.1, 1.2` to `1.1, 1.2, 1.3` has followed them, though two of its lines look untouched.
+pub fn updated_files<'a>(
+    lines: impl Iterator<Item = &'a Line<'a>>,
+    citations: &[Cited],
+) -> BTreeSet<RepoPath> {
+    let (mut wanted, mut stale) = (FxHashMap::<_, BTreeSet<_>>::default(), BTreeSet::new());
+    for line in lines {
+        match line.identity {
+            Match::Repeated => wanted
+                .entry(line.at().path())
+                .or_default()
+                .extend(line.stale.iter().map(|own| own.now.clone())),
+            _ => drop(stale.insert((line.at().path(), line.at().line()))),
+        }
+    }
+    let mut others: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for cited in citations.iter().filter(|cited| wanted.contains_key(cited.at.path())) {
+        let is_stale = stale.contains(&(cited.at.path(), cited.at.line()));
+        others.entry(cited.at.path()).or_default().extend((!is_stale).then_some(cited));
+    }
+    others.retain(|path, own| {
+        let ids = wanted[path].iter().flatten().cloned().collect();
+        named_among(own.iter().copied(), &ids).len() == wanted[path].len()
+    });
+    others.into_keys().cloned().collect()
+}
+
+impl<'a> Line<'a> {
+    pub fn new(citations: Vec<&'a Cited>) -> Self {
+        Self {
+            citations,
+            stale: Vec::new(),
+            identity: Match::Certain,
+            cites_rewritten: false,
+            fix: Vec::new(),
+        }
     }
 
-    /// None unless the whole line can be put right: a half-edited one would pass for up to date.
-    pub fn edits(&self, shift: &Shift, defined: &BTreeSet<Id>) -> Vec<Edit> {
+    pub fn names_any(&self, ids: &BTreeSet<Id>) -> bool {
+        !ids.is_empty() && !named_among(self.citations.iter().copied(), ids).is_empty()
+    }
+
+    pub fn at(&self) -> &Location {
+        &self.citations[0].at
+    }
+
+    /// Where its first stale citation stands.
+    pub fn first_stale(&self) -> Location {
+        self.stale.first().map_or(self.at(), |stale| &stale.cited.at).clone()
+    }
+
+    /// Whether it is one of the repeated lines of these [`updated_files`].
+    pub fn is_updated(&self, files: &BTreeSet<RepoPath>) -> bool {
+        self.identity == Match::Repeated && files.contains(self.at().path())
+    }
+
+    /// It gets no fix unless all of it can be put right: a half-edited line would pass for up to date.
+    pub fn with_fix(self, rewrite: &Rewrite) -> Self {
         let can_move = |stale: &Stale| stale.now.is_some() && stale.cited.is_editable;
         let cites_nothing = |cited: &&Cited| {
-            cited.citation.last.is_none() && shift.follow(&cited.citation.first.id).is_none()
+            cited.citation.last.is_none()
+                && rewrite.shift.follow(&cited.citation.first.id).is_none()
         };
-        if !self.stale.iter().all(can_move) || self.citations.iter().any(cites_nothing) {
-            return Vec::new();
+        if self.doubt().is_some()
+            || !self.stale.iter().all(can_move)
+            || self.citations.iter().any(cites_nothing)
+        {
+            return Self { fix: Vec::new(), ..self };
         }
         let editable = self.citations.iter().filter(|cited| cited.is_editable);
         let citations: Vec<_> = editable.map(|cited| &cited.citation).collect();
-        Rewrite { shift, defined, joiner: None }.edits(&self.at().source, &citations)
+        Self { fix: rewrite.edits(&self.at().source, &citations), ..self }
+    }
+
+    /// Why a person has to look before its IDs are moved.
+    pub fn doubt(&self) -> Option<&'static str> {
+        match self.identity {
+            Match::Certain => {
+                self.cites_rewritten.then_some("the text that it cites was rewritten since")
+            }
+            Match::Repeated => Some("it is one of several like lines, and may be a new one"),
+            Match::OwnerChanged => Some("what it belongs to has changed, so it may be a new line"),
+        }
     }
 }
 
@@ -121,11 +199,12 @@ impl Line<'_> {
 pub fn listed<'a>(finding: Finding, lines: impl IntoIterator<Item = &'a Line<'a>>) -> Finding {
     lines.into_iter().fold(finding, |finding, line| {
         let mut label = line.stale[0].label();
-        let mut others: Vec<_> = line.stale.iter().map(|stale| stale.id).collect();
+        let mut others: Vec<_> = line.stale.iter().map(|stale| &stale.id).collect();
         others.dedup();
         if others.len() > 1 {
             label += &format!("; likewise {}", crate::text::prose::list(&others[1..], 3));
         }
-        finding.related(line.at().clone(), label)
+        label.extend(line.doubt().map(|doubt| format!("; {doubt}")));
+        finding.related(line.first_stale(), label)
     })
 }

@@ -13,12 +13,18 @@ use crate::text::source::{Source, Span};
 pub struct Rewrite<'a> {
     pub shift: &'a Shift,
     /// The IDs that exist after the shift.
-    pub defined: &'a BTreeSet<Id>,
+    defined: &'a BTreeSet<Id>,
+    /// The IDs that the shift gave another's text.
+    arrived: BTreeSet<&'a Id>,
     /// What joins the ends of a range that has to be written anew, in place of what joined them.
-    pub joiner: Option<&'a str>,
+    joiner: Option<&'a str>,
 }
 
-impl Rewrite<'_> {
+impl<'a> Rewrite<'a> {
+    pub fn new(shift: &'a Shift, defined: &'a BTreeSet<Id>, joiner: Option<&'a str>) -> Self {
+        Self { shift, defined, arrived: shift.fates.values().flatten().collect(), joiner }
+    }
+
     /// `citations` are in the order in which `source` has them.
     pub fn edits(&self, source: &Arc<Source>, citations: &[&Citation]) -> Vec<Edit> {
         // In `AC-002-1, 2` the bare number leans on the ID before it.
@@ -72,10 +78,9 @@ impl Rewrite<'_> {
     }
 
     /// What a range named, under the IDs of today, as the fewest ranges that name nothing else.
-    fn runs<'a>(&'a self, range: &'a Citation) -> Vec<(&'a Id, &'a Id)> {
-        let arrived: BTreeSet<_> = self.shift.fates.values().flatten().collect();
+    fn runs(&self, range: &'a Citation) -> Vec<(&'a Id, &'a Id)> {
         let stayed = (self.defined.range::<Id, _>(range.bounds())).filter(|id| {
-            names(range, id) && !self.shift.fates.contains_key(id) && !arrived.contains(id)
+            names(range, id) && !self.shift.fates.contains_key(id) && !self.arrived.contains(id)
         });
         let moved = self.shift.touched(range).filter_map(|(_, now)| now);
         let named: BTreeSet<_> = stayed.chain(moved).collect();
@@ -151,12 +156,11 @@ mod tests {
     /// `line` after each pair of `moves`, where AC-1 to AC-9 exist.
     fn rewritten(line: &str, moves: &[(u8, u8)]) -> String {
         let ac = |number: &u8| id(&format!("AC-{number}"));
-        let shift =
-            Shift { fates: moves.iter().map(|(from, to)| (ac(from), Some(ac(to)))).collect() };
+        let shift = Shift::of_moves(moves.iter().map(|(from, to)| (ac(from), ac(to))));
         let (source, text) = (Source::excerpt("a.md".into(), 1, line), Text::verbatim(line, 0));
         let citations = STANDARD.citations(&text, &text, IdKind::Criterion);
-        let rewrite =
-            Rewrite { shift: &shift, defined: &(1..=9).map(|n| ac(&n)).collect(), joiner: None };
+        let defined = (1..=9).map(|n| ac(&n)).collect();
+        let rewrite = Rewrite::new(&shift, &defined, None);
         let mut line = line.to_owned();
         for edit in rewrite.edits(&source, &citations.iter().collect::<Vec<_>>()).iter().rev() {
             line.replace_range(edit.at.span.range(), &edit.text);

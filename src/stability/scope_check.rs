@@ -69,7 +69,7 @@ impl Stability<'_> {
         }
         let compared = base_scopes.iter().zip(&comparisons).zip(&pasts);
         let compared: Vec<_> = compared
-            .map(|((base, comparison), past)| Compared { base, comparison, past: past.scopes() })
+            .map(|((base, comparison), past)| Compared { base, comparison, past })
             .collect();
         if let Some(first) = compared.first() {
             let (free, firm) = self.part(first, faults.unwrap_or_default())?;

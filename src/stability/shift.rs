@@ -13,14 +13,16 @@ use crate::model::id::{Citation, Id};
 pub struct Shift {
     /// The IDs whose text is no longer theirs, each with the ID that has it now, if any does.
     pub fates: BTreeMap<Id, Option<Id>>,
+    /// The IDs whose text changed so far that it may be another requirement.
+    pub rewritten: BTreeSet<Id>,
 }
 
 /// An ID that a line cites, and that no longer names what the line meant.
 pub struct Stale<'a> {
     pub cited: &'a Cited,
-    pub id: &'a Id,
+    pub id: Id,
     /// What that is called now.
-    pub now: Option<&'a Id>,
+    pub now: Option<Id>,
 }
 
 impl Shift {
@@ -29,8 +31,9 @@ impl Shift {
         let moved = pairing.moved.iter().map(|&(o, n)| (old[o].id(), Some(new[n].id())));
         // Another padding, or a split into lettered parts, is still the ID that was cited.
         let moved = moved.filter(|(from, to)| !to.is_some_and(|to| to.respells(from)));
-        let replaced = comparison.drifts().into_iter().filter(|found| found.2 == Drift::Replaced);
-        let gone = replaced.map(|found| found.0).chain(pairing.removed.iter().copied());
+        let drifts = comparison.drifts();
+        let drifted = |how| drifts.iter().filter(move |found| found.2 == how).map(|found| found.0);
+        let gone = drifted(Drift::Replaced).chain(pairing.removed.iter().copied());
         let fates = moved.chain(gone.map(|o| (old[o].id(), None)));
         let mut fates: BTreeMap<_, _> =
             fates.map(|(from, to)| (from.clone(), to.cloned())).collect();
@@ -41,7 +44,15 @@ impl Shift {
                 .filter(|item| !seen.insert(item.id()))
                 .for_each(|item| drop(fates.remove(item.id())));
         }
-        Self { fates }
+        Self { fates, rewritten: drifted(Drift::Repurposed).map(|o| old[o].id().clone()).collect() }
+    }
+
+    /// The shift of these moves alone.
+    pub fn of_moves(moves: impl IntoIterator<Item = (Id, Id)>) -> Self {
+        Self {
+            fates: moves.into_iter().map(|(from, to)| (from, Some(to))).collect(),
+            ..Self::default()
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -58,7 +69,11 @@ impl Shift {
         let ends = self.fates.keys().chain(later.fates.keys()).map(|id| {
             (id.clone(), self.follow(id).and_then(|between| later.follow(between)).cloned())
         });
-        Self { fates: ends.filter(|(id, end)| end.as_ref() != Some(id)).collect() }
+        let fates = ends.filter(|(id, end)| end.as_ref() != Some(id)).collect();
+        let rewritten = self.fates.keys().chain(&later.rewritten);
+        let rewritten =
+            rewritten.filter(|id| self.follow(id).is_some_and(|own| later.rewritten.contains(own)));
+        Self { fates, rewritten: rewritten.chain(&self.rewritten).cloned().collect() }
     }
 
     /// The IDs with a fate that a citation names.
@@ -72,20 +87,28 @@ impl Shift {
     }
 
     /// Every ID with a fate that a line cites, even where the line as a whole still names the same.
-    pub fn named_by<'a>(&'a self, line: &[&'a Cited]) -> Vec<Stale<'a>> {
+    pub fn named_by<'a>(&self, line: &[&'a Cited]) -> Vec<Stale<'a>> {
         let named = line.iter().flat_map(|&cited| {
-            self.touched(&cited.citation).map(move |(id, now)| Stale { cited, id, now })
+            self.touched(&cited.citation).map(move |(id, now)| Stale {
+                cited,
+                id: id.clone(),
+                now: now.cloned(),
+            })
         });
         named.collect()
     }
 
     /// What the citations of one unchanged line no longer name. `defined` are the IDs of today.
-    pub fn stale<'a>(&'a self, line: &[&'a Cited], defined: &BTreeSet<Id>) -> Vec<Stale<'a>> {
-        let is_named = |id: &Id| line.iter().any(|cited| names(&cited.citation, id));
+    pub fn stale<'a>(&self, line: &[&'a Cited], defined: &BTreeSet<Id>) -> Vec<Stale<'a>> {
         let mut found = self.named_by(line);
-        found.retain(|&Stale { cited: Cited { citation, .. }, id, now }| match now {
+        let named = named_among(
+            line.iter().copied(),
+            &found.iter().flat_map(|own| own.now.clone()).collect(),
+        );
+        found.retain(|Stale { cited: Cited { citation, .. }, id, now }| match now {
             Some(now) => {
-                !is_named(now) || !defined.contains(id) && citation.ends().any(|end| end.id == *id)
+                !named.contains(now)
+                    || !defined.contains(id) && citation.ends().any(|end| end.id == *id)
             }
             // A range may span a removed ID, and a citation of nothing is `id-dangling`.
             None => citation.last.is_none() && defined.contains(id),
@@ -97,6 +120,18 @@ impl Shift {
 /// Requirement `2` sorts between criteria `1.9` and `2.1`, and is no part of a range of them.
 pub fn names(citation: &Citation, id: &Id) -> bool {
     citation.covers(id) && (citation.last.is_none() || id.kind() == citation.first.id.kind())
+}
+
+/// Those of `ids` that one of these citations names.
+pub fn named_among<'a>(
+    citations: impl Iterator<Item = &'a Cited>,
+    ids: &BTreeSet<Id>,
+) -> BTreeSet<Id> {
+    let named = citations.flat_map(|Cited { citation, .. }| {
+        let (first, last) = citation.bounds().into_inner();
+        ids.range::<Id, _>(first..=last.max(first)).filter(|id| names(citation, id))
+    });
+    named.cloned().collect()
 }
 
 /// The citations of each line, in the order in which they are written.

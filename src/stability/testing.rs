@@ -49,6 +49,14 @@ impl History for Line<'_> {
         self.committed(path, tips, reach)
     }
 
+    fn file_versions(
+        &self,
+        _: &str,
+        _: &[ObjectId],
+    ) -> Result<Vec<crate::index::history::Version>> {
+        Ok(Vec::new())
+    }
+
     fn authored(&self, _: ObjectId) -> Result<i64> {
         Ok(0)
     }

@@ -25,6 +25,7 @@ mod journal;
 mod kairos;
 mod kairos_forms;
 mod layers;
+mod moved_citations;
 mod network;
 mod ordinary;
 mod output;

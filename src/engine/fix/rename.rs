@@ -75,12 +75,12 @@ impl Rename<'_> {
                 .or_insert_with(|| (at.source.clone(), BTreeMap::new()));
             file.1.insert(at.span.start, citation);
         }
-        let shift = &Shift { fates: [(self.old.clone(), Some(self.new.clone()))].into() };
+        let shift = &Shift::of_moves([(self.old.clone(), self.new.clone())]);
         let mut defined = self.known.clone();
         defined.remove(self.old);
         defined.insert(self.new.clone());
+        let rewrite = Rewrite::new(shift, &defined, Some(" to "));
         for (source, citations) in files.values() {
-            let rewrite = Rewrite { shift, defined: &defined, joiner: Some(" to ") };
             let edits = rewrite.edits(source, &citations.values().collect::<Vec<_>>());
             for edit in edits {
                 plan.add(&[edit]);
