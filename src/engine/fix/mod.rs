@@ -5,7 +5,7 @@ pub mod rename;
 mod replace;
 mod turn;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -22,6 +22,8 @@ pub struct Plan {
     files: BTreeMap<RepoPath, FileEdits>,
     /// How many findings it clears.
     pub mended: usize,
+    /// The files that the findings rest on. If one changes, an edit that was cut short is not finished.
+    premises: BTreeSet<RepoPath>,
 }
 
 pub struct FileEdits {
@@ -52,6 +54,8 @@ impl Plan {
         let mut plan = Self::default();
         for finding in findings.filter(|finding| !finding.fix.is_empty()) {
             plan.mended += usize::from(plan.add(&finding.fix));
+            let places = finding.related.iter().map(|related| &related.at).chain([&finding.at]);
+            plan.premises.extend(places.map(|at| at.path().clone()));
         }
         plan
     }
@@ -91,11 +95,15 @@ impl Plan {
             let Source { path, text, encoding, .. } = &*file.source;
             let (Some(old), Some(new)) = (encoding.encode(text), encoding.encode(&file.result()))
             else {
-                let cause = "its encoding lacks a character of the edit";
+                let cause = match encoding.is_damaged() {
+                    true => "it holds bytes that are not UTF-8, and writing it would lose them",
+                    false => "its encoding lacks a character of the edit",
+                };
                 return Err(Error::new(format!("cannot write {path}: {cause}")));
             };
             replacements.push(Replacement { path, old, new });
         }
-        replace::all(root, &replacements)
+        let unedited = self.premises.iter().filter(|path| !self.files.contains_key(*path));
+        replace::all(root, &replacements, unedited.map(|path| &**path))
     }
 }

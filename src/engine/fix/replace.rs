@@ -2,7 +2,8 @@
 //!
 //! A list of the files is written first, and then a draft beside each. Each draft is exchanged with
 //! its file, and what comes out is compared with what was read. On any failure the exchanges are
-//! undone, which needs no room on the disk. After a kill, the list lets the next run finish.
+//! undone, which needs no room on the disk. After a kill, the list lets the next run finish, unless
+//! the files have been put back meanwhile.
 
 use std::fs;
 use std::io::{self, Write};
@@ -21,8 +22,9 @@ pub struct Replacement<'a> {
     pub new: Vec<u8>,
 }
 
-/// A line of the list: a file, and the digests of its content before and after.
-#[derive(Serialize, Deserialize)]
+/// A line of the list: a file, and the digests of its content before and after. They are equal for a
+/// file that the edit only rests on.
+#[derive(Clone, Serialize, Deserialize)]
 struct Listed {
     path: String,
     old: String,
@@ -86,6 +88,11 @@ impl Step {
 
     fn prepare(&self, bytes: &[u8]) -> Result<()> {
         let like = fs::metadata(&self.target).context(self.doing())?;
+        // Exchanging files asks only for the right to write to their folder.
+        if like.permissions().readonly() {
+            return Err(Error::new(format!("{}: it is read-only", self.doing())));
+        }
+        fs::File::options().append(true).open(&self.target).context(self.doing())?;
         self.discard();
         create(&self.draft, bytes, Some(&like)).context(self.doing())
     }
@@ -115,14 +122,22 @@ impl Step {
     }
 }
 
-pub fn all(root: &Path, replacements: &[Replacement]) -> Result<()> {
+pub fn all<'a>(
+    root: &Path,
+    replacements: &[Replacement],
+    premises: impl Iterator<Item = &'a str>,
+) -> Result<()> {
     crate::engine::fix::take_turn(root)?;
     let step = |Replacement { path, old, new }: &Replacement| {
         let listed = Listed { path: (*path).into(), old: digest(old), new: digest(new) };
         Step::new(root, listed).context(format_args!("cannot write {path}"))
     };
     let steps: Vec<_> = replacements.iter().map(step).collect::<Result<_>>()?;
-    let listed: Vec<_> = steps.iter().map(|step| &step.listed).collect();
+    let premises = premises.filter_map(|path| {
+        let content = digest(&fs::read(name::on_disk(root, path)).ok()?);
+        Some(Listed { path: path.into(), old: content.clone(), new: content })
+    });
+    let listed: Vec<_> = steps.iter().map(|step| step.listed.clone()).chain(premises).collect();
     let listed = serde_json::to_vec(&listed).context("cannot list the edits")?;
 
     let (record, mut replaced) = (list_path(root), 0);
@@ -157,19 +172,24 @@ pub fn all(root: &Path, replacements: &[Replacement]) -> Result<()> {
     outcome
 }
 
-/// Finishes an edit that had replaced a file, and clears away one that had not.
+/// Finishes an edit that had replaced a file. Clears away one that had not, or that was undone since.
 pub fn resume(root: &Path) -> Result<Option<String>> {
     let record = list_path(root);
     let Ok(listed) = fs::read(&record) else { return Ok(None) };
     // A list that is cut off was written before any draft.
     let listed: Vec<Listed> = serde_json::from_slice(&listed).unwrap_or_default();
+    let (premises, listed): (Vec<_>, Vec<_>) =
+        listed.into_iter().partition(|own| own.old == own.new);
     let steps: Vec<_> =
         listed.into_iter().filter_map(|listed| Step::new(root, listed).ok()).collect();
-    let has_begun = steps.iter().any(|Step { listed, target, draft }| {
-        holds(target, &listed.new) || holds(draft, &listed.old)
-    });
+    let is_edited = |step: &Step| holds(&step.target, &step.listed.new);
+    let was_replaced = |step: &Step| holds(&step.draft, &step.listed.old);
+    let has_begun = steps.iter().any(|step| is_edited(step) || was_replaced(step));
+    let still_applies = steps.iter().any(is_edited)
+        && !steps.iter().any(|step| was_replaced(step) && holds(&step.target, &step.listed.old))
+        && premises.iter().all(|own| holds(&name::on_disk(root, &own.path), &own.old));
     let mut changed = Vec::new();
-    for step in steps.iter().filter(|step| has_begun && holds(&step.draft, &step.listed.new)) {
+    for step in steps.iter().filter(|step| still_applies && holds(&step.draft, &step.listed.new)) {
         if !step.replace()? {
             changed.push(&step.listed.path);
         }
@@ -182,5 +202,10 @@ pub fn resume(root: &Path) -> Result<Option<String>> {
         let message = format!("an edit of {all} was cut short, and {changed} has changed since");
         return Err(Error::new(message).help("the other files are edited: finish that by hand"));
     }
-    Ok(has_begun.then(|| format!("Finished an edit of {all} that was cut short.")))
+    Ok(has_begun.then(|| match still_applies {
+        true => format!("Finished an edit of {all} that was cut short."),
+        false => {
+            format!("Abandoned an edit of {all} that was cut short, since files have changed.")
+        }
+    }))
 }
