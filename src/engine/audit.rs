@@ -1,6 +1,6 @@
 //! An audit from end to end: every scope's history, against the citations of today.
 
-use super::check::{Check, Guarded, Outcome, Report, Run};
+use super::check::{Check, Guarded, Outcome, Report, Run, skipped_note};
 use super::history::GitHistory;
 use super::load::Loader;
 use super::policy::Policy;
@@ -9,6 +9,7 @@ use crate::error::Result;
 use crate::index::history::Timeline;
 use crate::index::revisions::Lineage;
 use crate::model::id::Numbering;
+use crate::rules::files;
 use crate::stability::rules::{CITATION_STALE, HISTORY_INCOMPLETE};
 use crate::stability::{audit, moves};
 use crate::text::path;
@@ -41,6 +42,11 @@ pub fn run(
         }
     }
     let is_cut = found.iter().any(|finding| *finding.rule == HISTORY_INCOMPLETE);
+    for document in head.documents() {
+        let mut own = Vec::new();
+        files::check(document, &mut own);
+        found.extend(own.into_iter().filter(files::hides_citations));
+    }
     let is_wanted = |file: &str| {
         !subject.config.excludes(file)
             && (paths.is_empty() || paths.iter().any(|own| path::is_within(file, own)))
@@ -56,6 +62,9 @@ pub fn run(
         0 if is_cut => {
             (Outcome::Warn, "could not run in full: some history is not in this clone".into())
         }
+        0 if !findings.is_empty() => {
+            (Outcome::Warn, "could not run in full: some files were not read".into())
+        }
         0 => (Outcome::Pass, "no findings".into()),
         n if stale.clone().any(|judged| judged.fails) => (Outcome::Fail, count(n, "line")),
         n => (Outcome::Warn, count(n, "line")),
@@ -65,6 +74,7 @@ pub fn run(
         count(citations, "citation"),
         count(head.scopes.len(), "document")
     );
+    let scope = scope + &skipped_note(&head.skipped);
     let report = Report {
         findings,
         checks: vec![Check { rule: CITATION_STALE.name, status, detail }],

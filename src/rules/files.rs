@@ -117,3 +117,8 @@ fn row_width(document: &Document, row: &RaggedRow) -> Finding {
         .related(source.at(row.header), count(wanted, "column"))
         .help(help)
 }
+
+/// Whether a finding says that a file, or some bytes of it, could not be read.
+pub fn hides_citations(finding: &Finding) -> bool {
+    [&UNREADABLE_FILE, &CONFLICT_MARKER].contains(&finding.rule) || finding.subject == "bytes"
+}

@@ -7,7 +7,7 @@ pub mod ignored;
 mod report;
 
 pub use crate::model::rule::Outcome;
-pub use report::{Check, Guarded, Report, Summary};
+pub use report::{Check, Guarded, Report, Summary, skipped_note};
 
 use crate::engine::config::Config;
 use crate::engine::history::GitHistory;
@@ -308,10 +308,7 @@ impl Run {
                 self.subject
             ),
         };
-        let scope = match skipped.len() {
-            0 => scope,
-            n => format!("{scope}. Skipped {} (see `reqgate files`)", prose::count(n, "file")),
-        };
+        let scope = scope + &skipped_note(&skipped);
         let checks = report::checks(&findings, &documents, gap, &self.subject.config);
         Report {
             findings,

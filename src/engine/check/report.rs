@@ -178,3 +178,11 @@ pub fn inventory(documents: &[&Document]) -> String {
         kinds.into_iter().map(|kind| (kind, documents.iter().filter(|d| d.kind == kind).count()));
     join(counted.filter(|(_, n)| *n > 0).map(|(kind, n)| count(n, kind.noun)), ", ")
 }
+
+/// What follows the sentence that says what was read.
+pub fn skipped_note(skipped: &[Skipped]) -> String {
+    match skipped.len() {
+        0 => String::new(),
+        n => format!(". Skipped {} (see `reqgate files`)", count(n, "file")),
+    }
+}
