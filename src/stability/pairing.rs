@@ -42,6 +42,14 @@ impl<'a> Comparison<'a> {
         if open.old.is_empty() && open.new.is_empty() {
             return comparison;
         }
+        let twins = twins(old, new);
+        if !twins.is_empty() {
+            let (old_taken, new_taken): (FxHashSet<_>, FxHashSet<_>) =
+                twins.iter().copied().unzip();
+            open.old = (0..old.len()).filter(|o| !old_taken.contains(o)).collect();
+            open.new = (0..new.len()).filter(|n| !new_taken.contains(n)).collect();
+            open.take_equal(|o| written(old[o]), |n| written(new[n]));
+        }
 
         let wordings = |items: &[Item]| items.iter().map(|item| item.wording()).collect::<Vec<_>>();
         let (old_wordings, new_wordings) = (wordings(old), wordings(new));
@@ -58,6 +66,9 @@ impl<'a> Comparison<'a> {
         (comparison.old_profiles, comparison.new_profiles) =
             (profiles(old, old_wordings), profiles(new, new_wordings));
         comparison.pairing = comparison.pair(open);
+        let moved = twins.into_iter().filter(|&(o, n)| old[o].id() != new[n].id());
+        comparison.pairing.moved.extend(moved);
+        comparison.pairing.moved.sort_by_key(|&(_, n)| n);
         comparison
     }
 
@@ -127,7 +138,6 @@ impl<'a> Comparison<'a> {
             }
         }
         self.drop_coincidences(&mut moved, &old_by_id, &new_by_id);
-        moved.sort_by_key(|&(_, n)| n);
 
         let (old_moved, new_moved): (FxHashSet<_>, FxHashSet<_>) = moved.iter().copied().unzip();
         let mut open = before;
@@ -237,6 +247,37 @@ impl<'a> Comparison<'a> {
         pairs.dedup();
         pairs
     }
+}
+
+/// Pairs the criteria whose text stands under several requirements, each by its requirement's text.
+fn twins(old: &[Item], new: &[Item]) -> Vec<(usize, usize)> {
+    let [old, new] = [old, new].map(|items| {
+        let mut places: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        let by_id: FxHashMap<_, _> = items.iter().map(|item| (item.id(), item.text())).collect();
+        for (place, item) in items.iter().enumerate() {
+            let parent = item.parent().and_then(|parent| by_id.get(&parent).copied());
+            places
+                .entry(item.definition.statement())
+                .or_default()
+                .extend(parent.map(|parent| (parent, place)));
+        }
+        places
+    });
+    let mut pairs = Vec::new();
+    for (text, before) in &old {
+        let Some(after) = new.get(text).filter(|after| before.len().max(after.len()) > 1) else {
+            continue;
+        };
+        let [before, after] = [before, after].map(|places| {
+            let mut by_parent = FxHashMap::default();
+            for &(parent, place) in places {
+                by_parent.entry(parent).and_modify(|twice| *twice = None).or_insert(Some(place));
+            }
+            by_parent
+        });
+        pairs.extend(before.iter().filter_map(|(parent, o)| o.zip(*after.get(parent)?)));
+    }
+    pairs
 }
 
 /// The items that have no partner yet.
