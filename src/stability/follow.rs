@@ -18,6 +18,7 @@ use crate::index::revisions::BaseScope;
 use crate::index::scope::Item;
 use crate::model::finding::{Effect, Finding};
 use crate::model::id::Id;
+use crate::model::kind::Renumbering;
 use crate::text::prose::{count, list};
 
 /// A base, set against the head.
@@ -52,17 +53,18 @@ impl Stability<'_> {
         Ok(Some(ids))
     }
 
-    /// `faults` are those that `forbid` would block. With `only_them`, the policy covers no other ID.
+    /// `faults` are those that `forbid` would block. Under that policy, this one covers no other ID.
     pub(super) fn follow(
         &self,
         bases: &[Compared],
         faults: &[Fault],
-        only_them: bool,
+        paraphrased: &[Id],
     ) -> Result<Vec<Finding>> {
         let mut shifts: Vec<_> = bases.iter().map(|base| Shift::of(base.comparison)).collect();
         let at_fault: BTreeSet<_> = faults.iter().flat_map(ids_of).collect();
         for shift in &mut shifts {
-            shift.fates.retain(|id, _| !only_them || at_fault.contains(id));
+            shift.fates.retain(|id, _| self.policy == Renumbering::Follow || at_fault.contains(id));
+            paraphrased.iter().for_each(|id| drop(shift.fates.remove(id)));
             let burned =
                 faults.iter().filter(|f| matches!(f.breach, Breach::Reused { burned: true, .. }));
             for fault in burned {

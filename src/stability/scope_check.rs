@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::alignment::Match;
 use super::faults::{Breach, Fault, Judge, TextsById};
 use super::follow::{Compared, ids_of};
 use super::left_behind::{self, Earlier};
@@ -72,17 +73,40 @@ impl Stability<'_> {
             .map(|((base, comparison), past)| Compared { base, comparison, past })
             .collect();
         if let Some(first) = compared.first() {
-            let (free, firm) = self.part(first, faults.unwrap_or_default())?;
+            let mut faults = faults.unwrap_or_default();
+            let paraphrased = self.excuse_drafts(first, &mut faults)?;
+            let (free, firm) = self.part(first, faults)?;
             if self.policy == Renumbering::Follow || !free.is_empty() {
                 let is_colliding =
                     |finding: &Finding| finding.ids.iter().any(|id| colliding.contains(id));
-                let found = self.follow(&compared, &free, self.policy == Renumbering::Forbid)?;
+                let found = self.follow(&compared, &free, &paraphrased)?;
                 findings.extend(found.into_iter().filter(|finding| !is_colliding(finding)));
             }
             findings.extend(self.forbid(first, &firm, &used)?);
         }
         findings.extend(gap.and_then(|gap| unchecked(head, comparisons.first(), gap)));
         Ok(findings)
+    }
+
+    /// A draft is often rewritten in other words, so replacing its text is only `id-repurposed`, unless
+    /// a removed text seems to have moved there. Returns the IDs that it excused.
+    fn excuse_drafts(&self, base: &Compared, faults: &mut [Fault]) -> Result<Vec<Id>> {
+        let is_replaced = |fault: &Fault| {
+            matches!(fault.breach, Breach::Reused { burned: false, .. })
+                && fault.likely_from.is_none()
+        };
+        let published = if faults.iter().any(is_replaced) { self.published(base)? } else { None };
+        let is_draft = |id: &Id| published.as_ref().is_some_and(|all| !all.contains(id));
+        let mut excused = Vec::new();
+        for fault in
+            faults.iter_mut().filter(|fault| is_replaced(fault) && is_draft(fault.item.id()))
+        {
+            if let Breach::Reused { earlier, .. } = &fault.breach {
+                fault.breach = Breach::Repurposed(earlier.clone());
+                excused.push(fault.item.id().clone());
+            }
+        }
+        Ok(excused)
     }
 
     /// The faults that `follow` judges, and the others. An ID that the default branch never held is a
@@ -135,9 +159,10 @@ impl Stability<'_> {
             |cited: &&Cited| base.whole.is_some() && self.index.get(cited.at.path()).is_none();
         for mut cited in cited.iter().filter(is_code).cloned() {
             let first = &mut cited.citation.first.id;
-            match origins.get(first) {
-                Some(&origin) if !earlier.is_unchanged(&cited.at)? => *first = origin.clone(),
-                _ => {}
+            if moved.contains(first) && earlier.unchanged(&cited.at)? != Some(Match::Certain) {
+                // A new line that cites a newcomer had no earlier self.
+                let Some(&origin) = origins.get(first) else { continue };
+                *first = origin.clone();
             }
             before.push(cited);
         }
