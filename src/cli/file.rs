@@ -1,5 +1,6 @@
 //! What the commands that take a FILE start from: the work tree, and that file's scope in it.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::input::locate;
@@ -12,11 +13,12 @@ use crate::formats;
 use crate::formats::Project;
 use crate::git::Journal;
 use crate::index::revisions::Moves;
-use crate::index::scope::Scope;
+use crate::index::scope::{Item, Scope};
 use crate::model::id::{Id, IdKind, Numbering};
 use crate::stability::id_log::IdLog;
-use crate::stability::moves;
-use crate::text::path;
+use crate::stability::{duplicate, moves};
+use crate::text::path::{self, RepoPath};
+use crate::text::source::Location;
 
 pub struct Opened {
     pub path: String,
@@ -93,6 +95,30 @@ impl Opened {
                 .help("`reqgate check` says why")),
             None => Ok(scope),
         }
+    }
+
+    /// Where the citations stand that mean this definition, of an ID that has two.
+    pub fn citations_meaning(
+        &self,
+        loader: &Loader,
+        scope: &Scope,
+        definition: &Location,
+    ) -> Result<BTreeSet<(RepoPath, usize)>> {
+        let is_it = |item: &Item| {
+            item.at().path() == definition.path() && item.at().span == definition.span
+        };
+        let Some((git, item)) = loader.workspace.git().zip(scope.items().find(is_it)) else {
+            return Ok(BTreeSet::new());
+        };
+        let history = GitHistory { loader, config: &self.subject.config, journal: None };
+        let citations = self
+            .project
+            .citations(&scope.path)
+            .iter()
+            .filter(|cited| cited.citation.covers(item.id()));
+        let found =
+            duplicate::citations_of(&history, &self.subject.tips(git)?, scope, item, citations)?;
+        Ok(found.iter().map(|cited| (cited.at.path().clone(), cited.at.span.start)).collect())
     }
 
     /// The scope's history, with that of every branch when `everywhere`.

@@ -91,14 +91,14 @@ pub fn run(args: &Args) -> Result<Exit> {
             .help(format_args!("the next free ID is {free}")));
     }
 
-    let rename = Rename { old: &old, new: &new, definition, known: &known };
-    // With two definitions, nobody can tell which a citation meant.
     let extent = match () {
-        _ if args.definition_only || is_twice => Extent::Definition,
+        _ if args.definition_only || is_twice && args.this_file => Extent::Definition,
+        _ if is_twice => Extent::Only(opened.citations_meaning(&loader, &scope, &definition)?),
         _ if args.this_file => Extent::ItsFile,
         _ => Extent::Everywhere,
     };
-    let (plan, mut left) = rename.plan(&opened.project, &scope, extent);
+    let rename = Rename { old: &old, new: &new, definition, known: &known };
+    let (plan, left) = rename.plan(&opened.project, &scope, extent);
     plan.write(&workspace.root)?;
 
     let mut lines = vec![format!("Renamed {old} to {new} in {}.", list(plan.paths(), 10))];
@@ -106,10 +106,6 @@ pub fn run(args: &Args) -> Result<Exit> {
         lines.push(format!(
             "{new} has been used before, so this passes only if it gives that ID its old text back."
         ));
-    }
-    if is_twice && !args.definition_only && !args.this_file {
-        left = opened.project.citations(&scope.path).to_vec();
-        left.retain(|cited| cited.citation.covers(&old));
     }
     let mut left: Vec<_> = (left.iter())
         .map(|cited| format!("  {}:{}: {}", cited.at.path(), cited.at.line(), cited.by))

@@ -20,7 +20,7 @@ use crate::model::reference::Role;
 use crate::syntax::requirements::glance;
 use crate::syntax::{features, paths, sections};
 use crate::text::limits;
-use crate::text::markdown::{Markdown, conflict, fold};
+use crate::text::markdown::{Block, Mark, Markdown, Text, conflict, fold};
 use crate::text::path::{self, RepoPath};
 use crate::text::phrases::is_among;
 use crate::text::source::{self, Location, Source, Span, Unreadable, UnreadableKind};
@@ -189,8 +189,27 @@ fn read(
         });
         file.conflicts = conflict::conflicts(&source.text, Some(markdown));
         file.unread.extend(garbled(source));
+        protect_link_labels(&mut file, source, markdown);
     }
     Ok(Some(Reading::Sure(file)))
+}
+
+/// In `[1.1][label]` or `[1.1]`, the anchor stands on another line, which a fix would leave as it is.
+fn protect_link_labels(facts: &mut Facts, source: &Source, markdown: &Markdown) {
+    if !source.text.contains("]: ") {
+        return;
+    }
+    let marks = markdown.blocks.iter().flat_map(Block::texts).flat_map(Text::marked);
+    let links = marks.filter_map(|(_, mark)| match mark {
+        Mark::Link(_, span) if source.slice(*span).ends_with(']') => Some(*span),
+        _ => None,
+    });
+    let links: Vec<_> = links.collect();
+    for reference in &mut facts.references {
+        let at = reference.citation.first.span.start;
+        let link = links.get(links.partition_point(|link| link.end <= at));
+        reference.is_editable &= !link.is_some_and(|link| link.contains(at));
+    }
 }
 
 /// One stray byte need not cost a whole document its check.

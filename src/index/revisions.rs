@@ -97,15 +97,17 @@ impl Context<'_> {
     /// Each scope that is not excluded, with what the bases have of it.
     pub fn scopes(&self) -> impl Iterator<Item = (&Scope, Vec<BaseScope<'_>>)> {
         let scopes = self.index.scopes.iter().filter(|scope| !self.settings.excludes(&scope.path));
-        scopes.map(|head| {
-            let in_bases = self.bases.iter().filter_map(|&base| {
-                let scope = base.scope(head)?;
-                let committed = base.commit.filter(|_| !base.journalled.contains(&*scope.path));
-                let name = committed.map_or("the journal".into(), short);
-                Some(BaseScope { scope, whole: Some(base), commit: base.commit, name })
-            });
-            (head, in_bases.collect())
-        })
+        scopes.map(|head| (head, self.bases_of(head)))
+    }
+
+    pub fn bases_of(&self, head: &Scope) -> Vec<BaseScope<'_>> {
+        let in_bases = self.bases.iter().filter_map(|&base| {
+            let scope = base.scope(head)?;
+            let committed = base.commit.filter(|_| !base.journalled.contains(&*scope.path));
+            let name = committed.map_or("the journal".into(), short);
+            Some(BaseScope { scope, whole: Some(base), commit: base.commit, name })
+        });
+        in_bases.collect()
     }
 
     /// Those that no base has as they are. In a merge, either side may clash with the other.

@@ -6,15 +6,15 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::index::revisions::Context;
+use crate::index::scope::Scope;
 use crate::model::document::has_ids;
 use crate::model::finding::{Effect, Finding, Raised};
-use crate::model::id::{FreeIds, Id, Mention};
+use crate::model::id::{FreeIds, Id, Mention, Numbering};
 use crate::model::rule::{Cause, Rule, Severity};
 use crate::stability::pairing::Comparison;
-use crate::stability::rules::ID_COLLISION;
 use crate::stability::rules::renumbered::ID_RENUMBERED;
-use crate::text::path;
-use crate::text::source::{Source, Span};
+use crate::stability::rules::{ID_COLLISION, give_fresh_id};
+use crate::text::source::{Location, Source, Span};
 
 pub static ID_DUPLICATE: Rule = Rule {
     name: "id-duplicate",
@@ -115,28 +115,51 @@ pub fn dangling(
         .help(help)
 }
 
-/// A mistyped ID doubles one and loses another. What cites the lost one follows from the duplicate.
+/// Says which of two definitions is the newer, and how to give it another ID.
 pub fn explain_duplicates(cx: &Context, known: &mut [Raised]) {
-    for (scope, base_scopes) in cx.changed_scopes() {
-        let is_cause = |Raised { finding, is_new }: &&mut Raised| {
-            *is_new
-                && *finding.rule == ID_DUPLICATE
-                && path::is_within(finding.at.path(), &scope.path)
-                && cx.settings.blocks(finding)
-        };
-        let Some((raised, base)) = known.iter_mut().find(is_cause).zip(base_scopes.first()) else {
-            continue;
-        };
-        let duplicate = &mut raised.finding;
-        let Comparison { old, new, pairing, .. } =
-            Comparison::new(base.scope.live(scope), scope.live(base.scope));
-        let mut moves = pairing.moved.iter().map(|&(o, n)| (old[o].id(), new[n].id()));
-        let lost = moves
-            .find(|(old, new)| duplicate.ids == [new.as_str()] && scope.ids().all(|id| id != *old));
-        let Some((lost, _)) = lost else { continue };
-        duplicate.help =
-            Some(format!("one of the two was {lost} in {}: give it that ID back", base.name));
-        let within = if scope.is_folder { &*scope.path } else { "" };
-        duplicate.effect = Some(Effect::LostId { id: lost.to_string(), within: within.into() });
+    let mut by_scope: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for raised in known.iter_mut().filter(|raised| *raised.finding.rule == ID_DUPLICATE) {
+        let scope = cx.index.get(raised.finding.at.path()).and_then(|own| cx.index.scope_of(own));
+        by_scope.entry(scope).or_default().push(raised);
     }
+    for (scope, duplicates) in by_scope {
+        let Some(scope) = scope.map(|scope| &cx.index.scopes[scope]) else { continue };
+        let base = cx.bases.first().and_then(|base| base.scope(scope));
+        let mut free = FreeIds::of(scope.ids().chain(base.into_iter().flat_map(Scope::ids)));
+        let items: FxHashMap<_, _> = scope
+            .items()
+            .map(|item| ((item.document.path(), item.definition.span), item))
+            .collect();
+        let mut may_be_mistyped = true;
+        for Raised { finding, is_new } in duplicates {
+            let item_at = |at: &Location| items.get(&(at.path(), at.span)).copied();
+            let first = finding.related.first().and_then(|first| item_at(&first.at));
+            let Some((repeat, first)) = item_at(&finding.at).zip(first) else { continue };
+            let was_there = base
+                .and_then(|base| base.get(repeat.id()))
+                .is_some_and(|old| old.is_written_as(repeat));
+            if scope.numbering() == Numbering::Written {
+                let newer = if was_there { first } else { repeat };
+                finding.help = Some(give_fresh_id(newer, &free.take(newer.id())));
+            }
+            if *is_new && cx.settings.blocks(finding) && std::mem::take(&mut may_be_mistyped) {
+                explain_mistyped(cx, scope, finding);
+            }
+        }
+    }
+}
+
+/// A mistyped ID doubles one and loses another. What cites the lost one follows from the duplicate.
+fn explain_mistyped(cx: &Context, scope: &Scope, duplicate: &mut Finding) {
+    let bases = cx.bases_of(scope);
+    let Some(base) = bases.first() else { return };
+    let Comparison { old, new, pairing, .. } =
+        Comparison::new(base.scope.live(scope), scope.live(base.scope));
+    let mut moves = pairing.moved.iter().map(|&(o, n)| (old[o].id(), new[n].id()));
+    let lost = moves.find(|(old, new)| duplicate.ids == [new.as_str()] && scope.get(old).is_none());
+    let Some((lost, _)) = lost else { return };
+    duplicate.help =
+        Some(format!("one of the two was {lost} in {}: give it that ID back", base.name));
+    let within = if scope.is_folder { &*scope.path } else { "" };
+    duplicate.effect = Some(Effect::LostId { id: lost.to_string(), within: within.into() });
 }

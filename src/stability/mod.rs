@@ -1,9 +1,11 @@
 //! ID stability: whether each ID still means what it meant, judged from history alone.
 
 mod alignment;
+pub mod anchors;
 pub mod audit;
 mod changes;
 mod collision;
+pub mod duplicate;
 pub mod faults;
 mod follow;
 pub mod id_log;

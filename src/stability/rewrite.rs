@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Bound;
 use std::sync::Arc;
 
+use super::anchors;
 use super::shift::{Shift, names};
 use crate::model::finding::Edit;
 use crate::model::id::{Citation, Id, Mention};
@@ -45,8 +46,16 @@ impl<'a> Rewrite<'a> {
                 edits.extend(
                     text.filter(|text| text != source.slice(at.span)).map(|text| Edit { at, text }),
                 );
+                for Mention { id, span } in citation.ends() {
+                    edits.extend(
+                        self.shift.follow(id).and_then(|new| anchors::edit(source, *span, id, new)),
+                    );
+                }
             }
         }
+        // Several citations may stand in one link.
+        edits.sort_by_key(|edit| edit.at.span.start);
+        edits.dedup_by(|later, first| later.at.span.start < first.at.span.end);
         edits
     }
 
@@ -181,6 +190,23 @@ mod tests {
     fn a_bare_number_is_spelled_out_when_its_list_changes() {
         assert_eq!(rewritten("AC-1, 2", &[(1, 7)]), "AC-7, AC-2");
         assert_eq!(rewritten("AC-1, 2; AC-3", &[(3, 7)]), "AC-1, 2; AC-7");
+    }
+
+    #[test]
+    fn an_anchor_that_spells_the_id_moves_with_it() {
+        for (line, expected) in [
+            ("[AC-1](a1.md#ac-1-door-1)", "[AC-7](a1.md#ac-7-door-1)"),
+            (
+                "[**AC-1**, the lock](#AC-1) [AC-2](#AC-2)",
+                "[**AC-7**, the lock](#AC-7) [AC-2](#AC-2)",
+            ),
+            ("[AC-1](a.md#criterion-1)", "[AC-7](a.md#criterion-7)"),
+            ("[AC-1](a.md#ac-12)", "[AC-7](a.md#ac-12)"),
+            ("AC-1 and [a step](#step-1)", "AC-7 and [a step](#step-1)"),
+            ("<a href=\"#ac-1\">AC-1</a>", "<a href=\"#ac-7\">AC-7</a>"),
+        ] {
+            assert_eq!(rewritten(line, &[(1, 7)]), expected);
+        }
     }
 
     #[test]

@@ -10,6 +10,7 @@ use crate::index::scope::Scope;
 use crate::model::document::Document;
 use crate::model::finding::Edit;
 use crate::model::id::{Citation, Id};
+use crate::stability::anchors;
 use crate::stability::rewrite::{Rewrite, respell};
 use crate::stability::shift::{Shift, names};
 use crate::text::markdown::Markdown;
@@ -26,11 +27,12 @@ pub struct Rename<'a> {
 }
 
 /// How far the new ID is carried.
-#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Extent {
     Definition,
     ItsFile,
     Everywhere,
+    /// To the citations at these places. The others may mean a second definition of the ID.
+    Only(BTreeSet<(RepoPath, usize)>),
 }
 
 /// By file, and then by place.
@@ -46,8 +48,16 @@ impl Rename<'_> {
             text: respell(written, self.old, self.new),
         }]);
 
-        let is_reached = |cited: &Cited| match extent {
+        plan.add(
+            anchors::edit(&self.definition.source, self.definition.span, self.old, self.new)
+                .as_slice(),
+        );
+
+        let is_reached = |cited: &Cited| match &extent {
             Extent::Definition => false,
+            Extent::Only(places) => {
+                places.contains(&(cited.at.path().clone(), cited.at.span.start))
+            }
             _ if cited.at.path() == self.definition.path() => cited.at.span != self.definition.span,
             Extent::ItsFile => false,
             Extent::Everywhere => true,
@@ -66,6 +76,11 @@ impl Rename<'_> {
         let in_prose = in_prose
             .filter(|cited| !places.contains(&(cited.at.path().clone(), cited.at.span.start)));
         (if self.is_short() { &mut left } else { &mut edited }).extend(in_prose);
+        if let Extent::Only(_) = extent {
+            left.extend(
+                project.citations(&scope.path).iter().filter(|cited| !is_reached(cited)).cloned(),
+            );
+        }
         left.retain(|cited| names(&cited.citation, self.old));
 
         let mut files = Citations::new();
@@ -77,7 +92,9 @@ impl Rename<'_> {
         }
         let shift = &Shift::of_moves([(self.old.clone(), self.new.clone())]);
         let mut defined = self.known.clone();
-        defined.remove(self.old);
+        if !matches!(extent, Extent::Only(_)) {
+            defined.remove(self.old);
+        }
         defined.insert(self.new.clone());
         let rewrite = Rewrite::new(shift, &defined, Some(" to "));
         for (source, citations) in files.values() {

@@ -221,6 +221,15 @@ fn give(item: Item, free: &Id, flag: &str, more: &str) -> String {
     format!("give this one the next free ID, {}: {command}", free.qualified())
 }
 
+/// The help for the newer of two definitions of one ID.
+pub fn give_fresh_id(item: Item, free: &Id) -> String {
+    let command =
+        rename_command(item, item.id(), free, "", &format!(" --line {}", item.at().line()));
+    format!(
+        "give the newer one a fresh number, such as {free}. {command} moves its own citations too"
+    )
+}
+
 fn give_back(item: Item, from: &Id) -> String {
     let command = rename_command(item, item.id(), from, " --definition-only", "");
     let from = from.qualified();
