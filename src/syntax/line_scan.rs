@@ -97,7 +97,7 @@ fn opening(line: &str, may_be_front_matter: bool) -> Option<Open> {
 fn line_start<'a>(text: &str, line: &'a str) -> Option<LineStart<'a>> {
     let mut bare = line.trim_start();
     let unmarked = bare.len();
-    while let Some(rest) = past_mark(bare) {
+    while let Some(rest) = past_mark(bare).or_else(|| past_letter(bare)) {
         bare = rest;
     }
     if !bare.starts_with(|c: char| c.is_ascii_uppercase()) {
@@ -122,6 +122,13 @@ fn line_start<'a>(text: &str, line: &'a str) -> Option<LineStart<'a>> {
         cover: None,
         heading: "",
     })
+}
+
+/// What follows the `a.` or `(b)` of a lettered list.
+fn past_letter(text: &str) -> Option<&str> {
+    let rest =
+        text.strip_prefix('(').unwrap_or(text).strip_prefix(|c: char| c.is_ascii_alphabetic())?;
+    rest.strip_prefix(". ").or(rest.strip_prefix(") "))
 }
 
 /// What follows the bullet, number, box, tag, shortcode or symbol that `text` starts with.

@@ -90,3 +90,15 @@ pub fn serial_number(name: &str) -> Option<&str> {
         number.len() < "20260301".len() && !(number.len() == "2026".len() && next == 2)
     })
 }
+
+/// What follows the `a.`, `(b)`, `iv.` or `1.2` of a list that Markdown does not know as one.
+pub fn past_enumerator(line: &str) -> Option<&str> {
+    let (mark, rest) = line.trim_start().split_once(' ')?;
+    let inside = mark.trim_start_matches('(').strip_suffix(['.', ')']);
+    let is_letter = |own: &str| own.len() == 1 && own.starts_with(char::is_alphabetic);
+    let is_roman = |own: &str| !own.is_empty() && own.chars().all(|c| "ivxIVX".contains(c));
+    let is_number = number(inside.unwrap_or(mark))
+        .is_some_and(|(own, rest)| rest.is_empty() && (inside.is_some() || own.contains('.')));
+    (is_number || inside.is_some_and(|own| is_letter(own) || is_roman(own)))
+        .then(|| rest.trim_start())
+}

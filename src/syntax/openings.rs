@@ -1,5 +1,6 @@
 //! The definitions in one heading, list item or paragraph, in a PRD or any other format.
 
+use super::numbers::past_enumerator;
 use super::schemes::STANDARD;
 use super::sections::{continues_a_mention_in, unnumbered};
 use crate::model::id::{Definition, IdKind, IdScheme, Mention};
@@ -57,6 +58,7 @@ impl<'a> Start<'a> {
     fn of(scheme: &IdScheme, text: &Text, line: &'a str) -> Option<Self> {
         const LABELS: [&str; 7] =
             ["requirement", "user story", "story", "use case", "feature", "criterion", "requisito"];
+        let line = past_enumerator(line).unwrap_or(line);
         let line = line.trim_start_matches(|c: char| !c.is_alphanumeric() && c != '(');
         let labelled =
             || LABELS.iter().find_map(|label| strip_word(line, label)?.strip_prefix(' '));
@@ -146,7 +148,8 @@ pub fn openings(scheme: &IdScheme, block: &Block) -> Vec<Opening> {
     for (number, line) in text.lines().enumerate() {
         // After a first line that is prose, an ID starts a line only because the text wrapped there.
         let is_bold = text.opening(line, &Mark::Strong).is_some();
-        let is_listed = block.is_paragraph() && (!starts.is_empty() || above.ends_with(':'));
+        let is_listed = block.is_paragraph() && (!starts.is_empty() || above.ends_with(':'))
+            || past_enumerator(line).is_some();
         let start =
             (number == 0 || is_bold || is_listed).then(|| Start::of(scheme, text, line)).flatten();
         let defines = |start: &Start| {

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lists::{Notation, ReadId};
-use super::numbers::digits;
+use super::numbers::{digits, past_enumerator};
 use super::sections::{Outline, SectionRole};
 use super::tasks::{Marker, unboxed};
 use crate::model::id::{Definition, Id};
@@ -103,7 +103,9 @@ fn openings(block: &Block, has_box: bool, grammar: &ReadId) -> Vec<(Definition, 
     let mut found: Vec<(Definition, Form)> = Vec::new();
     for (index, line) in text.lines().enumerate() {
         // After a first line of prose, an ID starts a line only because the text wrapped there.
-        let may_open = index == 0 || block.is_paragraph() && !found.is_empty();
+        let may_open = index == 0
+            || past_enumerator(line).is_some()
+            || block.is_paragraph() && !found.is_empty();
         let own =
             opening(text, unboxed(line), form(index), grammar).and_then(|(own, form)| match form {
                 _ if may_open || form == Form::Bold && block.is_paragraph() => Some((own, form)),
@@ -122,7 +124,8 @@ fn openings(block: &Block, has_box: bool, grammar: &ReadId) -> Vec<(Definition, 
 }
 
 fn opening(text: &Text, line: &str, form: Form, grammar: &ReadId) -> Option<(Definition, Form)> {
-    let line = without_tags(line).trim_start_matches(|c: char| !c.is_alphanumeric() && c != '(');
+    let line = without_tags(past_enumerator(line).unwrap_or(line))
+        .trim_start_matches(|c: char| !c.is_alphanumeric() && c != '(');
     let found = grammar.read(line)?;
     let (mention, rest) = (found.mention(text), found.rest);
     let is_attached = rest.starts_with(['\'', '’'])
