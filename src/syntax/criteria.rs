@@ -1,6 +1,6 @@
 //! Lists of acceptance criteria, whose IDs are written out or are places in the list.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lists::{Found, ReadId};
 use super::numbers::{digits, number};
@@ -139,40 +139,44 @@ impl Reader<'_> {
         found
     }
 
-    /// An item keeps the number that it is written with, so long as the numbers rise. Otherwise it
-    /// has the one that it is shown with.
+    /// A number that is written once is that item's ID, in any order, since that is what a reader of
+    /// the source sees. A repeated one counts on as Markdown does, unless the next number is taken.
     pub fn ordered(&self, blocks: &[Block]) -> Criteria {
         let mut criteria = Criteria::default();
         let (mut last, mut top, mut is_interrupted) = (None::<u64>, None, false);
+        let (mut numbers, mut repeats, mut first) = (FxHashSet::default(), Vec::new(), None);
         for block in blocks {
             let (text, found) = (&block.text, &mut criteria.definitions);
             if top.is_some_and(|top| block.depth > top) {
-                found
-                    .last_mut()
-                    .filter(|_| !is_interrupted)
-                    .into_iter()
-                    .for_each(|own| own.add_detail(text));
+                if let Some(own) = found.last_mut().filter(|_| !is_interrupted) {
+                    own.add_detail(text);
+                }
                 continue;
             }
             let digits = self.marker(block).and_then(|marker| marker.number);
             let written = digits.and_then(|digits| digits.parse::<u64>().ok());
-            if is_interrupted && written.is_some() && written <= last {
+            let is_repeat = written.is_some_and(|own| !numbers.insert(own));
+            if is_interrupted && (is_repeat || written.is_some() && written < first) {
                 criteria.is_doubtful = true;
                 break;
             }
             // A list that starts higher up may be cited by its numbers or by its places.
-            criteria.is_doubtful |= last.is_none() && written > Some(1);
-            let place = written.map(|written| last.map_or(written, |last| written.max(last + 1)));
+            criteria.is_doubtful |= first.is_none() && written > Some(1);
+            first = first.or(written);
+            let place = if is_repeat { last.map(|last| last + 1) } else { written };
             last = place.or(last);
             let (own, strays) = strays(text, &mut last);
-            if let Some((place, digits)) = place.zip(digits) {
+            if let Some(((place, written), digits)) = place.zip(written).zip(digits) {
                 let is_own = |found: &Found| {
                     found.id.number() == place || found.id.as_str().starts_with("AC")
                 };
                 let (mention, wording) =
                     match self.opening(own, |_| false).filter(|(found, _)| is_own(found)) {
                         Some((found, wording)) => (found.mention(text), wording),
-                        None => (self.at(place, digits), unboxed(own)),
+                        None => {
+                            repeats.extend(is_repeat.then_some((found.len(), written, place)));
+                            (self.at(place, digits), unboxed(own))
+                        }
                     };
                 found.push(Definition::new(mention, text, wording));
                 top = Some(block.depth);
@@ -182,6 +186,12 @@ impl Reader<'_> {
                 let mention = Mention { id: (self.placed)(number), span: text.span_of(number) };
                 found.push(Definition::new(mention, text, wording));
             }
+        }
+        for (index, written, _) in repeats.into_iter().filter(|(.., place)| numbers.contains(place))
+        {
+            criteria.definitions[index].id = (self.placed)(&written.to_string());
+            // What cites it may go by the numbers that Markdown shows.
+            criteria.is_doubtful = true;
         }
         criteria
     }
