@@ -20,9 +20,9 @@ pub static ID_DUPLICATE: Rule = Rule {
     name: "id-duplicate",
     severity: Severity::Critical,
     summary: "One file defines an ID twice",
-    details: "Whatever cites the ID no longer says which of the two it means. A summary table that \
-              repeats an ID is not a definition, and a TRD may state a task once as a checkbox and \
-              once as a heading.",
+    details: "Whatever cites the ID no longer says which of the two it means. A task's number counts too. A \
+              table or list that goes over the IDs again defines none, and a TRD may state a task once as \
+              a checkbox and once as a heading.",
     example: [
         "- AC-001-1: The cart keeps its items.\n- AC-001-1: The cart shows a total.",
         "- AC-001-1: The cart keeps its items.\n- AC-001-2: The cart shows a total.",

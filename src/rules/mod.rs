@@ -58,6 +58,7 @@ pub static CHAPTERS: [Chapter; 4] = [
 /// The rules that need one revision only.
 pub fn check(index: &Index, out: &mut Vec<Finding>) {
     index.documents().for_each(|document| files::check(document, out));
+    index.documents().for_each(|document| tasks::duplicate_numbers(document, out));
     safety_net::check(index, out);
     citations::check(index, out);
     tasks::placeholders(index, out);

@@ -3,14 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::ids::duplicates;
 use crate::index::Index;
 use crate::index::coverage::Coverage;
+use crate::index::resolve::nearby::is_archived;
 use crate::index::scope::Item;
+use crate::model::document::Document;
 use crate::model::finding::Finding;
-use crate::model::id::{Definition, Id, expand};
+use crate::model::id::{Definition, Id, IdKind, expand};
 use crate::model::rule::{Rule, Severity};
 use crate::syntax::annotations::AnnotatedTask;
 use crate::text::markdown::is_placeholder;
+use crate::text::path;
 use crate::text::phrases::says_withdrawn;
 use crate::text::prose::{join, quote};
 use crate::text::source::Source;
@@ -148,4 +152,34 @@ pub fn cycles(
                 .help("remove one of these dependencies"),
         );
     }
+}
+
+/// A number twice in one list of a `tasks.md`. A list starts again where its first number comes back.
+pub fn duplicate_numbers(document: &Document, out: &mut Vec<Finding>) {
+    if !path::is_named(document.path(), "tasks.md") || is_archived(document.path()) {
+        return;
+    }
+    let mut lists: BTreeMap<_, Vec<Vec<(Id, _)>>> = BTreeMap::new();
+    for task in
+        document.tasks.iter().filter(|task| task.name.starts_with(|c: char| c.is_ascii_digit()))
+    {
+        if !is_quantity(document.source.slice(task.span)) {
+            let (own, id) =
+                (lists.entry(task.parent).or_default(), Id::new(&task.name, IdKind::Task));
+            match own.last_mut().filter(|list| list[0].0 != id) {
+                Some(list) => list.push((id, task.span)),
+                None => own.push(vec![(id, task.span)]),
+            }
+        }
+    }
+    for list in lists.values().flatten() {
+        duplicates(&document.source, list.iter().map(|(id, span)| (id, *span)), out);
+    }
+}
+
+/// `3 retries are made` starts with a number, and is no numbered task.
+fn is_quantity(title: &str) -> bool {
+    title
+        .split_once(' ')
+        .is_some_and(|(number, _)| number.bytes().all(|byte| byte.is_ascii_digit()))
 }

@@ -4,15 +4,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lists::{Notation, ReadId};
 use super::numbers::{digits, past_enumerator};
-use super::sections::{Outline, SectionRole};
+use super::sections::{Outline, SectionRole, undecorated};
 use super::tasks::{Marker, unboxed};
-use crate::model::id::{Definition, Id};
+use crate::model::id::{Definition, Id, IdKind};
 use crate::text::markdown::{Block, Mark, Text, fold, strip_separator};
+use crate::text::phrases::obliges;
 
 /// A repeat of fewer words than this, in another section, is a remark such as `T004 passes`.
 const SHORTEST_DEFINITION: usize = 4;
-/// Beside a task, a box with less than this after the same ID is a checkpoint: `T004 passes`.
-const CHECKPOINT_BYTES: usize = 16;
 /// A repeat in another section restates the first when one in this many of its words is shared.
 const RESTATING_SHARE: usize = 3;
 
@@ -36,14 +35,18 @@ pub struct Candidate {
     pub form: Form,
     pub has_box: bool,
     role: SectionRole,
-    /// The index of the heading that it stands under.
-    section: usize,
+    /// Counts the headings and the paragraphs that lead into a list. Equal ones stand side by side.
+    list: usize,
+    /// The index of the heading above the one that it stands under, unless that is the title.
+    chapter: Option<usize>,
+    /// It stands under a numbered chapter, such as `## Phase 2`.
+    is_in_phase: bool,
 }
 
 /// Every heading, item, line and row that starts with an ID as a definition would.
 pub fn candidates(source: &str, blocks: &[Block], grammar: &ReadId) -> Vec<Candidate> {
     let mut found: Vec<Candidate> = Vec::new();
-    let (mut outline, mut headings) = (Outline::default(), Vec::new());
+    let (mut outline, mut headings, mut list) = (Outline::default(), Vec::new(), 0);
     // The heading and the item that the next blocks may say more about, with the item's depth.
     let (mut under_heading, mut under_item) = (None, None::<(usize, usize)>);
     for (index, block) in blocks.iter().enumerate() {
@@ -66,12 +69,31 @@ pub fn candidates(source: &str, blocks: &[Block], grammar: &ReadId) -> Vec<Candi
         } else if block.is_item() {
             under_item = Some((block.depth, found.len()));
         }
-        let (role, section) = (outline.role(), headings.last().map_or(0, |(_, at)| *at));
-        let candidate = |(definition, form)| Candidate { definition, form, has_box, role, section };
+        let leads_in =
+            level.is_some() || block.is_paragraph() && block.depth == 0 && under_heading.is_none();
+        list += usize::from(leads_in && own.is_empty());
+        let mut above =
+            headings.iter().filter(|(level, _)| *level > 1).map(|(_, at): &(_, usize)| *at);
+        let is_in_phase = above.clone().next().is_some_and(|at| is_phase(&blocks[at].text));
+        let (role, chapter) = (outline.role(), above.nth_back(1));
+        let candidate = |(definition, form)| Candidate {
+            definition,
+            form,
+            has_box,
+            role,
+            list,
+            chapter,
+            is_in_phase,
+        };
         found.extend(own.into_iter().map(candidate));
         headings.extend(level.map(|level| (level, index)));
     }
     found
+}
+
+/// `Phase 2: Refunds`, in any language.
+fn is_phase(heading: &str) -> bool {
+    undecorated(heading).split_once(' ').is_some_and(|(_, rest)| digits(rest) > 0)
 }
 
 fn openings(block: &Block, has_box: bool, grammar: &ReadId) -> Vec<(Definition, Form)> {
@@ -162,7 +184,11 @@ fn without_tags(mut text: &str) -> &str {
 
 /// One definition for each ID, and a second only where that is a duplicate.
 pub fn choose(candidates: Vec<Candidate>) -> Vec<Definition> {
-    let rank = |own: &Candidate| (own.role, own.form, own.definition.is_placeholder);
+    let rank = |own: &Candidate| {
+        // Of a task's boxes the first defines it, even if a later one is in bold.
+        let is_task = own.has_box && own.definition.id.kind() == IdKind::Task;
+        (own.role, if is_task { Form::Bold } else { own.form }, own.definition.is_placeholder)
+    };
     let mut best: FxHashMap<&Id, usize> = FxHashMap::default();
     for (index, candidate) in candidates.iter().enumerate() {
         let first = best.entry(&candidate.definition.id).or_insert(index);
@@ -170,9 +196,15 @@ pub fn choose(candidates: Vec<Candidate>) -> Vec<Definition> {
             *first = index;
         }
     }
+    // For each list, by how many its repeats of earlier lists outnumber its other lines.
+    let mut surplus: FxHashMap<usize, isize> = FxHashMap::default();
+    for own in &candidates {
+        let is_repeat = candidates[best[&own.definition.id]].list != own.list;
+        *surplus.entry(own.list).or_default() += if is_repeat { 1 } else { -1 };
+    }
     let defines = |(index, own): (usize, &Candidate)| {
         let first = best[&own.definition.id];
-        first == index || own.doubles(&candidates[first])
+        first == index || own.doubles(&candidates[first], surplus[&own.list] > 0)
     };
     let kept: Vec<_> = candidates.iter().enumerate().map(defines).collect();
     candidates
@@ -184,19 +216,38 @@ pub fn choose(candidates: Vec<Candidate>) -> Vec<Definition> {
 }
 
 impl Candidate {
-    fn doubles(&self, first: &Self) -> bool {
-        let is_alike = (self.form, self.has_box) == (first.form, first.has_box)
-            && self.role == SectionRole::Defines
-            && !self.definition.is_placeholder;
-        let is_beside = self.section == first.section;
-        let is_brief = |own: &Self| own.definition.text.len() < CHECKPOINT_BYTES;
+    /// Whether it defines the ID a second time. A list that is mostly repeats goes over the first again,
+    /// as one does that says how each requirement is verified.
+    fn doubles(&self, first: &Self, is_among_repeats: bool) -> bool {
+        let text = self.definition.text.as_str();
+        let is_beside = self.list == first.list;
+        // `T004 passes` and `T004 Done` are checkpoints, and no tasks.
+        let is_checkpoint = |own: &Self| {
+            let words = own.definition.text.split_whitespace().count();
+            own.has_box
+                && words < SHORTEST_DEFINITION
+                && (words < 2 || own.definition.text.starts_with(char::is_lowercase))
+        };
+        let are_tasks = self.has_box && first.has_box;
+        let is_alike = (are_tasks || (self.form, self.has_box) == (first.form, first.has_box))
+            && self.role == SectionRole::Defines;
+        let is_another = || !restates(text, &first.definition.text);
         match self.form {
-            _ if self.has_box && is_brief(self) && !is_brief(first) => false,
-            Form::Line | Form::Bare => false,
-            Form::Row => is_alike && is_beside,
-            _ => {
-                is_alike && (is_beside || !restates(&self.definition.text, &first.definition.text))
+            _ if self.definition.is_placeholder || is_checkpoint(self) != is_checkpoint(first) => {
+                false
             }
+            _ if are_tasks && self.is_in_phase && first.is_in_phase => true,
+            Form::Line | Form::Bare => false,
+            _ if is_beside || !is_alike => is_alike,
+            Form::Row => false,
+            _ if are_tasks => !is_among_repeats || is_another(),
+            _ if is_among_repeats => {
+                self.chapter.is_some()
+                    && self.chapter == first.chapter
+                    && obliges(text)
+                    && is_another()
+            }
+            _ => is_another(),
         }
     }
 }
