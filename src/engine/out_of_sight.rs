@@ -11,6 +11,7 @@ use crate::index::revisions::Context;
 use crate::index::scope::Scope;
 use crate::model::finding::Raised;
 use crate::rules::files::NOTHING_PARSED;
+use crate::rules::removed;
 use crate::text::prose::{count, list};
 use crate::text::source::{self, Source};
 use crate::text::{limits, path};
@@ -57,8 +58,18 @@ pub fn check(cx: &Context, workspace: &Workspace, origin: Origin) -> Result<Vec<
         let Some((text, encoding)) = bytes.ok().and_then(|bytes| source::decode(bytes).ok()) else {
             continue;
         };
-        let Some(index) = gone.iter().position(|scope| holds(&text, scope)) else { continue };
-        let (scope, source) = (gone.remove(index), Source::new(path, text, encoding));
+        let source = Source::new(path, text, encoding);
+        let Some(index) = gone.iter().position(|scope| holds(&source.text, scope)) else {
+            let unread = base
+                .index
+                .scope(&source.path)
+                .map(|scope| removed::no_longer_read(&source, scope, None));
+            found.extend(
+                removed::out_of_sight(&source, unread.unwrap_or_default().iter()).map(Raised::new),
+            );
+            continue;
+        };
+        let scope = gone.remove(index);
         let place =
             if *source.path == *scope.path { "here".into() } else { format!("in {}", &scope.path) };
         let message = format!(

@@ -5,7 +5,7 @@ mod cycles;
 pub mod files;
 pub mod ids;
 pub mod proof;
-mod removed;
+pub mod removed;
 pub mod safety_net;
 pub mod tasks;
 

@@ -1,23 +1,30 @@
 //! Citations of an ID that is gone: those that this change stranded, and where each ID's text went.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::files::NOTHING_PARSED;
 use super::ids::ID_DANGLING;
+use super::safety_net::is_usual;
 use crate::error::Result;
 use crate::git::Reach;
 use crate::index::history::History;
 use crate::index::resolve::Citer;
 use crate::index::revisions::{BaseScope, Context};
 use crate::index::scope::Scope;
+use crate::model::document::Document;
 use crate::model::finding::{Finding, Raised};
-use crate::model::id::{Id, Numbering};
+use crate::model::id::{Id, Numbering, family_of};
 use crate::stability::faults::MOST_GUESSES;
 use crate::stability::left_behind::Earlier;
 use crate::stability::pairing::Comparison;
+use crate::syntax::line_scan::{LineStart, line_starts};
+use crate::syntax::requirements::says_the_same;
 use crate::text::path;
-use crate::text::prose::quote;
+use crate::text::prose::{list, quote};
+use crate::text::source::Source;
 
 pub fn check(cx: &Context, history: &dyn History, known: &mut [Raised]) -> Result<Vec<Finding>> {
     let mut found = Vec::new();
@@ -54,9 +61,16 @@ fn stranded(
     if removed.is_empty() {
         return Ok(Vec::new());
     }
+    let mut findings = Vec::new();
+    for Document { source, .. } in scope.documents.iter().map(|own| &**own) {
+        let unread = no_longer_read(source, base.scope, Some(scope));
+        removed.retain(|id| unread.iter().all(|line| *line.word != *id.as_str()));
+        // `nothing-parsed` reports the usual families by itself.
+        findings.extend(out_of_sight(source, unread.iter().filter(|line| !is_usual(line.word))));
+    }
     let reported = known.iter().map(|raised| &raised.finding).filter(|f| *f.rule == ID_DANGLING);
     let mut seen: FxHashSet<_> = reported.map(|f| (f.at.path(), f.at.span.start)).collect();
-    let (mut earlier, mut findings) = (Earlier::of(history, base), Vec::new());
+    let mut earlier = Earlier::of(history, base);
     for cited in cx.index.citations(&scope.path) {
         // A tracker's records have no text here, and their format's rules judge them.
         let is_own =
@@ -81,6 +95,49 @@ fn stranded(
         }
     }
     Ok(findings)
+}
+
+/// The lines that still state a requirement of a family which `before` had, and of which none is read
+/// now. One `SYS-2` by itself does not show that `SYS` numbers requirements.
+pub fn no_longer_read<'a>(
+    source: &'a Source,
+    before: &Scope,
+    now: Option<&Scope>,
+) -> Vec<LineStart<'a>> {
+    /// A family with more lines than this is read.
+    const MOST_LINES: usize = 16;
+    let is_lost = |word: &str| {
+        let has = |scope: &Scope| scope.known().first_of_family(family_of(word)).is_some();
+        has(before) && !now.is_some_and(has)
+    };
+    let lines = line_starts(&source.text)
+        .into_iter()
+        .filter(|line| line.cover.is_none() && is_lost(line.word));
+    let states = |line: &LineStart| {
+        before.live(before).iter().any(|old| {
+            old.id().family() == family_of(line.word) && says_the_same(old.text(), line.rest)
+        })
+    };
+    lines.take(MOST_LINES).filter(states).collect()
+}
+
+pub fn out_of_sight<'a>(
+    source: &Arc<Source>,
+    lines: impl Iterator<Item = &'a LineStart<'a>> + Clone,
+) -> Option<Finding> {
+    let (first, ids) = (lines.clone().next()?, lines.map(|line| line.word));
+    let message = format!(
+        "{} is still written here, but is no longer read, and so not guarded",
+        list(ids.clone(), 4)
+    );
+    let help = format!("list {} under `prefixes` in .reqgate.yaml", family_of(first.word));
+    Some(
+        NOTHING_PARSED
+            .at(source.at(first.span), message)
+            .ids(ids)
+            .subject("out of sight")
+            .help(help),
+    )
 }
 
 /// Where a lost ID's text now stands under another, says so in place of any other advice.

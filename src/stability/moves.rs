@@ -20,6 +20,9 @@ const KEPT_NAME_NEARBY: f64 = SAME_DOCUMENT;
 /// Elsewhere, the name needs some overlap beside it.
 const KEPT_NAME: f64 = 0.35;
 
+/// Of documents that are about as alike, the one with the same title is preferred.
+const SAME_TITLE: f64 = 0.2;
+
 /// A document, or a folder of them, that one revision has and the other lacks.
 pub struct Candidate {
     path: String,
@@ -29,11 +32,14 @@ pub struct Candidate {
     /// Its pairs of adjacent words. Unlike its lines, these survive rewrapping and renumbering.
     wording: FxHashSet<u64>,
     /// The same, of its definitions only.
+    /// Here numbers count, since they may be all that tells two documents of one template apart.
     definitions: FxHashSet<u64>,
+    /// The same, of its title.
+    title: FxHashSet<u64>,
 }
 
-fn word_pairs(text: &str, pairs: &mut FxHashSet<u64>) {
-    let words = || text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+fn word_pairs(text: &str, is_in_word: fn(char) -> bool, pairs: &mut FxHashSet<u64>) {
+    let words = || text.split(|c: char| !is_in_word(c)).filter(|word| !word.is_empty());
     pairs.extend(words().zip(words().skip(1)).map(|pair| FxBuildHasher.hash_one(pair)));
 }
 
@@ -44,16 +50,17 @@ fn overlap(a: &FxHashSet<u64>, b: &FxHashSet<u64>) -> f64 {
 
 impl Candidate {
     fn new(path: &str, names: Vec<String>, documents: &[Arc<Document>]) -> Self {
-        let (wording, definitions) = Default::default();
+        let (wording, definitions, title) = Default::default();
         let kind = documents.first().map(|document| document.kind);
-        let mut candidate = Self { path: path.into(), kind, names, wording, definitions };
+        let mut candidate = Self { path: path.into(), kind, names, wording, definitions, title };
         for document in documents {
             candidate.names.extend(
                 document.content.filter(|_| **document.path() == *path).map(|id| id.to_string()),
             );
-            word_pairs(&document.source.text, &mut candidate.wording);
+            word_pairs(&document.source.text, char::is_alphabetic, &mut candidate.wording);
+            word_pairs(&document.title, char::is_alphanumeric, &mut candidate.title);
             for definition in &document.definitions {
-                word_pairs(&definition.text, &mut candidate.definitions);
+                word_pairs(&definition.text, char::is_alphanumeric, &mut candidate.definitions);
             }
         }
         candidate
@@ -90,7 +97,7 @@ impl Candidate {
             candidate.kind.is_some_and(|kind| kind.ids == Ids::Stable && !kind.counts_upward)
         };
         ((self.kind == other.kind || is_stable(self) && is_stable(other)) && score >= SAME_DOCUMENT)
-            .then_some(score)
+            .then(|| score + SAME_TITLE * overlap(&self.title, &other.title))
     }
 }
 
@@ -112,16 +119,16 @@ pub fn between(base: &Index, head: &Index) -> Moves {
 
 /// Up to this many pairs are all measured. Past it, only those that share a key are.
 const MOST_PAIRS: usize = 10_000;
-/// How many of a document's rarest keys are looked up.
-const SAMPLE: usize = 8;
-/// A key that more documents share, such as the name `prd.md`, says too little to try them all.
+/// How many holders of a document's keys are counted, rarest keys first.
+const LOOKUPS: usize = 2048;
+/// How many of those that share the most keys are measured.
 const MOST_RIVALS: usize = 16;
 
 impl Candidate {
     /// Its names, and its pairs of words.
     fn keys(&self) -> Vec<u64> {
         let pairs = if self.definitions.is_empty() { &self.wording } else { &self.definitions };
-        let mut keys: Vec<_> = pairs.iter().copied().collect();
+        let mut keys: Vec<_> = pairs.iter().chain(&self.title).copied().collect();
         keys.sort_unstable();
         let names = self.names.iter().map(String::as_str).chain([path::file_name(&self.path)]);
         names.map(|name| FxBuildHasher.hash_one(name)).chain(keys).collect()
@@ -136,28 +143,34 @@ pub fn pair(removed: &[Candidate], added: &[Candidate]) -> Moves {
         old.keys().into_iter().for_each(|key| holders.entry(key).or_default().push(index));
     }
     let mut pairs = Vec::new();
-    for new in added {
-        let mut rivals: Vec<_> = Vec::new();
-        if is_few {
-            rivals.extend(0..removed.len());
-        } else {
+    for (place, new) in added.iter().enumerate() {
+        let mut rivals = Vec::from_iter(0..if is_few { removed.len() } else { 0 });
+        if !is_few {
             let mut lists: Vec<_> = new.keys().iter().filter_map(|key| holders.get(key)).collect();
             lists.sort_by_key(|list| list.len());
-            rivals = lists
-                .iter()
-                .take(SAMPLE)
-                .flat_map(|list| list.iter().take(MOST_RIVALS))
-                .copied()
-                .collect();
-            rivals.sort_unstable();
-            rivals.dedup();
+            // A key that all of them have, such as the name `prd.md`, tells nothing.
+            let lists = lists.into_iter().filter(|list| list.len() < removed.len().min(LOOKUPS));
+            let mut found: Vec<_> = lists.flatten().take(LOOKUPS).copied().collect();
+            found.sort_unstable();
+            let mut votes: Vec<_> = found.chunk_by(|a, b| a == b).collect();
+            votes.sort_by_key(|run| (std::cmp::Reverse(run.len()), run[0].abs_diff(place)));
+            rivals.extend(
+                votes
+                    .iter()
+                    .take(MOST_RIVALS)
+                    .map(|run| run[0])
+                    .chain([place.min(removed.len() - 1)]),
+            );
         }
-        let measured = rivals.into_iter().map(|index| &removed[index]);
-        pairs.extend(measured.filter_map(|old| Some((new.likeness(old)?, &new.path, &old.path))));
+        // Between equals, renamed files keep their order.
+        pairs.extend(rivals.into_iter().filter_map(|index| {
+            let old = &removed[index];
+            Some((new.likeness(old)?, index.abs_diff(place), &new.path, &old.path))
+        }));
     }
-    pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
+    pairs.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
     let (mut moves, mut taken) = (BTreeMap::new(), FxHashSet::default());
-    for (_, new, old) in pairs {
+    for (.., new, old) in pairs {
         if !moves.contains_key(new) && taken.insert(old) {
             moves.insert(new.clone(), old.clone());
         }

@@ -144,7 +144,14 @@ impl Evidence<'_> {
             _ if family.iter().any(|one| self.is_given(one)) => true,
             _ if is_known(first) => counted.len() > 1 || self.purpose.is_named(),
             _ if segments(first.family()).take(1).any(|name| is_among(name, SELDOM)) => false,
-            _ => counted.len() > 1 && is_numbered_here(&counted),
+            // In a document of requirements, one `SYS-2: The hull shall float` is enough.
+            _ if counted.len() == 1 => {
+                self.purpose.is_named()
+                    && is_dashed(first)
+                    && family.iter().any(|one| one.obliges)
+                    && is_numbered_here(&counted)
+            }
+            _ => is_numbered_here(&counted),
         }
     }
 
