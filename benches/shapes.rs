@@ -241,3 +241,49 @@ pub fn sequences(repository: &Repository, count: usize) {
     let store = serde_json::json!({"sequences": (0..count).map(entry).collect::<Vec<_>>(), "engine": {"running_ids": running}});
     repository.write("a.sequences.json", store.to_string());
 }
+
+pub fn configured_folders(repository: &Repository, count: usize) {
+    let config =
+        "include: [notes.md]\nexclude: [drafts]\nprefixes: [SYS]\nrules: { id-moved: off }\n";
+    for n in 0..count {
+        repository.write(&format!("part-{n}/.reqgate.yaml"), config);
+        repository.write(&format!("part-{n}/prd.md"), generate::flat_prd(&criteria(n as u64, 3)));
+    }
+    repository.commit();
+}
+
+/// Kiro features that each gain a first criterion, and leave a task and a test behind.
+pub fn shifted_features(repository: &Repository, count: usize) {
+    let spec = |n: usize, first: usize| {
+        let texts = criteria(n as u64, 4);
+        let items = lines(4 - first, |m| format!("{m}. {}\n", texts[first + m - 1]));
+        let text = format!("### Requirement 1: Part\n\n#### Acceptance Criteria\n\n{items}");
+        (format!(".kiro/specs/part-{n}/requirements.md"), text)
+    };
+    let feature = |n| {
+        let test =
+            format!("# {}\n\n# Requirements 1.1\ndef test_it():\n    step()\n", spec(n, 0).0);
+        let task = "- [x] 1. Build it\n  - _Requirements: 1.2_\n".into();
+        [
+            spec(n, 1),
+            (format!(".kiro/specs/part-{n}/tasks.md"), task),
+            (format!("tests/test_part_{n}.py"), test),
+        ]
+    };
+    let commits =
+        [(1..=count).flat_map(feature).collect(), (1..=count).map(|n| spec(n, 0)).collect()];
+    import(repository, commits.into_iter());
+    let case = |n| format!("<testcase classname=\"tests.test_part_{n}\" name=\"test_it\"/>\n");
+    repository.write("junit.xml", format!("<testsuite>\n{}</testsuite>\n", lines(count, case)));
+}
+
+pub fn citations_on_one_line(repository: &Repository, count: usize) {
+    let texts = criteria(1, count + 1);
+    let task = "- [ ] **TRD-001**: All [satisfies REQ-001]\n  - Validates PRD ACs: AC-001-1";
+    let cited = lines(count - 1, |n| format!(", AC-001-{}", n + 1));
+    repository.write("docs/TRD/flat.md", format!("**PRD Reference:** {PRD}\n\n{task}{cited}\n"));
+    for first in [1, 0] {
+        repository.write(PRD, generate::flat_prd(&texts[first..]));
+        repository.commit();
+    }
+}

@@ -219,7 +219,7 @@ fn largest_documents() {
 
 type Shape = (&'static str, &'static str, usize, fn(&Repository, usize));
 
-const SHAPES: [Shape; 19] = [
+const SHAPES: [Shape; 23] = [
     ("documents", "check", 100, shapes::documents),
     ("beads", "check", 10_000, shapes::beads),
     (
@@ -258,6 +258,15 @@ const SHAPES: [Shape; 19] = [
         500,
         shapes::templated_titles,
     ),
+    ("folders with a `.reqgate.yaml`", "check", 300, shapes::configured_folders),
+    ("shifted Kiro features", "audit", 400, shapes::shifted_features),
+    (
+        "shifted Kiro features, with results",
+        "status --results junit.xml",
+        400,
+        shapes::shifted_features,
+    ),
+    ("citations on one line", "audit", 2000, shapes::citations_on_one_line),
     ("sequences, half of them running", "sequences a.sequences.json", 10_000, shapes::sequences),
 ];
 
