@@ -43,6 +43,7 @@ mod sequences;
 mod server;
 mod snapshots;
 mod stability;
+mod stale_lines;
 mod status;
 mod trace;
 mod unrelated;

@@ -4,6 +4,7 @@ mod citations;
 mod decorated;
 mod forms;
 mod one_per_file;
+mod guarded;
 mod schemes;
 
 use serde_json::Value;

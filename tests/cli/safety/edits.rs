@@ -92,6 +92,27 @@ fn a_second_run_finishes_a_rename_that_was_killed() {
 }
 
 #[test]
+fn a_fix_that_was_killed_is_abandoned_once_its_cause_is_undone() {
+    let project = Project::with(&[PRD]);
+    let trds: Vec<_> = (0..120).map(|n| format!("docs/TRD/part-{n:03}.md")).collect();
+    for path in &trds {
+        project.write(path, example(TRD));
+    }
+    project.write(".reqgate.yaml", "renumbering: follow\n").commit();
+    for undo in ["reset -q --hard".into(), format!("checkout {PRD}")] {
+        let mut run = spawn(crate::follow::shift(&project), "check --fix");
+        while project.read(&trds[0]) == example(TRD) && run.try_wait().unwrap().is_none() {}
+        run.kill().unwrap();
+        run.wait().unwrap();
+        project.git(&undo);
+        let edited = project.git("diff --name-only");
+        project.run("check --fix");
+        assert_eq!((project.git("diff --name-only"), untracked(&project)), (edited, String::new()));
+        project.reset();
+    }
+}
+
+#[test]
 #[cfg(unix)]
 fn a_file_that_cannot_be_written_leaves_every_file_as_it_was() {
     let project = Project::traced();

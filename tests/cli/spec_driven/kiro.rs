@@ -41,6 +41,14 @@ fn criteria_are_read_in_each_form() {
             "1 1.1 1.2 1.4",
         ),
         (
+            "### Requirement 1\n\n#### Acceptance Criteria\n\n13. One\n15. Two\n14. Three\n",
+            "1 1.13 1.15 1.14",
+        ),
+        (
+            "### Requirement 1\n\n#### Acceptance Criteria\n\n1. One\n10. Two\n2. Three\n2. Four\n",
+            "1 1.1 1.10 1.2 1.3",
+        ),
+        (
             "### Requirement 1\n\n#### Acceptance Criteria\n\n1. One\n1a. Inserted\n\n**Errors**\n2. Two\n3. Three\n",
             "1 1.1 1.1a 1.2 1.3",
         ),
