@@ -11,6 +11,7 @@ use crate::model::id::{Definition, Id, IdKind, Numbering};
 use crate::model::kind::Kind;
 use crate::syntax::wording::Wording;
 use crate::text::path::RepoPath;
+use crate::text::phrases::successor_in;
 use crate::text::source::Location;
 
 /// A definition, with the document that has it.
@@ -172,6 +173,24 @@ impl Scope {
     /// The first item that has exactly this ID.
     pub fn get(&self, id: &Id) -> Option<Item<'_>> {
         self.known().place_of(id).map(|place| self.item(place))
+    }
+
+    /// What the note on a retired item names in its place: the live ID that it leads to, or else the word as
+    /// it is written, which may be another feature's number.
+    pub fn successor(&self, retired: Item) -> Option<String> {
+        /// Successors may be superseded in turn, even in a circle.
+        const MOST_STEPS: usize = 8;
+        let word =
+            |item: Item| successor_in(item.definition.retirement.as_ref()?).map(String::from);
+        let next = |item: &Item| {
+            let (word, id) = (word(*item)?, item.id());
+            let named = self.known().find(&Id::new(&word, id.kind())).filter(|own| {
+                own.family() == id.family() || !word.starts_with(|c: char| c.is_ascii_digit())
+            });
+            self.get(&named.cloned().or_else(|| Some(id.with_number(word.parse().ok()?)))?)
+        };
+        let last = std::iter::successors(next(&retired), next).take(MOST_STEPS).last();
+        last.map(|item| item.id().to_string()).or_else(|| word(retired))
     }
 
     /// The kind of its first file that defines anything.

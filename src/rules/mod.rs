@@ -6,6 +6,7 @@ pub mod files;
 pub mod ids;
 pub mod proof;
 pub mod removed;
+mod retired;
 pub mod safety_net;
 pub mod tasks;
 
@@ -43,6 +44,7 @@ pub static CHAPTERS: [Chapter; 4] = [
             &meaning::ID_MEANING_CHANGED,
             &ids::ID_DANGLING,
             &ids::ID_UNRESOLVED,
+            &retired::ID_RETIRED,
         ],
     },
     Chapter {
@@ -73,5 +75,10 @@ pub fn check_change(
     ids::explain_duplicates(cx, known);
     let dangling = removed::check(cx, history, known)?;
     let found = crate::stability::check(cx, history)?.into_iter().chain(meaning::check(cx));
-    Ok(found.chain(dangling).chain(citations::in_new_records(cx)).map(Raised::new).collect())
+    Ok(found
+        .chain(dangling)
+        .chain(citations::in_new_records(cx))
+        .map(Raised::new)
+        .chain(retired::check(cx, history)?)
+        .collect())
 }

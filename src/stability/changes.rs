@@ -26,6 +26,8 @@ pub struct Change {
     pub kind: ChangeKind,
     /// The ID that it had, if that was another.
     pub old_id: Option<Id>,
+    /// What the document names in the place of an ID that was removed.
+    pub successor: Option<String>,
     pub old: Option<String>,
     pub new: Option<String>,
     pub differences: Vec<Difference>,
@@ -118,12 +120,13 @@ impl Change {
     fn of(item: Item, kind: ChangeKind) -> Self {
         let text = Some(full_text(item, false));
         let (old, new) = if kind == ChangeKind::Removed { (text, None) } else { (None, text) };
-        let (old_id, differences, is_rewritten, cited_by) = Default::default();
+        let (old_id, successor, differences, is_rewritten, cited_by) = Default::default();
         Self {
             at: item.at(),
             id: item.id().clone(),
             kind,
             old_id,
+            successor,
             old,
             new,
             differences,
@@ -165,11 +168,15 @@ fn compare<'c>(
             .unwrap_or_default()
     }
     let comparison = Comparison::new(live(old, new), live(new, old));
+    let successor = |id: &Id| new?.successor(new?.get(id)?);
     let Comparison { old, new, pairing, .. } = &comparison;
     let added = pairing.added.iter().map(|&n| Change::of(new[n], ChangeKind::Added));
     let mut changes: Vec<_> =
         added.chain(revisions(&comparison).into_iter().map(Change::revised)).collect();
-    changes.extend(pairing.removed.iter().map(|&o| Change::of(old[o], ChangeKind::Removed)));
+    changes.extend(pairing.removed.iter().map(|&o| Change {
+        successor: successor(old[o].id()),
+        ..Change::of(old[o], ChangeKind::Removed)
+    }));
     changes.sort_by_cached_key(|own| {
         (own.at.path().clone(), own.kind == ChangeKind::Removed, own.at.span.start)
     });

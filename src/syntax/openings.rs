@@ -22,21 +22,12 @@ pub struct Opening {
     pub is_part: bool,
     /// It is a line of a table of contents.
     pub is_link: bool,
-    pub is_struck: bool,
 }
 
 impl Opening {
     pub fn plain(definition: Definition) -> Self {
-        let (is_part, is_link, is_struck) = Default::default();
-        Self {
-            definition,
-            tags: Vec::new(),
-            is_separated: true,
-            is_titled: true,
-            is_part,
-            is_link,
-            is_struck,
-        }
+        let (is_part, is_link) = Default::default();
+        Self { definition, tags: Vec::new(), is_separated: true, is_titled: true, is_part, is_link }
     }
 }
 
@@ -112,7 +103,7 @@ impl<'a> Start<'a> {
             is_link: marks().any(|(linked, mark)| {
                 matches!(mark, Mark::Link(to, _) if to.starts_with('#') || linked.len() > self.mention.id.as_str().len())
             }),
-            is_struck: marks().any(|(_, mark)| *mark == Mark::Struck),
+
             definition: Definition::new(self.mention, text, wording),
             tags,
         }

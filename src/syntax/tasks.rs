@@ -135,3 +135,20 @@ impl TaskList {
         }
     }
 }
+
+/// Whether the end of this text is in a list item whose box, or whose nearest parent's, is not ticked.
+pub fn is_under_open_box(text: &str) -> bool {
+    let mut depth = usize::MAX;
+    for line in text.rsplit('\n').filter(|line| !line.trim().is_empty()) {
+        let indent = line.len() - line.trim_start().len();
+        let item = line.trim_start_matches(|c: char| c.is_ascii_digit() || " \t-*+.)".contains(c));
+        if let Some((progress, _)) = leading_box(item).filter(|_| indent < depth) {
+            return progress != Progress::Done;
+        }
+        depth = depth.min(indent);
+        if depth == 0 {
+            break;
+        }
+    }
+    false
+}

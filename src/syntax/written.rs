@@ -106,9 +106,7 @@ fn openings(block: &Block, has_box: bool, grammar: &ReadId) -> Vec<(Definition, 
                 .iter()
                 .max_by_key(|cell| cell.text.len())
                 .filter(|_| definition.text.is_empty());
-            let mention =
-                crate::model::id::Mention { id: definition.id.clone(), span: definition.span };
-            let described = cell.map(|cell| Definition::new(mention, &cell.text, cell.value()));
+            let described = cell.map(|cell| definition.clone().worded(&cell.text, cell.value()));
             Some((described.unwrap_or(definition), Form::Row))
         });
         return rows.collect();
@@ -165,9 +163,7 @@ fn opening(text: &Text, line: &str, form: Form, grammar: &ReadId) -> Option<(Def
         Form::Item if !rest.starts_with(char::is_lowercase) => Form::Bare,
         _ => return None,
     };
-    let mut definition = Definition::new(mention, text, without_tags(separated.unwrap_or(rest)));
-    definition.is_placeholder |= text.opening(line, &Mark::Struck).is_some();
-    Some((definition, form))
+    Some((Definition::new(mention, text, without_tags(separated.unwrap_or(rest))), form))
 }
 
 /// Without a leading `[P]` or `[US1]`, which says how a task is run and not what it is.

@@ -61,6 +61,29 @@ pub fn says_withdrawn(text: &str) -> bool {
     }
 }
 
+/// `Superseded`, or `superseded by FR-012`. Unlike `Merged` or `Deleted`, it is no state of anything else.
+pub fn says_superseded(text: &str) -> bool {
+    let opens =
+        strip_word(text.trim_start_matches(|c: char| !c.is_alphanumeric()), "superseded").is_some();
+    opens && (says_withdrawn(text) || successor_in(text).is_some())
+}
+
+/// The `FR-012` or `012` of `superseded by FR-012`, `merged into 012` or `→ FR-012`.
+pub fn successor_in(note: &str) -> Option<&str> {
+    let words = || {
+        note.split(|c: char| c.is_whitespace() || "()[],;:".contains(c))
+            .filter(|word| !word.is_empty())
+    };
+    let is_id = |word: &str| {
+        word.contains(|c: char| c.is_ascii_digit()) && !word.starts_with(char::is_lowercase)
+    };
+    let mut pairs = words().zip(words().skip(1));
+    let (_, next) = pairs.find(|(link, next)| {
+        is_among(&link.to_lowercase(), "by into to see use of → ->") && is_id(next)
+    })?;
+    Some(next.trim_end_matches('.'))
+}
+
 /// Whether what follows such a word only says when, why or in favour of what.
 fn is_remark(rest: &str) -> bool {
     const LINKS: &str = "in by into to for see at on because per as since from";

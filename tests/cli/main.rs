@@ -37,6 +37,7 @@ mod released;
 mod safety;
 mod spec_driven;
 
+mod retired;
 mod review;
 mod runner;
 mod sequences;

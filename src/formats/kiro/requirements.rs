@@ -8,7 +8,7 @@ use crate::syntax::criteria::{self, Criteria, Reader};
 use crate::syntax::lists::Found;
 use crate::syntax::numbers::number;
 use crate::syntax::sections::undecorated;
-use crate::text::markdown::{Block, Mark, Text, fold, strip_separator};
+use crate::text::markdown::{Block, Text, fold, strip_separator};
 
 /// More than this before a heading's number is a title that happens to hold one.
 const LONGEST_WORD: usize = 40;
@@ -175,8 +175,7 @@ impl Requirements {
             if requirement.text.is_empty() && requirement.details.is_empty() {
                 criteria.definitions.iter().for_each(|own| requirement.add_detail(&own.text));
             }
-            requirement.is_placeholder |=
-                heading.text.opening(heading.title, &Mark::Struck).is_some();
+
             let above = Id::new(requirement.id.series(), IdKind::Requirement);
             requirement.parent = first_words.contains_key(&above).then_some(above);
             found.definitions.push(requirement);

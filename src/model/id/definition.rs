@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Id, Mention};
 use crate::text::markdown::{Text, is_placeholder};
-use crate::text::phrases::{is_bookkeeping, says_withdrawn};
+use crate::text::phrases::{
+    is_bookkeeping, says_deferred, says_superseded, says_withdrawn, successor_in,
+};
 use crate::text::prose::one_line;
 use crate::text::source::Span;
 
@@ -24,6 +26,8 @@ pub struct Definition {
     unstruck: Option<String>,
     /// Its text is yet to be written, or says that it was withdrawn.
     pub is_placeholder: bool,
+    /// For one that is struck out, removed by a note or superseded, what is said of that. It may be empty.
+    pub retirement: Option<String>,
     /// The requirement that a criterion belongs to.
     pub parent: Option<Id>,
     /// It is not to be built now.
@@ -36,6 +40,7 @@ impl Definition {
     /// `wording` is the slice of `text` that follows the ID and its separator.
     pub fn new(mention: Mention, text: &Text, wording: &str) -> Self {
         let struck = text.is_struck(wording.trim());
+        let retirement = retirement(&mention, text, wording.trim());
         Self {
             id: mention.id,
             span: mention.span,
@@ -46,8 +51,24 @@ impl Definition {
             parent: None,
             is_deferred: false,
             priority: None,
-            is_placeholder: struck || is_placeholder(wording) || says_withdrawn(wording),
+            is_placeholder: retirement.is_some()
+                || is_placeholder(wording)
+                || says_withdrawn(wording),
+            retirement: retirement.map(one_line),
         }
+    }
+
+    /// The same ID with the text of another cell of its row.
+    pub fn worded(self, text: &Text, wording: &str) -> Self {
+        let mut worded = Self::new(Mention { id: self.id, span: self.span }, text, wording);
+        self.retirement.inspect(|note| worded.retire(note));
+        worded
+    }
+
+    pub fn retire(&mut self, note: &str) {
+        self.is_placeholder = true;
+        self.retirement =
+            self.retirement.take().filter(|own| !own.is_empty()).or(Some(one_line(note)));
     }
 
     /// All that it asks for.
@@ -77,10 +98,29 @@ impl Definition {
             return;
         }
         // A criterion may be written wholly in the items nested under its ID.
-        self.is_placeholder &= !self.text.is_empty() || is_placeholder(text);
+        self.is_placeholder &=
+            !self.text.is_empty() || self.retirement.is_some() || is_placeholder(text);
         if !self.details.is_empty() {
             self.details.push(' ');
         }
         self.details.push_str(text.trim());
     }
+}
+
+/// The note by which a line retires its ID.
+fn retirement<'a>(id: &Mention, text: &'a Text, wording: &'a str) -> Option<&'a str> {
+    /// `→ FR-012` and `See FR-012` have no more words than this.
+    const POINTER_WORDS: usize = 3;
+    let is_note = |rest: &&str| {
+        text.is_struck(wording)
+            || !rest.contains(char::is_alphanumeric)
+            || says_withdrawn(rest)
+            || says_superseded(rest)
+            || successor_in(rest).is_some() && rest.split_whitespace().count() <= POINTER_WORDS
+    };
+    let closing = || wording.rsplit_once(['(', '[', '—']).map(|(_, remark)| remark);
+    (text.after_struck(wording).filter(is_note))
+        .or(Some(wording).filter(|own| says_withdrawn(own) && !says_deferred(own)))
+        .or_else(|| closing().filter(|remark| says_superseded(remark)))
+        .or_else(|| text.strikes(id.span).then_some(""))
 }

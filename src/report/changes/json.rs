@@ -21,6 +21,8 @@ struct Entry<'a> {
     id: &'a str,
     change: ChangeKind,
     old_id: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    successor: Option<&'a str>,
     old: Option<&'a str>,
     new: Option<&'a str>,
     differences: &'a [Difference],
@@ -38,6 +40,7 @@ fn entry(change: &IdChange) -> Entry<'_> {
         id: &change.id,
         change: kind,
         old_id: change.old_id.as_deref(),
+        successor: change.successor.as_deref(),
         old,
         new,
         differences: &change.differences,

@@ -43,6 +43,9 @@ pub struct IdChange {
     pub old: Option<String>,
     #[serde(default)]
     pub old_id: Option<String>,
+    /// What the document names in the place of an ID that was removed.
+    #[serde(default)]
+    pub successor: Option<String>,
     #[serde(default)]
     pub changed_meaning: bool,
     /// Empty where the text was replaced altogether.
@@ -109,6 +112,7 @@ impl IdChange {
             commit: None,
             old,
             old_id: change.old_id.map(|id| id.to_string()),
+            successor: change.successor,
             changed_meaning: change.kind == ChangeKind::Changed,
             differences: change.differences,
             rewritten: change.is_rewritten,

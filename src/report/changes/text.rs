@@ -48,7 +48,10 @@ fn served(all: &[Affected]) -> String {
 
 fn entry(change: &IdChange, style: &Style) -> String {
     let kind = change.kind();
-    let from = change.old_id.as_ref().map(|id| format!(" (was {id})")).unwrap_or_default();
+    let from = change.old_id.as_ref().map(|id| format!(" (was {id})"));
+    let from = from
+        .or(change.successor.as_ref().map(|id| format!(" (superseded by {id})")))
+        .unwrap_or_default();
     let why = if change.is_notable() { format!(": {}", change.summary()) } else { String::new() };
     let wording = match change.runs() {
         Some(runs) => style.write(&runs),

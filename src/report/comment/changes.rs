@@ -142,8 +142,11 @@ impl Changes<'_> {
 }
 
 fn name(change: &IdChange) -> String {
-    match &change.old_id {
-        Some(old) => format!("{} (was {})", rows::name(&change.id), rows::name(old)),
-        None => rows::name(&change.id),
+    match (&change.old_id, &change.successor) {
+        (Some(old), _) => format!("{} (was {})", rows::name(&change.id), rows::name(old)),
+        (_, Some(next)) => {
+            format!("{} (superseded by {})", rows::name(&change.id), rows::name(next))
+        }
+        _ => rows::name(&change.id),
     }
 }

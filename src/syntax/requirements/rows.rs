@@ -1,11 +1,10 @@
 //! Which cell of a row holds its ID, and which its text.
 
 use super::topic::Topic;
-use crate::model::id::{Definition, Mention};
 use crate::syntax::openings::{self, Opening};
 use crate::syntax::schemes::OPEN;
 use crate::text::markdown::{Row, Table, Text, fold};
-use crate::text::phrases::{is_among, names_bookkeeping, obliges, says_deferred};
+use crate::text::phrases::{is_among, names_bookkeeping, obliges, says_deferred, says_superseded};
 
 const STATEMENTS: &str = "requirement description statement criterion criteria story text";
 const TITLES: &str = "title name";
@@ -100,9 +99,7 @@ impl<'a> Columns<'a> {
         let mut opening = openings::heading(&OPEN, &row.cell(self.id)?.text)?;
         let cell = row.cell(self.text);
         if let Some(cell) = cell.filter(|_| !opening.is_titled) {
-            let Definition { id, span, .. } = opening.definition;
-            opening.definition = Definition::new(Mention { id, span }, &cell.text, cell.value());
-            opening.definition.is_placeholder |= opening.is_struck;
+            opening.definition = opening.definition.worded(&cell.text, cell.value());
         } else if let Some(cell) = cell {
             opening.definition.add_detail(cell.value());
         }
@@ -121,6 +118,9 @@ impl<'a> Columns<'a> {
                 opening.definition.parent.get_or_insert(parent);
             }
             opening.definition.is_deferred |= says_deferred(cell.value());
+            if says_superseded(cell.value()) {
+                opening.definition.retire(cell.value());
+            }
             if self.priority.is_none() && obliges(cell.value()) {
                 opening.tags.push(cell.value().into());
             }

@@ -100,14 +100,28 @@ impl Text {
         !self.struck.is_empty() && self.plain.as_bytes().as_ptr_range().contains(&part.as_ptr())
     }
 
+    /// Where `part`, a slice of this text, starts in struck words, what follows those on their line.
+    pub fn after_struck(&self, part: &str) -> Option<&str> {
+        let start = self.may_strike(part).then(|| Span::of(part, &self.plain).start)?;
+        let before = self.struck.partition_point(|&mark| self.marks[mark].0.start <= start);
+        let end = self.marks[*self.struck[..before].last()?].0.end;
+        self.plain.get(end..).filter(|_| start < end)?.split('\n').next()
+    }
+
     /// Whether all of `part`, a slice of this text, is struck out.
     pub fn is_struck(&self, part: &str) -> bool {
-        if !self.may_strike(part) {
-            return false;
-        }
-        let within = Span::of(part, &self.plain);
-        let before = self.struck.partition_point(|&mark| self.marks[mark].0.start <= within.start);
-        self.struck[..before].last().is_some_and(|&mark| self.marks[mark].0.end >= within.end)
+        self.after_struck(part).is_some_and(|rest| {
+            Span::of(rest, &self.plain).start >= Span::of(part, &self.plain).end
+        })
+    }
+
+    /// Whether what is written at this place of the source is struck out.
+    pub fn strikes(&self, source: Span) -> bool {
+        let struck = |&mark: &usize| {
+            self.span_of(self.plain.get(self.marks[mark].0.clone()).unwrap_or_default())
+        };
+        let before = self.struck.partition_point(|mark| struck(mark).start <= source.start);
+        self.struck[..before].last().is_some_and(|mark| struck(mark).contains(source.start))
     }
 
     /// `part`, a slice of this text, without what is struck out in it. `None` where nothing is.

@@ -7,7 +7,7 @@ use crate::syntax::requirements::candidate::{Place, Shape};
 use crate::syntax::requirements::rows;
 use crate::syntax::schemes::OPEN;
 use crate::text::markdown::{Block, Table, Text, fold, heading_name, labelled_as};
-use crate::text::phrases::{names_bookkeeping, says_deferred};
+use crate::text::phrases::{names_bookkeeping, says_deferred, says_superseded};
 use crate::text::prose::join;
 
 impl<'a> Walk<'a> {
@@ -80,6 +80,9 @@ impl<'a> Walk<'a> {
             _ if FIELDS.contains(&label) => {
                 let value = value.split("RISK").next().unwrap_or_default();
                 definition.is_deferred |= says_deferred(value);
+                if label == "status" && says_superseded(value) {
+                    definition.retire(value);
+                }
                 let first = value
                     .split(['|', '(', '[', ',', ';', '·', '—'])
                     .next()
