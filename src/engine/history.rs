@@ -202,7 +202,7 @@ impl<'a> GitHistory<'a> {
                     Some(Wanted { path, file, class, otherwise: None })
                 })
             });
-            self.loader.parse(&all.collect::<Vec<_>>(), &self.config.families())?;
+            self.loader.parse(&all.collect::<Vec<_>>(), self.config.families())?;
         }
         let mut versions = Vec::new();
         for (revision, files) in path_history.revisions.iter().zip(files) {
@@ -243,7 +243,7 @@ impl<'a> GitHistory<'a> {
             .iter()
             .map(|(path, (class, file))| Wanted { path, file, class: *class, otherwise: None })
             .collect();
-        let loaded = self.loader.parse(&wanted, &self.config.families())?;
+        let loaded = self.loader.parse(&wanted, self.config.families())?;
         Ok(loaded.into_iter().filter_map(|own| Some(own.file?.document.clone())).collect())
     }
 }

@@ -1,5 +1,6 @@
 //! The work tree, the index, commits, history and the journal. Only this part reads a repository.
 
+mod busy_trees;
 mod cache;
 mod file;
 mod filtered;

@@ -7,6 +7,7 @@ use gix::ObjectId;
 use gix::objs::{CommitRefIter, Find, Kind};
 use rayon::prelude::*;
 
+use super::busy_trees::BusyTrees;
 use super::lookups::Lookups;
 use super::subprocess;
 use super::tree::TreeEntry;
@@ -15,6 +16,7 @@ use crate::error::{Context, Error, Result};
 pub struct Git {
     pub(super) repo: gix::Repository,
     pub(super) lookups: RefCell<Lookups>,
+    pub(super) busy_trees: RefCell<BusyTrees>,
 }
 
 /// A handle from which each thread makes its own `Git`.
@@ -41,7 +43,7 @@ pub fn short(id: ObjectId) -> String {
 
 impl Git {
     pub(super) fn new(repo: gix::Repository) -> Self {
-        Self { repo, lookups: RefCell::default() }
+        Self { repo, lookups: RefCell::default(), busy_trees: RefCell::default() }
     }
 
     /// The repository around the current directory, as git would find it. `None` outside one.

@@ -47,6 +47,9 @@ impl Git {
     }
 
     pub(super) fn child(&self, tree: ObjectId, name: &str) -> Result<Option<TreeEntry>> {
+        if let Some(known) = self.indexed_child(tree, name)? {
+            return Ok(known);
+        }
         let (mut found, name) = (None, name::bytes(name));
         self.scan(tree, |other, entry| {
             found = (*other == *name).then_some(entry);

@@ -174,6 +174,9 @@ impl Reader<'_> {
             written.push(if self.folder.is_empty() { own } else { pattern });
         }
         let set = set.build().map_err(|error| invalid(0, error))?;
-        Ok(Patterns { sets: Vec::from_iter((!set.is_empty()).then_some(set)), written })
+        Ok(Patterns {
+            sets: BTreeMap::from_iter((!set.is_empty()).then(|| (self.folder.into(), set))),
+            written,
+        })
     }
 }

@@ -5,7 +5,7 @@ pub mod waivers;
 pub mod wording;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use globset::GlobSet;
 
@@ -36,6 +36,8 @@ pub struct Config {
     /// Where test reports are.
     pub results: Vec<String>,
     pub sections: ByFolder<Section>,
+    /// Those of `sections`, once all are read.
+    families: OnceLock<ByFolder<Arc<Families>>>,
 }
 
 /// What holds in one folder, with all that it inherits.
@@ -50,7 +52,8 @@ pub struct Section {
 #[derive(Debug, Default)]
 pub struct Patterns {
     pub written: Vec<String>,
-    sets: Vec<GlobSet>,
+    /// By the folder whose file has them. They match nothing outside it.
+    sets: BTreeMap<String, GlobSet>,
 }
 
 impl Config {
@@ -104,10 +107,12 @@ impl Config {
         below.chain([&self.sections.root]).any(|section| section.severity(rule).is_some())
     }
 
-    pub fn families(&self) -> ByFolder<Arc<Families>> {
-        let ByFolder { root, below } = &self.sections;
-        let below = below.iter().map(|(folder, own)| (folder.clone(), own.families.clone()));
-        ByFolder { root: root.families.clone(), below: below.collect() }
+    pub fn families(&self) -> &ByFolder<Arc<Families>> {
+        self.families.get_or_init(|| {
+            let ByFolder { root, below } = &self.sections;
+            let below = below.iter().map(|(folder, own)| (folder.clone(), own.families.clone()));
+            ByFolder { root: root.families.clone(), below: below.collect() }
+        })
     }
 
     pub fn is_file(path: &str) -> bool {
@@ -138,7 +143,10 @@ impl Settings for Config {
 
 impl Patterns {
     pub fn matches(&self, path: &str) -> bool {
-        self.sets.iter().any(|set| set.is_match(path))
+        let mut folders = std::iter::once(path)
+            .chain(path::ancestors(path))
+            .take_while(|_| !self.sets.is_empty());
+        folders.any(|folder| self.sets.get(folder).is_some_and(|set| set.is_match(path)))
     }
 
     fn extend(&mut self, other: Self) {

@@ -246,7 +246,7 @@ impl Lister<'_> {
                 }
             }
         }
-        self.snapshot.families = self.config.families();
+        self.snapshot.families = self.config.families().clone();
         located::add(&mut self.snapshot, self.workspace, self.config, is_local)?;
         Ok(self.snapshot)
     }
