@@ -83,6 +83,16 @@ impl History for GitHistory<'_> {
         self.git().map_or(Ok(0), |git| git.authored(commit))
     }
 
+    fn parent(&self, commit: ObjectId) -> Option<ObjectId> {
+        let git = self.git()?;
+        git.commit(commit)
+            .ok()?
+            .parents
+            .first()
+            .copied()
+            .filter(|&parent| git.commit(parent).is_ok())
+    }
+
     fn merge_base(&self, one: ObjectId, other: ObjectId) -> Option<ObjectId> {
         self.git()?.merge_base(one, other).ok().flatten()
     }

@@ -20,6 +20,8 @@ pub trait History {
     fn file_versions(&self, path: &str, tips: &[ObjectId]) -> Result<Vec<Version>>;
     /// When a commit was first made, in seconds since the epoch.
     fn authored(&self, commit: ObjectId) -> Result<i64>;
+    /// The first parent of a commit, if it is in this clone.
+    fn parent(&self, commit: ObjectId) -> Option<ObjectId>;
     fn merge_base(&self, one: ObjectId, other: ObjectId) -> Option<ObjectId>;
     fn branch_tips(&self) -> Result<Vec<ObjectId>>;
     /// The tips of the default branch, here and on the remote.

@@ -83,6 +83,7 @@ pub fn trace<'a>(
     past: &'a Versions,
     mut lines: Vec<Line<'a>>,
 ) -> Result<Vec<(Line<'a>, Option<Cause<'a>>)>> {
+    const REWRITTEN: &str = "the text that it cites was rewritten since";
     let (defined, mut traced) = (head.live_ids(), Vec::new());
     let mut files = Files::new(history, tips);
     for event in events(past, head).iter().rev() {
@@ -107,7 +108,7 @@ pub fn trace<'a>(
             if line.names_any(&event.shift.rewritten)
                 && passed_through(line.citations[0])?.is_some()
             {
-                (line.cites_rewritten, line.fix) = (true, Vec::new());
+                line.distrust(REWRITTEN);
             }
             let stale = event.shift.stale(&line.citations, &held_then);
             let Some(identity) =
@@ -125,11 +126,24 @@ pub fn trace<'a>(
             line.stale = to_today.stale(&line.citations, &defined);
             line.stale.extend(to_today.named_by(&line.citations).into_iter().filter(is_lost));
             line.identity = line.identity.max(identity);
-            line.cites_rewritten |= line.names_any(&to_today.rewritten);
+            if line.names_any(&to_today.rewritten) {
+                line.distrust(REWRITTEN);
+            }
             traced.push((line.with_fix(&rewrite), Some(Cause { commit, before })));
         }
     }
     traced.extend(lines.into_iter().map(|line| (line, None)));
+    // A test that is older than the document was written for another one.
+    let first = past.versions.last().filter(|first| !first.in_journal && first.parents.is_empty());
+    let before_first = first.and_then(|first| history.parent(first.commit));
+    for (line, cause) in traced.iter_mut().filter(|(line, _)| !line.stale.is_empty()) {
+        if let Some(commit) = before_first.filter(|_| !path::is_markdown(line.at().path()))
+            && files.stood_in(line.at(), commit)?
+        {
+            line.distrust("it is older than this document, and may mean another");
+            *cause = None;
+        }
+    }
     traced.sort_by_cached_key(|(line, _)| (line.at().path().clone(), line.at().span));
     Ok(traced)
 }

@@ -84,8 +84,8 @@ pub struct Line<'a> {
     pub citations: Vec<&'a Cited>,
     pub stale: Vec<Stale<'a>>,
     pub identity: Match,
-    /// A text that it cites was rewritten after it was, and may no longer be what it meant.
-    pub cites_rewritten: bool,
+    /// Why it may not have meant the text that moved.
+    pub other_meaning: Option<&'static str>,
     /// What puts it right. Empty where that is not known for sure.
     pub fix: Vec<Edit>,
 }
@@ -142,7 +142,7 @@ impl<'a> Line<'a> {
             citations,
             stale: Vec::new(),
             identity: Match::Certain,
-            cites_rewritten: false,
+            other_meaning: None,
             fix: Vec::new(),
         }
     }
@@ -183,12 +183,14 @@ impl<'a> Line<'a> {
         Self { fix: rewrite.edits(&self.at().source, &citations), ..self }
     }
 
+    pub fn distrust(&mut self, reason: &'static str) {
+        (self.other_meaning, self.fix) = (Some(reason), Vec::new());
+    }
+
     /// Why a person has to look before its IDs are moved.
     pub fn doubt(&self) -> Option<&'static str> {
         match self.identity {
-            Match::Certain => {
-                self.cites_rewritten.then_some("the text that it cites was rewritten since")
-            }
+            Match::Certain => self.other_meaning,
             Match::Repeated => Some("it is one of several like lines, and may be a new one"),
             Match::OwnerChanged => Some("what it belongs to has changed, so it may be a new line"),
         }

@@ -53,6 +53,12 @@ impl<'a> Files<'a> {
         Ok(self.stood_since(at, commit, &then)?.then_some(since.max(within)))
     }
 
+    /// Whether a commit has the line at `at`.
+    pub fn stood_in(&mut self, at: &Location, commit: ObjectId) -> Result<bool> {
+        let aligned = self.aligned(at, commit, at.path())?;
+        Ok(aligned.is_some_and(|(_, own)| own.origin(at.span.start).is_some()))
+    }
+
     fn aligned(
         &mut self,
         at: &Location,

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::faults::Drift;
 use super::pairing::Comparison;
+use super::similarity::{CONTAINED, SAME};
 use crate::index::Cited;
 use crate::model::id::{Citation, Id};
 
@@ -13,7 +14,7 @@ use crate::model::id::{Citation, Id};
 pub struct Shift {
     /// The IDs whose text is no longer theirs, each with the ID that has it now, if any does.
     pub fates: BTreeMap<Id, Option<Id>>,
-    /// The IDs whose text changed so far that it may be another requirement.
+    /// The IDs whose text changed so far that, under another ID, it would not be taken for the same.
     pub rewritten: BTreeSet<Id>,
 }
 
@@ -32,8 +33,17 @@ impl Shift {
         // Another padding, or a split into lettered parts, is still the ID that was cited.
         let moved = moved.filter(|(from, to)| !to.is_some_and(|to| to.respells(from)));
         let drifts = comparison.drifts();
-        let drifted = |how| drifts.iter().filter(move |found| found.2 == how).map(|found| found.0);
-        let gone = drifted(Drift::Replaced).chain(pairing.removed.iter().copied());
+        let replaced =
+            drifts.iter().filter(|found| found.2 == Drift::Replaced).map(|found| found.0);
+        let gone = replaced.chain(pairing.removed.iter().copied());
+        let is_rewritten = |&&(o, n, drift): &&(usize, usize, Drift)| {
+            let (was, is) = (comparison.old_profile(o), comparison.new_profile(n));
+            matches!(drift, Drift::Reworded | Drift::Repurposed)
+                && was.likeness(is) < SAME
+                && was.containment(is) < CONTAINED
+        };
+        let rewritten =
+            drifts.iter().filter(is_rewritten).map(|found| old[found.0].id().clone()).collect();
         let fates = moved.chain(gone.map(|o| (old[o].id(), None)));
         let mut fates: BTreeMap<_, _> =
             fates.map(|(from, to)| (from.clone(), to.cloned())).collect();
@@ -44,7 +54,7 @@ impl Shift {
                 .filter(|item| !seen.insert(item.id()))
                 .for_each(|item| drop(fates.remove(item.id())));
         }
-        Self { fates, rewritten: drifted(Drift::Repurposed).map(|o| old[o].id().clone()).collect() }
+        Self { fates, rewritten }
     }
 
     /// The shift of these moves alone.

@@ -49,16 +49,16 @@ impl History for Line<'_> {
         self.committed(path, tips, reach)
     }
 
-    fn file_versions(
-        &self,
-        _: &str,
-        _: &[ObjectId],
-    ) -> Result<Vec<crate::index::history::Version>> {
+    fn file_versions(&self, _: &str, _: &[ObjectId]) -> Result<Vec<Version>> {
         Ok(Vec::new())
     }
 
     fn authored(&self, _: ObjectId) -> Result<i64> {
         Ok(0)
+    }
+
+    fn parent(&self, _: ObjectId) -> Option<ObjectId> {
+        None
     }
 
     fn merge_base(&self, _: ObjectId, _: ObjectId) -> Option<ObjectId> {

@@ -98,6 +98,21 @@ fn a_line_that_was_stale_already_gets_the_id_of_its_own_text() {
 }
 
 #[test]
+fn a_line_is_not_moved_after_a_text_that_it_was_not_written_for() {
+    let project = ferry();
+    let other = "WHEN a season pass expires THEN the gate SHALL beep twice";
+    criteria(criteria(&project, &[other, REFUND]).commit(), &[HORN, other, REFUND]);
+    project.run("check --fix").exits(1).says("was rewritten since");
+
+    let project = Project::git_with("");
+    project.write(TESTS, tests(&[("scan", "1.1")])).commit();
+    criteria(criteria(&project, &[SCAN, REFUND]).commit(), &[HORN, SCAN, REFUND]);
+    project.run("check --fix").exits(1).says("older than this document");
+    project.commit().run("audit --fix").exits(0);
+    assert_eq!(project.read(TESTS), tests(&[("scan", "1.1")]));
+}
+
+#[test]
 fn a_criterion_that_stands_under_two_requirements_follows_its_own() {
     let project = ferry();
     let spec = |titles: &[&str]| -> String {
