@@ -8,7 +8,7 @@ use crate::engine::accept::Request;
 use crate::engine::check;
 use crate::engine::check::ignored::Ignored;
 use crate::engine::config::FILE;
-use crate::engine::fix::take_turn;
+use crate::engine::fix::lock_project;
 use crate::engine::history::GitHistory;
 use crate::engine::load::Loader;
 use crate::engine::subject::{Subject, Target};
@@ -47,7 +47,7 @@ fn wording(args: &Args, reason: &str) -> Result<Exit> {
     }
     let workspace = Workspace::discover()?;
     let loader = Loader::new(&workspace, None);
-    take_turn(&workspace.root)?.iter().for_each(|note| output::aside(note));
+    lock_project(&workspace.root)?.iter().for_each(|note| output::aside(note));
     let path = locate(&workspace, args.subject.as_ref())?;
     let check = |base| {
         check::run(

@@ -73,7 +73,7 @@ impl Args {
             tidy(run, &loader, &mut plan).map(|()| plan)
         };
         if self.fix {
-            fix::take_turn(&loader.workspace.root)?.iter().for_each(|note| output::aside(note));
+            fix::lock_project(&loader.workspace.root)?.iter().for_each(|note| output::aside(note));
         }
         let mut run = find(&loader)?;
         for _ in (0..MOST_PASSES).filter(|_| self.fix) {

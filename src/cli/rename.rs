@@ -37,7 +37,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Exit> {
     let workspace = Workspace::discover()?;
-    let resumed = crate::engine::fix::take_turn(&workspace.root)?;
+    let resumed = crate::engine::fix::lock_project(&workspace.root)?;
     resumed.iter().for_each(|note| output::aside(note));
     let loader = Loader::new(&workspace, None);
     let opened = Opened::new(&loader, &args.file)?.with_code(&loader)?;

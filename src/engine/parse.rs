@@ -17,7 +17,7 @@ use crate::model::facts::{Facts, Unread};
 use crate::model::id::Families;
 use crate::model::kind::{Classification, Reason};
 use crate::model::reference::Role;
-use crate::syntax::requirements::glance;
+use crate::syntax::requirements::prefilter;
 use crate::syntax::{features, paths, sections};
 use crate::text::limits;
 use crate::text::markdown::{Block, Mark, Markdown, Text, conflict, fold};
@@ -151,7 +151,7 @@ fn read(
 ) -> Result<Option<Reading>, Unreadable> {
     let Input { source, class, families, .. } = input;
     let is_worth_parsing = match class.reason {
-        Reason::Unnamed => glance::may_define(source, families),
+        Reason::Unnamed => prefilter::may_define(source, families),
         Reason::Mentioned => class.kind.scheme.occurs_in(&source.text),
         _ => true,
     };

@@ -18,10 +18,10 @@ use crate::model::document::Document;
 use crate::model::finding::{Finding, Raised};
 use crate::model::id::{Id, Numbering, family_of};
 use crate::stability::faults::MOST_GUESSES;
-use crate::stability::left_behind::Earlier;
+use crate::stability::left_behind::EarlierFiles;
 use crate::stability::pairing::Comparison;
 use crate::syntax::line_scan::{LineStart, line_starts};
-use crate::syntax::requirements::says_the_same;
+use crate::syntax::requirements::shares_most_words;
 use crate::text::path;
 use crate::text::prose::{list, quote};
 use crate::text::source::Source;
@@ -70,7 +70,7 @@ fn stranded(
     }
     let reported = known.iter().map(|raised| &raised.finding).filter(|f| *f.rule == ID_DANGLING);
     let mut seen: FxHashSet<_> = reported.map(|f| (f.at.path(), f.at.span.start)).collect();
-    let mut earlier = Earlier::of(history, base);
+    let mut earlier = EarlierFiles::of(history, base);
     for cited in cx.index.citations(&scope.path) {
         // A tracker's records have no text here, and their format's rules judge them.
         let is_own =
@@ -115,7 +115,7 @@ pub fn no_longer_read<'a>(
         .filter(|line| line.cover.is_none() && is_lost(line.word));
     let states = |line: &LineStart| {
         before.live(before).iter().any(|old| {
-            old.id().family() == family_of(line.word) && says_the_same(old.text(), line.rest)
+            old.id().family() == family_of(line.word) && shares_most_words(old.text(), line.rest)
         })
     };
     lines.take(MOST_LINES).filter(states).collect()

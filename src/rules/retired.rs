@@ -11,7 +11,7 @@ use crate::model::document::has_stable_ids;
 use crate::model::finding::Raised;
 use crate::model::reference::Role;
 use crate::model::rule::{Cause, Rule, Severity};
-use crate::stability::left_behind::Earlier;
+use crate::stability::left_behind::EarlierFiles;
 use crate::syntax::tasks::is_under_open_box;
 
 pub static ID_RETIRED: Rule = Rule {
@@ -42,7 +42,8 @@ pub fn check(cx: &Context, history: &dyn History) -> Result<Vec<Raised>> {
         if retired.is_empty() {
             continue;
         }
-        let mut earlier: Vec<_> = bases.iter().map(|base| Earlier::of(history, base)).collect();
+        let mut earlier: Vec<_> =
+            bases.iter().map(|base| EarlierFiles::of(history, base)).collect();
         for cited in cx.index.citations(&scope.path) {
             for (end, &item) in
                 cited.citation.ends().filter_map(|end| Some((end, retired.get(&end.id)?)))

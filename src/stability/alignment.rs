@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::owners::{self, Owner, hash_of};
-use crate::syntax::requirements::says_the_same;
+use crate::syntax::requirements::shares_most_words;
 use crate::text::path;
 use crate::text::source::{Source, Span};
 
@@ -55,13 +55,13 @@ struct Line {
 }
 
 /// A file's words, and the lines that have any.
-struct Version {
+struct Layout {
     text: String,
     words: Vec<Word>,
     lines: Vec<Line>,
 }
 
-impl Version {
+impl Layout {
     fn of(source: &Source) -> Self {
         let text = source.text.as_str();
         let (mut words, mut written, mut extents) = (Vec::new(), Vec::new(), Vec::new());
@@ -126,8 +126,8 @@ impl Version {
 }
 
 pub struct Alignment {
-    old: Version,
-    new: Version,
+    old: Layout,
+    new: Layout,
     /// For each new word, the old one that stood in its place.
     origins: Vec<Option<usize>>,
     /// For each old word, whether it is still there.
@@ -138,7 +138,7 @@ pub struct Alignment {
 
 impl Alignment {
     pub fn of(old: &Source, new: &Source) -> Self {
-        let (old, new) = (Version::of(old), Version::of(new));
+        let (old, new) = (Layout::of(old), Layout::of(new));
         let owner_paths = new.lines.iter().map(|line| line.owner_path).collect();
         let (origins, is_kept) = (vec![None; new.words.len()], vec![false; old.words.len()]);
         let mut aligned = Self { old, new, origins, is_kept, owner_paths };
@@ -150,7 +150,7 @@ impl Alignment {
     /// The lines that have no partner yet, old and new, grouped by a key.
     fn groups<K: Hash + Eq>(
         &self,
-        key: impl Fn(&Version, &Line) -> Option<K>,
+        key: impl Fn(&Layout, &Line) -> Option<K>,
     ) -> Vec<[Vec<usize>; 2]> {
         let mut groups: FxHashMap<K, [Vec<usize>; 2]> = FxHashMap::default();
         for (side, version) in [&self.old, &self.new].into_iter().enumerate() {
@@ -171,7 +171,7 @@ impl Alignment {
     /// From the strongest evidence to the weakest.
     fn pair_lines(&mut self) {
         // `test_fr_001` may have been renumbered with its ID, and is then known by its body.
-        let by_body = |version: &Version, line: &Line| {
+        let by_body = |version: &Layout, line: &Line| {
             let name = hash_of(version.owner(line), char::is_alphabetic);
             (line.owner_body != 0).then_some((line.shape, name, line.owner_body))
         };
@@ -193,7 +193,7 @@ impl Alignment {
         for [old, new] in self.groups(|_, line| line.is_distinctive.then_some(line.shape)) {
             self.pair(old[0], new[0], Match::Certain);
         }
-        let by_name = |version: &Version, line: &Line| {
+        let by_name = |version: &Layout, line: &Line| {
             Some((line.exact, hash_of(version.owner(line), char::is_alphanumeric)))
         };
         for [old, new] in self.groups(by_name) {
@@ -213,7 +213,7 @@ impl Alignment {
 
     /// Word for word in paired lines of one length, and by a diff in the stretches between those.
     fn join_words(&mut self) {
-        let partner = |own: &Version, other: &Version, line: usize| {
+        let partner = |own: &Layout, other: &Layout, line: usize| {
             let (partner, _) = own.lines[line].partner?;
             (other.lines[partner].words.len() == own.lines[line].words.len()).then_some(partner)
         };
@@ -274,7 +274,7 @@ impl Alignment {
         let place = self.old.words[origin].line;
         let old = &self.old.lines[place];
         let name =
-            |version: &Version, line| version.owner(line).replace("test", "").replace("Test", "");
+            |version: &Layout, line| version.owner(line).replace("test", "").replace("Test", "");
         match line.partner {
             Some((partner, how)) if partner == place => Some(how),
             _ if old.partner.is_some() => None,
@@ -282,7 +282,7 @@ impl Alignment {
             // A new test was put between a comment and its test, or the owner was reworded.
             _ => (self.owner_paths.contains(&old.owner_path)
                 || line.owner_body != 0 && line.owner_body == old.owner_body
-                || says_the_same(&name(&self.old, old), &name(&self.new, line)))
+                || shares_most_words(&name(&self.old, old), &name(&self.new, line)))
             .then_some(Match::OwnerChanged),
         }
     }

@@ -8,8 +8,8 @@ use gix::ObjectId;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::left_behind::{Line, updated_files};
-use super::line_history::Files;
+use super::left_behind::{CitingLine, updated_files};
+use super::line_history::CitingFiles;
 use super::pairing::Comparison;
 use super::rewrite::Rewrite;
 use super::rules::{CITATION_STALE, incomplete};
@@ -56,7 +56,7 @@ pub fn check(head: &Scope, citations: &[Cited], timeline: &Timeline) -> Result<V
     let gap = past.gap.zip(head.documents.first());
     let gap = gap.map(|(gap, first)| incomplete(first.source.top(), gap, unseen));
 
-    let lines = by_line(citations).into_iter().map(Line::new).collect();
+    let lines = by_line(citations).into_iter().map(CitingLine::new).collect();
     let traced = trace(history, tips, head, &past, lines)?;
     let updated = updated_files(
         traced.iter().map(|(line, _)| line).filter(|line| !line.stale.is_empty()),
@@ -81,11 +81,11 @@ pub fn trace<'a>(
     tips: &[ObjectId],
     head: &Scope,
     past: &'a Versions,
-    mut lines: Vec<Line<'a>>,
-) -> Result<Vec<(Line<'a>, Option<Cause<'a>>)>> {
+    mut lines: Vec<CitingLine<'a>>,
+) -> Result<Vec<(CitingLine<'a>, Option<Cause<'a>>)>> {
     const REWRITTEN: &str = "the text that it cites was rewritten since";
     let (defined, mut traced) = (head.live_ids(), Vec::new());
-    let mut files = Files::new(history, tips);
+    let mut files = CitingFiles::new(history, tips);
     for event in events(past, head).iter().rev() {
         let Event { parent, commit, before, after, .. } = *event;
         let to_today = LazyCell::new(|| event.to_today(head));
@@ -236,7 +236,7 @@ fn beside(file: &str, scope: &Scope, other: &Scope) -> String {
     }
 }
 
-fn describe(line: &Line, Cause { commit, before }: &Cause, head: &Scope) -> Option<Finding> {
+fn describe(line: &CitingLine, Cause { commit, before }: &Cause, head: &Scope) -> Option<Finding> {
     let Stale { cited, id, now } = line.stale.first()?;
     let (by, commit) = (&cited.by, short(*commit));
     let today =

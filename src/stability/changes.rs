@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::faults::Drift;
 use super::meaning::{Difference, differences};
 use super::pairing::Comparison;
+use super::shift::names;
 use crate::index::revisions::BaseIndex;
 use crate::index::scope::{Item, Scope};
 use crate::index::{Cited, Index};
@@ -94,7 +95,7 @@ pub fn citers<'a, 'c>(
         let bounds = cited.citation.bounds();
         let from_first = ids.range::<Id, _>((Bound::Included(*bounds.start()), Bound::Unbounded));
         for id in from_first.take_while(|id| **id <= *bounds.end()) {
-            if cited.citation.covers(id) {
+            if names(&cited.citation, id) {
                 let own: &mut Vec<&Cited> = found.entry(*id).or_default();
                 // A line may name an ID twice.
                 let place = |cited: &Cited| (cited.at.path().clone(), cited.at.line());

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pairing::Comparison;
 use super::rules;
-use super::scope_check::Stability;
+use super::scope_check::ScopeCheck;
 use super::similarity::{SAME, UNRELATED, Weights};
 use crate::error::Result;
 use crate::git::Reach;
@@ -88,7 +88,7 @@ impl Fork {
     }
 }
 
-impl Stability<'_> {
+impl ScopeCheck<'_> {
     /// The IDs among `items` that some other branch has for something else. A hook is not told which
     /// branch is the target, and must still let the repair of a collision through.
     pub(super) fn claimed_elsewhere<'a>(

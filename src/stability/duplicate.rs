@@ -3,7 +3,7 @@
 use gix::ObjectId;
 
 use super::alignment::Match;
-use super::left_behind::Earlier;
+use super::left_behind::EarlierFiles;
 use super::similarity::Weights;
 use crate::error::Result;
 use crate::git::Reach;
@@ -47,8 +47,8 @@ pub fn citations_of<'a>(
     let (mut these, mut others) = (Vec::new(), Vec::new());
     for commit in commits {
         match holds(commit)? {
-            Holds::This => these.push(Earlier::new(history, Some(commit), None)),
-            Holds::Other => others.push(Earlier::new(history, Some(commit), None)),
+            Holds::This => these.push(EarlierFiles::new(history, Some(commit), None)),
+            Holds::Other => others.push(EarlierFiles::new(history, Some(commit), None)),
             Holds::Neither | Holds::Both => {}
         }
     }
@@ -61,13 +61,14 @@ pub fn citations_of<'a>(
     }
     for (commit, parent) in doubling {
         these.extend(
-            (holds(parent)? == Holds::Other).then(|| Earlier::new(history, Some(commit), None)),
+            (holds(parent)? == Holds::Other)
+                .then(|| EarlierFiles::new(history, Some(commit), None)),
         );
     }
 
     let mut found = Vec::new();
     for cited in citations {
-        let surest = |revisions: &mut [Earlier]| -> Result<Option<Match>> {
+        let surest = |revisions: &mut [EarlierFiles]| -> Result<Option<Match>> {
             let matches = revisions.iter_mut().map(|revision| revision.unchanged(&cited.at));
             Ok(matches.collect::<Result<Vec<_>>>()?.into_iter().flatten().min())
         };

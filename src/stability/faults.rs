@@ -10,7 +10,7 @@ use crate::syntax::wording::{Language, Wording};
 
 /// A text that an ID once had.
 #[derive(Clone)]
-pub struct Earlier<'a> {
+pub struct EarlierText<'a> {
     pub item: Item<'a>,
     /// The commit that had it, or whatever else did.
     pub place: String,
@@ -21,7 +21,7 @@ pub struct Earlier<'a> {
 /// Each ID's earlier texts, newest first.
 #[derive(Default)]
 pub struct TextsById<'a> {
-    texts: FxHashMap<&'a Id, Vec<Earlier<'a>>>,
+    texts: FxHashMap<&'a Id, Vec<EarlierText<'a>>>,
     versions: usize,
 }
 
@@ -32,7 +32,7 @@ impl<'a> TextsById<'a> {
             let texts = self.texts.entry(item.id()).or_default();
             match texts.last_mut().filter(|last| last.item.is_written_as(item)) {
                 Some(last) => last.age = self.versions,
-                None => texts.push(Earlier { item, place: place.into(), age: self.versions }),
+                None => texts.push(EarlierText { item, place: place.into(), age: self.versions }),
             }
         }
         self.versions += 1;
@@ -49,7 +49,7 @@ impl<'a> TextsById<'a> {
                 .any(|other| other.kind() == id.kind() && *other > id && born(other) > born(id))
     }
 
-    pub fn of(&self, id: &Id) -> &[Earlier<'a>] {
+    pub fn of(&self, id: &Id) -> &[EarlierText<'a>] {
         self.texts.get(id).map_or(&[], Vec::as_slice)
     }
 }
@@ -58,17 +58,17 @@ impl<'a> TextsById<'a> {
 pub enum Breach<'a> {
     /// Its text had another ID.
     Renumbered {
-        from: Earlier<'a>,
+        from: EarlierText<'a>,
         identical: bool,
     },
     /// Its ID had an unrelated text, in the base or before it was removed.
     Reused {
-        earlier: Earlier<'a>,
-        burned: bool,
+        earlier: EarlierText<'a>,
+        was_removed: bool,
     },
     /// It fills a gap below this ID.
     InGap(Id),
-    Repurposed(Earlier<'a>),
+    Repurposed(EarlierText<'a>),
     Translated,
 }
 
@@ -194,7 +194,7 @@ impl<'a> Judge<'_, 'a> {
         };
         let (old_by_id, new_by_id) = (by_id(old), by_id(new));
         let holder = |id: &Id| old_by_id.get(id).map(|found| found[0]);
-        let was = |o: usize| Earlier { item: old[o], place: self.base.into(), age: 0 };
+        let was = |o: usize| EarlierText { item: old[o], place: self.base.into(), age: 0 };
         let restores = |n: usize| self.restored_age(n, holder(new[n].id())).is_some();
         let restored: FxHashSet<_> = pairing
             .moved
@@ -241,7 +241,7 @@ impl<'a> Judge<'_, 'a> {
             let nearest = earlier.iter().map(|earlier| self.return_drift(earlier, n)).min();
             match nearest.zip(earlier.first().cloned()) {
                 Some((Drift::Replaced, earlier)) => {
-                    report(n, Breach::Reused { earlier, burned: true })
+                    report(n, Breach::Reused { earlier, was_removed: true })
                 }
                 Some((Drift::Repurposed | Drift::Translated, earlier)) => {
                     report(n, Breach::Repurposed(earlier))
@@ -257,7 +257,9 @@ impl<'a> Judge<'_, 'a> {
                 _ if fixed || old_by_id[old[o].id()].len() > 1 || restores(n) => {}
                 Drift::Translated => report(n, Breach::Translated),
                 Drift::Repurposed => report(n, Breach::Repurposed(was(o))),
-                Drift::Replaced => report(n, Breach::Reused { earlier: was(o), burned: false }),
+                Drift::Replaced => {
+                    report(n, Breach::Reused { earlier: was(o), was_removed: false })
+                }
             }
         }
         faults
@@ -273,7 +275,7 @@ impl<'a> Judge<'_, 'a> {
     }
 
     /// A removed ID gets less benefit of the doubt than one that is edited in place.
-    fn return_drift(&self, earlier: &Earlier, n: usize) -> Drift {
+    fn return_drift(&self, earlier: &EarlierText, n: usize) -> Drift {
         let (old, new) = (self.comparison.profile(earlier.item), self.comparison.new_profile(n));
         match drift(&old, new) {
             Drift::Reworded if old.likeness(new) >= CLOSE || old.containment(new) >= CONTAINED => {
@@ -285,8 +287,8 @@ impl<'a> Judge<'_, 'a> {
         }
     }
 
-    /// When the new item gives its ID back a meaning that is older than the one in the base, the age
-    /// of that meaning. Doing a fault again after it was undone is not that.
+    /// If the new item gives its ID back a text that is older than the one in the base, the age of that
+    /// text. Repeating a swap that was undone brings back a newer text, and so does not count.
     fn restored_age(&self, n: usize, holder: Option<usize>) -> Option<usize> {
         let (new, held) =
             (self.comparison.new_profile(n), holder.map(|o| self.comparison.old_profile(o)));
@@ -314,7 +316,7 @@ impl<'a> Judge<'_, 'a> {
     fn had_reused_id(&self, o: usize) -> bool {
         let (earlier, own) =
             (self.earlier_texts.of(self.comparison.old[o].id()), self.comparison.old_profile(o));
-        let profile = |earlier: &Earlier| self.comparison.profile(earlier.item);
+        let profile = |earlier: &EarlierText| self.comparison.profile(earlier.item);
         let arrival = earlier.iter().rposition(|earlier| profile(earlier).likeness(own) >= SAME);
         let takeover = arrival.and_then(|first| Some((&earlier[first], earlier.get(first + 1)?)));
         takeover.is_some_and(|(after, before)| profile(before).likeness(&profile(after)) < REWORDED)

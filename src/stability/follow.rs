@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::audit;
 use super::faults::{Breach, Fault};
-use super::left_behind::{self, Earlier, Line};
+use super::left_behind::{self, CitingLine, EarlierFiles};
 use super::pairing::Comparison;
 use super::rewrite::Rewrite;
 use super::rules::renumbered::{ID_RENUMBERED, chains, mapping};
 use super::rules::{ID_MOVED, ID_REUSED, before};
-use super::scope_check::Stability;
+use super::scope_check::ScopeCheck;
 use super::shift::Shift;
 use crate::error::Result;
 use crate::git::Reach;
@@ -29,7 +29,7 @@ pub struct Compared<'a> {
     pub past: &'a Versions,
 }
 
-impl Stability<'_> {
+impl ScopeCheck<'_> {
     /// Every ID that the default branch has ever held. `None` when no ID can be a draft.
     pub(super) fn published(&self, base: &Compared) -> Result<Option<BTreeSet<Id>>> {
         // What `--base` names holds all that its merge base does.
@@ -53,7 +53,8 @@ impl Stability<'_> {
         Ok(Some(ids))
     }
 
-    /// `faults` are those that `forbid` would block. Under that policy, this one covers no other ID.
+    /// `faults` are the moves and reuses to judge. Under `forbid` they are those of drafts, and no other
+    /// ID is looked at. What cites a `paraphrased` draft is not left behind.
     pub(super) fn follow(
         &self,
         bases: &[Compared],
@@ -65,9 +66,10 @@ impl Stability<'_> {
         for shift in &mut shifts {
             shift.fates.retain(|id, _| self.policy == Renumbering::Follow || at_fault.contains(id));
             paraphrased.iter().for_each(|id| drop(shift.fates.remove(id)));
-            let burned =
-                faults.iter().filter(|f| matches!(f.breach, Breach::Reused { burned: true, .. }));
-            for fault in burned {
+            let was_removed = faults
+                .iter()
+                .filter(|f| matches!(f.breach, Breach::Reused { was_removed: true, .. }));
+            for fault in was_removed {
                 shift.fates.entry(fault.item.id().clone()).or_default();
             }
         }
@@ -83,7 +85,7 @@ impl Stability<'_> {
         let mut lines = std::mem::take(&mut left[side]);
         let mut findings = Vec::new();
         let mut harmless = Vec::new();
-        let mut citing: BTreeMap<&Id, Vec<&Line>> = BTreeMap::new();
+        let mut citing: BTreeMap<&Id, Vec<&CitingLine>> = BTreeMap::new();
         for line in &lines {
             let ids: BTreeSet<_> = line.stale.iter().map(|stale| &stale.id).collect();
             ids.into_iter().for_each(|id| citing.entry(id).or_default().push(line));
@@ -135,10 +137,10 @@ impl Stability<'_> {
         bases: &[Compared<'a>],
         shifts: &[Shift],
         defined: &BTreeSet<Id>,
-    ) -> Result<Vec<Vec<Line<'a>>>> {
+    ) -> Result<Vec<Vec<CitingLine<'a>>>> {
         let cited = self.index.citations(&self.head.path);
         let mut earlier: Vec<_> =
-            bases.iter().map(|base| Earlier::of(self.history, base.base)).collect();
+            bases.iter().map(|base| EarlierFiles::of(self.history, base.base)).collect();
         let mut found = Vec::new();
         for (side, shift) in shifts.iter().enumerate() {
             let (rewrite, mut lines) = (Rewrite::new(shift, defined, None), Vec::new());
@@ -171,7 +173,7 @@ impl Stability<'_> {
         Ok(found)
     }
 
-    fn with_lines(&self, finding: Finding, lines: &[Line]) -> Finding {
+    fn with_lines(&self, finding: Finding, lines: &[CitingLine]) -> Finding {
         let help = match lines.iter().filter(|line| line.fix.is_empty()).count() {
             0 => "move each citation to the new ID".into(),
             n if n == lines.len() => "update each citation by hand, or put the IDs back".into(),

@@ -18,21 +18,21 @@ use crate::text::path::RepoPath;
 use crate::text::source::{Location, Source};
 
 /// The citing files as one revision has them, each compared with today's at most once.
-pub struct Earlier<'a> {
+pub struct EarlierFiles<'a> {
     history: &'a dyn History,
     commit: Option<ObjectId>,
     /// What has been read of that revision already, and where its files stood.
     read: Option<BaseIndex<'a>>,
-    files: FxHashMap<RepoPath, Likeness>,
+    files: FxHashMap<RepoPath, FileChange>,
 }
 
-enum Likeness {
+enum FileChange {
     Same,
     Absent,
     Aligned(Box<Alignment>),
 }
 
-impl<'a> Earlier<'a> {
+impl<'a> EarlierFiles<'a> {
     pub fn new(
         history: &'a dyn History,
         commit: Option<ObjectId>,
@@ -51,9 +51,9 @@ impl<'a> Earlier<'a> {
             self.files.insert(at.path().clone(), self.compare(&at.source)?);
         }
         Ok(match &self.files[at.path()] {
-            Likeness::Same => Some(Match::Certain),
-            Likeness::Absent => None,
-            Likeness::Aligned(alignment) => alignment.unchanged(at.span.start),
+            FileChange::Same => Some(Match::Certain),
+            FileChange::Absent => None,
+            FileChange::Aligned(alignment) => alignment.unchanged(at.span.start),
         })
     }
 
@@ -61,26 +61,26 @@ impl<'a> Earlier<'a> {
         Ok(self.unchanged(at)?.is_some())
     }
 
-    fn compare(&self, now: &Source) -> Result<Likeness> {
+    fn compare(&self, now: &Source) -> Result<FileChange> {
         let likeness = |old: &Source| match old.text == now.text {
-            true => Likeness::Same,
-            false => Likeness::Aligned(Alignment::of(old, now).into()),
+            true => FileChange::Same,
+            false => FileChange::Aligned(Alignment::of(old, now).into()),
         };
         let path = self.read.map_or((*now.path).into(), |base| base.moves.earlier(&now.path));
         Ok(match (self.read.and_then(|base| base.index.get(&path)), self.commit) {
-            _ if now.text.is_empty() => Likeness::Same,
+            _ if now.text.is_empty() => FileChange::Same,
             (Some(document), _) => likeness(&document.source),
             (None, Some(commit)) => {
                 let found = self.history.source(commit, &path, now)?;
-                found.map_or(Likeness::Absent, |old| likeness(&old))
+                found.map_or(FileChange::Absent, |old| likeness(&old))
             }
-            (None, None) => Likeness::Absent,
+            (None, None) => FileChange::Absent,
         })
     }
 }
 
 /// A line that was left behind.
-pub struct Line<'a> {
+pub struct CitingLine<'a> {
     pub citations: Vec<&'a Cited>,
     pub stale: Vec<Stale<'a>>,
     pub identity: Match,
@@ -94,15 +94,15 @@ pub struct Line<'a> {
 pub fn find<'a>(
     citations: &'a [Cited],
     judge: impl Fn(&[&'a Cited]) -> Vec<Stale<'a>>,
-    earlier: &mut Earlier,
-) -> Result<Vec<Line<'a>>> {
+    earlier: &mut EarlierFiles,
+) -> Result<Vec<CitingLine<'a>>> {
     let mut lines = Vec::new();
     for citations in by_line(citations) {
         let stale = judge(&citations);
         if let Some(first) = stale.first()
             && let Some(identity) = earlier.unchanged(&first.cited.at)?
         {
-            lines.push(Line { stale, identity, ..Line::new(citations) });
+            lines.push(CitingLine { stale, identity, ..CitingLine::new(citations) });
         }
     }
     Ok(lines)
@@ -111,7 +111,7 @@ pub fn find<'a>(
 /// The files whose repeated lines need no change. When `1.1` and `1.2` move down, a list that went from
 /// `1.1, 1.2` to `1.1, 1.2, 1.3` has followed them, though two of its lines look untouched.
 pub fn updated_files<'a>(
-    lines: impl Iterator<Item = &'a Line<'a>>,
+    lines: impl Iterator<Item = &'a CitingLine<'a>>,
     citations: &[Cited],
 ) -> BTreeSet<RepoPath> {
     let (mut wanted, mut stale) = (FxHashMap::<_, BTreeSet<_>>::default(), BTreeSet::new());
@@ -136,7 +136,7 @@ pub fn updated_files<'a>(
     others.into_keys().cloned().collect()
 }
 
-impl<'a> Line<'a> {
+impl<'a> CitingLine<'a> {
     pub fn new(citations: Vec<&'a Cited>) -> Self {
         Self {
             citations,
@@ -198,7 +198,10 @@ impl<'a> Line<'a> {
 }
 
 /// Adds each line as a related place.
-pub fn listed<'a>(finding: Finding, lines: impl IntoIterator<Item = &'a Line<'a>>) -> Finding {
+pub fn listed<'a>(
+    finding: Finding,
+    lines: impl IntoIterator<Item = &'a CitingLine<'a>>,
+) -> Finding {
     lines.into_iter().fold(finding, |finding, line| {
         let mut label = line.stale[0].label();
         let mut others: Vec<_> = line.stale.iter().map(|stale| &stale.id).collect();

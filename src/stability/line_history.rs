@@ -13,7 +13,7 @@ use crate::text::path::RepoPath;
 use crate::text::source::{Location, Source};
 
 /// The citing files of one scope. Each version of one is read and aligned at most once.
-pub struct Files<'a> {
+pub struct CitingFiles<'a> {
     history: &'a dyn History,
     tips: &'a [ObjectId],
     /// A file as a commit has it, aligned with today's.
@@ -23,7 +23,7 @@ pub struct Files<'a> {
     versions: FxHashMap<RepoPath, Vec<Version>>,
 }
 
-impl<'a> Files<'a> {
+impl<'a> CitingFiles<'a> {
     pub fn new(history: &'a dyn History, tips: &'a [ObjectId]) -> Self {
         let (since, within, versions) = Default::default();
         Self { history, tips, since, within, versions }

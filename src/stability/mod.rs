@@ -4,6 +4,7 @@ mod alignment;
 pub mod anchors;
 pub mod audit;
 mod changes;
+mod citation_changes;
 mod collision;
 pub mod duplicate;
 pub mod faults;
@@ -15,7 +16,6 @@ pub mod meaning;
 pub mod moves;
 mod owners;
 pub mod pairing;
-mod response;
 pub mod rewrite;
 pub mod rules;
 mod scope_check;
@@ -36,7 +36,7 @@ use crate::model::id::Numbering;
 use crate::syntax::wording::Wording;
 use faults::Drift;
 use pairing::Comparison;
-use scope_check::Stability;
+use scope_check::ScopeCheck;
 use similarity::{REWORDED, Weights};
 
 /// The findings of each changed scope against its bases.
@@ -76,7 +76,7 @@ pub fn check(cx: &Context, history: &dyn History) -> Result<Vec<Finding>> {
             name: version.name(),
         });
         let base_scopes: Vec<_> = base_scopes.into_iter().chain(resumed).collect();
-        let stability = Stability {
+        let stability = ScopeCheck {
             history,
             lineage: cx.lineage,
             index: cx.index,

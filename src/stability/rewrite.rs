@@ -28,13 +28,13 @@ impl<'a> Rewrite<'a> {
 
     /// `citations` are in the order in which `source` has them.
     pub fn edits(&self, source: &Arc<Source>, citations: &[&Citation]) -> Vec<Edit> {
-        // In `AC-002-1, 2` the bare number leans on the ID before it.
-        let leans = |before: &&Citation, next: &&Citation| {
+        // In `AC-002-1, 2` the bare number takes its prefix from the ID before it.
+        let continues = |before: &&Citation, next: &&Citation| {
             let between = Span::new(extent(before).end, next.first.span.start);
             is_bare(source, &next.first) && matches!(source.slice(between).trim(), "," | "/" | "、")
         };
         let mut edits = Vec::new();
-        for list in citations.chunk_by(leans) {
+        for list in citations.chunk_by(continues) {
             if list.iter().all(|citation| self.shift.touched(citation).next().is_none()) {
                 continue;
             }
@@ -74,7 +74,7 @@ impl<'a> Rewrite<'a> {
                 _ if first == end => start,
                 Some(joiner) => format!("{start}{joiner}{}", like(&citation.first, end)),
                 None if first.series() == end.series() && !in_full => {
-                    // A short end, as in `AC-3-1..4`, leans on the start whatever the series is now.
+                    // A short end, as in `AC-3-1..4`, takes its series from the start, whatever that is now.
                     let is_short = is_bare(source, last);
                     let old =
                         if is_short { end.with_number(last.id.number()) } else { last.id.clone() };

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::alignment::Match;
 use super::faults::{Breach, Fault, Judge, TextsById};
 use super::follow::{Compared, ids_of};
-use super::left_behind::{self, Earlier};
+use super::left_behind::{self, EarlierFiles};
 use super::pairing::Comparison;
 use super::rules::{self, renumbered};
 use super::shift::Shift;
@@ -20,7 +20,7 @@ use crate::model::id::{FreeIds, Id, IdKind};
 use crate::model::kind::Renumbering;
 use crate::text::prose::list;
 
-pub struct Stability<'a> {
+pub struct ScopeCheck<'a> {
     pub history: &'a dyn History,
     pub lineage: &'a Lineage,
     pub index: &'a Index,
@@ -28,7 +28,7 @@ pub struct Stability<'a> {
     pub policy: Renumbering,
 }
 
-impl Stability<'_> {
+impl ScopeCheck<'_> {
     pub fn check(&self, base_scopes: &[BaseScope]) -> Result<Vec<Finding>> {
         let head = self.head;
         let comparisons: Vec<_> = base_scopes
@@ -75,14 +75,14 @@ impl Stability<'_> {
         if let Some(first) = compared.first() {
             let mut faults = faults.unwrap_or_default();
             let paraphrased = self.excuse_drafts(first, &mut faults)?;
-            let (free, firm) = self.part(first, faults)?;
-            if self.policy == Renumbering::Follow || !free.is_empty() {
+            let (followed, forbidden) = self.split_by_policy(first, faults)?;
+            if self.policy == Renumbering::Follow || !followed.is_empty() {
                 let is_colliding =
                     |finding: &Finding| finding.ids.iter().any(|id| colliding.contains(id));
-                let found = self.follow(&compared, &free, &paraphrased)?;
+                let found = self.follow(&compared, &followed, &paraphrased)?;
                 findings.extend(found.into_iter().filter(|finding| !is_colliding(finding)));
             }
-            findings.extend(self.forbid(first, &firm, &used)?);
+            findings.extend(self.forbid(first, &forbidden, &used)?);
         }
         findings.extend(gap.and_then(|gap| unchecked(head, comparisons.first(), gap)));
         Ok(findings)
@@ -92,7 +92,7 @@ impl Stability<'_> {
     /// a removed text seems to have moved there. Returns the IDs that it excused.
     fn excuse_drafts(&self, base: &Compared, faults: &mut [Fault]) -> Result<Vec<Id>> {
         let is_replaced = |fault: &Fault| {
-            matches!(fault.breach, Breach::Reused { burned: false, .. })
+            matches!(fault.breach, Breach::Reused { was_removed: false, .. })
                 && fault.likely_from.is_none()
         };
         let published = if faults.iter().any(is_replaced) { self.published(base)? } else { None };
@@ -109,9 +109,9 @@ impl Stability<'_> {
         Ok(excused)
     }
 
-    /// The faults that `follow` judges, and the others. An ID that the default branch never held is a
+    /// The faults that the `follow` policy judges, and those that `forbid` does. An ID that the default branch never held is a
     /// draft, and is followed under either policy.
-    fn part<'a>(
+    fn split_by_policy<'a>(
         &self,
         base: &Compared,
         faults: Vec<Fault<'a>>,
@@ -144,7 +144,7 @@ impl Stability<'_> {
             return Ok(findings);
         }
         let (mut shift, mut earlier) =
-            (Shift::of(compared.comparison), Earlier::of(self.history, base));
+            (Shift::of(compared.comparison), EarlierFiles::of(self.history, base));
         let moved: FxHashSet<_> =
             moves.iter().flat_map(|(from, to)| [from.id(), to.id()]).collect();
         shift.fates.retain(|id, _| moved.contains(id));

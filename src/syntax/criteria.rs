@@ -43,7 +43,7 @@ pub struct Criteria {
     pub is_doubtful: bool,
 }
 
-pub struct Reader<'a> {
+pub struct CriteriaReader<'a> {
     pub source: &'a str,
     /// An ID that is written at the start of a criterion.
     pub written: ReadId,
@@ -51,7 +51,7 @@ pub struct Reader<'a> {
     pub placed: &'a dyn Fn(&str) -> Id,
 }
 
-impl Reader<'_> {
+impl CriteriaReader<'_> {
     /// `blocks` are all that follow the label.
     pub fn read(&self, blocks: &[Block]) -> Criteria {
         let definitions = self.spelled_out(blocks);

@@ -35,7 +35,7 @@ pub struct Candidate {
     pub form: Form,
     pub has_box: bool,
     role: SectionRole,
-    /// Counts the headings and the paragraphs that lead into a list. Equal ones stand side by side.
+    /// Numbers the list that it is in. Each heading or paragraph without an ID starts one.
     list: usize,
     /// The index of the heading above the one that it stands under, unless that is the title.
     chapter: Option<usize>,

@@ -54,7 +54,7 @@ pub fn add(config: &mut Config, path: &str, bytes: Vec<u8>) -> Result<()> {
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
         fault(&source, Span::empty(at), cause)
     })?;
-    let reader = Reader { source: &source, tree: &tree, folder: path::parent(path) };
+    let reader = ConfigReader { source: &source, tree: &tree, folder: path::parent(path) };
     reader.add_to(config, written.unwrap_or_default())
 }
 
@@ -63,13 +63,13 @@ fn fault(source: &Source, span: Span, cause: &str) -> Error {
     Error::new(format!("{}:{}:{}: {cause}", source.path, at.line, at.column))
 }
 
-struct Reader<'a> {
+struct ConfigReader<'a> {
     source: &'a Arc<Source>,
     tree: &'a Node,
     folder: &'a str,
 }
 
-impl Reader<'_> {
+impl ConfigReader<'_> {
     fn add_to(&self, config: &mut Config, written: Written) -> Result<()> {
         let section = self.section(config.sections.at(self.folder).clone(), &written)?;
         match self.folder {

@@ -1,15 +1,15 @@
 //! Edits to the work tree: choosing those that go together, and writing them safely.
 
 mod exchange;
+mod lock;
 pub mod rename;
 mod replace;
-mod turn;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
-pub use turn::take_turn;
+pub use lock::lock_project;
 
 use self::replace::Replacement;
 use crate::error::{Error, Result};

@@ -127,7 +127,7 @@ pub fn all<'a>(
     replacements: &[Replacement],
     premises: impl Iterator<Item = &'a str>,
 ) -> Result<()> {
-    crate::engine::fix::take_turn(root)?;
+    crate::engine::fix::lock_project(root)?;
     let step = |Replacement { path, old, new }: &Replacement| {
         let listed = Listed { path: (*path).into(), old: digest(old), new: digest(new) };
         Step::new(root, listed).context(format_args!("cannot write {path}"))

@@ -19,7 +19,7 @@ use crate::model::document::Document;
 use crate::model::finding::Finding;
 use crate::model::id::{Definition, Id, IdKind};
 use crate::rules::files::NOTHING_PARSED;
-use crate::syntax::requirements::says_the_same;
+use crate::syntax::requirements::shares_most_words;
 use crate::text::markdown::fold;
 use crate::text::path;
 use crate::text::path::RepoPath;
@@ -149,7 +149,7 @@ fn is_restated(project: &Project, product: &Product, restated: &[&Definition]) -
             || numbered.any(|own| {
                 [own.text(), &own.definition.details]
                     .iter()
-                    .any(|text| says_the_same(text, &copy.text))
+                    .any(|text| shares_most_words(text, &copy.text))
             })
     };
     2 * restated.iter().filter(has).count() >= restated.len()

@@ -15,7 +15,7 @@ use crate::model::facts::{Facts, Unread};
 use crate::model::id::{Definition, Id, IdKind};
 use crate::model::reference::{Reference, Role};
 use crate::model::task::Task;
-use crate::syntax::criteria::{self, Criteria, Reader};
+use crate::syntax::criteria::{self, Criteria, CriteriaReader};
 use crate::syntax::front_matter;
 use crate::syntax::lists::{Notation, each_word, stands_alone};
 use crate::syntax::page::Page;
@@ -123,7 +123,7 @@ fn read_criteria(source: &Source, blocks: &[Block], label: usize) -> Criteria {
             .unwrap_or_default()
     };
     let section = section_at(blocks, label).map_or_else(below, |section| section.blocks);
-    let reader = Reader {
+    let reader = CriteriaReader {
         source: &source.text,
         written: ids::opening_criterion,
         placed: &ids::criterion_at,

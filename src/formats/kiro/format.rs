@@ -43,7 +43,7 @@ fn is_placed(path: &str) -> bool {
     above.any(|folder| matches!(folder, ".kiro" | ".spec-workflow"))
 }
 
-/// A clone's root can be moved, and then only the content tells.
+/// Tools that copy Kiro let `specs/` stand anywhere, and there only a file's content shows whose it is.
 fn may_be_placed(path: &str) -> bool {
     path::folders(path).skip(1).any(|folder| folder == "specs")
 }

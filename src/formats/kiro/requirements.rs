@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ids::{self, APART};
 use crate::model::id::{Definition, Id, IdKind, Mention};
-use crate::syntax::criteria::{self, Criteria, Reader};
+use crate::syntax::criteria::{self, Criteria, CriteriaReader};
 use crate::syntax::lists::Found;
 use crate::syntax::numbers::number;
 use crate::syntax::sections::undecorated;
@@ -121,7 +121,7 @@ fn requirements<'a>(source: &str, all: &'a [Heading<'a>]) -> Vec<&'a Heading<'a>
 
 fn criteria_of(source: &str, heading: &Heading, id: &Id) -> Criteria {
     let placed = |place: &str| Id::new(&format!("{id}.{place}"), IdKind::Criterion);
-    let reader = Reader { source, written: spelled, placed: &placed };
+    let reader = CriteriaReader { source, written: spelled, placed: &placed };
     let is_requirement =
         |block: &Block| Heading::of(block).is_some_and(|sub| sub.number.contains('.'));
     let mut found = match heading.label() {
@@ -186,7 +186,8 @@ impl Requirements {
 
     /// A bug's paragraphs start with their IDs, under sections that have none.
     pub fn read_bugfix(source: &str, blocks: &[Block]) -> Self {
-        let reader = Reader { source, written: spelled, placed: &|place| ids::id("", place) };
+        let reader =
+            CriteriaReader { source, written: spelled, placed: &|place| ids::id("", place) };
         let sections = blocks.split(|block| block.heading_level().is_some());
         let definitions = sections.flat_map(|section| reader.spelled_out(section)).collect();
         Self { definitions, ..Self::default() }

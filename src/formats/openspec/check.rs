@@ -204,7 +204,7 @@ impl Current<'_> {
             let differs = self
                 .requirements
                 .get(block.name.text.as_str())
-                .is_some_and(|own| !own.says_the_same(block));
+                .is_some_and(|own| !own.shares_most_words(block));
             out.extend(self.taken(document, &block.name).filter(|_| differs));
         }
     }

@@ -78,7 +78,7 @@ impl Requirement {
     }
 
     /// Whether it says what `other` does, however it is wrapped.
-    pub fn says_the_same(&self, other: &Self) -> bool {
+    pub fn shares_most_words(&self, other: &Self) -> bool {
         let same = |a: &str, b: &str| a.split_whitespace().eq(b.split_whitespace());
         same(&self.statement, &other.statement) && same(&self.details, &other.details)
     }

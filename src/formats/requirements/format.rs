@@ -13,7 +13,7 @@ use crate::model::id::Mention;
 use crate::model::kind::{Classification, Ids, Kind, Reason};
 use crate::model::reference::Author;
 use crate::syntax::requirements::purpose::{self, is_in_a_workflow};
-use crate::syntax::requirements::{family, glance};
+use crate::syntax::requirements::{family, prefilter};
 use crate::syntax::schemes::OPEN;
 use crate::text::markdown::Markdown;
 use crate::text::path;
@@ -50,14 +50,14 @@ impl Format for Requirements {
             Reason::Unnamed | Reason::Included => true,
             _ if is_in_a_workflow(&source.path) && is_archived(&source.path) => false,
             Reason::Mentioned => *class.kind == CITING,
-            Reason::Likely | Reason::Possible => glance::may_define(source, families),
+            Reason::Likely | Reason::Possible => prefilter::may_define(source, families),
             _ => false,
         };
         let Some(markdown) = input.markdown.filter(|_| is_wanted) else { return Ok(None) };
         let mut document = numbered::read(input, markdown, &REQUIREMENTS);
         let Some(purpose) = document.purpose else { return Ok(None) };
         // One that gives nothing is still ours, so that what went unread in it is said.
-        let is_unread = || purpose == Purpose::Named && glance::has_known_ids(source, families);
+        let is_unread = || purpose == Purpose::Named && prefilter::has_known_ids(source, families);
         let has_cells = || document.references.iter().any(|own| !matches!(own.by, Author::File));
         document.kind = match purpose {
             _ if *class.kind == CITING => &CITING,

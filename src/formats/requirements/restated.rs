@@ -10,7 +10,7 @@ use crate::model::document::Document;
 use crate::model::facts::{Lookalike, Purpose};
 use crate::model::id::{Definition, Mention};
 use crate::model::reference::{Author, Reference, Role};
-use crate::syntax::requirements::says_the_same;
+use crate::syntax::requirements::shares_most_words;
 
 /// How many documents of a family are compared, nearest first.
 const MOST_SOURCES: usize = 16;
@@ -77,7 +77,8 @@ fn restates(index: &Index, document: &Document, family: &str, own: &[&Definition
             let near =
                 theirs.iter().take(place + MOST_SHIFT + 1).skip(place.saturating_sub(MOST_SHIFT));
             let mut texts = near.flat_map(|found| [&found.text, &found.details]);
-            copied.extend(texts.any(|text| says_the_same(text, &copy.text)).then_some(&copy.id));
+            copied
+                .extend(texts.any(|text| shares_most_words(text, &copy.text)).then_some(&copy.id));
         }
     }
     2 * copied.len() >= own.len()

@@ -17,7 +17,7 @@ use crate::model::id::{Id, IdKind};
 use crate::model::kind::Ids;
 use crate::model::reference::{Author, Reference};
 use crate::syntax::requirements::family::is_short;
-use crate::syntax::requirements::{is_standard, says_the_same};
+use crate::syntax::requirements::{is_standard, shares_most_words};
 use crate::text::path;
 use crate::text::phrases::is_among;
 
@@ -150,7 +150,7 @@ impl<'a> Surroundings<'a> {
                     line.text.as_ref().filter(|_| is_short(id) || id.kind() == IdKind::Criterion);
                 let defined = text.and_then(|_| self.index.scopes[self.home(id)?].get(id));
                 let Some((text, item)) = text.zip(defined) else { continue };
-                let is_alike = says_the_same(&item.definition.text, text);
+                let is_alike = shares_most_words(&item.definition.text, text);
                 *votes.entry(id.family()).or_default() += if is_alike { 1 } else { -1 };
             }
             votes.into_iter().filter(|(_, votes)| *votes < 0).map(|(family, _)| family).collect()

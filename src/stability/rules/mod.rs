@@ -2,11 +2,9 @@
 
 pub mod renumbered;
 
-use std::collections::BTreeMap;
-
+use super::changes::citers;
 use super::collision::Collision;
-use super::faults::{Breach, Earlier, Fault};
-use super::shift::names;
+use super::faults::{Breach, EarlierText, Fault};
 use crate::index::Cited;
 use crate::index::history::Gap;
 use crate::index::scope::Item;
@@ -117,20 +115,8 @@ pub fn incomplete(at: Location, gap: Gap, unchecked: &str) -> Finding {
     HISTORY_INCOMPLETE.at(at, format!("could not check {unchecked}: {cause}")).help(help)
 }
 
-/// What cites the ID of each fault.
-fn citers<'a>(faults: &[Fault<'a>], citations: &'a [Cited]) -> BTreeMap<&'a Id, Vec<&'a Cited>> {
-    let mut citers: BTreeMap<_, _> =
-        faults.iter().map(|fault| (fault.item.id(), Vec::new())).collect();
-    for cited in citations {
-        let (first, last) = cited.citation.bounds().into_inner();
-        let within = citers.range_mut::<&Id, _>(first..=last.max(first));
-        within.filter(|(id, _)| names(&cited.citation, id)).for_each(|(_, own)| own.push(cited));
-    }
-    citers
-}
-
 /// What `item` was, by its description where the title stayed.
-pub fn before(earlier: &Earlier, item: Item) -> String {
+pub fn before(earlier: &EarlierText, item: Item) -> String {
     let (place, was) = (&earlier.place, earlier.item.definition);
     match was.text == item.text() && !was.details.is_empty() {
         true => format!("in {place} its description was {}", quote(&was.details)),
@@ -140,16 +126,17 @@ pub fn before(earlier: &Earlier, item: Item) -> String {
 
 /// The findings for every fault but renumbering.
 pub fn describe(faults: &[Fault], citations: &[Cited], numbering: &mut FreeIds) -> Vec<Finding> {
-    let (mut findings, citers) = (Vec::new(), citers(faults, citations));
+    let (mut findings, citers) =
+        (Vec::new(), citers(citations, faults.iter().map(|fault| fault.item.id())));
     for Fault { item, breach, likely_from } in faults {
         let id = item.id();
         // What cites an ID that was live in the base means the old text, and so stays.
         let was_live =
-            matches!(breach, Breach::Reused { burned: false, .. } | Breach::Repurposed(_));
+            matches!(breach, Breach::Reused { was_removed: false, .. } | Breach::Repurposed(_));
         let flag = if was_live { " --definition-only" } else { "" };
         let mut fresh = || give(*item, &numbering.reassign(id), flag, "");
         let finding = match breach {
-            Breach::Reused { earlier, burned: true } => ID_REUSED
+            Breach::Reused { earlier, was_removed: true } => ID_REUSED
                 .at(
                     item.at(),
                     format!(
@@ -186,12 +173,15 @@ pub fn describe(faults: &[Fault], citations: &[Cited], numbering: &mut FreeIds) 
             ))
         };
         let finding = if is_written { finding } else { Finding { help: reorder(), ..finding } };
-        findings.push(citers[id].iter().fold(finding.id(id), |finding, cited| {
-            finding.related(
-                cited.at.clone(),
-                format!("{} still cites {id}, as it was before", cited.by),
-            )
-        }));
+        findings.push(citers.get(id).into_iter().flatten().fold(
+            finding.id(id),
+            |finding, cited| {
+                finding.related(
+                    cited.at.clone(),
+                    format!("{} still cites {id}, as it was before", cited.by),
+                )
+            },
+        ));
     }
     let translated: Vec<_> = faults
         .iter()

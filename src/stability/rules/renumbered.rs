@@ -8,8 +8,8 @@ use crate::model::document::has_stable_ids;
 use crate::model::finding::Finding;
 use crate::model::id::{FreeIds, Id, Numbering};
 use crate::model::rule::{Rule, Severity};
+use crate::stability::citation_changes::{CitationChanges, Followed};
 use crate::stability::faults::{Breach, Fault};
-use crate::stability::response::{Followed, Response};
 use crate::stability::rewrite::respell;
 use crate::text::prose::{count, join, list, quote};
 
@@ -84,13 +84,13 @@ pub fn describe(
     let pairs = self::moves(faults);
     let ids: BTreeSet<_> =
         moves.iter().flat_map(|(from, to, _)| [from.item.id(), to.id()]).collect();
-    let was = |from: &crate::stability::faults::Earlier| {
+    let was = |from: &crate::stability::faults::EarlierText| {
         format!("this was {} in {}", from.item.id(), from.place)
     };
     let mut finding =
         ID_RENUMBERED.at(first.at(), mapping(&pairs)).ids(&ids).label(was(first_from));
     finding.id_groups = chains(&pairs);
-    let response = Response::of(first.document.kind.scheme, earlier, citations, &pairs);
+    let changes = CitationChanges::of(first.document.kind.scheme, earlier, citations, &pairs);
     for (from, to, _) in &moves {
         finding = finding.related(to.at(), format!("{}: {}", was(from), quote(from.item.text())));
     }
@@ -112,7 +112,7 @@ pub fn describe(
     }
     // An ID that only a file's name gives has no text to edit.
     let is_written = renames.iter().all(|(item, _)| !item.definition.span.range().is_empty());
-    if is_written && response.untouched && moves.iter().all(|(_, _, identical)| *identical) {
+    if is_written && changes.untouched && moves.iter().all(|(_, _, identical)| *identical) {
         let finding = finding.help(format!("put the IDs back: {steps}{or_fetch}"));
         return Some(renames.iter().fold(finding, |finding, (item, id)| {
             finding.fix(
@@ -124,7 +124,7 @@ pub fn describe(
     numbering.extend(items.iter().map(|item| item.id()));
     let origins: BTreeMap<_, _> = pairs.iter().map(|(from, to)| (to.id(), from.id())).collect();
     let commands = in_order(renames, &mut numbering).into_iter().map(|(item, old, new)| {
-        let only = match response.followed(origins.get(item.id()).unwrap_or(&item.id())) {
+        let only = match changes.followed(origins.get(item.id()).unwrap_or(&item.id())) {
             Followed::Nowhere => " --definition-only",
             Followed::InItsFile => " --this-file",
             Followed::Everywhere => "",

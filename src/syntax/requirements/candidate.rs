@@ -17,7 +17,7 @@ pub enum Shape {
 
 /// How plainly a line defines its ID. The plainest line does, so a summary is no duplicate.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Place {
+pub enum Prominence {
     /// A requirement's heading, or a criterion under its requirement.
     Stated,
     Loose,
@@ -36,13 +36,13 @@ pub enum Place {
 }
 
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Context<'a> {
-    /// What the nearest heading that says anything says, and that heading.
+pub struct Headings<'a> {
+    /// The topic of the nearest heading that has one, and that heading.
     pub topic: Option<(Topic, &'a str)>,
-    /// Some heading above it speaks for requirements.
+    /// Some heading above it announces requirements or features.
     pub is_among_requirements: bool,
-    /// Counts headings that have no ID, labels and tables. Equal ones stand side by side.
-    pub run: usize,
+    /// Numbers the list that it is in. Each heading without an ID, each label and each table starts one.
+    pub list: usize,
     /// The heading above the one that it stands under.
     pub chapter: usize,
     /// The nearest heading that names a subject, rather than a kind of content.
@@ -54,8 +54,8 @@ pub struct Context<'a> {
 pub struct Candidate<'a> {
     pub definition: Definition,
     pub shape: Shape,
-    pub place: Place,
-    pub context: Context<'a>,
+    pub prominence: Prominence,
+    pub headings: Headings<'a>,
     /// The candidate that it stands under.
     pub owner: Option<usize>,
     /// `AC-2 (a)`.
@@ -76,7 +76,7 @@ impl Candidate<'_> {
     }
 
     pub fn topic(&self) -> Option<Topic> {
-        self.context.topic.map(|(topic, _)| topic)
+        self.headings.topic.map(|(topic, _)| topic)
     }
 
     /// Whether it says more than an index would: `first`, `Phase 2`, a title.

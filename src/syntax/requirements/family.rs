@@ -3,7 +3,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::candidate::{Candidate, Place, Shape, first_number, is_standard};
+use super::candidate::{Candidate, Prominence, Shape, first_number, is_standard};
 use super::topic::Topic;
 use crate::model::facts::Purpose;
 use crate::model::id::{Families, Id, IdKind};
@@ -13,11 +13,11 @@ use crate::text::prose::quote;
 
 /// These mean a requirement, a rule, a story or a criterion, in English, Portuguese or Spanish.
 const KNOWN: &str = "REQ RQ FR NFR AC US UC BR TR SR RF RNF RN HU CU CA";
-/// Standards, documents, versions, priorities and questions.
+/// Standards and documents, and then priorities, quarters, versions and questions, as in `P1`.
 const NEVER: &str = "ADR RFC CVE CWE GHSA ISO IEC IEEE UTF SHA AES TLS TRD PEP";
-const NEVER_ALONE: &str = "P Q V OQ";
-/// These are a project's own word only beside other such words.
-const SELDOM: &str = "TASK TC TEST HTTP BUG ISSUE";
+const NEVER_BY_THEMSELVES: &str = "P Q V OQ";
+/// `TASK-1` or `TC-1` is a requirement only in a document that has other families of the project's own.
+const RARELY_REQUIREMENTS: &str = "TASK TC TEST HTTP BUG ISSUE";
 
 fn segments(family: &str) -> impl Iterator<Item = &str> {
     family.split(['-', '.', '_']).map(|part| part.trim_end_matches(|c: char| c.is_ascii_digit()))
@@ -25,7 +25,7 @@ fn segments(family: &str) -> impl Iterator<Item = &str> {
 
 pub fn is_known(id: &Id) -> bool {
     let first = segments(id.family()).next().unwrap_or_default();
-    !is_among(first, SELDOM) && segments(id.family()).any(|part| is_among(part, KNOWN))
+    !is_among(first, RARELY_REQUIREMENTS) && segments(id.family()).any(|part| is_among(part, KNOWN))
 }
 
 /// `R1` and `T-2`, which stand for many things.
@@ -42,7 +42,7 @@ fn is_dashed(id: &Id) -> bool {
 pub fn is_possible(id: &Id, families: &Families) -> bool {
     let (word, family) = (id.as_str(), id.family());
     let is_never = || {
-        is_among(family, NEVER_ALONE)
+        is_among(family, NEVER_BY_THEMSELVES)
             || segments(family).next().is_some_and(|first| is_among(first, NEVER))
             || (STANDARD.kind_of)(word) == Some(IdKind::PlanTask)
             // `PRD-2026-014` names a document.
@@ -51,14 +51,14 @@ pub fn is_possible(id: &Id, families: &Families) -> bool {
     !families.ignores(word) && (families.requires(word) || !is_never())
 }
 
-pub struct Evidence<'a> {
+pub struct FamilyJudge<'a> {
     pub purpose: Purpose,
     /// In a PRD, `REQ` and `AC` count wherever they stand.
     pub is_prd: bool,
     pub families: &'a Families,
 }
 
-impl Evidence<'_> {
+impl FamilyJudge<'_> {
     /// For each candidate that is no requirement, why.
     pub fn rejections(&self, candidates: &[Candidate]) -> Vec<Option<String>> {
         let mut by_family: FxHashMap<&str, Vec<&Candidate>> = FxHashMap::default();
@@ -67,7 +67,7 @@ impl Evidence<'_> {
         }
         let mut accepted: FxHashSet<_> = by_family
             .iter()
-            .filter(|(_, own)| self.stands_alone(own))
+            .filter(|(_, own)| self.counts_by_itself(own))
             .map(|(name, _)| *name)
             .collect();
         let own_words =
@@ -75,7 +75,8 @@ impl Evidence<'_> {
         let own_shapes: FxHashSet<_> =
             own_words.filter(|one| is_dashed(one.id())).map(|one| one.shape).collect();
         if !accepted.is_empty() {
-            let beside = by_family.iter().filter(|(_, own)| self.stands_beside(own, &own_shapes));
+            let beside =
+                by_family.iter().filter(|(_, own)| self.counts_beside_others(own, &own_shapes));
             accepted.extend(beside.map(|(name, _)| *name));
         }
         // The forms in which each family is written where it counts.
@@ -83,11 +84,11 @@ impl Evidence<'_> {
         let shapes: FxHashSet<_> = counting.map(|one| (one.id().family(), one.shape)).collect();
         let reject = |one: &Candidate| {
             let (id, against) =
-                (one.id(), one.context.topic.filter(|(topic, _)| topic.is_against()));
+                (one.id(), one.headings.topic.filter(|(topic, _)| topic.is_against()));
             let is_sure = is_known(id) || is_dashed(id) || self.counts(one);
             let follows = against.is_none() && shapes.contains(&(id.family(), one.shape));
             match against {
-                _ if self.is_given(one) => None,
+                _ if self.is_declared(one) => None,
                 _ if accepted.contains(id.family()) && (is_sure || follows) => None,
                 Some((_, heading)) => Some(format!("it stands under {}", quote(heading))),
                 None => {
@@ -98,31 +99,31 @@ impl Evidence<'_> {
         candidates.iter().map(reject).collect()
     }
 
-    fn is_given(&self, candidate: &Candidate) -> bool {
+    fn is_declared(&self, candidate: &Candidate) -> bool {
         let id = candidate.id();
         let may_define = self.purpose.is_named() || self.purpose == Purpose::Unnamed;
         self.is_prd && is_standard(id) || may_define && self.families.requires(id.as_str())
     }
 
-    /// Whether this line, by itself, speaks for its family.
+    /// Whether this line is evidence that its family numbers requirements.
     fn counts(&self, candidate: &Candidate) -> bool {
         let (id, topic) = (candidate.id(), candidate.topic());
         let is_against = topic.is_some_and(Topic::is_against);
         let asks = || candidate.obliges || asks(&candidate.definition.text);
         match self.purpose {
-            _ if self.is_given(candidate) => true,
+            _ if self.is_declared(candidate) => true,
             Purpose::Matrix | Purpose::Secondary | Purpose::Record => false,
-            _ if candidate.place == Place::History => false,
+            _ if candidate.prominence == Prominence::History => false,
             Purpose::Unnamed if topic == Some(Topic::Requirements) => {
                 is_known(id)
                     || candidate.obliges
                     || is_dashed(id) && (id.family().contains('-') || asks())
             }
             Purpose::Unnamed => !is_against && is_known(id) && candidate.obliges,
-            // A heading against it is a guess, and what the line says weighs more.
+            // A heading such as `Risks` is only a hint, and a line that says `shall` outweighs it.
             _ if is_against => {
                 let is_feature =
-                    candidate.context.is_among_requirements && candidate.owner.is_none();
+                    candidate.headings.is_among_requirements && candidate.owner.is_none();
                 let is_question = candidate.definition.text.ends_with('?');
                 is_known(id)
                     || !is_question
@@ -137,13 +138,18 @@ impl Evidence<'_> {
     }
 
     /// Whether a family makes a document one of requirements.
-    fn stands_alone(&self, family: &[&Candidate]) -> bool {
+    fn counts_by_itself(&self, family: &[&Candidate]) -> bool {
         let counted = self.counted(family);
         let Some(first) = counted.first() else { return false };
         match () {
-            _ if family.iter().any(|one| self.is_given(one)) => true,
+            _ if family.iter().any(|one| self.is_declared(one)) => true,
             _ if is_known(first) => counted.len() > 1 || self.purpose.is_named(),
-            _ if segments(first.family()).take(1).any(|name| is_among(name, SELDOM)) => false,
+            _ if segments(first.family())
+                .take(1)
+                .any(|name| is_among(name, RARELY_REQUIREMENTS)) =>
+            {
+                false
+            }
             // In a document of requirements, one `SYS-2: The hull shall float` is enough.
             _ if counted.len() == 1 => {
                 self.purpose.is_named()
@@ -155,23 +161,26 @@ impl Evidence<'_> {
         }
     }
 
-    /// Whether a family counts in a document that has others. Where the project's own words are written
-    /// in `own_shapes`, `GOAL-01` under `Goals` is one more of them.
-    fn stands_beside(&self, family: &[&Candidate], own_shapes: &FxHashSet<Shape>) -> bool {
+    /// Whether a family counts in a document that has others. `GOAL-01` does where it is written in one of
+    /// `own_shapes`, the forms that `LEX-01` and the project's other own families have.
+    fn counts_beside_others(&self, family: &[&Candidate], own_shapes: &FxHashSet<Shape>) -> bool {
         /// A project that counts on from one release to the next stays below this.
         const MOST_CARRIED_ON: u64 = 100;
         let is_peer = |one: &&Candidate| {
             matches!(one.shape, Shape::Checkbox | Shape::Item)
                 && own_shapes.contains(&one.shape)
                 && !one.definition.text.ends_with('?')
-                && one.context.is_among_requirements
+                && one.headings.is_among_requirements
                 && one.owner.is_none()
                 && is_dashed(one.id())
                 && first_number(one.id()) < MOST_CARRIED_ON
         };
         let counted = self.counted(family);
         let is_first = |id: &&Id| {
-            is_known(id) || is_dashed(id) && first_number(id) == 1 && !is_among(id.family(), SELDOM)
+            is_known(id)
+                || is_dashed(id)
+                    && first_number(id) == 1
+                    && !is_among(id.family(), RARELY_REQUIREMENTS)
         };
         counted.iter().any(is_first) || self.purpose.is_named() && family.iter().any(is_peer)
     }
@@ -180,8 +189,9 @@ impl Evidence<'_> {
     fn counted<'c>(&self, family: &[&'c Candidate]) -> Vec<&'c Id> {
         let is_filled =
             |one: &Candidate| !one.definition.is_placeholder || one.definition.text.is_empty();
-        let counted =
-            family.iter().filter(|one| self.counts(one) && (is_filled(one) || self.is_given(one)));
+        let counted = family
+            .iter()
+            .filter(|one| self.counts(one) && (is_filled(one) || self.is_declared(one)));
         let mut ids: Vec<_> = counted.map(|one| one.id()).collect();
         ids.sort_unstable();
         ids.dedup();

@@ -5,7 +5,7 @@
 
 mod candidate;
 pub mod family;
-pub mod glance;
+pub mod prefilter;
 pub mod prose;
 pub mod purpose;
 mod repeats;
@@ -18,9 +18,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::candidate::{Candidate, Shape};
 pub use self::candidate::{extends, is_standard};
-use self::family::{Evidence, is_possible};
-use self::repeats::Role;
-pub use self::repeats::says_the_same;
+use self::family::{FamilyJudge, is_possible};
+use self::repeats::Occurrence;
+pub use self::repeats::shares_most_words;
 use self::walk::Walk;
 use crate::model::facts::{Facts, Lookalike, Purpose, RaggedRow};
 use crate::model::id::{Definition, Families, Id, IdKind, Mention};
@@ -48,26 +48,26 @@ pub fn read(source: &Source, markdown: &Markdown, setting: Setting) -> Facts {
     let is_possible = |id: &Id| is_possible(id, families);
     let Walk { candidates, matrices, .. } =
         Walk::over(&source.text, &markdown.blocks, &is_possible);
-    let mut rejections = Evidence { purpose, is_prd, families }.rejections(&candidates);
+    let mut rejections = FamilyJudge { purpose, is_prd, families }.rejections(&candidates);
     for (rejection, _) in rejections.iter_mut().zip(&candidates).filter(|(_, one)| is_reserved(one))
     {
         *rejection = Some("its number is only reserved".into());
     }
     let (mut kept, mut rejected) = partition(candidates, rejections);
     restarts::qualify(&mut kept);
-    let roles = repeats::roles(&kept);
-    absorb_repeats(&mut kept, &roles);
-    set_parents(&mut kept, &roles);
+    let occurrences = repeats::occurrences(&kept);
+    absorb_repeats(&mut kept, &occurrences);
+    set_parents(&mut kept, &occurrences);
 
     let (mut definitions, mut tables) = (Vec::new(), Vec::new());
-    for (candidate, role) in kept.into_iter().zip(roles) {
+    for (candidate, role) in kept.into_iter().zip(occurrences) {
         match role {
-            Role::Defines => {
+            Occurrence::Defines => {
                 tables.extend(candidate.table.filter(|_| is_width_checked(&candidate)));
                 definitions.push(candidate.definition);
             }
-            Role::Repeats(_) => {}
-            Role::Mentions(reason) => rejected.push((candidate, reason.into())),
+            Occurrence::Repeats(_) => {}
+            Occurrence::Mentions(reason) => rejected.push((candidate, reason.into())),
         }
     }
     tables.dedup();
@@ -135,9 +135,9 @@ fn partition<'a>(
 }
 
 /// A part adds to the text of its whole, and an index may be what says that a requirement is put off.
-fn absorb_repeats(candidates: &mut [Candidate], roles: &[Role]) {
-    for (index, role) in roles.iter().enumerate() {
-        let Role::Repeats(first) = *role else { continue };
+fn absorb_repeats(candidates: &mut [Candidate], occurrences: &[Occurrence]) {
+    for (index, role) in occurrences.iter().enumerate() {
+        let Occurrence::Repeats(first) = *role else { continue };
         let Ok([first, repeat]) = candidates.get_disjoint_mut([first, index]) else { continue };
         let (whole, said) = (&mut first.definition, &repeat.definition);
         if repeat.is_part {
@@ -151,11 +151,11 @@ fn absorb_repeats(candidates: &mut [Candidate], roles: &[Role]) {
 }
 
 /// A criterion belongs to the requirement that its number or its row names, or else that it stands under.
-fn set_parents(candidates: &mut [Candidate], roles: &[Role]) {
+fn set_parents(candidates: &mut [Candidate], occurrences: &[Occurrence]) {
     let defined = candidates
         .iter()
-        .zip(roles)
-        .filter(|(one, role)| **role == Role::Defines && !one.is_criterion());
+        .zip(occurrences)
+        .filter(|(one, role)| **role == Occurrence::Defines && !one.is_criterion());
     let requirements: FxHashMap<_, _> =
         defined.map(|(one, _)| (one.id().clone(), one.definition.is_deferred)).collect();
     for index in 0..candidates.len() {

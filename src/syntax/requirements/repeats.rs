@@ -2,15 +2,15 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::candidate::{Candidate, Place, Shape, is_standard};
+use super::candidate::{Candidate, Prominence, Shape, is_standard};
 use super::topic::Topic;
 use crate::model::id::Id;
 use crate::syntax::wording::Wording;
 use crate::text::phrases::asks;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Role {
-    /// Perhaps for the second time.
+pub enum Occurrence {
+    /// It defines the ID. Two such lines are a duplicate.
     Defines,
     /// It is about what this candidate defines.
     Repeats(usize),
@@ -19,83 +19,87 @@ pub enum Role {
 }
 
 /// Whether most words of the shorter text are in the other.
-pub fn says_the_same(one: &str, other: &str) -> bool {
+pub fn shares_most_words(one: &str, other: &str) -> bool {
     let (one, other) = (Wording::of([one]).content, Wording::of([other]).content);
     let shared = one.iter().filter(|word| other.binary_search(word).is_ok()).count();
     2 * shared > one.len().min(other.len())
 }
 
 pub fn is_alike(one: &Candidate, other: &Candidate) -> bool {
-    says_the_same(&one.definition.text, &other.definition.text)
+    shares_most_words(&one.definition.text, &other.definition.text)
 }
 
 /// How many lines a list or table has, and how many of them only repeat an ID from elsewhere.
 #[derive(Default, Clone, Copy)]
-struct Run {
+struct ListCounts {
     lines: usize,
     repeats: usize,
     /// Of those, the ones whose ID is defined further up.
     late: usize,
-    /// The rows that have the ID of the row above, in runs that each count once.
+    /// The rows that have the ID of the row directly above, with another text.
     continued: usize,
 }
 
-/// A run is told by its number and its form.
-fn run_of(candidate: &Candidate) -> (usize, Shape) {
-    (candidate.context.run, candidate.shape)
+/// Identifies the list or table that a line is in. Items and rows under one heading are two lists.
+fn list_of(candidate: &Candidate) -> (usize, Shape) {
+    (candidate.headings.list, candidate.shape)
 }
 
-pub fn roles(candidates: &[Candidate]) -> Vec<Role> {
+pub fn occurrences(candidates: &[Candidate]) -> Vec<Occurrence> {
     let firsts = plainest(candidates);
-    let mut runs: FxHashMap<_, Run> = FxHashMap::default();
+    let mut lists: FxHashMap<_, ListCounts> = FxHashMap::default();
     for (index, one) in candidates.iter().enumerate() {
-        let (first, run) = (firsts[one.id()], runs.entry(run_of(one)).or_default());
-        let is_repeat = run_of(&candidates[first]) != run_of(one);
-        run.lines += 1;
-        run.repeats += usize::from(is_repeat);
-        run.late += usize::from(is_repeat && first < index);
-        run.continued += usize::from(
+        let (first, list) = (firsts[one.id()], lists.entry(list_of(one)).or_default());
+        let is_repeat = list_of(&candidates[first]) != list_of(one);
+        list.lines += 1;
+        list.repeats += usize::from(is_repeat);
+        list.late += usize::from(is_repeat && first < index);
+        list.continued += usize::from(
             one.shape == Shape::Row && first + 1 == index && !is_alike(&candidates[first], one),
         );
     }
-    let firm = candidates.iter().filter(|one| one.place < Place::History);
+    let firm = candidates.iter().filter(|one| one.prominence < Prominence::History);
     let firm: FxHashSet<_> = firm.map(|one| one.id().family()).collect();
     let owning: FxHashSet<_> = candidates.iter().filter_map(|one| one.id().owner()).collect();
     let role = |(index, one): (usize, &Candidate)| {
-        let (first, run) = (firsts[one.id()], runs[&run_of(one)]);
+        let (first, list) = (firsts[one.id()], lists[&list_of(one)]);
         if first != index {
-            return if is_duplicate(&candidates[first], one, run) {
-                Role::Defines
+            return if is_duplicate(&candidates[first], one, list) {
+                Occurrence::Defines
             } else {
-                Role::Repeats(first)
+                Occurrence::Repeats(first)
             };
         }
         let asks = || one.obliges || asks(&one.definition.text);
-        match one.place {
-            _ if owning.contains(one.id()) && one.place < Place::Matrix => Role::Defines,
-            Place::Matrix
+        match one.prominence {
+            _ if owning.contains(one.id()) && one.prominence < Prominence::Matrix => {
+                Occurrence::Defines
+            }
+            Prominence::Matrix
                 if !asks() && (firm.contains(one.id().family()) || !one.is_statement()) =>
             {
-                Role::Mentions("a traceability table cites, and does not define")
+                Occurrence::Mentions("a traceability table cites, and does not define")
             }
-            Place::History if !asks() && firm.contains(one.id().family()) => {
-                Role::Mentions("it stands in a list of changes")
+            Prominence::History if !asks() && firm.contains(one.id().family()) => {
+                Occurrence::Mentions("it stands in a list of changes")
             }
-            Place::Inner if one.topic() == Some(Topic::Other) && one.shape != Shape::Heading => {
-                Role::Mentions("another requirement only refers to it")
+            Prominence::Inner
+                if one.topic() == Some(Topic::Other) && one.shape != Shape::Heading =>
+            {
+                Occurrence::Mentions("another requirement only refers to it")
             }
             // The row of a removed ID may linger among those that repeat the others.
-            _ if one.shape == Shape::Row && 4 * run.late >= 3 * run.lines && !asks() => {
-                Role::Mentions("it stands in an index of IDs that are defined above")
+            _ if one.shape == Shape::Row && 4 * list.late >= 3 * list.lines && !asks() => {
+                Occurrence::Mentions("it stands in an index of IDs that are defined above")
             }
-            _ if one.is_statement() || one.shape == Shape::Heading => Role::Defines,
-            Place::Inner if !asks() => {
-                Role::Mentions("it stands under another requirement, and says little")
+            _ if one.is_statement() || one.shape == Shape::Heading => Occurrence::Defines,
+            Prominence::Inner if !asks() => {
+                Occurrence::Mentions("it stands under another requirement, and says little")
             }
-            _ if 2 * run.late >= run.lines => {
-                Role::Mentions("it stands in an index, and says little")
+            _ if 2 * list.late >= list.lines => {
+                Occurrence::Mentions("it stands in an index, and says little")
             }
-            _ => Role::Defines,
+            _ => Occurrence::Defines,
         }
     };
     candidates.iter().enumerate().map(role).collect()
@@ -106,7 +110,7 @@ fn plainest<'c>(candidates: &'c [Candidate]) -> FxHashMap<&'c Id, usize> {
     let stating = candidates.iter().filter(|one| {
         one.shape == Shape::Row
             && !one.definition.text.is_empty()
-            && matches!(one.place, Place::Loose | Place::Recap)
+            && matches!(one.prominence, Prominence::Loose | Prominence::Recap)
     });
     let stated: FxHashSet<_> = stating.map(Candidate::id).collect();
     let rank = |one: &Candidate| {
@@ -118,7 +122,7 @@ fn plainest<'c>(candidates: &'c [Candidate]) -> FxHashMap<&'c Id, usize> {
             Shape::Row => 2,
             _ => 1,
         };
-        (gathers, one.place, one.is_part, form)
+        (gathers, one.prominence, one.is_part, form)
     };
     let mut firsts = FxHashMap::default();
     for (index, one) in candidates.iter().enumerate() {
@@ -131,35 +135,46 @@ fn plainest<'c>(candidates: &'c [Candidate]) -> FxHashMap<&'c Id, usize> {
 }
 
 /// Only a repeat in the same form, beside the first or among new IDs, is a second definition.
-fn is_duplicate(first: &Candidate, repeat: &Candidate, run: Run) -> bool {
+fn is_duplicate(first: &Candidate, repeat: &Candidate, list: ListCounts) -> bool {
     let is_line = |one: &Candidate| matches!(one.shape, Shape::Item | Shape::Checkbox);
     let is_same_form = first.shape == repeat.shape
-        || is_standard(first.id()) && first.place == Place::Stated && first.is_criterion()
-        || is_line(first) && is_line(repeat) && first.context.run == repeat.context.run;
-    if !is_same_form || first.place != repeat.place || repeat.is_part || first.place > Place::Recap
+        || is_standard(first.id())
+            && first.prominence == Prominence::Stated
+            && first.is_criterion()
+        || is_line(first) && is_line(repeat) && first.headings.list == repeat.headings.list;
+    if !is_same_form
+        || first.prominence != repeat.prominence
+        || repeat.is_part
+        || first.prominence > Prominence::Recap
     {
         return false;
     }
-    let is_among_new = 2 * run.repeats <= run.lines;
+    let is_among_new = 2 * list.repeats <= list.lines;
     match () {
-        _ if is_standard(first.id()) && first.place == Place::Stated => true,
+        _ if is_standard(first.id()) && first.prominence == Prominence::Stated => true,
         // Several requirements each have a row for each of their criteria.
-        _ if run.continued > 1 => false,
+        _ if list.continued > 1 => false,
         // Several requirements may each name the same other one.
-        _ if matches!(first.place, Place::Nested | Place::Aside | Place::Inner)
-            && first.owner != repeat.owner =>
+        _ if matches!(
+            first.prominence,
+            Prominence::Nested | Prominence::Aside | Prominence::Inner
+        ) && first.owner != repeat.owner =>
         {
             false
         }
-        _ if first.context.run == repeat.context.run && first.place != Place::Aside => true,
-        _ if first.place > Place::Loose => false,
+        _ if first.headings.list == repeat.headings.list
+            && first.prominence != Prominence::Aside =>
+        {
+            true
+        }
+        _ if first.prominence > Prominence::Loose => false,
         _ if is_standard(first.id()) && first.is_criterion() && first.owner.is_some() => {
             is_among_new
         }
         _ => {
             let states = |one: &Candidate| one.shape == Shape::Heading || one.is_statement();
             is_among_new
-                && first.context.chapter == repeat.context.chapter
+                && first.headings.chapter == repeat.headings.chapter
                 && states(first)
                 && states(repeat)
                 && !is_alike(first, repeat)

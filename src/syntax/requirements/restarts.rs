@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::candidate::{Candidate, Place, is_standard};
+use super::candidate::{Candidate, Prominence, is_standard};
 use super::repeats::is_alike;
 use crate::model::id::{Id, IdKind};
 use crate::text::markdown::fold;
@@ -24,7 +24,8 @@ impl Owner {
         let mut above = above.map(|index| candidates[index].id());
         match above.find(|id| id.family() != one.id().family()) {
             Some(requirement) => Some(Self::Requirement(requirement.clone())),
-            None => (one.place <= Place::Nested).then(|| Self::Heading(fold(one.context.subject))),
+            None => (one.prominence <= Prominence::Nested)
+                .then(|| Self::Heading(fold(one.headings.subject))),
         }
     }
 
@@ -48,7 +49,7 @@ pub fn qualify(candidates: &mut [Candidate]) {
             _ if !restarting.contains(one.id().family()) || one.id().depth() > 1 => {}
             Some(owner) => one.definition.id = one.id().under(&owner.id()),
             // Nothing tells whose it is.
-            None => one.place = Place::History,
+            None => one.prominence = Prominence::History,
         }
     }
 }
@@ -64,7 +65,8 @@ struct List {
 fn restarting_families(candidates: &[Candidate], owners: &[Option<Owner>]) -> FxHashSet<String> {
     let mut firsts = FxHashMap::default();
     let mut families: FxHashMap<&str, FxHashMap<&Owner, List>> = FxHashMap::default();
-    for (one, owner) in candidates.iter().zip(owners).filter(|(one, _)| one.place <= Place::Nested)
+    for (one, owner) in
+        candidates.iter().zip(owners).filter(|(one, _)| one.prominence <= Prominence::Nested)
     {
         let Some(owner) = owner else { continue };
         let has_id = matches!(owner, Owner::Requirement(_));
@@ -82,14 +84,14 @@ fn restarting_families(candidates: &[Candidate], owners: &[Option<Owner>]) -> Fx
 
 /// Whether both stand in sections of one kind. Otherwise the second goes over the first again.
 fn is_parallel(first: &Candidate, second: &Candidate) -> bool {
-    let is_beside = second.is_criterion() && first.context.chapter == second.context.chapter;
-    (is_beside || fold(first.context.heading) == fold(second.context.heading))
+    let is_beside = second.is_criterion() && first.headings.chapter == second.headings.chapter;
+    (is_beside || fold(first.headings.heading) == fold(second.headings.heading))
         && !is_alike(first, second)
 }
 
 impl List {
-    /// One repeat among numbers that count on is a slip. With only two lists, and the first number
-    /// removed, nothing but repeats is left to show a new start.
+    /// Whether it numbers from 1 again. One repeat in `4, 5, 5` is a mistake and no new start. A list
+    /// whose 1 was removed starts again if an earlier one has all its numbers.
     fn starts_again(&self, lists: usize) -> bool {
         let counts_from_one = self.numbers.first() == Some(&1) || self.numbers.contains(&2);
         let only_repeats = self.repeated.len() == self.numbers.len();

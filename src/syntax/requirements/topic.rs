@@ -13,7 +13,7 @@ pub enum Topic {
     Traceability,
     /// Risks, questions, tasks and the like.
     Other,
-    /// Such a word is in it, but as in `Task management`, which may well be a feature.
+    /// It has such a word, but not as its subject: `Task management` may well be a feature.
     PerhapsOther,
 }
 
@@ -85,13 +85,13 @@ const OTHERS_PHRASES: [&str; 27] = [
     "마일스톤",
     "変更履歴",
 ];
-/// These leave a heading about what the word before them names.
+/// Words that may follow the subject of a heading, as in `Risk register`.
 const TRAILERS: &str =
     "and mitigation mitigations log register list breakdown analysis assessment summary";
 
 /// Whether folded words have one for requirements.
 pub fn speaks_of_requirements(name: &str) -> bool {
-    tellers(name).any(|(_, topic)| topic == Topic::Requirements)
+    topic_words(name).any(|(_, topic)| topic == Topic::Requirements)
 }
 
 /// Whether a heading can be nothing but a matrix's, as `Data mapping` and `Audit & traceability` can.
@@ -102,8 +102,8 @@ pub fn is_surely_traceability(heading: &str) -> bool {
     name.split(' ').any(is_telling) && !heading.contains('&') && !name.contains(" and ")
 }
 
-/// Each word that says something, by the offset of its end.
-fn tellers(name: &str) -> impl Iterator<Item = (usize, Topic)> {
+/// The topic of each word or phrase that has one, with the offset of its end.
+fn topic_words(name: &str) -> impl Iterator<Item = (usize, Topic)> {
     let lists: [(_, _, &[&str]); 4] = [
         (Topic::Requirements, REQUIREMENTS, &REQUIREMENTS_PHRASES),
         (Topic::Features, FEATURES, &FEATURES_PHRASES),
@@ -148,7 +148,7 @@ impl Topic {
     }
 
     fn of_name(name: &str) -> Option<Self> {
-        let (end, topic) = tellers(name).max_by_key(|(end, _)| *end)?;
+        let (end, topic) = topic_words(name).max_by_key(|(end, _)| *end)?;
         let is_last = || {
             name[end..].split_whitespace().all(|word| word.len() == 1 || is_among(word, TRAILERS))
         };

@@ -2,7 +2,9 @@
 
 mod prose;
 
-use super::candidate::{Candidate, Context, Place, Shape, apply_tag, extends, priority, remarks};
+use super::candidate::{
+    Candidate, Headings, Prominence, Shape, apply_tag, extends, priority, remarks,
+};
 use super::rows::{self, Columns};
 use super::topic::{Topic, is_surely_traceability};
 use crate::model::id::{Id, IdKind};
@@ -16,9 +18,9 @@ use crate::text::phrases::{obliges, says_deferred};
 #[derive(Clone, Copy)]
 struct Section<'a> {
     level: usize,
-    context: Context<'a>,
-    /// No line in it is plainer than this.
-    place: Place,
+    headings: Headings<'a>,
+    /// No line in it is more prominent than this.
+    prominence: Prominence,
     is_deferred: bool,
     priority: Option<&'a str>,
     /// Requirements are named again here, with their criteria.
@@ -27,7 +29,7 @@ struct Section<'a> {
 
 /// How far down the blocks belong to a candidate.
 #[derive(Clone, Copy, PartialEq)]
-enum Reach {
+enum OwnedBlocks {
     Section(usize),
     Item(usize),
     /// To the next heading or peer. Unless it is only a title, its text ends with its list.
@@ -48,9 +50,9 @@ pub struct Walk<'a> {
     is_label_inner: bool,
     /// The last heading or label, such as `Related:`, opens a list of other requirements' criteria.
     cross_references: bool,
-    open: Vec<(usize, Reach)>,
-    runs: usize,
-    /// The columns of the last table of this run, which a table with the same ones only continues.
+    open: Vec<(usize, OwnedBlocks)>,
+    lists: usize,
+    /// The columns of the last table of this list, which a table with the same ones only continues.
     columns: Option<(Vec<String>, usize)>,
     pub candidates: Vec<Candidate<'a>>,
     /// The tables under a heading of traceability.
@@ -59,15 +61,15 @@ pub struct Walk<'a> {
 
 const TOP: Section = Section {
     level: 0,
-    context: Context {
+    headings: Headings {
         topic: None,
         is_among_requirements: false,
-        run: 0,
+        list: 0,
         chapter: 0,
         subject: "",
         heading: "",
     },
-    place: Place::Stated,
+    prominence: Prominence::Stated,
     is_deferred: false,
     priority: None,
     gathers_criteria: false,
@@ -87,16 +89,16 @@ impl<'a> Walk<'a> {
             is_label_inner: false,
             cross_references: false,
             open: Vec::new(),
-            runs: 0,
+            lists: 0,
             columns: None,
             candidates: Vec::new(),
             matrices: Vec::new(),
         };
         for (index, block) in blocks.iter().enumerate() {
             walk.open.retain(|&(_, reach)| match (reach, block.heading_level()) {
-                (Reach::Section(open), level) => level.is_none_or(|level| open < level),
-                (Reach::Item(depth), _) => depth < block.depth,
-                (Reach::Paragraph { .. }, level) => {
+                (OwnedBlocks::Section(open), level) => level.is_none_or(|level| open < level),
+                (OwnedBlocks::Item(depth), _) => depth < block.depth,
+                (OwnedBlocks::Paragraph { .. }, level) => {
                     level.is_none() && !matches!(block.kind, BlockKind::Rule)
                 }
             });
@@ -124,31 +126,31 @@ impl<'a> Walk<'a> {
         let topic = Topic::of(text);
         let is_for = matches!(topic, Some(Topic::Requirements | Topic::Features));
         let own = match topic {
-            Some(Topic::PerhapsOther) if above.context.is_among_requirements => None,
-            Some(Topic::Features) if above.context.is_among_requirements => None,
+            Some(Topic::PerhapsOther) if above.headings.is_among_requirements => None,
+            Some(Topic::Features) if above.headings.is_among_requirements => None,
             topic => topic.map(|topic| (topic, text)),
         };
         let in_requirement = self.requirement().is_some();
-        let place = match SectionRole::of(text) {
-            SectionRole::Comments => Place::Aside,
-            _ if in_requirement => Place::Stated,
-            SectionRole::Recaps if is_history(text) && !above.context.is_among_requirements => {
-                Place::History
+        let prominence = match SectionRole::of(text) {
+            SectionRole::Comments => Prominence::Aside,
+            _ if in_requirement => Prominence::Stated,
+            SectionRole::Recaps if is_history(text) && !above.headings.is_among_requirements => {
+                Prominence::History
             }
-            SectionRole::Recaps => Place::Recap,
-            SectionRole::Defines => Place::Stated,
+            SectionRole::Recaps => Prominence::Recap,
+            SectionRole::Defines => Prominence::Stated,
         };
-        (self.runs, self.columns) = (self.runs + 1, None);
+        (self.lists, self.columns) = (self.lists + 1, None);
         self.cross_references = !heading_name(text).starts_with("acceptance criteria");
-        let context = Context {
-            topic: own.or(above.context.topic),
-            is_among_requirements: is_for || above.context.is_among_requirements,
-            run: self.runs,
-            ..above.context
+        let headings = Headings {
+            topic: own.or(above.headings.topic),
+            is_among_requirements: is_for || above.headings.is_among_requirements,
+            list: self.lists,
+            ..above.headings
         };
         Section {
-            context,
-            place: place.max(above.place),
+            headings,
+            prominence: prominence.max(above.prominence),
             is_deferred: above.is_deferred || says_deferred(text),
             priority: remarks(text).chain([text]).find_map(priority).or(above.priority),
             gathers_criteria: above.gathers_criteria || !self.cross_references && !in_requirement,
@@ -157,7 +159,7 @@ impl<'a> Walk<'a> {
     }
 
     fn heading(&mut self, level: usize, block: &'a Block) {
-        let is_title = level == 1 && self.runs == 0 && self.candidates.is_empty();
+        let is_title = level == 1 && self.lists == 0 && self.candidates.is_empty();
         self.label = None;
         // What a title says holds only for the lines straight below it.
         self.sections.retain(|section| (1..level).contains(&section.level));
@@ -167,14 +169,14 @@ impl<'a> Walk<'a> {
         let Some(opening) = opening else {
             let mut section = self.subsection(above, &block.text);
             let names_subject =
-                Topic::of(&block.text).is_none() || above.context.subject.is_empty();
-            section.context.chapter = above.context.run;
-            section.context.heading = &block.text;
-            section.context.subject =
-                if names_subject { &block.text } else { above.context.subject };
+                Topic::of(&block.text).is_none() || above.headings.subject.is_empty();
+            section.headings.chapter = above.headings.list;
+            section.headings.heading = &block.text;
+            section.headings.subject =
+                if names_subject { &block.text } else { above.headings.subject };
             section.level = if is_title { 0 } else { level };
             if level == 1 {
-                (section.place, section.is_deferred) = (Place::Stated, false);
+                (section.prominence, section.is_deferred) = (Prominence::Stated, false);
             }
             return self.sections.push(section);
         };
@@ -182,15 +184,15 @@ impl<'a> Walk<'a> {
         let is_plain = opening.is_separated
             && !above.gathers_criteria
             && opening.definition.id.kind() != IdKind::Criterion;
-        let place = if is_plain { Place::Stated } else { Place::Loose };
-        self.add(opening, Shape::Heading, place, Reach::Section(level));
+        let prominence = if is_plain { Prominence::Stated } else { Prominence::Loose };
+        self.add(opening, Shape::Heading, prominence, OwnedBlocks::Section(level));
         self.sections.push(Section { level, ..above });
     }
 
     fn table(&mut self, index: usize, table: &'a Table) {
         let section = self.section();
         let columns = Columns::of(table);
-        let is_matrix = section.context.topic.is_some_and(|(topic, heading)| {
+        let is_matrix = section.headings.topic.is_some_and(|(topic, heading)| {
             topic == Topic::Traceability
                 && (!columns.has_statements || is_surely_traceability(heading))
         });
@@ -204,17 +206,20 @@ impl<'a> Walk<'a> {
             return self.plain_table(table);
         }
         let names = table.names();
-        let run = match &self.columns {
-            Some((last, run)) if names.is_empty() || *last == names => *run,
-            _ => self.runs + 1,
+        let list = match &self.columns {
+            Some((last, list)) if names.is_empty() || *last == names => *list,
+            _ => self.lists + 1,
         };
-        (self.runs, self.columns) = (self.runs.max(run), Some((names, run)));
-        let topic =
-            if is_matrix { section.context.topic } else { columns.topic.or(section.context.topic) };
+        (self.lists, self.columns) = (self.lists.max(list), Some((names, list)));
+        let topic = if is_matrix {
+            section.headings.topic
+        } else {
+            columns.topic.or(section.headings.topic)
+        };
         for row in rows {
-            let place = if is_matrix { Place::Matrix } else { Place::Loose };
-            let added = self.add(row, Shape::Row, place, Reach::Item(usize::MAX));
-            (added.table, added.context.run, added.context.topic) = (Some(index), run, topic);
+            let prominence = if is_matrix { Prominence::Matrix } else { Prominence::Loose };
+            let added = self.add(row, Shape::Row, prominence, OwnedBlocks::Item(usize::MAX));
+            (added.table, added.headings.list, added.headings.topic) = (Some(index), list, topic);
             self.open.pop();
         }
     }
@@ -227,19 +232,21 @@ impl<'a> Walk<'a> {
         }
         for opening in openings {
             let (shape, reach) = match block.kind {
-                BlockKind::Item { checked: Some(_) } => (Shape::Checkbox, Reach::Item(block.depth)),
-                BlockKind::Item { .. } => (Shape::Item, Reach::Item(block.depth)),
-                _ if block.depth > 0 => (Shape::Paragraph, Reach::Item(block.depth - 1)),
+                BlockKind::Item { checked: Some(_) } => {
+                    (Shape::Checkbox, OwnedBlocks::Item(block.depth))
+                }
+                BlockKind::Item { .. } => (Shape::Item, OwnedBlocks::Item(block.depth)),
+                _ if block.depth > 0 => (Shape::Paragraph, OwnedBlocks::Item(block.depth - 1)),
                 _ => {
                     let is_title = opening.definition.text.is_empty() || is_bold(block);
-                    (Shape::Paragraph, Reach::Paragraph { is_title, is_ended: false })
+                    (Shape::Paragraph, OwnedBlocks::Paragraph { is_title, is_ended: false })
                 }
             };
             let id = &opening.definition.id;
             if shape == Shape::Paragraph && id.kind() != IdKind::Criterion && self.is_label_inner {
                 self.label = None;
             }
-            while let Some(&(above, Reach::Paragraph { .. })) = self.open.last() {
+            while let Some(&(above, OwnedBlocks::Paragraph { .. })) = self.open.last() {
                 let above = &self.candidates[above];
                 let is_below = !above.is_criterion()
                     && (id.kind() == IdKind::Criterion
@@ -249,20 +256,20 @@ impl<'a> Walk<'a> {
                 }
                 self.open.pop();
             }
-            let place = self.place_of_line(id, block);
-            self.add(opening, shape, place, reach);
+            let prominence = self.prominence_of_line(id, block);
+            self.add(opening, shape, prominence, reach);
         }
     }
 
-    fn place_of_line(&self, id: &Id, block: &Block) -> Place {
-        let Some(requirement) = self.requirement() else { return Place::Loose };
+    fn prominence_of_line(&self, id: &Id, block: &Block) -> Prominence {
+        let Some(requirement) = self.requirement() else { return Prominence::Loose };
         match id.owner() {
-            Some(named) if named.number() == requirement.id().number() => Place::Stated,
+            Some(named) if named.number() == requirement.id().number() => Prominence::Stated,
             // Pasted from another requirement, and never given its own number.
             Some(_) if !self.cross_references && block.is_item() && block.depth == 0 => {
-                Place::Stated
+                Prominence::Stated
             }
-            _ => Place::Loose,
+            _ => Prominence::Loose,
         }
     }
 
@@ -270,28 +277,28 @@ impl<'a> Walk<'a> {
         &mut self,
         opening: Opening,
         shape: Shape,
-        place: Place,
-        reach: Reach,
+        prominence: Prominence,
+        reach: OwnedBlocks,
     ) -> &mut Candidate<'a> {
         let (section, Opening { mut definition, tags, is_part, is_link, .. }) =
             (self.section(), opening);
         let id = &definition.id;
         let enclosing = self.requirement().filter(|_| id.kind() != IdKind::Criterion);
         let nesting = match enclosing.map(Candidate::id) {
-            _ if is_link => Place::Recap,
+            _ if is_link => Prominence::Recap,
             Some(above) if shape == Shape::Heading && above != id || extends(id, above) => {
-                Place::Stated
+                Prominence::Stated
             }
-            Some(above) if above.family() == id.family() => Place::Inner,
-            Some(_) => Place::Nested,
-            None => Place::Stated,
+            Some(above) if above.family() == id.family() => Prominence::Inner,
+            Some(_) => Prominence::Nested,
+            None => Prominence::Stated,
         };
-        let is_aside =
-            matches!(section.context.topic, Some((Topic::Other, _))) && place != Place::Stated;
+        let is_aside = matches!(section.headings.topic, Some((Topic::Other, _)))
+            && prominence != Prominence::Stated;
         // A heading in a summary is still a heading, unless a plainer one has its ID.
-        let around = match section.place {
-            Place::Recap if shape == Shape::Heading => Place::Nested,
-            Place::Stated if is_aside => Place::Aside,
+        let around = match section.prominence {
+            Prominence::Recap if shape == Shape::Heading => Prominence::Nested,
+            Prominence::Stated if is_aside => Prominence::Aside,
             around => around,
         };
         definition.is_deferred |= section.is_deferred;
@@ -301,8 +308,8 @@ impl<'a> Walk<'a> {
             obliges: obliges(&definition.text) || tags.iter().any(|tag| obliges(tag)),
             definition,
             shape,
-            place: place.max(nesting).max(around),
-            context: section.context,
+            prominence: prominence.max(nesting).max(around),
+            headings: section.headings,
             owner: self.open.last().map(|&(index, _)| index),
             is_part,
             table: None,

@@ -1,9 +1,9 @@
 //! The blocks between the lines that start with an ID: labels, fields and descriptions.
 
-use super::{Reach, Section, Walk, is_bold};
+use super::{OwnedBlocks, Section, Walk, is_bold};
 use crate::model::id::{Definition, IdKind};
 use crate::syntax::openings::Opening;
-use crate::syntax::requirements::candidate::{Place, Shape};
+use crate::syntax::requirements::candidate::{Prominence, Shape};
 use crate::syntax::requirements::rows;
 use crate::syntax::schemes::OPEN;
 use crate::text::markdown::{Block, Table, Text, fold, heading_name, labelled_as};
@@ -21,14 +21,15 @@ impl<'a> Walk<'a> {
             if text.len() <= LONGEST_LABEL && (text.ends_with(':') || is_bold(block)) {
                 self.label = Some(self.subsection(self.section(), text));
                 self.is_label_inner =
-                    matches!(self.open.last(), Some((_, Reach::Paragraph { .. })));
+                    matches!(self.open.last(), Some((_, OwnedBlocks::Paragraph { .. })));
             } else if let Some(section) = self.sections.last_mut().filter(|_| self.open.is_empty())
             {
                 // The list after a paragraph may go over the one before it.
-                (self.runs, self.columns) = (self.runs + 1, None);
-                section.context.run = self.runs;
+                (self.lists, self.columns) = (self.lists + 1, None);
+                section.headings.list = self.lists;
             }
-            if let Some((_, Reach::Paragraph { is_title: false, is_ended })) = self.open.last_mut()
+            if let Some((_, OwnedBlocks::Paragraph { is_title: false, is_ended })) =
+                self.open.last_mut()
             {
                 *is_ended = true;
             }
@@ -55,19 +56,26 @@ impl<'a> Walk<'a> {
 
     /// A field such as `ID: FR-4` makes a definition of the heading above it. `id` is a slice of `text`.
     pub(super) fn name_section(&mut self, text: &Text, id: &str) {
-        let Some(&Section { level, context, .. }) = self.sections.last() else { return };
-        let is_named = self.open.last().is_some_and(|&(_, reach)| reach == Reach::Section(level));
+        let Some(&Section { level, headings, .. }) = self.sections.last() else { return };
+        let is_named =
+            self.open.last().is_some_and(|&(_, reach)| reach == OwnedBlocks::Section(level));
         let found = OPEN
             .leading(text, id)
             .filter(|(mention, rest)| rest.is_empty() && (self.is_possible)(&mention.id));
         let Some((mention, _)) = found.filter(|_| level > 1 && !is_named) else { return };
-        let definition = Definition::new(mention, &Text::default(), context.heading);
-        self.open.retain(|(_, reach)| matches!(reach, Reach::Section(_)));
-        self.add(Opening::plain(definition), Shape::Heading, Place::Loose, Reach::Section(level));
+        let definition = Definition::new(mention, &Text::default(), headings.heading);
+        self.open.retain(|(_, reach)| matches!(reach, OwnedBlocks::Section(_)));
+        self.add(
+            Opening::plain(definition),
+            Shape::Heading,
+            Prominence::Loose,
+            OwnedBlocks::Section(level),
+        );
     }
 
     fn open_definition(&mut self) -> Option<&mut Definition> {
-        let is_open = |reach: &Reach| !matches!(reach, Reach::Paragraph { is_ended: true, .. });
+        let is_open =
+            |reach: &OwnedBlocks| !matches!(reach, OwnedBlocks::Paragraph { is_ended: true, .. });
         let &(index, _) = self.open.iter().rfind(|(_, reach)| is_open(reach))?;
         Some(&mut self.candidates[index].definition)
     }

@@ -1,4 +1,4 @@
-//! A look at a file's lines, which rules out an ordinary one far sooner than parsing would.
+//! A quick scan of a file's lines, which rules out a file without requirements before it is parsed.
 
 use super::family::{is_known, is_possible};
 use super::purpose;

@@ -13,7 +13,7 @@ static LOCKS: Mutex<BTreeMap<PathBuf, Option<File>>> = Mutex::new(BTreeMap::new(
 
 /// Waits for any other run that edits this project, and finishes an edit that was cut short.
 /// Call it before reading what is to be edited. Returns what the user should know of such an edit.
-pub fn take_turn(root: &Path) -> Result<Option<String>> {
+pub fn lock_project(root: &Path) -> Result<Option<String>> {
     let mut locks = LOCKS.lock().unwrap_or_else(PoisonError::into_inner);
     if locks.contains_key(root) {
         return Ok(None);

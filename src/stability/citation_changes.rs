@@ -18,7 +18,7 @@ pub enum Followed {
     Everywhere,
 }
 
-pub struct Response<'a> {
+pub struct CitationChanges<'a> {
     /// No citation was added, edited or removed.
     pub untouched: bool,
     /// For each old ID that other files cited, how many more of those citations changed than stayed.
@@ -28,7 +28,7 @@ pub struct Response<'a> {
     in_its_file: bool,
 }
 
-impl<'a> Response<'a> {
+impl<'a> CitationChanges<'a> {
     /// Each of `moves` is an item as it was, and as it is.
     pub fn of(
         scheme: &IdScheme,
