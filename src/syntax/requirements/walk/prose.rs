@@ -86,7 +86,9 @@ impl<'a> Walk<'a> {
         match label {
             "risk" => {}
             _ if FIELDS.contains(&label) => {
-                let value = value.split("RISK").next().unwrap_or_default();
+                // A tag with a label of its own, such as `[RISK: …]`, is about something else.
+                let tag = value.find('[').filter(|&at| value[at..].contains(':'));
+                let value = &value[..tag.unwrap_or(value.len())];
                 definition.is_deferred |= says_deferred(value);
                 if label == "status" && says_superseded(value) {
                     definition.retire(value);
