@@ -103,7 +103,9 @@ fn a_task_number_twice_is_a_duplicate_in_any_phase() {
     ] {
         project.reset().append(TASKS, more).fires("id-duplicate");
     }
-    for more in ["- [ ] T002 passes\n", "\n## Still open\n\n- [ ] T002 Build the gate scanner\n"] {
+    for more in
+        ["- [ ] T002 passes\n", "\n## Still open\n\n- [ ] **T002**: The gate scanner is pending\n"]
+    {
         project.reset().append(TASKS, more).silent();
     }
 

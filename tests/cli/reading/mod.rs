@@ -3,8 +3,8 @@
 mod citations;
 mod decorated;
 mod forms;
-mod one_per_file;
 mod guarded;
+mod one_per_file;
 mod schemes;
 
 use serde_json::Value;
