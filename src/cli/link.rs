@@ -25,7 +25,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Exit> {
     let workspace = Workspace::discover()?;
-    crate::engine::fix::take_turn(&workspace.root)?.iter().for_each(|note| output::aside(note));
+    crate::engine::fix::lock_project(&workspace.root)?.iter().for_each(|note| output::aside(note));
     let (path, place) = link::split(&args.test).ok_or_else(|| {
         Error::new(format!("{} names no test", args.test)).help("write PATH::NAME or PATH:LINE")
     })?;

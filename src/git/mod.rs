@@ -1,6 +1,7 @@
 //! The work tree, the index, commits, history and the journal. Only this part reads a repository.
 
 pub mod blame;
+mod busy_trees;
 mod cache;
 mod file;
 mod filtered;

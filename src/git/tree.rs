@@ -58,6 +58,9 @@ impl Git {
     }
 
     pub(super) fn child(&self, tree: ObjectId, name: &str) -> Result<Option<TreeEntry>> {
+        if let Some(known) = self.indexed_child(tree, name)? {
+            return Ok(known);
+        }
         let (data, name) = (self.object(tree, Kind::Tree)?, name::bytes(name));
         let found = entries(tree, &data).find(|own| !own.as_ref().is_ok_and(|own| *own.0 != *name));
         Ok(found.transpose()?.map(|(_, entry)| entry))

@@ -5,7 +5,8 @@ mod cycles;
 pub mod files;
 pub mod ids;
 pub mod proof;
-mod removed;
+pub mod removed;
+mod retired;
 pub mod safety_net;
 pub mod tasks;
 
@@ -43,6 +44,7 @@ pub static CHAPTERS: [Chapter; 4] = [
             &meaning::ID_MEANING_CHANGED,
             &ids::ID_DANGLING,
             &ids::ID_UNRESOLVED,
+            &retired::ID_RETIRED,
         ],
     },
     Chapter {
@@ -64,6 +66,7 @@ pub static CHAPTERS: [Chapter; 4] = [
 /// The rules that need one revision only.
 pub fn check(index: &Index, out: &mut Vec<Finding>) {
     index.documents().for_each(|document| files::check(document, out));
+    index.documents().for_each(|document| tasks::duplicate_numbers(document, out));
     safety_net::check(index, out);
     citations::check(index, out);
     tasks::placeholders(index, out);
@@ -78,5 +81,10 @@ pub fn check_change(
     ids::explain_duplicates(cx, known);
     let dangling = removed::check(cx, history, known)?;
     let found = crate::stability::check(cx, history)?.into_iter().chain(meaning::check(cx));
-    Ok(found.chain(dangling).chain(citations::in_new_records(cx)).map(Raised::new).collect())
+    Ok(found
+        .chain(dangling)
+        .chain(citations::in_new_records(cx))
+        .map(Raised::new)
+        .chain(retired::check(cx, history)?)
+        .collect())
 }

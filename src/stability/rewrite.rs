@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Bound;
 use std::sync::Arc;
 
+use super::anchors;
 use super::shift::{Shift, names};
 use crate::model::finding::Edit;
 use crate::model::id::{Citation, Id, Mention};
@@ -13,21 +14,27 @@ use crate::text::source::{Source, Span};
 pub struct Rewrite<'a> {
     pub shift: &'a Shift,
     /// The IDs that exist after the shift.
-    pub defined: &'a BTreeSet<Id>,
+    defined: &'a BTreeSet<Id>,
+    /// The IDs that the shift gave another's text.
+    arrived: BTreeSet<&'a Id>,
     /// What joins the ends of a range that has to be written anew, in place of what joined them.
-    pub joiner: Option<&'a str>,
+    joiner: Option<&'a str>,
 }
 
-impl Rewrite<'_> {
+impl<'a> Rewrite<'a> {
+    pub fn new(shift: &'a Shift, defined: &'a BTreeSet<Id>, joiner: Option<&'a str>) -> Self {
+        Self { shift, defined, arrived: shift.fates.values().flatten().collect(), joiner }
+    }
+
     /// `citations` are in the order in which `source` has them.
     pub fn edits(&self, source: &Arc<Source>, citations: &[&Citation]) -> Vec<Edit> {
-        // In `AC-002-1, 2` the bare number leans on the ID before it.
-        let leans = |before: &&Citation, next: &&Citation| {
+        // In `AC-002-1, 2` the bare number takes its prefix from the ID before it.
+        let continues = |before: &&Citation, next: &&Citation| {
             let between = Span::new(extent(before).end, next.first.span.start);
             is_bare(source, &next.first) && matches!(source.slice(between).trim(), "," | "/" | "、")
         };
         let mut edits = Vec::new();
-        for list in citations.chunk_by(leans) {
+        for list in citations.chunk_by(continues) {
             if list.iter().all(|citation| self.shift.touched(citation).next().is_none()) {
                 continue;
             }
@@ -39,8 +46,16 @@ impl Rewrite<'_> {
                 edits.extend(
                     text.filter(|text| text != source.slice(at.span)).map(|text| Edit { at, text }),
                 );
+                for Mention { id, span } in citation.ends() {
+                    edits.extend(
+                        self.shift.follow(id).and_then(|new| anchors::edit(source, *span, id, new)),
+                    );
+                }
             }
         }
+        // Several citations may stand in one link.
+        edits.sort_by_key(|edit| edit.at.span.start);
+        edits.dedup_by(|later, first| later.at.span.start < first.at.span.end);
         edits
     }
 
@@ -59,7 +74,7 @@ impl Rewrite<'_> {
                 _ if first == end => start,
                 Some(joiner) => format!("{start}{joiner}{}", like(&citation.first, end)),
                 None if first.series() == end.series() && !in_full => {
-                    // A short end, as in `AC-3-1..4`, leans on the start whatever the series is now.
+                    // A short end, as in `AC-3-1..4`, takes its series from the start, whatever that is now.
                     let is_short = is_bare(source, last);
                     let old =
                         if is_short { end.with_number(last.id.number()) } else { last.id.clone() };
@@ -72,10 +87,9 @@ impl Rewrite<'_> {
     }
 
     /// What a range named, under the IDs of today, as the fewest ranges that name nothing else.
-    fn runs<'a>(&'a self, range: &'a Citation) -> Vec<(&'a Id, &'a Id)> {
-        let arrived: BTreeSet<_> = self.shift.fates.values().flatten().collect();
+    fn runs(&self, range: &'a Citation) -> Vec<(&'a Id, &'a Id)> {
         let stayed = (self.defined.range::<Id, _>(range.bounds())).filter(|id| {
-            names(range, id) && !self.shift.fates.contains_key(id) && !arrived.contains(id)
+            names(range, id) && !self.shift.fates.contains_key(id) && !self.arrived.contains(id)
         });
         let moved = self.shift.touched(range).filter_map(|(_, now)| now);
         let named: BTreeSet<_> = stayed.chain(moved).collect();
@@ -151,12 +165,11 @@ mod tests {
     /// `line` after each pair of `moves`, where AC-1 to AC-9 exist.
     fn rewritten(line: &str, moves: &[(u8, u8)]) -> String {
         let ac = |number: &u8| id(&format!("AC-{number}"));
-        let shift =
-            Shift { fates: moves.iter().map(|(from, to)| (ac(from), Some(ac(to)))).collect() };
+        let shift = Shift::of_moves(moves.iter().map(|(from, to)| (ac(from), ac(to))));
         let (source, text) = (Source::excerpt("a.md".into(), 1, line), Text::verbatim(line, 0));
         let citations = STANDARD.citations(&text, &text, IdKind::Criterion);
-        let rewrite =
-            Rewrite { shift: &shift, defined: &(1..=9).map(|n| ac(&n)).collect(), joiner: None };
+        let defined = (1..=9).map(|n| ac(&n)).collect();
+        let rewrite = Rewrite::new(&shift, &defined, None);
         let mut line = line.to_owned();
         for edit in rewrite.edits(&source, &citations.iter().collect::<Vec<_>>()).iter().rev() {
             line.replace_range(edit.at.span.range(), &edit.text);
@@ -177,6 +190,23 @@ mod tests {
     fn a_bare_number_is_spelled_out_when_its_list_changes() {
         assert_eq!(rewritten("AC-1, 2", &[(1, 7)]), "AC-7, AC-2");
         assert_eq!(rewritten("AC-1, 2; AC-3", &[(3, 7)]), "AC-1, 2; AC-7");
+    }
+
+    #[test]
+    fn an_anchor_that_spells_the_id_moves_with_it() {
+        for (line, expected) in [
+            ("[AC-1](a1.md#ac-1-door-1)", "[AC-7](a1.md#ac-7-door-1)"),
+            (
+                "[**AC-1**, the lock](#AC-1) [AC-2](#AC-2)",
+                "[**AC-7**, the lock](#AC-7) [AC-2](#AC-2)",
+            ),
+            ("[AC-1](a.md#criterion-1)", "[AC-7](a.md#criterion-7)"),
+            ("[AC-1](a.md#ac-12)", "[AC-7](a.md#ac-12)"),
+            ("AC-1 and [a step](#step-1)", "AC-7 and [a step](#step-1)"),
+            ("<a href=\"#ac-1\">AC-1</a>", "<a href=\"#ac-7\">AC-7</a>"),
+        ] {
+            assert_eq!(rewritten(line, &[(1, 7)]), expected);
+        }
     }
 
     #[test]

@@ -2,9 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::alignment::Match;
 use super::faults::{Breach, Fault, Judge, TextsById};
 use super::follow::{Compared, ids_of};
-use super::left_behind::{self, Earlier};
+use super::left_behind::{self, EarlierFiles};
 use super::pairing::Comparison;
 use super::rules::{self, renumbered};
 use super::shift::Shift;
@@ -19,7 +20,7 @@ use crate::model::id::{FreeIds, Id, IdKind};
 use crate::model::kind::Renumbering;
 use crate::text::prose::list;
 
-pub struct Stability<'a> {
+pub struct ScopeCheck<'a> {
     pub history: &'a dyn History,
     pub lineage: &'a Lineage,
     pub index: &'a Index,
@@ -27,7 +28,7 @@ pub struct Stability<'a> {
     pub policy: Renumbering,
 }
 
-impl Stability<'_> {
+impl ScopeCheck<'_> {
     pub fn check(&self, base_scopes: &[BaseScope]) -> Result<Vec<Finding>> {
         let head = self.head;
         let comparisons: Vec<_> = base_scopes
@@ -69,25 +70,48 @@ impl Stability<'_> {
         }
         let compared = base_scopes.iter().zip(&comparisons).zip(&pasts);
         let compared: Vec<_> = compared
-            .map(|((base, comparison), past)| Compared { base, comparison, past: past.scopes() })
+            .map(|((base, comparison), past)| Compared { base, comparison, past })
             .collect();
         if let Some(first) = compared.first() {
-            let (free, firm) = self.part(first, faults.unwrap_or_default())?;
-            if self.policy == Renumbering::Follow || !free.is_empty() {
+            let mut faults = faults.unwrap_or_default();
+            let paraphrased = self.excuse_drafts(first, &mut faults)?;
+            let (followed, forbidden) = self.split_by_policy(first, faults)?;
+            if self.policy == Renumbering::Follow || !followed.is_empty() {
                 let is_colliding =
                     |finding: &Finding| finding.ids.iter().any(|id| colliding.contains(id));
-                let found = self.follow(&compared, &free, self.policy == Renumbering::Forbid)?;
+                let found = self.follow(&compared, &followed, &paraphrased)?;
                 findings.extend(found.into_iter().filter(|finding| !is_colliding(finding)));
             }
-            findings.extend(self.forbid(first, &firm, &used)?);
+            findings.extend(self.forbid(first, &forbidden, &used)?);
         }
         findings.extend(gap.and_then(|gap| unchecked(head, comparisons.first(), gap)));
         Ok(findings)
     }
 
-    /// The faults that `follow` judges, and the others. An ID that the default branch never held is a
+    /// A draft is often rewritten in other words, so replacing its text is only `id-repurposed`, unless
+    /// a removed text seems to have moved there. Returns the IDs that it excused.
+    fn excuse_drafts(&self, base: &Compared, faults: &mut [Fault]) -> Result<Vec<Id>> {
+        let is_replaced = |fault: &Fault| {
+            matches!(fault.breach, Breach::Reused { was_removed: false, .. })
+                && fault.likely_from.is_none()
+        };
+        let published = if faults.iter().any(is_replaced) { self.published(base)? } else { None };
+        let is_draft = |id: &Id| published.as_ref().is_some_and(|all| !all.contains(id));
+        let mut excused = Vec::new();
+        for fault in
+            faults.iter_mut().filter(|fault| is_replaced(fault) && is_draft(fault.item.id()))
+        {
+            if let Breach::Reused { earlier, .. } = &fault.breach {
+                fault.breach = Breach::Repurposed(earlier.clone());
+                excused.push(fault.item.id().clone());
+            }
+        }
+        Ok(excused)
+    }
+
+    /// The faults that the `follow` policy judges, and those that `forbid` does. An ID that the default branch never held is a
     /// draft, and is followed under either policy.
-    fn part<'a>(
+    fn split_by_policy<'a>(
         &self,
         base: &Compared,
         faults: Vec<Fault<'a>>,
@@ -120,7 +144,7 @@ impl Stability<'_> {
             return Ok(findings);
         }
         let (mut shift, mut earlier) =
-            (Shift::of(compared.comparison), Earlier::of(self.history, base));
+            (Shift::of(compared.comparison), EarlierFiles::of(self.history, base));
         let moved: FxHashSet<_> =
             moves.iter().flat_map(|(from, to)| [from.id(), to.id()]).collect();
         shift.fates.retain(|id, _| moved.contains(id));
@@ -135,9 +159,10 @@ impl Stability<'_> {
             |cited: &&Cited| base.whole.is_some() && self.index.get(cited.at.path()).is_none();
         for mut cited in cited.iter().filter(is_code).cloned() {
             let first = &mut cited.citation.first.id;
-            match origins.get(first) {
-                Some(&origin) if !earlier.is_unchanged(&cited.at)? => *first = origin.clone(),
-                _ => {}
+            if moved.contains(first) && earlier.unchanged(&cited.at)? != Some(Match::Certain) {
+                // A new line that cites a newcomer had no earlier self.
+                let Some(&origin) = origins.get(first) else { continue };
+                *first = origin.clone();
             }
             before.push(cited);
         }

@@ -54,7 +54,7 @@ pub fn add(config: &mut Config, path: &str, bytes: Vec<u8>) -> Result<()> {
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
         fault(&source, Span::empty(at), cause)
     })?;
-    let reader = Reader { source: &source, tree: &tree, folder: path::parent(path) };
+    let reader = ConfigReader { source: &source, tree: &tree, folder: path::parent(path) };
     reader.add_to(config, written.unwrap_or_default())
 }
 
@@ -63,13 +63,13 @@ fn fault(source: &Source, span: Span, cause: &str) -> Error {
     Error::new(format!("{}:{}:{}: {cause}", source.path, at.line, at.column))
 }
 
-struct Reader<'a> {
+struct ConfigReader<'a> {
     source: &'a Arc<Source>,
     tree: &'a Node,
     folder: &'a str,
 }
 
-impl Reader<'_> {
+impl ConfigReader<'_> {
     fn add_to(&self, config: &mut Config, written: Written) -> Result<()> {
         let section = self.section(config.sections.at(self.folder).clone(), &written)?;
         match self.folder {
@@ -174,6 +174,9 @@ impl Reader<'_> {
             written.push(if self.folder.is_empty() { own } else { pattern });
         }
         let set = set.build().map_err(|error| invalid(0, error))?;
-        Ok(Patterns { sets: Vec::from_iter((!set.is_empty()).then_some(set)), written })
+        Ok(Patterns {
+            sets: BTreeMap::from_iter((!set.is_empty()).then(|| (self.folder.into(), set))),
+            written,
+        })
     }
 }

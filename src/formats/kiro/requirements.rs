@@ -4,11 +4,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ids::{self, APART};
 use crate::model::id::{Definition, Id, IdKind, Mention};
-use crate::syntax::criteria::{self, Criteria, Reader};
+use crate::syntax::criteria::{self, Criteria, CriteriaReader};
 use crate::syntax::lists::Found;
 use crate::syntax::numbers::number;
 use crate::syntax::sections::undecorated;
-use crate::text::markdown::{Block, Mark, Text, fold, strip_separator};
+use crate::text::markdown::{Block, Text, fold, strip_separator};
 
 /// More than this before a heading's number is a title that happens to hold one.
 const LONGEST_WORD: usize = 40;
@@ -121,7 +121,7 @@ fn requirements<'a>(source: &str, all: &'a [Heading<'a>]) -> Vec<&'a Heading<'a>
 
 fn criteria_of(source: &str, heading: &Heading, id: &Id) -> Criteria {
     let placed = |place: &str| Id::new(&format!("{id}.{place}"), IdKind::Criterion);
-    let reader = Reader { source, written: spelled, placed: &placed };
+    let reader = CriteriaReader { source, written: spelled, placed: &placed };
     let is_requirement =
         |block: &Block| Heading::of(block).is_some_and(|sub| sub.number.contains('.'));
     let mut found = match heading.label() {
@@ -175,8 +175,7 @@ impl Requirements {
             if requirement.text.is_empty() && requirement.details.is_empty() {
                 criteria.definitions.iter().for_each(|own| requirement.add_detail(&own.text));
             }
-            requirement.is_placeholder |=
-                heading.text.opening(heading.title, &Mark::Struck).is_some();
+
             let above = Id::new(requirement.id.series(), IdKind::Requirement);
             requirement.parent = first_words.contains_key(&above).then_some(above);
             found.definitions.push(requirement);
@@ -187,7 +186,8 @@ impl Requirements {
 
     /// A bug's paragraphs start with their IDs, under sections that have none.
     pub fn read_bugfix(source: &str, blocks: &[Block]) -> Self {
-        let reader = Reader { source, written: spelled, placed: &|place| ids::id("", place) };
+        let reader =
+            CriteriaReader { source, written: spelled, placed: &|place| ids::id("", place) };
         let sections = blocks.split(|block| block.heading_level().is_some());
         let definitions = sections.flat_map(|section| reader.spelled_out(section)).collect();
         Self { definitions, ..Self::default() }

@@ -143,7 +143,8 @@ impl Changes<'_> {
 
 fn name(change: &IdChange) -> String {
     let was = change.old_id.iter().map(|old| format!("was {}", rows::name(old)));
-    match join(change.target.iter().map(|_| "proposed".into()).chain(was), "; ") {
+    let next = change.successor.iter().map(|next| format!("superseded by {}", rows::name(next)));
+    match join(change.target.iter().map(|_| "proposed".into()).chain(was).chain(next), "; ") {
         remarks if remarks.is_empty() => rows::name(&change.id),
         remarks => format!("{} ({remarks})", rows::name(&change.id)),
     }

@@ -3,6 +3,7 @@
 mod citations;
 mod decorated;
 mod forms;
+mod guarded;
 mod one_per_file;
 mod schemes;
 
