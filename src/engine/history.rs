@@ -270,7 +270,7 @@ impl Past for GitHistory<'_> {
         file: &File,
     ) -> Result<Option<Arc<formats::File>>> {
         let wanted = Wanted { path, file, class: kind.because(Reason::Named), otherwise: None };
-        Ok(self.loader.parse(&[wanted], &self.config.families())?.pop().and_then(|own| own.file))
+        Ok(self.loader.parse(&[wanted], self.config.families())?.pop().and_then(|own| own.file))
     }
 
     fn subfolders(

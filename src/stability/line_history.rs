@@ -12,12 +12,15 @@ use crate::index::history::{History, Version};
 use crate::text::path::RepoPath;
 use crate::text::source::{Location, Source};
 
+/// A file as a commit had it, and how its lines pair with today's.
+type EarlierText = (Arc<Source>, Alignment);
+
 /// The citing files of one scope. Each version of one is read and aligned at most once.
 pub struct CitingFiles<'a> {
     history: &'a dyn History,
     tips: &'a [ObjectId],
     /// A file as a commit has it, aligned with today's.
-    since: FxHashMap<(RepoPath, ObjectId), Option<(Arc<Source>, Alignment)>>,
+    since: FxHashMap<(RepoPath, ObjectId), Option<EarlierText>>,
     /// A file from a parent to its commit.
     within: FxHashMap<(RepoPath, ObjectId, ObjectId), Option<Alignment>>,
     versions: FxHashMap<RepoPath, Vec<Version>>,
