@@ -8,7 +8,7 @@ reqgate:
   image: buildpack-deps:bookworm-scm
   variables:
     GIT_DEPTH: "0"
-    REQGATE_RELEASE: https://github.com/OWNER/reqgate/releases/download/v0.1.0
+    REQGATE_RELEASE: https://github.com/OWNER/reqgate/releases/download/v0.2.0
   # Two jobs at once could each create a note.
   resource_group: reqgate-$CI_COMMIT_REF_SLUG
   before_script:

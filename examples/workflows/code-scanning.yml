@@ -24,7 +24,7 @@ jobs:
     steps:
       - uses: actions/checkout@v7
       - id: reqgate
-        uses: OWNER/reqgate@v0.1.0
+        uses: OWNER/reqgate@v0.2.0
       - if: ${{ !cancelled() && steps.reqgate.outputs.sarif != '' }}
         uses: github/codeql-action/upload-sarif@v4
         with:

@@ -13,7 +13,7 @@ jobs:
     steps:
       - uses: actions/checkout@v7
       - id: reqgate
-        uses: OWNER/reqgate@v0.1.0
+        uses: OWNER/reqgate@v0.2.0
         with:
           comment: false
       - if: ${{ !cancelled() && steps.reqgate.outputs.report != '' }}

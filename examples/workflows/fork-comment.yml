@@ -51,7 +51,7 @@ jobs:
             echo '{"reqgate_report": 1, "could_not_run": "The check saved no report; see its log"}' >"$report"
           fi
       - if: steps.find.outputs.number != ''
-        uses: OWNER/reqgate@v0.1.0
+        uses: OWNER/reqgate@v0.2.0
         with:
           report: ${{ runner.temp }}/saved/report.json
           pull-request: ${{ steps.find.outputs.number }}

@@ -22,4 +22,4 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v7
-      - uses: OWNER/reqgate@v0.1.0
+      - uses: OWNER/reqgate@v0.2.0

@@ -23,7 +23,7 @@ jobs:
       - run: pipx run pytest --junitxml=reports/pytest.xml
       # Failed tests are what the comment most needs to show.
       - if: ${{ !cancelled() }}
-        uses: OWNER/reqgate@v0.1.0
+        uses: OWNER/reqgate@v0.2.0
         with:
           results: |
             reports/*.xml
