@@ -121,8 +121,8 @@ fn legend(out: &mut dyn Write, rows: &[MatrixRow]) -> fmt::Result {
     let stale = rows.iter().filter(|row| row.stale).count();
     let proofs =
         shares(rows.iter()).into_iter().map(|(proof, n)| (proof.name(), n, proof.meaning()));
-    let stale =
-        (stale > 0).then_some(("stale", stale, "its meaning changed after its tests last did"));
+    let causes = "its tests are older than its meaning, or were edited after they ran";
+    let stale = (stale > 0).then_some(("stale", stale, causes));
     writeln!(out, "<dl>")?;
     for (name, n, meaning) in proofs.chain(stale) {
         writeln!(out, r#"<div><dt><i class="{name}"></i>{n} {name}</dt><dd>{meaning}</dd></div>"#)?;
