@@ -23,11 +23,11 @@ fn settings() -> String {
 fn examples() -> Vec<(String, [String; 2])> {
     let manual = Project::plain().run("explain --markdown").stdout;
     let code = |text: &str| {
-        text.lines().filter_map(|line| line.strip_prefix("    ")).collect::<Vec<_>>().join("\n")
+        text.lines().filter_map(|line| line.strip_prefix("      ")).collect::<Vec<_>>().join("\n")
     };
     let pages = manual.split("\n### ").skip(1).map(|page| {
         let (reported, passes) =
-            page.split_once("\nReported:\n").unwrap().1.split_once("\nPasses:\n").unwrap();
+            page.split_once(" Reported:\n").unwrap().1.split_once(" Passes:\n").unwrap();
         (page.lines().next().unwrap().into(), [code(reported), code(passes)])
     });
     pages.collect()

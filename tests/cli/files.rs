@@ -105,7 +105,9 @@ fn a_quiet_check_still_says_that_the_configuration_was_loosened() {
 fn a_manual_whose_examples_are_indented_code_defines_nothing() {
     let project = Project::git_with("");
     let manual = project.run("explain --markdown").stdout;
-    let report = project.write("docs/rules.md", manual).json("check");
+    let guide = "## Requirements\n\nNever write this:\n\n    - AC-001-1: It shall keep items.\n    \
+        - AC-001-1: It shall show a total.\n    - AC-001-2: It shall print.\n";
+    let report = project.write("docs/rules.md", manual).write("docs/guide.md", guide).json("check");
     assert_eq!((&report["documents"], &report["findings"]), (&json!([]), &json!([])));
     assert_eq!(report["skipped"][0]["reason"], "its IDs stand in indented code");
 }

@@ -32,7 +32,7 @@ pub static REVIEW_COUNTS: Rule = Rule {
     summary: "A review's Summary differs from its Check Results",
     details: "The counts may stand in rows or in columns. In a file with several reports, each \
               Summary counts its own, and one above them counts them all.",
-    fix: Some("Writes the counts that the rows give."),
+    fix: Some("writes the counts that the rows give"),
     example: [
         "| Total checks | Passed | Failed | Warned |\n|---|---|---|---|\n| 3 | 3 | 1 | 0 |",
         "| Total checks | Passed | Failed | Warned |\n|---|---|---|---|\n| 3 | 2 | 1 | 0 |",
