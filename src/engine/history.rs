@@ -161,7 +161,7 @@ impl<'a> GitHistory<'a> {
         };
         // A file that was renamed is read as what it is today. A folder's are each read as they are named.
         let class_of = |file: &str, is_folder: bool| match journalling(file) {
-            Some(format) => format.classify(file),
+            Some(format) => (format.classify)(file),
             None if is_folder => classify(file, self.config),
             None => Some(class),
         };
@@ -290,6 +290,6 @@ fn version(revision: &Revision, in_journal: bool, scope: Option<Scope>) -> Versi
 }
 
 /// The format in whose journalled folder `path` lies.
-fn journalling(path: &str) -> Option<&'static dyn Format> {
+fn journalling(path: &str) -> Option<&'static Format> {
     formats::owner(path).filter(|(_, own)| own.is_journalled).map(|(format, _)| format)
 }

@@ -75,7 +75,7 @@ impl<'a> Loader<'a> {
     }
 
     pub fn load(&self, snapshot: &Snapshot) -> Result<Project> {
-        let anchors: Vec<_> = FORMATS.iter().filter_map(|format| format.about().anchor).collect();
+        let anchors: Vec<_> = FORMATS.iter().filter_map(|format| format.anchor).collect();
         // Whose a file is may depend on the anchor of its folder, or on a link to it.
         let turn = |path: &str, class: Classification| match class.reason {
             Reason::Mentioned => anchors.len() + 1,
@@ -217,7 +217,7 @@ impl<'a> Loader<'a> {
 
 impl Progress {
     fn adoption(&self, path: &str) -> Option<Classification> {
-        FORMATS.iter().find_map(|format| format.adopt(path, &self.files))
+        FORMATS.iter().find_map(|format| (format.adopt)(path, &self.files))
     }
 }
 

@@ -20,7 +20,7 @@ use crate::model::reference::Role;
 use crate::syntax::requirements::prefilter;
 use crate::syntax::{features, mappings, paths, sections};
 use crate::text::limits;
-use crate::text::markdown::{Block, Mark, Markdown, Text, conflict, fold};
+use crate::text::markdown::{Mark, Markdown, Text, conflict, fold};
 use crate::text::path::{self, RepoPath};
 use crate::text::phrases::is_among;
 use crate::text::source::{self, Location, Source, Span, Unreadable, UnreadableKind};
@@ -200,7 +200,7 @@ fn protect_link_labels(facts: &mut Facts, source: &Source, markdown: &Markdown) 
     if !source.text.contains("]: ") {
         return;
     }
-    let marks = markdown.blocks.iter().flat_map(Block::texts).flat_map(Text::marked);
+    let marks = markdown.texts().flat_map(Text::marked);
     let links = marks.filter_map(|(_, mark)| match mark {
         Mark::Link(_, span) if source.slice(*span).ends_with(']') => Some(*span),
         _ => None,

@@ -23,9 +23,9 @@ pub fn skipped(path: &str) -> Option<&'static str> {
 
 fn strongest(path: &str) -> Option<Classification> {
     match owner(path) {
-        Some((format, _)) => format.classify(path),
+        Some((format, _)) => (format.classify)(path),
         None => {
-            let all = FORMATS.iter().filter_map(|format| format.classify(path));
+            let all = FORMATS.iter().filter_map(|format| (format.classify)(path));
             // Requirements in any scheme yield to each format that has a word in the path.
             let rank = |class: &Classification| match *class.kind == numbered::REQUIREMENTS {
                 true => class.reason.max(Reason::Possible),
@@ -99,12 +99,12 @@ pub fn linked(reason: Reason) -> Classification {
     }
 }
 
-fn own_folders() -> impl Iterator<Item = (&'static dyn Format, OwnFolder)> {
-    FORMATS.iter().filter_map(|format| Some((*format, format.about().folder?)))
+fn own_folders() -> impl Iterator<Item = (&'static Format, OwnFolder)> {
+    FORMATS.iter().filter_map(|format| Some((*format, format.folder?)))
 }
 
 /// The format in whose own folder `path` lies.
-pub fn owner(path: &str) -> Option<(&'static dyn Format, OwnFolder)> {
+pub fn owner(path: &str) -> Option<(&'static Format, OwnFolder)> {
     let owners = own_folders().filter(|(_, own)| path::folders(path).any(|name| name == own.name));
     owners.max_by_key(|(_, own)| own.is_journalled)
 }

@@ -15,57 +15,10 @@ use crate::model::task::Claim;
 use crate::stability;
 use crate::text::data::{Node, Syntax};
 use crate::text::markdown::{Markdown, conflict};
-use crate::text::source::{Source, Span, Unreadable, UnreadableKind};
+use crate::text::source::{Source, Unreadable, UnreadableKind};
 
-/// The methods are in the order of a check. The first three are needed.
-pub trait Format: Sync {
-    fn about(&self) -> &About;
-
-    /// Judges by the path alone. The strongest reason wins, and then the first format.
-    fn classify(&self, path: &str) -> Option<Classification>;
-
-    /// Sees one file and no other. A file is offered to each format in turn, until one is sure of it.
-    fn read(&self, input: &Input) -> Result<Option<Reading>, Unreadable>;
-
-    /// What a file that gives no document is read as, because of the files that were read before it.
-    /// The first format to answer has it.
-    fn adopt(&self, _path: &str, _read: &Files) -> Option<Classification> {
-        None
-    }
-
-    /// Tells the index which scopes each of its documents is written against.
-    fn link(&self, _project: &mut Project) {}
-
-    /// Its rules that need one revision only.
-    fn check(&self, _project: &Project, _out: &mut Vec<Finding>) {}
-
-    /// Its rules that compare revisions. They may also refine the findings that are `known`.
-    fn check_change(&self, _change: &Change, _known: &mut [Raised]) -> Result<Vec<Raised>> {
-        Ok(Vec::new())
-    }
-
-    /// What its documents that are new since `base` would do to the IDs, once they are applied.
-    fn proposals(&self, _base: Option<&Base>, _head: &Project) -> Vec<stability::Change> {
-        Vec::new()
-    }
-
-    /// What its files together say is done. The index knows of ticked tasks already.
-    fn claims(&self, _project: &Project) -> Vec<Claim> {
-        Vec::new()
-    }
-
-    /// With a timeline, what history says of the statuses is marked too.
-    fn status(&self, _project: &Project, _timeline: Option<&Timeline>) -> Result<Vec<StatusTable>> {
-        Ok(Vec::new())
-    }
-
-    /// The tables that only `status NAME` shows, for the folders that are meant.
-    fn status_of(&self, _project: &Project, _is_meant: &dyn Fn(&str) -> bool) -> Vec<StatusTable> {
-        Vec::new()
-    }
-}
-
-pub struct About {
+/// What a format has, and then its steps in the order of a check. It needs `classify` and `read`.
+pub struct Format {
     pub chapter: Chapter,
     pub kinds: &'static [&'static Kind],
     /// The key of its tables in the JSON of `status`.
@@ -74,7 +27,31 @@ pub struct About {
     pub anchor: Option<&'static str>,
     /// A folder in which every file is its own.
     pub folder: Option<OwnFolder>,
+    /// Judges by the path alone. The strongest reason wins, and then the first format.
+    pub classify: fn(&str) -> Option<Classification>,
+    /// Sees one file and no other. A file is offered to each format in turn, until one is sure of it.
+    pub read: fn(&Input) -> Result<Option<Reading>, Unreadable>,
+    /// What a file that gives no document is read as, because of the files that were read before it.
+    /// The first format to answer has it.
+    pub adopt: fn(&str, &Files) -> Option<Classification>,
+    /// Tells the index which scopes each of its documents is written against.
+    pub link: fn(&mut Project),
+    /// Its rules that need one revision only.
+    pub check: fn(&Project, &mut Vec<Finding>),
+    /// Its rules that compare revisions. They may also refine the findings that are already known.
+    pub check_change: fn(&Change, &mut [Raised]) -> Result<Vec<Raised>>,
+    /// What its documents that are new since the base would do to the IDs, once they are applied.
+    pub proposals: fn(Option<&Base>, &Project) -> Vec<stability::Change>,
+    /// What its files together say is done. The index knows of ticked tasks already.
+    pub claims: fn(&Project) -> Vec<Claim>,
+    /// With a timeline, what history says of the statuses is marked too.
+    pub status: fn(&Project, Option<&Timeline>) -> Result<Vec<StatusTable>>,
+    /// The tables that only `status NAME` shows.
+    pub status_of: fn(&Project, FolderFilter) -> Vec<StatusTable>,
 }
+
+/// Says whether the user means the folder at a path.
+pub type FolderFilter<'a> = &'a dyn Fn(&str) -> bool;
 
 #[derive(Clone, Copy)]
 pub struct OwnFolder {
@@ -85,13 +62,23 @@ pub struct OwnFolder {
     pub is_journalled: bool,
 }
 
-impl About {
+impl Format {
     pub const PLAIN: Self = Self {
         chapter: Chapter { heading: "", rules: &[] },
         kinds: &[],
         status_key: None,
         anchor: None,
         folder: None,
+        classify: |_| None,
+        read: |_| Ok(None),
+        adopt: |_, _| None,
+        link: |_| {},
+        check: |_, _| {},
+        check_change: |_, _| Ok(Vec::new()),
+        proposals: |_, _| Vec::new(),
+        claims: |_| Vec::new(),
+        status: |_, _| Ok(Vec::new()),
+        status_of: |_, _| Vec::new(),
     };
 }
 
@@ -113,7 +100,7 @@ impl Input<'_> {
             return Err(Unreadable { kind: UnreadableKind::Conflict, ..error });
         }
         let guess = if text.trim_start().starts_with('{') { Syntax::Json } else { Syntax::Yaml };
-        Syntax::named(&self.source.path).unwrap_or(guess).parse(text, Span::new(0, text.len()))
+        Syntax::named(&self.source.path).unwrap_or(guess).parse_all(text)
     }
 }
 

@@ -42,19 +42,19 @@ use crate::text::prose;
 use crate::text::source::Unreadable;
 
 /// A file is offered to them in this order, which is also that of their status tables.
-pub static FORMATS: &[&dyn Format] = &[
-    &kiro::Kiro,
-    &openspec::OpenSpec,
-    &spec_kit::SpecKit,
-    &bmad::Bmad,
-    &gsd::Gsd,
-    &trace::Trace,
-    &kairos::Kairos,
-    &convergence::Convergence,
-    &review::Reviews,
-    &sequence::Sequences,
-    &one_per_file::OnePerFile,
-    &requirements::Requirements,
+pub static FORMATS: &[&Format] = &[
+    &kiro::FORMAT,
+    &openspec::FORMAT,
+    &spec_kit::FORMAT,
+    &bmad::FORMAT,
+    &gsd::FORMAT,
+    &trace::FORMAT,
+    &kairos::FORMAT,
+    &convergence::FORMAT,
+    &review::FORMAT,
+    &sequence::FORMAT,
+    &one_per_file::FORMAT,
+    &requirements::FORMAT,
 ];
 
 /// One of the types that `Detail` may hold.
@@ -167,7 +167,7 @@ impl DerefMut for File {
 pub fn read(input: &Input) -> Result<Option<Reading>, Unreadable> {
     let (mut found, mut skipped) = (None, None);
     for format in FORMATS {
-        match format.read(input)? {
+        match (format.read)(input)? {
             Some(Reading::Sure(file)) => {
                 found = Some(file);
                 break;
@@ -193,13 +193,13 @@ pub fn shares(project: &Project, document: &Document, id: &Id) -> bool {
 }
 
 /// The format that has this kind of document.
-pub fn of(kind: &Kind) -> Option<&'static dyn Format> {
-    FORMATS.iter().copied().find(|format| format.about().kinds.contains(&kind))
+pub fn of(kind: &Kind) -> Option<&'static Format> {
+    FORMATS.iter().copied().find(|format| format.kinds.contains(&kind))
 }
 
 /// In the order of the rule reference.
 pub fn chapters() -> impl Iterator<Item = &'static Chapter> {
-    let own = FORMATS.iter().map(|format| &format.about().chapter);
+    let own = FORMATS.iter().map(|format| &format.chapter);
     rules::CHAPTERS.iter().chain(own).filter(|chapter| !chapter.rules.is_empty())
 }
 
@@ -208,7 +208,7 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
 }
 
 pub fn kinds() -> impl Iterator<Item = &'static Kind> {
-    FORMATS.iter().flat_map(|format| format.about().kinds.iter().copied())
+    FORMATS.iter().flat_map(|format| format.kinds.iter().copied())
 }
 
 pub fn find(name: &str) -> Result<&'static Rule> {

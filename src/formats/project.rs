@@ -100,7 +100,7 @@ impl Project {
             index = index_of(&files);
         }
         let mut project = Self { index, files, served, ..Self::default() };
-        FORMATS.iter().for_each(|format| format.link(&mut project));
+        FORMATS.iter().for_each(|format| (format.link)(&mut project));
         skipped.retain(|file| project.get(&file.path).is_none());
         skipped.sort_by(|a, b| a.path.cmp(&b.path));
         skipped.dedup_by(|a, b| a.path == b.path);
@@ -152,14 +152,14 @@ impl Project {
     /// All that is said to be done.
     pub fn claims(&self) -> Vec<Claim> {
         let ticked = self.scopes.iter().flat_map(|scope| Coverage::of(self, scope).claims());
-        ticked.chain(FORMATS.iter().flat_map(|format| format.claims(self))).collect()
+        ticked.chain(FORMATS.iter().flat_map(|format| (format.claims)(self))).collect()
     }
 
     /// The findings of the rules that need one revision only.
     pub fn check(&self) -> Result<Vec<Finding>> {
         let mut findings = Vec::new();
         rules::check(self, &mut findings);
-        FORMATS.iter().for_each(|format| format.check(self, &mut findings));
+        FORMATS.iter().for_each(|format| (format.check)(self, &mut findings));
         refuse_unlisted(findings.iter()).map(|()| findings)
     }
 }
@@ -181,7 +181,7 @@ impl Change<'_> {
     pub fn check(&self, known: &mut [Raised]) -> Result<Vec<Raised>> {
         let mut findings = rules::check_change(self.cx, self.history, known)?;
         for format in FORMATS {
-            findings.extend(format.check_change(self, known)?);
+            findings.extend((format.check_change)(self, known)?);
         }
         refuse_unlisted(findings.iter().map(|raised| &raised.finding)).map(|()| findings)
     }

@@ -14,8 +14,7 @@ use crate::model::status::{Grid, OpenTask, Standing, StatusTable};
 use crate::model::task::{Progress, Task, are_done};
 use crate::stability::audit::StaleLines;
 use crate::text::path;
-use crate::text::prose::{NAMED, join, list};
-use crate::text::source::Location;
+use crate::text::prose::{NAMED, join, list, shorten};
 use crate::text::vocabulary::vocabulary;
 
 /// How much of a row's text is shown where room is short.
@@ -57,8 +56,6 @@ pub struct Row {
     pub tasks: usize,
     pub tasks_ticked: usize,
     pub notes: Vec<String>,
-    #[serde(skip)]
-    pub at: Option<Location>,
 }
 
 impl Row {
@@ -74,7 +71,6 @@ impl Row {
             tasks: tasks.len(),
             tasks_ticked: tasks.iter().filter(|task| task.progress == Progress::Done).count(),
             notes: Vec::new(),
-            at: None,
         }
     }
 
@@ -82,8 +78,7 @@ impl Row {
     pub fn of(coverage: &Coverage, item: Item, is_traced: bool) -> Self {
         let tasks: Vec<_> = coverage.tasks_of(item).into_iter().map(|(_, task)| task).collect();
         let state = if is_traced { State::of(&tasks) } else { State::NotTraced };
-        let mut row =
-            Self { at: Some(item.at()), ..Self::new(item.id(), item.text(), state, &tasks) };
+        let mut row = Self::new(item.id(), item.text(), state, &tasks);
         row.count_criteria(coverage, coverage.criteria_of(item));
         let optional = tasks.iter().filter(|task| task.is_optional && !task.is_done());
         row.note("optional and open", list(optional.map(|task| &task.name), NAMED));
@@ -194,7 +189,7 @@ impl Table {
         let cells = |row: &Row| {
             [
                 row.id.to_string(),
-                row.text.clone(),
+                shorten(&row.text, TEXT_WIDTH),
                 format!("{}{}", row.status, if row.stale { " (stale)" } else { "" }),
                 row.declared.clone().unwrap_or_default(),
                 share(row.criteria_cited, row.criteria),
@@ -203,13 +198,8 @@ impl Table {
             ]
         };
         let names = [id, text, "Status", "Declared", "Criteria cited", "Tasks ticked", "Notes"];
-        let mut grid = Grid::new(names, self.rows.iter().map(cells)).narrow(text, TEXT_WIDTH);
-        for column in (0..names.len()).rev() {
-            if grid.rows.iter().all(|row| row[column].text.is_empty()) {
-                grid.columns.remove(column);
-                grid.rows.iter_mut().for_each(|row| drop(row.remove(column)));
-            }
-        }
-        grid.located(self.rows.iter().map(|row| row.at.clone()))
+        let mut grid = Grid::new(names, self.rows.iter().map(cells));
+        (0..names.len()).rev().for_each(|column| grid.drop_if_empty(column));
+        grid
     }
 }

@@ -7,7 +7,7 @@ use gix::ObjectId;
 use serde::{Deserialize, Serialize};
 
 use super::facts::Facts;
-use super::id::{Definition, Id, Mention};
+use super::id::{Definition, Id};
 use super::kind::{Ids, Kind};
 use crate::text::path::RepoPath;
 use crate::text::source::{Location, Source};
@@ -75,8 +75,7 @@ impl Document {
     /// Sets its definitions, and its IDs to theirs.
     pub fn defining(mut self, definitions: impl IntoIterator<Item = Definition>) -> Self {
         self.definitions = definitions.into_iter().collect();
-        let mention = |found: &Definition| Mention { id: found.id.clone(), span: found.span };
-        self.ids = self.definitions.iter().map(mention).collect();
+        self.ids = self.definitions.iter().map(Definition::mention).collect();
         self
     }
 

@@ -147,6 +147,12 @@ pub struct RaggedRow {
     pub columns: usize,
 }
 
+impl Unread {
+    pub fn new(span: Span, subject: &str, message: impl Into<String>, help: &str) -> Self {
+        Self { span, subject: subject.into(), message: message.into(), help: help.into() }
+    }
+}
+
 impl Purpose {
     /// Whether it is known to be a document of requirements before any is found in it.
     pub fn is_named(self) -> bool {

@@ -1,12 +1,9 @@
 //! What a rule reports.
 
 use std::fmt::Display;
-use std::sync::Arc;
-
-use serde::{Deserialize, Serialize};
 
 use super::rule::Rule;
-use crate::text::source::{Location, Source, Span};
+use crate::text::source::Location;
 use crate::text::vocabulary::vocabulary;
 
 #[derive(Debug, Clone)]
@@ -42,43 +39,6 @@ pub enum Effect {
     MovedIds { within: String },
     /// It says better what this rule would say of the same IDs in the same file.
     Replaces(&'static Rule),
-}
-
-/// A finding that a reader made, as plain data that can be kept with what else it read of the file.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Flaw {
-    rule: String,
-    span: Span,
-    message: String,
-    ids: Vec<String>,
-    subject: String,
-    label: Option<String>,
-    help: Option<String>,
-    related: Vec<(Span, String)>,
-    pub cap_at_nit: bool,
-}
-
-impl From<Finding> for Flaw {
-    fn from(finding: Finding) -> Self {
-        let Finding { message, ids, subject, label, help, cap_at_nit, .. } = finding;
-        let related = finding.related.into_iter().map(|own| (own.at.span, own.label)).collect();
-        let (rule, span) = (finding.rule.name.into(), finding.at.span);
-        Self { rule, span, message, ids, subject, label, help, related, cap_at_nit }
-    }
-}
-
-impl Flaw {
-    /// `rules` are those of the reader's format.
-    pub fn raise(&self, source: &Arc<Source>, rules: &[&'static Rule]) -> Option<Finding> {
-        let Self { rule, span, message, ids, subject, label, help, related, cap_at_nit } =
-            self.clone();
-        let finding = rules.iter().find(|own| own.name == rule)?.at(source.at(span), message);
-        let related = related
-            .into_iter()
-            .map(|(span, label)| Related { at: source.at(span), label })
-            .collect();
-        Some(Finding { ids, subject, label, help, related, cap_at_nit, ..finding })
-    }
 }
 
 /// A finding, set against the bases.
@@ -136,6 +96,10 @@ impl Finding {
     pub fn related(mut self, at: Location, label: impl Into<String>) -> Self {
         self.related.push(Related { at, label: label.into() });
         self
+    }
+
+    pub fn nit_if(self, cap_at_nit: bool) -> Self {
+        Self { cap_at_nit, ..self }
     }
 
     /// Its help and the offer of a waiver, for a report that has one place for advice.

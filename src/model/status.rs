@@ -30,21 +30,10 @@ pub struct StatusTable {
     pub data: Box<dyn erased_serde::Serialize>,
 }
 
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Grid {
-    pub columns: Vec<Column>,
-    pub rows: Vec<Vec<Cell>>,
-}
-
-pub struct Column {
-    pub name: &'static str,
-    /// How many characters to show where room is short.
-    pub width: Option<usize>,
-}
-
-pub struct Cell {
-    pub text: String,
-    /// Where that text is written.
-    pub at: Option<Location>,
+    pub columns: Vec<String>,
+    pub rows: Vec<Vec<String>>,
 }
 
 /// The status of one ID.
@@ -119,26 +108,22 @@ impl StatusTable {
 
 impl Grid {
     pub fn new<const N: usize>(
-        columns: [&'static str; N],
+        columns: [&str; N],
         rows: impl IntoIterator<Item = [String; N]>,
     ) -> Self {
-        let row = |texts: [String; N]| texts.map(|text| Cell { text, at: None }).into();
         Self {
-            columns: columns.map(|name| Column { name, width: None }).into(),
-            rows: rows.into_iter().map(row).collect(),
+            columns: columns.map(String::from).into(),
+            rows: rows.into_iter().map(Vec::from).collect(),
         }
     }
 
-    pub fn narrow(mut self, name: &str, width: usize) -> Self {
-        let named = self.columns.iter_mut().filter(|column| column.name == name);
-        named.for_each(|column| column.width = Some(width));
-        self
-    }
-
-    /// Says where the first cell of each row is written.
-    pub fn located(mut self, places: impl IntoIterator<Item = Option<Location>>) -> Self {
-        let firsts = self.rows.iter_mut().filter_map(|row| row.first_mut());
-        firsts.zip(places).for_each(|(cell, at)| cell.at = at);
-        self
+    /// Takes out this column if nothing is written in it.
+    pub fn drop_if_empty(&mut self, column: usize) {
+        if self.rows.iter().all(|row| row[column].is_empty()) {
+            self.rows
+                .iter_mut()
+                .chain([&mut self.columns])
+                .for_each(|row| drop(row.remove(column)));
+        }
     }
 }

@@ -34,6 +34,12 @@ pub struct Claim {
     pub by: String,
 }
 
+impl Claim {
+    pub fn new(scope: &str, id: &Id, at: Location, by: &str) -> Self {
+        Self { scope: scope.into(), id: id.clone(), at, by: by.into() }
+    }
+}
+
 impl Task {
     pub fn is_done(&self) -> bool {
         self.progress == Progress::Done

@@ -5,8 +5,8 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use crate::syntax::sections::undecorated;
 use crate::syntax::tasks::unboxed;
+use crate::text::markdown::undecorated;
 use crate::text::source::Span;
 
 /// Where one line stands.

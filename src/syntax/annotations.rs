@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::schemes::STANDARD;
-use crate::model::id::{Citation, Id, IdKind};
+use crate::model::id::{Citation, Id, IdKind, Mention};
 use crate::text::markdown::{Mark, Markdown, Text, fold, labelled_as};
 use crate::text::phrases::opens_with_none;
 use crate::text::source::Span;
@@ -33,6 +33,12 @@ pub enum Field {
     Verifies,
     Depends,
     Validates,
+}
+
+impl AnnotatedTask {
+    pub fn mention(&self) -> Mention {
+        Mention { id: self.id.clone(), span: self.span }
+    }
 }
 
 impl Field {

@@ -4,10 +4,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lists::{Found, ReadId};
 use super::numbers::{digits, number};
-use super::sections::undecorated;
 use super::tasks::{Marker, unboxed};
 use crate::model::id::{Definition, Id, Mention};
-use crate::text::markdown::{Block, BlockKind, Mark, fold, strip_separator};
+use crate::text::markdown::{Block, BlockKind, Mark, fold, strip_separator, undecorated};
 use crate::text::source::Span;
 use crate::text::vocabulary::strip_word;
 
@@ -25,7 +24,7 @@ pub fn is_label(block: &Block) -> bool {
     if line.len() > LONGEST_LABEL {
         return false;
     }
-    let is_heading = block.heading_level().is_some();
+    let is_heading = block.is_heading();
     let is_set_off =
         || line.trim_end().ends_with(':') || block.text.opening(line, &Mark::Strong).is_some();
     let name = fold(line);
@@ -97,7 +96,7 @@ impl CriteriaReader<'_> {
             if is_ordered && found.is_empty() && block.depth == top {
                 break;
             }
-            if block.heading_level().is_some() {
+            if block.is_heading() {
                 is_open = false;
                 section += usize::from(self.opening(text, |_| false).is_none());
             }
@@ -126,9 +125,7 @@ impl CriteriaReader<'_> {
                     _ => {}
                 }
             }
-            for row in
-                block.table().iter().flat_map(|table| &table.rows).filter(|_| first_kind.is_none())
-            {
+            for row in block.rows().filter(|_| first_kind.is_none()) {
                 let [first, others @ ..] = row.cells.as_slice() else { continue };
                 let longest = others.iter().max_by_key(|cell| cell.text.len());
                 if let Some(((id, _), cell)) = self.opening(first.value(), |_| false).zip(longest) {

@@ -54,7 +54,7 @@ pub fn read(markdown: &Markdown, is_source: fn(&str) -> bool) -> Vec<Mapping> {
 }
 
 fn has_a_column_of_tests(table: &Table) -> bool {
-    table.header.iter().flat_map(|row| &row.cells).any(|cell| has_test_word(&cell.text))
+    table.header_cells().any(|cell| has_test_word(&cell.text))
 }
 
 /// In a table of tests, the cells that open with a bare number under a heading that `is_label` of IDs.

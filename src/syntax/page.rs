@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::tasks::TaskList;
 use crate::model::facts::Facts;
-use crate::model::id::{Citation, Definition, Mention};
+use crate::model::id::{Citation, Definition};
 use crate::model::reference::{Author, Reference, Role};
 use crate::model::task::Task;
 use crate::text::markdown::{Mark, Text};
@@ -57,7 +57,7 @@ impl Page {
         let defined: FxHashSet<_> = definitions.iter().map(|found| found.span.end).collect();
         references.retain(|found| !defined.contains(&found.citation.first.span.end));
         references.sort_by_key(|found| found.citation.first.span);
-        let ids = definitions.iter().map(|own| Mention { id: own.id.clone(), span: own.span });
+        let ids = definitions.iter().map(Definition::mention);
         Facts { ids: ids.collect(), definitions, references, tasks, ..Facts::default() }
     }
 }

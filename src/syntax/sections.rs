@@ -26,7 +26,7 @@ pub fn header_fields(source: &str, markdown: &Markdown, mut visit: impl FnMut(&T
         }
         bold_fields(&block.text).for_each(|field| visit(&block.text, field));
         let Some(table) = block.table() else { continue };
-        for row in table.header.iter().chain(&table.rows) {
+        for row in table.all_rows() {
             if let [label, value] = row.cells.as_slice() {
                 visit(&value.text, Labelled { label: fold(&label.text), value: value.value() });
             }
@@ -40,7 +40,7 @@ fn header_blocks(markdown: &Markdown) -> impl Iterator<Item = &Block> {
         ["document", "metadata", "information", "info", "control", "references", "header", "trd"];
     let mut headings = 0;
     markdown.blocks.iter().take_while(move |block| {
-        if block.heading_level().is_none() {
+        if !block.is_heading() {
             return true;
         }
         headings += 1;
@@ -186,7 +186,7 @@ pub fn continues_a_mention_in(scheme: &IdScheme, rest: &str) -> bool {
 
 /// The first line, outside code and comments, that starts with `prefix` and a number.
 pub fn first_lookalike(markdown: &Markdown, prefix: &str) -> Option<Span> {
-    let opening = markdown.blocks.iter().filter(|b| b.is_item() || b.heading_level().is_some());
+    let opening = markdown.blocks.iter().filter(|b| b.is_item() || b.is_heading());
     opening.map(|block| &block.text).find_map(|text| {
         let (_, rest) = unnumbered(text)
             .split_at_checked(prefix.len())
@@ -196,11 +196,6 @@ pub fn first_lookalike(markdown: &Markdown, prefix: &str) -> Option<Span> {
         let dated = rest.split(|c: char| !c.is_ascii_digit()).any(|run| run.len() == 4);
         (numbered && !dated).then(|| text.span())
     })
-}
-
-/// A heading or an item without the emoji or markup that opens it.
-pub fn undecorated(text: &str) -> &str {
-    text.trim_start_matches(|c: char| !c.is_alphanumeric())
 }
 
 /// The ID that a document's header gives it, such as `PRD-2026-014`.

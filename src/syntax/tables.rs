@@ -14,7 +14,7 @@ pub fn rejoined(blocks: &[Block], index: usize) -> Option<Table> {
                 let own = |row: &&Row| adjoins || STANDARD.starts_with_id(row.value(0));
                 table.rows.extend(stray.rows.iter().filter(own).cloned());
             }
-            None if block.heading_level().is_none() => adjoins = false,
+            None if !block.is_heading() => adjoins = false,
             _ => break,
         }
     }

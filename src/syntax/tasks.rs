@@ -2,7 +2,7 @@
 
 use super::numbers::number;
 use crate::model::task::{Progress, Task};
-use crate::text::markdown::{Block, Mark};
+use crate::text::markdown::{Block, Mark, undecorated};
 use crate::text::prose::{quote, shorten};
 use crate::text::vocabulary::strip_word;
 
@@ -77,8 +77,7 @@ impl TaskList {
         let mut headings = Vec::new();
         for block in blocks {
             while items.pop_if(|(depth, _)| *depth >= block.depth).is_some() {}
-            let (title, index) =
-                (super::sections::undecorated(unboxed(&block.text)), list.tasks.len());
+            let (title, index) = (undecorated(unboxed(&block.text)), list.tasks.len());
             if let Some(level) = block.heading_level() {
                 heading = heading.filter(|(own, _)| *own < level);
                 if let Some(name) = named(title) {

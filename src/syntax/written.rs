@@ -4,10 +4,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lists::{Notation, ReadId};
 use super::numbers::{digits, past_enumerator};
-use super::sections::{Outline, SectionRole, undecorated};
+use super::sections::{Outline, SectionRole};
 use super::tasks::{Marker, unboxed};
 use crate::model::id::{Definition, Id, IdKind};
-use crate::text::markdown::{Block, Mark, Text, fold, strip_separator};
+use crate::text::markdown::{Block, Mark, Text, fold, strip_separator, undecorated};
 use crate::text::phrases::obliges;
 
 /// A repeat of fewer words than this, in another section, is a remark such as `T004 passes`.
@@ -111,7 +111,7 @@ fn openings(block: &Block, has_box: bool, grammar: &ReadId) -> Vec<(Definition, 
         });
         return rows.collect();
     }
-    if block.heading_level().is_some() {
+    if block.is_heading() {
         let title = unboxed(text).trim_start_matches(|c: char| !c.is_alphabetic());
         return opening(text, title, Form::Heading, grammar).into_iter().collect();
     }

@@ -1,8 +1,8 @@
 //! What a few words say of the thing that they stand beside: that there is none, that it was
 //! withdrawn, that it is put off, or that it is binding. Each is decided here alone.
 
-use super::markdown::fold;
 use super::vocabulary::strip_word;
+use crate::text::markdown::{fold, undecorated};
 
 /// Whether `word` is one of the space-separated `words`.
 pub fn is_among(word: &str, words: &str) -> bool {
@@ -45,7 +45,7 @@ pub fn says_withdrawn(text: &str) -> bool {
     // These also tag a criterion that stays, as in `(Deferred to phase 3) Given …`.
     const IF_ALONE: &str = "deferred postponed descoped cancelled unused";
     const LONGEST_REMARK: usize = 100;
-    let text = text.trim_start_matches(|c: char| !c.is_alphanumeric());
+    let text = undecorated(text);
     let (word, rest) =
         text.split_at(text.find(|c: char| !c.is_alphanumeric()).unwrap_or(text.len()));
     let word = word.to_lowercase();
@@ -63,8 +63,7 @@ pub fn says_withdrawn(text: &str) -> bool {
 
 /// `Superseded`, or `superseded by FR-012`. Unlike `Merged` or `Deleted`, it is no state of anything else.
 pub fn says_superseded(text: &str) -> bool {
-    let opens =
-        strip_word(text.trim_start_matches(|c: char| !c.is_alphanumeric()), "superseded").is_some();
+    let opens = strip_word(undecorated(text), "superseded").is_some();
     opens && (says_withdrawn(text) || successor_in(text).is_some())
 }
 

@@ -43,7 +43,7 @@ pub fn new_file(waivers: &BTreeSet<Acceptance>, reason: &str) -> String {
 }
 
 fn tree(source: &Source) -> Result<Node> {
-    let tree = Syntax::Yaml.parse(&source.text, Span::new(0, source.text.len()));
+    let tree = Syntax::Yaml.parse_all(&source.text);
     tree.map_err(|error| Error::new(format!("{}: {}", source.path, error.cause)))
 }
 

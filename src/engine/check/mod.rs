@@ -280,7 +280,7 @@ impl Run {
     pub fn id_changes(&self) -> Vec<stability::Change> {
         let mut changes = stability::changes(self.bases.first().map(Base::view), &self.head);
         changes
-            .extend(FORMATS.iter().flat_map(|own| own.proposals(self.bases.first(), &self.head)));
+            .extend(FORMATS.iter().flat_map(|own| (own.proposals)(self.bases.first(), &self.head)));
         changes
     }
 

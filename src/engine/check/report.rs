@@ -145,8 +145,7 @@ pub fn checks(
         let own = findings.iter().filter(|judged| judged.finding.rule.name == rule.name);
         let mut read = documents.iter().filter(|document| match rule.reads {
             Some(reads) => reads(document),
-            None => formats::of(document.kind)
-                .is_some_and(|own| own.about().chapter.rules.contains(&rule)),
+            None => formats::of(document.kind).is_some_and(|own| own.chapter.rules.contains(&rule)),
         });
         let unread: Vec<_> =
             read.clone().filter(|document| !document.is_readable()).map(|d| d.path()).collect();

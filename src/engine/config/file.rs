@@ -46,7 +46,7 @@ pub fn add(config: &mut Config, path: &str, bytes: Vec<u8>) -> Result<()> {
         .map_err(|error| Error::new(format!("{path}:{}: {}", error.line, error.cause)))?;
     let source = Source::new(path.into(), text, encoding);
     // The tree applies the limits and knows each value's line; serde knows the shape.
-    let tree = Syntax::Yaml.parse(&source.text, Span::new(0, source.text.len()));
+    let tree = Syntax::Yaml.parse_all(&source.text);
     let tree = tree.map_err(|error| fault(&source, error.span, &error.cause))?;
     let written: Option<Written> = serde_yaml::from_str(&source.text).map_err(|error| {
         let at = error.location().map_or(0, |location| location.index());

@@ -74,7 +74,7 @@ pub fn matrix(
     let mut matrix = Matrix::default();
     let mut postponed = FxHashSet::default();
     for format in crate::formats::FORMATS {
-        for table in format.status(project, None)? {
+        for table in (format.status)(project, None)? {
             postponed.extend(
                 table
                     .paths

@@ -59,8 +59,7 @@ fn own_folders(snapshot: &Snapshot, workspace: &Workspace) -> Vec<RepoPath> {
             folder = path::parent(folder);
         }
     }
-    let own =
-        FORMATS.iter().filter_map(|format| format.about().folder).filter(|own| !own.is_journalled);
+    let own = FORMATS.iter().filter_map(|format| format.folder).filter(|own| !own.is_journalled);
     let candidates =
         own.flat_map(|own| above.iter().map(move |folder| path::child(folder, own.name)));
     candidates

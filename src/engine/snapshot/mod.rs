@@ -84,7 +84,7 @@ impl Snapshot {
     /// Adds files that the journal holds, or will.
     pub fn lay(&mut self, files: &BTreeMap<RepoPath, File>) {
         let claimed = files.iter().filter_map(|(path, file)| {
-            Some((path.clone(), (formats::owner(path)?.0.classify(path)?, file.clone())))
+            Some((path.clone(), ((formats::owner(path)?.0.classify)(path)?, file.clone())))
         });
         self.files.extend(claimed);
     }

@@ -31,14 +31,14 @@ pub struct Status {
 }
 
 struct Group {
-    format: &'static dyn Format,
+    format: &'static Format,
     tables: Vec<StatusTable>,
 }
 
 impl Status {
     pub fn of(project: &Project, timeline: Option<&Timeline>) -> Result<Self> {
         let groups = (FORMATS.iter())
-            .map(|&format| Ok(Group { format, tables: format.status(project, timeline)? }));
+            .map(|&format| Ok(Group { format, tables: (format.status)(project, timeline)? }));
         let unread = project.documents().filter(|document| !document.is_readable());
         let unreadable = unread.clone().filter(|document| has_stable_ids(document));
         let unreadable = unreadable.map(|document| document.path().clone()).collect();
@@ -88,7 +88,7 @@ impl Status {
                 || features::with_folders(own).any(|own| called.contains(own))
         };
         let ask = |is_meant: &dyn Fn(&str) -> bool| -> Vec<_> {
-            FORMATS.iter().map(|format| format.status_of(project, is_meant)).collect()
+            FORMATS.iter().map(|format| (format.status_of)(project, is_meant)).collect()
         };
         let has_the_name = |folder: &str| path::file_name(folder) == name || Some(folder) == path;
         let mut asked = ask(&has_the_name);
@@ -101,9 +101,8 @@ impl Status {
                 let unlisted = unlisted_status(project, name);
                 if !unlisted.is_empty() {
                     self.groups.iter_mut().for_each(|group| group.tables.clear());
-                    let is_traced = |group: &&mut Group| {
-                        group.format.about().status_key == Some("requirements")
-                    };
+                    let is_traced =
+                        |group: &&mut Group| group.format.status_key == Some("requirements");
                     self.groups
                         .iter_mut()
                         .filter(is_traced)
@@ -190,7 +189,7 @@ impl Serialize for Status {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
         for Group { format, tables } in &self.groups {
-            let own = format.about().status_key;
+            let own = format.status_key;
             let others: BTreeSet<_> = tables.iter().filter_map(|table| table.key).collect();
             for key in own.into_iter().chain(others) {
                 let listed = tables.iter().filter(|table| table.key.or(own) == Some(key));

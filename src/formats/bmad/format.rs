@@ -6,7 +6,7 @@ use super::products::{self, Product, Sprints};
 use super::{copies, place, progress, status, story};
 use crate::error::Result;
 use crate::formats::Project;
-use crate::formats::format::{About, Format, Input, Reading};
+use crate::formats::format::{Format, Input, Reading};
 use crate::formats::project::Change;
 use crate::index::history::Timeline;
 use crate::model::finding::{Finding, Raised};
@@ -22,101 +22,94 @@ pub static STORY_FILE: Kind =
     Kind::new("bmad", "BMAD file", Ids::Stable, &STORY_SCHEME).following();
 pub static PAGE: Kind = Kind::new("bmad", "BMAD file", Ids::None, &PLAN_SCHEME).following();
 
-static ABOUT: About = About {
+pub static FORMAT: Format = Format {
     chapter: Chapter { heading: "BMAD", rules: &[&progress::STORY_STATUS] },
     kinds: &[&PLAN, &STORY_FILE, &PAGE],
     status_key: Some("bmad"),
-    ..About::PLAIN
+    classify,
+    read,
+    link,
+    check,
+    check_change,
+    claims,
+    status,
+    ..Format::PLAIN
 };
 
-pub struct Bmad;
+/// A file that is named as a PRD is claimed as any PRD is, and offered here first.
+fn classify(path: &str) -> Option<Classification> {
+    let reason = if place::is_output(path) || place::is_named_as_story(path) {
+        Reason::Likely
+    } else {
+        Reason::Possible
+    };
+    let kind = match () {
+        _ if place::is_sprint_status(path) => &PAGE,
+        _ if !path::is_markdown(path) => return None,
+        _ if place::may_be_story(path) => &STORY_FILE,
+        _ if place::may_be_epics(path) || place::is_product_spec(path) => &PLAN,
+        _ => place::is_output(path).then_some(&PAGE)?,
+    };
+    (!place::is_installed(path)).then(|| kind.because(reason))
+}
 
-impl Format for Bmad {
-    fn about(&self) -> &About {
-        &ABOUT
-    }
-
-    /// A file that is named as a PRD is claimed as any PRD is, and offered here first.
-    fn classify(&self, path: &str) -> Option<Classification> {
-        let reason = if place::is_output(path) || place::is_named_as_story(path) {
-            Reason::Likely
-        } else {
-            Reason::Possible
-        };
-        let kind = match () {
-            _ if place::is_sprint_status(path) => &PAGE,
-            _ if !path::is_markdown(path) => return None,
-            _ if place::may_be_story(path) => &STORY_FILE,
-            _ if place::may_be_epics(path) || place::is_product_spec(path) => &PLAN,
-            _ => place::is_output(path).then_some(&PAGE)?,
-        };
-        (!place::is_installed(path)).then(|| kind.because(reason))
-    }
-
-    fn read(&self, input: &Input) -> Result<Option<Reading>, Unreadable> {
-        let source = input.source;
-        let document = match input.markdown {
-            _ if place::is_installed(&source.path) => None,
-            Some(markdown) => story::read(source, markdown)
-                .or_else(|| plan::spec(source, markdown))
-                .or_else(|| plan::read(source, markdown))
-                .or_else(|| plan::other(source, markdown)),
-            None => place::is_sprint_status(&source.path)
-                .then(|| progress::read_sprint(input))
-                .flatten(),
-        };
-        Ok(document.map(Reading::Sure))
-    }
-
-    fn link(&self, project: &mut Project) {
-        project.index.links.copies = copies::find(project).into_iter().collect();
-        let mut ties = Vec::new();
-        for folder in project.folders(&PAGE, place::root) {
-            let specs = folder.files.iter().filter(|file| place::is_product_spec(file.path()));
-            let specs = specs.map(|spec| (path::parent(spec.path()), spec.path())).collect();
-            ties.extend(products::of(project, &folder).iter().flat_map(|own| own.ties(&specs)));
+fn read(input: &Input) -> Result<Option<Reading>, Unreadable> {
+    let source = input.source;
+    let document = match input.markdown {
+        _ if place::is_installed(&source.path) => None,
+        Some(markdown) => story::read(source, markdown)
+            .or_else(|| plan::spec(source, markdown))
+            .or_else(|| plan::read(source, markdown))
+            .or_else(|| plan::other(source, markdown)),
+        None => {
+            place::is_sprint_status(&source.path).then(|| progress::read_sprint(input)).flatten()
         }
-        project.tie(ties);
-    }
+    };
+    Ok(document.map(Reading::Sure))
+}
 
-    fn check(&self, project: &Project, out: &mut Vec<Finding>) {
-        project
-            .with::<Plan>()
-            .for_each(|(document, plan)| out.extend(plan.repeated_stories(document)));
-        each_product(project, |_, product, sprints| {
-            out.extend(product.unpaired());
-            for (file, story) in product.stories() {
-                out.extend(progress::disagreements(
-                    file,
-                    story,
-                    sprints.entry(Some(file), &story.id),
-                ));
-            }
-        });
+fn link(project: &mut Project) {
+    project.index.links.copies = copies::find(project).into_iter().collect();
+    let mut ties = Vec::new();
+    for folder in project.folders(&PAGE, place::root) {
+        let specs = folder.files.iter().filter(|file| place::is_product_spec(file.path()));
+        let specs = specs.map(|spec| (path::parent(spec.path()), spec.path())).collect();
+        ties.extend(products::of(project, &folder).iter().flat_map(|own| own.ties(&specs)));
     }
+    project.tie(ties);
+}
 
-    fn check_change(&self, change: &Change, known: &mut [Raised]) -> Result<Vec<Raised>> {
-        plan::block_new_repeats(change.cx, known);
-        Ok(Vec::new())
-    }
+fn check(project: &Project, out: &mut Vec<Finding>) {
+    project.with::<Plan>().for_each(|(document, plan)| out.extend(plan.repeated_stories(document)));
+    each_product(project, |_, product, sprints| {
+        out.extend(product.unpaired());
+        for (file, story) in product.stories() {
+            out.extend(progress::disagreements(file, story, sprints.entry(Some(file), &story.id)));
+        }
+    });
+}
 
-    fn claims(&self, project: &Project) -> Vec<Claim> {
-        let mut claims = Vec::new();
-        each_product(project, |_, product, sprints| {
-            for (file, story) in product.stories() {
-                claims.extend(progress::claims(file, story, sprints.entry(Some(file), &story.id)));
-            }
-        });
-        claims
-    }
+fn check_change(change: &Change, known: &mut [Raised]) -> Result<Vec<Raised>> {
+    plan::block_new_repeats(change.cx, known);
+    Ok(Vec::new())
+}
 
-    fn status(&self, project: &Project, timeline: Option<&Timeline>) -> Result<Vec<StatusTable>> {
-        let mut tables = Vec::new();
-        each_product(project, |root, product, sprints| {
-            tables.push(status::tables(project, root, product, sprints, timeline));
-        });
-        Ok(tables.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
-    }
+fn claims(project: &Project) -> Vec<Claim> {
+    let mut claims = Vec::new();
+    each_product(project, |_, product, sprints| {
+        for (file, story) in product.stories() {
+            claims.extend(progress::claims(file, story, sprints.entry(Some(file), &story.id)));
+        }
+    });
+    claims
+}
+
+fn status(project: &Project, timeline: Option<&Timeline>) -> Result<Vec<StatusTable>> {
+    let mut tables = Vec::new();
+    each_product(project, |root, product, sprints| {
+        tables.push(status::tables(project, root, product, sprints, timeline));
+    });
+    Ok(tables.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
 }
 
 /// Visits each product, with its root folder and that folder's sprint.

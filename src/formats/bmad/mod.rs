@@ -10,7 +10,7 @@ mod progress;
 mod status;
 mod story;
 
-pub use format::Bmad;
+pub use format::FORMAT;
 pub use plan::Plan;
 pub use progress::Sprint;
 pub use story::Story;

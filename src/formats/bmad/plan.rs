@@ -192,9 +192,7 @@ pub fn headed(text: &Text) -> Option<(Found<'_>, &str)> {
 fn epics_and_stories(blocks: &[Block]) -> Vec<Definition> {
     let mut found: Vec<(Definition, usize, bool)> = Vec::new();
     let mut places: FxHashMap<Id, usize> = FxHashMap::default();
-    for (index, block) in
-        blocks.iter().enumerate().filter(|(_, block)| block.heading_level().is_some())
-    {
+    for (index, block) in blocks.iter().enumerate().filter(|(_, block)| block.is_heading()) {
         let Some(((id, title), section)) = headed(&block.text).zip(section_at(blocks, index))
         else {
             continue;
@@ -223,11 +221,11 @@ fn epics_and_stories(blocks: &[Block]) -> Vec<Definition> {
 fn covers(blocks: &[Block]) -> Vec<(Id, Citation)> {
     let (mut found, mut under) = (Vec::new(), None);
     for block in blocks {
-        if block.heading_level().is_some() {
+        if block.is_heading() {
             under = headed(&block.text).map(|(own, _)| own.id).filter(|id| id.kind() == EPIC);
         }
         let is_read = block.texts().any(|text| text.contains("FR"));
-        let rows = block.table().into_iter().flat_map(|table| &table.rows);
+        let rows = block.rows();
         let rows = rows
             .map(|row| crate::text::prose::join(row.cells.iter().map(|cell| cell.value()), " | "));
         for line in block.text.lines().map(String::from).chain(rows).filter(|_| is_read) {

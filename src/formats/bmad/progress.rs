@@ -91,12 +91,7 @@ pub fn read_sprint(input: &Input) -> Option<File> {
         // Agents write it by hand, and nothing that blocks rests on it.
         Err(error) => {
             let message = format!("no story's status was read from this file: {}", error.cause);
-            let unread = vec![Unread {
-                span: error.span,
-                subject: "sprint".into(),
-                message,
-                help: "make it valid YAML".into(),
-            }];
+            let unread = vec![Unread::new(error.span, "sprint", message, "make it valid YAML")];
             return Some(Document::new(source, &PAGE, Facts { unread, ..Facts::default() }).into());
         }
     };
@@ -135,12 +130,9 @@ pub fn claims(
     let Some((file, done)) = statuses.find(|(_, status)| status.stage == Some(Stage::Done)) else {
         return Vec::new();
     };
-    let claim = |criterion: &Definition| Claim {
-        scope: document.path().to_string(),
-        id: criterion.id.clone(),
-        at: file.source.at(done.span),
-        by: format!("story {}", story.id),
-    };
+    let by = format!("story {}", story.id);
+    let claim =
+        |own: &Definition| Claim::new(document.path(), &own.id, file.source.at(done.span), &by);
     document.definitions.iter().filter(|own| !own.is_placeholder).map(claim).collect()
 }
 

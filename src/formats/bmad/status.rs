@@ -47,7 +47,7 @@ pub fn tables(
         stories.extend(planned.filter(|own| seen.insert(&own.id)).map(|own| Row {
             declared: sprints.entry(None, &own.id).map(|(_, entry)| entry.declared.text.clone()),
             notes: vec!["no file yet".into()],
-            at: Some(file.source.at(own.span)),
+
             ..Row::new(&own.id, &own.text, State::NotPlanned, &[])
         }));
     }
@@ -91,7 +91,7 @@ fn written(project: &Project, document: &Document, story: &Story, sprints: &Spri
         .as_ref()
         .or(entry.map(|(_, entry)| &entry.declared))
         .map(|own| own.text.clone());
-    row.at = Some(document.source.top());
+
     if let Some(scope) = project.scope(document.path()) {
         row.count_criteria(&Coverage::of(project, scope), &scope.items().collect::<Vec<_>>());
     }
@@ -132,7 +132,7 @@ fn requirements(project: &Project, product: &Product, stories: &[Row]) -> Vec<Ro
             && !is_repeat
             && seen.insert(&own.id)
     });
-    let rows = wanted.map(|(document, own)| {
+    let rows = wanted.map(|(_, own)| {
         let covering = epics.get(&own.id);
         let of_stories: FxHashSet<_> =
             covering.into_iter().flat_map(BTreeMap::values).flatten().copied().flatten().collect();
@@ -144,12 +144,8 @@ fn requirements(project: &Project, product: &Product, stories: &[Row]) -> Vec<Ro
             Some(_) if has_only(&[State::Claimed]) => State::Claimed,
             Some(_) => State::InProgress,
         };
-        let mut row = Row {
-            at: Some(document.source.at(own.span)),
-            ..Row::new(&own.id, &own.text, state, &[])
-        };
-        row.notes.extend(covering.map(|epics| join(epics.keys(), ", ")));
-        row
+        let notes = covering.map(|epics| join(epics.keys(), ", ")).into_iter().collect();
+        Row { notes, ..Row::new(&own.id, &own.text, state, &[]) }
     });
     rows.collect()
 }

@@ -53,10 +53,8 @@ impl Story {
 /// `None` when nothing shows that it is a story of BMAD's.
 pub fn read(source: &Arc<Source>, markdown: &Markdown) -> Option<File> {
     let (path, blocks) = (&*source.path, markdown.blocks.as_slice());
-    let heading = blocks
-        .iter()
-        .find(|block| block.heading_level().is_some())
-        .filter(|_| place::may_be_story(path))?;
+    let heading =
+        blocks.iter().find(|block| block.is_heading()).filter(|_| place::may_be_story(path))?;
     let titled = plan::headed(&heading.text).filter(|(found, _)| found.id.kind() == STORY);
     let (label, tasks, declared) = (label(blocks), task_section(markdown), declared(blocks));
     let front_matter = front_matter::values(&source.text, markdown);
@@ -93,14 +91,11 @@ pub fn read(source: &Arc<Source>, markdown: &Markdown) -> Option<File> {
     align(&mut page.references, &definitions, &id);
     let unnumbered =
         page.references.iter().find(|own| own.role == Role::Tag && definitions.is_empty());
-    let unread = unnumbered.map(|own| Unread {
-        span: own.citation.first.span,
-        subject: "criteria".into(),
-        message:
-            "this task cites a criterion by its number, but no numbered criteria could be read"
-                .into(),
-        help: "write them as an ordered list under `## Acceptance Criteria`".into(),
-    });
+    let message =
+        "this task cites a criterion by its number, but no numbered criteria could be read";
+    let help = "write them as an ordered list under `## Acceptance Criteria`";
+    let unread =
+        unnumbered.map(|own| Unread::new(own.citation.first.span, "criteria", message, help));
     let untitled = field("title").unwrap_or(&heading.text).trim();
     let title = titled.map_or(untitled, |(_, title)| title).into();
     let story = Story { id, title, declared, tasks };
@@ -112,18 +107,12 @@ pub fn read(source: &Arc<Source>, markdown: &Markdown) -> Option<File> {
 
 fn label(blocks: &[Block]) -> Option<usize> {
     let is_label = |block: &Block| block.heading_level() != Some(1) && criteria::is_label(block);
-    let heading =
-        blocks.iter().position(|block| block.heading_level().is_some() && is_label(block));
+    let heading = blocks.iter().position(|block| block.is_heading() && is_label(block));
     heading.or_else(|| blocks.iter().position(is_label))
 }
 
 fn read_criteria(source: &Source, blocks: &[Block], label: usize) -> Criteria {
-    let below = || {
-        blocks[label + 1..]
-            .split(|block| block.heading_level().is_some())
-            .next()
-            .unwrap_or_default()
-    };
+    let below = || blocks[label + 1..].split(|block| block.is_heading()).next().unwrap_or_default();
     let section = section_at(blocks, label).map_or_else(below, |section| section.blocks);
     let reader = CriteriaReader {
         source: &source.text,
@@ -146,7 +135,7 @@ fn task_section(markdown: &Markdown) -> Option<Span> {
     };
     let section =
         markdown.sections(is_tasks).find(|section| section.heading.heading_level() != Some(1))?;
-    Some(Span::new(section.heading.span.start, section.blocks.last()?.span.end))
+    (!section.blocks.is_empty()).then(|| section.span())
 }
 
 /// A `Status:` line, or the word under a `Status` heading. Further down, reviews have their own.
@@ -155,8 +144,8 @@ fn declared(blocks: &[Block]) -> Option<Declared> {
         block.heading_level().is_none_or(|level| level == 1) || !criteria::is_label(block)
     });
     opening.find_map(|(index, block)| {
-        if block.heading_level().is_some() && heading_name(&block.text) == "status" {
-            let text = &blocks.get(index + 1).filter(|next| next.heading_level().is_none())?.text;
+        if block.is_heading() && heading_name(&block.text) == "status" {
+            let text = &blocks.get(index + 1).filter(|next| !next.is_heading())?.text;
             let line = text.lines().next()?;
             let value = labelled_as(line, &["status"]).map_or(line, |field| field.value);
             return Some(Declared::new(value, text.span_of(value)));

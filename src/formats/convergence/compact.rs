@@ -1,7 +1,5 @@
 //! The compact `convergence` object: a JSON or YAML file, front matter, or a fenced block.
 
-use std::sync::Arc;
-
 use super::{Field, Ground, Item, Layer, Open, Readiness, Record, Standing};
 use crate::text::data::{Node, Syntax, Value};
 use crate::text::markdown::{BlockKind, Markdown, is_placeholder};
@@ -39,7 +37,7 @@ impl Embedded {
     }
 }
 
-pub fn embedded(source: &Arc<Source>, markdown: &Markdown) -> Embedded {
+pub fn embedded(source: &Source, markdown: &Markdown) -> Embedded {
     let text = &source.text;
     let blocks = markdown.blocks.iter().filter_map(|block| match &block.kind {
         BlockKind::Code { language, content } if language.is_empty() => {
@@ -56,7 +54,7 @@ pub fn embedded(source: &Arc<Source>, markdown: &Markdown) -> Embedded {
         // In a list item, the first line's indentation is not part of the block.
         let indented = Span::new(text[..span.start].trim_end_matches(' ').len(), span.end);
         match syntax.parse(text, indented) {
-            Ok(root) => found.records.extend(read(source, &root)),
+            Ok(root) => found.records.extend(read(&root)),
             Err(error) if is_meant_as_record(source.slice(span)) => found.broken.push(error),
             Err(_) => {}
         }
@@ -74,7 +72,7 @@ fn is_meant_as_record(block: &str) -> bool {
 }
 
 /// `None` when `root` holds no record, or only the schema of one.
-pub fn read(source: &Arc<Source>, root: &Node) -> Option<Record> {
+pub fn read(root: &Node) -> Option<Record> {
     let node = root.get("convergence").into_iter().chain([root]).find(|node| is_record(node))?;
     // Some workflows keep the ratings beside the record, under a name of their own.
     let beside = root.entries().iter().find_map(|(key, value)| {
@@ -85,7 +83,7 @@ pub fn read(source: &Arc<Source>, root: &Node) -> Option<Record> {
         return None;
     }
     let start = root.entry("convergence").or(node.entries().first()).map(|(key, _)| key.span);
-    let mut reader = Reader { source, node, record: Record::at(start.unwrap_or(node.span)) };
+    let mut reader = Reader { node, record: Record::at(start.unwrap_or(node.span)) };
     reader.readiness(ratings);
     reader.outcome();
     reader.requirements();
@@ -118,20 +116,20 @@ fn said(node: &Node) -> Option<&str> {
 }
 
 struct Reader<'a> {
-    source: &'a Arc<Source>,
     node: &'a Node,
     record: Record,
 }
 
 impl<'a> Reader<'a> {
-    fn fault(&mut self, span: Span, subject: &str, message: &str, help: &str) {
-        self.record.fault(self.source, span, subject, message, help);
-    }
-
     /// A gap in a field. One that is rated `weak` or `missing` has said so already.
     fn gap(&mut self, field: Field, at: Option<&Node>, subject: &str, message: &str, help: &str) {
         if self.record.readiness(field).is_none_or(Readiness::is_settled) {
-            self.fault(at.map_or(self.record.span, |node| node.span), subject, message, help);
+            self.record.fault(
+                at.map_or(self.record.span, |node| node.span),
+                subject,
+                message,
+                help,
+            );
         }
     }
 
@@ -141,8 +139,7 @@ impl<'a> Reader<'a> {
         let word = node.and_then(|node| Some((T::parse(node.as_str()?.trim())?, node.span)));
         if word.is_none() {
             let found = node.map_or("not given".into(), Node::describe);
-            let (message, help) = (format!("{what} is {found}"), format!("use {}", T::choices()));
-            self.fault(node.unwrap_or(holder).span, what, &message, &help);
+            self.record.unknown_word::<T>(node.unwrap_or(holder).span, what, &found);
         }
         word
     }
@@ -152,7 +149,7 @@ impl<'a> Reader<'a> {
         let Some(node) = holder.given(key) else { return Some(&[]) };
         if node.as_list().is_none() {
             let message = format!("{key} is {}, not a list", node.describe());
-            self.fault(node.span, key, &message, "write it as a list, even of one entry");
+            self.record.fault(node.span, key, &message, "write it as a list, even of one entry");
         }
         node.as_list()
     }
@@ -161,7 +158,8 @@ impl<'a> Reader<'a> {
         let Some(ratings) = ratings.filter(|ratings| ratings.is_map()) else {
             let span = ratings.map_or(self.record.span, |node| node.span);
             let help = "under `readiness`, rate each of outcome, requirements, nonGoals and cost";
-            return self.fault(span, "readiness", "this record does not rate its fields", help);
+            self.record.fault(span, "readiness", "this record does not rate its fields", help);
+            return;
         };
         for &field in Field::ALL {
             let what = format!("the readiness of {field}");
@@ -200,7 +198,7 @@ impl<'a> Reader<'a> {
         for node in self.list(self.node, "requirements").unwrap_or_default() {
             let written = node.get("item").unwrap_or(node);
             let Some(text) = said(written) else {
-                self.fault(written.span, "item", "this requirement states nothing", help);
+                self.record.fault(written.span, "item", "this requirement states nothing", help);
                 continue;
             };
             let (item, name) = (Item::new(text, written.span), quote(text));
@@ -210,7 +208,7 @@ impl<'a> Reader<'a> {
                     self.record.excluded.push((item, Ground::Speculative));
                     let reason = node.get("deferralReason");
                     if reason.and_then(said).is_none() {
-                        self.fault(
+                        self.record.fault(
                             reason.map_or(span, |reason| reason.span),
                             &format!("reason {name}"),
                             &format!("{name} is speculative, with no reason for deferring it"),
@@ -233,7 +231,7 @@ impl<'a> Reader<'a> {
                 Some(item) => self.record.excluded.push((item, Ground::NonGoal)),
                 None => {
                     let help = "name what the user excluded, or remove the entry";
-                    self.fault(node.span, "non-goal", "this non-goal states nothing", help);
+                    self.record.fault(node.span, "non-goal", "this non-goal states nothing", help);
                 }
             }
         }
@@ -251,8 +249,8 @@ impl<'a> Reader<'a> {
             ),
             Some(flag) if !listed.is_empty() => {
                 let message = "userAgreedNone is true, yet non-goals are listed";
-                self.fault(flag.span, "userAgreedNone", message, "set it to false");
-                self.record.soften();
+                self.record.fault(flag.span, "userAgreedNone", message, "set it to false").is_nit =
+                    true;
             }
             _ => {}
         }
@@ -266,8 +264,10 @@ impl<'a> Reader<'a> {
         };
         let is_estimate = ["estimate", "rationale"].iter().all(|key| cost.given(key).is_some());
         if is_estimate && cost.get("band").is_none() {
-            self.fault(cost.span, "cost", "the cost is in the older form, with no band", help);
-            return self.record.soften();
+            self.record
+                .fault(cost.span, "cost", "the cost is in the older form, with no band", help)
+                .is_nit = true;
+            return;
         }
         if cost.given("band").is_none() {
             let help = format!("set `band` to {}", Band::choices());
@@ -286,7 +286,9 @@ impl<'a> Reader<'a> {
         for node in evidence {
             let fact = node.get("fact").unwrap_or(node);
             match said(fact) {
-                None => self.fault(fact.span, "fact", "this evidence states no fact", help),
+                None => {
+                    _ = self.record.fault(fact.span, "fact", "this evidence states no fact", help)
+                }
                 Some(text) if node.get("kind").is_some() => {
                     self.word::<Evidence>(node, "kind", &format!("the kind of {}", quote(text)));
                 }

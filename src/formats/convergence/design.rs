@@ -1,14 +1,13 @@
 //! A design document: its record, its criteria, and the criteria that it cites.
 
-use std::sync::Arc;
-
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::entry::LabelledValue;
 use super::{Field, Link, Record, written};
-use crate::model::facts::RaggedRow;
-use crate::model::id::{Citation, Definition, IdKind};
+use crate::model::facts::{Facts, RaggedRow};
+use crate::model::id::{Definition, IdKind};
+use crate::model::reference::{Author, Reference, Role};
 use crate::syntax::openings::definitions_in;
 use crate::syntax::schemes::STANDARD;
 use crate::text::markdown::{self, Block, Markdown, Section, fold};
@@ -19,54 +18,41 @@ const CONVERGENCE: &str = "requirement convergence";
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Design {
-    pub criteria: Vec<Definition>,
-    pub citations: Vec<Citation>,
     /// Every document that it names.
     pub mentions: Vec<Link>,
-    /// Of the tables that define criteria.
-    pub ragged_rows: Vec<RaggedRow>,
-    /// It follows none of the forms, and is read only for the criteria that others cite.
-    pub is_reference: bool,
 }
 
 impl Design {
-    pub fn read(markdown: &Markdown) -> Self {
-        let mut design = Self::default();
-        let mut end = 0;
-        for section in markdown.sections(is_criteria_heading) {
-            if section.heading.span.start >= end {
-                end = section.blocks.last().unwrap_or(section.heading).span.end;
-                design.define(section.blocks, true);
-            }
+    pub fn read(markdown: &Markdown) -> (Facts, Self) {
+        let mut facts = Facts::default();
+        let sections = markdown.outer_sections(is_criteria_heading);
+        sections.iter().for_each(|section| Self::define(&mut facts, section.blocks, true));
+        if sections.is_empty() {
+            Self::define(&mut facts, &markdown.blocks, false);
         }
-        if end == 0 {
-            design.define(&markdown.blocks, false);
-        }
-        let defined: FxHashSet<_> = design.criteria.iter().map(|defined| defined.span).collect();
-        design.citations = criteria_cited(markdown);
-        design.citations.retain(|cited| !defined.contains(&cited.first.span));
-        let texts = markdown.blocks.iter().flat_map(Block::texts);
-        design.mentions = texts.flat_map(|text| Link::all(text, text)).collect();
-        design
+        let defined: FxHashSet<_> = facts.definitions.iter().map(|defined| defined.span).collect();
+        facts.references = criteria_cited(markdown);
+        facts.references.retain(|own| !defined.contains(&own.citation.first.span));
+        (facts, Self { mentions: Link::all_in(markdown) })
     }
 
-    /// A UI spec, or any other document that a design or plan rests on.
-    pub fn reference(markdown: &Markdown) -> Self {
-        let mut design = Self { is_reference: true, ..Self::default() };
-        design.define(&markdown.blocks, false);
-        Self { ragged_rows: Vec::new(), ..design }
+    /// A UI spec, or any other document that a design or plan rests on. Only its criteria are read.
+    pub fn reference(markdown: &Markdown) -> (Facts, Self) {
+        let mut facts = Facts { is_reference: true, ..Facts::default() };
+        Self::define(&mut facts, &markdown.blocks, false);
+        (Facts { ragged_rows: Vec::new(), ..facts }, Self::default())
     }
 
     /// Away from a section of criteria, and in a table, an ID that comes again is only cited.
-    fn define(&mut self, blocks: &[Block], in_section: bool) {
+    fn define(facts: &mut Facts, blocks: &[Block], in_section: bool) {
         let mut seen: FxHashSet<_> =
-            self.criteria.iter().map(|defined| defined.id.clone()).collect();
+            facts.definitions.iter().map(|defined| defined.id.clone()).collect();
         let mut nested_until = 0;
         let mut only_cites = false;
         let has_items =
             blocks.iter().any(|block| block.is_item() && STANDARD.starts_with_id(&block.text));
         for (index, block) in blocks.iter().enumerate() {
-            if block.heading_level().is_some() {
+            if block.is_heading() {
                 only_cites = is_about_citing(&markdown::heading_name(&block.text));
             }
             // Where no item defines a criterion, headings and paragraphs may.
@@ -83,13 +69,13 @@ impl Design {
                     let details = nested.take_while(|inner| !STANDARD.starts_with_id(&inner.text));
                     details.for_each(|inner| definition.add_detail(&inner.text));
                     nested_until = nested_until.max(block.span.end);
-                    self.criteria.push(definition);
+                    facts.definitions.push(definition);
                 }
             }
         }
         // In a design, such a table outside the section maps criteria that are defined elsewhere.
         for table in
-            blocks.iter().filter_map(Block::table).filter(|_| in_section || self.is_reference)
+            blocks.iter().filter_map(Block::table).filter(|_| in_section || facts.is_reference)
         {
             let rows = table.rows.iter().filter_map(|row| {
                 let (first, rest) = row.cells.split_first()?;
@@ -100,16 +86,16 @@ impl Design {
                 (is_new && seen.insert(mention.id.clone()))
                     .then(|| Definition::new(mention, &wording.text, wording.value()))
             });
-            let before = self.criteria.len();
-            self.criteria.extend(rows);
-            if self.criteria.len() > before {
-                self.ragged_rows.extend(RaggedRow::all_in([table]));
+            let before = facts.definitions.len();
+            facts.definitions.extend(rows);
+            if facts.definitions.len() > before {
+                facts.ragged_rows.extend(RaggedRow::all_in([table]));
             }
         }
     }
 
     /// The record under either heading. Unrelated documents use both, so a heading is not enough.
-    pub fn record(source: &Arc<Source>, markdown: &Markdown) -> Option<Record> {
+    pub fn record(source: &Source, markdown: &Markdown) -> Option<Record> {
         let (section, mut entries) = markdown.sections(is_record_heading).find_map(|section| {
             let entries = written::labels(section.blocks);
             is_record(markdown, section, &entries).then_some((section, entries))
@@ -165,7 +151,7 @@ fn is_record(markdown: &Markdown, section: Section, entries: &[LabelledValue]) -
         || if is_boundary { has_outline() } else { written::waiver(section).is_some() }
 }
 
-pub(super) fn criteria_cited(markdown: &Markdown) -> Vec<Citation> {
-    let texts = markdown.blocks.iter().flat_map(Block::texts);
-    texts.flat_map(|text| STANDARD.citations(text, text, IdKind::Criterion)).collect()
+pub(super) fn criteria_cited(markdown: &Markdown) -> Vec<Reference> {
+    let cited = markdown.texts().flat_map(|text| STANDARD.citations(text, text, IdKind::Criterion));
+    cited.map(|own| Reference::new(own, Role::Field, Author::File)).collect()
 }

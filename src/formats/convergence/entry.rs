@@ -57,11 +57,8 @@ pub(super) fn entries(blocks: &[Block], known: impl Fn(&str) -> bool) -> Vec<Lab
             starts[index].last().is_some_and(|(_, _, value)| text[*value..].trim().is_empty());
         let follows = after.take_while(|(next, labels)| {
             let opens_value = is_bare && std::ptr::eq(*next, &blocks[index + 1]);
-            let fits = opens_value
-                || block.heading_level().is_some()
-                || !next.is_paragraph()
-                || next.depth > 0;
-            fits && labels.is_empty() && next.heading_level().is_none()
+            let fits = opens_value || block.is_heading() || !next.is_paragraph() || next.depth > 0;
+            fits && labels.is_empty() && !next.is_heading()
         });
         let table_follows =
             is_bare && blocks.get(index + 1).is_some_and(|next| next.table().is_some());
@@ -87,7 +84,7 @@ pub(super) fn entries(blocks: &[Block], known: impl Fn(&str) -> bool) -> Vec<Lab
 /// Each label in a block, with the offsets of its line and of its value.
 fn starts(block: &Block, known: impl Fn(&str) -> bool) -> Vec<(String, usize, usize)> {
     let text = &block.text;
-    if block.heading_level().is_some() {
+    if block.is_heading() {
         return Vec::from_iter(
             Some((heading_name(text), 0, text.len())).filter(|(l, ..)| known(l)),
         );

@@ -4,11 +4,10 @@ use super::status::RecordStatus;
 use super::{is_ui_spec, read, rules};
 use crate::error::Result;
 use crate::formats::Project;
-use crate::formats::format::{About, Format, Input, Reading};
+use crate::formats::format::{Format, Input, Reading};
 use crate::formats::project::Files;
 use crate::index::history::Timeline;
 use crate::model::document::Document;
-use crate::model::finding::Finding;
 use crate::model::kind::{Classification, Ids, Kind, Reason};
 use crate::model::rule::Chapter;
 use crate::model::status::StatusTable;
@@ -21,62 +20,52 @@ pub static DESIGN: Kind = Kind::new("design", "design document", Ids::Stable, &S
 pub static PLAN: Kind = Kind::new("plan", "plan", Ids::Unique, &STANDARD);
 pub static RECORD: Kind = Kind::new("convergence", "convergence record", Ids::None, &STANDARD);
 
-static ABOUT: About = About {
+pub static FORMAT: Format = Format {
     chapter: Chapter { heading: "Convergence", rules: rules::RULES },
     kinds: &[&DESIGN, &PLAN, &RECORD],
     status_key: Some("convergence"),
-    ..About::PLAIN
+    classify,
+    read,
+    adopt,
+    check: rules::check,
+    status,
+    ..Format::PLAIN
 };
 
-pub struct Convergence;
-
-impl Format for Convergence {
-    fn about(&self) -> &About {
-        &ABOUT
+fn classify(path: &str) -> Option<Classification> {
+    if !path::is_markdown(path) {
+        let is_named = || path::stem(path).to_ascii_lowercase().contains("convergence");
+        return (path::is_data(path) && is_named()).then(|| RECORD.because(Reason::Likely));
     }
-
-    fn classify(&self, path: &str) -> Option<Classification> {
-        if !path::is_markdown(path) {
-            let is_named = || path::stem(path).to_ascii_lowercase().contains("convergence");
-            return (path::is_data(path) && is_named()).then(|| RECORD.because(Reason::Likely));
-        }
-        if path::folders(path).any(|folder| is_any(folder, &["design", "designs", "plans"]))
-            || path::words(path).any(|word| is_any(word, &["design", "convergence"]))
-        {
-            return Some(DESIGN.because(Reason::Possible));
-        }
-        is_ui_spec(path).then(|| DESIGN.because(Reason::Mentioned))
+    if path::folders(path).any(|folder| is_any(folder, &["design", "designs", "plans"]))
+        || path::words(path).any(|word| is_any(word, &["design", "convergence"]))
+    {
+        return Some(DESIGN.because(Reason::Possible));
     }
+    is_ui_spec(path).then(|| DESIGN.because(Reason::Mentioned))
+}
 
-    fn read(&self, input: &Input) -> Result<Option<Reading>, Unreadable> {
-        match input.markdown {
-            Some(markdown) => Ok(read::markdown(input, markdown)),
-            None => read::data(input),
-        }
+fn read(input: &Input) -> Result<Option<Reading>, Unreadable> {
+    match input.markdown {
+        Some(markdown) => Ok(read::markdown(input, markdown)),
+        None => read::data(input),
     }
+}
 
-    fn adopt(&self, path: &str, read: &Files) -> Option<Classification> {
-        let is_wanted = || read.values().any(|file| super::mentions(file).is_some());
-        (path::is_markdown(path) && is_ui_spec(path) && is_wanted())
-            .then(|| DESIGN.because(Reason::Mentioned))
-    }
+fn adopt(path: &str, read: &Files) -> Option<Classification> {
+    let is_wanted = || read.values().any(|file| super::mentions(file).is_some());
+    (path::is_markdown(path) && is_ui_spec(path) && is_wanted())
+        .then(|| DESIGN.because(Reason::Mentioned))
+}
 
-    fn check(&self, project: &Project, out: &mut Vec<Finding>) {
-        rules::check(project, out);
-    }
-
-    fn status(&self, project: &Project, _timeline: Option<&Timeline>) -> Result<Vec<StatusTable>> {
-        let tables = project.files().flat_map(|document| {
-            document
-                .records
-                .iter()
-                .map(|record| RecordStatus::of(project, document, record).shown())
-        });
-        Ok(tables.collect())
-    }
+fn status(project: &Project, _timeline: Option<&Timeline>) -> Result<Vec<StatusTable>> {
+    let tables = project.files().flat_map(|document| {
+        document.records.iter().map(|record| RecordStatus::of(project, document, record).shown())
+    });
+    Ok(tables.collect())
 }
 
 /// Whether the rules of this format apply to a document.
 pub fn is_read(document: &Document) -> bool {
-    ABOUT.kinds.contains(&document.kind) || document.carries_record
+    FORMAT.kinds.contains(&document.kind) || document.carries_record
 }

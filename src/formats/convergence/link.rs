@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::formats::Project;
 use crate::model::document::Document;
-use crate::text::markdown::{Mark, Text, fold};
+use crate::text::markdown::{Mark, Markdown, Text, fold};
 use crate::text::path;
 use crate::text::source::Span;
 
@@ -51,6 +51,10 @@ impl Link {
         }
         found.sort_by_key(|link| link.span);
         found
+    }
+
+    pub(super) fn all_in(markdown: &Markdown) -> Vec<Self> {
+        markdown.texts().flat_map(|text| Self::all(text, text)).collect()
     }
 
     fn new(written: &str, span: Span) -> Option<Self> {

@@ -13,10 +13,9 @@ pub mod status;
 mod written;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 pub use design::Design;
-pub use format::{Convergence, DESIGN};
+pub use format::{DESIGN, FORMAT};
 pub use link::{Link, is_ui_spec};
 pub use plan::Plan;
 pub use read::add_records;
@@ -24,9 +23,8 @@ pub use read::add_records;
 use serde::{Deserialize, Serialize};
 
 use crate::formats::File;
-use crate::model::finding::Flaw;
-use crate::text::source::{Source, Span};
-use crate::text::vocabulary::vocabulary;
+use crate::text::source::Span;
+use crate::text::vocabulary::{Vocabulary, vocabulary};
 
 vocabulary! {
     Field { Outcome = "outcome", Requirements = "requirements", NonGoals = "nonGoals", Cost = "cost" }
@@ -70,7 +68,17 @@ pub struct Record {
     /// The labels that a design's record lacks.
     pub absent: Vec<Field>,
     /// The values that could not be read into it.
-    pub faults: Vec<Flaw>,
+    pub faults: Vec<FieldFault>,
+}
+
+/// What becomes a `convergence-field` finding.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct FieldFault {
+    span: Span,
+    subject: String,
+    message: String,
+    help: String,
+    is_nit: bool,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -117,21 +125,14 @@ impl Record {
         }
     }
 
-    /// Makes the last fault a nit.
-    fn soften(&mut self) {
-        self.faults.last_mut().into_iter().for_each(|fault| fault.cap_at_nit = true);
+    fn fault(&mut self, span: Span, subject: &str, message: &str, help: &str) -> &mut FieldFault {
+        let [subject, message, help] = [subject, message, help].map(String::from);
+        self.faults.push_mut(FieldFault { span, subject, message, help, is_nit: false })
     }
 
-    fn fault(
-        &mut self,
-        source: &Arc<Source>,
-        span: Span,
-        subject: &str,
-        message: &str,
-        help: &str,
-    ) {
-        let finding = rules::CONVERGENCE_FIELD.at(source.at(span), message);
-        self.faults.push(finding.subject(subject).help(help).into());
+    /// Notes that `found` is none of the words of `T`. `what` names its place, as in `the layer of "Export"`.
+    fn unknown_word<T: Vocabulary>(&mut self, span: Span, what: &str, found: &str) {
+        self.fault(span, what, &format!("{what} is {found}"), &format!("use {}", T::choices()));
     }
 }
 

@@ -1,15 +1,11 @@
 //! A work plan: the documents that govern it, and its tasks.
 
-use std::collections::BTreeSet;
-use std::sync::Arc;
-
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::design::criteria_cited;
 use super::entry::{answers_none, entries, is_not_applicable};
 use super::{Link, Record, written};
-use crate::model::id::{Citation, Id, IdKind};
+use crate::model::id::{Citation, IdKind};
 use crate::syntax::annotations::{
     AnnotatedTask as Task, Annotations, listed_value, without_remarks,
 };
@@ -24,9 +20,6 @@ pub struct Plan {
     /// Every document that it names.
     pub mentions: Vec<Link>,
     pub tasks: Vec<Task>,
-    pub ids: BTreeSet<Id>,
-    /// The criteria that it cites.
-    pub citations: Vec<Citation>,
 }
 
 impl Plan {
@@ -45,18 +38,16 @@ impl Plan {
         let values = values.filter(|(_, value)| !is_not_applicable(value) && !answers_none(value));
         // A remark in parentheses may name a document that is gone, or yet to be written.
         let values = values.map(|(text, value)| (text, value.split(" (").next().unwrap_or(value)));
-        let texts = markdown.blocks.iter().flat_map(Block::texts);
+
         Some(Self {
             governing: values.flat_map(|(text, value)| Link::all(text, value)).collect(),
-            mentions: texts.flat_map(|text| Link::all(text, text)).collect(),
-            ids: tasks.iter().map(|task| task.id.clone()).collect(),
+            mentions: Link::all_in(markdown),
             tasks,
-            citations: criteria_cited(markdown),
         })
     }
 
     /// The record of a task too small to have a design document.
-    pub fn record(source: &Arc<Source>, markdown: &Markdown) -> Option<Record> {
+    pub fn record(source: &Source, markdown: &Markdown) -> Option<Record> {
         let section = markdown.section(&["governing sources"])?;
         let entries = written::labels(section.blocks);
         let is_small_task =
@@ -70,10 +61,7 @@ fn tasks(blocks: &[Block]) -> Vec<Task> {
     let mut described = FxHashMap::default();
     for (index, block) in blocks.iter().enumerate() {
         let BlockKind::Item { checked: Some(ticked) } = block.kind else { continue };
-        let opening = STANDARD.leading(&block.text, &block.text);
-        let Some((mention, _)) = opening.filter(|(m, _)| m.id.kind() == IdKind::PlanTask) else {
-            continue;
-        };
+        let Some(mention) = STANDARD.opening(&block.text, IdKind::PlanTask) else { continue };
         let inner = nested(blocks, index);
         // A bare checkbox that repeats a task described above only tracks its progress.
         if *described.entry(mention.id.clone()).or_insert(!inner.is_empty()) && inner.is_empty() {
@@ -89,9 +77,7 @@ fn tasks(blocks: &[Block]) -> Vec<Task> {
 
 fn is_task(block: &Block) -> bool {
     matches!(block.kind, BlockKind::Item { checked: Some(_) })
-        && STANDARD
-            .leading(&block.text, &block.text)
-            .is_some_and(|(m, _)| m.id.kind() == IdKind::PlanTask)
+        && STANDARD.opening(&block.text, IdKind::PlanTask).is_some()
 }
 
 /// What the block at `index` says that its task depends on, on its line or in a list below.

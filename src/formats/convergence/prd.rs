@@ -1,12 +1,10 @@
 //! The part of a record that a PRD holds: perhaps the outcome, and what is left out.
 
-use std::sync::Arc;
-
 use super::entry::{LabelledValue, answers_none, is_not_applicable};
 use super::{Field, Ground, Item, Record, Standing, written};
 use crate::text::markdown::{Markdown, Section, Table, fold, is_placeholder};
 use crate::text::prose::quote;
-use crate::text::source::{Source, Span};
+use crate::text::source::Span;
 use crate::text::vocabulary::{Vocabulary, vocabulary};
 
 vocabulary! {
@@ -24,7 +22,7 @@ pub fn is_titled(markdown: &Markdown) -> bool {
 }
 
 /// `None` for a PRD of any other form, though many share a heading or two with these.
-pub fn record(source: &Arc<Source>, markdown: &Markdown) -> Option<Record> {
+pub fn record(markdown: &Markdown) -> Option<Record> {
     let success =
         is_titled(markdown).then(|| markdown.section(&["success criteria", "成功基準"]))??;
     let has = |name| markdown.section(&[name]).is_some();
@@ -44,7 +42,7 @@ pub fn record(source: &Arc<Source>, markdown: &Markdown) -> Option<Record> {
         return None;
     }
     let mut record = Record::at(success.heading.text.span());
-    outcome.iter().for_each(|entry| record.take(source, entry));
+    outcome.iter().for_each(|entry| record.take(entry));
     if let Some(section) = markdown.section(&["mvp requirements", "mvp"]) {
         record.fields.insert(Field::Requirements, (Standing::Stated, section.heading.text.span()));
     }
@@ -53,73 +51,65 @@ pub fn record(source: &Arc<Source>, markdown: &Markdown) -> Option<Record> {
     {
         if let Some(section) = markdown.section(&[name]) {
             record.fields.insert(Field::NonGoals, (Standing::Stated, section.heading.text.span()));
-            exclusions(source, section, ground, &mut record);
+            exclusions(section, ground, &mut record);
         }
     }
     Some(record)
 }
 
-fn exclusions(source: &Arc<Source>, section: Section, ground: Ground, record: &mut Record) {
+fn exclusions(section: Section, ground: Ground, record: &mut Record) {
     for block in section.own_blocks() {
         if let Some(table) = block.table() {
-            rows(source, table, ground, record);
+            rows(table, ground, record);
         } else if block.is_item() && block.depth == 0 {
             let text = &block.text;
             let (what, origin) =
                 text.rsplit_once("Origin:").map_or((&**text, None), |(a, b)| (a, Some(b.trim())));
             let item = Item::new(what.trim_end_matches([' ', '\n', '—', '-', '(']), text.span());
-            if !is_exclusion(source, &item, record) {
+            if !is_exclusion(&item, record) {
                 continue;
             }
             if let Some(origin) = origin {
-                word::<Origin>(source, &item, "origin", (origin, text.span_of(origin)), record);
+                word::<Origin>(&item, "origin", (origin, text.span_of(origin)), record);
             }
             record.excluded.push((item, ground));
         }
     }
 }
 
-fn rows(source: &Arc<Source>, table: &Table, ground: Ground, record: &mut Record) {
+fn rows(table: &Table, ground: Ground, record: &mut Record) {
     let capability = table.column(&["capability"]).unwrap_or(0);
     let (disposition, origin) = (table.column(&["disposition"]), table.column(&["origin"]));
     for row in &table.rows {
         let Some(cell) = row.cell(capability) else { continue };
         let item = Item::new(cell.value(), cell.span);
-        if !is_exclusion(source, &item, record) {
+        if !is_exclusion(&item, record) {
             continue;
         }
         let value = |column| row.cell(column).map(|cell| (cell.value(), cell.span));
         if let Some(origin) = value(origin) {
-            word::<Origin>(source, &item, "origin", origin, record);
+            word::<Origin>(&item, "origin", origin, record);
         }
-        let disposition =
-            value(disposition).and_then(|v| word(source, &item, "disposition", v, record));
+        let disposition = value(disposition).and_then(|v| word(&item, "disposition", v, record));
         let is_future = disposition == Some(Disposition::Future);
         record.excluded.push((item, if is_future { Ground::Future } else { ground }));
     }
 }
 
 /// A placeholder is none, and is a fault.
-fn is_exclusion(source: &Arc<Source>, item: &Item, record: &mut Record) -> bool {
+fn is_exclusion(item: &Item, record: &mut Record) -> bool {
     let text = &item.text;
     if fold(text).is_empty() || answers_none(text) || is_not_applicable(text) {
         return false;
     }
     if is_placeholder(text) {
         let message = format!("this exclusion is the placeholder {}", quote(text));
-        record.fault(
-            source,
-            item.span,
-            "exclusion",
-            &message,
-            "name what is left out, or remove it",
-        );
+        record.fault(item.span, "exclusion", &message, "name what is left out, or remove it");
     }
     !is_placeholder(text)
 }
 
 fn word<T: Vocabulary>(
-    source: &Arc<Source>,
     item: &Item,
     noun: &str,
     (value, span): (&str, Span),
@@ -127,10 +117,11 @@ fn word<T: Vocabulary>(
 ) -> Option<T> {
     let word = T::leading(value).or_else(|| T::leading(&value.replace(' ', "-")));
     if word.is_none() {
-        let what = format!("the {noun} of {}", quote(&item.text));
-        let (message, help) =
-            (format!("{what} is {}", quote(value)), format!("use {}", T::choices()));
-        record.fault(source, span, &what, &message, &help);
+        record.unknown_word::<T>(
+            span,
+            &format!("the {noun} of {}", quote(&item.text)),
+            &quote(value),
+        );
     }
     word
 }

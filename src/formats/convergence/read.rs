@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::design::criteria_cited;
 use super::format::{DESIGN, PLAN, RECORD, is_read};
 use super::{Design, Plan, Record, compact, prd};
 use crate::formats::File;
@@ -9,7 +10,6 @@ use crate::formats::format::{Input, Reading};
 use crate::formats::numbered::{self, PRD, REQUIREMENTS};
 use crate::model::document::Document;
 use crate::model::facts::{Facts, Link, Unread};
-use crate::model::id::{Citation, Mention};
 use crate::model::kind::Reason;
 use crate::model::reference::{Author, Reference, Role};
 use crate::syntax::requirements::prose;
@@ -30,22 +30,22 @@ pub fn markdown(input: &Input, markdown: &Markdown) -> Option<Reading> {
             return Some(reference()).filter(|found| !found.ids.is_empty()).map(Reading::Sure);
         }
         Reason::Named => {
-            let has_record = *class.kind == PRD && prd::record(source, markdown).is_some();
+            let has_record = *class.kind == PRD && prd::record(markdown).is_some();
             return has_record.then(as_prd).map(Reading::Sure);
         }
         _ => {}
     }
     let as_design = || design(source, Design::read(markdown));
-    let small_task = || Plan::record(source, markdown);
+    let small_task = |record| holding(plan(source, Plan::default(), Vec::new()), record);
     let sure = (Design::record(source, markdown).map(|record| holding(as_design(), record)))
-        .or_else(|| Plan::read(markdown).map(|found| plan(source, found)))
-        .or_else(|| small_task().map(|record| holding(plan(source, Plan::default()), record)));
+        .or_else(|| Plan::read(markdown).map(|found| plan(source, found, criteria_cited(markdown))))
+        .or_else(|| Plan::record(source, markdown).map(small_task));
     if let Some(document) = sure {
         return Some(Reading::Sure(document));
     }
     let has_embedded = || !compact::embedded(source, markdown).is_empty();
     Some(Reading::Fallback(match class.reason {
-        _ if prd::record(source, markdown).is_some() => as_prd(),
+        _ if prd::record(markdown).is_some() => as_prd(),
         _ if Design::has_form(markdown) && has_embedded() => as_design(),
         Reason::Possible | Reason::Included if has_embedded() => {
             Document::empty(source, &RECORD).into()
@@ -60,34 +60,17 @@ fn holding(file: File, record: Record) -> File {
     File { records: vec![record], ..file }
 }
 
-fn fields<'a>(citations: impl Iterator<Item = &'a Citation>) -> Vec<Reference> {
-    citations.map(|own| Reference::new(own.clone(), Role::Field, Author::File)).collect()
+fn design(source: &Arc<Source>, (mut facts, design): (Facts, Design)) -> File {
+    let definitions = std::mem::take(&mut facts.definitions);
+    File::new(Document::new(source, &DESIGN, facts).defining(definitions), design)
 }
 
-fn design(source: &Arc<Source>, mut design: Design) -> File {
-    let facts = Facts {
-        references: fields(std::mem::take(&mut design.citations).iter()),
-        ragged_rows: std::mem::take(&mut design.ragged_rows),
-        is_reference: design.is_reference,
-        ..Facts::default()
-    };
-    File::new(
-        Document::new(source, &DESIGN, facts).defining(std::mem::take(&mut design.criteria)),
-        design,
-    )
-}
-
-fn plan(source: &Arc<Source>, plan: Plan) -> File {
-    let depends = plan.tasks.iter().flat_map(|task| &task.cites.depends);
-    let facts = Facts {
-        ids: plan
-            .tasks
-            .iter()
-            .map(|task| Mention { id: task.id.clone(), span: task.span })
-            .collect(),
-        references: fields(depends.chain(&plan.citations)),
-        ..Facts::default()
-    };
+/// `criteria` are those that it cites.
+fn plan(source: &Arc<Source>, plan: Plan, criteria: Vec<Reference>) -> File {
+    let depends = plan.tasks.iter().flat_map(|task| task.cites.depends.iter().cloned());
+    let depends = depends.map(|own| Reference::new(own, Role::Field, Author::File));
+    let ids = plan.tasks.iter().map(|task| task.mention()).collect();
+    let facts = Facts { ids, references: depends.chain(criteria).collect(), ..Facts::default() };
     File::new(Document::new(source, &PLAN, facts), plan)
 }
 
@@ -110,7 +93,7 @@ pub fn data(input: &Input) -> Result<Option<Reading>, Unreadable> {
         _ => return Ok(None),
     };
     let file = |record| holding(Document::empty(input.source, &RECORD).into(), record);
-    Ok(compact::read(input.source, &root).map(file).map(Reading::Fallback))
+    Ok(compact::read(&root).map(file).map(Reading::Fallback))
 }
 
 /// Adds the records that a document of any kind carries, and the links to what they name.
@@ -119,18 +102,16 @@ pub fn add_records(input: &Input, document: &mut File) {
     let may_carry = class.reason != Reason::Mentioned && document.part.is_none();
     if let Some(markdown) = input.markdown.filter(|_| may_carry) {
         let is_named = class.reason == Reason::Named && document.kind.is_traced;
-        let of_prd =
-            [&PRD, &REQUIREMENTS].contains(&document.kind).then(|| prd::record(source, markdown));
+        let of_prd = [&PRD, &REQUIREMENTS].contains(&document.kind).then(|| prd::record(markdown));
         let of_design = is_named.then(|| Design::record(source, markdown));
         let embedded = compact::embedded(source, markdown);
         let written = [of_prd, of_design].into_iter().flatten().flatten();
         document.records.extend(written.chain(embedded.records));
-        document.unread.extend(embedded.broken.into_iter().map(|error| Unread {
-            span: error.span,
-            subject: "record".into(),
-            message: format!("this convergence record was not checked: {}", error.cause),
-            help: "make the block valid JSON or YAML".into(),
-        }));
+        for error in embedded.broken {
+            let message = format!("this convergence record was not checked: {}", error.cause);
+            let help = "make the block valid JSON or YAML";
+            document.unread.push(Unread::new(error.span, "record", message, help));
+        }
     }
     let carriers = super::carriers(document).map(|link| (link, Reason::Governing));
     let mentions = super::mentions(document).into_iter().flatten();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Field, Ground, Item, Plan, Record, Standing};
+use super::{Field, FieldFault, Ground, Item, Plan, Record, Standing};
 use crate::formats::{File, Project};
 use crate::model::document::Document;
 use crate::model::finding::Finding;
@@ -128,7 +128,10 @@ pub fn check(project: &Project, out: &mut Vec<Finding>) {
 }
 
 fn fields(source: &Arc<Source>, record: &Record, out: &mut Vec<Finding>) {
-    out.extend(record.faults.iter().filter_map(|flaw| flaw.raise(source, RULES)));
+    for FieldFault { span, subject, message, help, is_nit } in &record.faults {
+        let finding = CONVERGENCE_FIELD.at(source.at(*span), message);
+        out.push(finding.subject(subject).help(help).nit_if(*is_nit));
+    }
     for (field, &(standing, span)) in &record.fields {
         if let Standing::Rated(readiness) = standing
             && !readiness.is_settled()
@@ -210,14 +213,15 @@ fn carriers(project: &Project, document: &File, out: &mut Vec<Finding>) -> bool 
 }
 
 fn tasks(source: &Arc<Source>, plan: &Plan, out: &mut Vec<Finding>) {
+    let known: BTreeSet<_> = plan.tasks.iter().map(|task| task.id.clone()).collect();
     for task in &plan.tasks {
         let cited = task.cites.depends.iter().flat_map(|citation| citation.ends());
-        for mention in cited.filter(|mention| !plan.ids.contains(&mention.id)) {
+        for mention in cited.filter(|mention| !known.contains(&mention.id)) {
             let citer = format!("{} depends on", task.id);
-            out.push(ids::dangling(source, mention, &citer, "this plan", &plan.ids));
+            out.push(ids::dangling(source, mention, &citer, "this plan", &known));
         }
     }
-    cycles(source, &plan.tasks, &plan.ids, out);
+    cycles(source, &plan.tasks, &known, out);
 }
 
 fn criteria(document: &Document) -> impl Iterator<Item = &Id> {

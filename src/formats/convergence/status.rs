@@ -38,7 +38,7 @@ struct Excluded {
 fn holds(record: &Record) -> bool {
     let mut rated = Field::ALL.iter().filter_map(|&field| record.readiness(field));
     rated.all(Readiness::is_settled)
-        && record.faults.iter().all(|fault| fault.cap_at_nit)
+        && record.faults.iter().all(|fault| fault.is_nit)
         && rules::overlaps(record).is_empty()
 }
 
@@ -100,18 +100,18 @@ impl RecordStatus {
                 Field::Cost => self.cost_band.as_deref(),
                 _ => None,
             };
-            [field.to_string(), readiness.to_string(), value.unwrap_or_default().into()]
+            [field.to_string(), readiness.to_string(), shorten(value.unwrap_or_default(), 80)]
         });
         // A carrier's exclusions are listed once, in its own table.
         let own = self.excluded.iter().filter(|excluded| excluded.path == self.path);
         let carriers = Some(join(&self.carriers, ", ")).filter(|paths| !paths.is_empty());
-        let excluded = own.map(|excluded| [excluded.item.clone(), excluded.kind.to_string()]);
-        const EXCLUDED: &str = "Excluded from the build";
+        let excluded = own.map(|excluded| [shorten(&excluded.item, 80), excluded.kind.to_string()]);
+
         StatusTable::new("Convergence", &self.path, summary)
             .from([&self.path])
             .noting(carriers.map(|paths| format!("The rest of the record is in {paths}.")))
-            .with(Grid::new(["Field", "Readiness", "Value"], fields).narrow("Value", 80))
-            .with(Grid::new([EXCLUDED, "As"], excluded).narrow(EXCLUDED, 80))
+            .with(Grid::new(["Field", "Readiness", "Value"], fields))
+            .with(Grid::new(["Excluded from the build", "As"], excluded))
             .holding(self)
     }
 }

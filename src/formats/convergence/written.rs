@@ -1,7 +1,6 @@
 //! A record written as labelled Markdown. Only what is written there is judged.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use super::entry::{LabelledValue, answers_none, entries, is_not_applicable};
 use super::{Field, Ground, Item, Layer, Link, Open, Record, Standing};
@@ -54,14 +53,10 @@ pub(super) fn waiver<'a>(section: Section<'a>) -> Option<&'a Text> {
 }
 
 impl Record {
-    pub(super) fn written(
-        source: &Arc<Source>,
-        section: Section,
-        entries: &[LabelledValue],
-    ) -> Self {
+    pub(super) fn written(source: &Source, section: Section, entries: &[LabelledValue]) -> Self {
         let mut record = Self::at(section.heading.text.span());
-        entries.iter().for_each(|entry| record.take(source, entry));
-        section.tables().for_each(|table| record.take_layers(source, table));
+        entries.iter().for_each(|entry| record.take(entry));
+        section.tables().for_each(|table| record.take_layers(table));
         if let Some(text) = waiver(section) {
             let standing = record.elsewhere(text, text);
             record.waive(standing, text.span());
@@ -71,16 +66,12 @@ impl Record {
     }
 
     /// A field that is handed to a PRD which no path names cannot be checked.
-    fn require_carrier(&mut self, source: &Arc<Source>) {
+    fn require_carrier(&mut self, source: &Source) {
         let handed = self.fields.values().find(|(standing, _)| *standing == Standing::InPrd);
         let Some(&(_, span)) = handed.filter(|_| self.carriers.is_empty()) else { return };
         let message = "this is said to be in a PRD, but no path names one";
-        self.fault(source, span, "carrier", message, "give the PRD's path");
-        let is_unfilled =
-            source.slice(span).rsplit(' ').next().is_some_and(|last| last.ends_with([']', '>']));
-        if !is_unfilled {
-            self.soften();
-        }
+        let is_unfilled = source.slice(span).ends_with([']', '>']);
+        self.fault(span, "carrier", message, "give the PRD's path").is_nit = !is_unfilled;
     }
 
     fn waive(&mut self, standing: Standing, span: Span) {
@@ -100,7 +91,7 @@ impl Record {
         Standing::InPrd
     }
 
-    pub(super) fn take(&mut self, source: &Arc<Source>, entry: &LabelledValue) {
+    pub(super) fn take(&mut self, entry: &LabelledValue) {
         let Some(slot) = slot(&entry.label) else { return };
         let name = match slot {
             Slot::Field(Field::NonGoals) => "non-goals",
@@ -121,7 +112,7 @@ impl Record {
         }
         let Some((text, value)) = first else {
             if matches!(slot, Slot::Field(Field::Outcome | Field::NonGoals)) {
-                self.fault(source, span, name, &format!("the {name} label is empty"), help);
+                self.fault(span, name, &format!("the {name} label is empty"), help);
             }
             return;
         };
@@ -130,7 +121,7 @@ impl Record {
         match slot {
             _ if unfilled => {
                 let message = format!("the {name} label holds the placeholder {}", quote(value));
-                self.fault(source, span, name, &message, help);
+                self.fault(span, name, &message, help);
             }
             _ if is_not_applicable(value) => match (self.elsewhere(text, value), slot) {
                 (standing, Slot::Field(field)) => drop(self.fields.insert(field, (standing, span))),
@@ -152,7 +143,7 @@ impl Record {
     }
 
     /// A `State` column is about layers only when some row names one.
-    fn take_layers(&mut self, source: &Arc<Source>, table: &Table) {
+    fn take_layers(&mut self, table: &Table) {
         let (item, state) = (table.column(&["requirement"]), table.column(&["state", "layer"]));
         let cells = table.rows.iter().filter_map(|row| row.cell(item).zip(row.cell(state)));
         let is_layered = table.column(&["layer"]).is_some()
@@ -166,9 +157,7 @@ impl Record {
                 Some(_) => {}
                 None => {
                     let what = format!("the layer of {}", quote(item.value()));
-                    let message = format!("{what} is {}", quote(state.value()));
-                    let help = format!("use {}", Layer::choices());
-                    self.fault(source, state.span, &what, &message, &help);
+                    self.unknown_word::<Layer>(state.span, &what, &quote(state.value()));
                 }
             }
         }

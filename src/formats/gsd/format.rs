@@ -4,14 +4,11 @@ use super::place::{self, FileKind, Place};
 use super::{progress, read};
 use crate::error::Result;
 use crate::formats::Project;
-use crate::formats::format::{About, Format, Input, Reading};
-use crate::index::history::Timeline;
+use crate::formats::format::{Format, Input, Reading};
 use crate::index::resolve::Tie;
 use crate::index::scope::Scope;
 use crate::model::document::Document;
 use crate::model::kind::{Classification, Ids, Kind, Reason};
-use crate::model::status::StatusTable;
-use crate::model::task::Claim;
 use crate::syntax::schemes::OPEN;
 use crate::text::source::Unreadable;
 
@@ -19,53 +16,46 @@ static REQUIREMENTS: Kind =
     Kind { part: place::part, ..Kind::new("gsd", "GSD file", Ids::Stable, &OPEN) };
 static PAGE: Kind = Kind::new("gsd", "GSD file", Ids::None, &OPEN);
 
-static ABOUT: About =
-    About { kinds: &[&REQUIREMENTS, &PAGE], status_key: Some("gsd"), ..About::PLAIN };
-
-pub struct Gsd;
+pub static FORMAT: Format = Format {
+    kinds: &[&REQUIREMENTS, &PAGE],
+    status_key: Some("gsd"),
+    classify,
+    read,
+    link,
+    claims: |project| scopes(project).flat_map(|scope| progress::claims(project, scope)).collect(),
+    status: |project, timeline| {
+        scopes(project).map(|scope| progress::status(project, scope, timeline)).collect()
+    },
+    ..Format::PLAIN
+};
 
 fn scopes(project: &Project) -> impl Iterator<Item = &Scope> {
     project.scopes.iter().filter(|scope| *scope.kind() == REQUIREMENTS)
 }
 
-impl Format for Gsd {
-    fn about(&self) -> &About {
-        &ABOUT
-    }
+fn classify(path: &str) -> Option<Classification> {
+    Some(match Place::of(path)?.kind? {
+        FileKind::Requirements => REQUIREMENTS.because(Reason::Likely),
+        _ => PAGE.because(Reason::Possible),
+    })
+}
 
-    fn classify(&self, path: &str) -> Option<Classification> {
-        Some(match Place::of(path)?.kind? {
-            FileKind::Requirements => REQUIREMENTS.because(Reason::Likely),
-            _ => PAGE.because(Reason::Possible),
-        })
-    }
+fn read(input: &Input) -> Result<Option<Reading>, Unreadable> {
+    let found = Place::of(&input.source.path).zip(input.markdown);
+    let document = found.and_then(|(place, markdown)| match place.kind? {
+        FileKind::Requirements => {
+            let facts = read::requirements(input, markdown, &place);
+            (!facts.ids.is_empty()).then(|| Document::new(input.source, &REQUIREMENTS, facts))
+        }
+        _ => Some(Document::new(input.source, &PAGE, read::page(input, markdown, &place))),
+    });
+    Ok(document.map(|document| Reading::Sure(document.into())))
+}
 
-    fn read(&self, input: &Input) -> Result<Option<Reading>, Unreadable> {
-        let found = Place::of(&input.source.path).zip(input.markdown);
-        let document = found.and_then(|(place, markdown)| match place.kind? {
-            FileKind::Requirements => {
-                let facts = read::requirements(input, markdown, &place);
-                (!facts.ids.is_empty()).then(|| Document::new(input.source, &REQUIREMENTS, facts))
-            }
-            _ => Some(Document::new(input.source, &PAGE, read::page(input, markdown, &place))),
-        });
-        Ok(document.map(|document| Reading::Sure(document.into())))
-    }
-
-    fn link(&self, project: &mut Project) {
-        let pages = progress::files(project).filter(|(file, _)| *file.kind == PAGE);
-        let ties =
-            pages.map(|(file, place)| (file.path().clone(), vec![Tie::to(&place.root.into())]));
-        project.tie(ties.collect());
-        let records = progress::records(project);
-        project.index.links.records.extend(records);
-    }
-
-    fn claims(&self, project: &Project) -> Vec<Claim> {
-        scopes(project).flat_map(|scope| progress::claims(project, scope)).collect()
-    }
-
-    fn status(&self, project: &Project, timeline: Option<&Timeline>) -> Result<Vec<StatusTable>> {
-        scopes(project).map(|scope| progress::status(project, scope, timeline)).collect()
-    }
+fn link(project: &mut Project) {
+    let pages = progress::files(project).filter(|(file, _)| *file.kind == PAGE);
+    let ties = pages.map(|(file, place)| (file.path().clone(), vec![Tie::to(&place.root.into())]));
+    project.tie(ties.collect());
+    let records = progress::records(project);
+    project.index.links.records.extend(records);
 }

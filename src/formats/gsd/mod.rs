@@ -5,4 +5,4 @@ mod place;
 mod progress;
 mod read;
 
-pub use format::Gsd;
+pub use format::FORMAT;

@@ -98,7 +98,7 @@ pub fn status(
             None => State::NotPlanned,
         };
         let notes = planners.get(item.id()).map(|names| list(names, NAMED)).into_iter().collect();
-        Row { at: Some(item.at()), notes, ..Row::new(item.id(), item.text(), state, &[]) }
+        Row { notes, ..Row::new(item.id(), item.text(), state, &[]) }
     });
     let open = files(project).filter(|(file, place)| {
         (place.kind, place.root) == (Some(FileKind::Plan), &*scope.path)

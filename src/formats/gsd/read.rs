@@ -13,7 +13,6 @@ use crate::syntax::{front_matter, numbers};
 use crate::text::markdown::{Markdown, Text, fold, labelled_as};
 use crate::text::path;
 use crate::text::phrases::is_among;
-use crate::text::source::Span;
 use crate::text::vocabulary::is_any;
 
 /// `REQUIREMENTS.md` is read as requirements in any scheme are, with what GSD's template adds.
@@ -47,8 +46,7 @@ fn defer_later_versions(facts: &mut Facts, markdown: &Markdown) {
     let is_version = |name: &str| name.strip_prefix('v').is_some_and(|n| numbers::digits(n) > 0);
     let Facts { definitions, tasks, .. } = facts;
     for section in markdown.sections(is_version).filter(|_| !tasks.is_empty()) {
-        let Some(last) = section.blocks.last() else { continue };
-        let span = Span::new(section.heading.span.start, last.span.end);
+        let span = section.span();
         let next_box = tasks.get(tasks.partition_point(|task| task.span.start < span.start));
         let is_later = tasks[0].span.start < span.start;
         if is_later && next_box.is_none_or(|task| !span.contains(task.span.start)) {
@@ -79,7 +77,7 @@ pub fn page(input: &Input, markdown: &Markdown, place: &Place) -> Facts {
     }
     let mut phase = name;
     for block in markdown.blocks.iter().filter(|_| place.kind == Some(FileKind::Roadmap)) {
-        if block.heading_level().is_some() {
+        if block.is_heading() {
             phase = block.text.split(':').next().unwrap_or_default().trim();
         }
         let fields = block.text.lines().filter_map(|line| labelled_as(line, &[list_key]));

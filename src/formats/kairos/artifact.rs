@@ -59,8 +59,7 @@ impl Artifact {
         // The given column of each row of a section's table.
         let column = |section: &str, names: &[&str]| -> Option<Vec<(Span, String)>> {
             let table = columns::table_with(markdown.section(&[section])?.blocks, names)?;
-            let (column, rows) =
-                (table.column(names), table.rows.iter().filter(|row| !columns::is_filler(row)));
+            let (column, rows) = (table.column(names), columns::filled_rows(&table));
             Some(rows.map(|row: &Row| (row.span, row.value(column).into())).collect())
         };
         let gap = match phase {

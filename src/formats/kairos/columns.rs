@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::model::id::Mention;
+use crate::syntax::schemes::STANDARD;
 use crate::syntax::tables::rejoined;
 use crate::text::markdown::{Block, Row, Table, fold};
 use crate::text::prose::{join, quote};
@@ -80,14 +82,19 @@ pub fn table_with(blocks: &[Block], names: &[&str]) -> Option<Table> {
     rejoined(blocks, index)
 }
 
-/// A row that only says that there are none.
-pub fn is_filler(row: &Row) -> bool {
+/// The ID in a row's first cell.
+pub fn id_of(row: &Row) -> Option<Mention> {
+    let first = &row.cell(0)?.text;
+    Some(STANDARD.leading(first, first)?.0)
+}
+
+/// The rows, but for any that only says that there are none.
+pub fn filled_rows(table: &Table) -> impl Iterator<Item = &Row> {
+    table.rows.iter().filter(|row| !is_filler(row))
+}
+
+fn is_filler(row: &Row) -> bool {
     let first = fold(row.value(0));
     let rest_blank = row.cells.iter().skip(2).all(|cell| cell.is_blank());
     matches!(first.as_str(), "none" | "n a") || (first.is_empty() && rest_blank)
-}
-
-/// A cell's words, without the symbol before them.
-pub fn words(value: &str) -> &str {
-    value.trim_start_matches(|c: char| !c.is_alphanumeric())
 }

@@ -3,12 +3,11 @@
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::columns;
 use crate::model::id::{Definition, Id, IdKind, Mention};
 use crate::syntax::openings::definitions_in;
 use crate::syntax::schemes::STANDARD;
 use crate::syntax::sections::{SectionRole, is_history};
-use crate::text::markdown::{self, Block, Row, Text, fold, heading_name};
+use crate::text::markdown::{self, Block, Row, Text, fold, heading_name, undecorated};
 use crate::text::phrases::{means_withdrawn, opens_with_none};
 use crate::text::source::Span;
 use crate::text::vocabulary::strip_word;
@@ -43,7 +42,7 @@ impl Continuation {
     fn after(blocks: &[Block], index: usize) -> Self {
         let block = &blocks[index];
         match () {
-            _ if block.heading_level().is_some() => Self::Section,
+            _ if block.is_heading() => Self::Section,
             _ if block.text.trim_end().ends_with(':')
                 && markdown::nested(blocks, index).is_empty() =>
             {
@@ -59,7 +58,7 @@ impl Continuation {
             Self::Nothing => false,
             Self::Nested(depth) => block.depth > depth,
             Self::Items => block.depth > 0 || block.is_item() && !is_worded_as_one(&block.text),
-            Self::Section => block.heading_level().is_none(),
+            Self::Section => !block.is_heading(),
         }
     }
 }
@@ -83,7 +82,7 @@ impl List {
         let mut aside: Option<Vec<(Span, String)>> = None;
         let mut role = SectionRole::Defines;
         for (index, block) in blocks.iter().enumerate() {
-            if block.heading_level().is_some() {
+            if block.is_heading() {
                 role = match () {
                     _ if tells_of_the_past(&heading_name(&block.text)) => SectionRole::Recaps,
                     _ if STANDARD.starts_with_id(&block.text) => SectionRole::Defines,
@@ -94,10 +93,10 @@ impl List {
                 continue;
             }
             if block.depth == 0 && !block.is_item() {
-                let opens = block.heading_level().is_some() || block.text.trim_end().ends_with(':');
+                let opens = block.is_heading() || block.text.trim_end().ends_with(':');
                 aside = (opens && !self.criteria.is_empty()).then(Vec::new);
             }
-            let rows = block.table().into_iter().flat_map(|table| &table.rows);
+            let rows = block.rows();
             let defined = criteria_in(block, |id| {
                 (aside.is_some() || block.is_paragraph()) && self.listed.contains(id)
             });
@@ -133,7 +132,7 @@ fn may_be_unnumbered(blocks: &[Block], index: usize) -> bool {
     block.is_item()
         && block.depth == 0
         && !block.text.trim().is_empty()
-        && !STANDARD.starts_with_id(columns::words(&block.text))
+        && !STANDARD.starts_with_id(undecorated(&block.text))
         && !opens_with_none(&block.text)
         && !markdown::nested(blocks, index).iter().any(|inner| STANDARD.starts_with_id(&inner.text))
 }
@@ -173,15 +172,13 @@ pub fn criteria_in(
 
 /// The criteria that a block plainly states, wherever it stands.
 pub fn stated_in(block: &Block) -> impl Iterator<Item = Criterion> {
-    let rows = block.table().into_iter().flat_map(|table| &table.rows);
+    let rows = block.rows();
     criteria_in(block, |_| !block.is_paragraph()).chain(rows.filter_map(criterion_in_row))
 }
 
 fn criterion_in_row(row: &Row) -> Option<Criterion> {
-    let (first, text) = (&row.cell(0)?.text, &row.cell(1)?.text);
-    let (mention, _) = STANDARD
-        .leading(first, first)
-        .filter(|(mention, _)| mention.id.kind() == IdKind::Criterion)?;
+    let (mention, text) =
+        (STANDARD.opening(&row.cell(0)?.text, IdKind::Criterion)?, &row.cell(1)?.text);
     Some(Criterion {
         definition: Definition::new(mention, text, text),
         use_cases: tags(text, text),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::criteria::Criterion;
-use super::mapping::Coverage;
+use super::mapping::{Coverage, Mapped};
 use super::phase::Effort;
 use super::requirements::Requirements;
 use super::{Artifact, Contents, FileKind, FrontMatter, Ledger, LedgerFile, Phase, Place, Variant};
@@ -90,6 +90,25 @@ impl<'a> Feature<'a> {
     pub fn criteria(&self) -> BTreeMap<&'a Id, &'a Criterion> {
         let all = self.runs().into_iter().flat_map(|(_, requirements)| &requirements.criteria);
         all.map(|criterion| (&criterion.definition.id, criterion)).collect()
+    }
+
+    pub fn criterion_ids(&self) -> BTreeSet<Id> {
+        self.criteria().into_keys().cloned().collect()
+    }
+
+    /// The mapping's rows for each of the `known` criteria, and their file. A recheck is newer than its base file.
+    pub fn mapped(
+        &self,
+        known: &'a BTreeSet<Id>,
+    ) -> BTreeMap<&'a Id, (&'a Document, Vec<&'a Mapped>)> {
+        let files =
+            [Variant::Current, Variant::Recheck].map(|own| self.artifact(Phase::Tests, own));
+        let mut mapped = BTreeMap::new();
+        for (document, tests) in files.into_iter().flatten() {
+            let rows = tests.mapping.iter().flat_map(|mapping| mapping.by_criterion(known));
+            mapped.extend(rows.map(|(id, rows)| (id, (document, rows))));
+        }
+        mapped
     }
 
     /// The criteria and use cases that citations resolve against. `None` when that cannot be told:

@@ -1,5 +1,6 @@
 //! KAIROS, as a format.
 
+use super::mapping::Coverage;
 use super::rules::{
     self, coverage, criteria, folder, front_matter, ledgers, rewrites, risks, status, summary,
     tally,
@@ -7,7 +8,7 @@ use super::rules::{
 use super::status::FeatureStatus;
 use super::{Contents, Feature, FileKind, Phase, Place, features, place};
 use crate::error::Result;
-use crate::formats::format::{About, Format, Input, OwnFolder, Reading};
+use crate::formats::format::{Format, Input, OwnFolder, Reading};
 use crate::formats::project::Change;
 use crate::formats::{File, Project};
 use crate::index::history::Timeline;
@@ -33,7 +34,7 @@ pub static KAIROS: Kind = KIND;
 /// A file of the JSON era is recognised by its path, and never decoded.
 static JSON_ERA: Kind = Kind { is_streamed: true, ..KIND };
 
-static ABOUT: About = About {
+pub static FORMAT: Format = Format {
     chapter: Chapter {
         heading: "KAIROS",
         rules: &[
@@ -62,55 +63,59 @@ static ABOUT: About = About {
     kinds: &[&KAIROS, &JSON_ERA],
     status_key: Some("features"),
     folder: Some(OwnFolder { name: FOLDER, sample: "01-requirements.md", is_journalled: true }),
-    ..About::PLAIN
+    classify,
+    read,
+    check,
+    check_change,
+    claims: |project| features(project.files()).iter().flat_map(claims).collect(),
+    status,
+    ..Format::PLAIN
 };
 
-pub struct Kairos;
+fn classify(path: &str) -> Option<Classification> {
+    let kind = if Place::of(path)?.file == FileKind::Json { &JSON_ERA } else { &KAIROS };
+    Some(kind.because(Reason::Named))
+}
 
-impl Format for Kairos {
-    fn about(&self) -> &About {
-        &ABOUT
+fn read(input: &Input) -> Result<Option<Reading>, Unreadable> {
+    let place = Place::of(&input.source.path).filter(|_| *input.class.kind == KAIROS);
+    let Some((place, markdown)) = place.zip(input.markdown) else { return Ok(None) };
+    let file = Contents::read(place, &input.source.text, markdown)?;
+    Ok(Some(Reading::Sure(file.file(input.source))))
+}
+
+fn check(project: &Project, out: &mut Vec<Finding>) {
+    rules::check(project, out);
+    rules::runs::check(project, out);
+}
+
+fn check_change(change: &Change, known: &mut [Raised]) -> Result<Vec<Raised>> {
+    let mut found = Vec::new();
+    for (scope, bases) in change.cx.scopes().filter(|(scope, _)| *scope.kind() == KAIROS) {
+        let findings = known.iter_mut().map(|raised| &mut raised.finding);
+        rules::verification::refine(change, scope, bases.first(), findings)?;
     }
-
-    fn classify(&self, path: &str) -> Option<Classification> {
-        let kind = if Place::of(path)?.file == FileKind::Json { &JSON_ERA } else { &KAIROS };
-        Some(kind.because(Reason::Named))
+    for (scope, bases) in change.cx.changed_scopes().filter(|(scope, _)| *scope.kind() == KAIROS) {
+        found.extend(rewrites::check(change, scope, &bases)?.into_iter().map(Raised::new));
     }
+    Ok(found)
+}
 
-    fn read(&self, input: &Input) -> Result<Option<Reading>, Unreadable> {
-        let place = Place::of(&input.source.path).filter(|_| *input.class.kind == KAIROS);
-        let Some((place, markdown)) = place.zip(input.markdown) else { return Ok(None) };
-        let file = Contents::read(place, &input.source.text, markdown)?;
-        Ok(Some(Reading::Sure(file.file(input.source))))
-    }
+fn status(project: &Project, _timeline: Option<&Timeline>) -> Result<Vec<StatusTable>> {
+    let features = features(project.files()).into_iter().filter(Feature::is_real);
+    Ok(features.map(|feature| FeatureStatus::of(&feature).shown()).collect())
+}
 
-    fn check(&self, project: &Project, out: &mut Vec<Finding>) {
-        rules::check(project, out);
-        rules::runs::check(project, out);
-    }
-
-    fn check_change(&self, change: &Change, known: &mut [Raised]) -> Result<Vec<Raised>> {
-        let mut found = Vec::new();
-        for (scope, bases) in change.cx.scopes().filter(|(scope, _)| *scope.kind() == KAIROS) {
-            let findings = known.iter_mut().map(|raised| &mut raised.finding);
-            rules::verification::refine(change, scope, bases.first(), findings)?;
+/// A criterion is said to be done when each of its rows in the mapping has tests and no gap.
+fn claims(feature: &Feature) -> Vec<Claim> {
+    let (known, mut claims) = (feature.criterion_ids(), Vec::new());
+    for (id, (document, rows)) in feature.mapped(&known) {
+        if rows.iter().all(|row| row.coverage == Coverage::Covered) {
+            let claim = |at| Claim::new(feature.folder, id, at, "the mapping");
+            claims.extend(rows.iter().map(|row| claim(document.source.at(row.span))));
         }
-        for (scope, bases) in
-            change.cx.changed_scopes().filter(|(scope, _)| *scope.kind() == KAIROS)
-        {
-            found.extend(rewrites::check(change, scope, &bases)?.into_iter().map(Raised::new));
-        }
-        Ok(found)
     }
-
-    fn claims(&self, project: &Project) -> Vec<Claim> {
-        super::done::claims(project)
-    }
-
-    fn status(&self, project: &Project, _timeline: Option<&Timeline>) -> Result<Vec<StatusTable>> {
-        let features = features(project.files()).into_iter().filter(Feature::is_real);
-        Ok(features.map(|feature| FeatureStatus::of(&feature).shown()).collect())
-    }
+    claims
 }
 
 /// Some IDs belong to one file, some files number their own, and an archive is a record.

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::columns::{self, Columns, Header, words};
+use super::columns::{self, Columns, Header};
 use crate::model::id::{Citation, Definition, Id, IdKind, Mention};
 use crate::syntax::schemes::STANDARD;
-use crate::text::markdown::{Cell, Markdown, Row, Table, fold};
+use crate::text::markdown::{Cell, Markdown, Row, Table, fold, undecorated};
 use crate::text::source::Span;
 use crate::text::vocabulary::{Vocabulary, vocabulary};
 
@@ -132,7 +132,7 @@ impl LedgerRow {
     }
 
     pub fn state(&self) -> Option<State> {
-        State::leading(words(self.status_cell.as_ref()?.value()))
+        State::leading(undecorated(self.status_cell.as_ref()?.value()))
     }
 
     /// Older versions left a deferred risk `open`, and said so in another cell.
@@ -190,8 +190,8 @@ impl LedgerFile {
         let (mut entries, mut nameless) = (Vec::new(), Vec::new());
         if let Some(table) = &table {
             let columns = ["category", "status", "supersedes"].map(|name| table.column(&[name]));
-            for row in table.rows.iter().filter(|row| !columns::is_filler(row)) {
-                let is_readable = header.is_usable() && Some(row.cells.len()) == table.width();
+            for row in columns::filled_rows(table) {
+                let is_readable = header.is_usable() && table.fits(row);
                 match LedgerRow::read(
                     ledger,
                     row,
@@ -228,9 +228,7 @@ impl LedgerRow {
         [category, status, supersedes]: [Option<&Cell>; 3],
         is_readable: bool,
     ) -> Option<Self> {
-        let first = &row.cell(0)?.text;
-        let (mention, _) =
-            STANDARD.leading(first, first).filter(|(m, _)| m.id.kind() == ledger.id_kind())?;
+        let mention = STANDARD.opening(&row.cell(0)?.text, ledger.id_kind())?;
         let wording = row.cell(1).or(row.cell(0))?;
         let mut cites = Vec::new();
         let (marker, verb, kind) = match ledger {

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::columns::{self, words};
+use super::columns;
 use crate::model::id::{Citation, Id, IdKind, Mention};
 use crate::syntax::schemes::STANDARD;
-use crate::text::markdown::{Markdown, Row, Table, fold, says_none};
+use crate::text::markdown::{Markdown, Row, Table, fold, says_none, undecorated};
 use crate::text::source::Span;
 use crate::text::vocabulary::{strip_word, vocabulary};
 
@@ -42,8 +42,7 @@ impl Mapping {
             .next()?;
         let table = columns::table_with(section.blocks, &["tests", "test"])?;
         let (tests, gap) = (table.column(&["tests", "test"]), table.column(&["gap", "gaps"]));
-        let read =
-            |row: &Row| Mapped::read(row, tests, gap, Some(row.cells.len()) == table.width());
+        let read = |row: &Row| Mapped::read(row, tests, gap, table.fits(row));
         let rows = table.rows.iter().filter_map(read).collect();
         Some(Self { table, rows })
     }
@@ -112,7 +111,7 @@ impl Mapped {
         let criteria = STANDARD.citations(first, named, IdKind::Criterion);
         let cell = row.cell(tests).or(row.cell(0))?;
         let routed = |word, kind| {
-            let after = strip_word(words(cell.value()), word)?;
+            let after = strip_word(undecorated(cell.value()), word)?;
             let joined =
                 after.strip_prefix('-').filter(|rest| rest.starts_with(char::is_alphanumeric));
             let rest = joined.unwrap_or(after.trim_start());

@@ -4,7 +4,6 @@ mod artifact;
 mod citations;
 mod columns;
 mod criteria;
-mod done;
 mod feature;
 mod format;
 pub mod ledger;
@@ -21,7 +20,7 @@ mod substance;
 
 pub use artifact::Artifact;
 pub use feature::{Feature, features};
-pub use format::{FOLDER, KAIROS, Kairos, json_era, shares};
+pub use format::{FOLDER, FORMAT, KAIROS, json_era, shares};
 pub use ledger::{Ledger, LedgerFile, LedgerRow};
 pub use phase::Phase;
 pub use place::{FileKind, Place, Variant};
@@ -156,9 +155,7 @@ impl Contents {
 
     fn with_earlier_names(&self, mut part: Part) -> Part {
         let Self::Run(run) = self else { return part };
-        let listed = run
-            .get("earlier_names")
-            .map(|names| names.as_list().unwrap_or(std::slice::from_ref(names)));
+        let listed = run.get("earlier_names").map(|names| names.items());
         let names = listed.into_iter().flatten().filter_map(Node::as_str);
         part.aliases.extend(names.map(|name| path::child(path::parent(&part.folder), name)));
         part

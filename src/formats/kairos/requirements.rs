@@ -33,7 +33,7 @@ pub struct Requirements {
 
 impl Requirements {
     pub fn read(markdown: &Markdown) -> Self {
-        let headings = markdown.blocks.iter().filter(|block| block.heading_level().is_some());
+        let headings = markdown.blocks.iter().filter(|block| block.is_heading());
         let mut found = Self {
             sections: headings.map(|block| heading_name(&block.text)).collect(),
             ..Self::default()
@@ -48,8 +48,7 @@ impl Requirements {
         let mut list = List::default();
         for section in named("success criteria").filter(|section| level(section) == top) {
             // Headings of mixed levels can put the next sections inside this one.
-            let inside =
-                |block: &&Block| block.heading_level().is_none() || !follows_criteria(&block.text);
+            let inside = |block: &&Block| !block.is_heading() || !follows_criteria(&block.text);
             list.read(&section.blocks[..section.blocks.iter().take_while(inside).count()]);
         }
         (found.criteria, found.unnumbered) = (list.criteria, list.unnumbered);
@@ -153,8 +152,7 @@ fn use_cases<'a>(section: impl Iterator<Item = &'a Block>, markdown: &Markdown) 
     };
     let mut headed: Vec<Definition> = Vec::new();
     let mut open_level = 0;
-    for (index, block) in
-        markdown.blocks.iter().enumerate().filter(|(_, block)| block.heading_level().is_some())
+    for (index, block) in markdown.blocks.iter().enumerate().filter(|(_, block)| block.is_heading())
     {
         let Some(mut use_case) = define(&block.text, &block.text) else { continue };
         // `#### UC-1: alternate flow`, under UC-1, is part of it.
@@ -172,7 +170,7 @@ fn use_cases<'a>(section: impl Iterator<Item = &'a Block>, markdown: &Markdown) 
         headed.push(use_case);
     }
     let mut lined: Vec<Definition> = Vec::new();
-    for block in section.filter(|block| block.heading_level().is_none() && block.depth == 0) {
+    for block in section.filter(|block| !block.is_heading() && block.depth == 0) {
         let before = lined.len();
         for line in block.text.lines() {
             match (define(&block.text, line), lined[before..].last_mut()) {

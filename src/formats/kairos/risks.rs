@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::Phase;
-use super::columns::{self, Columns, Header, words};
+use super::columns::{self, Columns, Header};
 use crate::model::id::{Citation, IdKind, Mention};
 use crate::syntax::schemes::STANDARD;
 use crate::syntax::tables::rejoined;
-use crate::text::markdown::{Cell, Markdown, Row, Table, fold, heading_name};
+use crate::text::markdown::{Cell, Markdown, Row, Table, fold, heading_name, undecorated};
 use crate::text::vocabulary::{Vocabulary, vocabulary};
 
 vocabulary! {
@@ -65,7 +65,7 @@ pub struct Risk {
 
 impl Risk {
     pub fn impact(&self) -> Option<Impact> {
-        let value = words(self.impact_cell.as_ref()?.value());
+        let value = undecorated(self.impact_cell.as_ref()?.value());
         Impact::leading(value)
             .filter(|impact| !value[impact.word().len()..].starts_with(['/', '-']))
     }
@@ -75,7 +75,7 @@ impl Risk {
     }
 
     pub fn disposition(&self) -> Option<Disposition> {
-        Disposition::leading(words(self.disposition_cell.as_ref()?.value()))
+        Disposition::leading(undecorated(self.disposition_cell.as_ref()?.value()))
     }
 
     pub fn is_undecided(&self) -> bool {
@@ -121,7 +121,7 @@ impl RiskTable {
         let mut heading = String::new();
         let mut tables = Vec::new();
         for (index, block) in markdown.blocks.iter().enumerate() {
-            if block.heading_level().is_some() {
+            if block.is_heading() {
                 heading = heading_name(&block.text);
             }
             let Some(table) = block.table() else { continue };
@@ -164,12 +164,9 @@ impl RiskTable {
             ["description", "impact", "disposition"].map(|name| table.column(&[name]));
         let mitigation = table.column(&["mitigation fix", "mitigation", "fix"]);
         let risk = |row: &Row| {
-            let is_readable = header.is_usable() && Some(row.cells.len()) == table.width();
+            let is_readable = header.is_usable() && table.fits(row);
             Risk {
-                id: row
-                    .cell(0)
-                    .and_then(|cell| STANDARD.leading(&cell.text, &cell.text))
-                    .map(|(mention, _)| mention),
+                id: columns::id_of(row),
                 description: row.value(description).into(),
                 criteria: row.cell(description).map_or_else(Vec::new, |cell| {
                     STANDARD.citations(&cell.text, &cell.text, IdKind::Criterion)
@@ -179,7 +176,7 @@ impl RiskTable {
                 disposition_cell: row.cell(disposition).filter(|_| is_readable).cloned(),
             }
         };
-        let rows = table.rows.iter().filter(|row| !columns::is_filler(row)).map(risk).collect();
+        let rows = columns::filled_rows(&table).map(risk).collect();
         Self { heading: heading.into(), table, header, rows }
     }
 

@@ -69,7 +69,7 @@ impl Slices {
         let (criteria, holds) = (table.column(CRITERIA), table.column(&["holds"]));
         let slice = |row: &Row| {
             // In a row of the wrong width the criteria may stand in any cell.
-            let is_readable = Some(row.cells.len()) == table.width();
+            let is_readable = table.fits(row);
             let cells = row
                 .cells
                 .iter()
@@ -79,10 +79,7 @@ impl Slices {
                 .cell(holds)
                 .into_iter()
                 .flat_map(|cell| STANDARD.mentions(&cell.text, &cell.text));
-            let id = row
-                .cell(0)
-                .and_then(|cell| STANDARD.leading(&cell.text, &cell.text))
-                .map(|(mention, _)| mention.id);
+            let id = columns::id_of(row).map(|mention| mention.id);
             Slice {
                 name: id.as_ref().map_or(row.value(0), Id::as_str).into(),
                 id,
@@ -93,8 +90,7 @@ impl Slices {
                 use_cases: held.filter(|mention| mention.id.kind() == IdKind::UseCase).collect(),
             }
         };
-        let rows: Vec<_> =
-            table.rows.iter().filter(|row| !columns::is_filler(row)).map(slice).collect();
+        let rows: Vec<_> = columns::filled_rows(&table).map(slice).collect();
         let (mut singles, mut ranges) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
         for (row, slice) in rows.iter().enumerate() {
             for (place, cited) in slice.criteria.iter().enumerate() {

@@ -7,13 +7,11 @@ use serde::Serialize;
 pub use super::mapping::Coverage;
 use super::phase::Effort;
 use super::risks::{Disposition, Impact};
-use super::{Feature, Ledger, LedgerRow, Phase, Variant};
-use crate::index::scope::Item;
+use super::{Feature, Ledger, LedgerRow, Variant};
 use crate::model::id::Id;
 use crate::model::status::{Grid, Standing, StatusTable};
 use crate::text::path;
-use crate::text::prose::{count, join};
-use crate::text::source::Location;
+use crate::text::prose::{count, join, shorten};
 use crate::text::vocabulary::is_any;
 
 #[derive(Debug, Serialize)]
@@ -50,8 +48,6 @@ pub struct CriterionStatus {
     pub slice: Option<String>,
     pub use_cases: Vec<Id>,
     pub coverage: Coverage,
-    #[serde(skip)]
-    pub at: Option<Location>,
 }
 
 #[derive(Debug, Serialize)]
@@ -71,31 +67,19 @@ pub struct OpenRow {
 }
 
 fn criteria(feature: &Feature) -> Vec<CriterionStatus> {
-    let criteria = feature.criteria();
-    let known = criteria.keys().map(|&id| id.clone()).collect();
-    let mut coverage = BTreeMap::new();
-    // A recheck is newer than its base file.
-    for (_, tests) in [Variant::Current, Variant::Recheck]
-        .into_iter()
-        .filter_map(|v| feature.artifact(Phase::Tests, v))
-    {
-        let mapped = tests.mapping.iter().flat_map(|mapping| mapping.by_criterion(&known));
-        coverage.extend(
-            mapped.filter_map(|(id, rows)| Some((id, rows.iter().map(|row| row.coverage).max()?))),
-        );
-    }
+    let (criteria, known) = (feature.criteria(), feature.criterion_ids());
+    let mapped = feature.mapped(&known);
     let runs = feature.runs();
     let slices = || runs.iter().rev().filter_map(|(_, requirements)| requirements.slices.as_ref());
-    let defined = runs.iter().flat_map(|(document, _)| Item::all_in(document));
-    let places: BTreeMap<_, _> = defined.map(|item| (item.id(), item.at())).collect();
+    let coverage = |id| mapped.get(id)?.1.iter().map(|row| row.coverage).max();
     let live = criteria.into_iter().filter(|(_, criterion)| !criterion.definition.is_placeholder);
     live.map(|(id, criterion)| CriterionStatus {
         id: id.clone(),
         text: criterion.definition.text.clone(),
         slice: slices().find_map(|slices| Some(slices.holding(id).next()?.0.name.clone())),
         use_cases: criterion.use_cases.iter().map(|tag| tag.id.clone()).collect(),
-        at: places.get(id).cloned(),
-        coverage: coverage.get(id).copied().unwrap_or(Coverage::Pending),
+
+        coverage: coverage(id).unwrap_or(Coverage::Pending),
     })
     .collect()
 }
@@ -198,7 +182,7 @@ impl FeatureStatus {
             let text = c.text.rsplit_once(" (UC-").map_or(c.text.as_str(), |(text, _)| text);
             [
                 c.id.to_string(),
-                text.into(),
+                shorten(text, 64),
                 c.slice.clone().unwrap_or_default(),
                 join(&c.use_cases, ", "),
                 c.coverage.to_string(),
@@ -216,14 +200,12 @@ impl FeatureStatus {
             [
                 row.id.to_string(),
                 if row.blocking { "blocking" } else { "open" }.into(),
-                row.text.clone(),
+                shorten(&row.text, 80),
             ]
         };
         let phase = |p: &PhaseStatus| [p.file.clone(), p.status.clone().unwrap_or_default()];
         let columns = ["Criterion", "Text", "Slice", "Use case", "Coverage"];
-        let criteria = Grid::new(columns, self.criteria.iter().map(criterion))
-            .narrow("Text", 64)
-            .located(self.criteria.iter().map(|criterion| criterion.at.clone()));
+        let criteria = Grid::new(columns, self.criteria.iter().map(criterion));
         let open = Grid::new(["Ledger row", "State", "Text"], self.open.iter().map(open));
         let standing = |criterion: &CriterionStatus| Standing {
             id: criterion.id.clone(),
@@ -245,7 +227,7 @@ impl FeatureStatus {
         .with(Grid::new(["Phase", "Status"], self.phases.iter().map(phase)))
         .with(criteria)
         .with(Grid::new(["Impact", "Risks", "Disposition"], risks))
-        .with(open.narrow("Text", 80))
+        .with(open)
         .holding(self)
     }
 }

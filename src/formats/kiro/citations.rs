@@ -126,7 +126,7 @@ fn names_requirements(label: &str) -> bool {
 }
 
 fn in_table(table: &Table, task: Option<usize>, page: &mut Page) {
-    let header = table.header.iter().flat_map(|row| &row.cells);
+    let header = table.header_cells();
     let columns: Vec<_> = header.map(|cell| names_requirements(cell.value())).collect();
     for row in &table.rows {
         let is_labelled = row.cells.len() == 2 && names_requirements(row.value(0));

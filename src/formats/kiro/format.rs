@@ -6,22 +6,15 @@ use super::citations;
 use super::ids::SCHEME;
 use super::requirements::Requirements;
 use super::spec::Spec;
-use crate::error::Result;
-use crate::formats::Project;
-use crate::formats::format::{About, Format, Input, Reading};
+use crate::formats::format::{Format, Input, Reading};
 use crate::formats::project::Files;
-use crate::index::history::Timeline;
 use crate::model::document::Document;
 use crate::model::facts::{Facts, Unread};
-use crate::model::finding::Finding;
 use crate::model::kind::{Classification, Ids, Kind, Reason};
-use crate::model::status::StatusTable;
 use crate::syntax::criteria::is_label;
 use crate::syntax::numbers::prefixed;
-use crate::syntax::sections::undecorated;
-use crate::text::markdown::{Block, Markdown};
+use crate::text::markdown::{Block, Markdown, undecorated};
 use crate::text::path::{self, is_named};
-use crate::text::source::Unreadable;
 
 pub const REQUIREMENTS: &str = "requirements.md";
 pub const BUGFIX: &str = "bugfix.md";
@@ -29,11 +22,17 @@ pub const BUGFIX: &str = "bugfix.md";
 static SPEC: Kind = Kind::new("kiro", "Kiro file", Ids::Stable, &SCHEME).following();
 pub static PAGE: Kind = Kind::new("kiro", "Kiro file", Ids::None, &SCHEME).following();
 
-static ABOUT: About = About {
+pub static FORMAT: Format = Format {
     anchor: Some(REQUIREMENTS),
     kinds: &[&SPEC, &PAGE],
     status_key: Some("kiro"),
-    ..About::PLAIN
+    classify,
+    read: |input| Ok(input.markdown.and_then(|markdown| read(input, markdown))),
+    adopt,
+    link: |project| project.tie(Spec::all(project).flat_map(|spec| spec.ties()).collect()),
+    check: |project, out| Spec::all(project).for_each(|spec| spec.check(out)),
+    status: |project, timeline| Spec::all(project).map(|spec| spec.status(timeline)).collect(),
+    ..Format::PLAIN
 };
 
 /// Whether a file lies where Kiro or a clone keeps its specs, archived or not.
@@ -48,47 +47,21 @@ fn may_be_placed(path: &str) -> bool {
     path::folders(path).skip(1).any(|folder| folder == "specs")
 }
 
-pub struct Kiro;
-
-impl Format for Kiro {
-    fn about(&self) -> &About {
-        &ABOUT
+fn classify(path: &str) -> Option<Classification> {
+    match (path::is_markdown(path) && is_placed(path), is_named(path, REQUIREMENTS)) {
+        (true, defines) if defines || is_named(path, BUGFIX) => Some(SPEC.because(Reason::Named)),
+        (true, _) => Some(PAGE.because(Reason::Named)),
+        (false, true) => may_be_placed(path).then(|| SPEC.because(Reason::Possible)),
+        (false, false) => (is_named(path, "design.md") || is_named(path, "tasks.md"))
+            .then(|| PAGE.because(Reason::Mentioned))
+            .filter(|_| may_be_placed(path)),
     }
+}
 
-    fn classify(&self, path: &str) -> Option<Classification> {
-        match (path::is_markdown(path) && is_placed(path), is_named(path, REQUIREMENTS)) {
-            (true, defines) if defines || is_named(path, BUGFIX) => {
-                Some(SPEC.because(Reason::Named))
-            }
-            (true, _) => Some(PAGE.because(Reason::Named)),
-            (false, true) => may_be_placed(path).then(|| SPEC.because(Reason::Possible)),
-            (false, false) => (is_named(path, "design.md") || is_named(path, "tasks.md"))
-                .then(|| PAGE.because(Reason::Mentioned))
-                .filter(|_| may_be_placed(path)),
-        }
-    }
-
-    fn read(&self, input: &Input) -> Result<Option<Reading>, Unreadable> {
-        Ok(input.markdown.and_then(|markdown| read(input, markdown)))
-    }
-
-    fn adopt(&self, path: &str, read: &Files) -> Option<Classification> {
-        let is_page = is_named(path, "design.md") || is_named(path, "tasks.md");
-        let spec = is_page.then(|| read.get(&*path::child(path::parent(path), REQUIREMENTS)))??;
-        (*spec.kind == SPEC).then(|| PAGE.because(Reason::Likely))
-    }
-
-    fn link(&self, project: &mut Project) {
-        project.tie(Spec::all(project).flat_map(|spec| spec.ties()).collect());
-    }
-
-    fn check(&self, project: &Project, out: &mut Vec<Finding>) {
-        Spec::all(project).for_each(|spec| spec.check(out));
-    }
-
-    fn status(&self, project: &Project, timeline: Option<&Timeline>) -> Result<Vec<StatusTable>> {
-        Spec::all(project).map(|spec| spec.status(timeline)).collect()
-    }
+fn adopt(path: &str, read: &Files) -> Option<Classification> {
+    let is_page = is_named(path, "design.md") || is_named(path, "tasks.md");
+    let spec = is_page.then(|| read.get(&*path::child(path::parent(path), REQUIREMENTS)))??;
+    (*spec.kind == SPEC).then(|| PAGE.because(Reason::Likely))
 }
 
 fn read(input: &Input, markdown: &Markdown) -> Option<Reading> {

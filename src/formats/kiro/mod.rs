@@ -6,4 +6,4 @@ mod ids;
 mod requirements;
 mod spec;
 
-pub use format::Kiro;
+pub use format::FORMAT;

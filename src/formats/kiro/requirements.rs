@@ -7,8 +7,7 @@ use crate::model::id::{Definition, Id, IdKind, Mention};
 use crate::syntax::criteria::{self, Criteria, CriteriaReader};
 use crate::syntax::lists::Found;
 use crate::syntax::numbers::number;
-use crate::syntax::sections::undecorated;
-use crate::text::markdown::{Block, Text, fold, strip_separator};
+use crate::text::markdown::{Block, Text, fold, strip_separator, undecorated};
 
 /// More than this before a heading's number is a title that happens to hold one.
 const LONGEST_WORD: usize = 40;
@@ -188,7 +187,7 @@ impl Requirements {
     pub fn read_bugfix(source: &str, blocks: &[Block]) -> Self {
         let reader =
             CriteriaReader { source, written: spelled, placed: &|place| ids::id("", place) };
-        let sections = blocks.split(|block| block.heading_level().is_some());
+        let sections = blocks.split(|block| block.is_heading());
         let definitions = sections.flat_map(|section| reader.spelled_out(section)).collect();
         Self { definitions, ..Self::default() }
     }

@@ -4,12 +4,12 @@ use rustc_hash::FxHashMap;
 
 use super::read;
 use crate::formats::Project;
-use crate::formats::format::{About, Format, Input, Reading};
+use crate::formats::format::{Format, Input, Reading};
 use crate::formats::numbered::REQUIREMENTS;
 use crate::index::scope::{Item, Scope};
 use crate::model::finding::Finding;
 use crate::model::id::{Families, FreeIds};
-use crate::model::kind::{Classification, Reason};
+use crate::model::kind::Reason;
 use crate::rules::ids::ID_DUPLICATE;
 use crate::text::markdown::fold;
 use crate::text::path;
@@ -19,46 +19,39 @@ use crate::text::source::Unreadable;
 /// The last word in the name of a file that is about a requirement, and is not a second one.
 const COMPANIONS: &str = "design notes plan tasks tests review rationale";
 
-pub struct OnePerFile;
-
-impl Format for OnePerFile {
-    fn about(&self) -> &About {
-        &About::PLAIN
-    }
-
-    fn classify(&self, path: &str) -> Option<Classification> {
+pub static FORMAT: Format = Format {
+    classify: |path| {
         read::is_named_so(path, &Families::default()).then(|| REQUIREMENTS.because(Reason::Likely))
-    }
+    },
+    read,
+    check,
+    ..Format::PLAIN
+};
 
-    fn read(&self, input: &Input) -> Result<Option<Reading>, Unreadable> {
-        let is_offered =
-            *input.class.kind == REQUIREMENTS || input.class.reason == Reason::Included;
-        let document =
-            input.markdown.filter(|_| is_offered).and_then(|markdown| read::read(input, markdown));
-        Ok(document.map(|document| Reading::Sure(document.into())))
-    }
+fn read(input: &Input) -> Result<Option<Reading>, Unreadable> {
+    let is_offered = *input.class.kind == REQUIREMENTS || input.class.reason == Reason::Included;
+    let document =
+        input.markdown.filter(|_| is_offered).and_then(|markdown| read::read(input, markdown));
+    Ok(document.map(|document| Reading::Sure(document.into())))
+}
 
-    fn check(&self, project: &Project, out: &mut Vec<Finding>) {
-        let is_ours = |scope: &&Scope| scope.is_folder && scope.documents[0].own_id().is_some();
-        for scope in project.scopes.iter().filter(is_ours) {
-            let (mut firsts, mut free) = (FxHashMap::default(), FreeIds::of(scope.ids()));
-            for item in scope.items().filter(|own| !is_companion(*own)) {
-                let (id, first) = (item.id(), *firsts.entry(item.id()).or_insert(item));
-                if !is_same_requirement(first, item) {
-                    let message = format!(
-                        "{id} is also the ID of {}",
-                        path::file_name(first.document.path())
-                    );
-                    let help =
-                        format!("give the newer one a fresh number, such as {}", free.take(id));
-                    out.push(
-                        ID_DUPLICATE
-                            .at(item.at(), message)
-                            .id(id)
-                            .related(first.at(), "first defined here")
-                            .help(help),
-                    );
-                }
+fn check(project: &Project, out: &mut Vec<Finding>) {
+    let is_ours = |scope: &&Scope| scope.is_folder && scope.documents[0].own_id().is_some();
+    for scope in project.scopes.iter().filter(is_ours) {
+        let (mut firsts, mut free) = (FxHashMap::default(), FreeIds::of(scope.ids()));
+        for item in scope.items().filter(|own| !is_companion(*own)) {
+            let (id, first) = (item.id(), *firsts.entry(item.id()).or_insert(item));
+            if !is_same_requirement(first, item) {
+                let message =
+                    format!("{id} is also the ID of {}", path::file_name(first.document.path()));
+                let help = format!("give the newer one a fresh number, such as {}", free.take(id));
+                out.push(
+                    ID_DUPLICATE
+                        .at(item.at(), message)
+                        .id(id)
+                        .related(first.at(), "first defined here")
+                        .help(help),
+                );
             }
         }
     }

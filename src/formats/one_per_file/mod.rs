@@ -3,4 +3,4 @@
 mod format;
 mod read;
 
-pub use format::OnePerFile;
+pub use format::FORMAT;

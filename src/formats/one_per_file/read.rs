@@ -52,7 +52,7 @@ pub fn read(input: &Input, markdown: &Markdown) -> Option<Document> {
     let in_field = in_field.filter(|(_, rest)| rest.is_empty()).map(|(mention, _)| mention);
     let title = markdown.title().or(field("title"));
     let titled = title.and_then(|title| openings::heading(&OPEN, title)).map(|own| own.definition);
-    let in_title = titled.as_ref().map(|own| Mention { id: own.id.clone(), span: own.span });
+    let in_title = titled.as_ref().map(Definition::mention);
     let in_name = id_in_name(file);
     let is_stated = in_field.is_some()
         || in_title.as_ref().is_some_and(|own| Some(&own.id) == in_name.as_ref());
@@ -73,13 +73,10 @@ pub fn read(input: &Input, markdown: &Markdown) -> Option<Document> {
     let document = numbered::read(input, markdown, &REQUIREMENTS);
     // Under `Related` or `Depends on`, a line that starts with another requirement's ID only cites it.
     let is_links = |name: &str| name.split(' ').next().is_some_and(names_bookkeeping);
-    let links: Vec<_> = markdown
-        .sections(is_links)
-        .filter_map(|own| Some(own.heading.span.start..own.blocks.last()?.span.end))
-        .collect();
+    let links: Vec<_> = markdown.sections(is_links).map(|own| own.span()).collect();
     let is_link = |own: &Definition| {
         own.id.family() == mention.id.family()
-            && links.iter().any(|range| range.contains(&own.span.start))
+            && links.iter().any(|link| link.contains(own.span.start))
     };
     let is_title = |own: &Definition| titled.as_ref().is_some_and(|title| title.span == own.span);
     let (cited, mut definitions): (Vec<_>, Vec<_>) = document
@@ -94,8 +91,7 @@ pub fn read(input: &Input, markdown: &Markdown) -> Option<Document> {
         let defines =
             |block: &&Block| definitions.iter().any(|own| block.span.contains(own.span.start));
         let body = markdown.blocks.iter().take_while(|block| !defines(block));
-        body.filter(|block| block.heading_level().is_none())
-            .for_each(|block| whole.describe(&block.text));
+        body.filter(|block| !block.is_heading()).for_each(|block| whole.describe(&block.text));
         let criteria = definitions.iter_mut().filter(|own| own.id.kind() == IdKind::Criterion);
         criteria
             .filter(|own| own.parent.is_none())
@@ -106,11 +102,7 @@ pub fn read(input: &Input, markdown: &Markdown) -> Option<Document> {
     let in_fields = fields.iter().flat_map(|(_, text)| OPEN.all_in(text));
     let in_fields =
         in_fields.filter(|own| document.ids.iter().all(|defined| defined.span != own.first.span));
-    let citations: Vec<_> = cited
-        .into_iter()
-        .map(|own| Mention { id: own.id, span: own.span }.into())
-        .chain(in_fields)
-        .collect();
+    let citations: Vec<_> = cited.iter().map(|own| own.mention().into()).chain(in_fields).collect();
     document
         .references
         .extend(citations.into_iter().map(|own| Reference::new(own, Role::Text, Author::File)));

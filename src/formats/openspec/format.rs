@@ -7,18 +7,15 @@ use super::read::{Operation, Requirement, Spec};
 use super::tree::Tree;
 use super::{proposals, revisions, rules};
 use crate::error::Result;
-use crate::formats::format::{About, Format, Input, Reading};
-use crate::formats::project::{Base, Change};
-use crate::formats::{File, Project};
-use crate::index::history::Timeline;
+use crate::formats::File;
+use crate::formats::format::{Format, Input, Reading};
+use crate::formats::project::Change;
 use crate::model::document::Document;
-use crate::model::finding::{Finding, Raised};
+use crate::model::finding::Raised;
 use crate::model::id::{IdScheme, Numbering};
 use crate::model::kind::{Classification, Ids, Kind, Reason};
 use crate::model::reference::{self, Author, Reference};
 use crate::model::rule::Chapter;
-use crate::model::status::StatusTable;
-use crate::stability;
 use crate::syntax::tasks::TaskList;
 use crate::text::path::is_named;
 use crate::text::source::Unreadable;
@@ -35,7 +32,7 @@ pub static PAGE: Kind = Kind::new("openspec", "OpenSpec file", Ids::None, &SCHEM
 static ARCHIVED: Kind =
     Kind { is_read_on_arrival: true, ..Kind::new("openspec", "OpenSpec file", Ids::None, &SCHEME) };
 
-static ABOUT: About = About {
+pub static FORMAT: Format = Format {
     chapter: Chapter {
         heading: "OpenSpec",
         rules: &[
@@ -49,93 +46,73 @@ static ABOUT: About = About {
     },
     kinds: &[&MAIN, &DELTA, &PAGE, &ARCHIVED],
     status_key: Some("openspec"),
-    ..About::PLAIN
+    classify,
+    read,
+    link: |project| project.tie(Tree::all(project).flat_map(|tree| tree.ties()).collect()),
+    check: |project, out| Tree::all(project).for_each(|tree| tree.check(out)),
+    check_change,
+    proposals: proposals::since,
+    status_of: |project, is_meant| {
+        Tree::all(project).flat_map(|tree| tree.changes(is_meant)).collect()
+    },
+    status: |project, _| Ok(Tree::all(project).map(|tree| tree.status()).collect()),
+    ..Format::PLAIN
 };
 
-pub struct OpenSpec;
+fn classify(path: &str) -> Option<Classification> {
+    let kind = match Place::of(path)?.role {
+        Role::Main { .. } => &MAIN,
+        Role::Delta { .. } => &DELTA,
+        Role::Beside { .. } if is_named(path, "tasks.md") || is_named(path, "proposal.md") => &PAGE,
+        Role::Beside { .. } => return None,
+        Role::Stray { .. } => return Some(PAGE.because(Reason::Possible)),
+        Role::Archived { .. } => return Some(ARCHIVED.because(Reason::Mentioned)),
+    };
+    Some(kind.because(Reason::Named))
+}
 
-impl Format for OpenSpec {
-    fn about(&self) -> &About {
-        &ABOUT
-    }
-
-    fn classify(&self, path: &str) -> Option<Classification> {
-        let kind = match Place::of(path)?.role {
-            Role::Main { .. } => &MAIN,
-            Role::Delta { .. } => &DELTA,
-            Role::Beside { .. } if is_named(path, "tasks.md") || is_named(path, "proposal.md") => {
-                &PAGE
-            }
-            Role::Beside { .. } => return None,
-            Role::Stray { .. } => return Some(PAGE.because(Reason::Possible)),
-            Role::Archived { .. } => return Some(ARCHIVED.because(Reason::Mentioned)),
-        };
-        Some(kind.because(Reason::Named))
-    }
-
-    fn read(&self, input: &Input) -> Result<Option<Reading>, Unreadable> {
-        let (source, path) = (input.source, &*input.source.path);
-        let found = Place::of(path).zip(self.classify(path)).zip(input.markdown);
-        let Some(((Place { role, .. }, class), markdown)) = found else { return Ok(None) };
-        let (mut document, spec) =
-            (Document::empty(source, class.kind), Spec::read(source, &markdown.blocks));
-        // The rules report a repeated name, since no fresh number can mend it.
-        let mut seen = FxHashSet::default();
-        let is_first = |own: &&Requirement| seen.insert(own.definition.id.clone());
-        match role {
-            Role::Main { .. } => {
-                document = document.defining(
-                    spec.requirements.iter().filter(is_first).map(|own| own.definition.clone()),
-                );
-            }
-            Role::Delta { change, .. } => {
-                document.ids = spec
-                    .under(Operation::Added)
-                    .filter(is_first)
-                    .map(|own| own.name.mention())
-                    .collect();
-                // `openspec-target-missing` speaks for the blocks whose target is not there.
-                let by = Author::Named(format!("change {change}"));
-                let cite = |block: &Requirement| {
-                    Reference::new(block.name.mention(), reference::Role::Note, by.clone())
-                };
-                document.references = spec.under(Operation::Modified).map(cite).collect();
-            }
-            Role::Beside { .. } => {
-                if is_named(path, "tasks.md") {
-                    document.tasks = TaskList::read(&source.text, &markdown.blocks, |_| None).tasks;
-                }
-                return Ok(Some(Reading::Sure(document.into())));
-            }
-            Role::Stray { .. } => return Ok(Some(Reading::Fallback(File::new(document, spec)))),
-            Role::Archived { .. } if !input.class.kind.is_read_on_arrival => return Ok(None),
-            Role::Archived { .. } => {}
+fn read(input: &Input) -> Result<Option<Reading>, Unreadable> {
+    let (source, path) = (input.source, &*input.source.path);
+    let found = Place::of(path).zip(classify(path)).zip(input.markdown);
+    let Some(((Place { role, .. }, class), markdown)) = found else { return Ok(None) };
+    let (mut document, spec) =
+        (Document::empty(source, class.kind), Spec::read(source, &markdown.blocks));
+    // The rules report a repeated name, since no fresh number can mend it.
+    let mut seen = FxHashSet::default();
+    let is_first = |own: &&Requirement| seen.insert(own.definition.id.clone());
+    match role {
+        Role::Main { .. } => {
+            document = document.defining(
+                spec.requirements.iter().filter(is_first).map(|own| own.definition.clone()),
+            );
         }
-        Ok(Some(Reading::Sure(File::new(document, spec))))
+        Role::Delta { change, .. } => {
+            document.ids = spec
+                .under(Operation::Added)
+                .filter(is_first)
+                .map(|own| own.name.mention())
+                .collect();
+            // `openspec-target-missing` speaks for the blocks whose target is not there.
+            let by = Author::Named(format!("change {change}"));
+            let cite = |block: &Requirement| {
+                Reference::new(block.name.mention(), reference::Role::Note, by.clone())
+            };
+            document.references = spec.under(Operation::Modified).map(cite).collect();
+        }
+        Role::Beside { .. } => {
+            if is_named(path, "tasks.md") {
+                document.tasks = TaskList::read(&source.text, &markdown.blocks, |_| None).tasks;
+            }
+            return Ok(Some(Reading::Sure(document.into())));
+        }
+        Role::Stray { .. } => return Ok(Some(Reading::Fallback(File::new(document, spec)))),
+        Role::Archived { .. } if !input.class.kind.is_read_on_arrival => return Ok(None),
+        Role::Archived { .. } => {}
     }
+    Ok(Some(Reading::Sure(File::new(document, spec))))
+}
 
-    fn link(&self, project: &mut Project) {
-        project.tie(Tree::all(project).flat_map(|tree| tree.ties()).collect());
-    }
-
-    fn check(&self, project: &Project, out: &mut Vec<Finding>) {
-        Tree::all(project).for_each(|tree| tree.check(out));
-    }
-
-    fn check_change(&self, change: &Change, known: &mut [Raised]) -> Result<Vec<Raised>> {
-        revisions::excuse_waiting_blocks(change, known);
-        Ok([revisions::moved_bases(change)?, revisions::unapplied(change)?].concat())
-    }
-
-    fn proposals(&self, base: Option<&Base>, head: &Project) -> Vec<stability::Change> {
-        proposals::since(base, head)
-    }
-
-    fn status_of(&self, project: &Project, is_meant: &dyn Fn(&str) -> bool) -> Vec<StatusTable> {
-        Tree::all(project).flat_map(|tree| tree.changes(is_meant)).collect()
-    }
-
-    fn status(&self, project: &Project, _timeline: Option<&Timeline>) -> Result<Vec<StatusTable>> {
-        Ok(Tree::all(project).map(|tree| tree.status()).collect())
-    }
+fn check_change(change: &Change, known: &mut [Raised]) -> Result<Vec<Raised>> {
+    revisions::excuse_waiting_blocks(change, known);
+    Ok([revisions::moved_bases(change)?, revisions::unapplied(change)?].concat())
 }

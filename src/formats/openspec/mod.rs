@@ -11,5 +11,5 @@ mod rules;
 mod structure;
 mod tree;
 
-pub use format::OpenSpec;
+pub use format::FORMAT;
 pub use read::Spec;

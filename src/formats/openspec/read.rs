@@ -84,9 +84,9 @@ impl Requirement {
         let is_scenario = |block: &Block| block.heading_level() == Some(4);
         let (statement, scenarios) =
             blocks.split_at(blocks.iter().position(is_scenario).unwrap_or(blocks.len()));
-        self.has_statement = statement.iter().any(|block| {
-            block.heading_level().is_none() && block.texts().any(|text| !text.is_empty())
-        });
+        self.has_statement = statement
+            .iter()
+            .any(|block| !block.is_heading() && block.texts().any(|text| !text.is_empty()));
         if let Some(said) = Some(words(statement)).filter(|said| !said.is_empty()) {
             self.definition = Definition::new(self.name.mention(), &Text::default(), &said);
         }
@@ -110,11 +110,8 @@ impl Requirement {
 
 /// A heading as it is written, without the `#` marks that open it and may close it.
 fn title<'a>(source: &'a Source, block: &Block) -> Option<&'a str> {
-    let written = source
-        .slice(block.span)
-        .trim()
-        .strip_prefix('#')
-        .filter(|_| block.heading_level().is_some())?;
+    let written =
+        source.slice(block.span).trim().strip_prefix('#').filter(|_| block.is_heading())?;
     let title = written.trim_start_matches('#');
     Some(
         Some(title.trim_end_matches('#'))

@@ -154,8 +154,5 @@ fn row(name: &str, documents: &[&File]) -> Row {
         (total > 0).then(|| format!("{total} {}", operation.word().to_lowercase()))
     });
     let tasks: Vec<_> = documents.iter().flat_map(|document| &document.tasks).collect();
-    let mut row =
-        Row::new(&Id::new(name, IdKind::Slice), &join(operations, ", "), State::of(&tasks), &tasks);
-    row.at = documents.first().map(|document| document.source.top());
-    row
+    Row::new(&Id::new(name, IdKind::Slice), &join(operations, ", "), State::of(&tasks), &tasks)
 }

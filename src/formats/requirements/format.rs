@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::formats::format::{About, Format, Input, Reading};
+use crate::formats::format::{Format, Input, Reading};
 use crate::formats::numbered::{self, REQUIREMENTS};
 use crate::formats::project::Files;
 use crate::formats::{self, Project};
@@ -23,79 +23,77 @@ static MATRIX: Kind = Kind::new("matrix", "traceability table", Ids::None, &OPEN
 /// Any other Markdown file, for as long as it cites a document of requirements.
 pub static CITING: Kind = Kind::new("citing", "citing document", Ids::None, &OPEN);
 
-static ABOUT: About = About { kinds: &[&REQUIREMENTS, &MATRIX, &CITING], ..About::PLAIN };
+pub static FORMAT: Format = Format {
+    kinds: &[&REQUIREMENTS, &MATRIX, &CITING],
+    classify,
+    read,
+    adopt,
+    link,
+    ..Format::PLAIN
+};
 
-pub struct Requirements;
-
-impl Format for Requirements {
-    fn about(&self) -> &About {
-        &ABOUT
+fn classify(file: &str) -> Option<Classification> {
+    if !path::is_markdown(file) || is_in_a_workflow(file) {
+        return None;
     }
+    let is_shared = || path::folders(file).any(|folder| folder == "specs");
+    Some(match purpose::of_path(file) {
+        Purpose::Named if is_shared() => REQUIREMENTS.because(Reason::Possible),
+        Purpose::Named => REQUIREMENTS.because(Reason::Likely),
+        _ => REQUIREMENTS.because(Reason::Unnamed),
+    })
+}
 
-    fn classify(&self, file: &str) -> Option<Classification> {
-        if !path::is_markdown(file) || is_in_a_workflow(file) {
-            return None;
+fn read(input: &Input) -> Result<Option<Reading>, Unreadable> {
+    let Input { source, class, families, .. } = *input;
+    let is_wanted = match class.reason {
+        Reason::Unnamed | Reason::Included => true,
+        _ if is_in_a_workflow(&source.path) && is_archived(&source.path) => false,
+        Reason::Mentioned => *class.kind == CITING,
+        Reason::Likely | Reason::Possible => prefilter::may_define(source, families),
+        _ => false,
+    };
+    let Some(markdown) = input.markdown.filter(|_| is_wanted) else { return Ok(None) };
+    let mut document = numbered::read(input, markdown, &REQUIREMENTS);
+    let Some(purpose) = document.purpose else { return Ok(None) };
+    // One that gives nothing is still ours, so that what went unread in it is said.
+    let is_unread = || purpose == Purpose::Named && prefilter::has_known_ids(source, families);
+    let has_cells = || document.references.iter().any(|own| !matches!(own.by, Author::File));
+    document.kind = match purpose {
+        _ if *class.kind == CITING => &CITING,
+        _ if purpose != Purpose::Named
+            && class.reason != Reason::Included
+            && is_mostly_indented_code(&document, markdown) =>
+        {
+            return Ok(Some(Reading::Skipped("its IDs stand in indented code".into())));
         }
-        let is_shared = || path::folders(file).any(|folder| folder == "specs");
-        Some(match purpose::of_path(file) {
-            Purpose::Named if is_shared() => REQUIREMENTS.because(Reason::Possible),
-            Purpose::Named => REQUIREMENTS.because(Reason::Likely),
-            _ => REQUIREMENTS.because(Reason::Unnamed),
-        })
-    }
+        _ if !document.ids.is_empty() => &REQUIREMENTS,
+        Purpose::Matrix if has_cells() => &MATRIX,
+        _ if is_unread() => &REQUIREMENTS,
+        _ => return Ok(why_not(&document, class).map(Reading::Skipped)),
+    };
+    Ok(Some(Reading::Fallback(document.into())))
+}
 
-    fn read(&self, input: &Input) -> Result<Option<Reading>, Unreadable> {
-        let Input { source, class, families, .. } = *input;
-        let is_wanted = match class.reason {
-            Reason::Unnamed | Reason::Included => true,
-            _ if is_in_a_workflow(&source.path) && is_archived(&source.path) => false,
-            Reason::Mentioned => *class.kind == CITING,
-            Reason::Likely | Reason::Possible => prefilter::may_define(source, families),
-            _ => false,
-        };
-        let Some(markdown) = input.markdown.filter(|_| is_wanted) else { return Ok(None) };
-        let mut document = numbered::read(input, markdown, &REQUIREMENTS);
-        let Some(purpose) = document.purpose else { return Ok(None) };
-        // One that gives nothing is still ours, so that what went unread in it is said.
-        let is_unread = || purpose == Purpose::Named && prefilter::has_known_ids(source, families);
-        let has_cells = || document.references.iter().any(|own| !matches!(own.by, Author::File));
-        document.kind = match purpose {
-            _ if *class.kind == CITING => &CITING,
-            _ if purpose != Purpose::Named
-                && class.reason != Reason::Included
-                && is_mostly_indented_code(&document, markdown) =>
-            {
-                return Ok(Some(Reading::Skipped("its IDs stand in indented code".into())));
-            }
-            _ if !document.ids.is_empty() => &REQUIREMENTS,
-            Purpose::Matrix if has_cells() => &MATRIX,
-            _ if is_unread() => &REQUIREMENTS,
-            _ => return Ok(why_not(&document, class).map(Reading::Skipped)),
-        };
-        Ok(Some(Reading::Fallback(document.into())))
-    }
+fn adopt(file: &str, _: &Files) -> Option<Classification> {
+    let may_cite = classify(file).is_some()
+        && formats::owner(file).is_none()
+        && purpose::of_path(file) != Purpose::Record;
+    may_cite.then(|| CITING.because(Reason::Mentioned))
+}
 
-    fn adopt(&self, file: &str, _: &Files) -> Option<Classification> {
-        let may_cite = self.classify(file).is_some()
-            && formats::owner(file).is_none()
-            && purpose::of_path(file) != Purpose::Record;
-        may_cite.then(|| CITING.because(Reason::Mentioned))
-    }
-
-    /// A file that only cites is a document for as long as some citation of it has a scope.
-    fn link(&self, project: &mut Project) {
-        let only_cites = |own: &&Document| [&CITING, &MATRIX].contains(&own.kind) && !own.is_copy;
-        let mut idle: FxHashSet<_> =
-            project.documents().filter(only_cites).map(|own| own.path().clone()).collect();
-        for scope in project.scopes.iter().filter(|_| !idle.is_empty()).collect::<Vec<_>>() {
-            for citer in
-                project.cell_citers(&scope.path).iter().chain(project.text_citers(&scope.path))
-            {
-                idle.remove(citer.document.path());
-            }
+/// A file that only cites is a document for as long as some citation of it has a scope.
+fn link(project: &mut Project) {
+    let only_cites = |own: &&Document| [&CITING, &MATRIX].contains(&own.kind) && !own.is_copy;
+    let mut idle: FxHashSet<_> =
+        project.documents().filter(only_cites).map(|own| own.path().clone()).collect();
+    for scope in project.scopes.iter().filter(|_| !idle.is_empty()).collect::<Vec<_>>() {
+        for citer in project.cell_citers(&scope.path).iter().chain(project.text_citers(&scope.path))
+        {
+            idle.remove(citer.document.path());
         }
-        idle.iter().for_each(|file| project.forget(file));
     }
+    idle.iter().for_each(|file| project.forget(file));
 }
 
 /// Why a file gives nothing, where its path or its lines might have led a user to expect more.

@@ -3,5 +3,5 @@
 mod format;
 mod restated;
 
-pub use format::Requirements;
+pub use format::FORMAT;
 pub use restated::without_restated;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::scope::Outline;
-use super::{Word, undecorated};
+use super::{Word, past_emoji};
 use crate::model::rule::{Outcome, Severity};
 use crate::text::markdown::{Cell, Markdown, Row, Table, fold, heading_name, labelled};
 use crate::text::phrases::{opens_with_none, says_none};
@@ -45,7 +45,7 @@ pub(super) fn read(table: &Table) -> Vec<Check> {
     let others = || (0..).find(|&c| ![status, detail, severity].contains(&Some(c)));
     let name = table.column(&["check", "name"]).or_else(others);
     let check = |row: &Row| {
-        let cell = |column| row.cell(column).filter(|_| Some(row.cells.len()) == table.width());
+        let cell = |column| row.cell(column).filter(|_| table.fits(row));
         let inline = || [status, detail].into_iter().find_map(|column| tagged(cell(column)?));
         Check {
             span: row.span,
@@ -75,7 +75,7 @@ fn rating(cell: &Cell) -> Option<Rating> {
 fn tagged(cell: &Cell) -> Option<Rating> {
     let parts =
         cell.value().split(['(', ')', '[', ']', ':', '—']).flat_map(|part| part.split(" / "));
-    let tag = parts.map(undecorated).find(|part| Severity::parse_any_case(part).is_some())?;
+    let tag = parts.map(past_emoji).find(|part| Severity::parse_any_case(part).is_some())?;
     Some(Word::read(&cell.text, tag))
 }
 

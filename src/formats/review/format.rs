@@ -1,12 +1,11 @@
 //! Review reports, as a format.
 
 use super::{Review, rules};
-use crate::formats::format::{About, Format, Input, Reading};
+use crate::formats::File;
+use crate::formats::format::{Format, Input, Reading};
 use crate::formats::numbered::REQUIREMENTS;
-use crate::formats::{File, Project};
 use crate::model::document::Document;
 use crate::model::facts::{Facts, RaggedRow};
-use crate::model::finding::Finding;
 use crate::model::kind::{Classification, Ids, Kind, Reason};
 use crate::model::rule::Chapter;
 use crate::syntax::schemes::STANDARD;
@@ -16,36 +15,26 @@ use crate::text::vocabulary::is_any;
 
 static REVIEW: Kind = Kind::new("review", "review report", Ids::None, &STANDARD);
 
-static ABOUT: About = About {
+pub static FORMAT: Format = Format {
     chapter: Chapter { heading: "Review reports", rules: rules::RULES },
     kinds: &[&REVIEW],
-    ..About::PLAIN
+    classify,
+    read,
+    check: rules::check,
+    ..Format::PLAIN
 };
 
-pub struct Reviews;
+fn classify(path: &str) -> Option<Classification> {
+    let is_named = path::folders(path).any(|folder| is_any(folder, &["reviews"]))
+        || path::words(path).any(|word| is_any(word, &["review"]));
+    (is_named && path::is_markdown(path)).then(|| REVIEW.because(Reason::Possible))
+}
 
-impl Format for Reviews {
-    fn about(&self) -> &About {
-        &ABOUT
-    }
-
-    fn classify(&self, path: &str) -> Option<Classification> {
-        let is_named = path::folders(path).any(|folder| is_any(folder, &["reviews"]))
-            || path::words(path).any(|word| is_any(word, &["review"]));
-        (is_named && path::is_markdown(path)).then(|| REVIEW.because(Reason::Possible))
-    }
-
-    fn read(&self, input: &Input) -> Result<Option<Reading>, Unreadable> {
-        let may_be = input.class.reason != Reason::Mentioned && *input.class.kind != REQUIREMENTS;
-        let markdown = input.markdown.filter(|_| may_be);
-        Ok(markdown.and_then(Review::read).map(|review| {
-            let facts =
-                Facts { ragged_rows: RaggedRow::all_in(&review.tables), ..Facts::default() };
-            Reading::Sure(File::new(Document::new(input.source, &REVIEW, facts), review))
-        }))
-    }
-
-    fn check(&self, project: &Project, out: &mut Vec<Finding>) {
-        rules::check(project, out);
-    }
+fn read(input: &Input) -> Result<Option<Reading>, Unreadable> {
+    let may_be = input.class.reason != Reason::Mentioned && *input.class.kind != REQUIREMENTS;
+    let markdown = input.markdown.filter(|_| may_be);
+    Ok(markdown.and_then(Review::read).map(|review| {
+        let facts = Facts { ragged_rows: RaggedRow::all_in(&review.tables), ..Facts::default() };
+        Reading::Sure(File::new(Document::new(input.source, &REVIEW, facts), review))
+    }))
 }

@@ -8,7 +8,7 @@ mod scope;
 mod summary;
 mod verdict;
 
-pub use format::Reviews;
+pub use format::FORMAT;
 
 use checks::{Check, Rating};
 use recommendations::Priority;
@@ -49,14 +49,14 @@ struct Word<T> {
 impl<T: Vocabulary> Word<T> {
     /// Reads `part`, a slice of `text`, past any emoji or bracket that opens it.
     fn read(text: &Text, part: &str) -> Self {
-        let word = undecorated(part);
+        let word = past_emoji(part);
         let shown = if word.is_empty() { part.trim() } else { word };
         Self { value: T::leading(word), written: shown.into(), span: text.span_of(shown) }
     }
 }
 
 /// Without the emoji, `:shortcode:` or bracket that opens it.
-fn undecorated(text: &str) -> &str {
+fn past_emoji(text: &str) -> &str {
     let text = text.trim();
     let after_code = text.strip_prefix(':').and_then(|rest| rest.split_once(':'));
     let text = after_code.map_or(text, |(_, rest)| rest);
@@ -65,14 +65,7 @@ fn undecorated(text: &str) -> &str {
 
 /// The sections with this name, perhaps after or before an agent's, less those inside another.
 fn sections<'a>(markdown: &'a Markdown, name: &str) -> Vec<Section<'a>> {
-    let named = |heading: &str| format!(" {heading} ").contains(&format!(" {name} "));
-    let mut end = 0;
-    let outermost = markdown.sections(named).filter(|section| {
-        let outside = section.heading.span.start >= end;
-        end = end.max(section.blocks.last().unwrap_or(section.heading).span.end);
-        outside
-    });
-    outermost.collect()
+    markdown.outer_sections(|heading| format!(" {heading} ").contains(&format!(" {name} ")))
 }
 
 impl Review {

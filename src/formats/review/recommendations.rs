@@ -1,6 +1,6 @@
 //! The priorities of `Recommendations`, as headings, as lines between lists or as tags on items.
 
-use super::{Word, undecorated};
+use super::{Word, past_emoji};
 use crate::text::markdown::{Block, Mark, Section, fold};
 use crate::text::phrases::opens_with_none;
 use crate::text::vocabulary::{strip_word, vocabulary};
@@ -17,7 +17,7 @@ pub(super) fn priorities(section: Section) -> Vec<Word<Priority>> {
     for block in section.blocks {
         let own = tag(block);
         let is_bare = own.is_some() && block.text.split_whitespace().count() <= 2;
-        if block.heading_level().is_some() || block.depth == 0 && is_bare {
+        if block.is_heading() || block.depth == 0 && is_bare {
             grouped = own.is_some();
             group = own;
         } else if block.is_item() && !recommends_nothing(&block.text) {
@@ -38,14 +38,14 @@ fn recommends_nothing(text: &str) -> bool {
 /// The word that opens a block, when it is set apart as a priority would be.
 fn tag(block: &Block) -> Option<Word<Priority>> {
     let text = &block.text;
-    let start = undecorated(text);
-    let start = strip_word(start, "priority").map_or(start, undecorated);
+    let start = past_emoji(text);
+    let start = strip_word(start, "priority").map_or(start, past_emoji);
     let end = start.find([':', ']', ')', '(', '—', '–', '\n']).unwrap_or(start.len());
     let bold = text.opening(start, &Mark::Strong).map(|bold| bold.trim_end_matches([':', '.']));
     let tag = start.get(..bold.map_or(end, |bold| bold.len().min(end)))?.trim();
     let name = fold(tag);
     let is_one_word = !name.is_empty() && !name.trim_end_matches(" priority").contains(' ');
     let word = Word::read(text, tag);
-    let is_set_apart = bold.is_some() || text.starts_with('[') || block.heading_level().is_some();
+    let is_set_apart = bold.is_some() || text.starts_with('[') || block.is_heading();
     (is_one_word && (word.value.is_some() || is_set_apart) && name != "none").then_some(word)
 }

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::past_emoji;
 use super::scope::Outline;
-use super::undecorated;
 use crate::model::rule::Outcome;
 use crate::text::markdown::{Cell, Section, Table, fold};
 use crate::text::source::Span;
@@ -15,7 +15,7 @@ vocabulary! {
 
 impl Tally {
     fn named(label: &str) -> Option<Self> {
-        let name = fold(undecorated(label));
+        let name = fold(past_emoji(label));
         let words = name.split(' ').filter(|word| !["checks", "count"].contains(word));
         match words.collect::<Vec<_>>().as_slice() {
             ["total"] | ["total", "run" | "performed"] => Some(Self::Total),
@@ -56,7 +56,7 @@ pub(super) struct Count {
 
 impl Count {
     fn read(tally: Tally, cell: &Cell) -> Self {
-        let text = undecorated(cell.value());
+        let text = past_emoji(cell.value());
         let digits = &text[..text.bytes().take_while(u8::is_ascii_digit).count()];
         let fraction = text[digits.len()..]
             .strip_prefix('.')
@@ -82,7 +82,7 @@ pub(super) fn read(sections: &[Section], outline: &Outline) -> Vec<Summary> {
 }
 
 fn counts(table: &Table) -> Vec<Count> {
-    let header = table.header.iter().flat_map(|row| &row.cells);
+    let header = table.header_cells();
     let columns: Vec<_> = header.map(|cell| Tally::named(cell.value())).collect();
     if columns.iter().flatten().count() > 1 {
         // With a row for each agent, the one that sums them is the summary.

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
+use super::past_emoji;
 use super::scope::{Outline, WHOLE};
-use super::undecorated;
 use crate::model::finding::Verdict;
 use crate::text::markdown::{Block, Mark, Markdown, Text, heading_name, labelled};
 use crate::text::source::Span;
@@ -61,24 +61,24 @@ fn in_block(block: &Block, announced: bool) -> Option<(Verdict, Span)> {
         let sentence = || strip_word(line, "the verdict is").filter(|rest| is_shouted(rest));
         opening(text, field.map(|field| field.value).or_else(sentence)?)
     });
-    let start = undecorated(text);
-    let stands_out = block.heading_level().is_some()
-        || block.is_paragraph() && text.opening(start, &Mark::Strong).is_some();
+    let start = past_emoji(text);
+    let stands_out =
+        block.is_heading() || block.is_paragraph() && text.opening(start, &Mark::Strong).is_some();
     after_label
         .or_else(|| opening(text, start).filter(|_| announced || stands_out && is_shouted(start)))
 }
 
 fn is_shouted(part: &str) -> bool {
-    Verdict::ALL.iter().any(|verdict| undecorated(part).starts_with(verdict.word()))
+    Verdict::ALL.iter().any(|verdict| past_emoji(part).starts_with(verdict.word()))
 }
 
 /// The verdict that `part` starts with, unless the other follows as a choice.
 fn opening(text: &Text, part: &str) -> Option<(Verdict, Span)> {
-    let part = undecorated(part);
+    let part = past_emoji(part);
     let spelled = |part: &str| Verdict::leading(&part.replace(['_', '-'], " "));
     let verdict = spelled(part)?;
     let (word, rest) = part.split_at_checked(verdict.word().len())?;
-    let next = undecorated(rest);
-    let is_choice = spelled(strip_word(next, "or").map_or(next, undecorated)).is_some();
+    let next = past_emoji(rest);
+    let is_choice = spelled(strip_word(next, "or").map_or(next, past_emoji)).is_some();
     (!is_choice).then(|| (verdict, text.span_of(word)))
 }

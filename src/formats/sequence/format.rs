@@ -3,11 +3,10 @@
 use super::report::StoreStatus;
 use super::{Contents, is_store, rules};
 use crate::error::Result;
-use crate::formats::format::{About, Format, Input, Reading};
+use crate::formats::format::{Format, Input, Reading};
 use crate::formats::{File, Project};
 use crate::index::history::Timeline;
 use crate::model::document::Document;
-use crate::model::finding::Finding;
 use crate::model::kind::{Classification, Ids, Kind, Reason};
 use crate::model::rule::Chapter;
 use crate::model::status::StatusTable;
@@ -19,51 +18,43 @@ pub static STORE: Kind = Kind::new("sequences", "sequence file", Ids::None, &STA
 /// The same kind to a user. Only the claim tells the two apart.
 pub static SAVED_REPORT: Kind = Kind::new("sequences", "sequence file", Ids::None, &STANDARD);
 
-static ABOUT: About = About {
+pub static FORMAT: Format = Format {
     chapter: Chapter { heading: "Sequence stores", rules: rules::RULES },
     kinds: &[&STORE, &SAVED_REPORT],
     status_key: Some("sequences"),
-    ..About::PLAIN
+    classify,
+    read,
+    check: rules::check,
+    status,
+    ..Format::PLAIN
 };
 
-pub struct Sequences;
-
-impl Format for Sequences {
-    fn about(&self) -> &About {
-        &ABOUT
+fn classify(path: &str) -> Option<Classification> {
+    match path::is_data(path).then(|| path::stem(path).to_ascii_lowercase())?.as_str() {
+        stem if stem.ends_with(".sequences") => Some(STORE.because(Reason::Named)),
+        stem if stem.ends_with(".sequence-report") => Some(SAVED_REPORT.because(Reason::Named)),
+        "sequences" | "sequence-store" => Some(STORE.because(Reason::Possible)),
+        _ => None,
     }
+}
 
-    fn classify(&self, path: &str) -> Option<Classification> {
-        match path::is_data(path).then(|| path::stem(path).to_ascii_lowercase())?.as_str() {
-            stem if stem.ends_with(".sequences") => Some(STORE.because(Reason::Named)),
-            stem if stem.ends_with(".sequence-report") => Some(SAVED_REPORT.because(Reason::Named)),
-            "sequences" | "sequence-store" => Some(STORE.because(Reason::Possible)),
-            _ => None,
+fn read(input: &Input) -> Result<Option<Reading>, Unreadable> {
+    let Input { source, class, markdown, .. } = *input;
+    let is_offered = *class.kind == STORE || class.reason == Reason::Included;
+    let file = match class.reason {
+        _ if markdown.is_some() || !is_offered => None,
+        _ if std::ptr::eq(class.kind, &SAVED_REPORT) => {
+            Some(Contents::saved(source, input.data()?))
         }
-    }
+        Reason::Named => Some(Contents::store(source, input.data()?)),
+        _ if !source.text.contains("load_state") => None,
+        _ => Some(input.data()?).filter(is_store).map(|root| Contents::store(source, root)),
+    };
+    Ok(file.map(|file| Reading::Sure(File::new(Document::empty(source, &STORE), file))))
+}
 
-    fn read(&self, input: &Input) -> Result<Option<Reading>, Unreadable> {
-        let Input { source, class, markdown, .. } = *input;
-        let is_offered = *class.kind == STORE || class.reason == Reason::Included;
-        let file = match class.reason {
-            _ if markdown.is_some() || !is_offered => None,
-            _ if std::ptr::eq(class.kind, &SAVED_REPORT) => {
-                Some(Contents::saved(source, &input.data()?))
-            }
-            Reason::Named => Some(Contents::store(source, &input.data()?)),
-            _ if !source.text.contains("load_state") => None,
-            _ => Some(input.data()?).filter(is_store).map(|root| Contents::store(source, &root)),
-        };
-        Ok(file.map(|file| Reading::Sure(File::new(Document::empty(source, &STORE), file))))
-    }
-
-    fn check(&self, project: &Project, out: &mut Vec<Finding>) {
-        rules::check(project, out);
-    }
-
-    fn status(&self, project: &Project, _timeline: Option<&Timeline>) -> Result<Vec<StatusTable>> {
-        let files = project.with::<Contents>();
-        let stores = files.filter_map(|(document, file)| StoreStatus::of(document.path(), file));
-        Ok(stores.map(StoreStatus::shown).collect())
-    }
+fn status(project: &Project, _timeline: Option<&Timeline>) -> Result<Vec<StatusTable>> {
+    let files = project.with::<Contents>();
+    let stores = files.filter_map(|(document, file)| StoreStatus::of(document.path(), file));
+    Ok(stores.map(StoreStatus::shown).collect())
 }

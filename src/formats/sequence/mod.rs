@@ -11,12 +11,12 @@ mod verify;
 
 use std::sync::Arc;
 
-pub use format::{SAVED_REPORT, STORE, Sequences};
+pub use format::{FORMAT, SAVED_REPORT, STORE};
 pub use store::Store;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::finding::{Finding, Flaw};
+use crate::model::finding::Finding;
 use crate::text::data::Node;
 use crate::text::source::Source;
 use crate::text::vocabulary::vocabulary;
@@ -53,29 +53,28 @@ impl Execution {
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Contents {
     Store(Store),
-    /// A store that gives no report, with every reason.
-    Invalid(Vec<Flaw>),
-    /// A saved report, with where it disagrees with itself.
-    Saved(Vec<Flaw>),
+    /// A store that gives no report. Findings are not cached, so it is judged again when they are wanted.
+    Invalid(Node),
+    /// A saved report, which is kept if it disagrees with itself.
+    Saved(Option<Node>),
 }
 
 impl Contents {
-    pub fn store(source: &Arc<Source>, root: &Node) -> Self {
-        Store::read(source, root).map_or_else(|faults| Self::Invalid(flaws(faults)), Self::Store)
+    pub fn store(source: &Arc<Source>, root: Node) -> Self {
+        Store::read(source, &root).map_or(Self::Invalid(root), Self::Store)
     }
 
-    pub fn saved(source: &Arc<Source>, root: &Node) -> Self {
-        Self::Saved(flaws(verify::faults(source, root)))
+    pub fn saved(source: &Arc<Source>, root: Node) -> Self {
+        Self::Saved(Some(root).filter(|root| !verify::faults(source, root).is_empty()))
     }
 
     pub fn faults(&self, source: &Arc<Source>) -> Vec<Finding> {
-        let (Self::Invalid(flaws) | Self::Saved(flaws)) = self else { return Vec::new() };
-        flaws.iter().filter_map(|flaw| flaw.raise(source, rules::RULES)).collect()
+        match self {
+            Self::Invalid(root) => Store::read(source, root).err().unwrap_or_default(),
+            Self::Saved(Some(root)) => verify::faults(source, root),
+            Self::Store(_) | Self::Saved(None) => Vec::new(),
+        }
     }
-}
-
-fn flaws(findings: Vec<Finding>) -> Vec<Flaw> {
-    findings.into_iter().map(Flaw::from).collect()
 }
 
 /// Whether a file that is only named like a store is one.

@@ -30,7 +30,7 @@ fn id(index: usize) -> String {
 }
 
 fn parse(text: String) -> (std::sync::Arc<Source>, Node) {
-    let root = Syntax::Json.parse(&text, Span::new(0, text.len())).unwrap();
+    let root = Syntax::Json.parse_all(&text).unwrap();
     (Source::new("test.json".into(), text, Encoding::default()), root)
 }
 

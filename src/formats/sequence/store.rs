@@ -53,7 +53,7 @@ impl Store {
                 Some(_) => "this looks like a saved report: check it with `sequences --verify`",
                 None => "list the slots under `sequences`; an empty store has `sequences: []`",
             };
-            let at = listed.map_or_else(|| source.top(), |node| source.at(node.span));
+            let at = source.at_or_top(listed.map(|node| node.span));
             let finding = SEQUENCE_STORE.at(at, "this store has no list of sequences");
             return Err(vec![finding.subject("sequences").help(help)]);
         };
@@ -144,7 +144,7 @@ fn running<'a>(
     let engine = root.get("engine");
     let listed = engine.and_then(|engine| engine.get("running_ids"));
     let Some(ids) = listed.and_then(Node::as_list) else {
-        let at = listed.or(engine).map_or_else(|| source.top(), |node| source.at(node.span));
+        let at = source.at_or_top(listed.or(engine).map(|node| node.span));
         let message = "engine.running_ids is not given as a list, so a running sequence would \
                        pass for an aborted one";
         let help = "list the running sequences; when none runs, write `running_ids: []`";

@@ -18,7 +18,7 @@ const AGAIN: &str = "ask for the report again, or make it anew with `reqgate seq
 
 pub fn faults(source: &Arc<Source>, root: &Node) -> Vec<Finding> {
     let lacks = |key: &str, what: &str| {
-        let at = root.get(key).map_or_else(|| source.top(), |node| source.at(node.span));
+        let at = source.at_or_top(root.get(key).map(|node| node.span));
         SEQUENCE_REPORT.at(at, format!("this report has no {what}")).subject(key).help(AGAIN)
     };
     let Some(entries) = root.get("entries").and_then(Node::as_list) else {

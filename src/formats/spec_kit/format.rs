@@ -4,14 +4,12 @@ use super::feature::Feature;
 use super::ids::SCHEME;
 use super::{duplicates, read, rules};
 use crate::error::Result;
-use crate::formats::format::{About, Format, Input, Reading};
-use crate::formats::project::{Change, Files};
+use crate::formats::format::{Format, Input, Reading};
+use crate::formats::project::Files;
 use crate::formats::{File, Project};
-use crate::index::history::Timeline;
-use crate::model::finding::{Finding, Raised};
+use crate::model::finding::Finding;
 use crate::model::kind::{Classification, Ids, Kind, Reason};
 use crate::model::rule::Chapter;
-use crate::model::status::StatusTable;
 use crate::syntax::numbers;
 use crate::text::path::{self, is_named};
 use crate::text::source::Unreadable;
@@ -23,7 +21,7 @@ pub static DEFINING: Kind =
     Kind::new("spec-kit", "spec-kit file", Ids::Stable, &SCHEME).following();
 pub static PAGE: Kind = Kind::new("spec-kit", "spec-kit file", Ids::None, &SCHEME).following();
 
-static ABOUT: About = About {
+pub static FORMAT: Format = Format {
     chapter: Chapter {
         heading: "spec-kit",
         rules: &[&rules::NEEDS_CLARIFICATION, &duplicates::FEATURE_DUPLICATE],
@@ -31,7 +29,16 @@ static ABOUT: About = About {
     kinds: &[&DEFINING, &PAGE],
     anchor: Some(SPEC),
     status_key: Some("spec_kit"),
-    ..About::PLAIN
+    classify,
+    read,
+    adopt,
+    link: |project| project.tie(Feature::all(project).flat_map(|feature| feature.ties()).collect()),
+    check,
+    check_change: duplicates::check_change,
+    status: |project, timeline| {
+        Feature::all(project).filter_map(|feature| feature.status(timeline)).collect()
+    },
+    ..Format::PLAIN
 };
 
 /// The number in a folder's name.
@@ -69,60 +76,40 @@ fn is_checklist(path: &str) -> bool {
     path::file_name(folder) == "checklists" && feature_number(path::parent(folder)).is_some()
 }
 
-pub struct SpecKit;
-
-impl Format for SpecKit {
-    fn about(&self) -> &About {
-        &ABOUT
+fn classify(path: &str) -> Option<Classification> {
+    if !may_be_placed(path) {
+        return None;
     }
+    let is_usual = feature_number(path::parent(path)).is_some()
+        && path::folders(path).nth(1).is_some_and(|above| above.ends_with("specs"));
+    Some(match is_named(path, SPEC) || is_named(path, TASKS) {
+        true if is_usual => DEFINING.because(Reason::Likely),
+        true => DEFINING.because(Reason::Possible),
+        false => PAGE.because(Reason::Mentioned),
+    })
+}
 
-    fn classify(&self, path: &str) -> Option<Classification> {
-        if !may_be_placed(path) {
-            return None;
-        }
-        let is_usual = feature_number(path::parent(path)).is_some()
-            && path::folders(path).nth(1).is_some_and(|above| above.ends_with("specs"));
-        Some(match is_named(path, SPEC) || is_named(path, TASKS) {
-            true if is_usual => DEFINING.because(Reason::Likely),
-            true => DEFINING.because(Reason::Possible),
-            false => PAGE.because(Reason::Mentioned),
-        })
-    }
+fn read(input: &Input) -> Result<Option<Reading>, Unreadable> {
+    let (source, path) = (input.source, &*input.source.path);
+    let is_adopted = input.class == PAGE.because(Reason::Named);
+    let Some(markdown) = input.markdown.filter(|_| is_adopted || may_be_placed(path)) else {
+        return Ok(None);
+    };
+    let document = match () {
+        _ if is_adopted || is_checklist(path) => Some(read::other(source, markdown).into()),
+        _ if is_named(path, SPEC) => read::spec(source, markdown),
+        _ if is_named(path, TASKS) => read::tasks(source, markdown).map(File::from),
+        _ => None,
+    };
+    Ok(document.map(Reading::Sure))
+}
 
-    fn read(&self, input: &Input) -> Result<Option<Reading>, Unreadable> {
-        let (source, path) = (input.source, &*input.source.path);
-        let is_adopted = input.class == PAGE.because(Reason::Named);
-        let Some(markdown) = input.markdown.filter(|_| is_adopted || may_be_placed(path)) else {
-            return Ok(None);
-        };
-        let document = match () {
-            _ if is_adopted || is_checklist(path) => Some(read::other(source, markdown).into()),
-            _ if is_named(path, SPEC) => read::spec(source, markdown),
-            _ if is_named(path, TASKS) => read::tasks(source, markdown).map(File::from),
-            _ => None,
-        };
-        Ok(document.map(Reading::Sure))
-    }
+fn adopt(path: &str, read: &Files) -> Option<Classification> {
+    let get = |path: &str| read.get(path).map(|file| &**file);
+    (may_be_page(path) && feature_of(path, get).is_some()).then(|| PAGE.because(Reason::Named))
+}
 
-    fn adopt(&self, path: &str, read: &Files) -> Option<Classification> {
-        let get = |path: &str| read.get(path).map(|file| &**file);
-        (may_be_page(path) && feature_of(path, get).is_some()).then(|| PAGE.because(Reason::Named))
-    }
-
-    fn link(&self, project: &mut Project) {
-        project.tie(Feature::all(project).flat_map(|feature| feature.ties()).collect());
-    }
-
-    fn check(&self, project: &Project, out: &mut Vec<Finding>) {
-        Feature::all(project).for_each(|feature| feature.check(out));
-        duplicates::check(project, out);
-    }
-
-    fn check_change(&self, change: &Change, known: &mut [Raised]) -> Result<Vec<Raised>> {
-        duplicates::check_change(change, known)
-    }
-
-    fn status(&self, project: &Project, timeline: Option<&Timeline>) -> Result<Vec<StatusTable>> {
-        Feature::all(project).filter_map(|feature| feature.status(timeline)).collect()
-    }
+fn check(project: &Project, out: &mut Vec<Finding>) {
+    Feature::all(project).for_each(|feature| feature.check(out));
+    duplicates::check(project, out);
 }

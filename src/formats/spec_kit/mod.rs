@@ -7,5 +7,5 @@ mod ids;
 mod read;
 mod rules;
 
-pub use format::SpecKit;
+pub use format::FORMAT;
 pub use rules::Markers;

@@ -15,10 +15,9 @@ use crate::syntax::front_matter;
 use crate::syntax::lists::Notation;
 use crate::syntax::numbers::{digits, number, prefix_of};
 use crate::syntax::page::Page;
-use crate::syntax::sections::undecorated;
 use crate::syntax::tasks::TaskList;
 use crate::syntax::written::{self, Candidate, Form};
-use crate::text::markdown::{Block, Markdown, Text, fold, strip_separator};
+use crate::text::markdown::{Block, Markdown, Text, fold, strip_separator, undecorated};
 use crate::text::path;
 use crate::text::source::Source;
 use crate::text::vocabulary::is_any;
@@ -85,8 +84,7 @@ fn drop_local_families(candidates: &mut Vec<Candidate>) {
 /// In any language, a story's heading has a number near its start and ends in a priority.
 fn translated_story(block: &Block) -> Option<Definition> {
     const LONGEST_WORD: usize = 60;
-    let text = Some(&block.text)
-        .filter(|text| block.heading_level().is_some() && priority(text).is_some())?;
+    let text = Some(&block.text).filter(|text| block.is_heading() && priority(text).is_some())?;
     let title = undecorated(text);
     let start = title.bytes().take(LONGEST_WORD).position(|byte| byte.is_ascii_digit())?;
     let (written, rest) =

@@ -20,12 +20,7 @@ fn of(traced: &Traced) -> Option<Vec<Claim>> {
     let owners = |criteria: &mut dyn Iterator<Item = &Id>| -> BTreeSet<Id> {
         criteria.filter_map(|id| prd.owner(id).cloned()).collect()
     };
-    let done = |id: &Id, at: &Location, by: &str| Claim {
-        scope: scope.to_string(),
-        id: id.clone(),
-        at: at.clone(),
-        by: by.into(),
-    };
+    let done = |id: &Id, at: &Location, by: &str| Claim::new(scope, id, at.clone(), by);
     let mut found = Vec::new();
     let beads = traced.group().map(|(export, group)| (export, Evidence::new(group)));
     if let Some((export, Evidence { group, claims, .. })) = &beads {

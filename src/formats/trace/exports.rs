@@ -7,7 +7,6 @@ use crate::model::kind::{Classification, Reason};
 use crate::text::data::Syntax;
 use crate::text::path;
 use crate::text::path::RepoPath;
-use crate::text::source::Span;
 
 pub const FOLDER: &str = ".beads";
 const DEFAULT_NAMES: [&str; 2] = ["issues.jsonl", "beads.jsonl"];
@@ -82,7 +81,7 @@ fn joined(folder: &str, written: &str) -> String {
 /// The names that the export may have, likeliest first.
 fn names(files: &dyn Settings, folder: &str) -> Result<Vec<String>> {
     let configured = files.text(&joined(folder, "config.yaml"))?.and_then(|text| {
-        let settings = Syntax::Yaml.parse(&text, Span::new(0, text.len())).ok()?;
+        let settings = Syntax::Yaml.parse_all(&text).ok()?;
         let name = settings.get("export.path").or_else(|| settings.get("export")?.get("path"))?;
         name.as_str().filter(|name| !name.is_empty()).map(str::to_owned)
     });

@@ -3,27 +3,21 @@
 use super::rules::{self, beads, evidence, links, stale, tasks};
 use super::status::Table;
 use super::{exports, link, read, slug};
-use crate::error::Result;
 use crate::formats::Project;
-use crate::formats::format::{About, Format, Input, OwnFolder, Reading};
+use crate::formats::format::{Format, OwnFolder};
 use crate::formats::numbered::PRD;
-use crate::formats::project::Change;
-use crate::index::history::Timeline;
-use crate::model::finding::{Finding, Raised};
 use crate::model::kind::{Classification, Ids, Kind, Reason};
 use crate::model::rule::Chapter;
 use crate::model::status::StatusTable;
-use crate::model::task::Claim;
 use crate::syntax::schemes::STANDARD;
 use crate::text::path;
-use crate::text::source::Unreadable;
 use crate::text::vocabulary::is_any;
 
 pub static TRD: Kind = Kind { is_traced: true, ..Kind::new("trd", "TRD", Ids::Unique, &STANDARD) };
 pub static BEADS: Kind =
     Kind { is_streamed: true, ..Kind::new("beads", "bead export", Ids::None, &STANDARD) };
 
-static ABOUT: About = About {
+pub static FORMAT: Format = Format {
     chapter: Chapter {
         heading: "PRDs, TRDs and beads",
         rules: &[
@@ -44,51 +38,26 @@ static ABOUT: About = About {
     kinds: &[&PRD, &TRD, &BEADS],
     status_key: Some("requirements"),
     folder: Some(OwnFolder { name: exports::FOLDER, sample: "issues.jsonl", is_journalled: false }),
-    ..About::PLAIN
+    classify,
+    read: |input| Ok(input.markdown.and_then(|markdown| read::markdown(input, markdown))),
+    link: link::resolve_all,
+    claims: super::done::claims,
+    check: rules::check,
+    check_change: |change, _| stale::check(change),
+    status: super::tables::of,
+    ..Format::PLAIN
 };
 
-pub struct Trace;
-
-impl Format for Trace {
-    fn about(&self) -> &About {
-        &ABOUT
+fn classify(path: &str) -> Option<Classification> {
+    if path::folders(path).any(|folder| folder == exports::FOLDER) {
+        return exports::is_setting(path).then(|| BEADS.because(Reason::Locator));
     }
-
-    fn classify(&self, path: &str) -> Option<Classification> {
-        if path::folders(path).any(|folder| folder == exports::FOLDER) {
-            return exports::is_setting(path).then(|| BEADS.because(Reason::Locator));
-        }
-        let kind = |word| match () {
-            _ if is_any(word, &["prd", "prds"]) => Some(&PRD),
-            _ => is_any(word, &["trd", "trds"]).then_some(&TRD),
-        };
-        let named = path::folders(path).chain(path::words(path)).find_map(kind);
-        named.filter(|_| path::is_markdown(path)).map(|kind| kind.because(Reason::Named))
-    }
-
-    fn read(&self, input: &Input) -> Result<Option<Reading>, Unreadable> {
-        Ok(input.markdown.and_then(|markdown| read::markdown(input, markdown)))
-    }
-
-    fn link(&self, project: &mut Project) {
-        link::resolve_all(project);
-    }
-
-    fn claims(&self, project: &Project) -> Vec<Claim> {
-        super::done::claims(project)
-    }
-
-    fn check(&self, project: &Project, out: &mut Vec<Finding>) {
-        rules::check(project, out);
-    }
-
-    fn check_change(&self, change: &Change, _known: &mut [Raised]) -> Result<Vec<Raised>> {
-        stale::check(change)
-    }
-
-    fn status(&self, project: &Project, timeline: Option<&Timeline>) -> Result<Vec<StatusTable>> {
-        super::tables::of(project, timeline)
-    }
+    let kind = |word| match () {
+        _ if is_any(word, &["prd", "prds"]) => Some(&PRD),
+        _ => is_any(word, &["trd", "trds"]).then_some(&TRD),
+    };
+    let named = path::folders(path).chain(path::words(path)).find_map(kind);
+    named.filter(|_| path::is_markdown(path)).map(|kind| kind.because(Reason::Named))
 }
 
 /// The tables of beads that no TRD has, which are shown only when asked for by their slug.

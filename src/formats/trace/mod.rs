@@ -19,7 +19,7 @@ pub mod trd;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-pub use format::{BEADS, TRD, Trace, unlisted_status};
+pub use format::{BEADS, FORMAT, TRD, unlisted_status};
 
 use self::beads::Recorded;
 use crate::formats::Project;

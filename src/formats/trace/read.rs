@@ -10,7 +10,7 @@ use crate::formats::format::{Input, Reading};
 use crate::formats::numbered::{has_traced_requirements, prd, unread};
 use crate::model::document::{Damage, Document};
 use crate::model::facts::{Facts, Link};
-use crate::model::id::{IdKind, Mention};
+use crate::model::id::IdKind;
 use crate::model::kind::Reason;
 use crate::model::reference::Reference;
 use crate::syntax::requirements::prose;
@@ -94,11 +94,7 @@ fn trd(input: &Input, markdown: &Markdown) -> File {
         .flat_map(|task| task.cites.all().map(|(_, own)| Reference::field(own.clone(), &task.id)));
     let named = trd.references.iter().filter_map(|reference| reference.path.clone());
     let mut facts = Facts {
-        ids: trd
-            .tasks
-            .iter()
-            .map(|task| Mention { id: task.id.clone(), span: task.span })
-            .collect(),
+        ids: trd.tasks.iter().map(|task| task.mention()).collect(),
         references: cited.collect(),
         links: named.map(|(path, _)| Link { path, reason: Reason::Source }).collect(),
         ragged_rows: std::mem::take(&mut trd.ragged_rows),

@@ -10,7 +10,6 @@ use super::prd::Prd;
 use crate::model::document::Document;
 use crate::model::id::{Definition, Id};
 use crate::text::prose::{join, list};
-use crate::text::source::Location;
 use crate::text::vocabulary::vocabulary;
 
 vocabulary! {
@@ -37,8 +36,7 @@ pub struct Row {
     pub acs_proven: BTreeSet<Id>,
     pub acs_defined: usize,
     pub verified_by: BTreeSet<String>,
-    #[serde(skip)]
-    pub at: Option<Location>,
+
     /// When its latest token was written.
     #[serde(skip)]
     pub proven_at: Option<Timestamp>,
@@ -60,7 +58,7 @@ impl Row {
             acs_proven: BTreeSet::new(),
             acs_defined: 0,
             verified_by: BTreeSet::new(),
-            at: None,
+
             proven_at: None,
             closed_without_verdict: false,
         }
@@ -78,7 +76,7 @@ impl Row {
             prd.requirements.iter().filter(|requirement| seen.insert(&requirement.id));
         let row = |requirement: &Definition| Self {
             description: requirement.text.clone(),
-            at: Some(document.source.at(requirement.span)),
+
             acs_defined: criteria.get(&requirement.id).copied().unwrap_or(0),
             ..Self::new(&requirement.id)
         };

@@ -10,7 +10,7 @@ use crate::formats::Project;
 use crate::index::history::Timeline;
 use crate::model::document::Document;
 use crate::model::status::{Grid, OpenTask, Standing, StatusTable};
-use crate::text::prose::{join, list};
+use crate::text::prose::{join, list, shorten};
 use crate::text::vocabulary::Vocabulary;
 
 pub fn of(project: &Project, timeline: Option<&Timeline>) -> Result<Vec<StatusTable>> {
@@ -97,12 +97,11 @@ impl Table {
             let status =
                 if row.stale { format!("{} (stale)", row.status) } else { row.status.to_string() };
             let why = join([&row.reason, &signed, &row.warning].into_iter().flatten(), "; ");
-            [row.id.to_string(), row.description.clone(), status, list(&row.tests, 2), proven, why]
+            let description = shorten(&row.description, 48);
+            [row.id.to_string(), description, status, list(&row.tests, 2), proven, why]
         };
         let columns = ["Requirement", "Description", "Status", "Test task", "ACs proven", "Why"];
-        let grid = Grid::new(columns, self.rows.iter().map(row))
-            .narrow("Description", 48)
-            .located(self.rows.iter().map(|row| row.at.clone()));
+        let grid = Grid::new(columns, self.rows.iter().map(row));
         let standing = |row: &Row| Standing {
             id: row.id.clone(),
             description: row.description.clone(),

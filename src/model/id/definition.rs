@@ -71,6 +71,10 @@ impl Definition {
         }
     }
 
+    pub fn mention(&self) -> Mention {
+        Mention { id: self.id.clone(), span: self.span }
+    }
+
     /// The same ID with the text of another cell of its row.
     pub fn worded(self, text: &Text, wording: &str) -> Self {
         let mut worded = Self::new(Mention { id: self.id, span: self.span }, text, wording);

@@ -72,8 +72,7 @@ pub fn read(source: &Source, markdown: &Markdown, setting: Setting) -> Facts {
     }
     tables.dedup();
     definitions.sort_by_key(|definition| definition.id.kind() == IdKind::Criterion);
-    let ids: Vec<_> =
-        definitions.iter().map(|own| Mention { id: own.id.clone(), span: own.span }).collect();
+    let ids = definitions.iter().map(Definition::mention).collect();
     let matrices = if purpose == Purpose::Matrix { markdown.tables().collect() } else { matrices };
     let mut facts = Facts {
         purpose: Some(purpose),

@@ -8,7 +8,7 @@ use crate::model::id::{Families, Mention};
 use crate::model::reference::{Author, Reference, Role};
 use crate::syntax::schemes::OPEN;
 use crate::syntax::sections::is_history;
-use crate::text::markdown::{Markdown, Table, fold};
+use crate::text::markdown::{Markdown, Table, fold, undecorated};
 use crate::text::phrases::{is_among, means_withdrawn};
 use crate::text::prose::shorten;
 use crate::text::source::{Source, Span};
@@ -63,7 +63,7 @@ pub fn add_text(facts: &mut Facts, markdown: &Markdown, families: &Families) {
 /// The start of the line at `offset`, without the IDs that a renumbering would change.
 pub fn anchor_at(source: &Source, offset: usize) -> String {
     let words = source.slice(source.line_at(offset)).split_whitespace().take(ANCHOR);
-    let words = words.map(|word| word.trim_start_matches(|c: char| !c.is_alphanumeric()));
+    let words = words.map(|word| undecorated(word));
     shorten(&words.filter(|word| !OPEN.starts_with_id(word)).collect::<Vec<_>>().join(" "), ANCHOR)
 }
 

@@ -146,14 +146,14 @@ pub fn is_id_label(label: &str) -> bool {
 
 /// The cell with the ID, in a table that describes one requirement.
 pub fn own_id(table: &Table) -> Option<&Text> {
-    let rows = table.header.iter().chain(&table.rows).take(2);
+    let rows = table.all_rows().take(2);
     let mut rows = rows.filter(|row| row.cells.len() == 2 && is_id_label(&fold(row.value(0))));
     Some(&rows.find(|row| OPEN.parse(row.value(1)).is_some())?.cells[1].text)
 }
 
 /// The rows of a table that describes one requirement, as `| Description | … |` does.
 pub fn fields(table: &Table) -> impl Iterator<Item = (String, &str)> {
-    let rows = || table.header.iter().chain(&table.rows).filter(|row| row.cells.len() == 2);
+    let rows = || table.all_rows().filter(|row| row.cells.len() == 2);
     let describes = rows().any(|row| is_among(&fold(row.value(0)), STATEMENTS));
     let own = table.rows.iter().filter(move |row| describes && row.cells.len() == 2);
     own.map(|row| (fold(row.value(0)), row.value(1))).filter(|(label, _)| !is_id_label(label))

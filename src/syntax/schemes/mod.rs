@@ -64,6 +64,11 @@ impl IdScheme {
         Some((Mention { id: self.parse(word)?, span: text.span_of(word) }, rest))
     }
 
+    /// The ID of this kind that opens a cell or a block.
+    pub fn opening(&self, text: &Text, kind: IdKind) -> Option<Mention> {
+        Some(self.leading(text, text)?.0).filter(|mention| mention.id.kind() == kind)
+    }
+
     /// The ID that `text` starts with.
     pub fn first(&self, text: &str) -> Option<Id> {
         self.parse(id_token(text).0)

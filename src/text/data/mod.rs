@@ -27,6 +27,10 @@ impl Syntax {
         }
     }
 
+    pub fn parse_all(self, source: &str) -> Result<Node, Unreadable> {
+        self.parse(source, Span::new(0, source.len()))
+    }
+
     /// Reads the part of `source` at `span`. Spans in the result are offsets of `source`.
     pub fn parse(self, source: &str, span: Span) -> Result<Node, Unreadable> {
         match self {
@@ -89,6 +93,11 @@ impl Node {
             Value::List(items) => Some(items),
             _ => None,
         }
+    }
+
+    /// The items of a list. Any other value stands for a list of one.
+    pub fn items(&self) -> &[Node] {
+        self.as_list().unwrap_or(std::slice::from_ref(self))
     }
 
     pub fn as_str(&self) -> Option<&str> {

@@ -212,8 +212,7 @@ fn mapping(children: Vec<Node>) -> Result<Value, Unreadable> {
         let name = |key: &Node| key.as_scalar().map(str::to_owned);
         let mut taken: rustc_hash::FxHashSet<_> =
             entries.iter().map(|(key, _)| name(key)).collect();
-        let sources =
-            merges.iter().flat_map(|(_, v)| v.as_list().unwrap_or(std::slice::from_ref(v)));
+        let sources = merges.iter().flat_map(|(_, value)| value.items());
         let inherited = sources.flat_map(Node::entries).filter(|(key, _)| taken.insert(name(key)));
         entries.extend(inherited.cloned());
     }

@@ -38,7 +38,7 @@ pub struct Labelled<'a> {
 
 /// As `labelled`, for a line whose first word is one of these, which is far quicker to rule out.
 pub fn labelled_as<'a>(line: &'a str, first_words: &[&str]) -> Option<Labelled<'a>> {
-    let start = line.trim_start_matches(|c: char| !c.is_alphanumeric()).as_bytes();
+    let start = undecorated(line).as_bytes();
     let opens = |word: &&str| {
         start.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word.as_bytes()))
     };
@@ -149,6 +149,11 @@ pub fn past_shortcode(text: &str) -> Option<&str> {
     let is_name = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "_+-".contains(c);
     let rest = name.trim_start_matches(is_name);
     Some(rest.strip_prefix(':').filter(|_| rest.len() < name.len())?.trim_start())
+}
+
+/// A heading or an item without the emoji or markup that opens it.
+pub fn undecorated(text: &str) -> &str {
+    text.trim_start_matches(|c: char| !c.is_alphanumeric())
 }
 
 #[cfg(test)]

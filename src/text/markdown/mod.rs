@@ -14,7 +14,7 @@ mod text;
 pub use super::phrases::says_none;
 pub use label::{
     Labelled, bold_fields, fold, heading_name, is_placeholder, labelled, labelled_as,
-    past_shortcode, strip_separator,
+    past_shortcode, strip_separator, undecorated,
 };
 pub use table::{Cell, Row, Table};
 pub use text::{Mark, Text};
@@ -74,6 +74,14 @@ impl Block {
         }
     }
 
+    pub fn rows(&self) -> impl Iterator<Item = &Row> {
+        self.table().into_iter().flat_map(|table| &table.rows)
+    }
+
+    pub fn is_heading(&self) -> bool {
+        self.heading_level().is_some()
+    }
+
     pub fn is_item(&self) -> bool {
         matches!(self.kind, BlockKind::Item { .. })
     }
@@ -92,7 +100,7 @@ impl Block {
 
     /// Its own text, and that of each cell when it is a table.
     pub fn texts(&self) -> impl Iterator<Item = &Text> {
-        let rows = self.table().into_iter().flat_map(|t| t.header.iter().chain(&t.rows));
+        let rows = self.table().into_iter().flat_map(Table::all_rows);
         std::iter::once(&self.text).chain(rows.flat_map(|row| &row.cells).map(|cell| &cell.text))
     }
 }
@@ -148,12 +156,18 @@ impl Markdown {
     /// The sections whose heading, as `heading_name` gives it, is accepted.
     pub fn sections(&self, accept: impl Fn(&str) -> bool) -> impl Iterator<Item = Section<'_>> {
         let headings = self.headings.get_or_init(|| {
-            let headings =
-                self.blocks.iter().enumerate().filter(|(_, block)| block.heading_level().is_some());
+            let headings = self.blocks.iter().enumerate().filter(|(_, block)| block.is_heading());
             headings.map(|(index, block)| (index, heading_name(&block.text))).collect()
         });
         let accepted = headings.iter().filter(move |(_, name)| accept(name));
         accepted.filter_map(|(index, _)| section_at(&self.blocks, *index))
+    }
+
+    /// As `sections`, without those that lie inside another of them.
+    pub fn outer_sections(&self, accept: impl Fn(&str) -> bool) -> Vec<Section<'_>> {
+        let mut sections: Vec<_> = self.sections(accept).collect();
+        sections.dedup_by(|next, outer| outer.span().contains(next.heading.span.start));
+        sections
     }
 
     pub fn section(&self, names: &[&str]) -> Option<Section<'_>> {
@@ -169,6 +183,10 @@ impl Markdown {
         (!code.ends_with(fence)).then_some(code)
     }
 
+    pub fn texts(&self) -> impl Iterator<Item = &Text> {
+        self.blocks.iter().flat_map(Block::texts)
+    }
+
     pub fn tables(&self) -> impl Iterator<Item = &Table> {
         self.blocks.iter().filter_map(Block::table)
     }
@@ -179,9 +197,13 @@ impl<'a> Section<'a> {
         self.blocks.iter().filter_map(Block::table)
     }
 
+    pub fn span(self) -> Span {
+        Span::new(self.heading.span.start, self.blocks.last().unwrap_or(self.heading).span.end)
+    }
+
     /// The blocks before its first subsection.
     pub fn own_blocks(self) -> &'a [Block] {
-        &self.blocks[..self.blocks.iter().take_while(|b| b.heading_level().is_none()).count()]
+        &self.blocks[..self.blocks.iter().take_while(|b| !b.is_heading()).count()]
     }
 }
 
@@ -191,7 +213,7 @@ mod tests {
 
     fn texts(source: &str) -> Vec<String> {
         let markdown = Markdown::parse(source).unwrap();
-        let texts = markdown.blocks.iter().flat_map(Block::texts);
+        let texts = markdown.texts();
         texts.filter(|text| !text.is_empty()).map(|text| text.to_string()).collect()
     }
 

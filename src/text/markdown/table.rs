@@ -93,12 +93,25 @@ impl Row {
 impl Table {
     /// The header's cells, folded for comparison.
     pub fn names(&self) -> Vec<String> {
-        self.header.iter().flat_map(|row| &row.cells).map(|cell| fold(&cell.text)).collect()
+        self.header_cells().map(|cell| fold(&cell.text)).collect()
     }
 
     /// The first column with one of these folded names.
     pub fn column(&self, names: &[&str]) -> Option<usize> {
         self.names().iter().position(|name| names.contains(&name.as_str()))
+    }
+
+    pub fn header_cells(&self) -> impl Iterator<Item = &Cell> {
+        self.header.iter().flat_map(|row| &row.cells)
+    }
+
+    pub fn all_rows(&self) -> impl Iterator<Item = &Row> {
+        self.header.iter().chain(&self.rows)
+    }
+
+    /// Whether the row has as many cells as the header.
+    pub fn fits(&self, row: &Row) -> bool {
+        Some(row.cells.len()) == self.width()
     }
 
     pub fn width(&self) -> Option<usize> {

@@ -185,6 +185,11 @@ impl Source {
         Location { source: Arc::clone(self), span: self.snap(span) }
     }
 
+    /// At `span`, or else the first line.
+    pub fn at_or_top(self: &Arc<Self>, span: Option<Span>) -> Location {
+        self.at(span.unwrap_or_else(|| self.line_at(0)))
+    }
+
     /// The first line: where a finding about the whole file points.
     pub fn top(self: &Arc<Self>) -> Location {
         self.at(self.line_at(0))

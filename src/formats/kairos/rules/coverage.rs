@@ -78,11 +78,7 @@ pub fn check(
     }
     // A recheck covers the fix only, and a mistyped ID also leaves the right one out.
     if artifact.variant == Variant::Current && !mistyped && !(repeated && unmapped.len() == 1) {
-        let at = mapping
-            .table
-            .header
-            .as_ref()
-            .map_or_else(|| source.top(), |header| source.at(header.span));
+        let at = source.at_or_top(mapping.table.header.as_ref().map(|header| header.span));
         out.extend(unmapped.into_iter().map(|id| {
             let finding = KAIROS_COVERAGE
                 .at(at.clone(), format!("{id} is missing from the mapping"))

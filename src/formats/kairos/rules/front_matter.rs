@@ -125,11 +125,7 @@ fn misfit(node: &Node, shape: Shape) -> Option<&Node> {
     match shape {
         Shape::Any => None,
         Shape::OneOf(values) => outside(node, values).then_some(node),
-        Shape::ListOf(values) => node
-            .as_list()
-            .unwrap_or(std::slice::from_ref(node))
-            .iter()
-            .find(|item| outside(item, values)),
+        Shape::ListOf(values) => node.items().iter().find(|item| outside(item, values)),
         Shape::YesNo => outside(node, &["yes", "no", "true", "false"]).then_some(node),
         Shape::Count => node.as_count().is_none().then_some(node),
         Shape::Tally if !node.is_map() => Some(node),

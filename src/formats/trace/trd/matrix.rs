@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::expand;
 use crate::model::id::{Citation, Id, IdKind};
 use crate::syntax::schemes::STANDARD;
-use crate::text::markdown::{Cell, Markdown, Row, says_none};
+use crate::text::markdown::{Cell, Markdown, Row, says_none, undecorated};
 use crate::text::vocabulary::is_any;
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -85,7 +85,7 @@ fn read_row(row: &Row, columns: &[Column]) -> Option<MatrixRow> {
 }
 
 fn names_a_check(cell: &str) -> bool {
-    let words = cell.trim_start_matches(|c: char| !c.is_alphanumeric());
+    let words = undecorated(cell);
     let first = words.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
     !says_none(words)
         && !is_any(first, &["tbd", "todo", "no", "not", "missing", "untested", "pending", "gap"])

@@ -1,6 +1,6 @@
 //! What a task's title says that it produces.
 
-use crate::text::markdown::fold;
+use crate::text::markdown::{fold, undecorated};
 use crate::text::phrases::is_among;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -27,7 +27,7 @@ impl Purpose {
             .strip_prefix('(')
             .and_then(|rest| rest.split_once(')'))
             .map_or(title, |(_, rest)| rest);
-        let title = title.trim_start_matches(|c: char| !c.is_alphanumeric());
+        let title = undecorated(title);
         let phrase = title.split(['[', '(', ':', '—', '–', ';', '\n']).next().unwrap_or_default();
         let folded =
             fold(&phrase.to_lowercase().replace("end-to-end", "e2e").replace("end to end", "e2e"));

@@ -14,7 +14,7 @@ use crate::syntax::annotations::{Field, announced, listed_value};
 use crate::syntax::schemes::STANDARD;
 use crate::syntax::sections::{Outline, SectionRole, continues_a_mention, unnumbered};
 use crate::text::markdown::{
-    Block, BlockKind, Mark, Markdown, Text, fold, labelled_as, nested, strip_separator,
+    Block, BlockKind, Mark, Markdown, Text, fold, labelled_as, nested, strip_separator, undecorated,
 };
 use crate::text::source::Span;
 
@@ -254,7 +254,7 @@ fn opening(block: &Block) -> Option<(Form, Vec<Mention>, &str)> {
     let text = &block.text;
     let line = match block.kind {
         BlockKind::Heading(_) => unnumbered(text).trim_start_matches("Task "),
-        _ => text.trim_start_matches(|c: char| !c.is_alphanumeric()),
+        _ => undecorated(text),
     };
     let (ids, rest) = leading_tasks(text, line)?;
     let bold = text.opening(line, &Mark::Strong).is_some();
