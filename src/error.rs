@@ -12,6 +12,11 @@ impl Error {
         Self(message.into())
     }
 
+    /// Asks whether the user meant `nearest`, if there is one.
+    pub fn suggesting(self, nearest: Option<impl Display>) -> Self {
+        nearest.into_iter().fold(self, |own, nearest| own.help(format!("did you mean {nearest}?")))
+    }
+
     /// Adds what the user can do about it.
     pub fn help(self, help: impl Display) -> Self {
         Self(format!("{}\nhelp: {help}", self.0))

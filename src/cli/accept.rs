@@ -15,7 +15,6 @@ use crate::engine::subject::{Subject, Target};
 use crate::error::{Error, Result};
 use crate::git::Workspace;
 use crate::index::history::History;
-use crate::report::escape::terminal;
 use crate::text::{path, prose};
 
 #[derive(clap::Args)]
@@ -75,18 +74,13 @@ fn wording(args: &Args, reason: &str) -> Result<Exit> {
             .help("`reqgate check` prints the command with each finding; for one against another branch, add `--base BRANCH`"));
     }
     if request.found.is_empty() {
-        return output::result(&format!("{FILE} already lets that through.\n"))
-            .map(|()| Exit::Approved);
+        return output::say([format!("{FILE} already lets that through.")]);
     }
     request.write(&workspace.root, &run.subject.config, reason)?;
     let said = request.found.iter().map(|own| {
-        format!(
-            "Accepted {} for {}, as now worded.\n",
-            own.rule,
-            terminal(&prose::list(&own.ids, 8))
-        )
+        format!("Accepted {} for {}, as now worded.", own.rule, prose::list(&own.ids, 8))
     });
-    output::result(&format!("{}Commit {FILE} with the change.\n", said.collect::<String>()))?;
+    output::say(said.chain([format!("Commit {FILE} with the change.")]))?;
     // What only followed from the accepted finding now stands by itself.
     let after = check::run(&loader, &check::Request::default())?;
     let blocking = after.report.counted().filter(|own| own.severity.blocks()).count();
@@ -121,6 +115,5 @@ fn feature(name: &str) -> Result<Exit> {
     let head = loader.load(&snapshot)?;
     let base = ignored.base(&loader, None, &mut subject.base_snapshot(&workspace, None)?, &head)?;
     ignored.record(&head, &base, is_meant)?;
-    output::result(&format!("Recorded {} in the journal as it stands.\n", terminal(name)))
-        .map(|()| Exit::Approved)
+    output::say([format!("Recorded {name} in the journal as it stands.")])
 }

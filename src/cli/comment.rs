@@ -12,7 +12,6 @@ use crate::host::unchecked::Unchecked;
 use crate::host::{ChangeRequest, github, gitlab};
 use crate::model::finding::Verdict;
 use crate::report::digest::Digest;
-use crate::report::escape;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("number").required(true))]
@@ -88,7 +87,7 @@ fn deliver(
     if args.dry_run {
         return output::result(&draft.body);
     }
-    output::result(&format!("{}\n", escape::terminal(&draft.post(request)?.to_string())))
+    output::say([draft.post(request)?.to_string()]).map(drop)
 }
 
 fn check(args: &Args) -> Result<Digest> {

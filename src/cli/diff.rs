@@ -1,5 +1,6 @@
 //! `reqgate diff`
 
+use super::output::TextMarkdownOrJson as Format;
 use super::{Exit, output};
 use crate::engine::check::{self, Request, Run};
 use crate::engine::load::Loader;
@@ -22,14 +23,6 @@ pub struct Args {
     rev: Option<String>,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
-}
-
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum Format {
-    #[default]
-    Text,
-    Markdown,
-    Json,
 }
 
 impl Args {
@@ -75,15 +68,9 @@ fn notes(run: &Run) -> Vec<String> {
         let own = project.documents().filter(|document| {
             has_stable_ids(document) && !run.subject.config.excludes(document.path())
         });
-        for document in own {
-            let cause = match (&document.damage, document.conflicts.is_empty()) {
-                (Some(damage), _) => &damage.cause,
-                (None, false) => "it holds a merge conflict",
-                (None, true) => continue,
-            };
+        for (path, cause) in own.filter_map(|own| Some((own.path(), own.why_unreadable()?))) {
             notes.push(format!(
-                "{} was not compared, because it cannot be read{place}: {cause}",
-                document.path()
+                "{path} was not compared, because it cannot be read{place}: {cause}"
             ));
         }
     }

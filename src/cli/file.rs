@@ -77,14 +77,9 @@ impl Opened {
             scopes.iter().position(|own| *own.path == *self.path && own.ids().any(is_about));
         scopes.truncate(local.map_or(usize::MAX, |place| place + 1));
         let scope = scopes.pop().ok_or_else(|| {
-            let error = Error::new(format!("{} is not a document that reqgate reads", self.path));
-            match crate::text::prose::nearest(
-                &self.path,
-                self.project.documents().map(|document| &**document.path()),
-            ) {
-                Some(nearest) => error.help(format_args!("did you mean {nearest}?")),
-                None => error,
-            }
+            let paths = self.project.documents().map(|document| &**document.path());
+            Error::new(format!("{} is not a document that reqgate reads", self.path))
+                .suggesting(crate::text::prose::nearest(&self.path, paths))
         })?;
         match scope.documents.iter().find(|document| {
             path::is_within(document.path(), &self.path)

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::input::{Input, locate};
+use super::output::TextOrJson as Format;
 use super::{Exit, output};
 use crate::engine::check::Guarded;
 use crate::engine::subject::Subject;
@@ -12,7 +13,6 @@ use crate::error::{Error, Result};
 use crate::formats::{PLACES, Project};
 use crate::git::Workspace;
 use crate::model::document::{Document, Skipped};
-use crate::report::escape::terminal;
 use crate::report::json;
 use crate::rules::safety_net::{self, Verdict};
 use crate::text::path;
@@ -26,13 +26,6 @@ pub struct Args {
     input: Input,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
-}
-
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum Format {
-    #[default]
-    Text,
-    Json,
 }
 
 #[derive(Serialize)]
@@ -92,47 +85,29 @@ pub fn run(args: &Args) -> Result<Exit> {
     let read =
         documents.iter().map(|document| Read::of(&project, document, **document.path() == *wanted));
     let listing = Listing { documents: read.collect(), skipped };
-    let text = match args.format {
-        Format::Json => json::versioned(&listing),
-        Format::Text => {
-            let total = match listing.documents.len() {
-                0 if listing.skipped.is_empty() => {
-                    format!("No artifacts in {subject}. Looked for {PLACES}.")
-                }
-                n => format!(
-                    "Read {}{}. Skipped {}.",
-                    count(n, "file"),
-                    Guarded::of(&project, &documents),
-                    listing.skipped.len()
-                ),
-            };
-            listing
-                .lines()
-                .iter()
-                .chain([&total])
-                .map(|line| format!("{}\n", terminal(line)))
-                .collect()
+    if let Format::Json = args.format {
+        return output::result(&json::versioned(&listing)).map(|()| Exit::Approved);
+    }
+    let total = match (documents.len(), listing.skipped.len()) {
+        (0, 0) => format!("No artifacts in {subject}. Looked for {PLACES}."),
+        (read, skipped) => {
+            let guarded = Guarded::of(&project, &documents);
+            format!("Read {}{guarded}. Skipped {skipped}.", count(read, "file"))
         }
     };
-    output::result(&text).map(|()| Exit::Approved)
+    output::say(listing.lines().into_iter().chain([total]))
 }
 
 impl<'a> Read<'a> {
     fn of(project: &Project, document: &'a Document, in_full: bool) -> Self {
-        let conflict = (!document.conflicts.is_empty()).then_some("it holds a merge conflict");
-        let mut read = Self {
+        Self {
             path: document.path(),
             kind: document.kind.name,
             count: document.ids.len(),
-            unreadable: document.damage.as_ref().map(|damage| damage.cause.as_str()).or(conflict),
-            ids: Vec::new(),
-            lookalikes: Vec::new(),
-        };
-        if in_full {
-            read.ids = ids(document);
-            read.lookalikes = lookalikes(project, document);
+            unreadable: document.why_unreadable(),
+            ids: if in_full { ids(document) } else { Vec::new() },
+            lookalikes: if in_full { lookalikes(project, document) } else { Vec::new() },
         }
-        read
     }
 }
 

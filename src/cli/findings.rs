@@ -175,8 +175,7 @@ fn say_new_nits(run: &Run) {
         .collect();
     nits.sort_by_key(|(turn, _)| *turn);
     for (index, (_, nit)) in nits.iter().take(MOST_NITS).enumerate() {
-        let (path, line, rule) = (nit.at.path(), nit.at.line(), nit.rule.name);
-        let mut said = format!("reqgate: {path}:{line}: nit {rule}: {}", nit.message);
+        let mut said = format!("reqgate: {}: nit {}: {}", nit.at, nit.rule.name, nit.message);
         if index + 1 == MOST_NITS && nits.len() > MOST_NITS {
             let more = count(nits.len() - MOST_NITS, "more nit");
             said += &format!(" (and {more}: after the commit, see `reqgate check --rev HEAD`)");

@@ -7,7 +7,6 @@ use super::{Exit, output};
 use crate::engine::load::Loader;
 use crate::error::{Error, Result};
 use crate::git::{Workspace, short};
-use crate::report::escape::terminal;
 use crate::stability::shift::names;
 
 #[derive(clap::Args)]
@@ -59,11 +58,6 @@ pub fn run(args: &Args) -> Result<Exit> {
         .filter(|cited| names(&cited.citation, &id))
         .collect();
     lines.push(if cited.is_empty() { "Nothing cites it." } else { "Cited by" }.into());
-    lines.extend(
-        cited
-            .iter()
-            .map(|cited| format!("  {}:{}: {}", cited.at.path(), cited.at.line(), cited.by)),
-    );
-    output::result(&lines.iter().map(|line| format!("{}\n", terminal(line))).collect::<String>())
-        .map(|()| Exit::Approved)
+    lines.extend(cited.iter().map(|cited| format!("  {}: {}", cited.at, cited.by)));
+    output::say(lines)
 }

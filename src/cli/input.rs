@@ -66,9 +66,7 @@ impl Input {
             read::listing(&RepoPath::from(name), &mut BufReader::new(opened))
         };
         let refusal = match (&beads.damage, beads.detail::<Export>()) {
-            (Some(Damage { at, cause, .. }), _) => {
-                Some(format!("{}:{}: {cause}", at.path(), at.line()))
-            }
+            (Some(Damage { at, cause, .. }), _) => Some(format!("{at}: {cause}")),
             (_, Some(export)) if export.count == 0 && !export.faults.is_empty() => {
                 Some(format!("{} holds no bead", beads.path()))
             }

@@ -8,7 +8,6 @@ use crate::error::Result;
 use crate::git::Workspace;
 use crate::hook::agent::settings::{self, Layout, Settings};
 use crate::hook::{self, Installed, Removed, manager, program};
-use crate::report::escape;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,16 +31,11 @@ impl Agent {
     }
 }
 
-fn say(line: &str) -> Result<()> {
-    output::result(&format!("{}\n", escape::terminal(line)))
-}
-
 pub fn install(args: &Args) -> Result<Exit> {
     match args.agent {
         Some(agent) => install_for_agent(agent.layout()),
         None => install_for_git(),
     }
-    .map(|()| Exit::Approved)
 }
 
 pub fn uninstall(args: &Args) -> Result<Exit> {
@@ -49,7 +43,6 @@ pub fn uninstall(args: &Args) -> Result<Exit> {
         Some(agent) => uninstall_for_agent(agent.layout()),
         None => uninstall_for_git(),
     }
-    .map(|()| Exit::Approved)
 }
 
 /// For the advice that comes with git's hooks, which is no reason to fail.
@@ -57,19 +50,19 @@ fn project_root() -> PathBuf {
     Workspace::discover().map(|workspace| workspace.root).unwrap_or_default()
 }
 
-fn install_for_git() -> Result<()> {
+fn install_for_git() -> Result<Exit> {
     let (hooks, root) = (hook::hooks()?, project_root());
     for hook in &hooks {
         let path = hook.path();
         let path = path.display();
-        say(&match hook.install()? {
+        output::say([match hook.install()? {
             Installed::Created => format!("Installed {path}"),
             Installed::Edited => format!("Installed in {path}, and kept its other lines"),
             Installed::Wrapped(earlier) => {
                 format!("Installed {path}; the earlier hook is now {}", earlier.display())
             }
             Installed::Already => format!("Already installed in {path}"),
-        })?;
+        }])?;
     }
     let path = program::remember()?;
     if !program::is_on_path() {
@@ -84,17 +77,17 @@ fn install_for_git() -> Result<()> {
     }
     let warnings = hooks.iter().filter_map(|hook| manager::warning(hook, &root));
     warnings.for_each(|warning| output::aside(&warning));
-    Ok(())
+    Ok(Exit::Approved)
 }
 
-fn uninstall_for_git() -> Result<()> {
+fn uninstall_for_git() -> Result<Exit> {
     for hook in hook::hooks()? {
         let done = match hook.uninstall()? {
             Removed::Deleted => "Removed",
             Removed::Restored => "Restored",
             Removed::Absent => "Not installed in",
         };
-        say(&format!("{done} {}", hook.path().display()))?;
+        output::say([format!("{done} {}", hook.path().display())])?;
     }
     let root = project_root();
     for (option, layout) in [("claude", &settings::CLAUDE), ("cursor", &settings::CURSOR)] {
@@ -105,15 +98,15 @@ fn uninstall_for_git() -> Result<()> {
             ));
         }
     }
-    program::forget()
+    program::forget().map(|()| Exit::Approved)
 }
 
-fn install_for_agent(layout: &'static Layout) -> Result<()> {
+fn install_for_agent(layout: &'static Layout) -> Result<Exit> {
     let workspace = Workspace::discover()?;
     workspace.require_git("the agent's hook")?;
     let mut settings = Settings::open(&workspace.root, layout)?;
     let done = if settings.install()? { "Installed in" } else { "Already installed in" };
-    say(&format!("{done} {}", settings.path.display()))?;
+    output::say([format!("{done} {}", settings.path.display())])?;
     // The file is shared with the team, so it cannot name a place on this machine.
     if !program::is_on_path() {
         output::aside(&format!(
@@ -121,11 +114,11 @@ fn install_for_agent(layout: &'static Layout) -> Result<()> {
             layout.agent
         ));
     }
-    Ok(())
+    Ok(Exit::Approved)
 }
 
-fn uninstall_for_agent(layout: &'static Layout) -> Result<()> {
+fn uninstall_for_agent(layout: &'static Layout) -> Result<Exit> {
     let mut settings = Settings::open(&Workspace::discover()?.root, layout)?;
     let done = if settings.uninstall()? { "Removed from" } else { "Not installed in" };
-    say(&format!("{done} {}", settings.path.display()))
+    output::say([format!("{done} {}", settings.path.display())])
 }

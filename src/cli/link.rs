@@ -11,7 +11,6 @@ use crate::engine::link::{self as linking, Linked};
 use crate::engine::load::Loader;
 use crate::error::{Error, Result};
 use crate::git::Workspace;
-use crate::report::escape::terminal;
 use crate::text::prose::{choices, shell_word};
 
 #[derive(clap::Args)]
@@ -47,11 +46,7 @@ pub fn run(args: &Args) -> Result<Exit> {
             )
         });
         let error = Error::new(format!("{} does not define {}", opened.path, args.id));
-        return Err(if near.is_empty() {
-            error
-        } else {
-            error.help(format_args!("did you mean {}?", choices(near.iter().take(3))))
-        });
+        return Err(error.suggesting((!near.is_empty()).then(|| choices(near.iter().take(3)))));
     };
     let id = item.id();
     let criteria: Vec<_> = all
@@ -79,6 +74,5 @@ pub fn run(args: &Args) -> Result<Exit> {
         ),
         None => format!("{name} cites {id} already."),
     };
-    output::result(&said.lines().map(|line| format!("{}\n", terminal(line))).collect::<String>())?;
-    Ok(Exit::Approved)
+    output::say(said.lines())
 }

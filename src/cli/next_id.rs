@@ -31,7 +31,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let is_features =
         workspace.root.join(&opened.path).is_dir() && opened.project.scope(&opened.path).is_none();
     if is_features && let Some(number) = next_feature(&workspace, &opened)? {
-        return output::result(&format!("{number}\n")).map(|()| Exit::Approved);
+        return output::say([number]);
     }
     let scope = opened.scope(args.prefix.as_deref())?;
     let mut used = match scope.numbering() {
@@ -89,7 +89,7 @@ pub fn run(args: &Args) -> Result<Exit> {
                 })?
         }
     };
-    output::result(&format!("{next}\n")).map(|()| Exit::Approved)
+    output::say([next.to_string()])
 }
 
 /// The number after that of every feature that the folder has here, archives included, or has had on

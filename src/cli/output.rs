@@ -2,8 +2,24 @@
 
 use std::io::{ErrorKind, IsTerminal, Write};
 
+use super::Exit;
 use crate::error::{Context, Result};
 use crate::report::escape;
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+pub enum TextOrJson {
+    #[default]
+    Text,
+    Json,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+pub enum TextMarkdownOrJson {
+    #[default]
+    Text,
+    Markdown,
+    Json,
+}
 
 pub fn in_actions() -> bool {
     std::env::var_os("GITHUB_ACTIONS").is_some()
@@ -23,11 +39,14 @@ pub fn result(text: &str) -> Result<()> {
     if in_actions() { raw(&escape::log(text)) } else { raw(text) }
 }
 
+/// Writes lines that may hold a user's text, as the result of a command that succeeded.
+pub fn say<T: AsRef<str>>(lines: impl IntoIterator<Item = T>) -> Result<Exit> {
+    result(&escape::lines(lines)).map(|()| Exit::Approved)
+}
+
 /// Writes to standard error. If that fails there is nobody left to tell.
 pub fn aside(message: &str) {
-    let lines: String =
-        message.lines().map(|line| format!("{}\n", escape::terminal(line))).collect();
-    let _ = std::io::stderr().write_all(escape::log(&lines).as_bytes());
+    let _ = std::io::stderr().write_all(escape::log(&escape::lines(message.lines())).as_bytes());
 }
 
 pub fn wants_colour() -> bool {

@@ -14,7 +14,6 @@ use crate::git::Workspace;
 use crate::index::scope::Scope;
 use crate::model::document::Document;
 use crate::model::id::{FreeIds, IdKind, Numbering};
-use crate::report::escape::terminal;
 use crate::text::path;
 use crate::text::prose::list;
 
@@ -107,9 +106,8 @@ pub fn run(args: &Args) -> Result<Exit> {
             "{new} has been used before, so this passes only if it gives that ID its old text back."
         ));
     }
-    let mut left: Vec<_> = (left.iter())
-        .map(|cited| format!("  {}:{}: {}", cited.at.path(), cited.at.line(), cited.by))
-        .collect();
+    let mut left: Vec<_> =
+        (left.iter()).map(|cited| format!("  {}: {}", cited.at, cited.by)).collect();
     for traced in
         trace::traced(&opened.project).filter(|traced| **traced.document.path() == *scope.path)
     {
@@ -124,8 +122,7 @@ pub fn run(args: &Args) -> Result<Exit> {
         lines.push(format!("Not edited, and still naming {old}:"));
         lines.append(&mut left);
     }
-    output::result(&lines.iter().map(|line| format!("{}\n", terminal(line))).collect::<String>())
-        .map(|()| Exit::Approved)
+    output::say(lines)
 }
 
 fn refuse_unwritten(scope: &Scope) -> Result<()> {

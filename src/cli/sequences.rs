@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
+use super::output::TextMarkdownOrJson as Format;
 use super::{Exit, output};
 use crate::engine::config::Config;
 use crate::engine::policy::Policy;
@@ -35,14 +36,6 @@ pub struct Args {
     identifiers: Vec<String>,
     #[arg(long, alias = "ids", hide = true)]
     id: Vec<String>,
-}
-
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum Format {
-    #[default]
-    Text,
-    Markdown,
-    Json,
 }
 
 pub fn run(args: &Args) -> Result<Exit> {

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::input::{Input, locate};
+use super::output::TextOrJson as Format;
 use super::status::{Loaded, terminal_width};
 use super::{Exit, output};
 use crate::code::SOURCE_BYTES;
@@ -26,13 +27,6 @@ pub struct Args {
     input: Input,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
-}
-
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-pub enum Format {
-    #[default]
-    Text,
-    Json,
 }
 
 pub fn run(args: &Args) -> Result<Exit> {

@@ -1,8 +1,8 @@
 //! `reqgate suggest`
 
 use super::input::Input;
+use super::output::TextOrJson as Format;
 use super::progress::Progress;
-use super::show::Format;
 use super::status::{Loaded, terminal_width};
 use super::{Exit, output};
 use crate::engine::code::Revision;

@@ -1,10 +1,10 @@
 //! Adding to a JSON text and removing from it, with every other byte left as it is.
 
-use std::fmt;
 use std::ops::Range;
 
-use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
+
+use crate::text::data::RawEntries;
 
 const USUAL_INDENT: &str = "  ";
 
@@ -39,18 +39,22 @@ impl<'a> Node<'a> {
 
     /// Of two equal keys the last counts, as in JavaScript.
     pub fn get(self, key: &str) -> Option<Self> {
-        self.members().into_iter().rfind(|(name, _)| name == key).map(|(_, value)| value)
+        let RawEntries(entries) = serde_json::from_str(self.text).ok()?;
+        let is_it = |name: &RawValue| self.node(name).string().is_some_and(|name| name == key);
+        entries.into_iter().rfind(|(name, _)| is_it(name)).map(|(_, value)| self.node(value))
     }
 
     /// The values of an object or an array. Anything else has none.
     pub fn children(self) -> Vec<Self> {
-        self.members().into_iter().map(|(_, value)| value).collect()
+        let values = match serde_json::from_str(self.text) {
+            Ok(RawEntries(entries)) => entries.into_iter().map(|(_, value)| value).collect(),
+            Err(_) => serde_json::from_str::<Vec<_>>(self.text).unwrap_or_default(),
+        };
+        values.into_iter().map(|value| self.node(value)).collect()
     }
 
-    fn members(self) -> Vec<(String, Self)> {
-        let found = serde_json::Deserializer::from_str(self.text).deserialize_any(Members);
-        let node = |value: &'a RawValue| Self { text: value.get(), ..self };
-        found.unwrap_or_default().into_iter().map(|(key, value)| (key, node(value))).collect()
+    fn node(self, value: &'a RawValue) -> Self {
+        Self { text: value.get(), ..self }
     }
 
     /// Every `text` is borrowed from the document.
@@ -98,26 +102,6 @@ impl<'a> Node<'a> {
 
 fn indentation(line: &str) -> &str {
     &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
-}
-
-/// The members of an object in their order, or the items of an array with empty keys.
-struct Members;
-
-impl<'a> Visitor<'a> for Members {
-    type Value = Vec<(String, &'a RawValue)>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an object or an array")
-    }
-
-    fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        std::iter::from_fn(|| map.next_entry().transpose()).collect()
-    }
-
-    fn visit_seq<A: SeqAccess<'a>>(self, mut items: A) -> Result<Self::Value, A::Error> {
-        let items = std::iter::from_fn(|| items.next_element().transpose());
-        items.map(|item| Ok((String::new(), item?))).collect()
-    }
 }
 
 #[cfg(test)]

@@ -17,7 +17,6 @@ const MOST_BYTES: u64 = 1024 * 1024;
 pub struct Unchecked {
     reqgate_report: u32,
     could_not_run: String,
-    #[serde(default)]
     pub pull_request: Option<u64>,
 }
 

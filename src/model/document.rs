@@ -98,6 +98,11 @@ impl Document {
         self.conflicts.is_empty() && self.damage.is_none()
     }
 
+    pub fn why_unreadable(&self) -> Option<&str> {
+        let conflict = (!self.conflicts.is_empty()).then_some("it holds a merge conflict");
+        self.damage.as_ref().map(|damage| damage.cause.as_str()).or(conflict)
+    }
+
     pub fn has_same_content(&self, other: &Self) -> bool {
         match (self.content, other.content) {
             (Some(one), Some(other)) if one == other => true,

@@ -23,6 +23,11 @@ pub fn terminal(text: &str) -> Cow<'_, str> {
     text.chars().map(visible).collect()
 }
 
+/// Each of these as one such line, with its line end.
+pub fn lines<T: AsRef<str>>(lines: impl IntoIterator<Item = T>) -> String {
+    lines.into_iter().map(|line| format!("{}\n", terminal(line.as_ref()))).collect()
+}
+
 /// Breaks what a GitHub runner would take for a workflow command: `::` at the start of a line, and
 /// `##[` anywhere.
 pub fn log(text: &str) -> String {

@@ -9,12 +9,14 @@ use crate::text::source::{Location, Span};
 const BEFORE: usize = 48;
 const AFTER: usize = 72;
 
+#[derive(Debug)]
 pub struct Excerpt {
     name: String,
     text: String,
     lines: Vec<Line>,
 }
 
+#[derive(Debug)]
 struct Line {
     /// Its place in the excerpt's text.
     span: Span,

@@ -1,12 +1,11 @@
 //! GitLab's Code Quality report.
 
-use gix::hash::Kind as HashKind;
-use gix::objs::{Kind, compute_hash};
 use rustc_hash::FxHashMap;
 use serde_json::json;
 
 use super::{escape, json, public};
 use crate::engine::check::Report;
+use crate::engine::fix::digest;
 use crate::model::rule::Severity;
 
 /// Existing findings are listed too: GitLab tells what is new by comparing with the target's report.
@@ -22,7 +21,7 @@ pub fn code_quality(report: &Report) -> String {
         json!({
             "description": escape::terminal(public::wording(finding).0),
             "check_name": finding.rule.name,
-            "fingerprint": fingerprint(format!("{identity}{nth}")),
+            "fingerprint": digest(format!("{identity}{nth}").as_bytes()),
             "severity": severity(judged.severity),
             "location": {"path": path, "lines": {"begin": finding.at.line()}},
         })
@@ -36,10 +35,4 @@ fn severity(severity: Severity) -> &'static str {
         Severity::Major => "major",
         Severity::Nit => "minor",
     }
-}
-
-fn fingerprint(identity: String) -> String {
-    // Only SHA-1 can fail, on a forged collision.
-    let hash = compute_hash(HashKind::Sha256, Kind::Blob, identity.as_bytes());
-    hash.map(|hash| hash.to_string()).unwrap_or_default()
 }

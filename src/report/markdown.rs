@@ -57,7 +57,7 @@ pub fn report(report: &Report, status: &[Sheet]) -> String {
             .map(move |judged| (priority, &judged.finding))
     });
     for (index, (priority, finding)) in ranked.enumerate() {
-        let place = code(&format!("{}:{}", finding.at.path(), finding.at.line()));
+        let place = code(&finding.at.to_string());
         let help = finding.advice().map(|help| format!(" — {}", prose(&help))).unwrap_or_default();
         out += &format!(
             "{}. **{priority}**: {place} {}: {}{help}\n",

@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 
 use miette::{Diagnostic, GraphicalReportHandler, GraphicalTheme, LabeledSpan, SourceCode};
 
-use super::escape::terminal;
+use super::escape::{self, terminal};
 use super::excerpt::Excerpt;
 use super::place;
 use crate::engine::check::Report;
@@ -113,10 +113,8 @@ fn grouped(existing: &[&Judged]) -> String {
 }
 
 pub fn concise(report: &Report) -> String {
-    let line = |judged: &Judged| {
-        format!("{}\n", terminal(&format!("{}: {}", place(&judged.finding), headline(judged))))
-    };
-    report.counted().map(line).collect::<String>() + &ending(report, false)
+    let line = |judged: &Judged| format!("{}: {}", place(&judged.finding), headline(judged));
+    escape::lines(report.counted().map(line)) + &ending(report, false)
 }
 
 fn headline(judged: &Judged) -> String {
@@ -124,8 +122,7 @@ fn headline(judged: &Judged) -> String {
 }
 
 fn ending(report: &Report, colour: bool) -> String {
-    let notes: String =
-        report.notes.iter().map(|note| format!("note: {}\n", terminal(note))).collect();
+    let notes = escape::lines(report.notes.iter().map(|note| format!("note: {note}")));
     let verdict = match (report.verdict(), colour) {
         (verdict, false) => verdict.to_string(),
         (verdict @ Verdict::Approved, true) => format!("\x1b[1;32m{verdict}\x1b[0m"),
@@ -175,18 +172,14 @@ fn diagnostic(handler: &GraphicalReportHandler, judged: &Judged, fix: &str, out:
     if !quotable || !complete {
         say(&format!("  {}", place(finding)));
     }
-    far.iter().for_each(|related| {
-        say(&format!("{}:{}: {}", related.at.path(), related.at.line(), related.label))
-    });
+    far.iter().for_each(|related| say(&format!("{}: {}", related.at, related.label)));
     if finding.related.len() > MOST_RELATED {
         say(&format!(
             "… and {} more; `--format json` lists them all",
             finding.related.len() - MOST_RELATED
         ));
     }
-    if let Some(help) = &finding.help {
-        say(&format!("help: {help}"));
-    }
+    finding.help.iter().for_each(|help| say(&format!("help: {help}")));
     if !finding.fix.is_empty() {
         say(fix);
     }
@@ -194,6 +187,7 @@ fn diagnostic(handler: &GraphicalReportHandler, judged: &Judged, fix: &str, out:
     out.push('\n');
 }
 
+#[derive(Debug)]
 struct Shown {
     headline: String,
     blocks: bool,
@@ -203,12 +197,6 @@ struct Shown {
 impl Display for Shown {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.headline)
-    }
-}
-
-impl fmt::Debug for Shown {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Display::fmt(self, f)
     }
 }
 

@@ -90,7 +90,7 @@ pub fn check(document: &Document, out: &mut Vec<Finding>) {
             UNREADABLE_FILE.at(at.clone(), format!("this file was not checked: {cause}")).help(
                 "repair it, or list it under `exclude` in .reqgate.yaml if reqgate should not read it",
             );
-        out.push(Finding { cap_at_nit: !is_surely_ours, ..finding });
+        out.push(finding.nit_if(!is_surely_ours));
     }
     // Both sides of a conflict are read as one text.
     let marker =

@@ -177,11 +177,10 @@ impl Annotations {
     }
 
     pub fn merge(&mut self, other: &Self) {
-        let extend = |list: &mut Vec<Citation>, more: &[Citation]| list.extend_from_slice(more);
         self.covers_all |= other.covers_all;
-        extend(&mut self.satisfies, &other.satisfies);
-        extend(&mut self.verifies, &other.verifies);
-        extend(&mut self.depends, &other.depends);
-        extend(&mut self.validates, &other.validates);
+        self.satisfies.extend_from_slice(&other.satisfies);
+        self.verifies.extend_from_slice(&other.verifies);
+        self.depends.extend_from_slice(&other.depends);
+        self.validates.extend_from_slice(&other.validates);
     }
 }

@@ -2,9 +2,9 @@
 
 use super::numbers::past_enumerator;
 use super::schemes::STANDARD;
-use super::sections::{continues_a_mention_in, unnumbered};
+use super::sections::{continues_a_mention, unnumbered};
 use crate::model::id::{Definition, IdKind, IdScheme, Mention};
-use crate::text::markdown::{Block, Mark, Text, past_shortcode, strip_separator};
+use crate::text::markdown::{Block, Mark, Text, past_shortcode, remarks, strip_separator};
 use crate::text::phrases::{asks, is_among, obliges};
 use crate::text::source::Span;
 use crate::text::vocabulary::strip_word;
@@ -62,7 +62,7 @@ impl<'a> Start<'a> {
         let is_set_apart = is_bracketed || text.opening(rest.trim_start(), &Mark::Code).is_some();
         let is_ours = matches!(mention.id.kind(), IdKind::Criterion | IdKind::Requirement);
         let wording = strip_separator(past_obligation(rest));
-        (is_ours && !continues_a_mention_in(scheme, rest)).then_some(Self {
+        (is_ours && !continues_a_mention(scheme, rest)).then_some(Self {
             mention,
             line,
             rest,
@@ -76,21 +76,13 @@ impl<'a> Start<'a> {
         let from = Span::of(self.wording.unwrap_or(self.rest), text).start.min(end);
         let (between, wording) =
             (&text[Span::of(self.rest, text).start.min(from)..from], &text[from..end]);
-        let remarks = |part: &str| -> Vec<String> {
-            let found =
-                part.split(['(', '[']).skip(1).filter_map(|part| part.split([')', ']']).next());
-            found.map(String::from).collect()
-        };
         // A remark in the middle of a sentence is about that part of it.
         let closing = wording.trim_end_matches(['.', ' ', '\n']);
         let tagged = closing.ends_with([')', ']']) || closing.trim_start().starts_with(['(', '[']);
-        let mut tags = remarks(between);
-        tags.extend(if tagged { remarks(closing) } else { Vec::new() });
-        tags.extend(
-            Some(&self.rest[..self.rest.len() - past_obligation(self.rest).len()])
-                .filter(|word| !word.is_empty())
-                .map(|word| word.trim().into()),
-        );
+        let tags = remarks(between).chain(remarks(closing).filter(|_| tagged));
+        let obligation = self.rest[..self.rest.len() - past_obligation(self.rest).len()].trim();
+        let tags = tags.chain((!obligation.is_empty()).then_some(obligation));
+        let tags = tags.map(String::from).collect();
         let marks = || text.marked_in(&self.line[..1]);
         let part = self.rest.trim_start_matches([' ', '*']).as_bytes();
         let untagged = wording.trim_start();

@@ -7,8 +7,7 @@ use crate::model::facts::Facts;
 use crate::model::id::{Citation, Definition};
 use crate::model::reference::{Author, Reference, Role};
 use crate::model::task::Task;
-use crate::text::markdown::{Mark, Text};
-use crate::text::source::Span;
+use crate::text::markdown::Text;
 use crate::text::vocabulary::is_any;
 
 #[derive(Debug, Default)]
@@ -28,13 +27,7 @@ impl Page {
         if found.is_empty() {
             return;
         }
-        let struck = text.marked().filter(|(_, mark)| **mark == Mark::Struck);
-        let struck: Vec<Span> = struck.map(|(part, _)| text.span_of(part)).collect();
-        let stands = |citation: &Citation| {
-            let at = citation.first.span.start;
-            let before = &struck[..struck.partition_point(|span| span.start <= at)];
-            !before.last().is_some_and(|span| span.contains(at))
-        };
+        let stands = |citation: &Citation| !text.strikes(citation.first.span);
         let role = if role == Role::Prose && is_note(text) { Role::Note } else { role };
         let reference =
             |citation| Reference::new(citation, role, task.map_or(Author::File, Author::Task));

@@ -1,6 +1,5 @@
 //! What PRDs and TRDs have in common: a header, recap sections, and lines that start with an ID.
 
-use super::schemes::STANDARD;
 use crate::model::id::IdScheme;
 use crate::text::markdown::{
     Block, Labelled, Markdown, Text, bold_fields, fold, heading_name, labelled,
@@ -162,11 +161,7 @@ pub fn unnumbered(heading: &str) -> &str {
 }
 
 /// Whether what follows an ID makes it the start of a list, a range or a sentence about it.
-pub fn continues_a_mention(rest: &str) -> bool {
-    continues_a_mention_in(&STANDARD, rest)
-}
-
-pub fn continues_a_mention_in(scheme: &IdScheme, rest: &str) -> bool {
+pub fn continues_a_mention(scheme: &IdScheme, rest: &str) -> bool {
     const LINKS: [&str; 5] = ["through", "to", "and", "depends", "thru"];
     let is_short_range = ["..", "…", "–", "~", "〜"]
         .iter()

@@ -21,8 +21,7 @@ impl Service for Job {
     }
 
     fn warning(&self, message: &str) -> String {
-        let message = format!("warning: {message}");
-        message.lines().map(|line| format!("{}\n", escape::terminal(line))).collect()
+        escape::lines(format!("warning: {message}").lines())
     }
 
     /// GitLab takes artifacts only from the checkout, so by default only what it shows goes there.
@@ -48,13 +47,8 @@ fn job_log(report: &Report) -> String {
     counted.sort_by_key(|judged| Reverse(judged.severity));
     let lines = counted.into_iter().flat_map(|Judged { finding, severity, .. }| {
         let (message, help) = public::wording(finding);
-        let headline = format!(
-            "{}:{}: {severity} {}: {message}",
-            finding.at.path(),
-            finding.at.line(),
-            finding.rule.name
-        );
+        let headline = format!("{}: {severity} {}: {message}", finding.at, finding.rule.name);
         [Some(headline), help.map(|help| format!("  help: {help}"))]
     });
-    lines.flatten().map(|line| format!("{}\n", escape::terminal(&line))).collect()
+    escape::lines(lines.flatten())
 }

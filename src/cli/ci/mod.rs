@@ -108,7 +108,7 @@ fn rehearse(pipeline: &impl Pipeline, args: &Args) -> Result<Exit> {
 }
 
 fn nothing_to_check(reason: &str) -> Result<Exit> {
-    output::result(&format!("Nothing to check: {reason}\n")).map(|()| Exit::Approved)
+    output::say([format!("Nothing to check: {reason}")])
 }
 
 fn run_on(service: &impl Service, args: &Args) -> Result<Exit> {
@@ -178,8 +178,7 @@ fn log(digest: &Digest, report: &Report) -> String {
         format!("suppressed: {}:{}: {}: {}", entry.path, entry.line, entry.rule, entry.message)
     });
     let verdict = format!("{}: {}. {}.", digest.verdict, report.tally(), digest.scope);
-    let lines = notes.chain(loosenings).chain(suppressed).chain([verdict]);
-    lines.map(|line| format!("{}\n", escape::terminal(&line))).collect()
+    escape::lines(notes.chain(loosenings).chain(suppressed).chain([verdict]))
 }
 
 fn comment(
@@ -192,7 +191,7 @@ fn comment(
     }
     let Some(request) = service.change_request()? else { return Ok(()) };
     let posted = draft(&*request).post(&*request)?;
-    output::result(&format!("{}\n", escape::terminal(&posted.to_string())))?;
+    output::say([posted.to_string()])?;
     service.commented(&posted)
 }
 

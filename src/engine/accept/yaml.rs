@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::Acceptance;
+use crate::engine::fix::applied;
 use crate::error::{Error, Result};
 use crate::model::finding::Edit;
 use crate::text::data::{Node, Syntax};
@@ -130,7 +131,7 @@ pub fn addition(
     let edit = Edit { at: source.at(span), text: added.replace('\n', source.line_end()) };
     let (rest, mut expected) = meaning(text).unwrap_or_default();
     expected.extend(meaning(&new_file(waivers, reason)).unwrap_or_default().1);
-    match meaning(&applied(text, std::slice::from_ref(&edit))) == Some((rest, expected)) {
+    match meaning(&applied(text, [(span, &edit.text)].into_iter())) == Some((rest, expected)) {
         true => Ok(edit),
         false => {
             Err(Error::new(format!("cannot add to {} without disturbing its layout", source.path))
@@ -172,7 +173,8 @@ pub fn removal(source: &Arc<Source>, offsets: &[usize]) -> Result<Vec<Edit>> {
         spans.into_iter().map(|span| Edit { at: source.at(span), text: String::new() }).collect();
     let (rest, all) = meaning(&source.text).unwrap_or_default();
     let kept = all.into_iter().zip(items).filter(|(_, item)| !goes(item)).map(|(value, _)| value);
-    match meaning(&applied(&source.text, &edits)) == Some((rest, kept.collect())) {
+    let result = applied(&source.text, edits.iter().map(|edit| (edit.at.span, &edit.text)));
+    match meaning(&result) == Some((rest, kept.collect())) {
         true => Ok(edits),
         false => Err(Error::new(format!(
             "cannot take a spent waiver out of {} without disturbing the rest",
@@ -180,15 +182,6 @@ pub fn removal(source: &Arc<Source>, offsets: &[usize]) -> Result<Vec<Edit>> {
         ))
         .help(format_args!("remove the one on line {} by hand", source.position(offsets[0]).line))),
     }
-}
-
-fn applied(text: &str, edits: &[Edit]) -> String {
-    let (mut result, mut copied) = (String::new(), 0);
-    for edit in edits {
-        result.extend([text.get(copied..edit.at.span.start).unwrap_or_default(), &edit.text]);
-        copied = edit.at.span.end;
-    }
-    result + &text[copied..]
 }
 
 /// The other settings, and the waivers. YAML has many layouts, so each edit is read back.

@@ -12,6 +12,7 @@ use std::sync::Arc;
 pub use lock::lock_project;
 
 use self::replace::Replacement;
+pub use self::replace::digest;
 use crate::error::{Error, Result};
 use crate::model::finding::{Edit, Finding};
 use crate::text::path::RepoPath;
@@ -39,14 +40,18 @@ impl FileEdits {
     }
 
     pub fn result(&self) -> String {
-        let (mut text, mut copied) = (String::new(), 0);
-        for (span, replacement) in &self.edits {
-            text += &self.source.text[copied..span.start];
-            text += replacement;
-            copied = span.end;
-        }
-        text + &self.source.text[copied..]
+        applied(&self.source.text, self.edits.iter().map(|(span, text)| (*span, text)))
     }
+}
+
+/// `text` with these edits, which are in order.
+pub fn applied<'a>(text: &str, edits: impl Iterator<Item = (Span, &'a String)>) -> String {
+    let (mut result, mut copied) = (String::new(), 0);
+    for (span, replacement) in edits {
+        result.extend([text.get(copied..span.start).unwrap_or_default(), replacement]);
+        copied = span.end;
+    }
+    result + &text[copied..]
 }
 
 impl Plan {

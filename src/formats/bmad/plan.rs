@@ -48,7 +48,7 @@ impl Plan {
         let mut free = FreeIds::of(document.ids.iter().map(|own| &own.id));
         self.repeats.iter().map(move |(Mention { id, span }, first)| {
             let finding = duplicate(&document.source, id, *span, *first, &free.take(id));
-            Finding { cap_at_nit: true, ..finding }.subject(REPEATED_STORY)
+            finding.nit_if(true).subject(REPEATED_STORY)
         })
     }
 }

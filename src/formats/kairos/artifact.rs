@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::mapping::Mapping;
 use super::requirements::Requirements;
 use super::risks::{Impact, Risk, RiskTable};
+use super::slices::Slices;
 use super::{FrontMatter, Phase, Variant, columns};
 use crate::model::id::Mention;
 use crate::syntax::schemes::STANDARD;
@@ -90,6 +91,15 @@ impl Artifact {
             gap: gap.map(|(span, _)| span),
             audit,
         }
+    }
+
+    pub fn slices(&self) -> Option<&Slices> {
+        self.requirements.as_ref()?.slices.as_ref()
+    }
+
+    /// The tables that rate their rows, as against those of questions.
+    pub fn rated_tables(&self) -> impl Iterator<Item = &RiskTable> {
+        self.risks.iter().filter(|table| table.has_impact())
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &Risk> + Clone {

@@ -17,15 +17,13 @@ fn in_passing(citation: impl Into<Citation>, by: &str) -> Reference {
 }
 
 pub fn of(contents: &Contents, source: &Source) -> Vec<Reference> {
-    if let Contents::Artifact(artifact) = contents {
-        return if artifact.archived.is_none() {
-            in_artifact(artifact, source)
-        } else {
-            Vec::new()
-        };
+    if let Contents::Artifact(artifact) = contents
+        && artifact.archived.is_none()
+    {
+        return in_artifact(artifact, source);
     }
     let rows = contents.rows().iter().flat_map(|row| {
-        let others = row.cites.iter().map(|(_, mention)| mention.clone().into());
+        let others = row.cites.iter().cloned().map(Citation::from);
         row.criteria.iter().cloned().chain(others).map(|citation| reference(citation, row.id()))
     });
     rows.collect()

@@ -1,13 +1,17 @@
 //! Comparing a table's header with the columns that the format fixes.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
+use crate::model::finding::Finding;
 use crate::model::id::Mention;
+use crate::model::rule::Rule;
 use crate::syntax::schemes::STANDARD;
 use crate::syntax::tables::rejoined;
-use crate::text::markdown::{Block, Row, Table, fold};
+use crate::text::markdown::{Block, Cell, Row, Table, fold};
 use crate::text::prose::{join, quote};
-use crate::text::source::Span;
+use crate::text::source::{Source, Span};
 
 pub type Columns = &'static [&'static str];
 
@@ -80,6 +84,17 @@ pub fn table_with(blocks: &[Block], names: &[&str]) -> Option<Table> {
     let index =
         blocks.iter().position(|block| block.table().is_some_and(|t| t.column(names).is_some()))?;
     rejoined(blocks, index)
+}
+
+/// Reports a cell whose word is not one of `choices`. `row` names its row.
+pub fn unknown_word(
+    rule: &'static Rule,
+    source: &Arc<Source>,
+    cell: &Cell,
+    [column, row, choices]: [&str; 3],
+) -> Finding {
+    let message = format!("the {column} of {row} cannot be {}", quote(cell.value()));
+    rule.at(source.at(cell.span), message).help(format!("write {choices}"))
 }
 
 /// The ID in a row's first cell.

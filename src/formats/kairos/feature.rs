@@ -6,6 +6,7 @@ use super::criteria::Criterion;
 use super::mapping::{Coverage, Mapped};
 use super::phase::Effort;
 use super::requirements::Requirements;
+use super::slices::Slices;
 use super::{Artifact, Contents, FileKind, FrontMatter, Ledger, LedgerFile, Phase, Place, Variant};
 use crate::formats::{File, Project};
 use crate::index::scope::Scope;
@@ -84,6 +85,11 @@ impl<'a> Feature<'a> {
         runs.into_iter()
             .filter_map(|(document, artifact)| Some((document, artifact.requirements.as_ref()?)))
             .collect()
+    }
+
+    /// The Slices table of each run that has one, newest first.
+    pub fn slices(&self) -> Vec<&'a Slices> {
+        self.runs().iter().rev().filter_map(|(_, own)| own.slices.as_ref()).collect()
     }
 
     /// The criteria of every run, with the newest text of each.

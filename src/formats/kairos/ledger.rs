@@ -45,10 +45,6 @@ vocabulary! {
 }
 
 impl Ledger {
-    pub fn named(file_name: &str) -> Option<Self> {
-        Self::parse(file_name)
-    }
-
     pub fn columns(self) -> Columns {
         match self {
             Self::Constraints => {
@@ -76,6 +72,15 @@ impl Ledger {
             }
             Self::Decisions => &[],
             Self::Questions => &[State::Open, State::Answered, State::Deferred],
+        }
+    }
+
+    /// How a row points to another: the word before the ID, the verb in a message, and the ID's kind.
+    pub fn pointer(self) -> (&'static str, &'static str, IdKind) {
+        match self {
+            Self::Constraints => ("see ", "points to", IdKind::Question),
+            Self::Questions => ("blocks ", "blocks", IdKind::Constraint),
+            Self::Decisions => ("", "supersedes", IdKind::Decision),
         }
     }
 
@@ -118,8 +123,8 @@ pub struct LedgerRow {
     pub remarks: String,
     /// The criteria that its own text names.
     pub criteria: Vec<Citation>,
-    /// `blocks C8`, `see Q3` and Supersedes, each with its verb.
-    pub cites: Vec<(String, Mention)>,
+    /// `blocks C8`, `see Q3` and Supersedes.
+    pub cites: Vec<Mention>,
 }
 
 impl LedgerRow {
@@ -133,6 +138,11 @@ impl LedgerRow {
 
     pub fn state(&self) -> Option<State> {
         State::leading(undecorated(self.status_cell.as_ref()?.value()))
+    }
+
+    /// It sends the criteria that it names to be checked by hand.
+    pub fn is_verification(&self) -> bool {
+        self.category() == Some(Category::Verification) && self.state() != Some(State::Dropped)
     }
 
     /// Older versions left a deferred risk `open`, and said so in another cell.
@@ -230,36 +240,18 @@ impl LedgerRow {
     ) -> Option<Self> {
         let mention = STANDARD.opening(&row.cell(0)?.text, ledger.id_kind())?;
         let wording = row.cell(1).or(row.cell(0))?;
-        let mut cites = Vec::new();
-        let (marker, verb, kind) = match ledger {
-            Ledger::Constraints => ("see ", "points to", IdKind::Question),
-            Ledger::Questions => ("blocks ", "blocks", IdKind::Constraint),
-            Ledger::Decisions => ("", "supersedes", IdKind::Decision),
-        };
-        for text in
-            row.cells.iter().map(|cell| &cell.text).filter(|_| is_readable && !marker.is_empty())
-        {
+        let (marker, _, kind) = ledger.pointer();
+        let mut cited = Vec::new();
+        for Cell { text, .. } in row.cells.iter().filter(|_| is_readable && !marker.is_empty()) {
             for (at, _) in text.to_ascii_lowercase().match_indices(marker) {
-                let cited =
-                    STANDARD.leading(text, &text[at + marker.len()..]).map(|(mention, _)| mention);
+                let found = STANDARD.leading(text, &text[at + marker.len()..]);
                 // `see Q3 2026` is a quarter of a year.
-                let quarter = |cited: &Mention| {
-                    text[at + marker.len() + cited.id.as_str().len()..]
-                        .trim_start()
-                        .starts_with("20")
-                };
-                cites.extend(
-                    cited
-                        .filter(|cited| cited.id.kind() == kind && !quarter(cited))
-                        .map(|cited| (verb.into(), cited)),
-                );
+                let found = found.filter(|(_, rest)| !rest.trim_start().starts_with("20"));
+                cited.extend(found.map(|(mention, _)| mention));
             }
         }
-        let replaced =
-            supersedes.into_iter().flat_map(|cell| STANDARD.mentions(&cell.text, &cell.text));
-        cites.extend(
-            replaced.filter(|cited| cited.id.kind() == kind).map(|cited| (verb.into(), cited)),
-        );
+        cited.extend(supersedes.iter().flat_map(|cell| STANDARD.mentions(&cell.text, &cell.text)));
+        cited.retain(|mention| mention.id.kind() == kind);
         Some(Self {
             definition: Definition::new(mention, &wording.text, &wording.text),
             text_span: wording.span,
@@ -268,7 +260,7 @@ impl LedgerRow {
             status_cell: status.cloned(),
             remarks: crate::text::prose::join(row.cells.iter().skip(1).map(Cell::value), " | "),
             criteria: STANDARD.citations(&wording.text, &wording.text, IdKind::Criterion),
-            cites,
+            cites: cited,
         })
     }
 }

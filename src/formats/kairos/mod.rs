@@ -33,7 +33,7 @@ use serde::{Deserialize, Serialize};
 use crate::formats::File;
 use crate::model::document::Document;
 use crate::model::facts::{Facts, Part, RaggedRow};
-use crate::model::id::{Citation, Definition, Id, Mention};
+use crate::model::id::{Definition, Mention};
 use crate::text::data::{Node, Syntax};
 use crate::text::markdown::{Markdown, Table};
 use crate::text::path;
@@ -125,7 +125,6 @@ impl Contents {
     }
 
     pub fn file(self, source: &Arc<Source>) -> File {
-        let ids = self.ids().into_iter().map(|(id, span)| Mention { id: id.clone(), span });
         let current = self.current_requirements();
         let is_current =
             |_: &_| matches!(&self, Self::Artifact(own) if own.variant == Variant::Current);
@@ -133,7 +132,7 @@ impl Contents {
         let facts = Facts {
             part: place::part(&source.path).map(|part| self.with_earlier_names(part)),
             definitions: self.definitions().into_iter().cloned().collect(),
-            ids: ids.collect(),
+            ids: self.ids(),
             unnumbered: unnumbered.map(|(_, text)| text.clone()).collect(),
             damaged_ids: self
                 .rows()
@@ -178,63 +177,30 @@ impl Contents {
 
     /// An ID comes twice only where that is a duplicate. Each table of risks counts for itself, and
     /// an archive is past mending.
-    fn ids(&self) -> Vec<(&Id, Span)> {
-        let mut ids: Vec<_> = self.definitions().into_iter().map(|d| (&d.id, d.span)).collect();
+    fn ids(&self) -> Vec<Mention> {
+        let mut ids: Vec<_> = self.definitions().into_iter().map(Definition::mention).collect();
         let Self::Artifact(artifact) = self else { return ids };
         let mut seen = rustc_hash::FxHashSet::default();
         for table in &artifact.risks {
-            let own = table
-                .rows
-                .iter()
-                .filter_map(|row| row.id.as_ref())
-                .filter(|m| !seen.contains(&m.id));
-            let own: Vec<_> = own.map(|mention| (&mention.id, mention.span)).collect();
-            seen.extend(own.iter().map(|(id, _)| *id));
-            ids.extend(own);
+            let own = || table.rows.iter().filter_map(|row| row.id.clone());
+            ids.extend(own().filter(|mention| !seen.contains(&mention.id)));
+            seen.extend(own().map(|mention| mention.id));
         }
         if artifact.archived.is_some() {
             seen.clear();
-            ids.retain(|(id, _)| seen.insert(*id));
+            ids.retain(|own| seen.insert(own.id.clone()));
         }
         ids
-    }
-
-    pub fn citations(&self) -> Vec<&Citation> {
-        match self {
-            Self::Artifact(artifact) => {
-                let slices =
-                    artifact.requirements.iter().flat_map(|r| &r.slices).flat_map(|s| &s.rows);
-                let mapped = artifact.mapping.iter().flat_map(|mapping| &mapping.rows);
-                slices
-                    .flat_map(|slice| &slice.criteria)
-                    .chain(mapped.flat_map(|row| &row.criteria))
-                    .collect()
-            }
-            Self::Ledger(ledger) => {
-                ledger.entries.iter().flat_map(|entry| &entry.criteria).collect()
-            }
-            Self::Run(_) | Self::Json => Vec::new(),
-        }
     }
 
     /// Under a wrong header every row would be of the wrong width, so those tables are left out.
     fn fixed_tables(&self) -> Vec<&Table> {
         match self {
             Self::Artifact(artifact) if artifact.archived.is_none() => {
-                let risks = artifact
-                    .risks
-                    .iter()
-                    .filter(|risks| risks.header.is_usable())
-                    .map(|risks| &risks.table);
-                let slices = artifact
-                    .requirements
-                    .iter()
-                    .flat_map(|r| &r.slices)
-                    .map(|slices| &slices.table);
-                risks
-                    .chain(slices)
-                    .chain(artifact.mapping.iter().map(|mapping| &mapping.table))
-                    .collect()
+                let risks = artifact.risks.iter().filter(|own| own.header.is_usable());
+                let slices = artifact.slices().map(|own| &own.table);
+                let mapping = artifact.mapping.as_ref().map(|own| &own.table);
+                risks.map(|own| &own.table).chain(slices).chain(mapping).collect()
             }
             Self::Ledger(ledger) => {
                 ledger.table.iter().filter(|_| ledger.header.is_usable()).collect()

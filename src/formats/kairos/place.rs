@@ -6,6 +6,7 @@ use super::{Ledger, Phase};
 use crate::model::facts::Part;
 use crate::model::id::IdKind;
 use crate::text::path;
+use crate::text::vocabulary::Vocabulary;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Place<'a> {
@@ -56,7 +57,7 @@ impl<'a> Place<'a> {
             ["decisions", ..] => return None,
             [_, name] => (in_feature(), None, top_level(name)?),
             [_, "ledger", "run.md"] => (in_feature(), None, FileKind::Run),
-            [_, "ledger", name] => (in_feature(), None, FileKind::Ledger(Ledger::named(name)?)),
+            [_, "ledger", name] => (in_feature(), None, FileKind::Ledger(Ledger::parse(name)?)),
             [_, "runs", run, "01-requirements.md"] => {
                 let number = run.strip_prefix("run-")?.parse().ok()?;
                 (

@@ -69,14 +69,13 @@ pub struct OpenRow {
 fn criteria(feature: &Feature) -> Vec<CriterionStatus> {
     let (criteria, known) = (feature.criteria(), feature.criterion_ids());
     let mapped = feature.mapped(&known);
-    let runs = feature.runs();
-    let slices = || runs.iter().rev().filter_map(|(_, requirements)| requirements.slices.as_ref());
+    let slices = feature.slices();
     let coverage = |id| mapped.get(id)?.1.iter().map(|row| row.coverage).max();
     let live = criteria.into_iter().filter(|(_, criterion)| !criterion.definition.is_placeholder);
     live.map(|(id, criterion)| CriterionStatus {
         id: id.clone(),
         text: criterion.definition.text.clone(),
-        slice: slices().find_map(|slices| Some(slices.holding(id).next()?.0.name.clone())),
+        slice: slices.iter().find_map(|slices| Some(slices.holding(id).next()?.0.name.clone())),
         use_cases: criterion.use_cases.iter().map(|tag| tag.id.clone()).collect(),
 
         coverage: coverage(id).unwrap_or(Coverage::Pending),
@@ -114,17 +113,12 @@ impl FeatureStatus {
                 .map(str::to_owned),
         });
         let risks = artifacts.iter().flat_map(|(document, artifact)| {
-            artifact
-                .risks
-                .iter()
-                .filter(|table| table.has_impact())
-                .flat_map(|table| &table.rows)
-                .map(|risk| RiskStatus {
-                    id: risk.name().into(),
-                    file: path::stem(document.path()).into(),
-                    impact: risk.impact(),
-                    disposition: risk.disposition(),
-                })
+            artifact.rated_tables().flat_map(|table| &table.rows).map(|risk| RiskStatus {
+                id: risk.name().into(),
+                file: path::stem(document.path()).into(),
+                impact: risk.impact(),
+                disposition: risk.disposition(),
+            })
         });
         let open = constraints.iter().chain(questions).filter(|entry| entry.is_open());
         Self {

@@ -41,11 +41,10 @@ enum Action {
 fn actions(spec: &Spec) -> impl Iterator<Item = (Action, &Name)> {
     let renames =
         spec.renames.iter().flat_map(|(old, new)| [(Action::Frees, old), (Action::Brings, new)]);
-    renames.chain(spec.touched().filter_map(|(operation, name)| match operation {
-        Operation::Added => Some((Action::Brings, name)),
-        Operation::Modified => Some((Action::Modifies, name)),
-        Operation::Removed => Some((Action::Frees, name)),
-        Operation::Renamed => None,
+    renames.chain(spec.blocks().map(|(operation, name)| match operation {
+        Operation::Added => (Action::Brings, name),
+        Operation::Modified => (Action::Modifies, name),
+        Operation::Removed | Operation::Renamed => (Action::Frees, name),
     }))
 }
 
@@ -120,11 +119,8 @@ impl<'a> Current<'a> {
         };
         for Requirement { name, .. } in spec.under(Operation::Removed) {
             freed.insert(&name.text);
-            let cap_at_nit = !self.by_folded_name.contains_key(&name.folded());
-            out.extend(
-                (!exists(name))
-                    .then(|| Finding { cap_at_nit, ..self.missing(file, name, "removes") }),
-            );
+            let is_nit = !self.by_folded_name.contains_key(&name.folded());
+            out.extend((!exists(name)).then(|| self.missing(file, name, "removes").nit_if(is_nit)));
         }
         for (block, earlier_name) in spec.modified() {
             match [earlier_name, &block.name.text]

@@ -210,16 +210,23 @@ impl Spec {
         self.unpaired.extend(from);
     }
 
-    /// Each name that a delta acts on, with how. A rename gives its old name and then its new one.
-    pub fn touched(&self) -> impl Iterator<Item = (Operation, &Name)> {
-        let renamed = self.renames.iter().flat_map(|(old, new)| [old, new]);
-        let blocks = self.requirements.iter().filter_map(|own| match own.section {
+    /// The name of each ADDED, MODIFIED and REMOVED block.
+    pub fn blocks(&self) -> impl Iterator<Item = (Operation, &Name)> {
+        self.requirements.iter().filter_map(|own| match own.section {
             Section::Delta(operation) if operation != Operation::Renamed => {
                 Some((operation, &own.name))
             }
             _ => None,
-        });
-        renamed.map(|name| (Operation::Renamed, name)).chain(blocks)
+        })
+    }
+
+    /// Each name that a delta acts on.
+    pub fn touched(&self) -> impl Iterator<Item = &Name> {
+        self.renames.iter().flat_map(|(old, new)| [old, new]).chain(self.blocks().map(|own| own.1))
+    }
+
+    pub fn names_under(&self, operation: Operation) -> impl Iterator<Item = &Name> {
+        self.under(operation).map(|own| &own.name)
     }
 
     pub fn by_name(&self) -> FxHashMap<&str, &Requirement> {

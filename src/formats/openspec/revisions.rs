@@ -146,9 +146,9 @@ pub fn unapplied(change: &Change) -> Result<Vec<Raised>> {
     // Of several that are archived together, a later one may have changed what an earlier one did.
     let mut touching: FxHashMap<_, FxHashSet<_>> = FxHashMap::default();
     for (main, file, delta) in &deltas {
-        delta.touched().for_each(|(_, name)| {
-            touching.entry((main, &name.text)).or_default().extend([file.path()])
-        });
+        delta
+            .touched()
+            .for_each(|name| touching.entry((main, &name.text)).or_default().extend([file.path()]));
     }
     let mut found = Vec::new();
     for (main, file, delta) in
@@ -164,18 +164,13 @@ pub fn unapplied(change: &Change) -> Result<Vec<Raised>> {
             })
         };
         let brought: FxHashSet<_> = delta
-            .under(Operation::Added)
-            .map(|own| &own.name)
+            .names_under(Operation::Added)
             .chain(delta.renames.iter().map(|(_, new)| new))
             .map(|name| &name.text)
             .collect();
-        let added =
-            delta.under(Operation::Added).map(|own| &own.name).filter(|name| !is_there(name));
-        let renamed = delta
-            .renames
-            .iter()
-            .map(|(old, _)| old)
-            .chain(delta.under(Operation::Removed).map(|own| &own.name));
+        let added = delta.names_under(Operation::Added).filter(|name| !is_there(name));
+        let renamed =
+            delta.renames.iter().map(|(old, _)| old).chain(delta.names_under(Operation::Removed));
         let kept = renamed.filter(|name| is_there(name) && !brought.contains(&name.text));
         let modified = delta.under(Operation::Modified).filter(is_unmodified).map(|own| &own.name);
         let names: Vec<_> = added

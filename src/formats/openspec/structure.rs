@@ -43,7 +43,7 @@ pub fn main_spec(file: &File, spec: &Spec, out: &mut Vec<Finding>) {
             out.push(refused(file, name, says, "move it under `## Requirements`"));
         }
     }
-    out.extend(wide_colons(file, spec).map(|found| Finding { cap_at_nit: true, ..found }));
+    out.extend(wide_colons(file, spec).map(|found| found.nit_if(true)));
 }
 
 pub fn delta(file: &File, spec: &Spec, out: &mut Vec<Finding>) {
@@ -75,7 +75,7 @@ pub fn delta(file: &File, spec: &Spec, out: &mut Vec<Finding>) {
         let help = "move it under `## ADDED Requirements` or `## MODIFIED Requirements`";
         let finding =
             refused(file, &own.name, "is in no section of a delta, so archiving ignores it", help);
-        out.push(Finding { cap_at_nit: !is_empty, ..finding });
+        out.push(finding.nit_if(!is_empty));
     }
     if is_empty && out.len() == before {
         let help = "write `### Requirement: Name` under `## ADDED Requirements`, or move notes out of specs/";
@@ -95,7 +95,7 @@ fn conflicts(file: &File, spec: &Spec, out: &mut Vec<Finding>) {
         Block(Operation),
     }
     let renames = spec.renames.iter().flat_map(|(old, new)| [(Use::From, old), (Use::To, new)]);
-    let blocks = spec.touched().filter(|(operation, _)| *operation != Operation::Renamed);
+    let blocks = spec.blocks();
     let mut uses: FxHashMap<String, Vec<(Use, &Name)>> = FxHashMap::default();
     for (usage, name) in
         renames.chain(blocks.map(|(operation, name)| (Use::Block(operation), name)))
@@ -175,8 +175,5 @@ pub fn stray(file: &File, spec: &Spec, change: &str, has_deltas: bool) -> Option
     let finding = OPENSPEC_STRUCTURE
         .at(at, "OpenSpec does not read a delta here, so archiving would drop it");
     let help = format!("move it to changes/{change}/specs/CAPABILITY/spec.md");
-    Some(Finding {
-        cap_at_nit: has_deltas && !below.starts_with("specs/"),
-        ..finding.subject("place").help(help)
-    })
+    Some(finding.subject("place").help(help).nit_if(has_deltas && !below.starts_with("specs/")))
 }

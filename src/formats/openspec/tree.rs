@@ -97,27 +97,25 @@ impl<'a> Tree<'a> {
             .iter()
             .map(|(name, files)| (format!("{}/changes/{name}", self.root), name, files));
         let table = |(folder, name, files): (String, &&str, &Vec<&File>)| {
-            let operations = files.iter().filter_map(|file| match Place::of(file.path())?.role {
-                Role::Delta { capability, .. } => Some((capability, file.detail::<Spec>()?)),
-                _ => None,
-            });
-            let operations = operations.flat_map(|(capability, spec)| {
-                let renames = spec
-                    .renames
-                    .iter()
-                    .map(|(old, new)| (Operation::Renamed, format!("{} → {}", old.text, new.text)));
-                let blocks =
-                    spec.touched().filter(|(operation, _)| *operation != Operation::Renamed);
-                let all =
-                    renames.chain(blocks.map(|(operation, name)| (operation, name.text.clone())));
-                all.map(move |(operation, name)| [capability.into(), operation.to_string(), name])
-            });
-            let table = Table::new(name, &folder, vec![row(name, files)]).shown(
-                "OpenSpec change",
-                COLUMNS,
-                files,
-            );
-            table.with(Grid::new(["Capability", "Operation", "Requirement"], operations))
+            let mut operations = Vec::new();
+            for file in files {
+                let Some(Role::Delta { capability, .. }) =
+                    Place::of(file.path()).map(|own| own.role)
+                else {
+                    continue;
+                };
+                let Some(spec) = file.detail::<Spec>() else { continue };
+                let row =
+                    |operation: Operation, name| [capability.into(), operation.to_string(), name];
+                let renames =
+                    spec.renames.iter().map(|(old, new)| format!("{} → {}", old.text, new.text));
+                operations.extend(renames.map(|names| row(Operation::Renamed, names)));
+                operations
+                    .extend(spec.blocks().map(|(operation, own)| row(operation, own.text.clone())));
+            }
+            let table = Table::new(name, &folder, vec![row(name, files)]);
+            let grid = Grid::new(["Capability", "Operation", "Requirement"], operations);
+            table.shown("OpenSpec change", COLUMNS, files).with(grid)
         };
         folders.filter(|(folder, ..)| is_meant(folder)).map(table).collect()
     }

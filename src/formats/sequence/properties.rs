@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::report::Report;
 use super::{Store, verify};
 use crate::text::data::{Node, Syntax};
-use crate::text::source::{Encoding, Source, Span};
+use crate::text::source::{Encoding, Source};
 
 /// A slot's state, its two counts, whether it runs, and the status that it must get.
 type Case = (&'static str, u64, u64, bool, &'static str);

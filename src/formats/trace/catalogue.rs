@@ -25,13 +25,6 @@ pub struct Catalogue<'a> {
     by_word: OnceCell<FxHashMap<String, Vec<&'a RepoPath>>>,
 }
 
-/// The TRD whose link is being resolved.
-#[derive(Clone, Copy)]
-pub struct Asker<'a> {
-    pub path: &'a str,
-    pub title: &'a str,
-}
-
 impl<'a> Catalogue<'a> {
     /// They are added in the order of their paths.
     pub fn add(&mut self, prd: &'a Document) {
@@ -49,10 +42,10 @@ impl<'a> Catalogue<'a> {
         }
     }
 
-    pub fn resolve(&self, from: Asker, references: &[Reference]) -> Link {
+    pub fn resolve(&self, from: &Document, references: &[Reference]) -> Link {
         let with_path = || references.iter().filter_map(|r| Some((r, r.path.as_ref()?.0.as_str())));
         for (_, written) in with_path() {
-            let readings = path::readings(from.path, written).into_iter().map(RepoPath::from);
+            let readings = path::readings(from.path(), written).into_iter().map(RepoPath::from);
             if let Some(found) = readings.into_iter().find(|path| self.titles.contains_key(path)) {
                 return Link::Found(found);
             }
@@ -78,14 +71,14 @@ impl<'a> Catalogue<'a> {
     /// Of several PRDs, those of the TRD's own subproject win; then the likest name and title.
     fn nearest(
         &self,
-        from: Asker,
+        from: &Document,
         reference: &Reference,
         among: Option<&Vec<&'a RepoPath>>,
     ) -> Option<Link> {
         let among = among?;
         // In the order of paths, the nearest stand on either side of where the TRD would.
-        let (before, after) = among.split_at(among.partition_point(|path| ***path < *from.path));
-        let shared = |path: &&RepoPath| path::shared_depth(from.path, path);
+        let (before, after) = among.split_at(among.partition_point(|path| ***path < **from.path()));
+        let shared = |path: &&RepoPath| path::shared_depth(from.path(), path);
         let depth = before.last().into_iter().chain(after.first()).map(shared).max()?;
         let start = before.partition_point(|path| shared(path) < depth);
         let near =
@@ -93,7 +86,7 @@ impl<'a> Catalogue<'a> {
         if let [prd] = near {
             return Some(Link::Found((*prd).clone()));
         }
-        let own = fold(&format!("{} {}", path::stem(from.path), from.title));
+        let own = fold(&format!("{} {}", path::stem(from.path()), from.title));
         let likeness = |path: &RepoPath| {
             strsim::sorensen_dice(
                 &own,

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use super::beads::Bead;
 use super::evidence::{Evidence, Progress};
 use super::trd::{Task, expand};
 use super::{Traced, parts};
 use crate::formats::Project;
+use crate::model::document::Document;
 use crate::model::id::{Id, IdKind};
 use crate::model::task::Claim;
 use crate::text::source::Location;
@@ -16,9 +18,12 @@ pub fn claims(project: &Project) -> Vec<Claim> {
 
 /// A claim on a requirement stands for all its criteria, so it is made only where none is named.
 fn of(traced: &Traced) -> Option<Vec<Claim>> {
-    let (prd, scope) = (traced.prd()?, traced.prd_document?.path());
+    let (prd, scope) = (traced.prd?, traced.prd_document?.path());
     let owners = |criteria: &mut dyn Iterator<Item = &Id>| -> BTreeSet<Id> {
         criteria.filter_map(|id| prd.owner(id).cloned()).collect()
+    };
+    let by_bead = |export: &Document, bead: &Bead| {
+        (Location::line_of(export.path(), bead.line), format!("bead {}", bead.id))
     };
     let done = |id: &Id, at: &Location, by: &str| Claim::new(scope, id, at.clone(), by);
     let mut found = Vec::new();
@@ -28,10 +33,9 @@ fn of(traced: &Traced) -> Option<Vec<Claim>> {
         let claims: Vec<_> = claims.iter().filter(|claim| owns(claim.task)).collect();
         let itemised = owners(&mut claims.iter().flat_map(|claim| &claim.proof.criteria));
         for claim in claims {
-            let own = claim.task.and_then(|task| group.tasks.get(task)?.first());
+            let own = claim.task.and_then(|task| group.bead_of(task));
             let Some(bead) = own.or(group.epics.first()) else { continue };
-            let (at, by) =
-                (Location::line_of(export.path(), bead.line), format!("bead {}", bead.id));
+            let (at, by) = by_bead(export, bead);
             let whole = claim.proof.requirements.iter().filter(|id| !itemised.contains(id));
             found.extend(claim.proof.criteria.iter().chain(whole).map(|id| done(id, &at, &by)));
         }
@@ -45,9 +49,9 @@ fn of(traced: &Traced) -> Option<Vec<Claim>> {
     // A bead with a verdict has said above what it proves.
     let closed = |task: &Task| {
         let (export, evidence) = beads.as_ref()?;
-        let bead = evidence.group.tasks.get(&task.id)?.first()?;
+        let bead = evidence.group.bead_of(&task.id)?;
         let is_bare = evidence.progress(&task.id) == Progress::ClosedWithoutVerdict;
-        is_bare.then(|| (Location::line_of(export.path(), bead.line), format!("bead {}", bead.id)))
+        is_bare.then(|| by_bead(export, bead))
     };
     let unfinished = tasks.iter().filter(|(task, _)| !task.ticked && closed(task).is_none());
     let open: BTreeSet<_> = unfinished.flat_map(|(_, ids)| ids).collect();

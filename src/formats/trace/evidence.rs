@@ -57,11 +57,10 @@ impl<'a> Evidence<'a> {
         for token in group.epics.iter().flat_map(|epic| &epic.tokens) {
             let Event::Verified(proof, by) = &token.event else { continue };
             // Nothing withdraws an epic's token, so the task's own bead overrules it.
-            let overruled =
-                by.as_ref().and_then(|task| group.tasks.get(task)?.first()).is_some_and(|bead| {
-                    !bead.is_closed()
-                        || last_withdrawal(bead).is_some_and(|(_, later)| later.time >= token.time)
-                });
+            let overruled = by.as_ref().and_then(|task| group.bead_of(task)).is_some_and(|bead| {
+                !bead.is_closed()
+                    || last_withdrawal(bead).is_some_and(|(_, later)| later.time >= token.time)
+            });
             if !overruled {
                 claims.push(RecordedProof { task: by.as_ref(), time: token.time, proof });
             }
@@ -72,7 +71,7 @@ impl<'a> Evidence<'a> {
     }
 
     pub fn progress(&self, test: &Id) -> Progress {
-        let Some(bead) = self.group.tasks.get(test).and_then(|beads| beads.first()) else {
+        let Some(bead) = self.group.bead_of(test) else {
             return Progress::NoBead;
         };
         match () {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::catalogue::{Asker, Catalogue};
+use super::catalogue::Catalogue;
 use super::prd::Prd;
 use super::trd::Trd;
 use crate::formats::Project;
@@ -177,9 +177,7 @@ pub struct Part {
 
 /// There is always a first: the header's, unless that names nothing and every task has its own.
 fn parts(catalogue: &Catalogue, document: &Document, trd: &Trd) -> Vec<Part> {
-    let resolve = |references| {
-        catalogue.resolve(Asker { path: document.path(), title: &document.title }, references)
-    };
+    let resolve = |references| catalogue.resolve(document, references);
     let mut parts =
         vec![Part { link: resolve(&trd.references[..trd.in_header]), tasks: Vec::new() }];
     let mut by_prd: BTreeMap<_, _> =

@@ -49,7 +49,8 @@ pub struct Traced<'a> {
     /// The TRD has no other part.
     pub is_whole: bool,
     pub prd_document: Option<&'a Document>,
-    prd: Option<&'a prd::Prd>,
+    /// `None` also when the PRD is there but cannot be read.
+    pub prd: Option<&'a prd::Prd>,
     pub export: Option<(&'a Document, &'a beads::Export)>,
 }
 
@@ -68,9 +69,8 @@ pub fn traced(project: &Project) -> impl Iterator<Item = Traced<'_>> {
 
 /// Each TRD once for each of its PRDs.
 pub fn parts(project: &Project) -> impl Iterator<Item = Traced<'_>> {
-    let links = project.traces.parts.iter();
-    let all =
-        links.flat_map(|(path, parts)| (0..parts.len()).map(move |place| (path, parts, place)));
+    let all = project.traces.parts.iter();
+    let all = all.flat_map(|(path, parts)| (0..parts.len()).map(move |place| (path, parts, place)));
     all.filter_map(move |(path, parts, place)| {
         let link::Part { link, tasks } = &parts[place];
         let document = project.file(path)?;
@@ -107,9 +107,9 @@ impl<'a> Traced<'a> {
         &self.document.source
     }
 
-    /// `None` also when the PRD is there but cannot be read.
-    pub fn prd(&self) -> Option<&'a prd::Prd> {
-        self.prd
+    /// The PRD, unless it is damaged, so that a missing ID proves nothing.
+    pub fn whole_prd(&self) -> Option<(&'a Document, &'a prd::Prd)> {
+        self.prd_document.filter(|prd| prd.is_readable()).zip(self.prd)
     }
 
     /// Its beads, when the export has any.

@@ -13,8 +13,6 @@ pub struct Prd {
     pub criteria: Vec<Definition>,
     /// The IDs of both.
     pub ids: BTreeSet<Id>,
-    /// Requirements marked as not to be built now.
-    pub deferred: BTreeSet<Id>,
 }
 
 impl Prd {
@@ -22,13 +20,7 @@ impl Prd {
         let own = || document.definitions.iter().filter(|found| is_standard(&found.id));
         let (criteria, requirements): (_, Vec<_>) =
             own().cloned().partition(|found| found.id.kind() == IdKind::Criterion);
-        let deferred = requirements.iter().filter(|found| found.is_deferred);
-        Self {
-            deferred: deferred.map(|found| found.id.clone()).collect(),
-            ids: own().map(|found| found.id.clone()).collect(),
-            requirements,
-            criteria,
-        }
+        Self { ids: own().map(|found| found.id.clone()).collect(), requirements, criteria }
     }
 
     /// Whether a citation of `id` can be judged: the PRD must define IDs of that kind and shape.

@@ -20,7 +20,7 @@ use crate::text::vocabulary::Vocabulary;
 pub const NO_TOKENS: &str =
     "Ensemble has written none since August 2026: prove the work with test results (`--results`)";
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub struct Table {
     pub trd: Option<RepoPath>,
     pub slug: String,
@@ -72,7 +72,7 @@ impl Rows<'_> {
                 let Some(row) = self.get(requirement) else { continue };
                 named.insert(requirement);
                 row.proven_at = row.proven_at.max(claim.time);
-                row.verified_by.extend(claim.proof.signer.as_ref().map(ToString::to_string));
+                row.verified_by.extend(claim.proof.signer.clone());
             }
             for criterion in &claim.proof.criteria {
                 let owner =
@@ -145,19 +145,11 @@ impl Table {
     }
 
     pub fn empty(trd: Option<RepoPath>, slug: String, note: Option<String>) -> Self {
-        Self {
-            trd,
-            slug,
-            prd: None,
-            rows: Vec::new(),
-            summary: BTreeMap::new(),
-            notes: note.into_iter().collect(),
-            incomplete: false,
-        }
+        Self { trd, slug, notes: Vec::from_iter(note), ..Self::default() }
     }
 
     pub fn of(traced: &Traced) -> Self {
-        let prd = traced.prd().filter(|prd| !prd.requirements.is_empty());
+        let prd = traced.prd.filter(|prd| !prd.requirements.is_empty());
         let note = match traced.link {
             Link::Absent => Some(
                 "The TRD names no PRD, so the rows are only what its tasks and tokens name.".into(),
@@ -166,7 +158,7 @@ impl Table {
                 "The PRD {} was not found, so the rows may be incomplete.",
                 crate::text::prose::quote(&reference.written)
             )),
-            _ if traced.prd().is_none() => {
+            _ if traced.prd.is_none() => {
                 Some("The PRD could not be read, so the rows may be incomplete.".into())
             }
             _ if prd.is_none() => Some(

@@ -80,11 +80,14 @@ fn listed<T>(items: &[T], lines: impl Fn(&T) -> Vec<String>) -> Vec<String> {
 
 fn describe(Judged { finding, severity, .. }: &Judged) -> Vec<String> {
     let (rule, message) = (finding.rule.name, &finding.message);
-    let mut lines =
-        vec![format!("{}:{}: {severity} {rule}: {message}", finding.at.path(), finding.at.line())];
-    lines.extend(finding.related.iter().take(MOST_RELATED).map(|related| {
-        format!("  {}:{}: {}", related.at.path(), related.at.line(), related.label)
-    }));
+    let mut lines = vec![format!("{}: {severity} {rule}: {message}", finding.at)];
+    lines.extend(
+        finding
+            .related
+            .iter()
+            .take(MOST_RELATED)
+            .map(|related| format!("  {}: {}", related.at, related.label)),
+    );
     if let Some(more @ 1..) = finding.related.len().checked_sub(MOST_RELATED) {
         lines.push(format!("  … and {}", count(more, "more place")));
     }

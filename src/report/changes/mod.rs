@@ -31,20 +31,15 @@ pub struct IdChange {
     pub event: IdEvent,
     /// The new text, or the last of an ID that was removed.
     pub text: String,
-    #[serde(default)]
     pub noun: Option<Noun>,
     #[serde(default)]
     pub line: usize,
     /// A commit that has the file just as it was read.
-    #[serde(default)]
     pub commit: Option<String>,
     /// The text before a rewording or a move.
-    #[serde(default)]
     pub old: Option<String>,
-    #[serde(default)]
     pub old_id: Option<String>,
     /// What the document names in the place of an ID that was removed.
-    #[serde(default)]
     pub successor: Option<String>,
     #[serde(default)]
     pub changed_meaning: bool,
@@ -58,10 +53,9 @@ pub struct IdChange {
     #[serde(default)]
     pub cited_by: Vec<Citer>,
     /// Its proof, with the earlier one where that was another.
-    #[serde(default)]
     pub proof: Option<String>,
     /// It is only proposed, for the document at this path.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub target: Option<String>,
 }
 

@@ -2,7 +2,7 @@
 
 use super::words::Style;
 use super::{Affected, Diff, IdChange, affected};
-use crate::report::escape::terminal;
+use crate::report::escape::{self, terminal};
 use crate::text::prose::{count, list, shorten};
 
 const TEXT_CHARS: usize = 400;
@@ -45,7 +45,7 @@ fn served(all: &[Affected]) -> String {
             lines.push(format!("            in {}", list(files, MOST_CITERS)));
         }
     }
-    lines.iter().map(|line| format!("{}\n", terminal(line))).collect::<String>() + "\n"
+    escape::lines(lines) + "\n"
 }
 
 fn entry(change: &IdChange, style: &Style) -> String {

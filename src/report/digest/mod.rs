@@ -32,7 +32,6 @@ pub struct Digest {
     pub scope: String,
     /// Worth a first comment: the change touches an artifact, or code that serves one.
     pub is_news: bool,
-    #[serde(default)]
     pub pull_request: Option<u64>,
     #[serde(default)]
     pub notes: Vec<String>,
@@ -65,7 +64,6 @@ pub struct Digest {
     #[serde(default)]
     pub names: Names,
     /// Those whose documents or tests the change touches. Earlier releases did not save them.
-    #[serde(default)]
     pub features: Option<Vec<TouchedFeature>>,
 }
 
@@ -87,7 +85,6 @@ pub struct SavedFinding {
     pub commit: Option<String>,
     pub message: String,
     pub help: Option<String>,
-    #[serde(default)]
     pub waiver_hint: Option<String>,
 }
 

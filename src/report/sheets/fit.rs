@@ -52,6 +52,10 @@ pub fn paragraph(text: &str, width: usize) -> String {
     wrap(&terminal(text), width).into_iter().map(|line| line + "\n").collect()
 }
 
+pub fn notes<'a>(notes: impl IntoIterator<Item = &'a String>, width: usize) -> String {
+    notes.into_iter().map(|note| paragraph(&format!("note: {note}"), width)).collect()
+}
+
 /// One line, cut short where it is too wide.
 pub fn elide(text: &str, width: usize) -> String {
     if text.width() <= width {

@@ -35,7 +35,7 @@ pub fn fitted(sheets: &[Sheet], width: usize) -> String {
     let sheet = |sheet: &Sheet| {
         let mut out = line(&format!("=== {}: {} ===", sheet.topic, sheet.name));
         out.extend(sheet.paths.iter().filter(|path| **path != sheet.name).map(|path| line(path)));
-        out.extend(sheet.notes.iter().map(|note| line(&format!("note: {note}"))));
+        out += &fit::notes(&sheet.notes, width);
         out.extend(sheet.grids.iter().map(|grid| format!("\n{}", fit::table(grid, width))));
         out.extend((!sheet.summary.is_empty()).then(|| format!("\n{}", line(&sheet.summary))));
         out

@@ -67,15 +67,11 @@ pub fn sheet(rows: &[MatrixRow], shown: impl Fn(&MatrixRow) -> bool) -> Sheet {
             _ if row.tests.is_empty() => why(row),
             _ => known.entry(key).or_insert_with(|| why(row)).clone(),
         };
-        vec![row.id.clone(), row.verdict(), shorten(&row.text, TEXT_CHARS), why]
+        [row.id.clone(), row.verdict(), shorten(&row.text, TEXT_CHARS), why]
     };
-    let mut grid = Grid {
-        columns: ["ID", "Proof", "Text", "Why"].map(String::from).into(),
-        rows: rows.iter().filter(|row| shown(row)).map(line).collect(),
-    };
-    if grid.rows.iter().all(|row| row.last().is_some_and(String::is_empty)) {
-        grid.rows.iter_mut().chain([&mut grid.columns]).for_each(|row| drop(row.pop()));
-    }
+    let mut grid =
+        Grid::new(["ID", "Proof", "Text", "Why"], rows.iter().filter(|row| shown(row)).map(line));
+    grid.drop_if_empty(3);
     let name = rows.first().map(|row| row.path.to_string()).unwrap_or_default();
     Sheet {
         topic: "Proof".into(),

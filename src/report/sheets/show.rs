@@ -8,17 +8,8 @@ use crate::report::sheet::Grid;
 use crate::text::prose::{count, join, shorten};
 
 pub fn text(shown: &Shown, width: usize) -> String {
-    let mut parts: Vec<_> = shown.definitions.iter().map(|one| defined(one, width)).collect();
-    if !shown.notes.is_empty() {
-        parts.push(
-            shown
-                .notes
-                .iter()
-                .map(|note| fit::paragraph(&format!("note: {note}"), width))
-                .collect(),
-        );
-    }
-    parts.join("\n")
+    let parts = shown.definitions.iter().map(|one| defined(one, width));
+    join(parts.chain((!shown.notes.is_empty()).then(|| fit::notes(&shown.notes, width))), "\n")
 }
 
 /// What a source file serves. `place` is as the user wrote it.
@@ -35,19 +26,12 @@ pub fn serving(place: &str, serving: &Serving, width: usize) -> String {
     for own in serving.requirements.chunk_by(|a, b| a.path == b.path) {
         let row = |one: &Requirement| {
             let proof = format!("{}{}", one.proof.name(), if one.stale { ", stale" } else { "" });
-            vec![one.id.clone(), proof, one.via.to_string(), shorten(&one.text, 200)]
+            [one.id.clone(), proof, one.via.to_string(), shorten(&one.text, 200)]
         };
-        let grid = Grid {
-            columns: ["ID", "Proof", "Via", "Text"].map(String::from).into(),
-            rows: own.iter().map(row).collect(),
-        };
+        let grid = Grid::new(["ID", "Proof", "Via", "Text"], own.iter().map(row));
         out += &format!("\n{}{}", fit::paragraph(&own[0].path, width), fit::table(&grid, width));
     }
-    out + &serving
-        .notes
-        .iter()
-        .map(|note| fit::paragraph(&format!("note: {note}"), width))
-        .collect::<String>()
+    out + &fit::notes(&serving.notes, width)
 }
 
 fn defined(one: &Defined, width: usize) -> String {

@@ -47,6 +47,5 @@ pub fn text(found: &Suggestions, width: usize) -> String {
             count(all, "criterion")
         ),
     };
-    let notes = found.notes.iter().map(|note| format!("note: {note}"));
-    out + &notes.chain([summary]).map(|line| fit::paragraph(&line, width)).collect::<String>()
+    out + &fit::notes(&found.notes, width) + &fit::paragraph(&summary, width)
 }

@@ -100,13 +100,13 @@ fn table(table: &StatusTable) -> Sheet {
 }
 
 fn tasks(feature: &str, tasks: &[&OpenTask]) -> Sheet {
-    let line = |task: &&OpenTask| vec![task.line.to_string(), shorten(&task.text, TASK_CHARS)];
-    let columns = ["Line", "Task"].map(String::from).into();
+    let line = |task: &&OpenTask| [task.line.to_string(), shorten(&task.text, TASK_CHARS)];
+
     Sheet {
         topic: "Open tasks".into(),
         name: feature.into(),
         paths: vec![tasks[0].path.to_string()],
-        grids: vec![Grid { columns, rows: tasks.iter().map(line).collect() }],
+        grids: vec![Grid::new(["Line", "Task"], tasks.iter().map(line))],
         ..Sheet::default()
     }
 }

@@ -87,7 +87,7 @@ impl View<'_> {
             self.total().map(|total| fit::paragraph(&total, width)).unwrap_or_default(),
             sheets::fitted(&detail::sheets(self, parts), width),
             if parts == Parts::Tables { self.way_to_more(width) } else { String::new() },
-            self.notes().map(|note| fit::paragraph(&format!("note: {note}"), width)).collect(),
+            fit::notes(self.notes(), width),
             next::text(self, width),
         ];
         paragraphs(sections)

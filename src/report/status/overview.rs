@@ -40,12 +40,9 @@ pub fn text(view: &View, width: usize) -> String {
     let (totals, topics, next) =
         (totals(view, width), topics(view, width), next::text(view, width));
     let screen = |(listed, noted): (usize, usize)| {
-        let shown = notes.iter().take(noted).map(|note| format!("note: {note}"));
-        let more =
-            notes.len().checked_sub(noted).filter(|&more| more > 0).map(|more| {
-                format!("note: `reqgate status --all` has {}.", count(more, "more note"))
-            });
-        let notes = shown.chain(more).map(|note| fit::paragraph(&note, width)).collect();
+        let more = notes.len().checked_sub(noted).filter(|&more| more > 0);
+        let more = more.map(|n| format!("`reqgate status --all` has {}.", count(n, "more note")));
+        let notes = fit::notes(notes.iter().copied().take(noted).chain(&more), width);
         let features = features(view, &groups, listed, width);
         paragraphs([totals.clone(), features, topics.clone(), notes, next.clone()])
     };

@@ -16,9 +16,10 @@ pub enum Shape {
 }
 
 /// How plainly a line defines its ID. The plainest line does, so a summary is no duplicate.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Prominence {
     /// A requirement's heading, or a criterion under its requirement.
+    #[default]
     Stated,
     Loose,
     /// Under a requirement of another family.
@@ -122,11 +123,6 @@ pub fn priority(text: &str) -> Option<&str> {
         text.trim_matches(|c: char| !c.is_alphanumeric())
             .trim_start_matches(|c: char| !c.is_alphabetic())
     })
-}
-
-/// What stands in parentheses or brackets.
-pub fn remarks(text: &str) -> impl Iterator<Item = &str> {
-    text.split(['(', '[']).skip(1).filter_map(|part| part.split([')', ']']).next())
 }
 
 /// Takes a priority, or word that it is put off, from a tag on a definition.

@@ -90,7 +90,8 @@ fn node(source: &str, raw: &RawValue) -> Result<Node, Unreadable> {
     Ok(Node { span: Span::of(text, source), value })
 }
 
-struct RawEntries<'a>(Vec<(&'a RawValue, &'a RawValue)>);
+/// The members of an object as they are written, in their order, and with any repeated key.
+pub struct RawEntries<'a>(pub Vec<(&'a RawValue, &'a RawValue)>);
 
 impl<'de> Deserialize<'de> for RawEntries<'de> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {

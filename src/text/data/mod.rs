@@ -5,7 +5,7 @@ mod yaml;
 
 use std::sync::Arc;
 
-pub use json::refuse_deep_nesting as refuse_deep_json;
+pub use json::{RawEntries, refuse_deep_nesting as refuse_deep_json};
 
 use serde::{Deserialize, Serialize};
 

@@ -156,6 +156,11 @@ pub fn undecorated(text: &str) -> &str {
     text.trim_start_matches(|c: char| !c.is_alphanumeric())
 }
 
+/// What stands in parentheses or brackets.
+pub fn remarks(text: &str) -> impl Iterator<Item = &str> {
+    text.split(['(', '[']).skip(1).filter_map(|part| part.split([')', ']']).next())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -14,7 +14,7 @@ mod text;
 pub use super::phrases::says_none;
 pub use label::{
     Labelled, bold_fields, fold, heading_name, is_placeholder, labelled, labelled_as,
-    past_shortcode, strip_separator, undecorated,
+    past_shortcode, remarks, strip_separator, undecorated,
 };
 pub use table::{Cell, Row, Table};
 pub use text::{Mark, Text};

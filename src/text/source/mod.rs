@@ -202,6 +202,13 @@ pub struct Location {
     pub span: Span,
 }
 
+/// `path:line`, which terminals and editors can follow.
+impl std::fmt::Display for Location {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}:{}", self.path(), self.line())
+    }
+}
+
 impl Location {
     /// A line of a file whose text is not at hand.
     pub fn line_of(path: &RepoPath, line: usize) -> Self {

@@ -98,7 +98,7 @@ fn absent(feature: &Feature, source: &Arc<Source>) -> Option<Finding> {
         .at(source.top(), "there is no mapping, so nothing shows which criteria are tested")
         .subject("absent")
         .help("add `## Acceptance Criteria Mapping`, with the header | AC | Tests | Gap |");
-    Some(Finding { cap_at_nit: true, ..finding })
+    Some(finding.nit_if(true))
 }
 
 /// Why `manual` or `later` does not hold, and what to do.
@@ -156,8 +156,7 @@ fn unsliced(feature: &Feature, id: &Id, named: Option<&Id>) -> Option<String> {
     let runs = feature.runs();
     // The approved plan may put it off instead, in prose.
     let planned = feature.artifact(Phase::Plan, Variant::Current).is_some();
-    let Some(slices) = runs.iter().rev().find_map(|(_, requirements)| requirements.slices.as_ref())
-    else {
+    let Some(slices) = feature.slices().into_iter().next() else {
         // An absent section has its own finding.
         let one_run = runs.iter().any(|(_, requirements)| requirements.has("slices"));
         return (one_run && !planned).then(|| "the work has no slices".into());

@@ -56,28 +56,18 @@ pub fn check(features: &[Feature], out: &mut Vec<Finding>) {
             };
             (prefix == "feature" || feature.issue().is_some()) && slug.split('-').all(is_word)
         });
+        let mut report = |message: String, subject: &str, help: &str| {
+            out.push(KAIROS_FOLDER.at(anchor.source.top(), message).subject(subject).help(help));
+        };
         if !conventional {
             let help = "name it PROJ-42_slug, issue-42_slug or feature_slug, with the slug in lower case and hyphens";
-            out.push(
-                KAIROS_FOLDER
-                    .at(
-                        anchor.source.top(),
-                        format!("the folder name {name} is outside the convention"),
-                    )
-                    .subject("name")
-                    .help(help),
-            );
+            report(format!("the folder name {name} is outside the convention"), "name", help);
         }
-        if let Some((issue, other)) =
-            feature.issue().and_then(|issue| Some((issue, issues.insert((root, issue), name)?)))
+        if let Some(issue) = feature.issue()
+            && let Some(other) = issues.insert((root, issue), name)
         {
             let help = "keep one folder, and archive the earlier run under its runs/";
-            out.push(
-                KAIROS_FOLDER
-                    .at(anchor.source.top(), format!("{other} and {name} are both for {issue}"))
-                    .subject(issue)
-                    .help(help),
-            );
+            report(format!("{other} and {name} are both for {issue}"), issue, help);
         }
     }
 }

@@ -152,28 +152,21 @@ fn header(source: &Arc<Source>, file: &LedgerFile) -> Option<Finding> {
 fn cells(source: &Arc<Source>, ledger: Ledger, entry: &LedgerRow, out: &mut Vec<Finding>) {
     let id = entry.id();
     if let Some(cell) = entry.category_cell.as_ref().filter(|_| entry.category().is_none()) {
-        let message = format!("the Category of {id} cannot be {}", quote(cell.value()));
-        let finding = LEDGER_CATEGORY.at(source.at(cell.span), message).id(id);
-        out.push(match Category::parse_any_case(cell.value()) {
-            Some(category) => {
-                finding.help(format!("write {category}")).fix(source.at(cell.text.span()), category)
-            }
-            None => finding.help(format!("write {}", Category::choices())),
-        });
-    }
-    let allowed = ledger.states();
-    if let Some(cell) = entry
-        .status_cell
-        .as_ref()
-        .filter(|_| !entry.state().is_some_and(|state| allowed.contains(&state)))
-    {
-        let message = format!("the Status of {id} cannot be {}", quote(cell.value()));
-        out.push(
-            LEDGER_STATUS
-                .at(source.at(cell.span), message)
-                .id(id)
-                .help(format!("write {}", choices(allowed))),
+        let meant = Category::parse_any_case(cell.value());
+        let choices = meant.map_or_else(Category::choices, |category| category.to_string());
+        let finding = columns::unknown_word(
+            &LEDGER_CATEGORY,
+            source,
+            cell,
+            ["Category", id.as_str(), &choices],
         );
+        let fix = |finding: Finding, category| finding.fix(source.at(cell.text.span()), category);
+        out.push(meant.into_iter().fold(finding.id(id), fix));
+    }
+    let is_allowed = entry.state().is_some_and(|state| ledger.states().contains(&state));
+    if let Some(cell) = entry.status_cell.as_ref().filter(|_| !is_allowed) {
+        let words = ["Status", id.as_str(), &choices(ledger.states())];
+        out.push(columns::unknown_word(&LEDGER_STATUS, source, cell, words).id(id));
     }
     let tokens = || {
         entry
@@ -208,7 +201,7 @@ fn citations(
     out: &mut Vec<Finding>,
 ) {
     let id = entry.id();
-    if entry.category() == Some(Category::Verification) {
+    if entry.is_verification() {
         if entry.criteria.is_empty() {
             let message = format!("{id} is a VERIFICATION row, but names no criterion");
             out.push(
@@ -222,18 +215,12 @@ fn citations(
             cite(feature, source, &format!("{id} names"), cited, known, out);
         }
     }
-    for (verb, cited) in &entry.cites {
-        if let Some(home) = Ledger::of(&cited.id)
-            .and_then(|ledger| feature.complete_ledger(ledger))
-            .filter(|home| !home.ids.contains(&cited.id))
-        {
-            out.push(dangling(
-                source,
-                cited,
-                &format!("{id} {verb}"),
-                home.ledger.word(),
-                &home.ids,
-            ));
+    let Some((_, verb, _)) = Ledger::of(id).map(Ledger::pointer) else { return };
+    for cited in &entry.cites {
+        let home = Ledger::of(&cited.id).and_then(|ledger| feature.complete_ledger(ledger));
+        if let Some(home) = home.filter(|home| !home.ids.contains(&cited.id)) {
+            let citer = format!("{id} {verb}");
+            out.push(dangling(source, cited, &citer, home.ledger.word(), &home.ids));
         }
     }
 }

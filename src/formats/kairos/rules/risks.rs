@@ -3,14 +3,13 @@
 use std::sync::Arc;
 
 use super::folder::KAIROS_LEGACY;
-use crate::formats::kairos::columns::Header;
+use crate::formats::kairos::columns::{Header, unknown_word};
 use crate::formats::kairos::records::{Marker, Records};
 use crate::formats::kairos::risks::{Disposition, Impact, Risk};
 use crate::formats::kairos::{Artifact, Feature, Ledger, Phase, Variant};
 use crate::model::finding::Finding;
 use crate::model::rule::{Rule, Severity};
-use crate::text::markdown::Cell;
-use crate::text::prose::{list, quote};
+use crate::text::prose::list;
 use crate::text::source::Source;
 use crate::text::vocabulary::Vocabulary;
 
@@ -64,33 +63,21 @@ pub fn check(feature: &Feature, source: &Arc<Source>, artifact: &Artifact, out: 
         );
     }
     for row in artifact.rows() {
-        let mut unknown = |cell: &Cell, column: &str, choices: String| {
-            let message =
-                format!("the {column} of {} cannot be {}", row.name(), quote(cell.value()));
-            let finding = KAIROS_RISK_TABLE
-                .at(source.at(cell.span), message)
-                .ids(row.id.iter().map(|mention| &mention.id));
-            out.push(finding.subject(column).help(format!("write {choices}")));
+        let impact = row.impact_cell.as_ref().filter(|_| row.impact().is_none());
+        let is_known = row.is_undecided() || row.disposition().is_some();
+        let disposition = row.disposition_cell.as_ref().filter(|_| !is_known);
+        let unknown = |cell, column, choices: String| {
+            let finding =
+                unknown_word(&KAIROS_RISK_TABLE, source, cell, [column, row.name(), &choices]);
+            finding.ids(row.id.iter().map(|mention| &mention.id)).subject(column)
         };
-        if let Some(cell) = row.impact_cell.as_ref().filter(|_| row.impact().is_none()) {
-            unknown(cell, "Impact", Impact::choices());
-        }
-        if let Some(cell) = row
-            .disposition_cell
-            .as_ref()
-            .filter(|_| !row.is_undecided() && row.disposition().is_none())
-        {
-            unknown(
-                cell,
-                "Disposition",
-                format!("{} F<n>, or leave it empty for the gate", Disposition::choices()),
-            );
-        }
+        let choices = || format!("{} F<n>, or leave it empty for the gate", Disposition::choices());
+        out.extend(impact.map(|cell| unknown(cell, "Impact", Impact::choices())));
+        out.extend(disposition.map(|cell| unknown(cell, "Disposition", choices())));
     }
     if artifact.variant == Variant::Current && !feature.is_in_flight() {
         out.extend(undecided(feature, source, artifact));
-        let rows =
-            artifact.risks.iter().filter(|table| table.has_impact()).flat_map(|table| &table.rows);
+        let rows = artifact.rated_tables().flat_map(|table| &table.rows);
         let ledgers = [Ledger::Constraints, Ledger::Questions].into_iter();
         let ledgers = ledgers.filter(|_| artifact.rows().any(|row| row.disposition().is_some()));
         let records: Vec<_> = ledgers

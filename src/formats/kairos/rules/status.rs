@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::formats::kairos::ledger::{Category, State};
 use crate::formats::kairos::mapping::Mapping;
 use crate::formats::kairos::risks::{Disposition, Impact, Risk};
 use crate::formats::kairos::{Artifact, Feature, Ledger, Phase};
@@ -114,9 +113,7 @@ pub fn check(
 pub fn set_aside(feature: &Feature, artifact: &Artifact) -> BTreeSet<Id> {
     let constraints =
         feature.ledger(Ledger::Constraints).into_iter().flat_map(|(_, file)| &file.entries);
-    let by_hand = constraints.filter(|row| {
-        row.category() == Some(Category::Verification) && row.state() != Some(State::Dropped)
-    });
+    let by_hand = constraints.filter(|row| row.is_verification());
     let waived = artifact
         .rows()
         .filter(|row| matches!(row.disposition(), Some(Disposition::Accept | Disposition::Defer)));

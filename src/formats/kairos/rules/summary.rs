@@ -100,7 +100,7 @@ fn lists_rows(artifact: &Artifact) -> bool {
         artifact.phase,
         Phase::Triage | Phase::Interview | Phase::Implementation | Phase::Retrospective
     );
-    !free_prose && artifact.risks.iter().all(|table| !table.has_impact() || table.is_countable())
+    !free_prose && artifact.rated_tables().all(|table| table.is_countable())
 }
 
 /// `nothing above medium`, beside a row that is.

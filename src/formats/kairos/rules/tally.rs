@@ -47,7 +47,7 @@ fn countings(artifact: &Artifact) -> Vec<Vec<Impact>> {
     if let Some(audit) = &artifact.audit {
         return audit.vulnerabilities.iter().cloned().collect();
     }
-    let tables = || artifact.risks.iter().filter(|table| table.has_impact());
+    let tables = || artifact.rated_tables();
     if !tables().all(|table| table.is_countable()) {
         return Vec::new();
     }

@@ -6,7 +6,7 @@ use super::coverage::{KAIROS_COVERAGE, UNMAPPED};
 use super::criteria::ID_MISSING;
 use crate::error::Result;
 use crate::formats::Project;
-use crate::formats::kairos::{Contents, Feature, FileKind, Phase, Place, Variant};
+use crate::formats::kairos::{Feature, FileKind, Phase, Place, Variant};
 use crate::formats::project::Change;
 use crate::git::Reach;
 use crate::index::revisions::BaseScope;
@@ -73,25 +73,17 @@ fn number(project: &Project, head: &Scope, past: &[&Scope], findings: Vec<&mut F
     };
     let mut taken: FxHashSet<Id> = head.ids().cloned().collect();
     // A ledger may speak of a removed criterion, and a range may end at one.
-    let listing = feature.files().filter(
-        |(_, file)| matches!(file, Contents::Artifact(artifact) if artifact.archived.is_none()),
-    );
-    let cited = listing
-        .flat_map(|(_, file)| file.citations())
-        .filter(|citation| citation.last.is_none())
-        .map(|citation| &citation.first);
-    let mut orphans: Vec<_> = cited.map(|end| &end.id).filter(|id| !taken.contains(*id)).collect();
+    let files = feature.artifacts().flat_map(|(document, _)| &document.references);
+    let listed =
+        files.filter(|own| own.anchor.as_deref() != Some("") && own.citation.last.is_none());
+    let mut orphans: Vec<_> = listed.map(|own| &own.citation.first.id).collect();
+    orphans.retain(|id| id.kind() == IdKind::Criterion && !taken.contains(*id));
     orphans.sort();
     orphans.dedup();
     let sole_orphan =
         orphans.first().copied().filter(|_| orphans.len() == 1 && findings.len() == 1);
-    let listed_elsewhere = feature.artifacts().any(|(_, artifact)| {
-        artifact.mapping.is_some()
-            || artifact
-                .requirements
-                .as_ref()
-                .is_some_and(|requirements| requirements.slices.is_some())
-    });
+    let listed_elsewhere =
+        feature.artifacts().any(|(_, own)| own.mapping.is_some() || own.slices().is_some());
     let mut numbering = FreeIds::of(past.iter().flat_map(|scope| scope.ids()).chain(&taken));
     let mut by_text: FxHashMap<&str, Vec<&Id>> = FxHashMap::default();
     for item in past

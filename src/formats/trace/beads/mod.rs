@@ -91,6 +91,11 @@ pub struct Recorded<'a> {
 }
 
 impl Group {
+    /// The bead that counts for a task: the one that was updated last.
+    pub fn bead_of(&self, task: &Id) -> Option<&Bead> {
+        self.tasks.get(task)?.first()
+    }
+
     pub fn proofs(&self) -> impl Iterator<Item = Recorded<'_>> {
         let epics = self.epics.iter().map(|bead| (None, bead, true));
         let tasks = self.tasks.iter().flat_map(|(task, beads)| {

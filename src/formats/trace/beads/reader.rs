@@ -1,6 +1,5 @@
 //! Reading an export a line at a time, so that one bad line costs only itself.
 
-use std::hash::{BuildHasher, RandomState};
 use std::io::{BufRead, Cursor, Read};
 
 use jiff::Timestamp;
@@ -130,7 +129,7 @@ struct Seen {
 
 struct Collector<'a> {
     path: &'a RepoPath,
-    hasher: RandomState,
+
     seen: FxHashMap<Box<str>, Seen>,
     faults: Vec<Fault>,
     saw_comments: bool,
@@ -138,13 +137,8 @@ struct Collector<'a> {
 
 impl<'a> Collector<'a> {
     fn new(path: &'a RepoPath) -> Self {
-        Self {
-            path,
-            hasher: RandomState::new(),
-            seen: FxHashMap::default(),
-            faults: Vec::new(),
-            saw_comments: false,
-        }
+        let (seen, faults, saw_comments) = Default::default();
+        Self { path, seen, faults, saw_comments }
     }
 
     fn take(&mut self, line: usize, text: &str) {
@@ -171,7 +165,7 @@ impl<'a> Collector<'a> {
     fn record(&mut self, line: usize, text: &str, record: Record) {
         self.saw_comments |= record.accounts_for_comments();
         let (id, updated) = (Box::<str>::from(record.id()), record.updated());
-        let content = self.hasher.hash_one(text);
+        let content = xxhash_rust::xxh3::xxh3_64(text.as_bytes());
         let bead = record.into_bead(line).map(Box::new);
         let new = Seen { first: line, used: line, content, updated, bead };
         match self.seen.get_mut(&id) {

@@ -1,7 +1,5 @@
 //! The `key:value` lines in which agents record a verdict in a bead's comments.
 
-use std::fmt;
-
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -28,23 +26,8 @@ pub enum Event {
 pub struct Proof {
     pub requirements: Vec<Id>,
     pub criteria: Vec<Id>,
-    pub signer: Option<Signer>,
-}
-
-/// Who gave the verdict: `qa:` in team mode, `reviewer:` in single-agent mode.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Signer {
-    Qa(String),
-    Reviewer(String),
-}
-
-impl fmt::Display for Signer {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Qa(name) => write!(f, "qa:{name}"),
-            Self::Reviewer(name) => write!(f, "reviewer:{name}"),
-        }
-    }
+    /// Who gave the verdict: `qa:NAME` in team mode, `reviewer:NAME` in single-agent mode.
+    pub signer: Option<String>,
 }
 
 impl Token {
@@ -85,8 +68,7 @@ impl Event {
         let proof = |key| Proof {
             requirements: ids(key, IdKind::Requirement),
             criteria: ids("ac-proven", IdKind::Criterion),
-            signer: (value("qa").map(|name| Signer::Qa(name.into())))
-                .or(value("reviewer").map(|name| Signer::Reviewer(name.into()))),
+            signer: find("qa").or(find("reviewer")).map(|at| words[at].into()),
         };
         let verdict = value("verdict").map(str::to_ascii_lowercase);
         match (value("status"), verdict.as_deref()) {

@@ -145,9 +145,7 @@ fn missing(traced: &Traced, export: &Document, group: &Group) -> Option<Finding>
 }
 
 fn unknown_ids(traced: &Traced, export: &Document, out: &mut Vec<Finding>) {
-    let Some((document, prd)) =
-        traced.prd_document.filter(|prd| prd.is_readable()).zip(traced.prd())
-    else {
+    let Some((document, prd)) = traced.whole_prd() else {
         return;
     };
     let mut reported = BTreeSet::new();

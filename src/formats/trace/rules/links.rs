@@ -122,7 +122,7 @@ fn missing(traced: &Traced) -> Option<Finding> {
         let mut cited = traced.tasks.iter().flat_map(|task| &task.cites.satisfies);
         cited.all(|cited| listed.contains(&cited.first.id))
     };
-    let (cause, help) = match (traced.link, traced.link.prd().zip(traced.prd())) {
+    let (cause, help) = match (traced.link, traced.link.prd().zip(traced.prd)) {
         (Link::Absent, _) if traced.trd.disowns_prd && lists_them_itself() => return None,
         (Link::Absent, _) => {
             ("the TRD names no PRD".into(), "add `PRD Reference: PATH` to its header")

@@ -64,7 +64,7 @@ fn find(
     };
     let oldest = proven().map(|(_, time)| time).min();
     let scope = traced.link.prd().and_then(|prd| index.scope(prd));
-    let (Some(head), Some(prd), Some(_)) = (scope, traced.prd(), oldest) else {
+    let (Some(head), Some(prd), Some(_)) = (scope, traced.prd, oldest) else {
         return Ok((Vec::new(), None));
     };
     let past = history.committed(path, tips, Reach { time: oldest, ..Reach::default() })?;

@@ -49,7 +49,7 @@ pub fn check(traced: &Traced, out: &mut Vec<Finding>) {
 }
 
 fn citations(traced: &Traced, out: &mut Vec<Finding>) {
-    let prd = traced.prd_document.filter(|prd| prd.is_readable()).zip(traced.prd());
+    let prd = traced.whole_prd();
     let mut reported = BTreeSet::new();
     for task in &traced.tasks {
         let cited = task
@@ -86,7 +86,7 @@ fn citations(traced: &Traced, out: &mut Vec<Finding>) {
 fn verified<'a>(traced: &Traced<'a>) -> Option<BTreeSet<&'a Id>> {
     let trd = traced.trd;
     let none = const { &BTreeSet::new() };
-    let known = traced.prd().map_or(none, |prd| &prd.ids);
+    let known = traced.prd.map_or(none, |prd| &prd.ids);
     let (mut verified, mut requirements) = (BTreeSet::new(), BTreeSet::new());
     for &test in traced.tasks.iter().filter(|task| trd.is_test(&task.id)) {
         let named = trd.verified_by(test);
@@ -133,7 +133,7 @@ pub fn uncovered(all: &[Traced], out: &mut Vec<Finding>) {
         by_prd.entry(traced.link.prd()).or_default().push(traced);
     }
     for trds in by_prd.into_values() {
-        let Some((document, prd)) = trds[0].prd_document.zip(trds[0].prd()) else { continue };
+        let Some((document, prd)) = trds[0].prd_document.zip(trds[0].prd) else { continue };
         let tasks = trds.iter().flat_map(|traced| &traced.tasks);
         let mut covered: BTreeSet<_> =
             tasks.flat_map(|task| expand(&task.cites.satisfies, &prd.ids)).collect();
@@ -145,8 +145,7 @@ pub fn uncovered(all: &[Traced], out: &mut Vec<Finding>) {
             covered.extend(planned.flat_map(|row| expand(&row.requirements, &prd.ids)));
         }
         let names = list(trds.iter().map(|traced| path::file_name(traced.document.path())), 2);
-        let wanted =
-            prd.requirements.iter().filter(|r| !r.is_placeholder && !prd.deferred.contains(&r.id));
+        let wanted = prd.requirements.iter().filter(|r| !r.is_placeholder && !r.is_deferred);
         for requirement in wanted.filter(|requirement| !covered.contains(&requirement.id)) {
             let id = &requirement.id;
             out.push(

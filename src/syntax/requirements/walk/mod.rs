@@ -2,20 +2,18 @@
 
 mod prose;
 
-use super::candidate::{
-    Candidate, Headings, Prominence, Shape, apply_tag, extends, priority, remarks,
-};
+use super::candidate::{Candidate, Headings, Prominence, Shape, apply_tag, extends, priority};
 use super::rows::{self, Columns};
 use super::topic::{Topic, is_surely_traceability};
 use crate::model::id::{Id, IdKind};
 use crate::syntax::openings::{self, Opening};
 use crate::syntax::schemes::OPEN;
 use crate::syntax::sections::{SectionRole, is_history};
-use crate::text::markdown::{Block, BlockKind, Mark, Table, heading_name};
+use crate::text::markdown::{Block, BlockKind, Mark, Table, heading_name, remarks};
 use crate::text::phrases::{obliges, says_deferred};
 
 /// What a heading or a label, with those above it, says of the lines below.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Section<'a> {
     level: usize,
     headings: Headings<'a>,
@@ -59,22 +57,6 @@ pub struct Walk<'a> {
     pub matrices: Vec<&'a Table>,
 }
 
-const TOP: Section = Section {
-    level: 0,
-    headings: Headings {
-        topic: None,
-        is_among_requirements: false,
-        list: 0,
-        chapter: 0,
-        subject: "",
-        heading: "",
-    },
-    prominence: Prominence::Stated,
-    is_deferred: false,
-    priority: None,
-    gathers_criteria: false,
-};
-
 impl<'a> Walk<'a> {
     pub fn over(
         source: &'a str,
@@ -112,7 +94,7 @@ impl<'a> Walk<'a> {
     }
 
     fn section(&self) -> Section<'a> {
-        self.label.or(self.sections.last().copied()).unwrap_or(TOP)
+        self.label.or(self.sections.last().copied()).unwrap_or_default()
     }
 
     /// The innermost requirement that is open.

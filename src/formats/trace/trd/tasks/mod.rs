@@ -8,7 +8,6 @@ use self::rows::in_tables;
 use super::purpose::Purpose;
 use super::{Annotations, Task, Trd};
 use crate::formats::trace::link::Reference;
-use crate::model::facts::RaggedRow;
 use crate::model::id::{Id, IdKind, Mention};
 use crate::syntax::annotations::{Field, announced, listed_value};
 use crate::syntax::schemes::STANDARD;
@@ -19,17 +18,19 @@ use crate::text::markdown::{
 use crate::text::source::Span;
 
 /// A task may be stated once in each form. The last two define only when nothing else does.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 enum Form {
     BoldCheckbox,
     Checkbox,
     Heading,
     Paragraph,
     Bullet,
+    #[default]
     Row,
 }
 
 /// One statement of a task, or of several: `TRD-038-TEST/TRD-039-TEST`.
+#[derive(Default)]
 struct Statement<'a> {
     form: Form,
     ids: Vec<Mention>,
@@ -90,24 +91,20 @@ pub fn read(source: &str, markdown: &Markdown, trd: &mut Trd) {
         });
         if !statements.iter().any(Statement::is_annotated) {
             // Lines that only talk about a few of a table's tasks do not take its place.
-            let mut tables = Vec::new();
-            let mut rows = in_tables(markdown, &mut tables);
+            let (mut rows, ragged) = in_tables(markdown);
             let in_rows: rustc_hash::FxHashSet<_> = rows.iter().map(|row| &row.ids[0].id).collect();
             if in_rows.len() > known.len()
                 && known.iter().all(|id| in_rows.contains(id))
                 && rows.iter().any(Statement::is_annotated)
             {
                 rows.extend(statements.into_iter().map(|s| Statement { in_passing: true, ..s }));
-                (statements, trd.ragged_rows) = (rows, RaggedRow::all_in(&tables));
+                (statements, trd.ragged_rows) = (rows, ragged);
             }
         }
-    } else {
-        let mut tables = Vec::new();
-        let rows = in_tables(markdown, &mut tables);
-        trd.ragged_rows = RaggedRow::all_in(&tables);
-        if !rows.is_empty() {
-            statements = rows;
-        }
+    } else if let (rows, ragged) = in_tables(markdown)
+        && !rows.is_empty()
+    {
+        (statements, trd.ragged_rows) = (rows, ragged);
     }
     let mut positions: FxHashMap<Id, usize> = FxHashMap::default();
     let mut stated: FxHashMap<(&Id, Form), (Span, &Statement)> = FxHashMap::default();
@@ -260,10 +257,8 @@ fn opening(block: &Block) -> Option<(Form, Vec<Mention>, &str)> {
     let bold = text.opening(line, &Mark::Strong).is_some();
     let separated = strip_separator(rest).is_some();
     // Markdown knows two states of a checkbox, and people write more: `[~]`, `[-]`, `[✓]`.
-    let boxed = text
-        .strip_prefix('[')
-        .and_then(|rest| rest.split_once(']'))
-        .is_some_and(|(mark, _)| mark.chars().count() < 2);
+    let boxed = text.strip_prefix('[').and_then(|rest| rest.split_once(']'));
+    let boxed = boxed.is_some_and(|(mark, _)| mark.chars().count() < 2);
     let form = match block.kind {
         BlockKind::Heading(_) => Form::Heading,
         BlockKind::Item { checked } if (boxed || checked.is_some()) && bold => Form::BoldCheckbox,
@@ -284,7 +279,7 @@ fn leading_tasks<'a>(text: &Text, mut line: &'a str) -> Option<(Vec<Mention>, &'
         ids.push(mention);
         match rest.trim_start().strip_prefix('/') {
             Some(next) if ids.len() < 32 => line = next,
-            _ => return (!continues_a_mention(rest)).then_some((ids, rest)),
+            _ => return (!continues_a_mention(&STANDARD, rest)).then_some((ids, rest)),
         }
     }
 }

@@ -1,13 +1,14 @@
 //! Tasks that are the rows of a table.
 
 use super::{Annotations, Field, Form, Statement, leading_tasks};
+use crate::model::facts::RaggedRow;
 use crate::model::id::IdKind;
 use crate::syntax::schemes::STANDARD;
-use crate::text::markdown::{Markdown, Row, Table};
+use crate::text::markdown::{Markdown, Row};
 
 /// A table that only repeats tasks of earlier tables is a plan or a matrix, and defines nothing.
-pub fn in_tables<'a>(markdown: &'a Markdown, defining: &mut Vec<Table>) -> Vec<Statement<'a>> {
-    let mut statements = Vec::new();
+pub fn in_tables(markdown: &Markdown) -> (Vec<Statement<'_>>, Vec<RaggedRow>) {
+    let (mut statements, mut ragged) = (Vec::new(), Vec::new());
     let mut known = rustc_hash::FxHashSet::default();
     for table in markdown.tables() {
         let fields: Vec<_> = table.names().iter().map(|name| Field::named(name)).collect();
@@ -16,10 +17,10 @@ pub fn in_tables<'a>(markdown: &'a Markdown, defining: &mut Vec<Table>) -> Vec<S
         if repeated * 2 < rows.len() {
             known.extend(rows.iter().map(|row| row.ids[0].id.clone()));
             statements.extend(rows);
-            defining.push(table.clone());
+            ragged.extend(RaggedRow::all_in([table]));
         }
     }
-    statements
+    (statements, ragged)
 }
 
 fn in_row<'a>(row: &'a Row, fields: &[Option<Field>]) -> Option<Statement<'a>> {
@@ -47,12 +48,7 @@ fn in_row<'a>(row: &'a Row, fields: &[Option<Field>]) -> Option<Statement<'a>> {
         form: Form::Row,
         ids,
         title: row.value(start + 1),
-        is_quoted: false,
-        source: None,
-        section: 0,
-        in_commentary: false,
-        ticked: false,
-        in_passing: false,
         cites,
+        ..Default::default()
     })
 }
