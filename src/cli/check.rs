@@ -30,7 +30,7 @@ pub struct Args {
     strict: bool,
     #[command(flatten)]
     findings: findings::Args,
-    /// Print nothing when the verdict is APPROVED
+    /// On approval, print only new nits and warnings, on standard error
     #[arg(long, short)]
     quiet: bool,
 }

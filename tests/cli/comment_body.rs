@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::ci::TWICE;
 use crate::comment::post;
-use crate::harness::{BEADS, PRD, Project, SOURCE, TRD};
+use crate::harness::{BEADS, PRD, Project, TRD, assert_page};
 use crate::runner::{Job, test_merge};
 use crate::server::Server;
 use crate::snapshots::break_trd;
@@ -190,7 +190,7 @@ fn a_criterion_that_loses_its_test_is_a_transition() {
     assert!(!comment.contains("reservations") && job.summary().contains("reservations"));
 }
 
-/// `REQGATE_BLESS=1 cargo test` rewrites the page.
+/// `INSTA_UPDATE=always cargo test` rewrites the page.
 #[test]
 fn the_example_comment_is_current() {
     let project = Project::with(&[".kairos", PRD, TRD, BEADS]);
@@ -218,11 +218,7 @@ fn the_example_comment_is_current() {
         comment =
             comment.replace(&format!(" {}", shown.repeat(7)), &format!(" `{}`", shown.repeat(7)));
     }
-    let page = std::path::Path::new(SOURCE).join("docs/comment-example.md");
-    if std::env::var_os("REQGATE_BLESS").is_some() {
-        std::fs::write(&page, &comment).unwrap();
-    }
-    assert_eq!(std::fs::read_to_string(page).unwrap(), comment);
+    assert_page("docs/comment-example.md", &comment);
 }
 
 #[test]

@@ -32,6 +32,18 @@ pub fn example(path: &str) -> String {
     fs::read_to_string(Path::new(SOURCE).join("examples/toolshed").join(path)).unwrap()
 }
 
+/// A page of the manual is as a test has just made it. `INSTA_UPDATE=always` rewrites it.
+#[track_caller]
+pub fn assert_page(path: &str, made: &str) {
+    let page = Path::new(SOURCE).join(path);
+    if std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always") {
+        fs::write(&page, made).unwrap();
+    }
+    let written = fs::read_to_string(page).unwrap();
+    let diff = similar::TextDiff::from_lines(written.as_str(), made).unified_diff().to_string();
+    assert!(written == made, "{path} is out of date; INSTA_UPDATE=always rewrites it:\n{diff}");
+}
+
 impl Project {
     /// An empty folder outside git.
     pub fn plain() -> Self {

@@ -48,4 +48,5 @@ mod stale_lines;
 mod status;
 mod trace;
 mod unrelated;
+mod walkthrough;
 mod workflows;
