@@ -1,17 +1,19 @@
 //! Whole-process time and memory, each as a ratio to a yardstick that is measured in the same run.
 //!
-//!     cargo bench --bench speed -- [FOLDER_OF_A_REAL_PROJECT]
+//!     cargo bench --bench speed -- [FOLDER_OF_PRDS [REPOSITORY...]]
 //!
-//! The real project is compared with `rumdl`. Memory is read with GNU `time`. `ONLY=wide,tenfold`
-//! picks cases by a part of their names.
+//! Real projects are compared with `rumdl`. Memory is read with GNU `time`. `ONLY=wide,tenfold` picks
+//! cases by a part of their names.
 
 mod common;
 #[path = "common/generate.rs"]
 mod generate;
 mod shapes;
 
+use std::fs::File;
 use std::io::Write;
-use std::process::Stdio;
+use std::path::Path;
+use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use common::Repository;
@@ -21,12 +23,25 @@ const RUNS: usize = 9;
 
 type Work<'a> = (&'a Repository, &'a str);
 
+/// A repository that has this file in its git directory gives it to each run as input.
+const INPUT: &str = ".git/input";
+/// One that has this file starts each run with no cache.
+const COLD: &str = ".git/cold";
+
+fn prepare(repository: &Repository, command: &mut Command) {
+    command.stdin(File::open(repository.root().join(INPUT)).map_or(Stdio::null(), Stdio::from));
+    if repository.root().join(COLD).exists() {
+        let _ = std::fs::remove_dir_all(repository.root().join(".git/reqgate/cache"));
+    }
+}
+
 /// Median milliseconds. The two take turns, so that a busy machine slows both.
 fn times(pair: [Work; 2]) -> [f64; 2] {
     let mut samples = [Vec::new(), Vec::new()];
     for _ in 0..RUNS {
         for ((repository, line), samples) in pair.iter().zip(&mut samples) {
             let mut command = repository.command(line);
+            prepare(repository, &mut command);
             let start = Instant::now();
             let status = command
                 .stdout(Stdio::null())
@@ -46,6 +61,7 @@ fn times(pair: [Work; 2]) -> [f64; 2] {
 /// Peak resident MiB.
 fn memory((repository, line): Work) -> f64 {
     let mut command = repository.command("time -f %M");
+    prepare(repository, &mut command);
     let output = command
         .arg(common::binary())
         .args(line.split(' ').skip(1))
@@ -92,7 +108,16 @@ fn real_project() {
     let repository = Repository::new();
     files.iter().for_each(|(name, path)| repository.write(name, std::fs::read(path).unwrap()));
     repository.commit();
-    against("`check`, real project", &repository, "reqgate check", RUMDL);
+    against("`check --no-cache`, real project", &repository, "reqgate check --no-cache", RUMDL);
+    repository.write(COLD, "");
+    against(
+        "`check` there, filling the cache",
+        &repository,
+        "reqgate check",
+        "reqgate check --no-cache",
+    );
+    std::fs::remove_file(repository.root().join(COLD)).unwrap();
+    against("`check` there, warm", &repository, "reqgate check", RUMDL);
     repository.write(
         prd,
         std::fs::read_to_string(original).unwrap().replacen(
@@ -103,11 +128,49 @@ fn real_project() {
     );
     repository.git("add -A");
     against(
-        "`check --staged` there, one PRD changed",
+        "`check --staged` there, one PRD edited, warm",
         &repository,
         "reqgate check --staged",
         RUMDL,
     );
+}
+
+/// `status` in a clone of each repository, and the agent's hook once a tested criterion is reworded.
+fn whole_repositories() {
+    const RUMDL: &str = "rumdl check --no-cache --no-config .";
+    for source in std::env::args().skip(1).filter(|own| !own.starts_with('-')).skip(1) {
+        let (repository, name) =
+            (Repository::new(), Path::new(&source).file_name().unwrap().display().to_string());
+        repository.git(&format!("pull -q {source} HEAD"));
+        // Git trusts no file that is as new as its index.
+        std::thread::sleep(std::time::Duration::from_millis(1100));
+        repository.git("status");
+        against(&format!("`status` in {name}, warm"), &repository, "reqgate status", RUMDL);
+
+        let status = repository.command("reqgate status --format json").output().unwrap();
+        let status: serde_json::Value = serde_json::from_slice(&status.stdout).unwrap();
+        let rows = status["matrix"].as_array().unwrap().iter();
+        let tested: Vec<_> = rows.filter(|row| row["tests"][0].is_object()).collect();
+        let row = tested[tested.len() / 2];
+        let path = repository.root().join(row["path"].as_str().unwrap());
+        let mut lines: Vec<_> =
+            std::fs::read_to_string(&path).unwrap().split('\n').map(String::from).collect();
+        lines[row["line"].as_u64().unwrap() as usize - 1] += " promptly";
+        std::fs::write(&path, lines.join("\n")).unwrap();
+        let payload = serde_json::json!({
+            "hook_event_name": "PostToolUse",
+            "tool_name": "Edit",
+            "tool_input": { "file_path": path },
+            "cwd": repository.root(),
+        });
+        repository.write(INPUT, payload.to_string());
+        against(
+            &format!("`agent-hook` after an edit in {name}, warm"),
+            &repository,
+            "reqgate agent-hook",
+            RUMDL,
+        );
+    }
 }
 
 fn many_files() {
@@ -276,6 +339,7 @@ fn main() {
     println!("| Work | reqgate | Yardstick | Ratio |\n|---|---|---|---|");
     for (name, case) in [
         ("real", real_project as fn()),
+        ("repositories", whole_repositories),
         ("files", many_files),
         ("history", long_history),
         ("wide", wide_history),
@@ -288,7 +352,7 @@ fn main() {
     }
     for (name, arguments, size, build) in SHAPES {
         if is_wanted(&format!("tenfold {name}")) {
-            tenfold(name, &format!("reqgate {arguments}"), size, build);
+            tenfold(name, &format!("reqgate {arguments} --no-cache"), size, build);
         }
     }
 }
