@@ -17,6 +17,7 @@ use crate::model::facts::{Facts, Unread};
 use crate::model::id::Families;
 use crate::model::kind::{Classification, Reason};
 use crate::model::reference::Role;
+use crate::rules::safety_net;
 use crate::syntax::requirements::prefilter;
 use crate::syntax::{features, mappings, paths, sections};
 use crate::text::limits;
@@ -191,6 +192,7 @@ fn read(
         file.conflicts = conflict::conflicts(&source.text, Some(markdown));
         file.unread.extend(garbled(source));
         protect_link_labels(&mut file, source, markdown);
+        file.are_lines_explained = safety_net::are_lines_explained(&file, families);
     }
     Ok(Some(Reading::Sure(file)))
 }

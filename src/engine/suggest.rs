@@ -75,7 +75,7 @@ impl Suggestions {
             let weight = |test: usize| {
                 let is_own = authors.touched(test).iter().any(|own| own.scope == Some(scope));
                 let is_listed =
-                    catalogue.listing(&ranking.tests[test].0.source.path).any(|own| own == scope);
+                    catalogue.listing(&ranking.tests[test].0.source.path).contains(&scope);
                 (if is_own { WRITTEN_WITH_IT } else { 1.0 })
                     * (if is_listed { LISTED_BY_IT } else { 1.0 })
             };

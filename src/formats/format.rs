@@ -7,7 +7,7 @@ use super::{File, Project};
 use crate::error::Result;
 use crate::index::history::Timeline;
 use crate::model::finding::{Finding, Raised};
-use crate::model::id::Families;
+use crate::model::id::{Families, Id};
 use crate::model::kind::{Classification, Kind};
 use crate::model::rule::Chapter;
 use crate::model::status::StatusTable;
@@ -44,6 +44,8 @@ pub struct Format {
     pub proposals: fn(Option<&Base>, &Project) -> Vec<stability::Change>,
     /// What its files together say is done. The index knows of ticked tasks already.
     pub claims: fn(&Project) -> Vec<Claim>,
+    /// The IDs that are put off where their definitions do not say so, each with the path of its scope.
+    pub deferred: fn(&Project) -> Vec<(String, Id)>,
     /// With a timeline, what history says of the statuses is marked too.
     pub status: fn(&Project, Option<&Timeline>) -> Result<Vec<StatusTable>>,
     /// The tables that only `status NAME` shows.
@@ -77,6 +79,7 @@ impl Format {
         check_change: |_, _| Ok(Vec::new()),
         proposals: |_, _| Vec::new(),
         claims: |_| Vec::new(),
+        deferred: |_| Vec::new(),
         status: |_, _| Ok(Vec::new()),
         status_of: |_, _| Vec::new(),
     };

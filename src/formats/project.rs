@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Deref;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use gix::ObjectId;
 
@@ -32,6 +32,9 @@ pub struct Project {
     /// For each folder that a located document applies to, that document.
     served: BTreeMap<String, RepoPath>,
     pub(super) traces: trace::Traces,
+    claims: OnceLock<Vec<Claim>>,
+    /// Equal for projects that were read alike from equal files. Unknown for some.
+    pub digest: Option<u128>,
     /// The files that are read only on arrival.
     pub unread: Vec<(RepoPath, &'static Kind, git::File)>,
 }
@@ -150,9 +153,11 @@ impl Project {
     }
 
     /// All that is said to be done.
-    pub fn claims(&self) -> Vec<Claim> {
+    pub fn claims(&self) -> &[Claim] {
         let ticked = self.scopes.iter().flat_map(|scope| Coverage::of(self, scope).claims());
-        ticked.chain(FORMATS.iter().flat_map(|format| (format.claims)(self))).collect()
+        self.claims.get_or_init(|| {
+            ticked.chain(FORMATS.iter().flat_map(|format| (format.claims)(self))).collect()
+        })
     }
 
     /// The findings of the rules that need one revision only.

@@ -24,10 +24,14 @@ impl<'a> Ignores<'a> {
     }
 
     /// Whether a rule names this path, tracked or not.
-    pub fn matches(&mut self, path: &str, mode: Mode) -> bool {
+    fn matches(&mut self, path: &str, mode: Mode) -> bool {
         self.stack
             .at_path(name::on_disk(Path::new(""), path), Some(mode))
             .is_ok_and(|found| found.is_excluded())
+    }
+
+    pub fn names_file(&mut self, path: &str) -> bool {
+        self.matches(path, Mode::FILE)
     }
 
     fn hides_file(&mut self, path: &str) -> bool {

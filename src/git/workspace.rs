@@ -3,8 +3,6 @@
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
-use gix::index::entry::Mode;
-
 use super::index::Index;
 use super::work_tree::{self, Found, Ignores};
 use super::{Cache, Git, name};
@@ -86,7 +84,7 @@ impl Workspace {
 
     /// Whether the ignore rules would keep a file at this path out of commits.
     pub fn would_ignore(&self, path: &str) -> Result<bool> {
-        Ok(self.ignores()?.is_some_and(|mut ignores| ignores.matches(path, Mode::FILE)))
+        Ok(self.ignores()?.is_some_and(|mut ignores| ignores.names_file(path)))
     }
 
     /// A path from the command line, as a path of the project. `None` when it lies outside.

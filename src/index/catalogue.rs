@@ -26,8 +26,8 @@ pub struct Catalogue<'a> {
     pub(super) names: Names,
     /// The names of the scopes that a base has, and the project no longer.
     pub(super) deleted: Names,
-    /// For each source file, the scopes whose documents give its whole path.
-    listings: OnceLock<FxHashMap<String, Scopes>>,
+    /// By file name, the paths of source files that the scopes' documents write.
+    listings: OnceLock<FxHashMap<String, Vec<(ScopeId, &'a Document, &'a str)>>>,
 }
 
 pub(super) struct Listed<'a> {
@@ -148,20 +148,26 @@ impl<'a> Catalogue<'a> {
     }
 
     /// The scopes whose documents give the whole path of `file`.
-    pub fn listing(&self, file: &str) -> impl Iterator<Item = usize> {
+    pub fn listing(&self, file: &str) -> Scopes {
         let listings = self.listings.get_or_init(|| {
-            let mut listings: FxHashMap<String, Scopes> = FxHashMap::default();
+            let mut listings: FxHashMap<_, Vec<_>> = FxHashMap::default();
             for (index, scope) in self.scopes.iter().enumerate() {
-                for document in &scope.documents {
-                    let written = document.paths.iter().filter(|word| !path::is_markdown(word));
-                    for path in written.flat_map(|word| path::readings(document.path(), word)) {
-                        listings.entry(path).or_default().insert(index);
+                for &document in &scope.documents {
+                    for word in document.paths.iter().filter(|word| !path::is_markdown(word)) {
+                        listings
+                            .entry(path::file_name(&path::plain(word)).into())
+                            .or_default()
+                            .push((index, document, &**word));
                     }
                 }
             }
             listings
         });
-        listings.get(file).into_iter().flatten().copied()
+        let namesakes = listings.get(path::file_name(file)).into_iter().flatten();
+        let giving = namesakes.filter(|(_, document, word)| {
+            path::readings(document.path(), word).iter().any(|own| own == file)
+        });
+        giving.map(|own| own.0).collect()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Looking an ID up among those of one scope, in any spelling.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -32,7 +32,8 @@ fn spelling(id: &Id) -> (Family, String) {
 #[derive(Debug)]
 pub struct Known {
     /// Each with the place of its first item.
-    ids: BTreeMap<Id, usize>,
+    ids: FxHashMap<Id, usize>,
+    in_order: OnceLock<BTreeSet<Id>>,
     loose: OnceLock<Loose>,
 }
 
@@ -48,19 +49,28 @@ struct Loose {
 
 impl Known {
     pub(super) fn of<'a>(ids: impl Iterator<Item = &'a Id>) -> Self {
-        let mut places = BTreeMap::new();
+        let mut places = FxHashMap::default();
         for (place, id) in ids.enumerate() {
             places.entry(id.clone()).or_insert(place);
         }
-        Self { ids: places, loose: OnceLock::new() }
+        Self { ids: places, in_order: OnceLock::new(), loose: OnceLock::new() }
+    }
+
+    fn in_order(&self) -> &BTreeSet<Id> {
+        self.in_order.get_or_init(|| self.ids.keys().cloned().collect())
     }
 
     fn loose(&self) -> &Loose {
         self.loose.get_or_init(|| Loose {
-            families: self.ids.keys().map(family).collect(),
-            series: self.ids.keys().map(|id| id.series().into()).collect(),
-            firsts: self.ids.keys().rev().map(|id| (id.family().into(), id.clone())).collect(),
-            by_spelling: self.ids.keys().map(|id| (spelling(id), id.clone())).collect(),
+            families: self.in_order().iter().map(family).collect(),
+            series: self.in_order().iter().map(|id| id.series().into()).collect(),
+            firsts: self
+                .in_order()
+                .iter()
+                .rev()
+                .map(|id| (id.family().into(), id.clone()))
+                .collect(),
+            by_spelling: self.in_order().iter().map(|id| (spelling(id), id.clone())).collect(),
         })
     }
 
@@ -95,7 +105,7 @@ impl Known {
 
     /// The first ID that is not below this one.
     pub fn at_or_after(&self, id: &Id) -> Option<&Id> {
-        self.ids.range(id..).next().map(|(next, _)| next)
+        self.in_order().range(id..).next()
     }
 
     /// `citation`, with each end that is defined spelled as its definition is.
@@ -110,8 +120,10 @@ impl Known {
     /// The defined IDs that a citation names, once it is spelled as they are.
     pub fn named_by<'a>(&'a self, citation: &Citation) -> impl Iterator<Item = &'a Id> + use<'a> {
         let (first, last) = citation.bounds().into_inner();
-        let between = (first <= last).then(|| self.ids.range(first..=last)).into_iter().flatten();
+        let single = self.ids.get_key_value(first).filter(|_| first == last).map(|(id, _)| id);
+        let between =
+            (first < last).then(|| self.in_order().range(first..=last)).into_iter().flatten();
         let kind = first.kind();
-        between.map(|(id, _)| id).filter(move |id| id.kind() == kind)
+        single.into_iter().chain(between).filter(move |id| id.kind() == kind)
     }
 }

@@ -26,7 +26,7 @@ use self::resolve::{Citer, Tie};
 use self::scope::{Item, Scope};
 use crate::model::document::{Document, Skipped, has_stable_ids};
 use crate::model::id::{Citation, Families, Id};
-use crate::model::reference::Role;
+use crate::model::reference::{Reference, Role};
 use crate::text::path::{ByFolder, RepoPath};
 use crate::text::source::Location;
 
@@ -77,6 +77,7 @@ pub struct Index {
     in_features: OnceLock<Vec<Vec<Citer>>>,
     in_cells: OnceLock<Vec<Vec<Citer>>>,
     in_text: OnceLock<Vec<Vec<Citer>>>,
+    beside_a_name: OnceLock<Vec<Vec<Citer>>>,
     cited: Vec<OnceLock<Vec<Cited>>>,
 }
 
@@ -164,7 +165,7 @@ impl Index {
     fn citers<'a>(
         &'a self,
         all: &'a OnceLock<Vec<Vec<Citer>>>,
-        is_wanted: fn(Role) -> bool,
+        is_wanted: fn(&Reference) -> bool,
         scope: &str,
     ) -> &'a [Citer] {
         let Some(&id) = self.by_path.get(scope) else { return &[] };
@@ -173,17 +174,23 @@ impl Index {
 
     /// What the files of a scope's own feature cite of it.
     pub fn feature_citers(&self, scope: &str) -> &[Citer] {
-        self.citers(&self.in_features, |role| !matches!(role, Role::Cell | Role::Text), scope)
+        self.citers(&self.in_features, |own| !matches!(own.role, Role::Cell | Role::Text), scope)
     }
 
     /// What traceability tables cite of it.
     pub fn cell_citers(&self, scope: &str) -> &[Citer] {
-        self.citers(&self.in_cells, |role| role == Role::Cell, scope)
+        self.citers(&self.in_cells, |own| own.role == Role::Cell, scope)
     }
 
     /// What any other prose cites of it.
     pub fn text_citers(&self, scope: &str) -> &[Citer] {
-        self.citers(&self.in_text, |role| role == Role::Text, scope)
+        self.citers(&self.in_text, |own| own.role == Role::Text, scope)
+    }
+
+    /// What the prose of other features cites of it, by naming its feature.
+    pub fn citers_from_elsewhere(&self, scope: &str) -> impl Iterator<Item = &Citer> {
+        let may_name = |own: &Reference| own.role == Role::Text && !own.feature.is_empty();
+        self.citers(&self.beside_a_name, may_name, scope).iter().filter(|own| own.is_from_elsewhere)
     }
 
     /// All that cites the scope at `path`, in documents and in the code that is attached.

@@ -182,6 +182,8 @@ impl Names {
             let meant = match word {
                 "story" => self.stories.get(&slug(next)),
                 "feature" | "spec" => self.after_label(&line[Span::of(word, &line).end..], next),
+                // Every other name has a digit or a mark in it.
+                _ if word.bytes().all(|byte| byte.is_ascii_lowercase()) => continue,
                 _ => self.by_word(word),
             };
             found.scopes.extend(meant.into_iter().flatten());

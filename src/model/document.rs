@@ -76,6 +76,7 @@ impl Document {
     pub fn defining(mut self, definitions: impl IntoIterator<Item = Definition>) -> Self {
         self.definitions = definitions.into_iter().collect();
         self.ids = self.definitions.iter().map(Definition::mention).collect();
+        self.are_lines_explained = false;
         self
     }
 

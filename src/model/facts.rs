@@ -46,6 +46,8 @@ pub struct Facts {
     pub conflicts: Vec<Span>,
     /// The parts that could not be read.
     pub unread: Vec<Unread>,
+    /// The file by itself shows why each line that starts with an ID does or does not define it.
+    pub are_lines_explained: bool,
     /// It follows no format, and is read only for the IDs that others cite.
     pub is_reference: bool,
     /// It restates requirements that another document defines.

@@ -20,8 +20,6 @@ pub struct StatusTable {
     pub is_incomplete: bool,
     pub standings: Vec<Standing>,
     pub open_tasks: Vec<OpenTask>,
-    /// The IDs of its first path that are put off, where their definitions do not say so.
-    pub deferred: Vec<Id>,
     /// Whether a name from the command line means this table.
     pub is_called: fn(&StatusTable, &str) -> bool,
     /// Its list in the JSON of `status`, when that is not its format's.
@@ -76,7 +74,6 @@ impl StatusTable {
             is_incomplete: false,
             standings: Vec::new(),
             open_tasks: Vec::new(),
-            deferred: Vec::new(),
             is_called: |table, name| {
                 crate::text::path::stem(&table.name).eq_ignore_ascii_case(name)
             },

@@ -67,8 +67,7 @@ pub fn in_new_records(cx: &Context) -> Vec<Finding> {
 
 fn in_feature(index: &Index, scope: &Scope, out: &mut Vec<Finding>) {
     let (mut tags, mut missing) = (0, Vec::new());
-    let from_elsewhere =
-        index.text_citers(&scope.path).iter().filter(|citer| citer.is_from_elsewhere);
+    let from_elsewhere = index.citers_from_elsewhere(&scope.path);
     for citer in index
         .feature_citers(&scope.path)
         .iter()

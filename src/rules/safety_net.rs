@@ -9,7 +9,7 @@ use super::files::NOTHING_PARSED;
 use crate::index::Index;
 use crate::model::document::Document;
 use crate::model::finding::Finding;
-use crate::model::id::IdKind;
+use crate::model::id::{Families, IdKind};
 use crate::model::kind::Ids;
 use crate::model::reference::{Author, Role};
 use crate::syntax::key::Key;
@@ -51,7 +51,8 @@ fn home(document: &Document) -> &str {
 
 pub fn check(index: &Index, out: &mut Vec<Finding>) {
     let neighbours = neighbours(index);
-    let documents: Vec<_> = index.documents().filter(|d| d.kind.ids != Ids::None).collect();
+    let documents: Vec<_> =
+        index.documents().filter(|d| d.kind.ids != Ids::None && !d.are_lines_explained).collect();
     let found = documents.par_iter().filter_map(|document| unread(index, &neighbours, document));
     out.par_extend(found);
     for file in index.skipped.iter().filter(|file| file.is_included) {
@@ -69,7 +70,16 @@ pub fn check(index: &Index, out: &mut Vec<Finding>) {
 
 /// Each line of a document that begins with an ID and does not define it.
 pub fn lookalikes<'a>(index: &Index, document: &'a Document) -> Vec<(LineStart<'a>, Verdict)> {
-    judge(index, &neighbours(index), document)
+    judge(document, index.families.at(document.path()), |own| {
+        in_scope(index, &neighbours(index), document, own)
+    })
+}
+
+/// Whether no such line needs another document to explain it.
+pub fn are_lines_explained(document: &Document, families: &Families) -> bool {
+    let verdicts = || judge(document, families, |_| FxHashMap::default());
+    document.kind.ids == Ids::None
+        || verdicts().iter().all(|(_, verdict)| matches!(verdict, Verdict::Explained(_)))
 }
 
 fn unread(index: &Index, neighbours: &Neighbours, document: &Document) -> Option<Finding> {
@@ -79,7 +89,10 @@ fn unread(index: &Index, neighbours: &Neighbours, document: &Document) -> Option
         return None;
     }
     let mut seen = FxHashSet::default();
-    let lines = judge(index, neighbours, document).into_iter();
+    let lines = judge(document, index.families.at(document.path()), |own| {
+        in_scope(index, neighbours, document, own)
+    })
+    .into_iter();
     let lines = lines
         .filter(|(line, verdict)| matches!(verdict, Verdict::Unread) && seen.insert(line.word));
     let lines: Vec<_> = lines.map(|(line, _)| line).collect();
@@ -136,12 +149,13 @@ fn defined(document: &Document) -> impl Iterator<Item = (String, Span)> {
     spellings.map(|(text, span)| (Key::plain(text), span))
 }
 
-fn judge<'a>(
-    index: &Index,
-    neighbours: &Neighbours,
+/// `in_scope` gives the IDs that the other documents define, given this one's.
+fn judge<'a, 'other>(
     document: &'a Document,
+    families: &Families,
+    in_scope: impl Fn(&FxHashMap<String, Span>) -> FxHashMap<String, &'other Document>,
 ) -> Vec<(LineStart<'a>, Verdict)> {
-    let (source, families) = (&document.source, index.families.at(document.path()));
+    let source = &document.source;
     let line_of = |span: Span| source.line_at(span.start).start;
     let defining: FxHashSet<_> = document.ids.iter().map(|own| line_of(own.span)).collect();
     let mut lines = line_starts(&source.text);
@@ -202,7 +216,7 @@ fn judge<'a>(
             }
             _ if judged_elsewhere.contains(&line_of(line.span)) => "it is a citation".into(),
             _ => {
-                let near = near.get_or_init(|| in_scope(index, neighbours, document, &own));
+                let near = near.get_or_init(|| in_scope(&own));
                 format!("{} defines it", near.get(&Key::plain(line.word))?.path())
             }
         })

@@ -12,6 +12,7 @@ use crate::index::scope::Scope;
 use crate::model::document::Document;
 use crate::model::kind::{Ids, Kind};
 use crate::text::path;
+use crate::text::prose::is_alphanumeric;
 
 /// Two documents are one when their overlap, with what their names add, reaches this.
 const SAME_DOCUMENT: f64 = 0.5;
@@ -57,10 +58,14 @@ impl Candidate {
             candidate.names.extend(
                 document.content.filter(|_| **document.path() == *path).map(|id| id.to_string()),
             );
-            word_pairs(&document.source.text, char::is_alphabetic, &mut candidate.wording);
-            word_pairs(&document.title, char::is_alphanumeric, &mut candidate.title);
+            word_pairs(
+                &document.source.text,
+                |c| is_alphanumeric(c) && !c.is_numeric(),
+                &mut candidate.wording,
+            );
+            word_pairs(&document.title, is_alphanumeric, &mut candidate.title);
             for definition in &document.definitions {
-                word_pairs(&definition.text, char::is_alphanumeric, &mut candidate.definitions);
+                word_pairs(&definition.text, is_alphanumeric, &mut candidate.definitions);
             }
         }
         candidate

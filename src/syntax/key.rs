@@ -1,7 +1,5 @@
 //! IDs as code spells them: `AC-001-2`, `AC 1.2` and `ac_001_2` have one key.
 
-use std::fmt::Write;
-
 use rustc_hash::FxHashSet;
 
 use crate::model::id::{Id, Numbering};
@@ -41,10 +39,10 @@ pub fn atoms(text: &str) -> Vec<Atom<'_>> {
 }
 
 fn join(atoms: &[Atom], number: fn(Atom) -> &str) -> String {
-    let mut joined = String::new();
+    let mut joined = String::with_capacity(atoms.iter().map(|atom| atom.len() + 1).sum());
     for (index, atom) in atoms.iter().enumerate() {
         let dash = if index > 0 { "-" } else { "" };
-        let _ = write!(joined, "{dash}{}", if is_number(atom) { number(atom) } else { atom });
+        joined.extend([dash, if is_number(atom) { number(atom) } else { atom }]);
     }
     joined.make_ascii_uppercase();
     joined
@@ -163,7 +161,11 @@ impl Vocabulary {
     }
 
     pub fn has_shape(&self, atoms: &[Atom]) -> bool {
-        self.shapes.contains(&shape(atoms))
+        atoms.iter().any(|atom| is_number(atom)) && self.shapes.contains(&shape(atoms))
+    }
+
+    pub fn has_names(&self) -> bool {
+        !self.names.is_empty()
     }
 
     pub fn has_name(&self, name: &str) -> bool {

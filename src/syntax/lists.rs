@@ -1,10 +1,12 @@
 //! The one grammar of lists and ranges of IDs: `FR-004/005`, `AC-1 to 3`, `1.1-1.4, 2`. Documents of
 //! every format, code and test reports are all read with it. Each says only how it writes one ID.
 
+use std::sync::LazyLock;
+
 use super::numbers::{digits, number};
 use crate::model::id::{Citation, Id, IdKind, Mention};
 use crate::text::markdown::Text;
-use crate::text::vocabulary::strip_word;
+use crate::text::vocabulary::{is_any, strip_word};
 
 const LIST_SEPARATORS: [char; 8] = [',', '、', '/', '+', '&', ';', '・', 'と'];
 
@@ -15,7 +17,8 @@ const RANGE_JOINERS: &str = "to|up to|through|thru|until|-|--|–|—|..|...|…
 pub const LONGEST_JOINER: usize = 16;
 
 pub fn joins_a_range(between: &str) -> bool {
-    RANGE_JOINERS.split('|').any(|joiner| between.trim().eq_ignore_ascii_case(joiner))
+    static JOINERS: LazyLock<Vec<&str>> = LazyLock::new(|| RANGE_JOINERS.split('|').collect());
+    is_any(between.trim(), &JOINERS)
 }
 
 /// An ID at the start of a text.
@@ -189,29 +192,41 @@ pub fn stands_alone(rest: &str) -> bool {
 }
 
 /// Splits off the letters and digits that start `text`, with each single one of `joiners` among them.
-fn joined_by<'a>(text: &'a str, joiners: &[u8]) -> (&'a str, &'a str) {
-    let bytes = text.as_bytes();
-    let is_word = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_alphanumeric);
-    let continues =
-        |&at: &usize| is_word(at) || at > 0 && is_word(at + 1) && joiners.contains(&bytes[at]);
-    text.split_at((0..).take_while(continues).count())
+fn joined_by<const N: usize>(text: &str, joiners: [u8; N]) -> (&str, &str) {
+    let (bytes, mut end) = (text.as_bytes(), 0);
+    loop {
+        end += bytes[end..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+        match bytes[end..] {
+            [joiner, next, ..]
+                if end > 0 && joiners.contains(&joiner) && next.is_ascii_alphanumeric() =>
+            {
+                end += 1
+            }
+            _ => return text.split_at(end),
+        }
+    }
 }
 
 /// Splits off the token that starts `text`: `AC-1.2`, `test_ac_1`, `spec.md`.
 pub fn token(text: &str) -> (&str, &str) {
-    joined_by(text, b"-._")
+    joined_by(text, *b"-._")
 }
 
-/// Offers `read` the text from the start of each word on. It returns what it leaves unread.
+/// Offers `read` the text from the start of each word on, up to the last digit, since every ID has one.
+/// It returns what it leaves unread.
 pub fn each_word<'a>(text: &'a str, mut read: impl FnMut(&'a str) -> Option<&'a str>) {
-    let mut rest = text;
-    while let Some(start) = rest.find(char::is_alphanumeric) {
+    let (mut rest, tail) =
+        (text, text.bytes().rev().take_while(|byte| !byte.is_ascii_digit()).count());
+    while let Some(start) = Some(rest)
+        .filter(|rest| rest.len() > tail)
+        .and_then(|rest| rest.find(char::is_alphanumeric))
+    {
         let word = &rest[start..];
         // `other-spec#FR-001` belongs to another document.
         let before = &text[..text.len() - word.len()];
         let is_foreign =
             before.strip_suffix('#').is_some_and(|b| b.ends_with(char::is_alphanumeric));
-        let skipped = || &word[word.ceil_char_boundary(joined_by(word, b"-_").0.len().max(1))..];
+        let skipped = || &word[word.ceil_char_boundary(joined_by(word, *b"-_").0.len().max(1))..];
         rest = if is_foreign { None } else { read(word) }.unwrap_or_else(skipped);
     }
 }

@@ -75,7 +75,9 @@ pub fn numbered_cells(
 }
 
 fn has_test_word(text: &str) -> bool {
-    ["test", "Test", "TEST", "テスト", "测试"].iter().any(|word| text.contains(word))
+    text.contains("est") && (text.contains("test") || text.contains("Test"))
+        || text.contains("TEST")
+        || !text.is_ascii() && ["テスト", "测试"].iter().any(|word| text.contains(word))
 }
 
 fn mapping<'a>(
@@ -120,6 +122,9 @@ fn names(text: &Text, is_source: fn(&str) -> bool) -> Vec<TestName> {
         }
     };
     for word in text.split(|c: char| !c.is_ascii_alphanumeric() && !"_:./-*{<…".contains(c)) {
+        if word.bytes().skip(1).all(|byte| byte.is_ascii_lowercase()) {
+            continue;
+        }
         let word = word.trim_matches([':', '.', '/', '-']);
         let parts: Vec<_> = match word {
             _ if word.contains("::") => word.split("::").collect(),

@@ -5,6 +5,7 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use super::schemes::STANDARD;
+use crate::text::prose::is_alphanumeric;
 
 /// A stem, a number, or two characters of a script that has no spaces.
 pub type Word = u64;
@@ -35,7 +36,8 @@ const NUMBERS: [(&str, &str); 10] = [
 ];
 const UNITS: &str =
     "m millisecond second minute hour day week month year byte kb mb gb kib mib gib";
-const NEGATIONS: &str = "not no never cannot without none nor neither t";
+const NEGATIONS: [&str; 9] =
+    ["not", "no", "never", "cannot", "without", "none", "nor", "neither", "t"];
 /// As stems.
 const STOCK: [&str; 11] =
     ["run", "user", "system", "comman", "call", "invok", "start", "comple", "use", "exist", "s"];
@@ -110,11 +112,12 @@ impl Wording {
             if lower.starts_with(|c: char| c.is_ascii_digit()) {
                 lower = lower.replace(",000", "000");
             }
-            for run in lower.split(|c: char| !c.is_alphanumeric()).filter(|run| !run.is_empty()) {
+            for run in lower.split(|c: char| !is_alphanumeric(c)).filter(|run| !run.is_empty()) {
                 wording.add_run(run);
             }
             wording.add_inner_words(token);
-            for comparison in token.chars().filter(|c| "<>≤≥".contains(*c)).map(hash) {
+            for comparison in token.chars().filter(|c| matches!(c, '<' | '>' | '≤' | '≥')).map(hash)
+            {
                 wording.sequence.push(comparison);
                 wording.facts.push(comparison);
             }
@@ -161,7 +164,7 @@ impl Wording {
             self.facts.push(hash(word.trim_end_matches('s')));
         } else if is_number {
             self.facts.push(hash(word));
-        } else if NEGATIONS.split(' ').any(|negation| negation == word) {
+        } else if NEGATIONS.contains(&word) {
             self.facts.push(hash("not"));
         }
         let latin = word.chars().all(|c| c < '\u{250}');
@@ -221,4 +224,10 @@ impl Language {
         scripts(self) != scripts(other)
             || self.guess().zip(other.guess()).is_some_and(|(a, b)| a != b)
     }
+}
+
+/// Whether the longer of two sorted lists has most words of the shorter.
+pub fn mostly_overlap(one: &[Word], other: &[Word]) -> bool {
+    let shared = one.iter().filter(|word| other.binary_search(word).is_ok()).count();
+    2 * shared > one.len().min(other.len())
 }

@@ -4,17 +4,22 @@ use std::sync::Arc;
 
 pub type RepoPath = Arc<str>;
 
+/// `rsplit_once`, which takes several times as long on texts this short.
+fn split_at_last(text: &str, mark: u8) -> Option<(&str, &str)> {
+    text.bytes().rposition(|byte| byte == mark).map(|at| (&text[..at], &text[at + 1..]))
+}
+
 pub fn file_name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
+    split_at_last(path, b'/').map_or(path, |(_, name)| name)
 }
 
 pub fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+    split_at_last(path, b'/').map_or("", |(folder, _)| folder)
 }
 
 /// The names of the folders above a file, nearest first.
 pub fn folders(path: &str) -> impl Iterator<Item = &str> {
-    parent(path).rsplit('/')
+    parent(path).rsplit(['/'])
 }
 
 /// The words of the file's name.
@@ -29,11 +34,11 @@ pub fn is_data(path: &str) -> bool {
 /// The file name without its last extension.
 pub fn stem(path: &str) -> &str {
     let name = file_name(path);
-    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+    split_at_last(name, b'.').map_or(name, |(stem, _)| stem)
 }
 
 pub fn has_extension(path: &str, extensions: &[&str]) -> bool {
-    path.rsplit_once('.')
+    split_at_last(path, b'.')
         .is_some_and(|(_, found)| extensions.iter().any(|e| found.eq_ignore_ascii_case(e)))
 }
 
@@ -74,7 +79,7 @@ pub fn relative(folder: &str, target: &str) -> String {
 
 /// The files that a path written in the document `from` may mean, likeliest first.
 pub fn readings(from: &str, written: &str) -> Vec<String> {
-    let written = percent_decode(written).replace('\\', "/");
+    let written = plain(written);
     let beside = resolve(parent(from), &written);
     let mut found = Vec::new();
     if written.starts_with("./") || written.starts_with("../") {
@@ -88,8 +93,9 @@ pub fn readings(from: &str, written: &str) -> Vec<String> {
     found
 }
 
-fn percent_decode(text: &str) -> String {
-    percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned()
+/// A written path without its percent escapes and backslashes.
+pub fn plain(written: &str) -> String {
+    percent_encoding::percent_decode_str(written).decode_utf8_lossy().replace('\\', "/")
 }
 
 pub fn percent_encode(path: &str) -> String {

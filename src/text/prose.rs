@@ -85,3 +85,8 @@ pub fn shell_word(text: &str) -> String {
     let dot = if text.starts_with('-') { "./" } else { "" };
     format!("'{dot}{}'", text.replace('\'', r"'\''"))
 }
+
+/// `char::is_alphanumeric`, which is slow for the common letters of Chinese and Japanese.
+pub fn is_alphanumeric(c: char) -> bool {
+    matches!(c, 'ぁ'..='ゖ' | 'ァ'..='ヺ' | '\u{4e00}'..='\u{9fff}') || c.is_alphanumeric()
+}

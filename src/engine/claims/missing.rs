@@ -87,6 +87,7 @@ fn files(head: Revision, earlier: &[Earlier], all: bool) -> Result<Vec<Raised>> 
             }));
         }
     }
+    let mut ignores = if named.is_empty() { None } else { workspace.ignores()? };
     let (mut lines, mut seen, mut missing) =
         (Lines(earlier, FxHashMap::default()), FxHashSet::default(), Vec::new());
     for (at, written, claim) in
@@ -94,11 +95,12 @@ fn files(head: Revision, earlier: &[Earlier], all: bool) -> Result<Vec<Raised>> 
     {
         let is_new = lines.is_new(at);
         let mut is_there = !is_new && (claim.is_none() || !all);
-        for reading in path::readings(at.path(), written) {
-            is_there = is_there
-                || origin.find(workspace, &reading)?.is_some()
-                || workspace.would_ignore(&reading)?;
+        let readings = if is_there { Vec::new() } else { path::readings(at.path(), written) };
+        for reading in readings.iter().rev() {
+            is_there = is_there || origin.find(workspace, reading)?.is_some();
         }
+        is_there = is_there
+            || ignores.as_mut().is_some_and(|own| readings.iter().any(|path| own.names_file(path)));
         missing.extend((!is_there).then_some((at, *written, *claim, is_new)));
     }
     if missing.is_empty() {

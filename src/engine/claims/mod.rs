@@ -53,11 +53,27 @@ pub fn may_have_changed(head: &Project, bases: &[Base]) -> bool {
         || !untested::newly_claimed(head, bases.iter()).is_empty()
 }
 
-/// Whether a document that names tests has changed.
+/// Whether a row, item or task that names tests has changed, or the IDs that it may mean have.
 pub fn mappings_differ(head: &Project, base: &Base) -> bool {
+    fn written(document: &Document) -> impl Iterator<Item = [&str; 2]> {
+        let naming = document.mappings.iter().filter(|own| !own.tests.is_empty());
+        naming.map(|own| {
+            [own.span, own.task.unwrap_or(own.span)].map(|span| document.source.slice(span))
+        })
+    }
+    fn ids(document: &Document) -> impl Iterator<Item = &Id> {
+        document
+            .ids
+            .iter()
+            .map(|own| &own.id)
+            .chain(document.references.iter().map(|own| &own.citation.first.id))
+    }
     let lacks = |other: &Project, own: &Document| {
-        own.mappings.iter().any(|own| !own.tests.is_empty())
-            && !other.get(own.path()).is_some_and(|other| other.has_same_content(own))
+        let is_alike = |other: &Document| {
+            other.has_same_content(own)
+                || written(other).eq(written(own)) && ids(other).eq(ids(own))
+        };
+        written(own).next().is_some() && !other.get(own.path()).is_some_and(is_alike)
     };
     head.documents().any(|own| lacks(&base.project, own))
         || base.project.documents().any(|own| lacks(head, own))

@@ -24,13 +24,13 @@ use crate::text::prose::count;
 const ADDED_WEIGHT: f32 = 1000.0;
 
 /// By the path of their scope, and their ID.
-struct Claims(FxHashMap<String, FxHashMap<Id, Claim>>);
+struct Claims<'a>(FxHashMap<&'a str, FxHashMap<&'a Id, &'a Claim>>);
 
-impl Claims {
-    fn of(project: &Project) -> Self {
+impl<'a> Claims<'a> {
+    fn of(project: &'a Project) -> Self {
         let mut all = Self(FxHashMap::default());
         for claim in project.claims() {
-            all.0.entry(claim.scope.clone()).or_default().entry(claim.id.clone()).or_insert(claim);
+            all.0.entry(&claim.scope).or_default().entry(&claim.id).or_insert(claim);
         }
         all
     }
@@ -38,7 +38,7 @@ impl Claims {
     /// What is said of a requirement is said of its criteria.
     fn on(&self, scope: &str, item: Item) -> Option<&Claim> {
         let own = self.0.get(scope)?;
-        own.get(item.id()).or_else(|| own.get(&item.parent()?))
+        own.get(item.id()).copied().or_else(|| own.get(&item.parent()?).copied())
     }
 }
 

@@ -8,6 +8,7 @@ use std::sync::{Arc, LazyLock};
 use aho_corasick::AhoCorasick;
 pub use files::{Digested, Listing};
 use gix::ObjectId;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use self::authors::Authors;
@@ -110,10 +111,9 @@ pub fn read_with(revision: Revision, catalogue: &Catalogue, extent: Extent) -> R
 
     let (mut files, lacks_history) =
         settle(revision, catalogue, &drafts, !matches!(extent, Extent::Only(_)))?;
-    let mut unwritten = mappings::link(project, &mut files);
     let has_all_tests = !matches!(extent, Extent::Only(_)) && !vocabulary.is_empty();
     // A repository of documents alone keeps its tests elsewhere.
-    unwritten.retain(|_| has_all_tests && !listing.files.is_empty());
+    let unwritten = mappings::link(project, &mut files, has_all_tests && !listing.files.is_empty());
     files.retain(|(_, resolved)| !resolved.is_empty());
     let mut code = Code::new(files);
     (code.has_all_tests, code.skipped, code.unwritten) = (has_all_tests, skipped, unwritten);
@@ -150,7 +150,7 @@ pub fn settle(
         };
         (draft.file.clone(), catalogue.settle(draft, touched))
     };
-    Ok((drafts.iter().map(settle).collect(), authors.lacks_history && in_doubt.contains(&true)))
+    Ok((drafts.par_iter().map(settle).collect(), authors.lacks_history && in_doubt.contains(&true)))
 }
 
 /// Every file that may hold tests, parsed.

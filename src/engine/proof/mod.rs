@@ -72,18 +72,8 @@ pub fn matrix(
     let mut doubts = Doubts::new(citers, &tied);
     let mut freshness = Freshness::new(revision, timeline, citers, &tied.results);
     let mut matrix = Matrix::default();
-    let mut postponed = FxHashSet::default();
-    for format in crate::formats::FORMATS {
-        for table in (format.status)(project, None)? {
-            postponed.extend(
-                table
-                    .paths
-                    .first()
-                    .into_iter()
-                    .flat_map(|path| table.deferred.iter().map(|id| (path.clone(), id.clone()))),
-            );
-        }
-    }
+    let postponed: FxHashSet<_> =
+        crate::formats::FORMATS.iter().flat_map(|format| (format.deferred)(project)).collect();
     for scope in project.scopes.iter().filter(|scope| !config.excludes(&scope.path)) {
         let mut rows = evidence.rows(scope);
         rows.iter_mut().for_each(|built| doubts.weigh(&mut built.row, &built.tests));

@@ -23,7 +23,7 @@ pub struct Evidence<'a> {
     citers: &'a Code,
     links: Links<'a>,
     /// By the path of their scope.
-    claims: FxHashMap<String, Vec<Claim>>,
+    claims: FxHashMap<&'a str, Vec<&'a Claim>>,
 }
 
 pub struct Built<'a> {
@@ -59,7 +59,7 @@ impl<'a> Evidence<'a> {
     pub fn new(index: &'a Project, citers: &'a Code, results: &'a Results) -> Self {
         let mut claims: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for done in index.claims() {
-            claims.entry(done.scope.clone()).or_default().push(done);
+            claims.entry(&*done.scope).or_default().push(done);
         }
         Self { index, citers, links: Links::new(citers, results), claims }
     }
@@ -93,7 +93,7 @@ impl<'a> Evidence<'a> {
         let gathered = self.gather(scope);
         let links = self.citers.links(self.index.id_of(&scope.path).unwrap_or(usize::MAX), scope);
         let mut claims: FxHashMap<&Id, Vec<&Claim>> = FxHashMap::default();
-        for done in self.claims.get(&*scope.path).into_iter().flatten() {
+        for &done in self.claims.get(&*scope.path).into_iter().flatten() {
             claims.entry(&done.id).or_default().push(done);
         }
         let deferred: FxHashSet<_> = scope

@@ -18,6 +18,7 @@ use crate::rules::ids::{ID_DUPLICATE, duplicate};
 use crate::syntax::lists::{Found, Notation};
 use crate::syntax::numbers::prefix_of;
 use crate::syntax::page::Page;
+use crate::syntax::wording::{Word, Wording};
 use crate::syntax::written;
 use crate::text::markdown::{Block, Markdown, Text, fold, section_at, strip_separator};
 use crate::text::path;
@@ -30,12 +31,32 @@ pub struct Plan {
     /// Otherwise it is an epics file, whose requirements are copies.
     pub is_prd: bool,
     pub product: String,
-    /// The requirements that an epics file lists again.
-    pub restated: Vec<Definition>,
+    /// A PRD's definitions, or the requirements that an epics file lists again.
+    pub gists: Vec<Gist>,
     /// The requirements that each epic says it covers.
     pub covers: Vec<(Id, Citation)>,
     /// Each story whose number an earlier one has, with the place of that one.
     repeats: Vec<(Mention, Span)>,
+}
+
+/// What is compared of a requirement, to tell which PRD some epics were made from.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Gist {
+    pub id: Id,
+    pub folded: String,
+    /// The words of its text, and of its details.
+    pub words: [Vec<Word>; 2],
+}
+
+impl Gist {
+    fn of(Definition { id, text, details, .. }: &Definition) -> Self {
+        let folded = fold(if text.is_empty() { details } else { text });
+        Self {
+            id: id.clone(),
+            folded,
+            words: [text, details].map(|own| Wording::of([own.as_str()]).content),
+        }
+    }
 }
 
 /// What tells a repeated story from any other duplicate.
@@ -98,8 +119,9 @@ pub fn read(source: &Arc<Source>, markdown: &Markdown) -> Option<File> {
         first == *span
     });
     definitions.extend(requirements);
+    let gists = if is_prd { &definitions } else { &restated }.iter().map(Gist::of).collect();
     let plan =
-        Plan { is_prd, product: place::product(path), restated, covers: covers(blocks), repeats };
+        Plan { is_prd, product: place::product(path), gists, covers: covers(blocks), repeats };
     Some(File::new(Document::new(source, &PLAN, page(blocks).facts(definitions)), plan))
 }
 

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ids::{EPIC, GOAL, STORY};
 use super::place;
-use super::plan::Plan;
+use super::plan::{Gist, Plan};
 use super::progress::{Sprint, SprintEntry};
 use super::story::Story;
 use crate::formats::project::Folder;
@@ -15,9 +15,9 @@ use crate::formats::{File, Project};
 use crate::index::resolve::{Tie, only};
 use crate::model::document::Document;
 use crate::model::finding::Finding;
-use crate::model::id::{Definition, Id, IdKind};
+use crate::model::id::{Id, IdKind};
 use crate::rules::files::NOTHING_PARSED;
-use crate::syntax::requirements::shares_most_words;
+use crate::syntax::wording::mostly_overlap;
 use crate::text::markdown::fold;
 use crate::text::path;
 use crate::text::path::RepoPath;
@@ -108,7 +108,7 @@ fn pair(project: &Project, products: &mut Vec<Product>) {
         if with_prd.is_empty() || epics.files(true).next().is_some() {
             continue;
         }
-        let restated: Vec<_> = epics.plans.iter().flat_map(|(_, plan)| &plan.restated).collect();
+        let restated: Vec<_> = epics.plans.iter().flat_map(|(_, plan)| &plan.gists).collect();
         let written = epics
             .files(false)
             .flat_map(|file| file.paths.iter().flat_map(|word| path::readings(file.path(), word)));
@@ -137,18 +137,16 @@ fn pair(project: &Project, products: &mut Vec<Product>) {
 }
 
 /// Whether the product's PRD has half of these requirements, under their numbers or word for word.
-fn is_restated(project: &Project, product: &Product, restated: &[&Definition]) -> bool {
-    let prds: Vec<_> = product.files(true).filter_map(|prd| project.scope(prd.path())).collect();
-    let texts: FxHashSet<_> =
-        prds.iter().flat_map(|prd| prd.items()).map(|own| fold(own.text())).collect();
-    let has = |copy: &&&Definition| {
-        let mut numbered = prds.iter().filter_map(|prd| prd.get(prd.known().find(&copy.id)?));
-        texts.contains(&fold(&copy.text))
-            || numbered.any(|own| {
-                [own.text(), &own.definition.details]
-                    .iter()
-                    .any(|text| shares_most_words(text, &copy.text))
-            })
+fn is_restated(project: &Project, product: &Product, restated: &[&Gist]) -> bool {
+    let prds = || product.plans.iter().filter(|(_, plan)| plan.is_prd);
+    let gists = || prds().flat_map(|(_, plan)| &plan.gists);
+    let texts: FxHashSet<_> = gists().map(|own| &own.folded).collect();
+    let by_id: FxHashMap<_, _> = gists().rev().map(|own| (&own.id, own)).collect();
+    let scopes: Vec<_> = prds().filter_map(|(prd, _)| project.scope(prd.path())).collect();
+    let has = |copy: &&&Gist| {
+        let numbered = scopes.iter().filter_map(|prd| by_id.get(prd.known().find(&copy.id)?));
+        texts.contains(&copy.folded)
+            || numbered.flat_map(|own| &own.words).any(|own| mostly_overlap(own, &copy.words[0]))
     };
     2 * restated.iter().filter(has).count() >= restated.len()
 }

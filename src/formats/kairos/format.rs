@@ -68,6 +68,7 @@ pub static FORMAT: Format = Format {
     check,
     check_change,
     claims: |project| features(project.files()).iter().flat_map(claims).collect(),
+    deferred,
     status,
     ..Format::PLAIN
 };
@@ -99,6 +100,11 @@ fn check_change(change: &Change, known: &mut [Raised]) -> Result<Vec<Raised>> {
         found.extend(rewrites::check(change, scope, &bases)?.into_iter().map(Raised::new));
     }
     Ok(found)
+}
+
+fn deferred(project: &Project) -> Vec<(String, Id)> {
+    let features = features(project.files()).into_iter().filter(Feature::is_real);
+    features.flat_map(|feature| FeatureStatus::of(&feature).deferred()).collect()
 }
 
 fn status(project: &Project, _timeline: Option<&Timeline>) -> Result<Vec<StatusTable>> {

@@ -145,6 +145,12 @@ impl FeatureStatus {
         }
     }
 
+    pub fn deferred(self) -> impl Iterator<Item = (String, Id)> {
+        let later =
+            self.criteria.into_iter().filter(|criterion| criterion.coverage == Coverage::Later);
+        later.map(move |criterion| (self.path.to_string(), criterion.id))
+    }
+
     pub fn shown(self) -> StatusTable {
         let mut coverage: BTreeMap<Coverage, usize> = BTreeMap::new();
         self.criteria
@@ -208,9 +214,8 @@ impl FeatureStatus {
             is_satisfied: matches!(criterion.coverage, Coverage::Covered | Coverage::Manual),
             is_stale: false,
         };
-        let later = self.criteria.iter().filter(|criterion| criterion.coverage == Coverage::Later);
+
         StatusTable {
-            deferred: later.map(|criterion| criterion.id.clone()).collect(),
             is_incomplete: self.incomplete,
             standings: self.criteria.iter().map(standing).collect(),
             is_called: |table, name| is_called(&table.name, name),

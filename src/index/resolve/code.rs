@@ -7,6 +7,7 @@
 //!
 //! `draft` takes the first two steps. The engine then asks git about what is left, and `settle` ends it.
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -153,6 +154,7 @@ impl Catalogue<'_> {
     pub fn settle<'t>(&self, draft: &Draft, touched: impl Fn(Span) -> &'t [Touched]) -> Resolved {
         let Draft { file, found, named } = draft;
         let (mut resolved, mut undefined) = (Resolved::default(), Vec::new());
+        let listed = LazyCell::new(|| self.listing(&file.source.path));
         for Found { words, prose, choice } in found {
             let (prose, Word { key, span }) = (&file.prose[*prose], &words.first);
             let choice = match choice.clone() {
@@ -165,7 +167,7 @@ impl Catalogue<'_> {
                     .unwrap_or_else(|| {
                         self.by_file(
                             key,
-                            file,
+                            &listed,
                             &prose.owner,
                             if among.is_empty() { named } else { &among },
                         )
@@ -196,17 +198,17 @@ impl Catalogue<'_> {
                     );
                 }
                 Choice::Ambiguous => {
-                    resolved.ambiguous.extend(self.ambiguous(&words.first, prose, file, named))
+                    resolved.ambiguous.extend(self.ambiguous(&words.first, prose, &listed, named))
                 }
                 Choice::Undefined | Choice::Open { .. } => undefined.push((words, prose)),
             }
         }
         // An ID that nothing defines is said to be missing from the one document that the file is about.
         let cited: Scopes = resolved.citations.iter().map(|citation| citation.scope).collect();
-        let listed: Scopes = self.listing(&file.source.path).collect();
+
         for (words, prose) in undefined {
             let key = &words.first.key;
-            let signs = [named, &listed]
+            let signs = [named, &*listed]
                 .into_iter()
                 .chain(Some(&cited).filter(|_| resolved.ambiguous.is_empty() && !key.is_short()));
             let fitting = signs
@@ -219,11 +221,11 @@ impl Catalogue<'_> {
     }
 
     /// Step 4.
-    fn by_file(&self, key: &Key, file: &SourceFile, owner: &Owner, named: &Scopes) -> Choice {
+    fn by_file(&self, key: &Key, listed: &Scopes, owner: &Owner, named: &Scopes) -> Choice {
         let Some(definers) = self.by_key.get(&key.plain) else { return Choice::Undefined };
         let defines = |scope: &ScopeId| definers.all.contains_key(scope);
         let naming: Scopes = named.iter().copied().filter(defines).collect();
-        let listed = || self.listing(&file.source.path).filter(defines);
+        let listed = || listed.iter().copied().filter(defines);
         let is_about_another =
             naming.is_empty() && named.iter().any(|&scope| self.has_shape(scope, key));
         // Production code serves several features, so a list of files says little of one comment.
@@ -271,7 +273,7 @@ impl Catalogue<'_> {
         &self,
         word: &Word,
         prose: &Prose,
-        file: &SourceFile,
+        listed: &Scopes,
         named: &Scopes,
     ) -> Option<Ambiguous> {
         let definers = &self.by_key.get(&word.key.plain)?.all;
@@ -280,7 +282,7 @@ impl Catalogue<'_> {
             only(scopes.filter(|scope| definers.contains_key(scope)))
         };
         let likeliest = defining(&mut named.iter().copied())
-            .or_else(|| defining(&mut self.listing(&file.source.path)))
+            .or_else(|| defining(&mut listed.iter().copied()))
             .or_else(|| only(definers.keys().copied()));
         let mut seen = Scopes::new();
         let candidates = likeliest.iter().chain(named).chain(definers.keys());

@@ -32,8 +32,8 @@ fn comparable(name: &str) -> String {
     name.replace(' ', "_")
 }
 
-/// Adds to each file the links to its tests. Returns the mappings that name no test that exists.
-pub fn link(index: &Index, files: &mut [ResolvedFile]) -> Vec<Unwritten> {
+/// Adds to each file the links to its tests. Given all tests, returns the mappings that name none that exists.
+pub fn link(index: &Index, files: &mut [ResolvedFile], has_all_tests: bool) -> Vec<Unwritten> {
     let mut by_name: FxHashMap<_, Vec<_>> =
         search_words(index).into_iter().map(|word| (comparable(word), Vec::new())).collect();
     for (place, (file, _)) in files.iter().enumerate() {
@@ -54,16 +54,20 @@ pub fn link(index: &Index, files: &mut [ResolvedFile]) -> Vec<Unwritten> {
     for document in
         index.shared_documents().filter(|own| own.mappings.iter().any(|own| !own.tests.is_empty()))
     {
-        let ids = DocumentIds::of(index, document);
+        let ids = std::cell::LazyCell::new(|| DocumentIds::of(index, document));
         for (place, mapping) in
             document.mappings.iter().enumerate().filter(|(_, own)| !own.tests.is_empty())
         {
             let namesakes = |name: &TestName| {
                 name.parts.last().map_or(&[][..], |own| &by_name[&comparable(own)])
             };
+            let is_absent = mapping.tests.iter().all(|name| namesakes(name).is_empty());
+            if is_absent && !(mapping.says_written && has_all_tests) {
+                continue;
+            }
             let held = Some(ids.within(mapping.span)).filter(|held| !held.is_empty());
             let held = held.or(mapping.task.map(|task| ids.within(task))).unwrap_or_default();
-            if mapping.says_written && mapping.tests.iter().all(|name| namesakes(name).is_empty()) {
+            if is_absent {
                 let ids = held.iter().map(|own| own.1.first.id.clone()).collect();
                 unwritten.push(Unwritten { document: document.clone(), mapping: place, ids });
             }

@@ -108,11 +108,10 @@ impl Citer {
 }
 
 /// For each scope, the wanted references that mean it.
-pub(super) fn documents(index: &Index, is_wanted: fn(Role) -> bool) -> Vec<Vec<Citer>> {
+pub(super) fn documents(index: &Index, is_wanted: fn(&Reference) -> bool) -> Vec<Vec<Citer>> {
     let mut all: Vec<Vec<Citer>> = index.scopes.iter().map(|_| Vec::new()).collect();
     for document in index.documents.values() {
-        of_document(index, document, |own| is_wanted(own.role))
-            .for_each(|(scope, citer)| all[scope].push(citer));
+        of_document(index, document, is_wanted).for_each(|(scope, citer)| all[scope].push(citer));
     }
     all
 }

@@ -185,6 +185,9 @@ impl<'a> Finder<'a> {
     }
 
     fn name(&mut self, name: &'a str) {
+        if !name.contains(|c: char| c.is_ascii_digit()) {
+            return;
+        }
         let atoms = atoms(name);
         let vocabulary = self.vocabulary;
         let longest = |atoms: &[Atom]| vocabulary.longest(atoms);
@@ -209,7 +212,9 @@ impl<'a> Finder<'a> {
     }
 
     fn line(&mut self, line: &'a str) {
-        if let Some((_, after)) = line.split_once(NAME_LABEL) {
+        if self.vocabulary.has_names()
+            && let Some((_, after)) = line.split_once(NAME_LABEL)
+        {
             let name = after.trim_matches(|c: char| c.is_whitespace() || "*/\"'`.".contains(c));
             if self.vocabulary.has_name(name) {
                 return self.push(Key::named(name), name, Form::Text);

@@ -6,6 +6,7 @@ use super::candidate::{Candidate, Prominence, Shape, is_standard};
 use super::topic::Topic;
 use crate::model::id::Id;
 use crate::syntax::wording::Wording;
+use crate::syntax::wording::mostly_overlap;
 use crate::text::phrases::asks;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -20,9 +21,7 @@ pub enum Occurrence {
 
 /// Whether most words of the shorter text are in the other.
 pub fn shares_most_words(one: &str, other: &str) -> bool {
-    let (one, other) = (Wording::of([one]).content, Wording::of([other]).content);
-    let shared = one.iter().filter(|word| other.binary_search(word).is_ok()).count();
-    2 * shared > one.len().min(other.len())
+    mostly_overlap(&Wording::of([one]).content, &Wording::of([other]).content)
 }
 
 pub fn is_alike(one: &Candidate, other: &Candidate) -> bool {
