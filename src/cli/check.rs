@@ -47,6 +47,7 @@ pub fn run(args: &Args) -> Result<Exit> {
         strict: args.strict,
         paths: args.paths.iter().map(|path| locate(&workspace, path)).collect::<Result<_>>()?,
         thorough: args.findings.format == Format::Markdown,
+        ..Request::default()
     };
     let tidy = |run: &_, loader: &Loader, plan: &mut _| match args.paths.is_empty() {
         true => spent::remove(run, loader, plan),

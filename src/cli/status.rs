@@ -1,5 +1,7 @@
 //! `reqgate status`
 
+use std::mem::ManuallyDrop;
+
 use super::input::Input;
 use super::progress::Progress;
 use super::{Exit, output};
@@ -121,8 +123,10 @@ pub fn terminal_width() -> usize {
 
 pub fn run(args: &Args) -> Result<Exit> {
     let workspace = Workspace::discover()?;
-    let Loaded { subject, project, mut status, uncommitted } =
-        Loaded::new(&args.input.loader(&workspace)?, &args.input)?;
+    // The process is about to end, and freeing every parsed document would only take time.
+    let loader = ManuallyDrop::new(args.input.loader(&workspace)?);
+    let mut loaded = ManuallyDrop::new(Loaded::new(&loader, &args.input)?);
+    let Loaded { subject, project, status, uncommitted } = &mut *loaded;
     let names = Names::new(&status);
     if let Some(name) = &args.name {
         status.select(&project, &names, name, workspace.locate(name.as_ref()).as_deref())?;

@@ -5,15 +5,24 @@ use rustc_hash::FxHashMap;
 use crate::index::revisions::Moves;
 use crate::model::finding::Finding;
 
-type Key<'a> = (&'static str, &'a str, &'a str);
+type Key<'a> = (&'a str, &'a str, &'a str);
+
+/// What recognises a finding in another revision: its rule, file and subject, and its IDs.
+pub type Identity = ([String; 3], Vec<String>);
+
+pub fn identities(findings: &[Finding]) -> Vec<Identity> {
+    let of = |own: &Finding| {
+        ([own.rule.name, own.at.path(), &own.subject].map(String::from), own.ids.clone())
+    };
+    findings.iter().map(of).collect()
+}
 
 /// For each of `findings`, whether the base has it too. Each finding of the base accounts for one
 /// at most, so an old fault cannot hide a second one like it.
-pub fn existing(findings: &[Finding], base: &[Finding], moves: &Moves) -> Vec<bool> {
+pub fn existing(findings: &[Finding], base: &[Identity], moves: &Moves) -> Vec<bool> {
     let mut unclaimed: FxHashMap<(Key, &[String]), usize> = FxHashMap::default();
-    for old in base {
-        let key = (old.rule.name, &**old.at.path(), old.subject.as_str());
-        *unclaimed.entry((key, &old.ids)).or_default() += 1;
+    for ([rule, path, subject], ids) in base {
+        *unclaimed.entry(((rule, path, subject), ids)).or_default() += 1;
     }
     let paths: Vec<_> = findings.iter().map(|finding| moves.earlier(finding.at.path())).collect();
     let key = |index: usize| {

@@ -1,6 +1,7 @@
 //! The claim on a file under a configuration, and the files that lead to others.
 
 use std::collections::BTreeMap;
+use std::sync::PoisonError;
 
 use super::config::Config;
 use crate::error::Result;
@@ -20,6 +21,10 @@ pub fn classify(path: &str, config: &Config) -> Option<Classification> {
     if !readable && (!path::parent(path).contains('.') || formats::owner(path).is_none()) {
         return None;
     }
+    let mut known = config.classes.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(&class) = known.get(path) {
+        return class;
+    }
     let included =
         || (readable && config.includes(path)).then(|| formats::unnamed(Reason::Included));
     // `include` makes a document of what would only be looked into.
@@ -28,7 +33,9 @@ pub fn classify(path: &str, config: &Config) -> Option<Classification> {
         Reason::Mentioned | Reason::Unnamed | Reason::Possible => false,
         reason => reason != Reason::Likely || !path::is_markdown(path),
     };
-    found.filter(is_firm).or_else(included).or(found).filter(|_| !config.excludes(path))
+    let class =
+        found.filter(is_firm).or_else(included).or(found).filter(|_| !config.excludes(path));
+    *known.entry(path.into()).or_insert(class)
 }
 
 /// Why a file that has no claim on it would have had one.

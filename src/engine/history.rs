@@ -16,7 +16,8 @@ use crate::formats;
 use crate::formats::format::Format;
 use crate::formats::project::Past;
 use crate::git::{File, Git, Journal, Origin, Reach, ReadError, Revision};
-use crate::index::history::{Gap, History, Parent, Version, Versions};
+use crate::git::{Memo, fingerprint};
+use crate::index::history::{Gap, History, Version, Versions};
 use crate::index::scope::Scope;
 use crate::model::document::Document;
 use crate::model::kind::{Classification, Ids, Kind, Reason};
@@ -140,6 +141,11 @@ impl History for GitHistory<'_> {
     fn is_shallow(&self) -> bool {
         self.git().is_some_and(Git::is_shallow)
     }
+
+    fn memo(&self) -> Option<Memo<'_>> {
+        let settings = fingerprint(&self.config.sources);
+        Some(Memo { git: self.git()?, cache: &self.loader.workspace.cache, settings })
+    }
 }
 
 impl<'a> GitHistory<'a> {
@@ -199,7 +205,20 @@ impl<'a> GitHistory<'a> {
             }
             among(&|_, _| true)
         };
-        let path_history = git.path_history(tips, path, reach, &renamed)?;
+        let walk = || git.path_history(tips, path, reach, &renamed);
+        // A walk that stops early is short, and may stop at any commit.
+        let path_history = match self
+            .memo()
+            .filter(|_| journal.is_none() && reach.commit.is_none() && reach.time.is_none())
+        {
+            Some(memo) => memo.get_or(
+                tips,
+                |own| path::is_within(own, path),
+                &("revisions", path, reach),
+                walk,
+            )?,
+            None => walk()?,
+        };
         let mut barren = Default::default();
         let files = path_history.revisions.iter().map(|revision| files_of(revision, &mut barren));
         let files = files.collect::<Result<Vec<_>>>()?;
@@ -284,8 +303,7 @@ impl Past for GitHistory<'_> {
 }
 
 fn version(revision: &Revision, in_journal: bool, scope: Option<Scope>) -> Version {
-    let parents =
-        revision.parents.iter().map(|&(commit, state)| Parent { commit, state }).collect();
+    let parents = revision.parents.clone();
     Version { commit: revision.commit, in_journal, state: revision.state(), parents, scope }
 }
 

@@ -17,6 +17,7 @@ use crate::model::document::{Document, Skipped};
 use crate::model::id::Families;
 use crate::model::kind::{Classification, Reason};
 use crate::text::path::{self, ByFolder, RepoPath};
+use crate::text::source::Source;
 
 /// A file to be read.
 #[derive(Clone, Copy)]
@@ -61,6 +62,8 @@ struct Progress {
     files: Files,
     skipped: Vec<Skipped>,
     adopted: FxHashSet<RepoPath>,
+    /// Each file that gave a document, and how it was asked for.
+    inputs: Vec<(Arc<Source>, Option<ObjectId>, &'static str, Reason)>,
 }
 
 impl<'a> Loader<'a> {
@@ -106,7 +109,7 @@ impl<'a> Loader<'a> {
             .collect();
         self.add(&mut progress, &adopted, snapshot)?;
 
-        let Progress { mut files, mut skipped, .. } = progress;
+        let Progress { mut files, mut skipped, inputs, .. } = progress;
         let by_path = snapshot.skipped.iter();
         skipped.extend(by_path.map(|(path, &reason)| Skipped {
             path: path.clone(),
@@ -119,6 +122,11 @@ impl<'a> Loader<'a> {
         };
         files.extend(self.stand_in.iter().map(|given| (given.path().clone(), given.clone())));
         let mut project = Project::new(files, skipped, served, snapshot.families.clone());
+        let is_known = self.stand_in.is_none()
+            && inputs.iter().all(|own| !own.0.text.is_empty() || own.1.is_some());
+        project.digest = is_known.then(|| {
+            git::fingerprint(&(inputs, &project.skipped, &snapshot.served, &snapshot.families))
+        });
         let unread = snapshot.files.iter().filter(|(_, (class, _))| class.kind.is_read_on_arrival);
         project.unread =
             unread.map(|(path, (class, file))| (path.clone(), class.kind, file.clone())).collect();
@@ -158,7 +166,7 @@ impl<'a> Loader<'a> {
     /// Says whether any of them is a document.
     fn add(&self, progress: &mut Progress, wanted: &[Wanted], snapshot: &Snapshot) -> Result<bool> {
         let mut any = false;
-        for (&Wanted { path, class, .. }, loaded) in
+        for (&Wanted { path, class, file: input, .. }, loaded) in
             wanted.iter().zip(self.parse(wanted, &snapshot.families)?)
         {
             let is_included = class.reason == Reason::Included;
@@ -168,6 +176,13 @@ impl<'a> Loader<'a> {
                 is_included,
             }));
             let Some(file) = loaded.file else { continue };
+            // The text of a streamed file is not kept.
+            progress.inputs.push((
+                file.source.clone(),
+                input.id().filter(|_| class.kind.is_streamed && file.damage.is_none()),
+                class.kind.name,
+                class.reason,
+            ));
             progress.files.insert(path.clone(), file);
             match loaded.is_adopted {
                 true => progress.adopted.insert(path.clone()),

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::log;
 use crate::code::{self, SOURCE_BYTES};
+use crate::git::fingerprint;
 use crate::git::{Cache, Digest, File, Git, ReadError};
 use crate::model::code::SourceFile;
 use crate::text::path::RepoPath;
@@ -16,15 +17,13 @@ use crate::text::source::Source;
 /// A search of a file's text that says whether it is worth parsing.
 pub struct Search<F> {
     /// Searches with equal keys give equal answers, so the cache can keep those.
-    key: u64,
+    key: u128,
     passes: F,
 }
 
 impl<F: Fn(&Source) -> bool + Sync> Search<F> {
     pub fn new(key: &impl Hash, passes: F) -> Self {
-        let mut hasher = xxhash_rust::xxh3::Xxh3::new();
-        key.hash(&mut hasher);
-        Self { key: hasher.digest(), passes }
+        Self { key: fingerprint(key), passes }
     }
 }
 

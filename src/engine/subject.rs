@@ -27,6 +27,7 @@ pub struct Subject {
 
 impl Subject {
     pub fn find(workspace: &Workspace, target: &Target) -> Result<Self> {
+        workspace.refresh();
         let (origin, commit) = match target {
             Target::WorkTree if workspace.git().is_some_and(|git| git.work_tree().is_none()) => {
                 return Err(Error::new("this repository has no work tree")

@@ -6,7 +6,7 @@
 
 use std::fs;
 use std::hash::Hash;
-use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock};
@@ -71,12 +71,23 @@ impl Cache {
         Self { place: place(), segments: OnceLock::new(), draft: OnceLock::new() }
     }
 
-    pub fn get<T: DeserializeOwned>(&self, name: &impl Hash) -> Option<T> {
-        let (folder, build) = self.place.as_ref()?;
+    pub fn is_on(&self) -> bool {
+        self.place.is_some()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.segments().is_empty()
+    }
+
+    fn segments(&self) -> &[Segment] {
+        let Some((folder, build)) = &self.place else { return &[] };
         let open = |own: &Listed| own.name.starts_with(build).then(|| Segment::open(&own.path))?;
-        let segments = self.segments.get_or_init(|| list(folder).iter().filter_map(open).collect());
+        self.segments.get_or_init(|| list(folder).iter().filter_map(open).collect())
+    }
+
+    pub fn get<T: DeserializeOwned>(&self, name: &impl Hash) -> Option<T> {
         let key = key(name);
-        segments.iter().find_map(|segment| postcard::from_bytes(&segment.get(&key)?).ok())
+        self.segments().iter().find_map(|segment| postcard::from_bytes(&segment.get(&key)?).ok())
     }
 
     pub fn put(&self, name: &impl Hash, value: &impl Serialize) {
@@ -100,11 +111,7 @@ impl Cache {
     /// The digest of a file that need not be opened for it.
     pub fn digest_of(&self, file: &File) -> Option<Digest> {
         let id = self.place.as_ref().and(file.id())?;
-        let size = if let File::Disk(path, _) = file {
-            Some(fs::metadata(path).ok()?.len())
-        } else {
-            None
-        };
+        let size = if let File::Disk(_, known) = file { known.map(|(_, size)| size) } else { None };
         Some(Digest { id, size })
     }
 
@@ -159,10 +166,15 @@ impl Drop for Cache {
     }
 }
 
-fn key(name: &impl Hash) -> Key {
+/// Stands for a long name in the names of entries.
+pub fn fingerprint(name: &impl Hash) -> u128 {
     let mut hasher = Xxh3::new();
     name.hash(&mut hasher);
-    hasher.digest128().to_le_bytes()
+    hasher.digest128()
+}
+
+fn key(name: &impl Hash) -> Key {
+    fingerprint(name).to_le_bytes()
 }
 
 fn checksum(key: &Key, value: &[u8]) -> [u8; 8] {
@@ -220,7 +232,7 @@ fn trim(folder: &Path, limit: u64) {
 
 struct Segment {
     path: PathBuf,
-    file: Mutex<fs::File>,
+    file: fs::File,
     size: u64,
     slots: Vec<u8>,
 }
@@ -229,7 +241,7 @@ impl Segment {
     fn open(path: &Path) -> Option<Self> {
         let file = fs::File::open(path).ok()?;
         let size = file.metadata().ok()?.len();
-        let mut segment = Self { path: path.into(), file: file.into(), size, slots: Vec::new() };
+        let mut segment = Self { path: path.into(), file, size, slots: Vec::new() };
         let table_end = size.checked_sub(4)?;
         let length = number(&segment.read(table_end, 4)?)? * size_of::<Slot>() as u64;
         segment.slots = segment.read(table_end.checked_sub(length)?, length)?;
@@ -237,14 +249,12 @@ impl Segment {
     }
 
     fn read(&self, offset: u64, length: u64) -> Option<Vec<u8>> {
-        let mut bytes =
-            Vec::with_capacity((offset + length <= self.size).then_some(length as usize)?);
-        if length > 0 {
-            let mut file = self.file.lock().ok()?;
-            file.seek(SeekFrom::Start(offset)).ok()?;
-            (&*file).take(length).read_to_end(&mut bytes).ok()?;
-        }
-        Some(bytes)
+        let mut bytes = vec![0; (offset + length <= self.size).then_some(length as usize)?];
+        #[cfg(unix)]
+        let read = std::os::unix::fs::FileExt::read_at(&self.file, &mut bytes, offset);
+        #[cfg(windows)]
+        let read = std::os::windows::fs::FileExt::seek_read(&self.file, &mut bytes, offset);
+        (read.ok()? == bytes.len()).then_some(bytes)
     }
 
     fn get(&self, key: &Key) -> Option<Vec<u8>> {
@@ -300,6 +310,20 @@ impl Draft {
             .replace(UNFINISHED, build);
         let path = file.path().with_file_name(name);
         Ok(file.persist(path).map(drop)?)
+    }
+}
+
+/// For `#[serde(with)]` on an object's ID.
+pub mod stored_id {
+    use gix::ObjectId;
+    use serde::{Deserialize, Deserializer, Serializer, de};
+
+    pub fn serialize<S: Serializer>(id: &ObjectId, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(id.as_bytes())
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<ObjectId, D::Error> {
+        <&[u8]>::deserialize(deserializer)?.try_into().map_err(de::Error::custom)
     }
 }
 

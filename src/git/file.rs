@@ -14,8 +14,8 @@ use crate::text::limits;
 #[derive(Debug, Clone)]
 pub enum File {
     Blob(ObjectId),
-    /// With its blob's ID, when the index shows that the file is unchanged.
-    Disk(PathBuf, Option<ObjectId>),
+    /// With its blob's ID and its size, when the index shows that the file is unchanged.
+    Disk(PathBuf, Option<(ObjectId, u64)>),
     /// Already read, so that what is checked is also what the journal records.
     Held(Arc<[u8]>, Option<ObjectId>),
     /// It is there, and this is why it cannot be read.
@@ -41,7 +41,8 @@ impl File {
     pub fn id(&self) -> Option<ObjectId> {
         match self {
             Self::Blob(id) => Some(*id),
-            Self::Disk(_, id) | Self::Held(_, id) => *id,
+            Self::Disk(_, known) => known.map(|(id, _)| id),
+            Self::Held(_, id) => *id,
             Self::Broken(_) => None,
         }
     }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use gix::ObjectId;
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
 use super::tree::TreeEntry;
 use super::{Cache, Change, Commit, File, Git};
@@ -13,13 +14,23 @@ use crate::error::Result;
 use crate::text::path::{self, RepoPath};
 
 /// A state of the file or folder, and the commit that gave it that state.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Revision {
+    #[serde(with = "super::stored_id")]
     pub commit: ObjectId,
     pub path: Rc<str>,
-    /// The parents of that commit which have it too, each with its state there.
-    pub parents: Vec<(ObjectId, ObjectId)>,
+    /// The parents of that commit which have it too.
+    pub parents: Vec<Parent>,
     entry: TreeEntry,
+}
+
+/// A parent of a revision's commit, with the state that the file has there.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Parent {
+    #[serde(with = "super::stored_id")]
+    pub commit: ObjectId,
+    #[serde(with = "super::stored_id")]
+    pub state: ObjectId,
 }
 
 impl Revision {
@@ -38,7 +49,7 @@ fn state(entry: TreeEntry) -> ObjectId {
     id
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct PathHistory {
     /// Newest first.
     pub revisions: Vec<Revision>,
@@ -47,7 +58,7 @@ pub struct PathHistory {
 }
 
 /// Where a walk ends. By default, that is where the file was created.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, Hash)]
 pub struct Reach {
     /// Go no further back than this commit.
     pub commit: Option<ObjectId>,
@@ -153,7 +164,11 @@ impl Git {
                         earlier = self.step(earlier.commit, old_path.into(), None)?;
                     }
                 }
-                parents.extend(earlier.entry().map(|entry| (earlier.commit.id, state(entry))));
+                parents.extend(
+                    earlier
+                        .entry()
+                        .map(|entry| Parent { commit: earlier.commit.id, state: state(entry) }),
+                );
                 inherited |= earlier.entry() == step.entry() && earlier.path == step.path;
                 if earlier.entry().is_some() || (reach.past_absence && earlier.searching) {
                     queue.push(earlier);
@@ -221,7 +236,7 @@ impl Git {
                 is_new = true;
             }
         }
-        if is_new && !self.is_shallow() && !self.is_partial() {
+        if is_new && self.is_whole() {
             cache.put(&(tip, name), &ever);
         }
         Ok(ever)

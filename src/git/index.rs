@@ -2,11 +2,15 @@
 
 use std::borrow::Cow;
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use gix::ObjectId;
 use gix::bstr::ByteSlice;
 use gix::index::entry::{Flags, Mode, Stat, stat};
 use gix::index::extension::Tree as CachedTree;
+
+use rustc_hash::FxHashMap;
 
 use super::tree::TreeEntry;
 use super::{File, Git, name};
@@ -15,6 +19,8 @@ use crate::text::path;
 
 pub struct Index {
     pub(super) file: gix::index::File,
+    /// For the entries that were looked for on disk, the blob and the size of what is there.
+    on_disk: Mutex<FxHashMap<usize, Option<(ObjectId, u64)>>>,
 }
 
 /// A path whose staged state differs from a commit's.
@@ -51,7 +57,7 @@ impl Index {
         }
         // Git does not verify the checksum when it reads the index either.
         let file = gix::index::File::at_or_default(path, hash, true, Default::default());
-        Ok(Self { file: file.context("cannot read the index")? })
+        Ok(Self { file: file.context("cannot read the index")?, on_disk: Mutex::default() })
     }
 
     fn path_of(&self, entry: &gix::index::Entry) -> Cow<'_, str> {
@@ -147,22 +153,58 @@ impl Index {
 
     /// A file on disk, with its blob's ID when it is the staged one, so that it is parsed only once.
     pub fn disk_file(&self, git: &Git, path: &str, full: &Path) -> File {
-        let id = self.file.entry_by_path(name::bytes(path).as_bstr()).and_then(|staged| {
-            let metadata = gix::index::fs::Metadata::from_path_no_follow(full).ok()?;
-            let found = Stat::from_fs(&metadata).ok()?;
-            let exact = stat::Options { use_nsec: true, ..Default::default() };
-            if staged.flags.contains(Flags::INTENT_TO_ADD) || found.size != staged.stat.size {
-                return None;
-            }
-            if found.matches(&staged.stat, exact)
-                && !staged.stat.is_racy(self.file.timestamp(), exact)
-            {
-                return Some(staged.id);
-            }
-            let file = File::Disk(full.to_owned(), None);
-            git.hash(&file.read(None, crate::text::limits::DOCUMENT_BYTES).ok()?)
+        let Ok(place) = self.file.entry_index_by_path(name::bytes(path).as_bstr()) else {
+            return File::Disk(full.to_owned(), None);
+        };
+        let remembered = self.on_disk().get(&place).copied();
+        let known = remembered.unwrap_or_else(|| {
+            let known = self.unchanged(place, full).or_else(|| {
+                let bytes = File::Disk(full.to_owned(), None)
+                    .read(None, crate::text::limits::DOCUMENT_BYTES)
+                    .ok()?;
+                Some((git.hash(&bytes)?, bytes.len() as u64))
+            });
+            self.on_disk().insert(place, known);
+            known
         });
-        File::Disk(full.to_owned(), id)
+        File::Disk(full.to_owned(), known)
+    }
+
+    /// An entry's blob and size, if its file has the size and the times that git recorded.
+    fn unchanged(&self, place: usize, full: &Path) -> Option<(ObjectId, u64)> {
+        let (staged, metadata) =
+            (self.file.entry(place), gix::index::fs::Metadata::from_path_no_follow(full).ok()?);
+        let exact = stat::Options { use_nsec: true, ..Default::default() };
+        let is_unchanged = Stat::from_fs(&metadata).ok()?.matches(&staged.stat, exact)
+            && !staged.flags.contains(Flags::INTENT_TO_ADD)
+            && !staged.stat.is_racy(self.file.timestamp(), exact);
+        is_unchanged.then_some((staged.id, metadata.len()))
+    }
+
+    /// Does `work`, while another thread looks for the staged files on disk.
+    pub(super) fn looking_ahead<T>(&self, root: &Path, work: impl FnOnce() -> T) -> T {
+        let is_done = AtomicBool::new(false);
+        rayon::in_place_scope(|scope| {
+            scope.spawn(|_| {
+                let entries = self.file.entries().iter().enumerate();
+                for (place, entry) in entries.take_while(|_| !is_done.load(Ordering::Relaxed)) {
+                    let known = self.unchanged(place, &name::on_disk(root, &self.path_of(entry)));
+                    self.on_disk().extend(known.map(|known| (place, Some(known))));
+                }
+            });
+            let result = work();
+            is_done.store(true, Ordering::Relaxed);
+            result
+        })
+    }
+
+    /// After files were written.
+    pub fn forget_disk(&self) {
+        self.on_disk().clear();
+    }
+
+    fn on_disk(&self) -> MutexGuard<'_, FxHashMap<usize, Option<(ObjectId, u64)>>> {
+        self.on_disk.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Where the index differs from `tree`. Git keeps the ID of each staged folder that has not
@@ -174,8 +216,7 @@ impl Index {
             if cached.is_some_and(|cached| cached.num_entries.is_some() && cached.id == tree) {
                 continue;
             }
-            let mut committed: rustc_hash::FxHashMap<_, _> =
-                git.children(tree)?.into_iter().collect();
+            let mut committed: FxHashMap<_, _> = git.children(tree)?.into_iter().collect();
             let cached_children = cached_children(cached);
             for (name, staged) in self.children(git, &folder)? {
                 let path = path::child(&folder, &name);
@@ -255,7 +296,7 @@ enum Staged {
     Unmerged,
 }
 
-fn cached_children(cached: Option<&CachedTree>) -> rustc_hash::FxHashMap<&[u8], &CachedTree> {
+fn cached_children(cached: Option<&CachedTree>) -> FxHashMap<&[u8], &CachedTree> {
     let children = cached.into_iter().flat_map(|cached| &cached.children);
     children.map(|child| (child.name.as_slice(), child)).collect()
 }

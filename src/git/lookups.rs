@@ -30,6 +30,7 @@ pub struct Lookups {
     differences: FxHashMap<(ObjectId, ObjectId), Differences>,
     removed: FxHashMap<(ObjectId, ObjectId), Removed>,
     pub walks: usize,
+    pub last_changes: FxHashMap<ObjectId, super::memo::LastChange>,
     /// What is known of who wrote the lines that each commit has.
     pub writers: FxHashMap<ObjectId, super::blame::Record>,
 }

@@ -1,6 +1,6 @@
 //! The repository's commits, refs and objects.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::path::{Path, PathBuf};
 
 use gix::ObjectId;
@@ -17,6 +17,7 @@ pub struct Git {
     pub(super) repo: gix::Repository,
     pub(super) lookups: RefCell<Lookups>,
     pub(super) busy_trees: RefCell<BusyTrees>,
+    is_whole: OnceCell<bool>,
 }
 
 /// A handle from which each thread makes its own `Git`.
@@ -43,7 +44,12 @@ pub fn short(id: ObjectId) -> String {
 
 impl Git {
     pub(super) fn new(repo: gix::Repository) -> Self {
-        Self { repo, lookups: RefCell::default(), busy_trees: RefCell::default() }
+        Self {
+            repo,
+            lookups: RefCell::default(),
+            busy_trees: RefCell::default(),
+            is_whole: OnceCell::new(),
+        }
     }
 
     /// The repository around the current directory, as git would find it. `None` outside one.
@@ -92,6 +98,11 @@ impl Git {
         let mut remotes = config.sections_by_name("remote").into_iter().flatten();
         config.string("extensions.partialClone").is_some()
             || remotes.any(|remote| remote.value("promisor").is_some())
+    }
+
+    /// Whether it has all of its history.
+    pub fn is_whole(&self) -> bool {
+        *self.is_whole.get_or_init(|| !self.is_shallow() && !self.is_partial())
     }
 
     /// gix reads objects in any repository, but refs only when they are files.

@@ -10,11 +10,11 @@ use crate::error::{Error, Result};
 use crate::text::path;
 
 /// What a path holds, in a tree or in the index. Submodules are passed over.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum TreeEntry {
-    File(ObjectId),
-    Link(ObjectId),
-    Folder(ObjectId),
+    File(#[serde(with = "super::stored_id")] ObjectId),
+    Link(#[serde(with = "super::stored_id")] ObjectId),
+    Folder(#[serde(with = "super::stored_id")] ObjectId),
 }
 
 impl TreeEntry {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::index::Index;
 use super::work_tree::{self, Found, Ignores};
-use super::{Cache, Git, name};
+use super::{Cache, File, Git, name};
 use crate::error::{Context, Error, Result};
 use crate::text::path;
 
@@ -70,6 +70,19 @@ impl Workspace {
         Ok(self.index.get_or_init(|| index))
     }
 
+    /// Files may have been written since they were last looked at.
+    pub fn refresh(&self) {
+        self.index.get().inspect(|index| index.forget_disk());
+    }
+
+    /// `file` with its blob's ID, where git knows that.
+    pub fn identified(&self, path: &str, file: &File) -> Result<File> {
+        Ok(match (self.git(), file) {
+            (Some(git), File::Disk(..)) => self.index()?.identified(git, path, file),
+            _ => file.clone(),
+        })
+    }
+
     pub fn ignores(&self) -> Result<Option<Ignores<'_>>> {
         self.git().map(|git| Ignores::new(git, self.index()?)).transpose()
     }
@@ -77,8 +90,13 @@ impl Workspace {
     /// As `work_tree::walk` from the root. `always` must be the same in every call.
     pub fn files(&self, always: Option<&str>, wanted: impl Fn(&str) -> bool) -> Result<Vec<Found>> {
         let mut ignores = self.ignores()?;
-        let listed =
-            self.listed.get_or_init(|| work_tree::list(&self.root, "", always, ignores.as_mut()));
+        let listed = self.listed.get_or_init(|| {
+            let mut list = || work_tree::list(&self.root, "", always, ignores.as_mut());
+            match self.index.get() {
+                Some(index) => index.looking_ahead(&self.root, list),
+                None => list(),
+            }
+        });
         Ok(work_tree::select(listed, always, ignores.as_mut(), wanted))
     }
 

@@ -1,13 +1,16 @@
 //! What the rules may ask of the past.
 
+use std::hash::Hash;
 use std::sync::Arc;
 
 use gix::ObjectId;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use super::revisions::Moves;
 use super::scope::Scope;
 use crate::error::Result;
-use crate::git::{Reach, short};
+use crate::git::{Memo, Parent, Reach, short};
 use crate::text::source::Source;
 
 /// Outside git, every answer is empty.
@@ -29,6 +32,10 @@ pub trait History {
     /// The file at `path` in a commit, or else the one that has since been moved to become `later`.
     fn source(&self, commit: ObjectId, path: &str, later: &Source) -> Result<Option<Arc<Source>>>;
     fn is_shallow(&self) -> bool;
+
+    fn memo(&self) -> Option<Memo<'_>> {
+        None
+    }
 }
 
 /// The history that leads to a project.
@@ -38,6 +45,21 @@ pub struct Timeline<'a> {
     pub tips: &'a [ObjectId],
     /// What has moved since those commits.
     pub moves: &'a Moves,
+}
+
+impl Timeline<'_> {
+    /// What `work_out` gives, which depends only on `name` and on the history of the files that `matter`.
+    pub fn remembered<T: Serialize + DeserializeOwned>(
+        &self,
+        matter: impl Fn(&str) -> bool,
+        name: &impl Hash,
+        work_out: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        match self.history.memo() {
+            Some(memo) => memo.get_or(self.tips, matter, &(name, &self.moves.0), work_out),
+            None => work_out(),
+        }
+    }
 }
 
 pub struct Version {
@@ -58,7 +80,7 @@ pub struct Versions {
 }
 
 /// Why some history is not here.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub enum Gap {
     Shallow,
     Partial,
@@ -99,11 +121,4 @@ impl Gap {
             ),
         }
     }
-}
-
-/// A parent of a version's commit, with the state of the version that it has.
-#[derive(Clone, Copy)]
-pub struct Parent {
-    pub commit: ObjectId,
-    pub state: ObjectId,
 }

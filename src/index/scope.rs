@@ -278,6 +278,12 @@ impl Scope {
         self.live(self).iter().map(|item| item.id().clone()).collect()
     }
 
+    /// All that it was read from, to name what is worked out of it.
+    pub fn inputs(&self) -> impl std::hash::Hash {
+        let of = |own: &Arc<Document>| (own.source.clone(), own.kind.name, own.definitions.len());
+        (&self.path, self.documents.iter().map(of).collect::<Vec<_>>())
+    }
+
     /// Whether both were made from the very same parsed files.
     pub fn is_same(&self, other: &Self) -> bool {
         self.documents.len() == other.documents.len()

@@ -26,7 +26,7 @@ pub struct Document {
 }
 
 /// A file that might have been a document, and is not read as one.
-#[derive(Debug, Clone, PartialEq, serde::Serialize)]
+#[derive(Debug, Clone, PartialEq, Hash, serde::Serialize)]
 pub struct Skipped {
     pub path: RepoPath,
     pub reason: String,

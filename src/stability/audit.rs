@@ -15,8 +15,9 @@ use super::rewrite::Rewrite;
 use super::rules::{CITATION_STALE, incomplete};
 use super::shift::{Shift, Stale, by_line};
 use crate::error::Result;
+use crate::git::Parent;
 use crate::git::{Reach, short};
-use crate::index::history::{History, Parent, Timeline, Versions};
+use crate::index::history::{History, Timeline, Versions};
 use crate::index::scope::Scope;
 use crate::index::{Cited, Index};
 use crate::model::finding::Finding;
@@ -283,17 +284,31 @@ impl StaleLines {
         let mut stale = Self::default();
         let Some(timeline) = timeline else { return Ok(stale) };
         for scope in scopes.into_iter().filter_map(|path| index.scope(path)) {
-            for finding in check(scope, index.citations(&scope.path), timeline)? {
-                if *finding.rule != CITATION_STALE {
-                    stale.caveat = Some(
-                        "Some history is not in this clone, so a citation may be stale unmarked.",
-                    );
-                    continue;
-                }
-                let line = format!("{}:{}", path::file_name(finding.at.path()), finding.at.line());
-                finding
-                    .ids
-                    .into_iter()
+            let cited = index.citations(&scope.path);
+            let inputs = cited.iter().map(|own| {
+                (&own.at.source, own.at.span, own.citation.bounds(), own.citation.first.id.kind())
+            });
+            let (name, earlier) = (
+                ("stale lines", scope.inputs(), inputs.collect::<Vec<_>>()),
+                timeline.moves.earlier(&scope.path),
+            );
+            let files =
+                LazyCell::new(|| cited.iter().map(|own| &**own.at.path()).collect::<BTreeSet<_>>());
+            let matters = |file: &str| path::is_within(file, &earlier) || files.contains(file);
+            let found: Vec<Option<(String, Vec<String>)>> =
+                timeline.remembered(matters, &name, || {
+                    let line = |Finding { rule, at, ids, .. }| {
+                        (*rule == CITATION_STALE)
+                            .then(|| (format!("{}:{}", path::file_name(at.path()), at.line()), ids))
+                    };
+                    Ok(check(scope, cited, timeline)?.into_iter().map(line).collect())
+                })?;
+            if found.contains(&None) {
+                stale.caveat =
+                    Some("Some history is not in this clone, so a citation may be stale unmarked.");
+            }
+            for (line, ids) in found.into_iter().flatten() {
+                ids.into_iter()
                     .for_each(|id| stale.lines.entry(id).or_default().push(line.clone()));
             }
         }

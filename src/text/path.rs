@@ -126,7 +126,7 @@ pub fn ancestors(file: &str) -> impl Iterator<Item = &str> {
 }
 
 /// A setting of the whole project, and of the folders that have their own.
-#[derive(Debug, Default, Clone)]
+#[derive(Debug, Default, Clone, Hash)]
 pub struct ByFolder<T> {
     pub root: T,
     pub below: std::collections::BTreeMap<String, T>,

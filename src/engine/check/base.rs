@@ -2,10 +2,12 @@
 
 use gix::ObjectId;
 
+use crate::engine::baseline::Identity;
 use crate::engine::{baseline, follow_on};
 use crate::error::Result;
 use crate::formats::Project;
 use crate::formats::project::Base;
+use crate::git::Cache;
 use crate::model::finding::Raised;
 use crate::stability::moves;
 
@@ -14,13 +16,20 @@ pub fn of(commit: Option<ObjectId>, project: Project, head: &Project) -> Base {
 }
 
 /// The findings of the rules that need one revision.
-pub fn findings(head: &Project, bases: &[Base]) -> Result<Vec<Raised>> {
+pub fn findings(head: &Project, bases: &[Base], cache: &Cache) -> Result<Vec<Raised>> {
     let findings = head.check()?;
+    // What is checked now is likely to be the next base.
+    identities(head, cache, || Ok(baseline::identities(&findings)))?;
     let mut new = vec![true; findings.len()];
     for base in bases.iter().filter(|_| !findings.is_empty()) {
         let existing = match base.project.is_same(head) {
             true => vec![true; findings.len()],
-            false => baseline::existing(&findings, &base.project.check()?, &base.moves),
+            false => {
+                let old = identities(&base.project, cache, || {
+                    Ok(baseline::identities(&base.project.check()?))
+                })?;
+                baseline::existing(&findings, &old, &base.moves)
+            }
         };
         for ((finding, new), exists) in findings.iter().zip(&mut new).zip(existing) {
             let unchanged =
@@ -32,4 +41,15 @@ pub fn findings(head: &Project, bases: &[Base]) -> Result<Vec<Raised>> {
     let mut raised = raised.collect();
     follow_on::drop_in_damaged_files(&mut raised);
     Ok(raised)
+}
+
+fn identities(
+    project: &Project,
+    cache: &Cache,
+    check: impl FnOnce() -> Result<Vec<Identity>>,
+) -> Result<Vec<Identity>> {
+    match project.digest {
+        Some(digest) => cache.get_or(&("findings", digest), check),
+        None => check(),
+    }
 }

@@ -1,6 +1,6 @@
 //! How much code a check reads, and what it finds there.
 
-use super::{Request, Run};
+use super::{Interest, Request, Run};
 use crate::code::paths::may_hold_tests;
 use crate::code::rules;
 use crate::engine::claims::{self, Earlier};
@@ -11,7 +11,9 @@ use crate::engine::{baseline, listing};
 use crate::error::Result;
 use crate::model::finding::{Finding, Raised};
 use crate::model::matrix::Matrix;
+use crate::model::rule::Severity;
 use crate::rules::ids::{ID_DANGLING, ID_UNRESOLVED};
+use crate::rules::proof::{CLAIM_CONTRADICTED, CLAIM_UNTESTED, PROOF_LOST};
 
 impl Run {
     /// Reads the code that the check needs: all of it only when IDs changed under their citations.
@@ -25,12 +27,18 @@ impl Run {
         let (head, bases) = (&self.head, &self.bases[..]);
         let extent = match staged {
             _ if request.thorough || code::ids_changed(head, bases) => Extent::All,
-            Some(tests) if !claims::may_have_changed(head, bases) => Extent::Only(tests),
+            Some(tests)
+                if !self.judges_claims(request) || !claims::may_have_changed(head, bases) =>
+            {
+                Extent::Only(tests)
+            }
             _ => Extent::Tests,
         };
         let revision = self.revision(loader);
         let mut code = code::read(revision, bases, extent)?;
-        if let (Extent::Only([_, ..]), Some(base)) = (extent, bases.first()) {
+        if let (Extent::Only([_, ..]), Some(base)) = (extent, bases.first())
+            && self.judges_claims(request)
+        {
             let earlier = Earlier {
                 base,
                 code: Some(code::read(revision.of_base(base)?, &[], extent)?),
@@ -45,8 +53,19 @@ impl Run {
         Ok(())
     }
 
+    fn judges_claims(&self, request: &Request) -> bool {
+        let blocks = |rule| self.subject.config.severities(rule).any(Severity::blocks);
+        request.interest != Interest::Blocking
+            || [&CLAIM_UNTESTED, &PROOF_LOST, &CLAIM_CONTRADICTED].into_iter().any(blocks)
+    }
+
     /// With `all`, the findings that a base has are wanted too.
-    pub(super) fn code_findings(&self, loader: &Loader, all: bool) -> Result<Vec<Raised>> {
+    pub(super) fn code_findings(
+        &self,
+        loader: &Loader,
+        request: &Request,
+        all: bool,
+    ) -> Result<Vec<Raised>> {
         let head = self.revision(loader);
         let findings = rules::check(&self.head, self.head.code());
         let mut paths: Vec<_> = findings.iter().map(|own| own.at.path().to_string()).collect();
@@ -60,8 +79,9 @@ impl Run {
                 }
                 false => Vec::new(),
             };
-            let may_be_lost = changes.iter().any(|own| own.old.is_some())
-                || claims::mappings_differ(&self.head, base);
+            let may_be_lost = self.judges_claims(request)
+                && (changes.iter().any(|own| own.old.is_some())
+                    || claims::mappings_differ(&self.head, base));
             let is_same = has_all_tests && changes.is_empty() && base.project.is_same(&self.head);
             let extent = if may_be_lost {
                 Extent::Tests
@@ -69,8 +89,11 @@ impl Run {
                 Extent::Only(if is_same { &[] } else { &paths })
             };
             let code = code::read(head.of_base(base)?, &[], extent)?;
-            let existing =
-                baseline::existing(&findings, &rules::check(&base.project, &code), &base.moves);
+            let existing = baseline::existing(
+                &findings,
+                &baseline::identities(&rules::check(&base.project, &code)),
+                &base.moves,
+            );
             is_new
                 .iter_mut()
                 .zip(existing)
@@ -88,7 +111,9 @@ impl Run {
         let mut raised: Vec<_> = findings.into_iter().zip(is_new).map(raise).collect();
         // Results are of this revision alone, so no base can be known to have had the failure.
         raised.extend(proof::contradicted(head, &self.reports)?.into_iter().map(Raised::new));
-        raised.extend(claims::check(head, &earlier, all)?);
+        if self.judges_claims(request) {
+            raised.extend(claims::check(head, &earlier, all)?);
+        }
         Ok(raised)
     }
 

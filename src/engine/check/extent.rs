@@ -1,6 +1,6 @@
 //! How much a check has to look at.
 
-use super::{Request, Run};
+use super::{Interest, Request, Run};
 use crate::code::paths::may_hold_tests;
 use crate::engine::config::Config;
 use crate::engine::discovery::classify;
@@ -24,23 +24,20 @@ pub enum Extent {
 impl Run {
     pub(super) fn extent(&self, loader: &Loader, request: &Request) -> Result<Extent> {
         let workspace = loader.workspace;
-        let (Origin::Index, None, Some(git)) =
-            (self.subject.origin, &request.base, workspace.git())
+        let origin = self.subject.origin;
+        let is_by_change = origin == Origin::Index || request.interest == Interest::Blocking;
+        let (true, None, Some(git), Some(&head), false) =
+            (is_by_change, &request.base, workspace.git(), self.lineage.own.first(), request.all)
         else {
-            return Ok(if request.all || request.base.is_none() {
-                Extent::AllFindings
-            } else {
+            let is_new_only = request.base.is_some()
+                || origin == Origin::Index
+                || request.interest != Interest::All;
+            return Ok(if is_new_only && !request.all {
                 Extent::NewFindings
+            } else {
+                Extent::AllFindings
             });
         };
-        let Some(&head) = self.lineage.own.first().filter(|_| !request.all) else {
-            return Ok(if request.all { Extent::AllFindings } else { Extent::NewFindings });
-        };
-        let changes = workspace.index()?.differences(git, git.commit(head)?.tree)?;
-        // `pre-commit run --all-files` looks like this, and must not pass for want of a change.
-        if changes.is_empty() && std::env::var_os("GIT_INDEX_FILE").is_none() {
-            return Ok(Extent::AllFindings);
-        }
         // Any Markdown file may be the source that one of ours links to.
         let config = &self.subject.config;
         let matters = |path: &str| {
@@ -49,14 +46,35 @@ impl Run {
                 || formats::owner(path).is_some_and(|(_, own)| !own.is_journalled)
                 || classify(path, config).is_some()
         };
+        let changes: Vec<_> = match origin {
+            Origin::Index => workspace
+                .index()?
+                .differences(git, git.commit(head)?.tree)?
+                .into_iter()
+                .map(|own| own.path)
+                .collect(),
+            _ => listing::changes(workspace, Some(head), origin, &|own| {
+                matters(own) || may_hold_tests(own)
+            })?
+            .into_iter()
+            .map(|own| own.path)
+            .collect(),
+        };
+        // `pre-commit run --all-files` looks like this, and must not pass for want of a change.
+        if changes.is_empty()
+            && origin == Origin::Index
+            && std::env::var_os("GIT_INDEX_FILE").is_none()
+        {
+            return Ok(Extent::AllFindings);
+        }
         if !loader.results.is_empty() {
             return Ok(Extent::NewFindings);
         }
-        let tests = match changes.iter().any(|own| may_hold_tests(&own.path)) {
+        let tests = match changes.iter().any(|own| may_hold_tests(own)) {
             true => code::touched_tests(
                 workspace,
                 config,
-                &listing::changes(workspace, Some(head), Origin::Index, &may_hold_tests)?,
+                &listing::changes(workspace, Some(head), origin, &may_hold_tests)?,
             ),
             false => Vec::new(),
         };
@@ -64,7 +82,7 @@ impl Run {
             && tests.is_empty()
             && request.paths.is_empty()
             && self.lineage.own.len() == 1
-            && !changes.iter().any(|change| matters(&change.path))
+            && !changes.iter().any(|change| matters(change))
             && Snapshot::take_ignored(workspace, config)?.files.is_empty()
             && (!Journal::exists(git) || open_journal(git)?.files()?.is_empty());
         Ok(if idle { Extent::Nothing } else { Extent::Staged(tests) })

@@ -43,6 +43,17 @@ pub struct Request {
     pub paths: Vec<String>,
     /// The caller wants the documents even when the change touches none.
     pub thorough: bool,
+    pub interest: Interest,
+}
+
+/// Which findings of the work tree the caller will look at. The others may be left out.
+#[derive(Debug, Default, Clone, Copy, PartialEq)]
+pub enum Interest {
+    #[default]
+    All,
+    New,
+    /// The new ones that block. Test results are not read.
+    Blocking,
 }
 
 pub struct Run {
@@ -139,14 +150,15 @@ fn analyse(
     run.refuse_unmatched(&request.paths)?;
 
     let config = &run.subject.config;
-    let mut findings = base::findings(&run.head, &run.bases)?;
-    findings.extend(run.code_findings(loader, all)?);
+    let mut findings = base::findings(&run.head, &run.bases, &workspace.cache)?;
+    findings.extend(run.code_findings(loader, request, all)?);
     let cx = Context {
         index: &run.head,
         bases: run.bases.iter().map(Base::view).collect(),
         lineage: &run.lineage,
         settings: config,
-        changed_only: !all && run.subject.origin == Origin::Index,
+        changed_only: !all
+            && (run.subject.origin == Origin::Index || request.interest != Interest::All),
     };
     let history = GitHistory { loader, config, journal: ignored.as_ref().map(Ignored::journal) };
     let mut found = Change { cx: &cx, head: &run.head, bases: &run.bases, history: &history }

@@ -166,7 +166,10 @@ pub fn checks(
             };
         Some(Check { rule: rule.name, status, detail })
     };
-    formats::rules().filter(|rule| config.is_on_anywhere(rule)).filter_map(check).collect()
+    formats::rules()
+        .filter(|rule| config.severities(rule).next().is_some())
+        .filter_map(check)
+        .collect()
 }
 
 /// `2 PRDs, 1 TRD, 1 bead export`

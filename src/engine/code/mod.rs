@@ -27,7 +27,10 @@ use crate::index::code::{Code, ResolvedFile};
 use crate::index::resolve::code::Draft;
 use crate::index::resolve::mappings;
 use crate::index::scope::Item;
+use crate::index::scope::Scope;
 use crate::model::code::{Language, SourceFile};
+use crate::stability::meaning;
+use crate::stability::pairing::Comparison;
 use crate::syntax::key;
 use crate::text::path::RepoPath;
 use crate::text::source;
@@ -204,7 +207,7 @@ pub fn touched_tests(workspace: &Workspace, config: &Config, changes: &[Change])
         .collect()
 }
 
-/// Whether an ID of a base is gone or has another text, so that whatever cites it may be affected.
+/// Whether an ID of a base is gone or means something else, so that whatever cites it may be affected.
 pub fn ids_changed(project: &Project, bases: &[Base]) -> bool {
     bases.iter().filter(|base| !base.project.is_same(project)).any(|base| {
         let kept = project.scopes.iter().filter(|scope| base.view().scope(scope).is_some());
@@ -216,8 +219,18 @@ pub fn ids_changed(project: &Project, bases: &[Base]) -> bool {
                         scope.items().map(|item| (item.id(), item)).collect();
                     let is_kept =
                         |item: Item| now.get(item.id()).is_some_and(|new| new.is_written_as(item));
-                    now.len() < scope.items().len() || !old.items().all(is_kept)
+                    now.len() < scope.items().len()
+                        || !old.items().all(is_kept) && !is_only_reworded(old, scope)
                 })
             })
     })
+}
+
+fn is_only_reworded(old: &Scope, new: &Scope) -> bool {
+    let comparison = Comparison::new(old.live(new), new.live(old));
+    let Comparison { old: before, new: after, pairing, .. } = &comparison;
+    !comparison.is_eventful()
+        && pairing.removed.is_empty()
+        && old.ids().eq(new.ids())
+        && pairing.edited.iter().all(|&(o, n)| !meaning::has_changed(before[o], after[n]))
 }

@@ -5,9 +5,10 @@ pub mod waivers;
 pub mod wording;
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use globset::GlobSet;
+use rustc_hash::FxHashMap;
 
 pub use crate::engine::config::waivers::Waiver;
 use crate::engine::config::waivers::Waivers;
@@ -18,7 +19,7 @@ use crate::index::revisions::Settings;
 use crate::index::scope::Scope;
 use crate::model::finding::Finding;
 use crate::model::id::Families;
-use crate::model::kind::Renumbering;
+use crate::model::kind::{Classification, Renumbering};
 use crate::model::rule::{Rule, Severity};
 use crate::text::path::ByFolder;
 use crate::text::source::Source;
@@ -38,6 +39,8 @@ pub struct Config {
     pub sections: ByFolder<Section>,
     /// Those of `sections`, once all are read.
     families: OnceLock<ByFolder<Arc<Families>>>,
+    /// What each path has been classified as.
+    pub(super) classes: Mutex<FxHashMap<String, Option<Classification>>>,
 }
 
 /// What holds in one folder, with all that it inherits.
@@ -102,9 +105,13 @@ impl Config {
         self.sections.at(finding.at.path()).severity(finding.rule)
     }
 
-    pub fn is_on_anywhere(&self, rule: &Rule) -> bool {
-        let below = self.sections.below.values();
-        below.chain([&self.sections.root]).any(|section| section.severity(rule).is_some())
+    /// In each folder where the rule is on.
+    pub fn severities(&self, rule: &Rule) -> impl Iterator<Item = Severity> {
+        self.sections
+            .below
+            .values()
+            .chain([&self.sections.root])
+            .filter_map(|section| section.severity(rule))
     }
 
     pub fn families(&self) -> &ByFolder<Arc<Families>> {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::Revision;
 use crate::engine::listing;
 use crate::engine::policy::Policy;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::document::{Document, has_stable_ids};
 use crate::model::finding::Finding;
 use crate::model::matrix::Doubt;
@@ -25,9 +25,14 @@ pub fn criteria(revision: Revision) -> Result<Vec<Doubt>> {
     let mut findings = Vec::new();
     safety_net::check(project, &mut findings);
     findings.retain(|finding| project.get(finding.at.path()).is_none_or(has_stable_ids));
+    let cache = &workspace.cache;
     for document in project.documents().filter(|document| has_stable_ids(document)) {
         files::check(document, &mut findings);
-        findings.extend(unclosed_fence(document.path(), &document.source.text, Some(document)));
+        let name = ("unclosed", &document.source, document.ids.len());
+        let line = cache.get_or(&name, || {
+            Ok::<_, Error>(unclosed_fence(&document.source.text, Some(document)))
+        })?;
+        findings.extend(line.map(|line| hiding(document.path(), (line, None))));
     }
     let hides = [NOTHING_PARSED.name, ID_DUPLICATE.name];
     findings.retain(|finding| hides.contains(&finding.rule.name));
@@ -38,24 +43,18 @@ pub fn criteria(revision: Revision) -> Result<Vec<Doubt>> {
             && project.get(own).is_none_or(|own| own.damage.is_some() && !has_stable_ids(own))
     };
     for (path, file) in listing::matching(workspace, origin, &is_unknown)? {
-        let is_foreign =
-            config.excludes(&path) || crate::code::paths::vendored_folder(&path).is_some();
-        let Some(bytes) = (!is_foreign)
-            .then(|| file.read(workspace.git(), limits::DOCUMENT_BYTES).ok())
-            .flatten()
-        else {
+        if config.excludes(&path) || crate::code::paths::vendored_folder(&path).is_some() {
             continue;
-        };
-        let lossy = String::from_utf8_lossy(&bytes).replace('\0', "");
-        findings.extend(match source::decode_prose(bytes) {
-            Ok((text, _)) => unclosed_fence(&path, &text, None),
-            Err(fault) => lossy
-                .lines()
-                .any(|line| defined_id(line).is_some())
-                .then(|| UNREADABLE_FILE.at(Location::line_of(&path, fault.line), fault.cause)),
+        }
+        let file = workspace.identified(&path, &file)?;
+        let fault = cache.get_for(cache.digest_of(&file), &"hidden").unwrap_or_else(|| {
+            let bytes = file.read(workspace.git(), limits::DOCUMENT_BYTES).ok()?;
+            let (digest, fault) = (cache.digest(workspace.git(), &bytes), fault_in(bytes));
+            cache.put_for(digest, &"hidden", &fault);
+            fault
         });
+        findings.extend(fault.map(|fault| hiding(&path, fault)));
     }
-
     let (policy, mut seen) = (Policy { config, all: true, strict: false }, FxHashSet::default());
     findings.retain(|finding| {
         let path = finding.at.path();
@@ -67,6 +66,29 @@ pub fn criteria(revision: Revision) -> Result<Vec<Doubt>> {
         path: Some(at.path().clone()),
     };
     Ok(findings.into_iter().map(doubt).collect())
+}
+
+/// A line, with the cause if the file cannot be decoded there. Otherwise a fence is left open.
+type Fault = (usize, Option<String>);
+
+fn hiding(path: &path::RepoPath, (line, cause): Fault) -> Finding {
+    let at = Location::line_of(path, line);
+    match cause {
+        Some(cause) => UNREADABLE_FILE.at(at, cause),
+        None => NOTHING_PARSED.at(at, "a code block or comment is never closed").subject("lines"),
+    }
+}
+
+/// What may hide a criterion in a file that was not taken for a document.
+fn fault_in(bytes: Vec<u8>) -> Option<Fault> {
+    let lossy = String::from_utf8_lossy(&bytes).replace('\0', "");
+    match source::decode_prose(bytes) {
+        Ok((text, _)) => Some((unclosed_fence(&text, None)?, None)),
+        Err(fault) => lossy
+            .lines()
+            .any(|line| defined_id(line).is_some())
+            .then(|| (fault.line, Some(fault.cause.into()))),
+    }
 }
 
 /// The ID that a line seems to define.
@@ -86,13 +108,9 @@ fn defines(line: &str, known: Option<&FxHashSet<&str>>) -> bool {
     }
 }
 
-/// A fence or comment that was left open, with a definition in what is then taken for code. A fence
+/// The line of a fence or comment that was left open, with a definition in what is then taken for code. A fence
 /// shows as open when the file ends in it, or when another opens in it.
-fn unclosed_fence(
-    path: &path::RepoPath,
-    text: &str,
-    document: Option<&Document>,
-) -> Option<Finding> {
+fn unclosed_fence(text: &str, document: Option<&Document>) -> Option<usize> {
     let known = document.map(|own| own.ids.iter().map(|id| own.source.slice(id.span)).collect());
     let read: FxHashSet<_> = document
         .iter()
@@ -121,6 +139,5 @@ fn unclosed_fence(
             }
         }
     }
-    let at = Location::line_of(path, hider.filter(|_| is_broken || open.is_some())?);
-    Some(NOTHING_PARSED.at(at, "a code block or comment is never closed").subject("lines"))
+    hider.filter(|_| is_broken || open.is_some())
 }

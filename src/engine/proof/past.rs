@@ -15,7 +15,7 @@ use crate::model::code::{Fingerprint, TestKind};
 use crate::text::path::RepoPath;
 
 /// How much of a fingerprint has to be equal.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Likeness {
     Exact,
     /// Its IDs may have been renamed.

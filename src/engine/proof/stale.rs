@@ -5,6 +5,7 @@
 
 use gix::ObjectId;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::past::{Likeness, PastTests};
 use crate::error::Result;
@@ -15,14 +16,24 @@ use crate::model::code::SourceFile;
 use crate::model::id::Id;
 use crate::stability::meaning;
 use crate::stability::pairing::Comparison;
+use crate::text::path;
 
 /// What a criterion has said before.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct EarlierTexts {
     /// How like its present self a test must have been, to have cited these texts.
     likeness: Likeness,
-    /// Newest first: whether each meant something else, and the last commit that had it.
-    texts: Vec<(bool, ObjectId)>,
+    /// Newest first.
+    texts: Vec<EarlierText>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+struct EarlierText {
+    /// It meant something else.
+    has_changed: bool,
+    /// The last that had it.
+    #[serde(with = "crate::git::stored_id")]
+    commit: ObjectId,
 }
 
 impl EarlierTexts {
@@ -35,7 +46,7 @@ impl EarlierTexts {
     ) -> Result<bool> {
         let (path, fingerprint) = (&file.source.path, file.tests[test].fingerprint);
         let mut meant_otherwise = false;
-        for &(has_changed, commit) in &self.texts {
+        for &EarlierText { has_changed, commit } in &self.texts {
             if !past.anywhere(commit, path, self.likeness, fingerprint)? {
                 break;
             }
@@ -89,6 +100,34 @@ pub fn earlier_texts(
     scope: &Scope,
     items: &[Item],
 ) -> Result<(Vec<Vec<EarlierTexts>>, Option<Gap>)> {
+    let ids: Vec<_> = items.iter().map(|item| (item.id(), item.definition.span)).collect();
+    let earlier = timeline.moves.earlier(&scope.path);
+    let (tip, mut found, gap): (Option<String>, Vec<Vec<EarlierTexts>>, _) = timeline.remembered(
+        |file| path::is_within(file, &earlier),
+        &("earlier texts", scope.inputs(), ids),
+        || {
+            read(git, timeline, scope, items)
+                .map(|(found, gap)| (timeline.tips.first().map(ToString::to_string), found, gap))
+        },
+    )?;
+    // The commits since that tip have the text that it had.
+    for text in found
+        .iter_mut()
+        .flatten()
+        .flat_map(|own| &mut own.texts)
+        .filter(|own| Some(own.commit.to_string()) == tip)
+    {
+        text.commit = timeline.tips[0];
+    }
+    Ok((found, gap))
+}
+
+fn read(
+    git: &Git,
+    timeline: &Timeline,
+    scope: &Scope,
+    items: &[Item],
+) -> Result<(Vec<Vec<EarlierTexts>>, Option<Gap>)> {
     let Timeline { history, tips, moves } = timeline;
     let past = history.committed(&moves.earlier(&scope.path), tips, Reach::default())?;
     let versions = past.scopes();
@@ -107,9 +146,9 @@ pub fn earlier_texts(
                     None => last_commit(git, tips, versions[..version].iter().map(|(v, _)| *v))?,
                 };
                 last_commits.insert(version, commit);
-                texts.push((meaning::has_changed(old, item), commit));
+                texts.push(EarlierText { has_changed: meaning::has_changed(old, item), commit });
             }
-            if texts.iter().any(|(has_changed, _)| *has_changed) {
+            if texts.iter().any(|text| text.has_changed) {
                 found.push(EarlierTexts { likeness, texts });
             }
         }

@@ -8,7 +8,7 @@ use super::payload::{Event, LoopMarker, Payload};
 use super::reply::Reply;
 use super::session::{Memory, Session};
 use super::{advice, repositories};
-use crate::engine::check::{self, Request, Run};
+use crate::engine::check::{self, Interest, Request, Run};
 use crate::engine::config::Config;
 use crate::engine::load::Loader;
 use crate::engine::policy::Judged;
@@ -43,7 +43,12 @@ struct Checked {
 impl Checked {
     fn at(root: &Path, payload: &Payload) -> Result<Self> {
         let workspace = repositories::enter(root)?;
-        let run = check::run(&Loader::new(&workspace, None), &Request::default())?;
+        let interest =
+            if let Event::Edit(_) = payload.event { Interest::Blocking } else { Interest::New };
+        let loader = Loader::new(&workspace, None);
+        let run = check::run(&loader, &Request { interest, ..Request::default() })?;
+        // The process is about to end, and freeing every parsed document would only take time.
+        std::mem::forget(loader);
         Ok(Self { session: open_session(&workspace, payload)?, workspace, run })
     }
 

@@ -2,6 +2,7 @@
 
 mod encoding;
 
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
@@ -105,6 +106,15 @@ pub struct Source {
     /// Characters before each stride, so that a column on a very long line is found at once.
     #[serde(skip)]
     strides: OnceLock<Vec<usize>>,
+    #[serde(skip)]
+    digest: OnceLock<u128>,
+}
+
+impl Hash for Source {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let digest = self.digest.get_or_init(|| xxhash_rust::xxh3::xxh3_128(self.text.as_bytes()));
+        (&self.path, self.first_line, digest).hash(state);
+    }
 }
 
 const STRIDE: usize = 512;
@@ -124,8 +134,8 @@ impl Source {
     }
 
     fn from_line(first_line: usize, path: RepoPath, text: String, encoding: Encoding) -> Arc<Self> {
-        let (line_starts, strides) = Default::default();
-        Arc::new(Self { path, text, encoding, first_line, line_starts, strides })
+        let (line_starts, strides, digest) = Default::default();
+        Arc::new(Self { path, text, encoding, first_line, line_starts, strides, digest })
     }
 
     fn line_starts(&self) -> &[usize] {
