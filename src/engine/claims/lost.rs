@@ -1,12 +1,20 @@
 //! `proof-lost`
 
+use std::cell::LazyCell;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::{ADVISED, Earlier, about, by_document, earlier_ids};
 use crate::code::link;
 use crate::engine::code::Revision;
+use crate::engine::history::GitHistory;
+use crate::git::Reach;
 use crate::index::code::{Code, TestLink};
-use crate::index::scope::Item;
+use crate::index::history::History;
+use crate::index::scope::{Item, Scope};
 use crate::model::code::SourceFile;
 use crate::model::finding::Finding;
+use crate::model::id::Id;
 use crate::model::matrix::Via;
 use crate::rules::proof::PROOF_LOST;
 use crate::text::prose::quote;
@@ -25,6 +33,26 @@ fn tests<'a>(
 
 fn runs(&(file, test, _): &LinkedTest) -> bool {
     file.tests[test].runs()
+}
+
+/// For each ID, the other IDs that now have a text which it once had.
+fn renumbered<'a>(
+    head: Revision,
+    earlier: &[Earlier],
+    scope: &'a Scope,
+) -> FxHashMap<Id, FxHashSet<&'a Id>> {
+    let history = GitHistory { loader: head.loader, config: head.config, journal: None };
+    let tips: Vec<_> = earlier.iter().filter_map(|own| own.base.commit).collect();
+    let by_text: FxHashMap<_, _> = scope.items().map(|item| (item.text(), item.id())).collect();
+    let mut others: FxHashMap<_, FxHashSet<_>> = FxHashMap::default();
+    // Without history, the loss is reported.
+    let Ok(past) = history.committed(&scope.path, &tips, Reach::default()) else { return others };
+    for old in past.scopes().into_iter().flat_map(|(_, old)| old.items()) {
+        if let Some(&now) = by_text.get(old.text()).filter(|now| **now != old.id()) {
+            others.entry(old.id().clone()).or_default().insert(now);
+        }
+    }
+    others
 }
 
 pub fn check(head: Revision, code: &Code, earlier: &[Earlier]) -> Vec<Finding> {
@@ -47,15 +75,25 @@ pub fn check(head: Revision, code: &Code, earlier: &[Earlier]) -> Vec<Finding> {
         });
         let Some(before) = before.collect::<Option<Vec<_>>>() else { continue };
         let links = code.links(place, scope);
+        let renumbered = LazyCell::new(|| renumbered(head, earlier, scope));
         for item in scope.provable() {
             let mut now = tests(code, links.get(item.id())).peekable();
             let idle = now.peek().copied();
             if now.any(|own| runs(&own)) || head.config.waivers.manual(item, [].iter()).is_some() {
                 continue;
             }
-            let had = before
-                .iter()
-                .map(|(code, links, ids)| tests(code, links.get(ids.get(item.id())?)).find(runs));
+            // A test that was left behind by a renumbering was never this criterion's.
+            let is_corrected = |cited: &Id, &(file, test, _): &LinkedTest| {
+                let others = renumbered.get(cited).into_iter().flatten();
+                others.flat_map(|other| tests(code, links.get(*other))).any(|(now, own, _)| {
+                    now.source.path == file.source.path
+                        && now.tests[own].title.to_string() == file.tests[test].title.to_string()
+                })
+            };
+            let had = before.iter().map(|(code, links, ids)| {
+                let cited = *ids.get(item.id())?;
+                tests(code, links.get(cited)).find(|own| runs(own) && !is_corrected(cited, own))
+            });
             let had = had.collect::<Option<Vec<_>>>().and_then(|all| all.first().copied());
             lost.extend(had.filter(|own| !is_unread(own.0)).map(|had| (item, (had, idle))));
         }

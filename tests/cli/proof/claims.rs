@@ -120,6 +120,18 @@ fn a_test_that_moves_or_has_a_fellow_or_whose_criterion_goes_is_no_loss() {
 }
 
 #[test]
+fn correcting_a_citation_that_was_left_behind_is_no_loss() {
+    let project = two_features();
+    project.write(TESTS, cited()).commit();
+    let inserted = "FR-001**: Bicycles MUST be chained to the rail.\n- **FR-007";
+    project.edit(SPEC, "FR-001", inserted).edit(TASKS, "FR-001", "FR-007").commit();
+    project.run("audit --fix").exits(0);
+    assert!(project.read(TESTS).contains("FR-007"));
+    assert_eq!(project.silent().stage().new_rules("--staged"), [""; 0]);
+    project.edit(TESTS, "FR-007", "FR-002").fires("proof-lost").at("FR-001");
+}
+
+#[test]
 fn a_test_that_a_document_names_can_be_lost_or_hollow_too() {
     let project = two_features();
     project
