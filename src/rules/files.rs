@@ -14,8 +14,8 @@ pub static UNREADABLE_FILE: Rule = Rule {
     severity: Severity::Critical,
     summary: "A file cannot be opened, decoded or parsed, or is past a limit",
     details: "Nothing in it was checked, so this finding is new whenever the file changes. A PRD's or \
-              TRD's front matter need not be valid YAML. For a file that is ours only if its content \
-              says so, such as a design document, it is a nit.",
+              TRD's front matter need not be valid YAML. It is a nit for a file that may have nothing \
+              to check, such as a design document.",
     example: ["{\"sequences\": [", "{\"sequences\": [], \"engine\": {\"running_ids\": []}}"],
     reads: Some(|_| true),
     renews_with_file: true,
@@ -26,8 +26,8 @@ pub static CONFLICT_MARKER: Rule = Rule {
     name: "conflict-marker",
     severity: Severity::Critical,
     summary: "A merge conflict was left in a file",
-    details: "Markers inside a code block pass. Other findings in the file are held back while they \
-              may only be echoes of the conflict.",
+    details: "Markers inside a code block pass. Other findings in the file are held back if the \
+              conflict may have caused them.",
     example: [
         "<<<<<<< HEAD\n- AC-4: Ten items at most.\n=======\n- AC-4: Twenty items at most.\n>>>>>>> limits",
         "- AC-4: Twenty items at most.",

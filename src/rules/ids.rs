@@ -20,9 +20,10 @@ pub static ID_DUPLICATE: Rule = Rule {
     name: "id-duplicate",
     severity: Severity::Critical,
     summary: "One file defines an ID twice",
-    details: "Whatever cites the ID no longer says which of the two it means. A task's number counts too. A \
-              table or list that goes over the IDs again defines none, and a TRD may state a task once as \
-              a checkbox and once as a heading.",
+    details: "Whatever cites the ID no longer says which of the two it means. A task's number counts \
+              too, as do two files of a folder that are each the same requirement. A table or list \
+              that goes over the IDs again defines none, and a TRD may state a task once as a checkbox \
+              and once as a heading.",
     example: [
         "- AC-001-1: The cart keeps its items.\n- AC-001-1: The cart shows a total.",
         "- AC-001-1: The cart keeps its items.\n- AC-001-2: The cart shows a total.",
@@ -37,11 +38,12 @@ pub static ID_DANGLING: Rule = Rule {
     name: "id-dangling",
     severity: Severity::Major,
     summary: "A citation names an ID that is not defined",
-    details: "Checked in a task's `[satisfies]`, `[verifies]`, `[depends]` and `Validates PRD ACs`; \
-              in a KAIROS criterion's `(UC-n)`, Slices, the coverage mapping, `VERIFICATION` rows, \
+    details: "Checked in a task's `[satisfies]`, `[verifies]`, `[depends]` and `Validates PRD ACs`; in \
+              a KAIROS criterion's `(UC-n)`, Slices, the coverage mapping, `VERIFICATION` rows, \
               Supersedes, `blocks Cn` and `see Qn`; in a plan's `Depends on`; in a traceability \
-              matrix; and in Kiro's `_Requirements:`, spec-kit's `[US1]` and BMAD's `(AC: 1)`. In prose \
-              and code it blocks only the change that removed the ID. A range may span a removed ID.",
+              matrix; and in Kiro's `_Requirements:`, spec-kit's `[US1]` and BMAD's `(AC: 1)`. In \
+              prose and code it blocks only the change that removed the ID, or that gave a test the \
+              citation. A range may span a removed ID.",
     example: [
         "- [ ] **TRD-004**: Sum the cart [satisfies REQ-020]",
         "- [ ] **TRD-004**: Sum the cart [satisfies REQ-002]",

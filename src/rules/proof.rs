@@ -6,8 +6,9 @@ pub static CITATION_AMBIGUOUS: Rule = Rule {
     name: "citation-ambiguous",
     summary: "A test file cites IDs, and nothing says of which document",
     details: "Several documents define the ID, or it is as short as `AC-2` or `1.2` and may be a \
-              tracker's. Such a citation proves nothing, and a renumbering does not see it. Nor does \
-              the commit that wrote it tell. A comment at the top that names the document settles the whole file.",
+              tracker's. The commit that wrote it does not tell either. Such a citation proves \
+              nothing, and is not followed when the ID moves. A comment at the top that names the \
+              document settles the whole file.",
     example: [
         "it(\"AC-001-1: keeps its items\", () => {});",
         "// docs/PRD/cart.md\nit(\"AC-001-1: keeps its items\", () => {});",
@@ -43,8 +44,9 @@ pub static CLAIM_UNTESTED: Rule = Rule {
 pub static PROOF_LOST: Rule = Rule {
     name: "proof-lost",
     summary: "This change leaves a criterion without the test that it had",
-    details: "Its last test that runs was deleted, skipped or made hollow, or lost its citation. Moving or \
-              renaming a test that cites it is no loss.",
+    details: "Its last test that runs was deleted, skipped or made hollow, or lost its citation. \
+              Moving or renaming a test that cites it is no loss, nor is correcting a citation that \
+              was left behind.",
     example: [
         "was: it(\"FR-001 keeps its items\", () => keeps());\nnow: it.skip(\"FR-001 keeps its items\", () => keeps());",
         "was: it(\"FR-001 keeps its items\", () => keeps());\nnow: it(\"FR-001 keeps every item\", () => keeps());",

@@ -18,8 +18,8 @@ pub static ID_RETIRED: Rule = Rule {
     name: "id-retired",
     severity: Severity::Nit,
     summary: "A test, code or an open task cites an ID that is struck out, removed by a note or superseded",
-    details: "The finding names the successor, where the document does. A ticked task and other prose are \
-              a record of their day, and pass. So does a range that only spans the ID.",
+    details: "The finding names the successor, where the document does. A ticked task and other prose \
+              record the past, and pass. So does a range that only spans the ID.",
     example: [
         "# FR-001\ndef test_retries(): assert pay()",
         "# FR-002\ndef test_retries(): assert pay()",

@@ -53,7 +53,7 @@ pub static TASK_CYCLE: Rule = Rule {
     name: "task-cycle",
     severity: Severity::Major,
     summary: "Tasks of a TRD or a plan depend on each other",
-    details: "None of them can ever start. Each knot of tasks gives one finding, with its shortest circle.",
+    details: "None of them can ever start. Each such group gives one finding, with its shortest cycle.",
     example: [
         "- [ ] **TRD-001**: Schema [depends: TRD-002]\n- [ ] **TRD-002**: API [depends: TRD-001]",
         "- [ ] **TRD-001**: Schema\n- [ ] **TRD-002**: API [depends: TRD-001]",

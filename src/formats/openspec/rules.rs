@@ -21,9 +21,9 @@ pub static OPENSPEC_SCENARIO_DROPPED: Rule = Rule {
     name: "openspec-scenario-dropped",
     severity: Severity::Major,
     summary: "A MODIFIED block lacks a scenario that the main spec has",
-    details: "The block replaces the whole requirement, so archiving it would erase the scenario. It is a \
-              nit when the block was already waiting, and the main spec gained the scenario. To remove or \
-              retitle a scenario on purpose, do so in the main spec too.",
+    details: "The block replaces the whole requirement, so archiving it would erase the scenario. It \
+              is a nit when the block is unchanged, and the main spec gained the scenario. To remove \
+              or retitle a scenario on purpose, do so in the main spec too.",
     example: ["#### Scenario: Renewed", "#### Scenario: Returned late\n\n#### Scenario: Renewed"],
     ..Rule::PLAIN
 };

@@ -19,7 +19,7 @@ pub const UNMAPPED: &str = "unmapped";
 pub static KAIROS_COVERAGE: Rule = Rule {
     name: "kairos-coverage",
     severity: Severity::Major,
-    summary: "A criterion is missing from the coverage mapping, is in it twice, or is put off with nothing behind that",
+    summary: "A criterion is missing from the coverage mapping, is in it twice, or is `manual` or `later` without grounds",
     details: "`manual` needs a `VERIFICATION` constraint that names the criterion, and `later` a slice that \
               holds it. It is a nit when the criteria were edited after the mapping: verification has yet \
               to run again. So is a verification that has no mapping at all.",

@@ -25,7 +25,7 @@ pub static KAIROS_TALLY: Rule = Rule {
               `backlog_count`, `issues_critical_high` and `ac_gaps`. Dispositions never change a count. \
               Where versions of KAIROS count differently, each way passes.",
     fix: Some(
-        "writes the counts of the rows, unless that would bury a row which could not be read",
+        "writes the counts of the rows, unless a count may include a row that could not be read",
     ),
     example: [
         "risk_counts: { high: 2 }\n\n| R1 | … | high | … | Accept |",

@@ -24,9 +24,9 @@ pub static EVIDENCE_STALE: Rule = Rule {
     name: "evidence-stale",
     severity: Severity::Nit,
     summary: "A requirement or criterion changed its meaning after its token was written",
-    details: "A change of meaning is what `id-meaning-changed` reports, or another text altogether. The \
-              token's time is set against the commits' author dates. The row stays SATISFIED, marked \
-              `stale`, until a newer token names it.",
+    details: "A change of meaning is what `id-meaning-changed` reports, or another text altogether. \
+              The token's time is compared with the commits' author dates. The row stays SATISFIED, \
+              marked `stale`, until a newer token names it.",
     example: [
         "proven:  AC-001-2: At most 3 open reservations.\nnow:     AC-001-2: At most 5 open reservations.",
         "proven:  AC-001-2: At most 3 open reservations.\nnow:     AC-001-2: Open reservations: 3 at most.",
