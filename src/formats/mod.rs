@@ -192,10 +192,6 @@ pub fn shares(project: &Project, document: &Document, id: &Id) -> bool {
     kairos::shares(document.path(), id) && trace::shares(project, document, id)
 }
 
-/// The format that has this kind of document.
-pub fn of(kind: &Kind) -> Option<&'static Format> {
-    FORMATS.iter().copied().find(|format| format.kinds.contains(&kind))
-}
 
 /// In the order of the rule reference.
 pub fn chapters() -> impl Iterator<Item = &'static Chapter> {

@@ -160,6 +160,14 @@ impl Project {
         })
     }
 
+    /// Does `work`, while another thread works out the claims.
+    pub fn preparing<T>(&self, work: impl FnOnce() -> T) -> T {
+        rayon::in_place_scope(|scope| {
+            scope.spawn(|_| _ = self.claims());
+            work()
+        })
+    }
+
     /// The findings of the rules that need one revision only.
     pub fn check(&self) -> Result<Vec<Finding>> {
         let mut findings = Vec::new();

@@ -1,12 +1,14 @@
 //! The paths and names that a text writes.
 
+use crate::text::prose::is_alphanumeric;
 use std::collections::BTreeSet;
 
 /// A longer word is no path.
 pub const LONGEST_PATH: usize = 512;
 
 fn is_in_path(c: char) -> bool {
-    c.is_alphanumeric() || matches!(c, '/' | '\\' | '.' | '_' | '-' | '@' | '%')
+    matches!(c, 'a'..='z' | '/' | '\\' | '.' | '_' | '-' | '@' | '%')
+        || c != ' ' && is_alphanumeric(c)
 }
 
 fn trimmed(word: &str) -> Option<&str> {

@@ -161,3 +161,58 @@ fn nothing_is_kept_outside_git_or_beside_git_crypt() {
     project.write(".git/git-crypt/keys/default", "key").silent();
     assert!(!folder(&project).exists());
 }
+
+/// What history showed at one commit is used at the next, unless a commit between them bears on it.
+#[test]
+fn what_is_kept_of_history_follows_each_commit() {
+    const SPEC: &str = ".kiro/specs/ferry/requirements.md";
+    const TASKS: &str = ".kiro/specs/ferry/tasks.md";
+    let texts = [
+        "Tickets are scanned at the gate",
+        "The horn sounds in fog",
+        "Racks lock early",
+        "Dogs ride free",
+        "Fares are refunded",
+    ];
+    let (project, mut rng) = (Project::git_with(""), fastrand::Rng::with_seed(3));
+    let (mut criteria, mut has_seen_stale) =
+        (texts.map(|text| format!("{text} for 30 people")), false);
+    for step in 0..16 {
+        match if step < 3 { step } else { rng.usize(..5) } {
+            0 => {
+                criteria.swap(0, rng.usize(1..5));
+            }
+            1 => {
+                project.write(
+                    TASKS,
+                    format!("- [x] 1. Build it\n  - _Requirements: 1.{}_\n", rng.usize(1..6)),
+                );
+            }
+            2 => {
+                project.write(
+                    "tests/test_ferry.py",
+                    format!("# {SPEC} Requirements 1.1\ndef test_it():\n    assert sail({step})\n"),
+                );
+            }
+            3 => criteria[0] = criteria[0].replace("30", "530"),
+            _ => {
+                project.write("notes.txt", step.to_string());
+            }
+        }
+        let items: String =
+            criteria.iter().zip(1..).map(|(text, n)| format!("{n}. {text}\n")).collect();
+        project.write(
+            SPEC,
+            format!("### Requirement 1: Boarding\n\n#### Acceptance Criteria\n\n{items}"),
+        );
+        for _ in 0..2 {
+            for command in ["status --format json", "check --format json"] {
+                let printed = project.run(command).stdout;
+                assert_eq!(printed, project.run(&format!("{command} --no-cache")).stdout, "{step}");
+                has_seen_stale |= printed.contains("\"stale\": true");
+            }
+            project.stage().git("commit -q --allow-empty -m next");
+        }
+    }
+    assert!(has_seen_stale);
+}

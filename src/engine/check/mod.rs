@@ -125,14 +125,14 @@ fn load_revisions(run: &mut Run, loader: &Loader) -> Result<(Snapshot, Option<Ig
     if commits.is_empty() && ignored.is_some() {
         commits.push(None);
     }
-    for commit in commits {
+    let load = |commit| {
         let mut earlier = run.subject.base_snapshot(workspace, commit)?;
-        let base = match &mut ignored {
-            Some(ignored) => ignored.base(loader, commit, &mut earlier, &run.head)?,
-            None => base::of(commit, loader.load(&earlier)?, &run.head),
-        };
-        run.bases.push(base);
-    }
+        match &mut ignored {
+            Some(ignored) => ignored.base(loader, commit, &mut earlier, &run.head),
+            None => Ok(base::of(commit, loader.load(&earlier)?, &run.head)),
+        }
+    };
+    run.bases = run.head.preparing(|| commits.into_iter().map(load).collect::<Result<_>>())?;
     Ok((snapshot, ignored))
 }
 

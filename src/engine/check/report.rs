@@ -141,14 +141,17 @@ pub fn checks(
     gap: Option<&str>,
     config: &Config,
 ) -> Vec<Check> {
+    let unreadable: Vec<_> = documents.iter().filter(|document| !document.is_readable()).collect();
     let check = |rule: &'static Rule| {
         let own = findings.iter().filter(|judged| judged.finding.rule.name == rule.name);
-        let mut read = documents.iter().filter(|document| match rule.reads {
+        let owner = formats::FORMATS.iter().find(|format| format.chapter.rules.contains(&rule));
+        let is_read = |document: &Document| match rule.reads {
             Some(reads) => reads(document),
-            None => formats::of(document.kind).is_some_and(|own| own.chapter.rules.contains(&rule)),
-        });
+            None => owner.is_some_and(|format| format.kinds.contains(&document.kind)),
+        };
+        let mut read = documents.iter().filter(|document| is_read(document));
         let unread: Vec<_> =
-            read.clone().filter(|document| !document.is_readable()).map(|d| d.path()).collect();
+            unreadable.iter().filter(|own| is_read(own)).map(|own| own.path()).collect();
         let gap = gap.filter(|_| rule.needs_history);
         let (status, detail) =
             match own.clone().min_by_key(|judged| (!judged.counts, judged.severity)) {

@@ -50,11 +50,12 @@ pub fn newly_claimed<'a>(
     if bases.clone().next().is_none() || bases.clone().any(|base| base.project.is_same(head)) {
         return Vec::new();
     }
-    let (now, mut found) = (Claims::of(head), Vec::new());
-    let before: Vec<_> = bases
-        .filter(|_| !now.0.is_empty())
-        .map(|base| (base.view(), Claims::of(&base.project)))
-        .collect();
+    let (bases, mut found) =
+        (bases.map(|base| (base.view(), &base.project)).collect::<Vec<_>>(), Vec::new());
+    let (now, before) = rayon::join(
+        || Claims::of(head),
+        || bases.iter().map(|&(base, project)| (base, Claims::of(project))).collect::<Vec<_>>(),
+    );
     for (place, scope) in
         head.scopes.iter().enumerate().filter(|(_, own)| now.0.contains_key(&*own.path))
     {

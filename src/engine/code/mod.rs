@@ -78,7 +78,8 @@ pub fn attach(
     project: &mut Project,
     bases: &[Base],
 ) -> Result<()> {
-    let code = read(Revision::new(loader, subject, project), bases, Extent::All)?;
+    let code =
+        project.preparing(|| read(Revision::new(loader, subject, project), bases, Extent::All))?;
     project.index.attach(code);
     Ok(())
 }

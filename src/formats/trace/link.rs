@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::catalogue::Catalogue;
@@ -160,8 +161,10 @@ pub fn resolve_all(project: &mut Project) {
         links.iter().filter_map(|(trd, parts)| Some((trd.clone(), parts[0].link.prd()?.clone())));
     project.index.links.sources.extend(found);
     let linked: BTreeSet<_> = links.values().flatten().filter_map(|part| part.link.prd()).collect();
-    let read =
-        linked.into_iter().filter_map(|path| project.get(path)).filter(|prd| prd.purpose.is_some());
+    let read = linked
+        .into_par_iter()
+        .filter_map(|path| project.get(path))
+        .filter(|prd| prd.purpose.is_some());
     let prds = read.map(|prd| (prd.path().clone(), Prd::of(prd))).collect();
     project.traces = super::Traces { parts: links, prds };
     project.tie(super::citations::ties(project));

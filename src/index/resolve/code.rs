@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::comments::Comments;
+use super::comments::{self, Comments};
 use crate::index::ScopeId;
 use crate::index::catalogue::{Catalogue, Definers};
 use crate::index::code::{Ambiguous, CodeCitation, Orphan, Resolved};
@@ -38,8 +38,6 @@ pub struct Touched {
 pub struct Draft {
     pub file: Arc<SourceFile>,
     found: Vec<Found>,
-    /// What the file names anywhere.
-    named: Scopes,
 }
 
 struct Found {
@@ -91,14 +89,18 @@ impl Catalogue<'_> {
             }));
         }
         if found.is_empty() {
-            return Draft { file, found, named: Scopes::new() };
+            return Draft { file, found };
         }
-        let comments = Comments::of(&file, &self.names);
+        let comments = Comments::of(
+            &file,
+            &self.names,
+            &found.iter().map(|own| own.prose).collect::<Vec<_>>(),
+        );
         found.retain(|own| !comments.is_data(own.prose, &own.words.first));
         for own in &mut found {
             own.choice = self.by_names(&own.words.first, own.prose, &comments);
         }
-        Draft { named: comments.anywhere(), file, found }
+        Draft { file, found }
     }
 
     fn defines(&self, scope: ScopeId, key: &Key) -> bool {
@@ -152,7 +154,8 @@ impl Catalogue<'_> {
 
     /// `touched` gives the features that were touched by the commit that wrote a citation.
     pub fn settle<'t>(&self, draft: &Draft, touched: impl Fn(Span) -> &'t [Touched]) -> Resolved {
-        let Draft { file, found, named } = draft;
+        let Draft { file, found } = draft;
+        let named = &LazyCell::new(|| comments::anywhere(file, &self.names));
         let (mut resolved, mut undefined) = (Resolved::default(), Vec::new());
         let listed = LazyCell::new(|| self.listing(&file.source.path));
         for Found { words, prose, choice } in found {
@@ -208,7 +211,7 @@ impl Catalogue<'_> {
 
         for (words, prose) in undefined {
             let key = &words.first.key;
-            let signs = [named, &*listed]
+            let signs = [&**named, &*listed]
                 .into_iter()
                 .chain(Some(&cited).filter(|_| resolved.ambiguous.is_empty() && !key.is_short()));
             let fitting = signs

@@ -1,5 +1,7 @@
 //! What the comments of a source file say around a citation.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 
 use crate::index::names::{Names, Naming, Scopes};
@@ -19,13 +21,26 @@ pub struct Comments<'a> {
 }
 
 impl<'a> Comments<'a> {
-    pub fn of(file: &'a SourceFile, names: &Names) -> Self {
+    /// Only the comments around the `citing` prose, which is in order, are read.
+    pub fn of(file: &'a SourceFile, names: &Names, citing: &[usize]) -> Self {
+        let tests = citing.iter().filter_map(|&place| {
+            if let Owner::Tests(tests) = &file.prose[place].owner {
+                Some(tests.start)
+            } else {
+                None
+            }
+        });
+        let tests: BTreeSet<_> = tests.collect();
         let (lines, comments, on_tests, header) = Default::default();
         let (mut all, text) = (Self { file, lines, comments, on_tests, header }, &file.source.text);
         let (mut by_range, in_header) = (FxHashMap::<_, Naming>::default(), header_length(file));
         for (place, prose) in
             file.prose.iter().enumerate().filter(|(_, own)| own.form == Form::Text)
         {
+            let is_on_a_test = matches!(&prose.owner, Owner::Tests(own) if tests.range(own.clone()).next().is_some());
+            if !is_on_a_test && place >= in_header && citing.binary_search(&place).is_err() {
+                continue;
+            }
             for line in text[prose.span.range()].lines() {
                 let naming = names.in_line(line);
                 if naming.is_empty() {
@@ -61,10 +76,6 @@ impl<'a> Comments<'a> {
         [self.line(citation), self.comments.get(&prose), test, Some(&self.header)]
             .into_iter()
             .flatten()
-    }
-
-    pub fn anywhere(&self) -> Scopes {
-        self.lines.iter().flat_map(|(_, naming)| naming.scopes.iter().copied()).collect()
     }
 
     /// Whether a test's name or comment only speaks of an ID that the test has as its data, as in
@@ -115,6 +126,15 @@ impl<'a> Comments<'a> {
             &self.lines[..self.lines.partition_point(|(line, _)| line.start <= citation.start)];
         before.last().filter(|(line, _)| line.contains(citation.start)).map(|(_, naming)| naming)
     }
+}
+
+/// What any comment of the file names.
+pub fn anywhere(file: &SourceFile, names: &Names) -> Scopes {
+    let comments = file.prose.iter().filter(|own| own.form == Form::Text);
+    comments
+        .flat_map(|own| file.source.slice(own.span).lines())
+        .flat_map(|line| names.in_line(line).scopes)
+        .collect()
 }
 
 /// How many of the file's comments are its header: those above all code, or else one that stands alone

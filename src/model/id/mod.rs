@@ -184,7 +184,7 @@ fn fold(byte: u8) -> u8 {
 impl PartialEq for Id {
     fn eq(&self, other: &Self) -> bool {
         self.text.len() == other.text.len()
-            && self.folded().eq(other.folded())
+            && (self.text == other.text || self.folded().eq(other.folded()))
             && self.within == other.within
     }
 }
@@ -205,7 +205,8 @@ impl Ord for Id {
             return self.within.cmp(&other.within);
         }
         let (own, others) = (self.text.as_bytes(), other.text.as_bytes());
-        let shared = own.iter().zip(others).position(|(a, b)| a != b && fold(*a) != fold(*b));
+        let differs = |&at: &usize| own[at] != others[at] && fold(own[at]) != fold(others[at]);
+        let shared = (0..own.len().min(others.len())).find(differs);
         let Some(shared) = shared else { return own.len().cmp(&others.len()) };
         let digits =
             |text: &[u8]| text[shared..].iter().take_while(|byte| byte.is_ascii_digit()).count();
