@@ -3,6 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use crate::model::code::{Fingerprint, Form, Owner, Prose, Test, TestKind};
+use crate::syntax::key::{NAME_LABEL, SCENARIO_LABEL};
 
 /// What a formatter adds and removes.
 const LAYOUT: &str = ",;()'\"`\\{}";
@@ -45,7 +46,9 @@ impl Hashers {
         }
         for line in text.lines() {
             // OpenSpec cites by name.
-            let (line, name) = line.split_once("Requirement:").unwrap_or((line, ""));
+            let (line, name) = (line.split_once(NAME_LABEL))
+                .or_else(|| line.split_once(SCENARIO_LABEL))
+                .unwrap_or((line, ""));
             let words = line.split(|c: char| !c.is_alphanumeric() && !"-._".contains(c));
             let mut in_list = false;
             for word in words.map(|word| word.trim_matches(['-', '.', '_'])) {

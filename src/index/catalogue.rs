@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::{Names, Scopes, is_named_by_folder};
 use super::revisions::BaseIndex;
-use super::scope::Scope;
+use super::scope::{Item, Scope};
 use super::{Index, ScopeId};
 use crate::model::document::Document;
 use crate::model::id::{Definition, Id};
@@ -31,6 +31,7 @@ pub struct Catalogue<'a> {
 }
 
 pub(super) struct Listed<'a> {
+    pub scope: &'a Scope,
     /// Its own, and those that plan its work.
     documents: Vec<&'a Document>,
     /// An ID of each shape that it has.
@@ -74,7 +75,7 @@ impl<'a> Catalogue<'a> {
             for document in documents.iter().filter(is_a_plan) {
                 catalogue.names.add_document(document, index);
             }
-            catalogue.scopes.push(Listed { documents, shapes: FxHashMap::default() });
+            catalogue.scopes.push(Listed { scope, documents, shapes: FxHashMap::default() });
             catalogue.add(scope, index);
             for base in bases {
                 let earlier = base.scope(scope);
@@ -171,8 +172,18 @@ impl<'a> Catalogue<'a> {
     }
 }
 
-/// The definitions that code can cite, each with its key.
+/// The definitions that code can cite, each with its key, and again with that of each of its scenarios.
+/// A scenario's name that two requirements have cites neither.
 pub fn keys(scope: &Scope) -> impl Iterator<Item = (Key, &Definition)> {
-    let numbering = scope.numbering();
-    scope.items().filter_map(move |item| Some((Key::of_id(item.id(), numbering)?, item.definition)))
+    let (numbering, mut scenarios) = (scope.numbering(), FxHashMap::default());
+    for Item { definition, .. } in scope.items() {
+        for scenario in &definition.scenarios {
+            let owner =
+                scenarios.entry(Key::of_scenario(&scenario.name)).or_insert(Some(definition));
+            owner.take_if(|own| own.id != definition.id);
+        }
+    }
+    let ids = scope.items().map(move |item| (Key::of_id(item.id(), numbering), item.definition));
+    let ids = ids.filter_map(|(key, own)| Some((key?, own)));
+    ids.chain(scenarios.into_iter().filter_map(|(key, own)| Some((key, own?))))
 }

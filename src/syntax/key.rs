@@ -73,9 +73,14 @@ impl Key {
         join(&atoms(id), |number| number.trim_start_matches('0'))
     }
 
-    /// An ID that is a name, which is compared exactly.
+    /// An ID that is a name, which is compared exactly, but for the marks around it.
     pub fn named(name: &str) -> Self {
+        let name = unquoted(name);
         Self { plain: name.into(), padded: name.into(), shape: String::new() }
+    }
+
+    pub fn of_scenario(name: &str) -> Self {
+        Self::named(&format!("{SCENARIO_LABEL} {}", unquoted(name)))
     }
 
     /// `None` for an ID that code has no way to cite.
@@ -133,6 +138,17 @@ pub const LABELS: &[&str] =
 
 /// What code writes before an ID that is a name.
 pub const NAME_LABEL: &str = "Requirement:";
+/// What it writes before the name of a scenario, which counts for the scenario's requirement.
+pub const SCENARIO_LABEL: &str = "Scenario:";
+
+/// A name without the quotes, punctuation and end of a comment that may stand around it.
+pub fn unquoted(name: &str) -> &str {
+    name.trim_matches(|c: char| c.is_whitespace() || "*/\"'`.,;".contains(c))
+}
+
+fn has_name_label(text: &str) -> bool {
+    text.contains(NAME_LABEL) || text.contains(SCENARIO_LABEL)
+}
 
 /// Between a family and its number: `AC-2`, `AC #2`, `AC: 2`, `**Requirements:** 1.2`.
 pub const SEPARATORS: &[char] = &[' ', '-', '_', '#', ':', '*', '.', '：'];
@@ -186,7 +202,7 @@ impl Vocabulary {
             self.families.contains(&upper)
         };
         let has_numbers = self.families.contains("");
-        (!self.names.is_empty() && text.contains(NAME_LABEL))
+        (!self.names.is_empty() && has_name_label(text))
             || before_numbers(text).any(|(word, before)| {
                 (has_numbers && LABELS.iter().any(|label| ends_with_label(before, label)))
                     || match word.len() {
@@ -227,7 +243,7 @@ fn before_numbers(text: &str) -> impl Iterator<Item = (&str, &str)> {
 /// The fast search before any document is read: whether `text` has something like an ID.
 pub fn may_cite(text: &str) -> bool {
     const ABBREVIATIONS: &[&str] = &["ac", "fr", "nfr", "req", "sc", "uc", "us"];
-    text.contains(NAME_LABEL)
+    has_name_label(text)
         || before_numbers(text).any(|(word, before)| {
             let is_upper = !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_uppercase());
             (is_upper && text[before.len()..].starts_with('-'))

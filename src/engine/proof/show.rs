@@ -6,9 +6,10 @@ use serde::Serialize;
 use crate::error::{Error, Result};
 use crate::formats::Project;
 use crate::index::scope::{Item, Scope};
-use crate::model::id::Id;
-use crate::model::matrix::{Matrix, MatrixRow};
-use crate::syntax::key::{Key, atoms};
+use crate::model::code::Owner;
+use crate::model::id::{Id, Scenario};
+use crate::model::matrix::{Matrix, MatrixRow, RowTest};
+use crate::syntax::key::{Key, SCENARIO_LABEL, atoms, unquoted};
 use crate::text::path::{self, RepoPath};
 use crate::text::prose;
 
@@ -30,6 +31,15 @@ pub struct Defined {
     pub matrix: Vec<MatrixRow>,
     /// In documents and in code.
     pub cited_by: Vec<Citer>,
+    pub scenarios: Vec<ShownScenario>,
+}
+
+#[derive(Serialize)]
+pub struct ShownScenario {
+    pub name: String,
+    pub text: String,
+    /// Those of the requirement's tests that cite it by its name.
+    pub tests: Vec<RowTest>,
 }
 
 #[derive(Serialize, PartialEq)]
@@ -68,6 +78,11 @@ impl Shown {
             found.extend(items().filter(|(_, item)| key(item.id().as_str()) == wanted));
         }
         if found.is_empty() {
+            let wanted = Key::of_scenario(written.trim_start_matches(SCENARIO_LABEL));
+            let is_it = |own: &Scenario| Key::of_scenario(&own.name) == wanted;
+            found.extend(items().filter(|(_, item)| item.definition.scenarios.iter().any(is_it)));
+        }
+        if found.is_empty() {
             let error = Error::new(match within {
                 Some(own) if items().next().is_none() => {
                     format!("{own} is no document that defines IDs")
@@ -98,7 +113,9 @@ impl Shown {
                 .map(|c| Citer { path: c.at.path().clone(), line: c.at.line(), by: c.by.clone() })
                 .collect();
             cited_by.dedup();
+            let row = rows.get(&(&**item.document.path(), item.id().as_str()));
             Defined {
+                scenarios: scenarios(project, scope, item, row.map_or(&[], |row| &row.tests)),
                 id: item.id().clone(),
                 path: item.document.path().clone(),
                 line: item.at().line(),
@@ -117,4 +134,19 @@ impl Shown {
             notes: matrix.notes.clone(),
         })
     }
+}
+
+fn scenarios(project: &Project, scope: &Scope, item: Item, all: &[RowTest]) -> Vec<ShownScenario> {
+    let (code, mut citing) = (project.code(), FxHashSet::default());
+    for (file, found) in project.id_of(&scope.path).into_iter().flat_map(|place| code.of(place)) {
+        let (file, Owner::Tests(tests)) = (&code.files[file].0, &found.owner) else { continue };
+        let name = file.source.slice(found.citation.first.span);
+        citing.extend(tests.clone().map(|test| (name, &file.source.path, file.line_of(test))));
+    }
+    let shown = |Scenario { name, text, .. }: &Scenario| {
+        let cites = |test: &&RowTest| citing.contains(&(unquoted(name), &test.path, test.line));
+        let tests = all.iter().filter(cites).cloned().collect();
+        ShownScenario { name: name.clone(), text: text.clone(), tests }
+    };
+    item.definition.scenarios.iter().map(shown).collect()
 }

@@ -17,10 +17,11 @@ use crate::index::ScopeId;
 use crate::index::catalogue::{Catalogue, Definers};
 use crate::index::code::{Ambiguous, CodeCitation, Orphan, Resolved};
 use crate::index::names::Scopes;
+use crate::index::scope::Item;
 use crate::model::code::{Owner, Prose, SourceFile};
-use crate::model::id::{Citation, Mention};
+use crate::model::id::{Citation, Id, Mention};
 use crate::syntax::code_words::{self, Word, Words};
-use crate::syntax::key::Key;
+use crate::syntax::key::{Key, SCENARIO_LABEL};
 use crate::text::source::Span;
 
 /// As many candidates as a message can usefully name.
@@ -257,8 +258,17 @@ impl Catalogue<'_> {
                 self.scopes[scope].shapes.get(&key.shape).filter(|_| words.is_surely_an_id())?;
             Some(Mention { id: key.spelled_like(like), span: *span })
         };
-        let (is_defined, first) =
+        let (mut is_defined, mut first) =
             (self.defines(scope, key), defined(&words.first).or_else(lacking)?);
+        // Only a base has this scenario, and its requirement is still there.
+        let lacks_it = |now: Item| {
+            now.definition.scenarios.iter().all(|own| Key::of_scenario(&own.name) != *key)
+        };
+        if key.plain.starts_with(SCENARIO_LABEL)
+            && self.scopes[scope].scope.get(&first.id).is_some_and(lacks_it)
+        {
+            (is_defined, first.id) = (false, Id::new(&key.plain, first.id.kind()));
+        }
         let last =
             words.last.as_ref().and_then(defined).filter(|last| is_defined && last.id > first.id);
         (last.is_some() || !words.is_doubtful).then(|| CodeCitation {

@@ -2,7 +2,7 @@
 
 use super::{fit, proof};
 use crate::engine::proof::{Defined, Requirement, Serving, Shown};
-use crate::model::matrix::{MatrixRow, Proof, tally};
+use crate::model::matrix::{MatrixRow, Proof, RowTest, tally};
 use crate::report::escape::terminal;
 use crate::report::sheet::Grid;
 use crate::text::prose::{count, join, shorten};
@@ -48,17 +48,19 @@ fn defined(one: &Defined, width: usize) -> String {
         }
     };
     let mut out = fit::paragraph(&format!("{} in {}:{}", one.id, one.path, one.line), width);
-    out.extend(
-        [&one.text, &one.details]
-            .into_iter()
-            .filter(|text| !text.is_empty())
-            .map(|text| indented(text)),
-    );
+    // A requirement that has scenarios has no other details.
+    let details = if one.scenarios.is_empty() { &*one.details } else { "" };
+    out.extend([&*one.text, details].into_iter().filter(|text| !text.is_empty()).map(indented));
+    for scenario in &one.scenarios {
+        let none = scenario.tests.is_empty().then(|| "No test cites it.".into());
+        let lines = [scenario.text.clone()].into_iter().chain(tests(&scenario.tests)).chain(none);
+        out += &section(&terminal(&format!("Scenario: {}", scenario.name)), lines.collect());
+    }
     match &one.matrix[..] {
         [] => {}
         [row] if row.id == one.id.as_str() => {
             out += &format!("\n{}", fit::paragraph(&verdict(row), width));
-            out += &section("Tests", tests(row));
+            out += &section("Tests", tests(&row.tests));
             let tasks = row.tasks.iter().map(|task| {
                 format!("{}{}", task.name, if task.claims { ": said done" } else { "" })
             });
@@ -91,8 +93,8 @@ fn verdict(row: &MatrixRow) -> String {
     )
 }
 
-fn tests(row: &MatrixRow) -> Vec<String> {
-    let line = |test: &crate::model::matrix::RowTest| {
+fn tests(all: &[RowTest]) -> Vec<String> {
+    let line = |test: &RowTest| {
         let message = test.result.message.as_ref().map(|message| format!(" ({message})"));
         format!(
             "{}: {}:{}: {}{}",
@@ -103,5 +105,5 @@ fn tests(row: &MatrixRow) -> Vec<String> {
             message.unwrap_or_default()
         )
     };
-    row.tests.iter().map(line).collect()
+    all.iter().map(line).collect()
 }

@@ -211,14 +211,23 @@ impl<'a> Finder<'a> {
         }
     }
 
-    fn line(&mut self, line: &'a str) {
-        if self.vocabulary.has_names()
-            && let Some((_, after)) = line.split_once(NAME_LABEL)
-        {
-            let name = after.trim_matches(|c: char| c.is_whitespace() || "*/\"'`.".contains(c));
-            if self.vocabulary.has_name(name) {
-                return self.push(Key::named(name), name, Form::Text);
+    /// Whether the line cites a requirement or a scenario by its name.
+    fn by_name(&mut self, line: &'a str) -> bool {
+        let (before, scenario) = line.split_once(key::SCENARIO_LABEL).unwrap_or((line, ""));
+        let requirement = before.split_once(NAME_LABEL).map_or("", |(_, name)| name);
+        let count = self.found.len();
+        let keys: [fn(&str) -> Key; 2] = [Key::named, Key::of_scenario];
+        for (name, key) in [requirement, scenario].map(key::unquoted).into_iter().zip(keys) {
+            if !name.is_empty() && self.vocabulary.has_name(&key(name).plain) {
+                self.push(key(name), name, Form::Text);
             }
+        }
+        self.found.len() > count
+    }
+
+    fn line(&mut self, line: &'a str) {
+        if self.vocabulary.has_names() && self.by_name(line) {
+            return;
         }
         each_word(line, |word| {
             let (token, after) = token(word);

@@ -323,3 +323,28 @@ fn status_takes_a_change_by_its_name() {
     }
     project.run("status holi").exits(0).says("Loan period → Term");
 }
+
+#[test]
+fn a_test_may_cite_a_scenario_for_its_requirement() {
+    let project = project();
+    let tests = "# Scenario: Late\ndef test_reminder():\n    assert f()\n\n\
+        # Scenario: Twin\ndef test_twin():\n    assert f()\n\n\
+        # Requirement: `late` fees, Scenario: Twin\ndef test_coin():\n    assert f()\n";
+    let twin = LATE.replace("Late", "Twin");
+    project.edit(MAIN, PERIOD, &format!("{PERIOD}{LATE}{twin}")).append(MAIN, &twin);
+    let status = project.write("tests/test_loans.py", tests).commit().json("status");
+    let linked = items(&status["matrix"]).flat_map(|row| items(&row["tests"]));
+    let linked: Vec<_> = linked.map(|test| text(&test["name"])).collect();
+    assert_eq!(linked, ["test_reminder", "test_coin"]);
+
+    let shown = project.json("show Late");
+    let scenarios = items(&shown["definitions"][0]["scenarios"]);
+    assert_eq!(scenarios.map(|own| items(&own["tests"]).count()).collect::<Vec<_>>(), [0, 1, 0]);
+    project.run("show Late").says("Scenario: On time\n  THEN nothing is owed\n  No test cites it");
+
+    project.edit(MAIN, ": Loan period", ": Term").silent().reset();
+    let rules = project.edit(MAIN, ": Late", ": Tardy").new_rules("");
+    assert!(rules.contains(&"id-unresolved".into()), "{rules:?}");
+    let whole = format!("{PERIOD}{LATE}{twin}");
+    project.reset().edit(MAIN, &whole, "").fires("id-dangling").at("Late");
+}
