@@ -9,7 +9,7 @@ use super::{Exit, output};
 use crate::engine::fix::rename::{Extent, Rename};
 use crate::engine::load::Loader;
 use crate::error::{Error, Result};
-use crate::formats::trace;
+use crate::formats::{one_per_file, trace};
 use crate::git::Workspace;
 use crate::index::scope::Scope;
 use crate::model::document::Document;
@@ -57,7 +57,8 @@ pub fn run(args: &Args) -> Result<Exit> {
         document.ids.iter().filter(|own| own.id == old).map(|own| document.source.at(own.span))
     });
     let mut places: Vec<_> = places.collect();
-    let is_twice = places.len() > 1;
+    let mut own = scope.items().filter(|own| *own.id() == old && **own.at().path() == *opened.path);
+    let is_twice = places.len() > 1 || own.any(|own| one_per_file::has_rival(&scope, own));
     places.retain(|place| args.line.is_none_or(|line| place.line() == line));
     let Some(definition) = places.pop() else {
         if resumed.is_some() && known.contains(&new) {

@@ -8,7 +8,7 @@ pub mod gsd;
 pub mod kairos;
 pub mod kiro;
 mod numbered;
-mod one_per_file;
+pub mod one_per_file;
 pub mod openspec;
 pub mod project;
 pub mod requirements;

@@ -85,7 +85,8 @@ fn which(then: &Scope, now: &Scope, item: Item) -> Holds {
     };
     let profile = |own: Item| Weights::default().profile(own.wording());
     let likeness = |own: Item| profile(own).likeness(&profile(held));
-    let mut rivals =
-        now.items().filter(|own| own.id() == item.id() && own.at().span != item.at().span);
+    let mut rivals = now
+        .items()
+        .filter(|own| own.id() == item.id() && !std::ptr::eq(own.definition, item.definition));
     if rivals.all(|rival| likeness(rival) < likeness(item)) { Holds::This } else { Holds::Other }
 }

@@ -53,12 +53,16 @@ impl Rename<'_> {
                 .as_slice(),
         );
 
+        let in_its_file = project.get(self.definition.path()).into_iter().flat_map(|own| &own.ids);
+        let is_alone = in_its_file.filter(|own| own.id == *self.old).count() <= 1;
         let is_reached = |cited: &Cited| match &extent {
             Extent::Definition => false,
+            _ if is_alone && cited.at.path() == self.definition.path() => {
+                cited.at.span != self.definition.span
+            }
             Extent::Only(places) => {
                 places.contains(&(cited.at.path().clone(), cited.at.span.start))
             }
-            _ if cited.at.path() == self.definition.path() => cited.at.span != self.definition.span,
             Extent::ItsFile => false,
             Extent::Everywhere => true,
         };

@@ -57,6 +57,13 @@ fn check(project: &Project, out: &mut Vec<Finding>) {
     }
 }
 
+/// Whether another file gives this file's ID to a different requirement.
+pub fn has_rival(scope: &Scope, item: Item) -> bool {
+    let mut namesakes = scope.items().filter(|own| own.id() == item.id() && !is_companion(*own));
+    item.document.own_id() == Some(item.id())
+        && namesakes.any(|other| !is_same_requirement(item, other))
+}
+
 /// `REQ-009-notes.md` is about the requirement of another file.
 fn is_companion(item: Item) -> bool {
     let name = fold(path::stem(item.document.path()));

@@ -3,4 +3,4 @@
 mod format;
 mod read;
 
-pub use format::FORMAT;
+pub use format::{FORMAT, has_rival};

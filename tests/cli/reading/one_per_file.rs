@@ -116,3 +116,18 @@ fn an_id_that_only_a_name_gives_is_never_written_over() {
     let found = project.rename(BACKUP, &BACKUP.replace('3', "4")).fires("id-renumbered");
     assert_eq!(found.value["fixable"], false);
 }
+
+#[test]
+fn the_repair_of_a_doubled_id_leaves_the_other_file_and_its_test_alone() {
+    let (project, test) = (project(), "# REQ-003\ndef test_it():\n    assert f()\n");
+    project.write(BACKUP, BACKUP_TEXT).write("tests/test_backup.py", test).commit();
+    project.git("checkout -qb labels HEAD~");
+    let labels = format!("---\nid: REQ-003\n---\n{LABELS_TEXT}");
+    let own_test = test.replace("_it", "_label");
+    project.write(LABELS, &labels).write("tests/test_labels.py", &own_test).commit();
+    project.git("merge -q main");
+    project.run(&format!("rename {LABELS} REQ-003 REQ-004")).exits(0);
+    assert_eq!(project.read(LABELS), labels.replace("003", "004"));
+    assert_eq!(project.read("tests/test_labels.py"), own_test.replace("003", "004"));
+    assert_eq!([project.read(BACKUP), project.read("tests/test_backup.py")], [BACKUP_TEXT, test]);
+}
