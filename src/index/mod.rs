@@ -57,6 +57,8 @@ pub struct Links {
     pub tracked: FxHashMap<RepoPath, Vec<Cited>>,
     /// The documents that tell of finished work. They do not cite an ID that has since been removed.
     pub records: FxHashSet<RepoPath>,
+    /// For each scope, the IDs of built work that has a file of its own, and so outlives its entry there.
+    pub built: FxHashMap<RepoPath, Arc<FxHashSet<Id>>>,
     /// For each document that mostly repeats another, the IDs that it has word for word from there.
     pub copies: FxHashMap<RepoPath, FxHashSet<Id>>,
 }

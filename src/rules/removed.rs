@@ -11,6 +11,7 @@ use super::safety_net::is_usual;
 use crate::error::Result;
 use crate::git::Reach;
 use crate::index::history::History;
+use crate::index::names::is_named_by_folder;
 use crate::index::resolve::Citer;
 use crate::index::revisions::{BaseScope, Context};
 use crate::index::scope::Scope;
@@ -57,7 +58,8 @@ fn stranded(
     }
     let respelled =
         |id: &Id| defined.range::<&Id, _>(id..).next().is_some_and(|next| next.respells(id));
-    removed.retain(|id| scope.is_comparable(base.scope, id) && !respelled(id));
+    let is_built = |id| cx.index.links.built.get(&scope.path).is_some_and(|all| all.contains(id));
+    removed.retain(|&id| scope.is_comparable(base.scope, id) && !respelled(id) && !is_built(id));
     if removed.is_empty() {
         return Ok(Vec::new());
     }
@@ -85,7 +87,10 @@ fn stranded(
         for end in ends.filter(|end| is_removed(&end.id)) {
             let at = cited.at.source.at(end.span);
             if seen.insert((cited.at.path(), at.span.start)) && earlier.is_unchanged(&at)? {
-                let (id, home) = (&end.id, path::file_name(&scope.path));
+                // Each feature has a `spec.md`.
+                let is_far = is_named_by_folder(&scope.path)
+                    && !path::is_within(at.path(), path::parent(&scope.path));
+                let (id, home) = (&end.id, if is_far { &scope.path } else { scope.name() });
                 let message =
                     format!("{} cites {id}, which this change removed from {home}", cited.by);
                 let finding =

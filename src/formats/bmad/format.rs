@@ -1,5 +1,7 @@
 //! BMAD, as a format.
 
+use std::sync::Arc;
+
 use super::ids::{PLAN_SCHEME, STORY_SCHEME};
 use super::plan::{self, Plan};
 use super::products::{self, Product, Sprints};
@@ -70,12 +72,17 @@ fn read(input: &Input) -> Result<Option<Reading>, Unreadable> {
 
 fn link(project: &mut Project) {
     project.index.links.copies = copies::find(project).into_iter().collect();
-    let mut ties = Vec::new();
+    let (mut ties, mut built) = (Vec::new(), Vec::new());
     for folder in project.folders(&PAGE, place::root) {
         let specs = folder.files.iter().filter(|file| place::is_product_spec(file.path()));
         let specs = specs.map(|spec| (path::parent(spec.path()), spec.path())).collect();
-        ties.extend(products::of(project, &folder).iter().flat_map(|own| own.ties(&specs)));
+        for product in products::of(project, &folder) {
+            ties.extend(product.ties(&specs));
+            let ids = Arc::new(progress::built(product.stories().map(|(_, story)| story)));
+            built.extend(product.plans.iter().map(|(own, _)| (own.path().clone(), ids.clone())));
+        }
     }
+    project.index.links.built.extend(built);
     project.tie(ties);
 }
 

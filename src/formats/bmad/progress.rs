@@ -1,9 +1,10 @@
 //! The status that a story gives itself, the one in `sprint-status.yaml`, and whether they agree.
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::format::{PAGE, STORY_FILE};
-use super::ids::STORY;
+use super::ids::{EPIC, STORY};
 use super::place;
 use super::story::Story;
 use crate::formats::File;
@@ -134,6 +135,15 @@ pub fn claims(
     let claim =
         |own: &Definition| Claim::new(document.path(), &own.id, file.source.at(done.span), &by);
     document.definitions.iter().filter(|own| !own.is_placeholder).map(claim).collect()
+}
+
+/// The stories that are in review or done, and their epics. The next round of planning writes over
+/// `epics.md`, and their files stay.
+pub fn built<'a>(stories: impl Iterator<Item = &'a Story>) -> FxHashSet<Id> {
+    let is_built = |own: &Declared| matches!(own.stage, Some(Stage::Review | Stage::Done));
+    let built = stories.filter(|story| story.declared.as_ref().is_some_and(is_built));
+    let epic = |story: &Story| Id::new(&format!("Epic {}", story.id.series()), EPIC);
+    built.flat_map(|story| [story.id.clone(), epic(story)]).collect()
 }
 
 /// `sprint` is the story's entry, with the file that has it.

@@ -107,7 +107,10 @@ impl<'a> Surroundings<'a> {
         let (home, is_own) = (&self.index.scopes[found], self.own == Some(found));
         let is_tied = || is_own || self.named().contains(&found);
         // What has been archived is not rewritten to follow what has not.
-        let is_current = !is_archived(document.path()) || is_archived(home.place()) || is_tied();
+        let is_current = !is_archived(document.path())
+            || is_archived(home.place())
+            || is_tied()
+            || self.index.links.records.contains(document.path());
         if !matches!(reference.by, Author::File) || !is_current {
             return Some(found).filter(|_| is_current && purpose(home).is_some());
         }

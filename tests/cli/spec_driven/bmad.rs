@@ -278,3 +278,12 @@ fn capabilities_belong_to_their_spec() {
     assert_eq!(read_as(&project, spec), "bmad: CAP-1 CAP-2");
     project.append(&notes, "And CAP-3.\n").fires("id-unresolved").at("CAP-3");
 }
+
+#[test]
+fn a_story_that_is_built_may_leave_the_epics() {
+    let project = project();
+    let next = "# Epics\n\n## Epic 2: Calendar\n\n### Story 2.1: Publish dates\n\nStaff announce when each firing starts.\n";
+    project.append(STORY, "\nIt opens Epic 1.\n").commit().write(EPICS, next).silent().reset();
+    project.edit(STORY, "review", "in-progress").edit(SPRINT, "review", "in-progress").commit();
+    assert!(project.write(EPICS, next).new_rules("").contains(&"id-dangling".into()));
+}

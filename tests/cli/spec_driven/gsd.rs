@@ -155,3 +155,11 @@ fn a_waiver_from_before_it_was_a_format_still_holds() {
     );
     project.write(".reqgate.yaml", format!("waivers:\n  - {waiver}\n")).silent();
 }
+
+#[test]
+fn archiving_keeps_the_tests_that_a_phase_names() {
+    let (project, table) = (project(), "| Requirement | Test |\n|-|-|\n| HIVE-01 | test_adds |\n");
+    project.write("tests/test_hives.py", "def test_adds():\n    assert add()\n");
+    finish_milestone(project.write(".planning/phases/02-hives/02-VERIFICATION.md", table).commit());
+    assert_eq!(project.json("status")["matrix"][0]["proof"], "cited");
+}
