@@ -78,7 +78,8 @@ pub fn find(file: &SourceFile, place: &str) -> Result<usize> {
             [] => {
                 let mut near: Vec<_> = tests()
                     .map(|test| {
-                        (strsim::osa_distance(&file.tests[test].title.to_string(), name), test)
+                        let title = file.tests[test].title.to_string();
+                        ((!title.contains(name), strsim::osa_distance(&title, name)), test)
                     })
                     .collect();
                 near.sort_unstable();

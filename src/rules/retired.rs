@@ -61,9 +61,14 @@ pub fn check(cx: &Context, history: &dyn History) -> Result<Vec<Raised>> {
                 let (fate, help) = match scope.successor(item) {
                     Some(next) => (
                         format!("superseded by {next}"),
-                        format!("cite {next}, if this serves it, or else remove this"),
+                        format!(
+                            "cite {next} instead, or remove this work if it is no longer needed"
+                        ),
                     ),
-                    None => ("retired".into(), "remove this, or cite what it serves now".into()),
+                    None => (
+                        "retired".into(),
+                        "cite the requirement that this work is now for, or remove it".into(),
+                    ),
                 };
                 let finding =
                     ID_RETIRED.at(at, format!("{} cites {id}, which is {fate}", cited.by));

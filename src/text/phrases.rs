@@ -71,7 +71,7 @@ pub fn says_superseded(text: &str) -> bool {
 pub fn successor_in(note: &str) -> Option<&str> {
     let words = || {
         note.split(|c: char| c.is_whitespace() || "()[],;:".contains(c))
-            .filter(|word| !word.is_empty())
+            .filter(|word| !word.is_empty() && !is_among(word, "spec feature"))
     };
     let is_id = |word: &str| {
         word.contains(|c: char| c.is_ascii_digit()) && !word.starts_with(char::is_lowercase)
@@ -199,8 +199,9 @@ pub fn speaks_of_other_work(task: &str) -> bool {
 
 /// Whether a task says that it makes something new.
 pub fn says_created(task: &str) -> bool {
+    // In `write the created file`, the program creates it.
     task.split(|c: char| !c.is_alphabetic())
-        .any(|word| is_among(&word.to_lowercase(), "create created creates"))
+        .any(|word| is_among(word, "create Create CREATE Created"))
         || task.contains("作成")
         || task.contains("创建")
 }

@@ -84,6 +84,7 @@ fn link_refuses_what_does_not_exist_with_the_nearest_names() {
     for (arguments, said) in [
         (format!("{SPEC} FR-009 {TESTS}:3"), "did you mean FR-002"),
         (format!("{SPEC} FR-001 {TESTS}::test_child_rides"), "did you mean test_child_rides_free"),
+        (format!("{SPEC} FR-001 {TESTS}::child"), "did you mean test_child_rides_free"),
         (format!("{SPEC} FR-001 {TESTS}:99"), "no test on line 99"),
         (format!("{SPEC} FR-001 tests/test_fery.py:3"), "did you mean tests/test_ferry.py"),
         (format!("{SPEC} FR-001 {TESTS}"), "PATH::NAME"),
