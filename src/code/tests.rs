@@ -238,6 +238,7 @@ fn a_python_test_is_hollow_when_it_can_check_nothing() {
             "assert True  # soon",
             "assert 1 + 1 == 2, 'sum'",
             "return",
+            "return\n    assert pay()",
             "x = 1",
             "self.assertTrue(True)",
             "self.assertEqual('a', 'a')",

@@ -31,9 +31,11 @@ const COMPARISONS: &str = "true false ok be not is eq ne equal equals equalto no
 
 pub fn is_hollow(body: Node, text: &str) -> bool {
     let mut is_hollow = !body.has_error();
+    let exit = children(body).into_iter().find(|own| own.kind() == "return_statement");
     walk(body, |node| {
         let kind = node.kind();
-        if !is_hollow || node.is_extra() {
+        let is_unreached = exit.is_some_and(|exit| node.start_byte() >= exit.end_byte());
+        if !is_hollow || node.is_extra() || is_unreached {
             return false;
         }
         if is_among(kind, INERT) || is_among(kind, CONSTANT) {

@@ -106,14 +106,19 @@ fn finding(items: &[(Item, (LinkedTest, Option<LinkedTest>))]) -> Finding {
     let mut finding = about(
         &PROOF_LOST,
         items,
-        ["had a test, and has none that runs now", "had tests, and have none that runs now"],
+        ["is no longer linked to a test that runs", "are no longer linked to a test that runs"],
     );
     let mut help = Vec::new();
     for &(item, ((file, test, via), idle)) in items.iter().take(ADVISED) {
         let (id, name) = (item.id(), quote(&file.tests[test].title.to_string()));
         let Some((file, test, _)) = idle else {
-            let cause = if via == Via::Mapping { "a document named" } else { "it was cited by" };
-            help.push(format!("{id}: {cause} {name} in {}. Restore that, or write this above the test that checks it now:", file.source.path));
+            let (cause, repair) = match via {
+                Via::Mapping => {
+                    ("a document named", "Restore it or give its exact name and file there")
+                }
+                _ => ("it was cited by", "Restore that"),
+            };
+            help.push(format!("{id}: {cause} {name} in {}. {repair}, or write this above the test that checks it now:", file.source.path));
             help.push(link::comment(item, &file.source.path));
             continue;
         };

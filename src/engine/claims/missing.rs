@@ -21,6 +21,7 @@ use crate::model::finding::{Finding, Raised};
 use crate::model::task::Claim;
 use crate::rules::proof::CLAIM_CONTRADICTED;
 use crate::syntax::key::atoms;
+use crate::syntax::wording::is_unspaced;
 use crate::text::path::{self, ends};
 use crate::text::phrases::{says_created, speaks_of_other_work};
 use crate::text::prose::{list, nearest};
@@ -81,7 +82,11 @@ fn files(head: Revision, earlier: &[Earlier], all: bool) -> Result<Vec<Raised>> 
         let creates =
             |own: &&Mapping| own.says_written && says_created(document.source.slice(own.span));
         for task in document.mappings.iter().filter(creates) {
-            let first = task.files.first().filter(|own| own.contains('/') && is_plain(own));
+            // Markdown reads the underscores of `__init__.py` as emphasis.
+            let is_as_written = |own: &str| document.source.slice(task.span).contains(own);
+            let first = task.files.first();
+            let first =
+                first.filter(|own| own.contains('/') && is_plain(own) && is_as_written(own));
             named.extend(first.map(|written| {
                 (document.source.at(task.span), written.trim_start_matches("./"), None)
             }));
@@ -137,11 +142,12 @@ fn files(head: Revision, earlier: &[Earlier], all: bool) -> Result<Vec<Raised>> 
                 format!("this ticked task says that it created {written}, which does not exist")
             }
         };
-        let help = match nearest(
-            written,
-            present.iter().copied().filter(|own| path::parent(own) == path::parent(written)),
-        ) {
-            Some(other) if strsim::osa_distance(other, written) <= 3 => {
+        let is_like = |own: &&str| match path::parent(own) == path::parent(written) {
+            true => strsim::osa_distance(own, written) <= 3,
+            false => path::file_name(own) == path::file_name(written),
+        };
+        let help = match nearest(written, present.iter().copied().filter(is_like)) {
+            Some(other) => {
                 format!("did you mean {other}? Otherwise write it, or take the claim back")
             }
             _ => "write it, correct the path, or take the claim back".into(),
@@ -157,9 +163,10 @@ fn files(head: Revision, earlier: &[Earlier], all: bool) -> Result<Vec<Raised>> 
     Ok(missing.into_iter().map(raise).collect())
 }
 
-/// No pattern, template or path outside the project.
+/// No pattern, template or path outside the project, and no sentence in a script without spaces.
 fn is_plain(word: &str) -> bool {
-    !word.starts_with('/') && !word.contains(['*', '{', '}', '<', '…']) && !word.contains("..")
+    let is_odd = |c: char| "*{}<…".contains(c) || is_unspaced(c);
+    !word.starts_with('/') && !word.contains(is_odd) && !word.contains("..")
 }
 
 fn test_files(done: &Claim) -> impl Iterator<Item = &str> {
@@ -265,6 +272,7 @@ fn most_alike<'a>(name: &str, among: impl Iterator<Item = &'a str>) -> Option<&'
             .min(words.len())
     };
     let scored: Vec<_> = among.map(|other| (shared(other), other)).collect();
-    let most = scored.iter().map(|own| own.0).max()?;
+    // Nearly every name has `test`.
+    let most = scored.iter().map(|own| own.0).max().filter(|most| *most > 1)?;
     nearest(name, scored.into_iter().filter(|own| own.0 == most).map(|own| own.1))
 }

@@ -10,14 +10,20 @@ use crate::error::Result;
 use crate::formats::Project;
 use crate::formats::project::Base;
 use crate::index::ScopeId;
+use crate::index::names::is_named_by_folder;
 use crate::index::scope::Item;
 use crate::model::code::{Language, SourceFile};
 use crate::model::finding::Finding;
 use crate::model::id::Id;
+use crate::model::rule::Severity;
 use crate::model::task::Claim;
 use crate::rules::proof::CLAIM_UNTESTED;
 use crate::syntax::code_words;
 use crate::syntax::key::{Key, Vocabulary};
+use crate::syntax::paths::files;
+use crate::text::markdown::fold;
+use crate::text::path;
+use crate::text::phrases::is_among;
 use crate::text::prose::count;
 
 /// A test that the change added is advised before any other that has words in common with the criterion.
@@ -104,6 +110,12 @@ pub fn newly_claimed<'a>(
 pub fn check(head: Revision, earlier: &[Earlier]) -> Result<Vec<Finding>> {
     let (project, code) = (head.project, head.project.code());
     let mut claimed = newly_claimed(project, earlier.iter().map(|own| own.base));
+    // For each document, how many more of them are about code than are not.
+    let mut about_code: FxHashMap<_, isize> = FxHashMap::default();
+    for (_, item, claim) in &claimed {
+        *about_code.entry(item.document.path()).or_default() +=
+            if is_about_code(project, *item, claim) { 1 } else { -1 };
+    }
     let mut links = FxHashMap::default();
     claimed.retain(|(scope, item, claim)| {
         let links =
@@ -113,8 +125,14 @@ pub fn check(head: Revision, earlier: &[Earlier]) -> Result<Vec<Finding>> {
             .into_iter()
             .flatten()
             .any(|link| code.tests_of(link).next().is_some());
-        let is_on = head.config.severity_of(&CLAIM_UNTESTED.at(item.at(), "")).is_some();
-        is_on && !has_test && head.config.waivers.manual(*item, [claim].into_iter()).is_none()
+        // Where the rule blocks, only a waiver excuses a criterion.
+        let is_asked = match head.config.severity_of(&CLAIM_UNTESTED.at(item.at(), "")) {
+            Some(Severity::Nit) => {
+                about_code[item.document.path()] > 0 && is_about_code(project, *item, claim)
+            }
+            other => other.is_some(),
+        };
+        is_asked && !has_test && head.config.waivers.manual(*item, [claim].into_iter()).is_none()
     });
     if claimed.is_empty() {
         return Ok(Vec::new());
@@ -137,8 +155,8 @@ pub fn check(head: Revision, earlier: &[Earlier]) -> Result<Vec<Finding>> {
             &CLAIM_UNTESTED,
             &items,
             [
-                "is now said to be done, but has no test",
-                "are now said to be done, but have no test",
+                "is now said to be done, but no test is linked to it",
+                "are now said to be done, but no test is linked to them",
             ],
         );
         let mut help = vec!["write this comment above the test that checks it:".to_owned()];
@@ -169,6 +187,29 @@ pub fn check(head: Revision, earlier: &[Earlier]) -> Result<Vec<Finding>> {
     Ok(by_document(claimed.into_iter().map(|(_, item, claim)| (item, claim)))
         .map(finding)
         .collect())
+}
+
+/// Whether a test could be expected. It is not for work on documentation, settings or tooling, for
+/// research, or for a criterion that only asks the tests to pass.
+fn is_about_code(project: &Project, item: Item, claim: &Claim) -> bool {
+    const OTHER_WORK: &str = "readme changelog documentation docs lint linter";
+    let (path, source) = (item.document.path(), &claim.at.source);
+    let (task, text) = (source.slice(source.line_at(claim.at.span.start)), item.text());
+    let feature = path::file_name(if is_named_by_folder(path) { path::parent(path) } else { path });
+    let has = |text, words| fold(text).split(' ').any(|word| is_among(word, words));
+    // A task may point to its spec or its plan.
+    let is_read = |file| path::readings(path, file).iter().any(|own| project.get(own).is_some());
+    let is_other_work = |text, extensions| {
+        let is_other = |file| path::has_extension(file, extensions) && !is_read(file);
+        (has(text, OTHER_WORK) && !files(text).any(is_read) || files(text).any(is_other))
+            && files(text).all(|file| paths::language(file).is_none())
+    };
+    // A criterion may well be about reading a file of settings.
+    !(is_other_work(text, &["md"])
+        || is_other_work(task, &["md", "yml", "yaml", "toml"])
+        || has(feature, OTHER_WORK)
+        || has(feature, "ci research spike")
+        || has(text, "tests") && has(text, "pass"))
 }
 
 /// The keys of those IDs that a test file has in a language whose tests are not known. Only a report

@@ -1,6 +1,6 @@
 //! Which tests the documents name, and which IDs that links them to.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -13,6 +13,9 @@ use crate::model::facts::{Mapping, TestName};
 use crate::model::id::{Citation, Mention};
 use crate::text::path;
 use crate::text::source::Span;
+
+/// A task with more IDs than this, and several tests, does not say which test checks which.
+const MOST_SHARING: usize = 2;
 
 /// For each name of a test that a document writes, the part that a source file must hold as it is.
 pub fn search_words(index: &Index) -> BTreeSet<&str> {
@@ -55,6 +58,8 @@ pub fn link(index: &Index, files: &mut [ResolvedFile], has_all_tests: bool) -> V
         index.shared_documents().filter(|own| own.mappings.iter().any(|own| !own.tests.is_empty()))
     {
         let ids = std::cell::LazyCell::new(|| DocumentIds::of(index, document));
+        // By the row, item or task that has their IDs.
+        let mut named: BTreeMap<Span, BTreeSet<(usize, usize)>> = BTreeMap::new();
         for (place, mapping) in
             document.mappings.iter().enumerate().filter(|(_, own)| !own.tests.is_empty())
         {
@@ -65,16 +70,24 @@ pub fn link(index: &Index, files: &mut [ResolvedFile], has_all_tests: bool) -> V
             if is_absent && !(mapping.says_written && has_all_tests) {
                 continue;
             }
-            let held = Some(ids.within(mapping.span)).filter(|held| !held.is_empty());
-            let held = held.or(mapping.task.map(|task| ids.within(task))).unwrap_or_default();
-            if is_absent {
-                let ids = held.iter().map(|own| own.1.first.id.clone()).collect();
+            let has_ids = !ids.within(mapping.span).is_empty();
+            let holder = mapping.task.filter(|_| !has_ids).unwrap_or(mapping.span);
+            if is_absent && (has_ids || mapping.task.is_some()) {
+                let ids = ids.within(holder).iter().map(|own| own.1.first.id.clone()).collect();
                 unwritten.push(Unwritten { document: document.clone(), mapping: place, ids });
             }
-            for name in mapping.tests.iter().filter(|_| !held.is_empty()) {
-                let Some((file, test)) = only_test(mapping, name, namesakes(name), files) else {
-                    continue;
-                };
+            let tests = mapping.tests.iter().filter(|_| !ids.within(holder).is_empty());
+            let tests = tests.filter_map(|name| only_test(mapping, name, namesakes(name), files));
+            named.entry(holder).or_default().extend(tests);
+        }
+        for (holder, tests) in named {
+            let held = ids.within(holder);
+            let each =
+                held.iter().flat_map(|(scope, own)| index.scopes[*scope].known().named_by(own));
+            if tests.len() > 1 && each.collect::<BTreeSet<_>>().len() > MOST_SHARING {
+                continue;
+            }
+            for (file, test) in tests {
                 let (file, resolved) = &mut files[file];
                 resolved.mapped.extend(held.iter().map(|(scope, citation)| Mapped {
                     scope: *scope,

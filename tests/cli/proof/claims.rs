@@ -170,6 +170,7 @@ fn a_tick_that_names_only_absent_tests_is_contradicted() {
         tick(innocent).silent();
     }
     project.reset().append(TASKS, "- [ ] T003 Write test_planned_one\n").silent();
+    project.append(TASKS, "\n| Test | Result |\n|-|-|\n| test_throwaway | ✅ |\n").silent();
     tick("Write test_never_there").commit().silent().run("check").says("nit claim-contradicted");
 }
 
@@ -179,6 +180,7 @@ fn a_new_tick_that_created_a_file_which_never_existed_is_contradicted() {
     project
         .write(".gitignore", "src/built/\n")
         .write("src/old.py", "")
+        .write("src/api/__init__.py", "")
         .commit()
         .remove("src/old.py")
         .commit();
@@ -194,6 +196,9 @@ fn a_new_tick_that_created_a_file_which_never_existed_is_contradicted() {
         "Create src/built/a.py",
         "Create elsewhere/a.py",
         "Read src/gate.py",
+        "Create src/api/__init__.py",
+        "src/フォルダを作成しa.pyを配置",
+        "Write the created settings to src/gate.yaml",
         "Create src/gate.py, then delete it",
     ] {
         tick(innocent).silent();
@@ -202,4 +207,18 @@ fn a_new_tick_that_created_a_file_which_never_existed_is_contradicted() {
         tick("Create src/gate.py").commit().json("check")["findings"],
         serde_json::json!([])
     );
+}
+
+#[test]
+fn work_that_is_no_code_needs_a_test_only_where_the_rule_blocks() {
+    let project = two_features();
+    let tick = |task: &str| {
+        project.reset().edit(TASKS, "[ ] T001 Free rides", &format!("[x] T001 Free rides. {task}"))
+    };
+    tick("Follow spec.md").fires("claim-untested");
+    tick("Read fares.toml in src/fares.py").fires("claim-untested");
+    for task in ["Explain it in the README", "Write docs/fares.md", "Set it in fares.toml"] {
+        tick(task).silent();
+    }
+    project.write(".reqgate.yaml", "rules: {claim-untested: major}\n").fires("claim-untested");
 }

@@ -76,3 +76,17 @@ fn a_story_s_table_may_give_bare_numbers_which_a_fix_follows() {
         .run("check --fix");
     assert_eq!(proofs(&project, "", story), "none cited");
 }
+
+#[test]
+fn many_ids_beside_several_tests_link_nothing() {
+    let project = project();
+    project.append(SPEC, "- **FR-003**: A dog MUST stay on a lead.\n");
+    for (task, count) in [
+        ("test_child and TestLock/is_expired (FR-001, FR-002)", 4),
+        ("test_child (FR-001 to FR-003)", 3),
+        ("test_child and TestLock/is_expired (FR-001 to FR-003)", 0),
+    ] {
+        project.write(TASKS, format!("# Tasks\n\n- [ ] T001 Write {task}\n"));
+        assert_eq!(links(&project, "").len(), count, "{task}");
+    }
+}
