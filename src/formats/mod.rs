@@ -192,7 +192,6 @@ pub fn shares(project: &Project, document: &Document, id: &Id) -> bool {
     kairos::shares(document.path(), id) && trace::shares(project, document, id)
 }
 
-
 /// In the order of the rule reference.
 pub fn chapters() -> impl Iterator<Item = &'static Chapter> {
     let own = FORMATS.iter().map(|format| &format.chapter);
