@@ -127,9 +127,9 @@ pub fn run(args: &Args) -> Result<Exit> {
     let loader = ManuallyDrop::new(args.input.loader(&workspace)?);
     let mut loaded = ManuallyDrop::new(Loaded::new(&loader, &args.input)?);
     let Loaded { subject, project, status, uncommitted } = &mut *loaded;
-    let names = Names::new(&status);
+    let names = Names::new(status);
     if let Some(name) = &args.name {
-        status.select(&project, &names, name, workspace.locate(name.as_ref()).as_deref())?;
+        status.select(project, &names, name, workspace.locate(name.as_ref()).as_deref())?;
     }
     if status.is_empty() {
         status.notes.push(format!("Nothing in {subject} has a status. Looked for {}.", PLACES));
@@ -149,27 +149,27 @@ pub fn run(args: &Args) -> Result<Exit> {
         ));
     }
     let view = || View {
-        status: &status,
-        features: names.features(&status),
+        status,
+        features: names.features(status),
         extent: args.extent(),
         is_named: args.name.is_some(),
         lately: Default::default(),
         options: args.input.repeated(),
     };
     match args.format {
-        Format::Json => output::result(&json::versioned(&status)),
+        Format::Json => output::result(&json::versioned(&*status)),
         Format::Text => {
             let mut view = view();
             if let Some(git) = workspace.git().filter(|_| !view.is_named)
                 && let Some(&tip) = subject.tips(git)?.first()
             {
-                let lately = names.lately_changed(&uncommitted, git, tip);
+                let lately = names.lately_changed(uncommitted, git, tip);
                 view.lately = lately.into_iter().zip(0..).collect();
             }
             output::result(&view.text(terminal_width()))
         }
         Format::Markdown => output::result(&view().markdown()),
-        Format::Html => output::result(&html::render(&view(), &heading(&workspace, &subject)?)),
+        Format::Html => output::result(&html::render(&view(), &heading(&workspace, subject)?)),
         Format::Csv => {
             status.all_notes().for_each(|note| output::aside(&format!("note: {note}")));
             output::result(&csv::render(&status.matrix))

@@ -27,8 +27,11 @@ pub struct Catalogue<'a> {
     /// The names of the scopes that a base has, and the project no longer.
     pub(super) deleted: Names,
     /// By file name, the paths of source files that the scopes' documents write.
-    listings: OnceLock<FxHashMap<String, Vec<(ScopeId, &'a Document, &'a str)>>>,
+    listings: OnceLock<FxHashMap<String, Vec<WrittenPath<'a>>>>,
 }
+
+/// A path as a document of a scope writes it.
+type WrittenPath<'a> = (ScopeId, &'a Document, &'a str);
 
 pub(super) struct Listed<'a> {
     pub scope: &'a Scope,
