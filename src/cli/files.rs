@@ -68,7 +68,7 @@ pub fn run(args: &Args) -> Result<Exit> {
         project.documents().filter(|d| path::is_within(d.path(), &wanted)).collect();
     let mut skipped: Vec<_> =
         project.skipped.iter().filter(|file| path::is_within(&file.path, &wanted)).collect();
-    let unclaimed = Skipped {
+    let unclassified = Skipped {
         path: wanted.as_str().into(),
         reason: "neither its path nor its text says that it holds requirements. `include` in \
                  .reqgate.yaml has it read"
@@ -77,7 +77,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     };
     if documents.is_empty() && skipped.is_empty() && !wanted.is_empty() {
         if subject.origin.find(&workspace, &wanted)?.is_some() {
-            skipped.push(&unclaimed);
+            skipped.push(&unclassified);
         } else if !workspace.root.join(&wanted).is_dir() {
             return Err(Error::new(format!("{wanted} is not in {subject}")));
         }

@@ -99,7 +99,7 @@ fn next_feature(workspace: &Workspace, opened: &Opened) -> Result<Option<String>
     let mut names = BTreeSet::new();
     if let Some(git) = workspace.git() {
         let tips: Vec<_> = git.branch_tips()?.into_iter().chain(git.try_resolve("HEAD")?).collect();
-        names = git.subfolders(folder, &tips, Reach { past_absence: true, ..Reach::default() })?;
+        names = git.subfolders(folder, &tips, Reach::WHOLE)?;
     }
     let on_disk =
         std::fs::read_dir(workspace.root.join(folder)).context("cannot list the folder")?;

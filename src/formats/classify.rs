@@ -6,7 +6,7 @@ use crate::model::kind::{Classification, Reason};
 use crate::text::path;
 use crate::text::vocabulary::is_any;
 
-/// Where `claim` looks, for the message when it finds nothing.
+/// Where `classify` looks, for the message when it finds nothing.
 pub const PLACES: &str = "Markdown with numbered requirements, or named or filed under prd, trd, design, \
                           plans or reviews; .kairos/, .beads/, .kiro/, .planning/, specs/, openspec/ and BMAD's \
                           folders; *convergence* files and *.sequences files";
@@ -15,7 +15,7 @@ pub fn classify(path: &str) -> Option<Classification> {
     strongest(path).filter(|_| set_aside(path).is_none())
 }
 
-/// Why a file that a format would claim is not read.
+/// Why a file that a format would take is not read.
 pub fn skipped(path: &str) -> Option<&'static str> {
     set_aside(path)
         .filter(|_| strongest(path).is_some_and(|class| class.reason < Reason::Mentioned))
@@ -72,7 +72,7 @@ fn is_among_prompts(path: &str) -> bool {
     };
     let holds_documents = |folder: &&str| is_any(folder, &DOCUMENTS);
     // `.claude/skills`, and all that a skill brings with it.
-    let is_a_tool_s = at > 0 && folders[at - 1].starts_with('.');
+    let belongs_to_a_tool = at > 0 && folders[at - 1].starts_with('.');
     // `docs/commands/create-prd.md` is the manual of a prompt.
     let is_a_feature = folders[..at]
         .iter()
@@ -82,7 +82,8 @@ fn is_among_prompts(path: &str) -> bool {
     let is_a_program = is_any(folders[at], &["agents"])
         && at + 1 < folders.len()
         && is_any(path::stem(path), &["prd", "trd", "srs", "requirements"]);
-    is_a_tool_s || !is_a_program && !is_a_feature && !folders[at..].iter().any(holds_documents)
+    belongs_to_a_tool
+        || !is_a_program && !is_a_feature && !folders[at..].iter().any(holds_documents)
 }
 
 /// The classification of a file whose path does not say what it is.

@@ -68,6 +68,15 @@ pub struct Reach {
     pub past_absence: bool,
 }
 
+impl Reach {
+    /// Through every earlier life of the file.
+    pub const WHOLE: Self = Self { commit: None, time: None, past_absence: true };
+
+    pub fn back_to(commit: ObjectId) -> Self {
+        Self { commit: Some(commit), ..Self::default() }
+    }
+}
+
 /// Given a revision, and the Markdown files that its commit removed, the path that it was renamed from.
 pub type Renamed<'a> = &'a dyn Fn(&Revision, &[(String, ObjectId)]) -> Result<Option<String>>;
 

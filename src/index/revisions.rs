@@ -6,8 +6,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use gix::ObjectId;
 
 use super::Index;
+use super::history::{History, Versions};
 use super::scope::Scope;
-use crate::git::short;
+use crate::error::Result;
+use crate::git::{Reach, short};
 use crate::model::document::Document;
 use crate::model::finding::Finding;
 use crate::model::kind::Renumbering;
@@ -91,6 +93,13 @@ pub struct BaseScope<'a> {
     pub commit: Option<ObjectId>,
     /// What a message calls it.
     pub name: String,
+}
+
+impl BaseScope<'_> {
+    /// Its versions, back to where it was created.
+    pub fn past(&self, history: &dyn History) -> Result<Versions> {
+        history.versions(&self.scope.path, self.commit.as_slice(), Reach::default())
+    }
 }
 
 impl Context<'_> {

@@ -155,9 +155,8 @@ pub fn explain_duplicates(cx: &Context, known: &mut [Raised]) {
 fn explain_mistyped(cx: &Context, scope: &Scope, duplicate: &mut Finding) {
     let bases = cx.bases_of(scope);
     let Some(base) = bases.first() else { return };
-    let Comparison { old, new, pairing, .. } =
-        Comparison::new(base.scope.live(scope), scope.live(base.scope));
-    let mut moves = pairing.moved.iter().map(|&(o, n)| (old[o].id(), new[n].id()));
+    let comparison = Comparison::between(base.scope, scope);
+    let mut moves = comparison.moved().map(|(old, new)| (old.id(), new.id()));
     let lost = moves.find(|(old, new)| duplicate.ids == [new.as_str()] && scope.get(old).is_none());
     let Some((lost, _)) = lost else { return };
     duplicate.help =

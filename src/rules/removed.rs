@@ -9,7 +9,6 @@ use super::files::NOTHING_PARSED;
 use super::ids::ID_DANGLING;
 use super::safety_net::is_usual;
 use crate::error::Result;
-use crate::git::Reach;
 use crate::index::history::History;
 use crate::index::names::is_named_by_folder;
 use crate::index::resolve::Citer;
@@ -188,9 +187,7 @@ fn advise(cx: &Context, history: &dyn History, findings: Vec<&mut Finding>) -> R
         let holds = |version: &Scope, id: &Id| version.ids().any(|own| own == id);
         let past = match lost.iter().all(|(_, _, id)| holds(base.scope, id)) {
             true => Default::default(),
-            false => {
-                history.versions(&base.scope.path, base.commit.as_slice(), Reach::default())?
-            }
+            false => base.past(history)?,
         };
         let past = past.scopes();
         for (file, index, id) in lost {
@@ -208,7 +205,7 @@ fn advise(cx: &Context, history: &dyn History, findings: Vec<&mut Finding>) -> R
 }
 
 fn successor(then: &Scope, now: &Scope, id: &Id) -> Option<String> {
-    let comparison = Comparison::new(then.live(now), now.live(then));
+    let comparison = Comparison::between(then, now);
     let Comparison { old, new, pairing, .. } = &comparison;
     if let Some(&(_, n)) = pairing.moved.iter().find(|&&(o, _)| old[o].id() == id) {
         return Some(format!("did you mean {0}? The text of {id} is now {0}", new[n].id()));

@@ -22,7 +22,7 @@ use crate::index::scope::Scope;
 use crate::index::{Cited, Index};
 use crate::model::finding::Finding;
 use crate::model::id::Id;
-use crate::text::path::{self};
+use crate::text::path;
 use crate::text::prose::{list, quote};
 
 /// What one commit did to a scope's IDs, going by one of its parents.
@@ -37,7 +37,7 @@ struct Event<'a> {
 }
 
 fn between(old: &Scope, new: &Scope) -> Shift {
-    Shift::of(&Comparison::new(old.live(new), new.live(old)))
+    Shift::of(&Comparison::between(old, new))
 }
 
 /// The first commit that left a line behind.

@@ -193,8 +193,8 @@ pub fn compare<'c>(
     }
     let comparison = Comparison::new(live(old, new), live(new, old));
     let successor = |id: &Id| new?.successor(new?.get(id)?);
-    let Comparison { old, new, pairing, .. } = &comparison;
-    let added = pairing.added.iter().map(|&n| Change::of(new[n], ChangeKind::Added));
+    let Comparison { old, pairing, .. } = &comparison;
+    let added = comparison.added().map(|item| Change::of(item, ChangeKind::Added));
     let mut changes: Vec<_> =
         added.chain(revisions(&comparison).into_iter().flat_map(Change::with_scenarios)).collect();
     changes.extend(pairing.removed.iter().map(|&o| Change {

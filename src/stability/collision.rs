@@ -39,12 +39,11 @@ impl Fork {
         theirs: ObjectId,
         base: ObjectId,
     ) -> Result<Self> {
-        let reach = Reach { commit: Some(base), ..Reach::default() };
         let side = |tips: &[ObjectId]| -> Result<Versions> {
             let mut past = Versions::default();
             for (index, path) in paths.iter().enumerate() {
                 if !paths[..index].contains(path) {
-                    past.extend(history.committed(path, tips, reach)?);
+                    past.extend(history.committed(path, tips, Reach::back_to(base))?);
                 }
             }
             Ok(past)
@@ -99,9 +98,9 @@ impl ScopeCheck<'_> {
         let mut claimed = FxHashSet::default();
         let Some(commit) = before.commit.filter(|_| !items.is_empty()) else { return Ok(claimed) };
         let own: FxHashMap<_, _> = items.iter().map(|item| (item.id(), *item)).collect();
-        let at_tip = |tip| Reach { commit: Some(tip), ..Reach::default() };
+
         for tip in self.history.branch_tips()?.into_iter().filter(|&tip| tip != commit) {
-            let there = self.history.committed(&before.scope.path, &[tip], at_tip(tip))?;
+            let there = self.history.committed(&before.scope.path, &[tip], Reach::back_to(tip))?;
             let is_other =
                 |other: Item| own.get(other.id()).is_some_and(|item| !item.is_written_as(other));
             let differs = |(_, scope): &(_, &Scope)| scope.items().any(is_other);
@@ -130,10 +129,8 @@ impl ScopeCheck<'_> {
         let Lineage { own, target, bases, merged } = self.lineage;
         let paths: Vec<_> =
             base_scopes.iter().map(|before| &*before.scope.path).chain([&*head.path]).collect();
-        let changed = |comparison: &Comparison| {
-            !comparison.pairing.added.is_empty()
-                || !comparison.pairing.moved.is_empty()
-                || !comparison.pairing.edited.is_empty()
+        let changed = |Comparison { pairing, .. }: &Comparison| {
+            pairing.added.len() + pairing.moved.len() + pairing.edited.len() > 0
         };
         if !comparisons.is_empty() && !comparisons.iter().any(changed) {
             return Ok(Vec::new());
@@ -187,8 +184,10 @@ impl ScopeCheck<'_> {
         let is_cited =
             || self.index.citations(&self.head.path).iter().any(|c| c.citation.covers(mine.id()));
         let had_both = |tip: &ObjectId| {
-            let reach = Reach { commit: Some(fork.base), ..Reach::default() };
-            let past = self.history.committed(&self.head.path, &[*tip], reach).unwrap_or_default();
+            let past = self
+                .history
+                .committed(&self.head.path, &[*tip], Reach::back_to(fork.base))
+                .unwrap_or_default();
             [mine, theirs]
                 .iter()
                 .all(|text| past.scopes().iter().any(|(_, scope)| has(scope, *text)))
@@ -210,15 +209,10 @@ impl ScopeCheck<'_> {
         let live = head.live(head);
         // A pull request's author has the branch, and not the test merge.
         let is_test_merge = in_merge && target.is_some() && own.len() == 1;
-        let parent = fork
-            .ours
-            .scopes()
-            .into_iter()
-            .next()
-            .filter(|_| in_merge)
-            .map(|(_, scope)| scope.live(head));
-        let held = parent.unwrap_or_else(|| if in_merge { Vec::new() } else { live.clone() });
-
+        let held = match in_merge {
+            true => fork.ours.scopes().first().map(|(_, own)| own.live(head)).unwrap_or_default(),
+            false => live.clone(),
+        };
         let weights = Weights::default();
         let profiles = OnceCell::new();
         let survives = |text: Item| {

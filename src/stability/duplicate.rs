@@ -30,8 +30,7 @@ pub fn citations_of<'a>(
     citations: impl Iterator<Item = &'a Cited>,
 ) -> Result<Vec<&'a Cited>> {
     let holds = |commit: ObjectId| -> Result<Holds> {
-        let reach = Reach { commit: Some(commit), ..Reach::default() };
-        let past = history.committed(&scope.path, &[commit], reach)?;
+        let past = history.committed(&scope.path, &[commit], Reach::back_to(commit))?;
         Ok(past.scopes().first().map_or(Holds::Neither, |(_, then)| which(then, scope, item)))
     };
     let mut commits = tips.to_vec();

@@ -80,6 +80,21 @@ pub struct Fault<'a> {
     pub likely_from: Option<&'a Id>,
 }
 
+impl<'a> Fault<'a> {
+    /// The item as it was, if the fault is that its text had another ID.
+    pub fn moved_from(&self) -> Option<Item<'a>> {
+        match &self.breach {
+            Breach::Renumbered { from, .. } => Some(from.item),
+            _ => None,
+        }
+    }
+
+    /// The ID that its text had, and the one at fault.
+    pub fn ids(&self) -> impl Iterator<Item = &'a Id> + use<'a> {
+        self.moved_from().into_iter().chain([self.item]).map(|item| item.id())
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Drift {
     Reworded,

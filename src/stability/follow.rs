@@ -7,7 +7,7 @@ use super::faults::{Breach, Fault};
 use super::left_behind::{self, CitingLine, EarlierFiles};
 use super::pairing::Comparison;
 use super::rewrite::Rewrite;
-use super::rules::renumbered::{ID_RENUMBERED, chains, mapping};
+use super::rules::renumbered::{ID_RENUMBERED, mapping, with_ids};
 use super::rules::{ID_MOVED, ID_REUSED, before};
 use super::scope_check::ScopeCheck;
 use super::shift::Shift;
@@ -19,7 +19,7 @@ use crate::index::scope::Item;
 use crate::model::finding::{Effect, Finding};
 use crate::model::id::Id;
 use crate::model::kind::Renumbering;
-use crate::text::prose::{count, list};
+use crate::text::prose::{count, join, list};
 
 /// A base, set against the head.
 pub struct Compared<'a> {
@@ -38,16 +38,11 @@ impl ScopeCheck<'_> {
         if tips.is_empty() || base.base.commit.is_some_and(|commit| tips.contains(&commit)) {
             return Ok(None);
         }
-        let paths = base
-            .past
-            .scopes()
-            .into_iter()
-            .map(|(_, scope)| &scope.path)
-            .chain([&base.base.scope.path]);
+        let past = base.past.scopes();
+        let paths = past.iter().map(|(_, scope)| &scope.path).chain([&base.base.scope.path]);
         let mut ids = BTreeSet::new();
         for path in paths.collect::<BTreeSet<_>>() {
-            let reach = Reach { past_absence: true, ..Reach::default() };
-            let versions = self.history.committed(path, &tips, reach)?;
+            let versions = self.history.committed(path, &tips, Reach::WHOLE)?;
             versions.scopes().iter().for_each(|(_, scope)| ids.extend(scope.ids().cloned()));
         }
         Ok(Some(ids))
@@ -62,7 +57,7 @@ impl ScopeCheck<'_> {
         paraphrased: &[Id],
     ) -> Result<Vec<Finding>> {
         let mut shifts: Vec<_> = bases.iter().map(|base| Shift::of(base.comparison)).collect();
-        let at_fault: BTreeSet<_> = faults.iter().flat_map(ids_of).collect();
+        let at_fault: BTreeSet<_> = faults.iter().flat_map(Fault::ids).collect();
         for shift in &mut shifts {
             shift.fates.retain(|id, _| self.policy == Renumbering::Follow || at_fault.contains(id));
             paraphrased.iter().for_each(|id| drop(shift.fates.remove(id)));
@@ -110,13 +105,11 @@ impl ScopeCheck<'_> {
             findings.iter().flat_map(|finding| &finding.ids).cloned().collect();
         lines.retain(|line| line.stale.iter().any(|stale| !reused.contains(stale.id.as_str())));
 
-        let pairs =
-            comparison.pairing.moved.iter().map(|&(o, n)| (comparison.old[o], comparison.new[n]));
         let is_told = |(from, _): &(Item, Item)| {
             shift.fates.contains_key(from.id())
                 && (!lines.is_empty() || at_fault.contains(from.id()))
         };
-        let moves: Vec<_> = pairs.filter(is_told).collect();
+        let moves: Vec<_> = comparison.moved().filter(is_told).collect();
         match moves.first().filter(|_| !lines.is_empty()) {
             Some((from, to)) => {
                 let finding = ID_RENUMBERED.at(
@@ -188,23 +181,8 @@ impl ScopeCheck<'_> {
     }
 }
 
-/// The ID at fault, and the one that its text had.
-pub fn ids_of<'a>(fault: &Fault<'a>) -> impl Iterator<Item = &'a Id> + use<'a> {
-    let from = if let Breach::Renumbered { from, .. } = &fault.breach {
-        Some(from.item.id())
-    } else {
-        None
-    };
-    from.into_iter().chain([fault.item.id()])
-}
-
 fn were(lines: usize) -> String {
     format!("{} {}", count(lines, "citing line"), if lines == 1 { "was" } else { "were" })
-}
-
-fn with_ids(finding: Finding, moves: &[(Item, Item)]) -> Finding {
-    let ids: BTreeSet<_> = moves.iter().flat_map(|(from, to)| [from.id(), to.id()]).collect();
-    Finding { id_groups: chains(moves), ..finding.ids(ids) }
 }
 
 fn harmless_moves(moves: &[(Item, Item)], reused: &[Item]) -> Option<Finding> {
@@ -215,7 +193,7 @@ fn harmless_moves(moves: &[(Item, Item)], reused: &[Item]) -> Option<Finding> {
         (!reused.is_empty()).then(|| format!("{} took another meaning", list(ids(), 6))),
         Some("no citation was left behind".into()),
     ];
-    let finding = ID_MOVED.at(first.at(), crate::text::prose::join(said.iter().flatten(), "; "));
+    let finding = ID_MOVED.at(first.at(), join(said.iter().flatten(), "; "));
     let help = "update any ticket or page outside this repository that cites them";
     Some(with_ids(finding, moves).ids(ids()).help(help))
 }

@@ -1,5 +1,7 @@
 //! What history says about one file's IDs, for `next-id`, `history` and `rename`.
 
+use std::collections::BTreeSet;
+
 use gix::ObjectId;
 
 use super::pairing::Comparison;
@@ -24,29 +26,16 @@ pub struct Event {
 impl IdLog {
     /// Of the history that leads to `tips`. `path` is the scope's there.
     pub fn read(history: &dyn History, path: &str, tips: &[ObjectId]) -> Result<Self> {
-        Ok(Self {
-            past: history.versions(path, tips, Reach { past_absence: true, ..Reach::default() })?,
-        })
+        Ok(Self { past: history.versions(path, tips, Reach::WHOLE)? })
     }
 
     /// Adds every other branch, where the scope may still have one of its older paths.
     pub fn with_branches(mut self, history: &dyn History, path: &str) -> Result<Self> {
         let tips = history.branch_tips()?;
-        let mut paths: Vec<String> = self
-            .past
-            .scopes()
-            .iter()
-            .map(|(_, scope)| scope.path.to_string())
-            .chain([path.into()])
-            .collect();
-        paths.sort();
-        paths.dedup();
+        let past = self.past.scopes().into_iter().map(|(_, scope)| scope.path.to_string());
+        let paths: BTreeSet<_> = past.chain([path.into()]).collect();
         for path in paths {
-            self.past.extend(history.committed(
-                &path,
-                &tips,
-                Reach { past_absence: true, ..Reach::default() },
-            )?);
+            self.past.extend(history.committed(&path, &tips, Reach::WHOLE)?);
         }
         Ok(self)
     }
@@ -81,9 +70,9 @@ impl IdLog {
         let (mut events, mut previous) = (Vec::new(), None::<&Scope>);
         for (commit, scope) in states.chain([(None, head)]) {
             let mut add = |what| events.push(Event { commit, what });
-            let of_kind = |scope: &Scope| scope.items().any(|item| item.id() == id);
+            let has_it = |scope: &Scope| scope.items().any(|item| item.id() == id);
             if let Some(previous) =
-                previous.filter(|previous| previous.path != scope.path && of_kind(scope))
+                previous.filter(|previous| previous.path != scope.path && has_it(scope))
             {
                 add(format!("{} moved to {}", previous.path, &scope.path));
             }
@@ -91,31 +80,20 @@ impl IdLog {
             let comparison = Comparison::new(before, scope.live(scope));
             let Comparison { old, new, pairing, .. } = &comparison;
             let is_it = |item: &Item| item.id() == id;
-            for &(o, n) in &pairing.moved {
-                if is_it(&old[o]) {
-                    add(format!("moved to {}", new[n].id()));
-                } else if is_it(&new[n]) {
-                    add(format!("moved here from {}: {}", old[o].id(), quote(new[n].text())));
+            for (was, is) in comparison.moved() {
+                if is_it(&was) {
+                    add(format!("moved to {}", is.id()));
+                } else if is_it(&is) {
+                    add(format!("moved here from {}: {}", was.id(), quote(is.text())));
                 }
             }
-            pairing
-                .removed
-                .iter()
-                .map(|&o| old[o])
-                .filter(is_it)
-                .for_each(|_| add("removed".into()));
-            pairing
-                .added
-                .iter()
-                .map(|&n| new[n])
-                .filter(is_it)
-                .for_each(|item| add(format!("added: {}", quote(item.text()))));
-            pairing
-                .edited
-                .iter()
-                .map(|&(_, n)| new[n])
-                .filter(is_it)
-                .for_each(|item| add(format!("reworded: {}", quote(item.text()))));
+            let removed = pairing.removed.iter().map(|&o| old[o]);
+            removed.filter(is_it).for_each(|_| add("removed".into()));
+            let added = comparison.added().map(|item| ("added", item));
+            let edited = pairing.edited.iter().map(|&(_, n)| ("reworded", new[n]));
+            for (what, item) in added.chain(edited).filter(|(_, item)| is_it(item)) {
+                add(format!("{what}: {}", quote(item.text())));
+            }
             previous = Some(scope);
         }
         events

@@ -15,6 +15,7 @@ use crate::index::revisions::{BaseIndex, BaseScope};
 use crate::model::finding::{Edit, Finding};
 use crate::model::id::Id;
 use crate::text::path::RepoPath;
+use crate::text::prose::list;
 use crate::text::source::{Location, Source};
 
 /// The citing files as one revision has them, each compared with today's at most once.
@@ -207,7 +208,7 @@ pub fn listed<'a>(
         let mut others: Vec<_> = line.stale.iter().map(|stale| &stale.id).collect();
         others.dedup();
         if others.len() > 1 {
-            label += &format!("; likewise {}", crate::text::prose::list(&others[1..], 3));
+            label += &format!("; likewise {}", list(&others[1..], 3));
         }
         label.extend(line.doubt().map(|doubt| format!("; {doubt}")));
         finding.related(line.first_stale(), label)

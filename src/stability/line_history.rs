@@ -67,7 +67,7 @@ impl<'a> CitingFiles<'a> {
         at: &Location,
         commit: ObjectId,
         path: &str,
-    ) -> Result<Option<&(Arc<Source>, Alignment)>> {
+    ) -> Result<Option<&EarlierText>> {
         let known = match self.since.entry((at.path().clone(), commit)) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {

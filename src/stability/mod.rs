@@ -47,12 +47,9 @@ pub fn check(cx: &Context, history: &dyn History) -> Result<Vec<Finding>> {
             continue;
         }
         // A document that is overwritten, or deleted and written again, keeps its IDs while they are cited.
-        let is_cited = |base: &&BaseIndex| {
-            cx.index
-                .citations(&scope.path)
-                .iter()
-                .any(|cited| base.document(cited.at.path()).is_some())
-        };
+        let cited = || cx.index.citations(&scope.path).iter();
+        let is_cited =
+            |base: &&BaseIndex| cited().any(|cited| base.document(cited.at.path()).is_some());
         let mut bases = cx.bases.iter();
         if base_scopes.iter().any(|base| is_overwritten(base.scope, scope))
             && !bases.clone().any(|base| is_cited(&base))
@@ -62,8 +59,7 @@ pub fn check(cx: &Context, history: &dyn History) -> Result<Vec<Finding>> {
         let mut last_life = Versions::default();
         let is_new = base_scopes.is_empty() && !scope.kind().counts_upward && !scope.is_empty();
         if let Some(base) = bases.next().filter(|_| is_new).filter(is_cited) {
-            let reach = Reach { past_absence: true, ..Reach::default() };
-            last_life = history.committed(&scope.path, base.commit.as_slice(), reach)?;
+            last_life = history.committed(&scope.path, base.commit.as_slice(), Reach::WHOLE)?;
             let (top, unchecked) =
                 (scope.documents[0].source.top(), "whether this document existed before");
             found.extend(last_life.gap.map(|gap| rules::incomplete(top, gap, unchecked)));
@@ -91,19 +87,14 @@ pub fn check(cx: &Context, history: &dyn History) -> Result<Vec<Finding>> {
 /// Another document at the same path: it has another title, and nothing of what the old one defined.
 fn is_overwritten(old: &Scope, new: &Scope) -> bool {
     let title = |scope: &Scope| {
-        let heading = scope
-            .documents
-            .first()?
-            .source
-            .text
-            .lines()
-            .find_map(|line| line.strip_prefix("# "))?;
+        let text = &scope.documents.first()?.source.text;
+        let heading = text.lines().find_map(|line| line.strip_prefix("# "))?;
         Some(Weights::default().profile(Wording::of(heading.rsplit(':').next())))
     };
     let retitled =
         title(old).zip(title(new)).is_some_and(|(old, new)| old.likeness(&new) < REWORDED);
     !new.kind().counts_upward && retitled && {
-        let comparison = Comparison::new(old.live(new), new.live(old));
+        let comparison = Comparison::between(old, new);
         let changed = comparison.drifts().iter().filter(|found| found.2 > Drift::Reworded).count();
         changed + comparison.pairing.removed.len() == comparison.old.len()
     }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::similarity::by_votes;
 use crate::index::Index;
 use crate::index::revisions::Moves;
 use crate::index::scope::Scope;
@@ -155,17 +156,9 @@ pub fn pair(removed: &[Candidate], added: &[Candidate]) -> Moves {
             lists.sort_by_key(|list| list.len());
             // A key that all of them have, such as the name `prd.md`, tells nothing.
             let lists = lists.into_iter().filter(|list| list.len() < removed.len().min(LOOKUPS));
-            let mut found: Vec<_> = lists.flatten().take(LOOKUPS).copied().collect();
-            found.sort_unstable();
-            let mut votes: Vec<_> = found.chunk_by(|a, b| a == b).collect();
-            votes.sort_by_key(|run| (std::cmp::Reverse(run.len()), run[0].abs_diff(place)));
-            rivals.extend(
-                votes
-                    .iter()
-                    .take(MOST_RIVALS)
-                    .map(|run| run[0])
-                    .chain([place.min(removed.len() - 1)]),
-            );
+            let voted = by_votes(lists.flatten().take(LOOKUPS).copied().collect(), place);
+            rivals
+                .extend(voted.into_iter().take(MOST_RIVALS).chain([place.min(removed.len() - 1)]));
         }
         // Between equals, renamed files keep their order.
         pairs.extend(rivals.into_iter().filter_map(|index| {

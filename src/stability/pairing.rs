@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::similarity::{CLOSE, Profile, SAME, Weights};
-use crate::index::scope::Item;
+use super::similarity::{CLOSE, Profile, SAME, Weights, by_votes};
+use crate::index::scope::{Item, Scope};
 use crate::model::id::{Id, IdKind};
 use crate::syntax::wording::{Word, Wording};
 
@@ -31,6 +31,10 @@ pub struct Comparison<'a> {
 }
 
 impl<'a> Comparison<'a> {
+    pub fn between(old: &'a Scope, new: &'a Scope) -> Self {
+        Self::new(old.live(new), new.live(old))
+    }
+
     pub fn new(old: Vec<Item<'a>>, new: Vec<Item<'a>>) -> Self {
         let (weights, old_profiles, new_profiles) = Default::default();
         let mut comparison =
@@ -72,6 +76,15 @@ impl<'a> Comparison<'a> {
         comparison
     }
 
+    pub fn added(&self) -> impl Iterator<Item = Item<'a>> {
+        self.pairing.added.iter().map(|&n| self.new[n])
+    }
+
+    /// Each item that has another ID, as it was and as it is.
+    pub fn moved(&self) -> impl Iterator<Item = (Item<'a>, Item<'a>)> {
+        self.pairing.moved.iter().map(|&(o, n)| (self.old[o], self.new[n]))
+    }
+
     pub fn old_profile(&self, index: usize) -> &Profile {
         &self.old_profiles[index]
     }
@@ -103,32 +116,24 @@ impl<'a> Comparison<'a> {
             |n| (new[n].id().kind(), new_words(n)),
         );
 
-        let mut candidates: Vec<_> = self
-            .candidates(&open)
-            .into_iter()
-            .filter_map(|(o, n)| {
-                let (from, to) = (&self.old_profiles[o], &self.new_profiles[n]);
-                let likeness = from.likeness(to);
-                let plausible = || {
-                    let displaced = old_by_id.get(new[n].id()).map(|&own| &self.old_profiles[own]);
-                    let successor = new_by_id.get(old[o].id()).map(|&own| &self.new_profiles[own]);
-                    displaced.is_none_or(|own| to.favours(from, own))
-                        && match successor {
-                            Some(own) => from.favours(to, own),
-                            None => displaced.is_none_or(|own| !to.merges(own, from)),
-                        }
-                };
-                let alone =
-                    !old_by_id.contains_key(new[n].id()) && !new_by_id.contains_key(old[o].id());
-                match old[o].id() == new[n].id() {
-                    true => (likeness >= SAME).then_some((likeness, o, n)),
-                    false => (likeness >= SAME
-                        && plausible()
-                        && (!alone || self.moved_alone(o, n, likeness)))
-                    .then_some((likeness, o, n)),
-                }
-            })
-            .collect();
+        let measure = |(o, n): (usize, usize)| {
+            let (from, to) = (&self.old_profiles[o], &self.new_profiles[n]);
+            let likeness = from.likeness(to);
+            let may_have_moved = || {
+                let displaced = old_by_id.get(new[n].id()).map(|&own| &self.old_profiles[own]);
+                let successor = new_by_id.get(old[o].id()).map(|&own| &self.new_profiles[own]);
+                displaced.is_none_or(|own| to.favours(from, own))
+                    && match (successor, displaced) {
+                        (Some(own), _) => from.favours(to, own),
+                        (None, Some(own)) => !to.merges(own, from),
+                        (None, None) => self.moved_alone(o, n, likeness),
+                    }
+            };
+            let is_pair = likeness >= SAME && (old[o].id() == new[n].id() || may_have_moved());
+            is_pair.then_some((likeness, o, n))
+        };
+        let mut candidates: Vec<_> =
+            self.candidates(&open).into_iter().filter_map(measure).collect();
         candidates.sort_by(|a, b| b.0.total_cmp(&a.0).then((a.1, a.2).cmp(&(b.1, b.2))));
         let (mut old_taken, mut new_taken) = (FxHashSet::default(), FxHashSet::default());
         for (_, o, n) in candidates {
@@ -201,12 +206,8 @@ impl<'a> Comparison<'a> {
         let same_kind =
             |&(o, n): &(usize, usize)| self.old[o].id().kind() == self.new[n].id().kind();
         if open.old.len() * open.new.len() <= ALL_PAIRS {
-            return open
-                .old
-                .iter()
-                .flat_map(|&o| open.new.iter().map(move |&n| (o, n)))
-                .filter(same_kind)
-                .collect();
+            let all = open.old.iter().flat_map(|&o| open.new.iter().map(move |&n| (o, n)));
+            return all.filter(same_kind).collect();
         }
         fn keys(profile: &Profile) -> impl Iterator<Item = Word> {
             let pairs =
@@ -226,22 +227,11 @@ impl<'a> Comparison<'a> {
             let mut lists: Vec<_> =
                 keys(&self.new_profiles[n]).filter_map(|key| holders.get(&key).copied()).collect();
             lists.sort_by_key(|list| list.len());
-            let mut found: Vec<_> =
-                lists.into_iter().flatten().take(LOOKUPS).map(|&(_, o)| o).collect();
-            found.sort_unstable();
-            let mut votes: Vec<_> = found.chunk_by(|a, b| a == b).collect();
-            votes.sort_by_key(|run| (std::cmp::Reverse(run.len()), run[0].abs_diff(n)));
+            let found = lists.into_iter().flatten().take(LOOKUPS).map(|&(_, o)| o).collect();
+            let nearest = by_votes(found, n).into_iter().take(NEAREST);
             let neighbours =
                 open.old[open.old.partition_point(|&o| o + 1 < n)..].iter().take(3).copied();
-            pairs.extend(
-                votes
-                    .iter()
-                    .take(NEAREST)
-                    .map(|run| run[0])
-                    .chain(neighbours)
-                    .map(|o| (o, n))
-                    .filter(same_kind),
-            );
+            pairs.extend(nearest.chain(neighbours).map(|o| (o, n)).filter(same_kind));
         }
         pairs.sort_unstable();
         pairs.dedup();

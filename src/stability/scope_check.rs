@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::alignment::Match;
 use super::faults::{Breach, Fault, Judge, TextsById};
-use super::follow::{Compared, ids_of};
+use super::follow::Compared;
 use super::left_behind::{self, EarlierFiles};
 use super::pairing::Comparison;
 use super::rules::{self, renumbered};
@@ -31,21 +31,14 @@ pub struct ScopeCheck<'a> {
 impl ScopeCheck<'_> {
     pub fn check(&self, base_scopes: &[BaseScope]) -> Result<Vec<Finding>> {
         let head = self.head;
-        let comparisons: Vec<_> = base_scopes
-            .iter()
-            .map(|b| Comparison::new(b.scope.live(head), head.live(b.scope)))
-            .collect();
-        let mut pasts = Vec::new();
-        for (before, comparison) in base_scopes.iter().zip(&comparisons) {
-            pasts.push(match comparison.is_eventful() {
-                true => self.history.versions(
-                    &before.scope.path,
-                    before.commit.as_slice(),
-                    Reach::default(),
-                )?,
-                false => Versions::default(),
-            });
-        }
+        let comparisons: Vec<_> =
+            base_scopes.iter().map(|b| Comparison::between(b.scope, head)).collect();
+        let past = |(before, comparison): (&BaseScope, &Comparison)| match comparison.is_eventful()
+        {
+            true => before.past(self.history),
+            false => Ok(Versions::default()),
+        };
+        let pasts = base_scopes.iter().zip(&comparisons).map(past).collect::<Result<Vec<_>>>()?;
         let histories: Vec<Vec<_>> = pasts.iter().map(Versions::scopes).collect();
         let mut used: Vec<Id> =
             histories.iter().flatten().flat_map(|(_, scope)| scope.ids()).cloned().collect();
@@ -116,14 +109,14 @@ impl ScopeCheck<'_> {
         base: &Compared,
         faults: Vec<Fault<'a>>,
     ) -> Result<(Vec<Fault<'a>>, Vec<Fault<'a>>)> {
-        let is_move = |fault: &Fault| matches!(fault.breach, Breach::Renumbered { .. });
+        let is_move = |fault: &Fault| fault.moved_from().is_some();
         let blocks =
             |fault: &Fault| is_move(fault) || matches!(fault.breach, Breach::Reused { .. });
         if self.policy == Renumbering::Follow || !faults.iter().any(blocks) {
             return Ok(faults.into_iter().partition(blocks));
         }
         let Some(published) = self.published(base)? else { return Ok((Vec::new(), faults)) };
-        let is_draft = |fault: &Fault| !ids_of(fault).any(|id| published.contains(id));
+        let is_draft = |fault: &Fault| !fault.ids().any(|id| published.contains(id));
         // The moves of one change are put back together, or not at all.
         let all_drafts = faults.iter().filter(|fault| is_move(fault)).all(is_draft);
         Ok(faults
@@ -195,12 +188,7 @@ impl ScopeCheck<'_> {
         };
         let none = FxHashSet::default();
         let mut faults = judge(&none);
-        let moved: Vec<_> = faults
-            .iter()
-            .filter_map(|f| {
-                if let Breach::Renumbered { from, .. } = &f.breach { Some(from.item) } else { None }
-            })
-            .collect();
+        let moved: Vec<_> = faults.iter().filter_map(Fault::moved_from).collect();
         let colliding = self.claimed_elsewhere(before, &moved)?;
         if !colliding.is_empty() {
             faults = judge(&colliding);
@@ -210,8 +198,7 @@ impl ScopeCheck<'_> {
         let had_no_id = |item: &Item| {
             before.scope.documents.iter().any(|own| own.unnumbered.contains(&item.definition.text))
         };
-        let added = comparison.pairing.added.iter().map(|&n| comparison.new[n]);
-        let added = added.filter(|item| {
+        let added = comparison.added().filter(|item| {
             item.id().kind() == IdKind::Criterion
                 && !known.contains(item.id())
                 && earlier_texts.of(item.id()).is_empty()
@@ -242,11 +229,7 @@ impl ScopeCheck<'_> {
             .first()
             .and_then(|&tip| self.history.merge_base(commit, tip));
         let Some(fork) = fork.filter(|&fork| fork != commit) else { return Ok(in_base) };
-        let past = self.history.committed(
-            &before.scope.path,
-            &[commit],
-            Reach { commit: Some(fork), ..Reach::default() },
-        )?;
+        let past = self.history.committed(&before.scope.path, &[commit], Reach::back_to(fork))?;
         let first =
             past.scopes().iter().rev().find_map(|(_, scope)| highest_criterion(scope).cloned());
         Ok(first.or(in_base))
@@ -259,10 +242,7 @@ fn highest_criterion(scope: &Scope) -> Option<&Id> {
 }
 
 fn unchecked(head: &Scope, comparison: Option<&Comparison>, gap: Gap) -> Option<Finding> {
-    let added = comparison
-        .iter()
-        .flat_map(|found| found.pairing.added.iter().map(|&n| found.new[n]))
-        .collect::<Vec<_>>();
+    let added: Vec<_> = comparison.into_iter().flat_map(Comparison::added).collect();
     let ids = || added.iter().map(|item| item.id());
     Some(match added.first() {
         Some(first) => {

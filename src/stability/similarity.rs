@@ -97,13 +97,8 @@ impl Profile {
     /// Whether the two speak of the same things, however common those are in their document. A free
     /// paraphrase keeps little else.
     pub fn shares_topic(&self, other: &Self) -> bool {
-        let told = |profile: &Self| {
-            profile
-                .wording
-                .content
-                .iter()
-                .filter(|word| !profile.wording.stock.contains(word))
-                .count()
+        let told = |Self { wording, .. }: &Self| {
+            wording.content.iter().filter(|word| !wording.stock.contains(word)).count()
         };
         let is_stock =
             |word| [self, other].iter().all(|profile| profile.wording.stock.contains(word));
@@ -137,6 +132,14 @@ impl Profile {
         let kept: f32 = own().filter(|(word, _)| self.has(word)).map(|(_, weight)| weight).sum();
         (total > 0.0).then(|| kept / total)
     }
+}
+
+/// The places that occur in `found`: the most frequent first, and of those the nearest to `near`.
+pub fn by_votes(mut found: Vec<usize>, near: usize) -> Vec<usize> {
+    found.sort_unstable();
+    let mut votes: Vec<_> = found.chunk_by(|a, b| a == b).collect();
+    votes.sort_by_key(|run| (std::cmp::Reverse(run.len()), run[0].abs_diff(near)));
+    votes.iter().map(|run| run[0]).collect()
 }
 
 #[cfg(test)]

@@ -119,12 +119,12 @@ impl Key {
         self.shape.bytes().filter(u8::is_ascii_alphabetic).count() == 1
     }
 
-    /// Whether it could as well be a tracker's, a list's or a variable's: `1.2`, `R1`, `AC-2`, `US1`.
+    /// Whether it could as well be a ticket, a list's number or a variable: `1.2`, `R1`, `AC-2`, `US1`.
     pub fn is_short(&self) -> bool {
-        let is_a_tracker_s =
+        let is_like_a_ticket =
             matches!(&*self.shape, "AC-#" | "US-#") && self.plain.len() <= "AC-99".len();
         self.shape.starts_with('#')
-            || !self.is_padded() && (is_a_tracker_s || self.has_one_letter())
+            || !self.is_padded() && (is_like_a_ticket || self.has_one_letter())
     }
 }
 

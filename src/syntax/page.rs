@@ -8,7 +8,7 @@ use crate::model::id::{Citation, Definition};
 use crate::model::reference::{Author, Reference, Role};
 use crate::model::task::Task;
 use crate::text::markdown::Text;
-use crate::text::vocabulary::is_any;
+use crate::text::phrases::tells_history;
 
 #[derive(Debug, Default)]
 pub struct Page {
@@ -28,7 +28,7 @@ impl Page {
             return;
         }
         let stands = |citation: &Citation| !text.strikes(citation.first.span);
-        let role = if role == Role::Prose && is_note(text) { Role::Note } else { role };
+        let role = if role == Role::Prose && tells_history(text) { Role::Note } else { role };
         let reference =
             |citation| Reference::new(citation, role, task.map_or(Author::File, Author::Task));
         self.references.extend(found.into_iter().filter(stands).map(reference));
@@ -53,22 +53,4 @@ impl Page {
         let ids = definitions.iter().map(Definition::mention);
         Facts { ids: ids.collect(), definitions, references, tasks, ..Facts::default() }
     }
-}
-
-fn is_note(text: &str) -> bool {
-    const WORDS: [&str; 12] = [
-        "removed",
-        "deleted",
-        "dropped",
-        "retired",
-        "withdrawn",
-        "moved",
-        "merged",
-        "renumbered",
-        "superseded",
-        "formerly",
-        "previously",
-        "former",
-    ];
-    text.split(|c: char| !c.is_ascii_alphabetic()).any(|word| is_any(word, &WORDS))
 }

@@ -31,12 +31,26 @@ pub fn opens_with_none(text: &str) -> bool {
     says_none(text) || ["none", "n/a", "なし"].into_iter().any(opens) && !opens("none of")
 }
 
+/// What became of an ID that is no longer where it was.
+const GONE: &str = "removed deleted retired withdrawn dropped superseded merged moved";
+
 /// `word` is in lower case.
 pub fn means_withdrawn(word: &str) -> bool {
-    const WORDS: &str = "removed deleted retired withdrawn dropped deprecated obsolete reserved \
-                         superseded replaced merged moved burned rimosso eliminato ritirato entfernt \
-                         gestrichen supprimé retiré eliminado retirado removido verwijderd";
-    is_among(word, WORDS)
+    const OTHERS: &str = "deprecated obsolete reserved replaced burned rimosso eliminato ritirato entfernt \
+                          gestrichen supprimé retiré eliminado retirado removido verwijderd";
+    is_among(word, GONE) || is_among(word, OTHERS)
+}
+
+/// Whether a word in lower case, beside an ID, says that the ID is of the past or the future.
+pub fn means_not_current(word: &str) -> bool {
+    is_among(word, "planned proposed future tbd todo former formerly descoped cancelled deferred")
+}
+
+/// Whether a sentence tells what became of an ID, as `AC-2 was merged into AC-4` does.
+pub fn tells_history(text: &str) -> bool {
+    let known = || GONE.split(' ').chain(["renumbered", "former", "formerly", "previously"]);
+    let mut words = text.split(|c: char| !c.is_ascii_alphabetic());
+    words.any(|word| known().any(|own| own.eq_ignore_ascii_case(word)))
 }
 
 /// `(removed)`, `Withdrawn: see AC-9`, `Superseded by AC-4`, but no sentence that merely opens with

@@ -68,8 +68,7 @@ impl<'a> Lineage<'a> {
     fn earlier_self(&mut self, version: usize, item: Item<'a>) -> Option<Item<'a>> {
         let (new, old) = (self.scopes[version], self.scopes[version + 1]);
         let renamed = self.renamed.entry(version).or_insert_with(|| {
-            let Comparison { old, new, pairing, .. } =
-                Comparison::new(old.live(new), new.live(old));
+            let Comparison { old, new, pairing, .. } = Comparison::between(old, new);
             pairing.moved.iter().map(|&(from, to)| (new[to].id(), old[from])).collect()
         });
         renamed.get(item.id()).copied()

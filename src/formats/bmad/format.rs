@@ -38,7 +38,7 @@ pub static FORMAT: Format = Format {
     ..Format::PLAIN
 };
 
-/// A file that is named as a PRD is claimed as any PRD is, and offered here first.
+/// A file that is named as a PRD is classified as any PRD is, and offered here first.
 fn classify(path: &str) -> Option<Classification> {
     let reason = if place::is_output(path) || place::is_named_as_story(path) {
         Reason::Likely

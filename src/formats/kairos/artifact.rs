@@ -143,6 +143,6 @@ fn stated_ceiling(attention: &str) -> Option<Impact> {
     match words.split_once(" above ") {
         _ if names_a_row => None,
         Some((_, impact)) if denies => Impact::leading(impact),
-        _ => (says_none(attention) || words == "nothing").then_some(Impact::Medium),
+        _ => says_none(attention).then_some(Impact::Medium),
     }
 }

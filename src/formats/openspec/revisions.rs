@@ -77,11 +77,7 @@ fn moved_base(change: &Change, main: &File, delta: Delta, out: &mut Vec<Raised>)
             continue;
         };
         if !mains.contains_key(written) {
-            let then = history.committed(
-                main.path(),
-                &[*written],
-                Reach { commit: Some(*written), ..Reach::default() },
-            )?;
+            let then = history.committed(main.path(), &[*written], Reach::back_to(*written))?;
             mains.insert(
                 written,
                 then.scopes().first().and_then(|(_, scope)| history.file(&scope.documents[0])),

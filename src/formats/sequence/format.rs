@@ -15,7 +15,7 @@ use crate::text::path;
 use crate::text::source::Unreadable;
 
 pub static STORE: Kind = Kind::new("sequences", "sequence file", Ids::None, &STANDARD);
-/// The same kind to a user. Only the claim tells the two apart.
+/// A user sees the same kind. Only the path tells the two apart.
 pub static SAVED_REPORT: Kind = Kind::new("sequences", "sequence file", Ids::None, &STANDARD);
 
 pub static FORMAT: Format = Format {

@@ -85,11 +85,7 @@ pub fn check_change(change: &Change, known: &mut [Raised]) -> Result<Vec<Raised>
         let targets =
             cx.lineage.target.map_or_else(|| history.default_branches(), |tip| Ok(vec![tip]))?;
         for tip in targets {
-            for other in history.subfolders(
-                above,
-                &[tip],
-                Reach { commit: Some(tip), ..Reach::default() },
-            )? {
+            for other in history.subfolders(above, &[tip], Reach::back_to(tip))? {
                 // One that this branch has or had is reported above, or was renamed here.
                 let its_spec = path::child(&path::child(above, &other), SPEC);
                 let is_here = change.head.get(&its_spec).is_some()

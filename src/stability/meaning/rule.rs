@@ -34,7 +34,7 @@ pub static ID_MEANING_CHANGED: Rule = Rule {
 /// A text that went further than a rewording has `id-repurposed` or `id-reused`, and a ledger's row
 /// has `ledger-rewritten`. A question asks for nothing.
 fn changed<'a>(head: &'a Scope, base: &BaseScope<'a>) -> Vec<Revision<'a>> {
-    let mut found = revisions(&Comparison::new(base.scope.live(head), head.live(base.scope)));
+    let mut found = revisions(&Comparison::between(base.scope, head));
     found.retain(|revision| {
         !revision.differences.is_empty()
             && revision.drift == Drift::Reworded

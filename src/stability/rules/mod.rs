@@ -135,59 +135,46 @@ pub fn describe(faults: &[Fault], citations: &[Cited], numbering: &mut FreeIds) 
             matches!(breach, Breach::Reused { was_removed: false, .. } | Breach::Repurposed(_));
         let flag = if was_live { " --definition-only" } else { "" };
         let mut fresh = || give(*item, &numbering.reassign(id), flag, "");
-        let finding = match breach {
-            Breach::Reused { earlier, was_removed: true } => ID_REUSED
-                .at(
-                    item.at(),
-                    format!(
-                        "{id} was removed, and is back with another meaning: {}",
-                        before(earlier, *item)
-                    ),
-                )
-                .help(fresh()),
-            Breach::Reused { earlier, .. } => ID_REUSED
-                .at(item.at(), format!("{id} now means something unrelated: {}", before(earlier, *item)))
-                .help(format!("restore or remove {id}, and {}. If it is the same requirement in other words, keep a few of its terms", fresh())),
-            Breach::InGap(highest) => ID_REUSED
-                .at(
-                    item.at(),
-                    format!(
-                        "{id} fills a gap below {highest}, and a gap is an ID that was removed"
-                    ),
-                )
-                .help(fresh()),
-            Breach::Repurposed(earlier) => ID_REPURPOSED
-                .at(item.at(), format!("{id} may now mean something else: {}", before(earlier, *item)))
-                .help(format!("if it does, remove {id} and {}", fresh())),
+        let was = |earlier| before(earlier, *item);
+        let (rule, message, help) = match breach {
+            Breach::Reused { earlier, was_removed: true } => (
+                &ID_REUSED,
+                format!("was removed, and is back with another meaning: {}", was(earlier)),
+                fresh(),
+            ),
+            Breach::Reused { earlier, .. } => {
+                let or_reword =
+                    "If it is the same requirement in other words, keep a few of its terms";
+                let help = format!("restore or remove {id}, and {}. {or_reword}", fresh());
+                (&ID_REUSED, format!("now means something unrelated: {}", was(earlier)), help)
+            }
+            Breach::InGap(highest) => {
+                let message =
+                    format!("fills a gap below {highest}, and a gap is an ID that was removed");
+                (&ID_REUSED, message, fresh())
+            }
+            Breach::Repurposed(earlier) => {
+                let help = format!("if it does, remove {id} and {}", fresh());
+                (&ID_REPURPOSED, format!("may now mean something else: {}", was(earlier)), help)
+            }
             Breach::Renumbered { .. } | Breach::Translated => continue,
         };
-        let finding = match likely_from {
-            Some(from) => finding.help(give_back(*item, from)),
-            None => finding,
-        };
-        // A place in a list cannot be given another number.
-        let is_written = item.document.kind.scheme.numbering == Numbering::Written;
-        let reorder = || {
-            Some(format!(
+        let help = match item.document.kind.scheme.numbering {
+            Numbering::Written => likely_from.map_or(help, |from| give_back(*item, from)),
+            // A place in a list cannot be given another number.
+            _ => format!(
                 "if it is a new one, put it at the end of its list, and keep {id} for the old"
-            ))
+            ),
         };
-        let finding = if is_written { finding } else { Finding { help: reorder(), ..finding } };
-        findings.push(citers.get(id).into_iter().flatten().fold(
-            finding.id(id),
-            |finding, cited| {
-                finding.related(
-                    cited.at.clone(),
-                    format!("{} still cites {id}, as it was before", cited.by),
-                )
-            },
-        ));
+        let mut finding = rule.at(item.at(), format!("{id} {message}")).id(id).help(help);
+        for Cited { at, by, .. } in citers.get(id).into_iter().flatten() {
+            finding =
+                finding.related(at.clone(), format!("{by} still cites {id}, as it was before"));
+        }
+        findings.push(finding);
     }
-    let translated: Vec<_> = faults
-        .iter()
-        .filter(|fault| matches!(fault.breach, Breach::Translated))
-        .map(|fault| fault.item)
-        .collect();
+    let translated = faults.iter().filter(|fault| matches!(fault.breach, Breach::Translated));
+    let translated: Vec<_> = translated.map(|fault| fault.item).collect();
     if let Some(first) = translated.first() {
         let message = format!(
             "{} changed language, so a change of meaning would go unseen",

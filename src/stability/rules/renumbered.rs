@@ -9,7 +9,7 @@ use crate::model::finding::Finding;
 use crate::model::id::{FreeIds, Id, Numbering};
 use crate::model::rule::{Rule, Severity};
 use crate::stability::citation_changes::{CitationChanges, Followed};
-use crate::stability::faults::{Breach, Fault};
+use crate::stability::faults::{Breach, EarlierText, Fault};
 use crate::stability::rewrite::respell;
 use crate::text::prose::{count, join, list, quote};
 
@@ -36,11 +36,7 @@ pub static ID_RENUMBERED: Rule = Rule {
 
 /// Each item that moved, as it was and as it is.
 pub fn moves<'a>(faults: &[Fault<'a>]) -> Vec<(Item<'a>, Item<'a>)> {
-    let moves = faults.iter().filter_map(|fault| match &fault.breach {
-        Breach::Renumbered { from, .. } => Some((from.item, fault.item)),
-        _ => None,
-    });
-    moves.collect()
+    faults.iter().filter_map(|fault| Some((fault.moved_from()?, fault.item))).collect()
 }
 
 pub fn mapping(moves: &[(Item, Item)]) -> String {
@@ -53,8 +49,13 @@ pub fn mapping(moves: &[(Item, Item)]) -> String {
     }
 }
 
+pub fn with_ids(finding: Finding, moves: &[(Item, Item)]) -> Finding {
+    let ids: BTreeSet<_> = moves.iter().flat_map(|(from, to)| [from.id(), to.id()]).collect();
+    Finding { id_groups: chains(moves), ..finding.ids(ids) }
+}
+
 /// The IDs of each shift or swap: of the moves that lead from one to the next.
-pub fn chains(moves: &[(Item, Item)]) -> Vec<Vec<String>> {
+fn chains(moves: &[(Item, Item)]) -> Vec<Vec<String>> {
     let mut next: BTreeMap<_, _> = moves.iter().map(|(from, to)| (from.id(), to.id())).collect();
     let ends: BTreeSet<_> = next.values().copied().collect();
     let (starts, circles): (Vec<_>, Vec<_>) =
@@ -82,14 +83,10 @@ pub fn describe(
     let moves: Vec<_> = moves.collect();
     let &(first_from, first, _) = moves.first()?;
     let pairs = self::moves(faults);
-    let ids: BTreeSet<_> =
-        moves.iter().flat_map(|(from, to, _)| [from.item.id(), to.id()]).collect();
-    let was = |from: &crate::stability::faults::EarlierText| {
-        format!("this was {} in {}", from.item.id(), from.place)
-    };
+
+    let was = |from: &EarlierText| format!("this was {} in {}", from.item.id(), from.place);
     let mut finding =
-        ID_RENUMBERED.at(first.at(), mapping(&pairs)).ids(&ids).label(was(first_from));
-    finding.id_groups = chains(&pairs);
+        with_ids(ID_RENUMBERED.at(first.at(), mapping(&pairs)), &pairs).label(was(first_from));
     let changes = CitationChanges::of(first.document.kind.scheme, earlier, citations, &pairs);
     for (from, to, _) in &moves {
         finding = finding.related(to.at(), format!("{}: {}", was(from), quote(from.item.text())));

@@ -9,7 +9,7 @@ use crate::model::reference::{Author, Reference, Role};
 use crate::syntax::schemes::OPEN;
 use crate::syntax::sections::is_history;
 use crate::text::markdown::{Markdown, Table, fold, undecorated};
-use crate::text::phrases::{is_among, means_withdrawn};
+use crate::text::phrases::{means_not_current, means_withdrawn};
 use crate::text::prose::shorten;
 use crate::text::source::{Source, Span};
 
@@ -69,8 +69,6 @@ pub fn anchor_at(source: &Source, offset: usize) -> String {
 
 /// The row itself says that the ID is gone, or is yet to come.
 fn is_excused(source: &Source, mention: &Mention) -> bool {
-    const WORDS: &str =
-        "planned proposed future tbd todo former formerly descoped cancelled deferred";
     /// How far along the row such a word is looked for, in each direction.
     const NEAR: usize = 300;
     let at = mention.span.start;
@@ -86,7 +84,8 @@ fn is_excused(source: &Source, mention: &Mention) -> bool {
         cell.contains("~~")
             || words.contains("to be ")
             || words.split(' ').any(|word| {
-                means_withdrawn(word) || cell.contains(mention.id.as_str()) && is_among(word, WORDS)
+                means_withdrawn(word)
+                    || cell.contains(mention.id.as_str()) && means_not_current(word)
             })
     })
 }

@@ -9,7 +9,6 @@ use crate::formats::kairos::ledger::State;
 use crate::formats::kairos::substance::Substance;
 use crate::formats::kairos::{Feature, Ledger, LedgerRow, features};
 use crate::formats::project::Change;
-use crate::git::Reach;
 use crate::index::revisions::BaseScope;
 use crate::index::scope::Scope;
 use crate::model::finding::Finding;
@@ -136,16 +135,9 @@ pub fn check(change: &Change, head: &Scope, bases: &[BaseScope]) -> Result<Vec<F
         let mut found = compare(&feature, &earlier, &base.name, &FxHashSet::default(), &[]);
         // Only then is it worth asking what moved, and what the rows said before.
         if !found.is_empty() {
-            let comparison = Comparison::new(base.scope.live(head), head.live(base.scope));
-            let moves = comparison.pairing.moved.iter();
-            let moved = moves
-                .flat_map(|&(o, n)| [comparison.old[o].id(), comparison.new[n].id()])
-                .collect();
-            let versions = change.history.versions(
-                &base.scope.path,
-                base.commit.as_slice(),
-                Reach::default(),
-            )?;
+            let comparison = Comparison::between(base.scope, head);
+            let moved = comparison.moved().flat_map(|(old, new)| [old.id(), new.id()]).collect();
+            let versions = base.past(change.history)?;
             let past: Vec<_> =
                 versions.scopes().into_iter().map(|(_, scope)| files(scope)).collect();
             let past: Vec<_> = past

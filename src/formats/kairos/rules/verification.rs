@@ -8,7 +8,6 @@ use crate::error::Result;
 use crate::formats::Project;
 use crate::formats::kairos::{Feature, FileKind, Phase, Place, Variant};
 use crate::formats::project::Change;
-use crate::git::Reach;
 use crate::index::revisions::BaseScope;
 use crate::index::scope::Scope;
 use crate::model::finding::Finding;
@@ -37,12 +36,7 @@ pub fn refine<'f>(
     if unmapped.is_empty() && unnumbered.is_empty() {
         return Ok(());
     }
-    let past = before
-        .map(|before| {
-            change.history.versions(&before.scope.path, before.commit.as_slice(), Reach::default())
-        })
-        .transpose()?
-        .unwrap_or_default();
+    let past = before.map(|before| before.past(change.history)).transpose()?.unwrap_or_default();
     let scopes: Vec<_> = past.scopes().into_iter().map(|(_, scope)| scope).collect();
 
     let mapping = |scope: &Scope| {
