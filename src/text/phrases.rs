@@ -197,6 +197,30 @@ pub fn says_passed(cell: &str) -> bool {
     })
 }
 
+/// Whether a word in lower case names a record of work: `reports`, or a compound such as `worklog`.
+pub fn means_record(word: &str) -> bool {
+    const RECORDS: &str = "log session prompt report handoff transcript journal";
+    let word = word.strip_suffix('s').unwrap_or(word);
+    let log_of = word.strip_suffix("log");
+    is_among(word, RECORDS) || log_of.is_some_and(|of| of == "work" || is_among(of, RECORDS))
+}
+
+/// Whether a title names what came of checking something: `Review findings: fees`. In `Verification
+/// report export` those words are part of the subject.
+pub fn names_results(title: &str) -> bool {
+    title.split([':', '(', ',', '|', '—', '–']).flat_map(|part| part.split(" - ")).any(|part| {
+        let part = fold(part);
+        let words: Vec<_> = part.split(' ').collect();
+        (1..words.len()).any(|at| {
+            let rest = &words[at + 1..];
+            let is_numbered = rest.iter().any(|word| word.contains(char::is_numeric));
+            is_among(words[at - 1], "verification validation review")
+                && is_among(words[at], "report results findings")
+                && (is_numbered || rest.first().is_none_or(|next| is_among(next, "for of on")))
+        })
+    })
+}
+
 /// Whether a task is about what exists already or is to go, so that what it names need not be its own work.
 pub fn speaks_of_other_work(task: &str) -> bool {
     const STEMS: &str = "remov delet renam move drop replac migrat merg split consolidat skip defer updat fix run \
@@ -261,6 +285,20 @@ mod tests {
             is_bookkeeping,
             "Last updated: 2026-01-02|Story Points: 5|Depends on: none|Verified: no|Target release: 2.1",
             "Target: 500 ms|Timeout: 30 s|Version: it must be TLS 1.3|Status code: 404|Updated rows are kept",
+        );
+    }
+
+    #[test]
+    fn a_record_is_known_by_its_word() {
+        sorts(
+            means_record,
+            "log|logs|worklogs|sessionlogs|promptlog|handoffs",
+            "catalog|blog|backlog",
+        );
+        sorts(
+            names_results,
+            "Verification report|Fees: Validation Results|Review findings for fees|Verification Report TRD-7",
+            "Verification report export|Sales report|Review results page",
         );
     }
 

@@ -226,6 +226,21 @@ fn kairos_disposition() {
 }
 
 #[test]
+fn a_ledger_row_may_record_a_risk_in_other_forms_of_its_words() {
+    let project = feature();
+    project.edit(REQUIREMENTS, "| Accept |", "| Defer |").fires("kairos-disposition");
+    project.edit(REQUIREMENTS, "Explain it in the newsletter", "Retry the cache");
+    project.append(QUESTIONS, "| Q3 | Retries, caching? | human | 🔴 open | — | — |\n").silent();
+}
+
+#[test]
+fn a_row_that_says_none_is_no_ledger_row() {
+    let project = feature();
+    project.append(QUESTIONS, "| None identified | | | | | |\n").silent();
+    project.edit(QUESTIONS, "None identified", "Who pays?").fires("nothing-parsed");
+}
+
+#[test]
 fn kairos_criterion_form() {
     let project = feature();
     project

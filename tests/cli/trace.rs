@@ -100,7 +100,10 @@ fn a_repeat_is_a_duplicate_only_when_it_states_something() {
     project.append(TRD, "- [ ] **TRD-002**: Paint the shed\n").fires("id-duplicate");
     let rounds =
         "# Verification report\n\n- [x] **TRD-001**: failed\n\nAgain:\n\n- [x] **TRD-001**: ok\n";
-    project.reset().write("docs/TRD/reservations-verification.md", rounds).silent();
+    let path = "docs/TRD/reservations-verification.md";
+    project.reset().write(path, rounds).silent();
+    project.write(path, rounds.replace("Verification report", "Review findings")).silent();
+    project.write(path, rounds.replace("report", "report export")).fires("id-duplicate");
 }
 
 #[test]

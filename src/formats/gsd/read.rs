@@ -12,8 +12,7 @@ use crate::syntax::tasks::TaskList;
 use crate::syntax::{front_matter, numbers};
 use crate::text::markdown::{Markdown, Text, fold, labelled_as};
 use crate::text::path;
-use crate::text::phrases::is_among;
-use crate::text::vocabulary::is_any;
+use crate::text::phrases::{is_among, says_passed};
 
 /// `REQUIREMENTS.md` is read as requirements in any scheme are, with what GSD's template adds.
 pub fn requirements(input: &Input, markdown: &Markdown, place: &Place) -> Facts {
@@ -100,8 +99,7 @@ pub fn page(input: &Input, markdown: &Markdown, place: &Place) -> Facts {
 
 /// The template's status is one of `⬜ pending`, `✅ green`, `❌ red` and `⚠️ flaky`.
 fn is_green(status: &str) -> bool {
-    let words = fold(status);
-    let first = words.split(' ').next().unwrap_or_default();
-    is_among(first, "green pass passed passing")
-        || status.starts_with('✅') && !is_any(first, &["pending", "red", "flaky"])
+    let is_denied =
+        || fold(status).split(' ').take(1).any(|word| is_among(word, "pending red flaky"));
+    says_passed(status) || status.starts_with('✅') && !is_denied()
 }

@@ -10,6 +10,7 @@ use crate::model::rule::Rule;
 use crate::syntax::schemes::STANDARD;
 use crate::syntax::tables::rejoined;
 use crate::text::markdown::{Block, Cell, Row, Table, fold};
+use crate::text::phrases::says_none;
 use crate::text::prose::{join, quote};
 use crate::text::source::{Source, Span};
 
@@ -111,5 +112,5 @@ pub fn filled_rows(table: &Table) -> impl Iterator<Item = &Row> {
 fn is_filler(row: &Row) -> bool {
     let first = fold(row.value(0));
     let rest_blank = row.cells.iter().skip(2).all(|cell| cell.is_blank());
-    matches!(first.as_str(), "none" | "n a") || (first.is_empty() && rest_blank)
+    if first.is_empty() { rest_blank } else { says_none(&first) }
 }

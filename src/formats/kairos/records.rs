@@ -9,6 +9,7 @@ use super::risks::Risk;
 use super::{Ledger, LedgerFile, Phase};
 use crate::model::id::IdKind;
 use crate::syntax::schemes::STANDARD;
+use crate::syntax::wording::stem;
 use crate::text::markdown::fold;
 use crate::text::vocabulary::{Vocabulary, vocabulary};
 
@@ -35,7 +36,7 @@ pub struct Records<'a> {
 
 fn stems(text: &str) -> BTreeSet<String> {
     let words = fold(text);
-    words.split(' ').filter(|word| word.len() > 3).map(|w| w.chars().take(5).collect()).collect()
+    words.split(' ').filter(|word| word.len() > 3).map(|word| stem(word).into()).collect()
 }
 
 /// Whether the word before a risk's ID says that it is another phase's.

@@ -17,7 +17,7 @@ use crate::syntax::requirements::prose;
 use crate::syntax::schemes::STANDARD;
 use crate::text::markdown::{Markdown, fold};
 use crate::text::path::{self, RepoPath};
-use crate::text::phrases::is_among;
+use crate::text::phrases::means_record;
 use crate::text::source::{Location, Source};
 use crate::text::vocabulary::is_any;
 
@@ -52,14 +52,12 @@ pub fn markdown(input: &Input, markdown: &Markdown) -> Option<Reading> {
 
 /// A work log or a prompt has `trd` in its name when it is about one, or about one of its tasks.
 fn why_no_trd(document: &File, markdown: &Markdown) -> Option<&'static str> {
-    const RECORDS: &str = "log logs worklog worklogs sessionlog sessionlogs session sessions prompt prompts \
-                           report reports handoff transcript journal";
     let (file, trd) = (document.path(), document.detail::<Trd>()?);
     let title = markdown.title().map_or("", |title| title);
     let names_task = |text: &str| STANDARD.first(text).is_some_and(|id| id.kind() == IdKind::Task);
     let (kind, name) =
         (fold(title.split([':', '—', '–']).next().unwrap_or_default()), fold(path::stem(file)));
-    let is_record = |text: &str| text.split(' ').any(|word| is_among(word, RECORDS));
+    let is_record = |text: &str| text.split(' ').any(means_record);
     let is_titled =
         kind.split(' ').any(|word| word == "trd") && !names_task(title) && !is_record(&kind)
             || fold(title).contains("technical requirement");

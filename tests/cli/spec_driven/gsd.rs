@@ -82,6 +82,8 @@ fn ticks_summaries_and_green_rows_are_claims() {
     project.write(SUMMARY, "---\nrequirements_completed: [HIVE-02]  # not HIVE-03\n---\n");
     project.edit(VALIDATION, "⬜ pending", "✅ green");
     assert_eq!(claimed(&project), "HIVE-01 HIVE-02 TLS-07");
+    project.edit(VALIDATION, "✅ green", "Verified");
+    assert_eq!(claimed(&project), "HIVE-01 HIVE-02 TLS-07");
 }
 
 #[test]

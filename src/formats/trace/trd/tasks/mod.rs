@@ -15,6 +15,7 @@ use crate::syntax::sections::{Outline, SectionRole, continues_a_mention, unnumbe
 use crate::text::markdown::{
     Block, BlockKind, Mark, Markdown, Text, fold, labelled_as, nested, strip_separator, undecorated,
 };
+use crate::text::phrases::names_results;
 use crate::text::source::Span;
 
 /// A task may be stated once in each form. The last two define only when nothing else does.
@@ -109,8 +110,7 @@ pub fn read(source: &str, markdown: &Markdown, trd: &mut Trd) {
     let mut positions: FxHashMap<Id, usize> = FxHashMap::default();
     let mut stated: FxHashMap<(&Id, Form), (Span, &Statement)> = FxHashMap::default();
     // A verification report, filed beside its TRD, goes over the same tasks round after round.
-    let is_report =
-        markdown.title().is_some_and(|title| fold(title).contains("verification report"));
+    let is_report = markdown.title().is_some_and(|title| names_results(title));
     for statement in &statements {
         for mention in &statement.ids {
             let (span, first) =
