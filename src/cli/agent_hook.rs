@@ -6,9 +6,9 @@ use super::output;
 use crate::error::{Context, Error, Result};
 use crate::hook::agent::answer;
 use crate::hook::agent::payload::{NOT_A_PAYLOAD, Payload};
-pub use crate::hook::agent::reply::Exit;
+pub use crate::hook::agent::reply::HookExit;
 
-pub fn run() -> Result<Exit> {
+pub fn run() -> Result<HookExit> {
     let payload = read_input().and_then(|bytes| Payload::parse(&bytes)).map_err(|error| {
         error.help("a coding agent runs this command; to check by hand, run `reqgate check`")
     })?;
@@ -18,11 +18,11 @@ pub fn run() -> Result<Exit> {
 }
 
 /// The usual status for bad arguments is 2, which to a host means that the agent may not stop.
-pub fn refuse_arguments(error: &clap::Error) -> Exit {
+pub fn refuse_arguments(error: &clap::Error) -> HookExit {
     // The host is still writing the payload, and should not meet a closed pipe.
     let _ = read_input();
     output::aside(&error.to_string());
-    Exit::CouldNotRun
+    HookExit::CouldNotRun
 }
 
 fn read_input() -> Result<Vec<u8>> {

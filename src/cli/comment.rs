@@ -7,7 +7,7 @@ use super::{Exit, output};
 use crate::engine::check::{self, Request};
 use crate::error::{Error, Result};
 use crate::git::Workspace;
-use crate::host::sticky::Draft;
+use crate::host::sticky::CommentDraft;
 use crate::host::unchecked::Unchecked;
 use crate::host::{ChangeRequest, github, gitlab};
 use crate::model::finding::Verdict;
@@ -62,14 +62,14 @@ pub fn run(args: &Args) -> Result<Exit> {
     let request = &*args.change_request()?;
     if let Some(unchecked) = args.report.as_deref().and_then(Unchecked::load) {
         let cause = unchecked.cause();
-        deliver(args, request, &Draft::withdrawal(&cause, request), unchecked.pull_request)?;
+        deliver(args, request, &CommentDraft::withdrawal(&cause, request), unchecked.pull_request)?;
         return Err(Error::new(format!("the check that saved this report could not run: {cause}")));
     }
     let digest = match &args.report {
         Some(path) => Digest::load(path)?,
         None => check(args)?,
     };
-    deliver(args, request, &Draft::of(&digest, request), digest.pull_request)?;
+    deliver(args, request, &CommentDraft::of(&digest, request), digest.pull_request)?;
     Ok(Exit::when(digest.verdict == Verdict::Approved))
 }
 
@@ -77,7 +77,7 @@ pub fn run(args: &Args) -> Result<Exit> {
 fn deliver(
     args: &Args,
     request: &dyn ChangeRequest,
-    draft: &Draft,
+    draft: &CommentDraft,
     about: Option<u64>,
 ) -> Result<()> {
     let (noun, number) = (request.terms().change_request, args.number());

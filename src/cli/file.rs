@@ -20,7 +20,7 @@ use crate::stability::{duplicate, moves};
 use crate::text::path::{self, RepoPath};
 use crate::text::source::Location;
 
-pub struct Opened {
+pub struct OpenedDocument {
     pub path: String,
     pub project: Project,
     pub journal: Option<Journal>,
@@ -45,7 +45,7 @@ pub fn parse_id(scope: &Scope, text: &str) -> Result<Id> {
     })
 }
 
-impl Opened {
+impl OpenedDocument {
     pub fn new(loader: &Loader, file: &Path) -> Result<Self> {
         let workspace = loader.workspace;
         let subject = Subject::find(workspace, &Target::WorkTree)?;

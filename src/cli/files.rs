@@ -14,7 +14,7 @@ use crate::formats::{PLACES, Project};
 use crate::git::Workspace;
 use crate::model::document::{Document, Skipped};
 use crate::report::json;
-use crate::rules::safety_net::{self, Verdict};
+use crate::rules::safety_net::{self, WhyUndefined};
 use crate::text::path;
 use crate::text::prose::{count, shorten};
 
@@ -29,7 +29,7 @@ pub struct Args {
 }
 
 #[derive(Serialize)]
-struct Listing<'a> {
+struct FileList<'a> {
     documents: Vec<Read<'a>>,
     skipped: Vec<&'a Skipped>,
 }
@@ -43,13 +43,13 @@ struct Read<'a> {
     unreadable: Option<&'a str>,
     /// Only for a file that is asked for by name.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    ids: Vec<Line>,
+    ids: Vec<ListedLine>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    lookalikes: Vec<Line>,
+    lookalikes: Vec<ListedLine>,
 }
 
 #[derive(Serialize)]
-struct Line {
+struct ListedLine {
     line: usize,
     id: String,
     /// What the ID stands for, or why it does not count.
@@ -84,7 +84,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     }
     let read =
         documents.iter().map(|document| Read::of(&project, document, **document.path() == *wanted));
-    let listing = Listing { documents: read.collect(), skipped };
+    let listing = FileList { documents: read.collect(), skipped };
     if let Format::Json = args.format {
         return output::result(&json::versioned(&listing)).map(|()| Exit::Approved);
     }
@@ -111,10 +111,10 @@ impl<'a> Read<'a> {
     }
 }
 
-fn ids(document: &Document) -> Vec<Line> {
+fn ids(document: &Document) -> Vec<ListedLine> {
     let texts: rustc_hash::FxHashMap<_, _> =
         document.definitions.iter().map(|found| (found.span, &found.text)).collect();
-    let ids = document.ids.iter().map(|own| Line {
+    let ids = document.ids.iter().map(|own| ListedLine {
         line: document.source.at(own.span).line(),
         id: own.id.to_string(),
         text: texts.get(&own.span).map(|text| text.to_string()).unwrap_or_default(),
@@ -124,20 +124,23 @@ fn ids(document: &Document) -> Vec<Line> {
     ids
 }
 
-fn lookalikes(project: &Project, document: &Document) -> Vec<Line> {
-    let found = safety_net::lookalikes(project, document).into_iter().map(|(line, verdict)| Line {
-        line: document.source.at(line.span).line(),
-        id: line.word.into(),
-        text: match (safety_net::reason(document, &line), verdict) {
-            (Some(reason), _) => reason.into(),
-            (None, Verdict::Explained(reason)) => reason,
-            (None, Verdict::Unread) => "nothing defines it, and this line was not read".into(),
-        },
-    });
+fn lookalikes(project: &Project, document: &Document) -> Vec<ListedLine> {
+    let found =
+        safety_net::lookalikes(project, document).into_iter().map(|(line, verdict)| ListedLine {
+            line: document.source.at(line.span).line(),
+            id: line.word.into(),
+            text: match (safety_net::reason(document, &line), verdict) {
+                (Some(reason), _) => reason.into(),
+                (None, WhyUndefined::Explained(reason)) => reason,
+                (None, WhyUndefined::Unread) => {
+                    "nothing defines it, and this line was not read".into()
+                }
+            },
+        });
     found.collect()
 }
 
-impl Listing<'_> {
+impl FileList<'_> {
     fn lines(&self) -> Vec<String> {
         let mut lines = Vec::new();
         for read in &self.documents {
@@ -149,7 +152,7 @@ impl Listing<'_> {
                 read.path
             ));
             let width = read.ids.iter().chain(&read.lookalikes).map(|line| line.id.len()).max();
-            let show = |Line { line, id, text }: &Line| {
+            let show = |ListedLine { line, id, text }: &ListedLine| {
                 let row =
                     format!("  {line:>5}  {id:<0$}  {1}", width.unwrap_or(0), shorten(text, 80));
                 row.trim_end().to_owned()

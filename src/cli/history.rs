@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::file::{Opened, parse_id};
+use super::file::{OpenedDocument, parse_id};
 use super::{Exit, output};
 use crate::engine::load::Loader;
 use crate::error::{Error, Result};
@@ -19,7 +19,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Exit> {
     let workspace = Workspace::discover()?;
     let loader = Loader::new(&workspace, None);
-    let opened = Opened::new(&loader, &args.file)?.with_code(&loader)?;
+    let opened = OpenedDocument::new(&loader, &args.file)?.with_code(&loader)?;
     let scope = opened.scope(Some(&args.id))?;
     let id = parse_id(&scope, &args.id)?;
     let events = opened.id_log(&loader, &scope, false)?.events(&scope, &id);

@@ -6,8 +6,8 @@ use super::{Exit, output};
 use crate::engine::check::ignored;
 use crate::error::Result;
 use crate::git::Workspace;
-use crate::hook::agent::settings::{self, Layout, Settings};
-use crate::hook::{self, Installed, Removed, manager, program};
+use crate::hook::agent::settings::{self, AgentSettings, HookLayout};
+use crate::hook::{self, Installed, Uninstalled, manager, program};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,7 +23,7 @@ enum Agent {
 }
 
 impl Agent {
-    fn layout(self) -> &'static Layout {
+    fn layout(self) -> &'static HookLayout {
         match self {
             Self::Claude => &settings::CLAUDE,
             Self::Cursor => &settings::CURSOR,
@@ -83,15 +83,15 @@ fn install_for_git() -> Result<Exit> {
 fn uninstall_for_git() -> Result<Exit> {
     for hook in hook::hooks()? {
         let done = match hook.uninstall()? {
-            Removed::Deleted => "Removed",
-            Removed::Restored => "Restored",
-            Removed::Absent => "Not installed in",
+            Uninstalled::Deleted => "Removed",
+            Uninstalled::Restored => "Restored",
+            Uninstalled::Absent => "Not installed in",
         };
         output::say([format!("{done} {}", hook.path().display())])?;
     }
     let root = project_root();
     for (option, layout) in [("claude", &settings::CLAUDE), ("cursor", &settings::CURSOR)] {
-        if Settings::open(&root, layout).is_ok_and(|settings| settings.has_hook()) {
+        if AgentSettings::open(&root, layout).is_ok_and(|settings| settings.has_hook()) {
             output::aside(&format!(
                 "note: {}'s hooks stay; `reqgate uninstall --agent {option}` removes them",
                 layout.agent
@@ -101,10 +101,10 @@ fn uninstall_for_git() -> Result<Exit> {
     program::forget().map(|()| Exit::Approved)
 }
 
-fn install_for_agent(layout: &'static Layout) -> Result<Exit> {
+fn install_for_agent(layout: &'static HookLayout) -> Result<Exit> {
     let workspace = Workspace::discover()?;
     workspace.require_git("the agent's hook")?;
-    let mut settings = Settings::open(&workspace.root, layout)?;
+    let mut settings = AgentSettings::open(&workspace.root, layout)?;
     let done = if settings.install()? { "Installed in" } else { "Already installed in" };
     output::say([format!("{done} {}", settings.path.display())])?;
     // The file is shared with the team, so it cannot name a place on this machine.
@@ -117,8 +117,8 @@ fn install_for_agent(layout: &'static Layout) -> Result<Exit> {
     Ok(Exit::Approved)
 }
 
-fn uninstall_for_agent(layout: &'static Layout) -> Result<Exit> {
-    let mut settings = Settings::open(&Workspace::discover()?.root, layout)?;
+fn uninstall_for_agent(layout: &'static HookLayout) -> Result<Exit> {
+    let mut settings = AgentSettings::open(&Workspace::discover()?.root, layout)?;
     let done = if settings.uninstall()? { "Removed from" } else { "Not installed in" };
     output::say([format!("{done} {}", settings.path.display())])
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::file::{Opened, parse_id};
+use super::file::{OpenedDocument, parse_id};
 use super::input::locate;
 use super::{Exit, output};
 use crate::code::link;
@@ -29,7 +29,7 @@ pub fn run(args: &Args) -> Result<Exit> {
         Error::new(format!("{} names no test", args.test)).help("write PATH::NAME or PATH:LINE")
     })?;
     let loader = Loader::new(&workspace, None);
-    let opened = Opened::new(&loader, &args.file)?;
+    let opened = OpenedDocument::new(&loader, &args.file)?;
     let (project, own) = (&opened.project, opened.scope(Some(&args.id))?);
     let found = project.id_of(&own.path).map(|place| (place, &project.scopes[place]));
     let (scope, all) = found.ok_or_else(|| {

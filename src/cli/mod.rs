@@ -119,7 +119,7 @@ pub fn main() -> ExitCode {
     ExitCode::from(dispatch(&cli).unwrap_or_else(|error| {
         output::aside(&format!("error: {error}"));
         match cli.command {
-            Command::AgentHook => agent_hook::Exit::CouldNotRun as u8,
+            Command::AgentHook => agent_hook::HookExit::CouldNotRun as u8,
             _ => Exit::CouldNotRun as u8,
         }
     }))

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use super::file::Opened;
+use super::file::OpenedDocument;
 use super::{Exit, output};
 use crate::engine::load::Loader;
 use crate::error::{Context, Error, Result};
@@ -27,7 +27,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Exit> {
     let workspace = Workspace::discover()?;
     let loader = Loader::new(&workspace, None);
-    let opened = Opened::new(&loader, &args.file)?;
+    let opened = OpenedDocument::new(&loader, &args.file)?;
     let is_features =
         workspace.root.join(&opened.path).is_dir() && opened.project.scope(&opened.path).is_none();
     if is_features && let Some(number) = next_feature(&workspace, &opened)? {
@@ -94,7 +94,7 @@ pub fn run(args: &Args) -> Result<Exit> {
 
 /// The number after that of every feature that the folder has here, archives included, or has had on
 /// any branch. `None` when it is no folder of features.
-fn next_feature(workspace: &Workspace, opened: &Opened) -> Result<Option<String>> {
+fn next_feature(workspace: &Workspace, opened: &OpenedDocument) -> Result<Option<String>> {
     let folder = &opened.path;
     let mut names = BTreeSet::new();
     if let Some(git) = workspace.git() {

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::file::{Opened, parse_id};
+use super::file::{OpenedDocument, parse_id};
 use super::{Exit, output};
-use crate::engine::fix::rename::{Extent, Rename};
+use crate::engine::fix::rename::{Rename, RenameReach};
 use crate::engine::load::Loader;
 use crate::error::{Error, Result};
 use crate::formats::{one_per_file, trace};
@@ -39,7 +39,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let resumed = crate::engine::fix::lock_project(&workspace.root)?;
     resumed.iter().for_each(|note| output::aside(note));
     let loader = Loader::new(&workspace, None);
-    let opened = Opened::new(&loader, &args.file)?.with_code(&loader)?;
+    let opened = OpenedDocument::new(&loader, &args.file)?.with_code(&loader)?;
     let scope = opened.scope(Some(&args.old))?;
     refuse_unwritten(&scope)?;
     let (old, new) = (parse_id(&scope, &args.old)?, parse_id(&scope, &args.new)?);
@@ -92,10 +92,12 @@ pub fn run(args: &Args) -> Result<Exit> {
     }
 
     let extent = match () {
-        _ if args.definition_only || is_twice && args.this_file => Extent::Definition,
-        _ if is_twice => Extent::Only(opened.citations_meaning(&loader, &scope, &definition)?),
-        _ if args.this_file => Extent::ItsFile,
-        _ => Extent::Everywhere,
+        _ if args.definition_only || is_twice && args.this_file => RenameReach::Definition,
+        _ if is_twice => {
+            RenameReach::Only(opened.citations_meaning(&loader, &scope, &definition)?)
+        }
+        _ if args.this_file => RenameReach::ItsFile,
+        _ => RenameReach::Everywhere,
     };
     let rename = Rename { old: &old, new: &new, definition, known: &known };
     let (plan, left) = rename.plan(&opened.project, &scope, extent);

@@ -11,8 +11,8 @@ use crate::engine::config::Config;
 use crate::engine::policy::Policy;
 use crate::engine::{check, parse};
 use crate::error::{Context, Error, Result};
-use crate::formats::sequence::report::{Report, Verdict};
-use crate::formats::sequence::{Contents, SAVED_REPORT, STORE, Store};
+use crate::formats::sequence::report::{StoreReport, StoreVerdict};
+use crate::formats::sequence::{SAVED_REPORT, STORE, SequenceFile, Store};
 use crate::model::finding::Finding;
 use crate::model::kind::Reason;
 use crate::report::sheet::Sheet;
@@ -53,7 +53,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let mut faults = Vec::new();
     files::check(&document, &mut faults);
     match document.detail() {
-        Some(Contents::Store(store)) => return report(&name, store, args.format),
+        Some(SequenceFile::Store(store)) => return report(&name, store, args.format),
         Some(faulty) => faults.extend(faulty.faults(&document.source)),
         None => {}
     }
@@ -78,13 +78,13 @@ fn read(file: &Path) -> Result<(RepoPath, Vec<u8>)> {
 }
 
 fn report(name: &str, store: &Store, format: Format) -> Result<Exit> {
-    let report = Report::of(store);
+    let report = StoreReport::of(store);
     output::result(&match format {
         Format::Text => report::sheets::text(&[Sheet::of(&report.shown(name))]),
         Format::Markdown => report::sheets::markdown(&[Sheet::of(&report.shown(name))]),
         Format::Json => report::json::versioned(&report),
     })?;
-    Ok(Exit::when(report.verdict == Verdict::Consistent))
+    Ok(Exit::when(report.verdict == StoreVerdict::Consistent))
 }
 
 /// What is printed in place of a report: every fault, or that a saved report has none.

@@ -21,7 +21,7 @@ use crate::model::matrix::MatrixRow;
 use crate::report::json;
 use crate::report::sheets::csv;
 use crate::report::sheets::html::{self, Heading};
-use crate::report::status::{Extent, View};
+use crate::report::status::{Depth, View};
 use crate::stability::moves;
 
 #[derive(clap::Args)]
@@ -59,11 +59,11 @@ enum Format {
 }
 
 impl Args {
-    fn extent(&self) -> Extent {
+    fn extent(&self) -> Depth {
         match self.all || self.name.is_some() {
-            _ if self.unproven => Extent::Unproven,
-            true => Extent::Everything,
-            false => Extent::Screen,
+            _ if self.unproven => Depth::Unproven,
+            true => Depth::Everything,
+            false => Depth::Screen,
         }
     }
 }

@@ -1,6 +1,6 @@
 //! How a test is named on the command line, and the comment with which it cites an ID.
 
-use super::paths::Syntax;
+use super::paths::SourceSyntax;
 use crate::error::{Error, Result};
 use crate::index::scope::Item;
 use crate::model::code::{SourceFile, TestKind};
@@ -26,7 +26,7 @@ pub fn citation(item: Item) -> String {
 pub fn comment(item: Item, path: &str) -> String {
     format!(
         "{} {}",
-        Syntax::of(path).map_or("#", |syntax| syntax.comments.opener()),
+        SourceSyntax::of(path).map_or("#", |syntax| syntax.comments.opener()),
         citation(item)
     )
 }

@@ -15,7 +15,7 @@ mod tests;
 use std::sync::Arc;
 
 use self::outline::Outline;
-use self::paths::Syntax;
+use self::paths::SourceSyntax;
 use crate::model::code::SourceFile;
 use crate::text::path::RepoPath;
 use crate::text::source::{self, Source};
@@ -37,7 +37,7 @@ pub fn decode(path: &RepoPath, bytes: Vec<u8>) -> Result<Arc<Source>, String> {
 }
 
 pub fn parse(source: Arc<Source>) -> Result<SourceFile, String> {
-    let syntax = Syntax::of(&source.path).ok_or("its language is not known")?;
+    let syntax = SourceSyntax::of(&source.path).ok_or("its language is not known")?;
     let mut outline = Outline::new(&source.text, paths::is_test(&source.path));
     match syntax.grammar {
         Some(grammar) => {

@@ -1,6 +1,6 @@
 //! What a source file's path says: its language, whether it holds tests, and whether it is ours.
 
-use super::plain::{self, Comments};
+use super::plain::{self, CommentSyntax};
 use crate::model::code::Language;
 use crate::text::path;
 
@@ -17,12 +17,12 @@ pub enum Grammar {
 
 /// How a file is read: by its grammar if it has one, and otherwise for its comments.
 #[derive(Clone, Copy)]
-pub struct Syntax {
+pub struct SourceSyntax {
     pub grammar: Option<Grammar>,
-    pub comments: &'static Comments,
+    pub comments: &'static CommentSyntax,
 }
 
-impl Syntax {
+impl SourceSyntax {
     pub fn of(path: &str) -> Option<Self> {
         let (grammar, comments) = match path::file_name(path).rsplit_once('.')?.1 {
             "py" => (Some(Grammar::Python), &plain::HASH),
@@ -61,7 +61,7 @@ impl Syntax {
 }
 
 pub fn language(path: &str) -> Option<Language> {
-    Syntax::of(path).map(Syntax::language)
+    SourceSyntax::of(path).map(SourceSyntax::language)
 }
 
 /// Other people's code, build output, and the scripts that spec tools install.

@@ -2,23 +2,25 @@
 
 use crate::text::source::Span;
 
-pub struct Comments {
+pub struct CommentSyntax {
     line: &'static [&'static str],
     block: &'static [(&'static str, &'static str)],
 }
 
 const C_BLOCK: (&str, &str) = ("/*", "*/");
 
-pub static SLASHES: Comments = Comments { line: &["//"], block: &[C_BLOCK] };
-pub static PHP: Comments = Comments { line: &["//", "# "], block: &[C_BLOCK] };
-pub static MARKUP: Comments = Comments { line: &["//"], block: &[C_BLOCK, ("<!--", "-->")] };
-pub static HASH: Comments = Comments { line: &["#"], block: &[("<#", "#>")] };
-pub static DASHES: Comments =
-    Comments { line: &["--"], block: &[("--[[", "]]"), ("{-", "-}"), C_BLOCK] };
-pub static SEMICOLON: Comments = Comments { line: &[";"], block: &[] };
-pub static PERCENT: Comments = Comments { line: &["%"], block: &[] };
+pub static SLASHES: CommentSyntax = CommentSyntax { line: &["//"], block: &[C_BLOCK] };
+pub static PHP: CommentSyntax = CommentSyntax { line: &["//", "# "], block: &[C_BLOCK] };
+pub static MARKUP: CommentSyntax =
+    CommentSyntax { line: &["//"], block: &[C_BLOCK, ("<!--", "-->")] };
+pub static HASH: CommentSyntax = CommentSyntax { line: &["#"], block: &[("<#", "#>")] };
+pub static DASHES: CommentSyntax =
+    CommentSyntax { line: &["--"], block: &[("--[[", "]]"), ("{-", "-}"), C_BLOCK] };
+pub static SEMICOLON: CommentSyntax = CommentSyntax { line: &[";"], block: &[] };
+pub static PERCENT: CommentSyntax = CommentSyntax { line: &["%"], block: &[] };
 /// Tags and titles are prose too.
-pub static GHERKIN: Comments = Comments { line: &["#", "@", "Feature:", "Scenario"], block: &[] };
+pub static GHERKIN: CommentSyntax =
+    CommentSyntax { line: &["#", "@", "Feature:", "Scenario"], block: &[] };
 
 /// The length of the string that starts `rest`. A quote that its line does not close is none: it is
 /// an apostrophe, a lifetime or a prime.
@@ -40,7 +42,7 @@ fn string_len(rest: &[u8]) -> Option<usize> {
     }
 }
 
-impl Comments {
+impl CommentSyntax {
     /// What starts a comment of one line.
     pub fn opener(&self) -> &'static str {
         self.line[0]
@@ -78,7 +80,7 @@ impl Comments {
 mod tests {
     use super::*;
 
-    fn found<'a>(comments: &Comments, text: &'a str) -> Vec<&'a str> {
+    fn found<'a>(comments: &CommentSyntax, text: &'a str) -> Vec<&'a str> {
         comments.find(text).into_iter().map(|span| &text[span.range()]).collect()
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::paths::Syntax;
+use super::paths::SourceSyntax;
 use crate::index::Index;
 use crate::index::code::{Ambiguous, Code, Orphan, Resolved, citer};
 use crate::model::code::{Owner, SourceFile, TestKind};
@@ -71,7 +71,7 @@ fn ambiguous(index: &Index, file: &SourceFile, all: &[Ambiguous]) -> Option<Find
         message +=
             &format!(". Nor can {} be placed", list(ids.iter().filter(|other| **other != id), 4));
     }
-    let opener = Syntax::of(&file.source.path)?.comments.opener();
+    let opener = SourceSyntax::of(&file.source.path)?.comments.opener();
     let help = match candidates.first().filter(|_| first.has_evidence) {
         Some(likeliest) => format!(
             "name the document beside the ID or at the top of the file. If it is the likeliest: `{opener} {likeliest}`"

@@ -1,13 +1,13 @@
 use super::*;
 use crate::model::code::{Owner, TestKind};
 use crate::syntax::code_words as words;
-use crate::syntax::key::Vocabulary;
+use crate::syntax::key::KnownForms;
 use crate::text::prose::join;
 
 /// Each citation, and the tests that it belongs to with their marks.
 fn cited(path: &str, text: &str) -> Vec<String> {
     let file = parse(decode(&path.into(), text.into()).unwrap()).unwrap();
-    let (text, vocabulary) = (&file.source.text, Vocabulary::of("AC-1"));
+    let (text, vocabulary) = (&file.source.text, KnownForms::of("AC-1"));
     let mut found = Vec::new();
     for prose in &file.prose {
         let name = |test: usize| match file.tests[test].mark {

@@ -21,7 +21,7 @@ use crate::index::history::{Gap, History, Version, Versions};
 use crate::index::scope::Scope;
 use crate::model::document::Document;
 use crate::model::kind::{Classification, Ids, Kind, Reason};
-use crate::stability::moves::{self, Candidate};
+use crate::stability::moves::{self, Unpaired};
 use crate::text::limits;
 use crate::text::path::{self, RepoPath};
 use crate::text::source::{self, Source};
@@ -187,8 +187,8 @@ impl<'a> GitHistory<'a> {
                     return Ok(None);
                 }
                 let moves = moves::pair(
-                    &Candidate::all(&parse(files, is_folder)?),
-                    &Candidate::all(&parse(own.clone(), is_folder)?),
+                    &Unpaired::all(&parse(files, is_folder)?),
+                    &Unpaired::all(&parse(own.clone(), is_folder)?),
                 );
                 let earlier = moves.earlier(&revision.path).into_owned();
                 Ok(Some(earlier).filter(|earlier| **earlier != *revision.path))

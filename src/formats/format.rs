@@ -41,7 +41,7 @@ pub struct Format {
     /// Its rules that compare revisions. They may also refine the findings that are already known.
     pub check_change: fn(&Change, &mut [Raised]) -> Result<Vec<Raised>>,
     /// What its documents that are new since the base would do to the IDs, once they are applied.
-    pub proposals: fn(Option<&Base>, &Project) -> Vec<stability::Change>,
+    pub proposals: fn(Option<&Base>, &Project) -> Vec<stability::ItemChange>,
     /// What its files together say is done. The index knows of ticked tasks already.
     pub claims: fn(&Project) -> Vec<Claim>,
     /// The IDs that are put off where their definitions do not say so, each with the path of its scope.

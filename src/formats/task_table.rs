@@ -10,7 +10,7 @@ use crate::index::coverage::Coverage;
 use crate::index::scope::Item;
 use crate::model::document::Document;
 use crate::model::id::Id;
-use crate::model::status::{Grid, OpenTask, Standing, StatusTable};
+use crate::model::status::{Grid, IdStatus, OpenTask, StatusTable};
 use crate::model::task::{Progress, Task, are_done};
 use crate::stability::audit::StaleLines;
 use crate::text::path;
@@ -21,7 +21,7 @@ use crate::text::vocabulary::vocabulary;
 const TEXT_WIDTH: usize = 48;
 
 vocabulary! {
-    State {
+    TaskState {
         Claimed = "CLAIMED",
         InProgress = "IN PROGRESS",
         Pending = "PENDING",
@@ -30,7 +30,7 @@ vocabulary! {
     }
 }
 
-impl State {
+impl TaskState {
     pub fn of(tasks: &[&Task]) -> Self {
         match () {
             _ if tasks.is_empty() => Self::NotPlanned,
@@ -42,10 +42,10 @@ impl State {
 }
 
 #[derive(Serialize)]
-pub struct Row {
+pub struct TaskRow {
     pub id: Id,
     pub text: String,
-    pub status: State,
+    pub status: TaskState,
     /// A line that cites it meant something else when it was written.
     pub stale: bool,
     /// The status that the document gives itself.
@@ -58,8 +58,8 @@ pub struct Row {
     pub notes: Vec<String>,
 }
 
-impl Row {
-    pub fn new(id: &Id, text: &str, status: State, tasks: &[&Task]) -> Self {
+impl TaskRow {
+    pub fn new(id: &Id, text: &str, status: TaskState, tasks: &[&Task]) -> Self {
         Self {
             id: id.clone(),
             text: text.into(),
@@ -77,7 +77,7 @@ impl Row {
     /// `is_traced` says whether the task list cites IDs of this kind at all.
     pub fn of(coverage: &Coverage, item: Item, is_traced: bool) -> Self {
         let tasks: Vec<_> = coverage.tasks_of(item).into_iter().map(|(_, task)| task).collect();
-        let state = if is_traced { State::of(&tasks) } else { State::NotTraced };
+        let state = if is_traced { TaskState::of(&tasks) } else { TaskState::NotTraced };
         let mut row = Self::new(item.id(), item.text(), state, &tasks);
         row.count_criteria(coverage, coverage.criteria_of(item));
         let optional = tasks.iter().filter(|task| task.is_optional && !task.is_done());
@@ -120,16 +120,16 @@ pub fn open_tasks(list: &Document, mut tasks: Vec<&Task>) -> Vec<OpenTask> {
 }
 
 #[derive(Serialize)]
-pub struct Table {
+pub struct TaskTable {
     pub name: String,
     pub path: String,
-    pub rows: Vec<Row>,
-    pub summary: BTreeMap<State, usize>,
+    pub rows: Vec<TaskRow>,
+    pub summary: BTreeMap<TaskState, usize>,
     pub notes: Vec<String>,
 }
 
-impl Table {
-    pub fn new(name: &str, path: &str, rows: Vec<Row>) -> Self {
+impl TaskTable {
+    pub fn new(name: &str, path: &str, rows: Vec<TaskRow>) -> Self {
         let mut summary = BTreeMap::new();
         rows.iter().for_each(|row| *summary.entry(row.status).or_default() += 1);
         Self { name: name.into(), path: path.into(), rows, summary, notes: Vec::new() }
@@ -165,7 +165,7 @@ impl Table {
         } else {
             join(counts, ", ")
         };
-        let standing = |row: &Row| Standing {
+        let standing = |row: &TaskRow| IdStatus {
             id: row.id.clone(),
             description: row.text.clone(),
             state: row.status.to_string(),
@@ -186,7 +186,7 @@ impl Table {
     fn grid(&self, [id, text]: [&'static str; 2]) -> Grid {
         let share =
             |part, whole| if whole == 0 { String::new() } else { format!("{part}/{whole}") };
-        let cells = |row: &Row| {
+        let cells = |row: &TaskRow| {
             [
                 row.id.to_string(),
                 shorten(&row.text, TEXT_WIDTH),

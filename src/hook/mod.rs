@@ -36,7 +36,7 @@ pub enum Installed {
     Already,
 }
 
-pub enum Removed {
+pub enum Uninstalled {
     Deleted,
     Restored,
     Absent,
@@ -125,24 +125,24 @@ impl Hook {
         script::wrapper(if linked { &alias } else { &earlier })
     }
 
-    pub fn uninstall(&self) -> Result<Removed> {
+    pub fn uninstall(&self) -> Result<Uninstalled> {
         let Some(rest) = self.without_block(&self.text()?.unwrap_or_default())? else {
-            return Ok(Removed::Absent);
+            return Ok(Uninstalled::Absent);
         };
         // hooks/pre-commit, copied by hand, leaves only its first line.
         if !script::is_scaffold(&rest) && self.text()? != Some(script::with_block("#!/bin/sh\n")) {
-            return self.write(&rest, false).map(|()| Removed::Restored);
+            return self.write(&rest, false).map(|()| Uninstalled::Restored);
         }
         let (path, earlier) = (self.path(), self.folder.join(self.earlier_name()));
         let doing = format!("cannot remove {}", path.display());
         if !exists(&earlier) {
-            return fs::remove_file(&path).context(doing).map(|()| Removed::Deleted);
+            return fs::remove_file(&path).context(doing).map(|()| Uninstalled::Deleted);
         }
         fs::rename(&earlier, &path).context(doing)?;
         // Most hooks have no link, and the other hook's may still be in the folder.
         let _ = fs::remove_file(self.folder.join(EARLIER).join(self.name));
         let _ = fs::remove_dir(self.folder.join(EARLIER));
-        Ok(Removed::Restored)
+        Ok(Uninstalled::Restored)
     }
 
     fn write(&self, text: &str, make_executable: bool) -> Result<()> {

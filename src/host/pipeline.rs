@@ -17,7 +17,7 @@ pub trait Pipeline {
     fn proposed(&self) -> Option<ObjectId>;
 
     /// `base` is the user's choice, which takes the place of the service's.
-    fn comparison(&self, git: &Git, checked: &Commit, base: Option<&str>) -> Result<Comparison>;
+    fn comparison(&self, git: &Git, checked: &Commit, base: Option<&str>) -> Result<ComparedWith>;
 
     /// What the reader of the report should know about this job.
     fn note(&self, _: &Git) -> Option<String> {
@@ -25,7 +25,7 @@ pub trait Pipeline {
     }
 }
 
-pub enum Comparison {
+pub enum ComparedWith {
     With(String),
     /// There is no base, for this reason, so every finding counts.
     Alone(String),
@@ -33,7 +33,7 @@ pub enum Comparison {
     Moot(&'static str),
 }
 
-impl Comparison {
+impl ComparedWith {
     pub(super) fn with(base: ObjectId) -> Self {
         Self::With(base.to_string())
     }

@@ -12,14 +12,14 @@ use crate::report::digest::Digest;
 const ATTEMPTS: u32 = 3;
 const TOTAL_TIME: Duration = Duration::from_secs(45);
 
-pub struct Draft {
+pub struct CommentDraft {
     pub body: String,
     /// Why it may replace a comment, but is not worth a first one.
     not_news: Option<&'static str>,
 }
 
 #[derive(Clone, Copy)]
-enum Action {
+enum CommentAction {
     Created,
     Updated,
     Unchanged,
@@ -27,11 +27,11 @@ enum Action {
 }
 
 pub struct Posted {
-    action: Action,
+    action: CommentAction,
     pub url: Option<String>,
 }
 
-impl Draft {
+impl CommentDraft {
     pub fn of(digest: &Digest, request: &dyn ChangeRequest) -> Self {
         let body = comment::comment(digest, request.web_url().as_deref());
         let not_news = (!digest.is_news).then_some("the change touches no artifact");
@@ -75,14 +75,14 @@ impl Draft {
             && let Some(oldest) = own.next()
         {
             if oldest.body.replace("\r\n", "\n").trim_end() == self.body.trim_end() {
-                kept = Some(posted(Action::Unchanged, oldest));
+                kept = Some(posted(CommentAction::Unchanged, oldest));
                 break;
             }
             match host.update(oldest.id, &self.body) {
                 // Someone deleted it since the listing.
                 Err(Failure::NotFound) => {}
                 Err(Failure::NotEditable) => outdated_one_stays = true,
-                updated => kept = Some(posted(Action::Updated, updated?)),
+                updated => kept = Some(posted(CommentAction::Updated, updated?)),
             }
         }
         // Two runs at once may each have made one.
@@ -91,8 +91,10 @@ impl Draft {
         }
         match (kept, self.not_news.filter(|_| !outdated_one_stays)) {
             (Some(kept), _) => Ok(kept),
-            (None, Some(reason)) => Ok(Posted { action: Action::NotNeeded(reason), url: None }),
-            (None, None) => Ok(posted(Action::Created, host.create(&self.body)?)),
+            (None, Some(reason)) => {
+                Ok(Posted { action: CommentAction::NotNeeded(reason), url: None })
+            }
+            (None, None) => Ok(posted(CommentAction::Created, host.create(&self.body)?)),
         }
     }
 }
@@ -116,10 +118,10 @@ fn own_comments(host: &dyn Host) -> Result<Vec<Comment>, Failure> {
 impl fmt::Display for Posted {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self.action {
-            Action::Created => "Posted the comment",
-            Action::Updated => "Updated the comment",
-            Action::Unchanged => "The comment is up to date",
-            Action::NotNeeded(reason) => return write!(f, "No comment: {reason}"),
+            CommentAction::Created => "Posted the comment",
+            CommentAction::Updated => "Updated the comment",
+            CommentAction::Unchanged => "The comment is up to date",
+            CommentAction::NotNeeded(reason) => return write!(f, "No comment: {reason}"),
         })?;
         self.url.iter().try_for_each(|url| write!(f, ": {url}"))
     }

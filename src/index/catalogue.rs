@@ -12,12 +12,12 @@ use super::scope::{Item, Scope};
 use super::{Index, ScopeId};
 use crate::model::document::Document;
 use crate::model::id::{Definition, Id};
-use crate::syntax::key::{Key, Vocabulary};
+use crate::syntax::key::{Key, KnownForms};
 use crate::text::path;
 
 #[derive(Default)]
 pub struct Catalogue<'a> {
-    pub vocabulary: Vocabulary,
+    pub vocabulary: KnownForms,
     /// In the order of the index's.
     pub(super) scopes: Vec<Listed<'a>>,
     pub(super) by_key: FxHashMap<String, Definers<'a>>,

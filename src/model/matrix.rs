@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::results::{Outcome, TestResult, UntiedCase};
+use super::results::{TestOutcome, TestResult, UntiedCase};
 use crate::text::path::RepoPath;
 use crate::text::prose;
 
@@ -102,9 +102,9 @@ impl Proof {
     pub fn of_tests(tests: &[RowTest]) -> Option<Self> {
         let outcomes = || tests.iter().map(|test| test.result.outcome);
         match outcomes().max()? {
-            Outcome::Failed => Some(Self::Failing),
-            Outcome::Passed => Some(Self::Proven),
-            _ => outcomes().all(|outcome| outcome == Outcome::Skipped).then_some(Self::Skipped),
+            TestOutcome::Failed => Some(Self::Failing),
+            TestOutcome::Passed => Some(Self::Proven),
+            _ => outcomes().all(|outcome| outcome == TestOutcome::Skipped).then_some(Self::Skipped),
         }
     }
 

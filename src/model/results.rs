@@ -53,7 +53,7 @@ pub struct UntiedCase {
 
 impl Case {
     pub fn has_failed(&self) -> bool {
-        self.result.outcome == Outcome::Failed
+        self.result.outcome == TestOutcome::Failed
     }
 
     /// The suites around it, from the innermost.
@@ -65,7 +65,7 @@ impl Case {
 /// Of several cases of one test, the greatest counts.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Outcome {
+pub enum TestOutcome {
     /// No report has a case for it.
     #[default]
     NotRun,
@@ -77,14 +77,14 @@ pub enum Outcome {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
 pub struct TestResult {
     #[serde(rename = "result")]
-    pub outcome: Outcome,
+    pub outcome: TestOutcome,
     /// It passed only on another attempt.
     pub flaky: bool,
     /// Why it failed or was skipped.
     pub message: Option<String>,
 }
 
-impl Outcome {
+impl TestOutcome {
     pub fn label(self) -> &'static str {
         match self {
             Self::NotRun => "not run",
@@ -106,15 +106,15 @@ impl TestResult {
     /// Reports show a todo, an expected failure or a hollow test as a pass, and leave ignored tests out.
     pub fn marked(self, test: &Test) -> Self {
         let why = match (test.mark, self.outcome) {
-            (_, Outcome::Failed) => return self,
+            (_, TestOutcome::Failed) => return self,
             (Some(Mark::Unreachable), _) => return Self::not_run("no runner can reach it"),
             _ if test.is_hollow => Some("hollow".into()),
-            (None, _) | (Some(Mark::Ignored), Outcome::Passed) => return self,
+            (None, _) | (Some(Mark::Ignored), TestOutcome::Passed) => return self,
             (Some(Mark::Todo), _) => Some("a todo".into()),
             (Some(Mark::ExpectedFailure), _) => Some(EXPECTED_FAILURE.into()),
             (Some(Mark::Skipped | Mark::Ignored), _) => self.message,
         };
-        Self { outcome: Outcome::Skipped, flaky: false, message: why }
+        Self { outcome: TestOutcome::Skipped, flaky: false, message: why }
     }
 
     pub fn not_run(why: &str) -> Self {

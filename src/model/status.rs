@@ -18,7 +18,7 @@ pub struct StatusTable {
     pub is_blank: bool,
     /// Something could not be read, so rows may be missing.
     pub is_incomplete: bool,
-    pub standings: Vec<Standing>,
+    pub standings: Vec<IdStatus>,
     pub open_tasks: Vec<OpenTask>,
     /// Whether a name from the command line means this table.
     pub is_called: fn(&StatusTable, &str) -> bool,
@@ -35,7 +35,7 @@ pub struct Grid {
 }
 
 /// The status of one ID.
-pub struct Standing {
+pub struct IdStatus {
     pub id: Id,
     pub description: String,
     pub state: String,

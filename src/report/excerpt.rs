@@ -13,11 +13,11 @@ const AFTER: usize = 72;
 pub struct Excerpt {
     name: String,
     text: String,
-    lines: Vec<Line>,
+    lines: Vec<ExcerptLine>,
 }
 
 #[derive(Debug)]
-struct Line {
+struct ExcerptLine {
     /// Its place in the excerpt's text.
     span: Span,
     number: usize,
@@ -69,7 +69,7 @@ impl Excerpt {
         self.text += &clean(end, shown.end);
         self.text += if shown.end < line.end { "…\n" } else { " \n" };
         let skipped = source.position(shown.start).column - 1 - usize::from(cut);
-        self.lines.push(Line {
+        self.lines.push(ExcerptLine {
             span: Span::new(begin, self.text.len()),
             number: at.line(),
             skipped,

@@ -157,7 +157,7 @@ fn diagnostic(handler: &GraphicalReportHandler, judged: &Judged, fix: &str, out:
     let labelled = near.iter().map(|related| (&related.at, Some(related.label.as_str())));
     let labelled: Vec<_> =
         [(&finding.at, finding.label.as_deref())].into_iter().chain(labelled).collect();
-    let shown = Shown {
+    let shown = ShownFinding {
         headline: terminal(&headline(judged)).into_owned(),
         blocks: judged.severity.blocks(),
         excerpt: quotable.then(|| Excerpt::new(&labelled)),
@@ -188,21 +188,21 @@ fn diagnostic(handler: &GraphicalReportHandler, judged: &Judged, fix: &str, out:
 }
 
 #[derive(Debug)]
-struct Shown {
+struct ShownFinding {
     headline: String,
     blocks: bool,
     excerpt: Option<(Excerpt, Vec<LabeledSpan>)>,
 }
 
-impl Display for Shown {
+impl Display for ShownFinding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.headline)
     }
 }
 
-impl std::error::Error for Shown {}
+impl std::error::Error for ShownFinding {}
 
-impl Diagnostic for Shown {
+impl Diagnostic for ShownFinding {
     fn severity(&self) -> Option<miette::Severity> {
         Some(if self.blocks { miette::Severity::Error } else { miette::Severity::Advice })
     }

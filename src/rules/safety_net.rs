@@ -27,7 +27,7 @@ pub fn is_usual(id: &str) -> bool {
 }
 
 /// Why a line that begins with an ID does not define it.
-pub enum Verdict {
+pub enum WhyUndefined {
     /// For a reason that is plain to see.
     Explained(String),
     /// It may be a definition that went unread.
@@ -69,7 +69,7 @@ pub fn check(index: &Index, out: &mut Vec<Finding>) {
 }
 
 /// Each line of a document that begins with an ID and does not define it.
-pub fn lookalikes<'a>(index: &Index, document: &'a Document) -> Vec<(LineStart<'a>, Verdict)> {
+pub fn lookalikes<'a>(index: &Index, document: &'a Document) -> Vec<(LineStart<'a>, WhyUndefined)> {
     judge(document, index.families.at(document.path()), |own| {
         in_scope(index, &neighbours(index), document, own)
     })
@@ -79,7 +79,7 @@ pub fn lookalikes<'a>(index: &Index, document: &'a Document) -> Vec<(LineStart<'
 pub fn are_lines_explained(document: &Document, families: &Families) -> bool {
     let verdicts = || judge(document, families, |_| FxHashMap::default());
     document.kind.ids == Ids::None
-        || verdicts().iter().all(|(_, verdict)| matches!(verdict, Verdict::Explained(_)))
+        || verdicts().iter().all(|(_, verdict)| matches!(verdict, WhyUndefined::Explained(_)))
 }
 
 fn unread(index: &Index, neighbours: &Neighbours, document: &Document) -> Option<Finding> {
@@ -93,8 +93,9 @@ fn unread(index: &Index, neighbours: &Neighbours, document: &Document) -> Option
         in_scope(index, neighbours, document, own)
     })
     .into_iter();
-    let lines = lines
-        .filter(|(line, verdict)| matches!(verdict, Verdict::Unread) && seen.insert(line.word));
+    let lines = lines.filter(|(line, verdict)| {
+        matches!(verdict, WhyUndefined::Unread) && seen.insert(line.word)
+    });
     let lines: Vec<_> = lines.map(|(line, _)| line).collect();
     let (source, words) = (&document.source, || lines.iter().map(|line| line.word));
     let covered = lines.iter().find_map(|line| match line.cover? {
@@ -154,7 +155,7 @@ fn judge<'a, 'other>(
     document: &'a Document,
     families: &Families,
     in_scope: impl Fn(&FxHashMap<String, Span>) -> FxHashMap<String, &'other Document>,
-) -> Vec<(LineStart<'a>, Verdict)> {
+) -> Vec<(LineStart<'a>, WhyUndefined)> {
     let source = &document.source;
     let line_of = |span: Span| source.line_at(span.start).start;
     let defining: FxHashSet<_> = document.ids.iter().map(|own| line_of(own.span)).collect();
@@ -223,7 +224,7 @@ fn judge<'a, 'other>(
     };
     let verdicts: Vec<_> = lines
         .iter()
-        .map(|line| explain(line).map_or(Verdict::Unread, Verdict::Explained))
+        .map(|line| explain(line).map_or(WhyUndefined::Unread, WhyUndefined::Explained))
         .collect();
     lines.into_iter().zip(verdicts).collect()
 }

@@ -7,7 +7,7 @@ use std::ops::Range;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use super::owners::{self, Owner, hash_of};
+use super::owners::{self, LineOwner, hash_of};
 use crate::syntax::requirements::shares_most_words;
 use crate::text::path;
 use crate::text::source::{Source, Span};
@@ -29,7 +29,7 @@ pub enum Match {
     OwnerChanged,
 }
 
-struct Word {
+struct HashedWord {
     span: Span,
     exact: u64,
     /// Its letters alone, so that a renumbered line still finds its earlier self.
@@ -38,7 +38,7 @@ struct Word {
     line: usize,
 }
 
-struct Line {
+struct WordedLine {
     words: Range<usize>,
     exact: u64,
     /// The same whichever IDs of a family it cites, and however many.
@@ -55,13 +55,13 @@ struct Line {
 }
 
 /// A file's words, and the lines that have any.
-struct Layout {
+struct WordedFile {
     text: String,
-    words: Vec<Word>,
-    lines: Vec<Line>,
+    words: Vec<HashedWord>,
+    lines: Vec<WordedLine>,
 }
 
-impl Layout {
+impl WordedFile {
     fn of(source: &Source) -> Self {
         let text = source.text.as_str();
         let (mut words, mut written, mut extents) = (Vec::new(), Vec::new(), Vec::new());
@@ -72,7 +72,7 @@ impl Layout {
                 let is_tick = word.eq_ignore_ascii_case("x") && token.contains('[');
                 let is_marker = words.len() == first
                     && token.strip_suffix(['.', ')']).is_some_and(|n| n.parse::<u32>().is_ok());
-                words.extend((!word.is_empty() && !is_tick && !is_marker).then(|| Word {
+                words.extend((!word.is_empty() && !is_tick && !is_marker).then(|| HashedWord {
                     span: Span::of(word, text),
                     exact: FxBuildHasher.hash_one(word),
                     letters: hash_of(word, char::is_alphabetic),
@@ -86,14 +86,14 @@ impl Layout {
             }
         }
         let owners = owners::of(text, &written, path::is_markdown(&source.path));
-        let line = |(extent, owner): (Range<usize>, Owner)| {
+        let line = |(extent, owner): (Range<usize>, LineOwner)| {
             let own = &words[extent.clone()];
             let mut letters: Vec<_> = own.iter().map(|word| word.letters).collect();
             letters.dedup();
             let fewest =
                 if owner.is_self_named { DISTINCTIVE_TITLE_WORDS } else { DISTINCTIVE_WORDS };
             let mut families = own.iter().filter(|word| word.has_digit).map(|word| word.letters);
-            Line {
+            WordedLine {
                 words: extent,
                 exact: FxBuildHasher
                     .hash_one(own.iter().map(|word| word.exact).collect::<Vec<_>>()),
@@ -115,7 +115,7 @@ impl Layout {
         Self { text: text.into(), words, lines }
     }
 
-    fn owner(&self, line: &Line) -> &str {
+    fn owner(&self, line: &WordedLine) -> &str {
         &self.text[line.owner_name.range()]
     }
 
@@ -126,8 +126,8 @@ impl Layout {
 }
 
 pub struct Alignment {
-    old: Layout,
-    new: Layout,
+    old: WordedFile,
+    new: WordedFile,
     /// For each new word, the old one that stood in its place.
     origins: Vec<Option<usize>>,
     /// For each old word, whether it is still there.
@@ -138,7 +138,7 @@ pub struct Alignment {
 
 impl Alignment {
     pub fn of(old: &Source, new: &Source) -> Self {
-        let (old, new) = (Layout::of(old), Layout::of(new));
+        let (old, new) = (WordedFile::of(old), WordedFile::of(new));
         let owner_paths = new.lines.iter().map(|line| line.owner_path).collect();
         let (origins, is_kept) = (vec![None; new.words.len()], vec![false; old.words.len()]);
         let mut aligned = Self { old, new, origins, is_kept, owner_paths };
@@ -150,7 +150,7 @@ impl Alignment {
     /// The lines that have no partner yet, old and new, grouped by a key.
     fn groups<K: Hash + Eq>(
         &self,
-        key: impl Fn(&Layout, &Line) -> Option<K>,
+        key: impl Fn(&WordedFile, &WordedLine) -> Option<K>,
     ) -> Vec<[Vec<usize>; 2]> {
         let mut groups: FxHashMap<K, [Vec<usize>; 2]> = FxHashMap::default();
         for (side, version) in [&self.old, &self.new].into_iter().enumerate() {
@@ -171,7 +171,7 @@ impl Alignment {
     /// From the strongest evidence to the weakest.
     fn pair_lines(&mut self) {
         // `test_fr_001` may have been renumbered with its ID, and is then known by its body.
-        let by_body = |version: &Layout, line: &Line| {
+        let by_body = |version: &WordedFile, line: &WordedLine| {
             let name = hash_of(version.owner(line), char::is_alphabetic);
             (line.owner_body != 0).then_some((line.shape, name, line.owner_body))
         };
@@ -193,7 +193,7 @@ impl Alignment {
         for [old, new] in self.groups(|_, line| line.is_distinctive.then_some(line.shape)) {
             self.pair(old[0], new[0], Match::Certain);
         }
-        let by_name = |version: &Layout, line: &Line| {
+        let by_name = |version: &WordedFile, line: &WordedLine| {
             Some((line.exact, hash_of(version.owner(line), char::is_alphanumeric)))
         };
         for [old, new] in self.groups(by_name) {
@@ -213,7 +213,7 @@ impl Alignment {
 
     /// Word for word in paired lines of one length, and by a diff in the stretches between those.
     fn join_words(&mut self) {
-        let partner = |own: &Layout, other: &Layout, line: usize| {
+        let partner = |own: &WordedFile, other: &WordedFile, line: usize| {
             let (partner, _) = own.lines[line].partner?;
             (other.lines[partner].words.len() == own.lines[line].words.len()).then_some(partner)
         };
@@ -243,8 +243,9 @@ impl Alignment {
             let earlier = old.lines[lines.start].words.start..old.lines[last].words.end;
             is_taken[lines].fill(true);
             if earlier.len().max(words.len()) <= LONGEST_REWRAP {
-                let letters =
-                    |words: &[Word]| words.iter().map(|word| word.letters).collect::<Vec<_>>();
+                let letters = |words: &[HashedWord]| {
+                    words.iter().map(|word| word.letters).collect::<Vec<_>>()
+                };
                 let (from, to) =
                     (letters(&old.words[earlier.clone()]), letters(&new.words[words.clone()]));
                 for step in capture_diff_slices(Algorithm::Myers, &from, &to) {
@@ -264,17 +265,18 @@ impl Alignment {
     }
 
     /// The word at `offset` of the new text, and its line.
-    fn word_at(&self, offset: usize) -> Option<(usize, &Line)> {
+    fn word_at(&self, offset: usize) -> Option<(usize, &WordedLine)> {
         let index = self.new.words.partition_point(|word| word.span.end <= offset);
         Some((index, &self.new.lines[self.new.words.get(index)?.line]))
     }
 
     /// Whether a line is the old one that has the word `origin`. `None` when it only resembles it.
-    fn identity(&self, line: &Line, origin: usize) -> Option<Match> {
+    fn identity(&self, line: &WordedLine, origin: usize) -> Option<Match> {
         let place = self.old.words[origin].line;
         let old = &self.old.lines[place];
-        let name =
-            |version: &Layout, line| version.owner(line).replace("test", "").replace("Test", "");
+        let name = |version: &WordedFile, line| {
+            version.owner(line).replace("test", "").replace("Test", "")
+        };
         match line.partner {
             Some((partner, how)) if partner == place => Some(how),
             _ if old.partner.is_some() => None,

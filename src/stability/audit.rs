@@ -26,7 +26,7 @@ use crate::text::path;
 use crate::text::prose::{list, quote};
 
 /// What one commit did to a scope's IDs, going by one of its parents.
-struct Event<'a> {
+struct ShiftingCommit<'a> {
     parent: ObjectId,
     commit: ObjectId,
     before: &'a Scope,
@@ -41,7 +41,7 @@ fn between(old: &Scope, new: &Scope) -> Shift {
 }
 
 /// The first commit that left a line behind.
-pub struct Cause<'a> {
+pub struct LeftBy<'a> {
     commit: ObjectId,
     /// The scope before that commit.
     before: &'a Scope,
@@ -83,12 +83,12 @@ pub fn trace<'a>(
     head: &Scope,
     past: &'a Versions,
     mut lines: Vec<CitingLine<'a>>,
-) -> Result<Vec<(CitingLine<'a>, Option<Cause<'a>>)>> {
+) -> Result<Vec<(CitingLine<'a>, Option<LeftBy<'a>>)>> {
     const REWRITTEN: &str = "the text that it cites was rewritten since";
     let (defined, mut traced) = (head.live_ids(), Vec::new());
     let mut files = CitingFiles::new(history, tips);
     for event in events(past, head).iter().rev() {
-        let Event { parent, commit, before, after, .. } = *event;
+        let ShiftingCommit { parent, commit, before, after, .. } = *event;
         let to_today = LazyCell::new(|| event.to_today(head));
         let rewrite = LazyCell::new(|| Rewrite::new(&to_today, &defined, None));
         let moves_or_reuses = LazyCell::new(|| event.moves_or_reuses());
@@ -130,7 +130,7 @@ pub fn trace<'a>(
             if line.names_any(&to_today.rewritten) {
                 line.distrust(REWRITTEN);
             }
-            traced.push((line.with_fix(&rewrite), Some(Cause { commit, before })));
+            traced.push((line.with_fix(&rewrite), Some(LeftBy { commit, before })));
         }
     }
     traced.extend(lines.into_iter().map(|line| (line, None)));
@@ -150,7 +150,7 @@ pub fn trace<'a>(
 }
 
 /// Newest first. Each version is followed to today through one of the versions made from it.
-fn events<'a>(past: &'a Versions, head: &Scope) -> Vec<Event<'a>> {
+fn events<'a>(past: &'a Versions, head: &Scope) -> Vec<ShiftingCommit<'a>> {
     let versions: Vec<_> = past.versions.iter().filter(|version| !version.in_journal).collect();
     let mut by_state: FxHashMap<ObjectId, Vec<usize>> = FxHashMap::default();
     for (index, version) in versions.iter().enumerate() {
@@ -189,7 +189,7 @@ fn events<'a>(past: &'a Versions, head: &Scope) -> Vec<Event<'a>> {
         to_today[old]
             .get_or_insert_with(|| if is_idle { since.clone() } else { shift.then(&since).into() });
         if !is_idle {
-            events.push(Event {
+            events.push(ShiftingCommit {
                 parent,
                 commit: versions[new].commit,
                 before,
@@ -202,7 +202,7 @@ fn events<'a>(past: &'a Versions, head: &Scope) -> Vec<Event<'a>> {
     events
 }
 
-impl Event<'_> {
+impl ShiftingCommit<'_> {
     /// A commit that only removes IDs leaves citations of nothing, which `check` reports.
     fn moves_or_reuses(&self) -> bool {
         let kept = self.after.live_ids();
@@ -237,7 +237,11 @@ fn beside(file: &str, scope: &Scope, other: &Scope) -> String {
     }
 }
 
-fn describe(line: &CitingLine, Cause { commit, before }: &Cause, head: &Scope) -> Option<Finding> {
+fn describe(
+    line: &CitingLine,
+    LeftBy { commit, before }: &LeftBy,
+    head: &Scope,
+) -> Option<Finding> {
     let Stale { cited, id, now } = line.stale.first()?;
     let (by, commit) = (&cited.by, short(*commit));
     let today =

@@ -20,7 +20,7 @@ use crate::text::source::Location;
 use crate::text::vocabulary::vocabulary;
 
 #[derive(Debug, Clone)]
-pub struct Change {
+pub struct ItemChange {
     /// In the base, for an ID that was removed.
     pub at: Location,
     pub id: Id,
@@ -45,14 +45,14 @@ vocabulary! {
 }
 
 /// An item that both revisions have, with another ID, text or priority.
-pub struct Revision<'a> {
+pub struct RevisedItem<'a> {
     pub old: Item<'a>,
     pub new: Item<'a>,
     pub drift: Drift,
     pub differences: Vec<Difference>,
 }
 
-pub fn revisions<'a>(comparison: &Comparison<'a>) -> Vec<Revision<'a>> {
+pub fn revisions<'a>(comparison: &Comparison<'a>) -> Vec<RevisedItem<'a>> {
     let Comparison { old, new, pairing, .. } = comparison;
     let mut pairs = comparison.drifts();
     pairs.extend(pairing.moved.iter().map(|&(o, n)| (o, n, Drift::Reworded)));
@@ -77,7 +77,7 @@ pub fn revisions<'a>(comparison: &Comparison<'a>) -> Vec<Revision<'a>> {
     };
     pairs.extend(same_words.filter(differs).map(|(o, n)| (o, n, Drift::Reworded)));
     pairs.sort_by_key(|&(_, n, _)| n);
-    let revision = |(o, n, drift): (usize, usize, Drift)| Revision {
+    let revision = |(o, n, drift): (usize, usize, Drift)| RevisedItem {
         old: old[o],
         new: new[n],
         drift,
@@ -119,7 +119,7 @@ fn full_text(item: Item, with_priority: bool) -> String {
     one_line(&join(parts, " — "))
 }
 
-impl Change {
+impl ItemChange {
     fn of(item: Item, kind: ChangeKind) -> Self {
         let text = Some(full_text(item, false));
         let (old, new) = if kind == ChangeKind::Removed { (text, None) } else { (None, text) };
@@ -140,7 +140,7 @@ impl Change {
     }
 
     /// A revision, and each scenario that it erases. A new title over the same steps erases nothing.
-    fn with_scenarios(revision: Revision) -> Vec<Self> {
+    fn with_scenarios(revision: RevisedItem) -> Vec<Self> {
         let (old, new) = (revision.old, revision.new.definition);
         let steps: FxHashSet<_> = new.scenarios.iter().map(|own| &own.text).collect();
         let mut erased = old.definition.scenarios_not_in(new);
@@ -159,7 +159,7 @@ impl Change {
         (!does_no_more).then(|| Self::revised(revision)).into_iter().chain(removed).collect()
     }
 
-    fn revised(Revision { old, new, drift, differences }: Revision) -> Self {
+    fn revised(RevisedItem { old, new, drift, differences }: RevisedItem) -> Self {
         let old_id = (old.id() != new.id()).then(|| old.id().clone());
         let kind = match old_id {
             _ if !differences.is_empty() || drift == Drift::Replaced => ChangeKind::Changed,
@@ -186,7 +186,7 @@ pub fn compare<'c>(
     old: Option<&Scope>,
     new: Option<&Scope>,
     citations: impl FnOnce() -> Cow<'c, [Cited]>,
-) -> Vec<Change> {
+) -> Vec<ItemChange> {
     fn live<'a>(one: Option<&'a Scope>, other: Option<&Scope>) -> Vec<Item<'a>> {
         one.map(|one| other.map_or_else(|| one.live(one), |other| one.live(other)))
             .unwrap_or_default()
@@ -194,12 +194,13 @@ pub fn compare<'c>(
     let comparison = Comparison::new(live(old, new), live(new, old));
     let successor = |id: &Id| new?.successor(new?.get(id)?);
     let Comparison { old, pairing, .. } = &comparison;
-    let added = comparison.added().map(|item| Change::of(item, ChangeKind::Added));
-    let mut changes: Vec<_> =
-        added.chain(revisions(&comparison).into_iter().flat_map(Change::with_scenarios)).collect();
-    changes.extend(pairing.removed.iter().map(|&o| Change {
+    let added = comparison.added().map(|item| ItemChange::of(item, ChangeKind::Added));
+    let mut changes: Vec<_> = added
+        .chain(revisions(&comparison).into_iter().flat_map(ItemChange::with_scenarios))
+        .collect();
+    changes.extend(pairing.removed.iter().map(|&o| ItemChange {
         successor: successor(old[o].id()),
-        ..Change::of(old[o], ChangeKind::Removed)
+        ..ItemChange::of(old[o], ChangeKind::Removed)
     }));
     changes.sort_by_cached_key(|own| {
         (own.at.path().clone(), own.kind == ChangeKind::Removed, own.at.span.start)
@@ -217,7 +218,7 @@ pub fn compare<'c>(
 }
 
 /// What happened to each ID since `base`. With none, all are new.
-pub fn changes(base: Option<BaseIndex>, head: &Index) -> Vec<Change> {
+pub fn changes(base: Option<BaseIndex>, head: &Index) -> Vec<ItemChange> {
     let (before, now) = (base.map(|base| base.index), head);
     let mut earlier: BTreeMap<_, _> =
         before.iter().flat_map(|index| &index.scopes).map(|scope| (&*scope.path, scope)).collect();

@@ -17,7 +17,7 @@ pub struct IdLog {
     past: Versions,
 }
 
-pub struct Event {
+pub struct LogEntry {
     /// The commit, and whether it is the journal's. `None` for the work tree.
     pub commit: Option<(ObjectId, bool)>,
     pub what: String,
@@ -61,7 +61,7 @@ impl IdLog {
     }
 
     /// Oldest first.
-    pub fn events(&self, head: &Scope, id: &Id) -> Vec<Event> {
+    pub fn events(&self, head: &Scope, id: &Id) -> Vec<LogEntry> {
         let past = self.past.scopes();
         let states = past
             .iter()
@@ -69,7 +69,7 @@ impl IdLog {
             .map(|(version, scope)| (Some((version.commit, version.in_journal)), *scope));
         let (mut events, mut previous) = (Vec::new(), None::<&Scope>);
         for (commit, scope) in states.chain([(None, head)]) {
-            let mut add = |what| events.push(Event { commit, what });
+            let mut add = |what| events.push(LogEntry { commit, what });
             let has_it = |scope: &Scope| scope.items().any(|item| item.id() == id);
             if let Some(previous) =
                 previous.filter(|previous| previous.path != scope.path && has_it(scope))

@@ -13,14 +13,14 @@ use crate::text::path::RepoPath;
 use crate::text::source::{Location, Source};
 
 /// A file as a commit had it, and how its lines pair with today's.
-type EarlierText = (Arc<Source>, Alignment);
+type AlignedFile = (Arc<Source>, Alignment);
 
 /// The citing files of one scope. Each version of one is read and aligned at most once.
 pub struct CitingFiles<'a> {
     history: &'a dyn History,
     tips: &'a [ObjectId],
     /// A file as a commit has it, aligned with today's.
-    since: FxHashMap<(RepoPath, ObjectId), Option<EarlierText>>,
+    since: FxHashMap<(RepoPath, ObjectId), Option<AlignedFile>>,
     /// A file from a parent to its commit.
     within: FxHashMap<(RepoPath, ObjectId, ObjectId), Option<Alignment>>,
     versions: FxHashMap<RepoPath, Vec<Version>>,
@@ -67,7 +67,7 @@ impl<'a> CitingFiles<'a> {
         at: &Location,
         commit: ObjectId,
         path: &str,
-    ) -> Result<Option<&EarlierText>> {
+    ) -> Result<Option<&AlignedFile>> {
         let known = match self.since.entry((at.path().clone(), commit)) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {

@@ -24,7 +24,7 @@ pub mod similarity;
 #[cfg(test)]
 mod testing;
 
-pub use changes::{Change, ChangeKind, changes, compare};
+pub use changes::{ChangeKind, ItemChange, changes, compare};
 
 use crate::error::Result;
 use crate::git::Reach;

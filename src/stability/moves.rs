@@ -26,7 +26,7 @@ const KEPT_NAME: f64 = 0.35;
 const SAME_TITLE: f64 = 0.2;
 
 /// A document, or a folder of them, that one revision has and the other lacks.
-pub struct Candidate {
+pub struct Unpaired {
     path: String,
     kind: Option<&'static Kind>,
     /// Names that settle the matter when two candidates share one.
@@ -50,7 +50,7 @@ fn overlap(a: &FxHashSet<u64>, b: &FxHashSet<u64>) -> f64 {
     2.0 * shared as f64 / (a.len() + b.len()).max(1) as f64
 }
 
-impl Candidate {
+impl Unpaired {
     fn new(path: &str, names: Vec<String>, documents: &[Arc<Document>]) -> Self {
         let (wording, definitions, title) = Default::default();
         let kind = documents.first().map(|document| document.kind);
@@ -108,7 +108,7 @@ impl Candidate {
 }
 
 pub fn between(base: &Index, head: &Index) -> Moves {
-    let only_in = |one: &Index, other: &Index| -> Vec<Candidate> {
+    let only_in = |one: &Index, other: &Index| -> Vec<Unpaired> {
         // A file that is one requirement may be renamed inside its folder.
         fn places(own: &Document) -> impl Iterator<Item = &str> {
             let is_single = own.folder().is_none() || own.own_id().is_some();
@@ -117,7 +117,7 @@ pub fn between(base: &Index, head: &Index) -> Moves {
         let kept: FxHashSet<_> = other.documents().flat_map(places).collect();
         let moved =
             one.shared_documents().filter(|own| places(own).any(|place| !kept.contains(place)));
-        Candidate::all(moved).into_iter().filter(|own| !kept.contains(&*own.path)).collect()
+        Unpaired::all(moved).into_iter().filter(|own| !kept.contains(&*own.path)).collect()
     };
     let removed = only_in(base, head);
     if removed.is_empty() { Moves::default() } else { pair(&removed, &only_in(head, base)) }
@@ -130,7 +130,7 @@ const LOOKUPS: usize = 2048;
 /// How many of those that share the most keys are measured.
 const MOST_RIVALS: usize = 16;
 
-impl Candidate {
+impl Unpaired {
     /// Its names, and its pairs of words.
     fn keys(&self) -> Vec<u64> {
         let pairs = if self.definitions.is_empty() { &self.wording } else { &self.definitions };
@@ -142,7 +142,7 @@ impl Candidate {
 }
 
 /// Pairs them one to one, surest first.
-pub fn pair(removed: &[Candidate], added: &[Candidate]) -> Moves {
+pub fn pair(removed: &[Unpaired], added: &[Unpaired]) -> Moves {
     let is_few = removed.len() * added.len() <= MOST_PAIRS;
     let mut holders: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
     for (index, old) in removed.iter().enumerate().filter(|_| !is_few) {

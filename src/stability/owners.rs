@@ -11,7 +11,7 @@ use crate::text::source::Span;
 
 /// Where one line stands.
 #[derive(Default, Clone, Copy)]
-pub struct Owner<'a> {
+pub struct LineOwner<'a> {
     /// The name of the test or function, the title of the task, or the heading.
     pub name: &'a str,
     /// A hash of that name and of the names around it, such as its class's.
@@ -32,7 +32,7 @@ struct Nesting {
 }
 
 /// `lines` are the slices of `text` that hold a word.
-pub fn of<'a>(text: &str, lines: &[&'a str], is_markdown: bool) -> Vec<Owner<'a>> {
+pub fn of<'a>(text: &str, lines: &[&'a str], is_markdown: bool) -> Vec<LineOwner<'a>> {
     let nesting = if is_markdown { in_markdown(lines) } else { in_code(text, lines) };
     let name = |line: usize| if is_markdown { title(lines[line]) } else { declared(lines[line]) };
     let (mut paths, mut bodies) = (vec![0; lines.len()], vec![0; lines.len()]);
@@ -54,10 +54,12 @@ pub fn of<'a>(text: &str, lines: &[&'a str], is_markdown: bool) -> Vec<Owner<'a>
             // Its name may hold the very ID that was updated, so only the letters count.
             _ if is_self_named && !is_markdown => {
                 let path = FxBuildHasher.hash_one((path, hash_of(name(line), char::is_alphabetic)));
-                Owner { name: name(line), path, body: bodies[line], is_self_named }
+                LineOwner { name: name(line), path, body: bodies[line], is_self_named }
             }
-            Some(parent) => Owner { name: name(parent), path, body: bodies[parent], is_self_named },
-            None => Owner { is_self_named, ..Owner::default() },
+            Some(parent) => {
+                LineOwner { name: name(parent), path, body: bodies[parent], is_self_named }
+            }
+            None => LineOwner { is_self_named, ..LineOwner::default() },
         }
     };
     nesting.iter().enumerate().map(owner).collect()

@@ -40,7 +40,7 @@ impl<'a> Comparison<'a> {
         let mut comparison =
             Self { old, new, pairing: Pairing::default(), weights, old_profiles, new_profiles };
         let (old, new) = (&comparison.old, &comparison.new);
-        let mut open = Open { old: (0..old.len()).collect(), new: (0..new.len()).collect() };
+        let mut open = Waiting { old: (0..old.len()).collect(), new: (0..new.len()).collect() };
         let written = |item: Item<'a>| (item.id(), &item.definition.text, &item.definition.details);
         open.take_equal(|o| written(old[o]), |n| written(new[n]));
         if open.old.is_empty() && open.new.is_empty() {
@@ -102,7 +102,7 @@ impl<'a> Comparison<'a> {
         self.weights.get(&kind).unwrap_or(&Weights::default()).profile(wording)
     }
 
-    fn pair(&self, mut open: Open) -> Pairing {
+    fn pair(&self, mut open: Waiting) -> Pairing {
         let (old, new) = (&self.old, &self.new);
         let old_words = |o: usize| &self.old_profiles[o].wording.sequence;
         let new_words = |n: usize| &self.new_profiles[n].wording.sequence;
@@ -199,7 +199,7 @@ impl<'a> Comparison<'a> {
 
     /// The pairs worth measuring. In a long document that is, for each new item, the few old ones that
     /// share its rarest words and word pairs, which keeps the work linear.
-    fn candidates(&self, open: &Open) -> Vec<(usize, usize)> {
+    fn candidates(&self, open: &Waiting) -> Vec<(usize, usize)> {
         const ALL_PAIRS: usize = 4096;
         const LOOKUPS: usize = 96;
         const NEAREST: usize = 6;
@@ -272,12 +272,12 @@ fn twins(old: &[Item], new: &[Item]) -> Vec<(usize, usize)> {
 
 /// The items that have no partner yet.
 #[derive(Clone)]
-struct Open {
+struct Waiting {
     old: Vec<usize>,
     new: Vec<usize>,
 }
 
-impl Open {
+impl Waiting {
     /// Pairs off, in order, the items whose keys are equal.
     fn take_equal<K: std::hash::Hash + Eq>(
         &mut self,

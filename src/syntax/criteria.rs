@@ -2,9 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::lists::{Found, ReadId};
+use super::lists::{Leading, ReadId};
 use super::numbers::{digits, number};
-use super::tasks::{Marker, unboxed};
+use super::tasks::{ListMarker, unboxed};
 use crate::model::id::{Definition, Id, Mention};
 use crate::text::markdown::{Block, BlockKind, Mark, fold, strip_separator, undecorated};
 use crate::text::source::Span;
@@ -64,8 +64,8 @@ impl CriteriaReader<'_> {
         if ordered.definitions.is_empty() { self.bulleted(blocks) } else { ordered }
     }
 
-    fn marker(&self, block: &Block) -> Option<Marker<'_>> {
-        Marker::of(self.source, block)
+    fn marker(&self, block: &Block) -> Option<ListMarker<'_>> {
+        ListMarker::of(self.source, block)
     }
 
     /// `2.5 seconds` and `AC1, AC2` open sentences. A word in lower case may follow only an ID that is
@@ -74,7 +74,7 @@ impl CriteriaReader<'_> {
         &self,
         line: &'t str,
         expected: impl Fn(&Id) -> bool,
-    ) -> Option<(Found<'t>, &'t str)> {
+    ) -> Option<(Leading<'t>, &'t str)> {
         let found = (self.written)(undecorated(unboxed(line)))?;
         let rest = found.rest.trim_start_matches([']', '*', ' ']);
         let is_sentence = rest.starts_with([',', '/', '%'])
@@ -110,7 +110,7 @@ impl CriteriaReader<'_> {
                     &(found.last().map_or(0, |last| last.id.number()) + 1).to_string(),
                 );
                 // Under a later heading, a list goes over the same criteria again.
-                let is_new = |(own, _): &(Found, &str)| {
+                let is_new = |(own, _): &(Leading, &str)| {
                     *sections.entry(own.id.clone()).or_insert(section) == section
                 };
                 match (
@@ -164,7 +164,7 @@ impl CriteriaReader<'_> {
             last = place.or(last);
             let (own, strays) = strays(text, &mut last);
             if let Some(((place, written), digits)) = place.zip(written).zip(digits) {
-                let is_own = |found: &Found| {
+                let is_own = |found: &Leading| {
                     found.id.number() == place || found.id.as_str().starts_with("AC")
                 };
                 let (mention, wording) =

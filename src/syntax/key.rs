@@ -155,14 +155,14 @@ pub const SEPARATORS: &[char] = &[' ', '-', '_', '#', ':', '*', '.', '：'];
 
 /// The forms of ID that a project's documents define. Only these are looked for in code.
 #[derive(Debug, Default)]
-pub struct Vocabulary {
+pub struct KnownForms {
     shapes: FxHashSet<String>,
     /// The letters before each shape's first number.
     families: FxHashSet<String>,
     names: FxHashSet<String>,
 }
 
-impl Vocabulary {
+impl KnownForms {
     pub fn add(&mut self, key: &Key) {
         if key.shape.is_empty() {
             self.names.insert(key.plain.clone());
@@ -253,7 +253,7 @@ pub fn may_cite(text: &str) -> bool {
 }
 
 #[cfg(test)]
-impl Vocabulary {
+impl KnownForms {
     pub fn of(ids: &str) -> Self {
         let mut vocabulary = Self::default();
         ids.split(' ').for_each(|id| vocabulary.add(&Key::of(&atoms(id))));
@@ -281,7 +281,7 @@ mod tests {
 
     #[test]
     fn the_fast_search_passes_over_files_without_a_known_family() {
-        let known = Vocabulary::of("AC-001-1 REQ-NF-001 1.2 R1");
+        let known = KnownForms::of("AC-001-1 REQ-NF-001 1.2 R1");
         for text in
             ["AC #2", "testAc1", "TestAC001", "req_nf_1", "ACs 1", "Requirements:** 1.2", "R1"]
         {

@@ -29,7 +29,7 @@ pub enum Cover {
     WholeFile(usize),
 }
 
-enum Open {
+enum OpenBlock {
     FrontMatter,
     Fence { mark: u8, length: usize },
     Comment,
@@ -38,15 +38,15 @@ enum Open {
 pub fn line_starts(text: &str) -> Vec<LineStart<'_>> {
     let mut found: Vec<LineStart> = Vec::new();
     // What is open, where, and how many lines had been found by then.
-    let mut open: Option<(Open, usize, usize)> = None;
+    let mut open: Option<(OpenBlock, usize, usize)> = None;
     let mut heading = "";
     for line in text.lines() {
         let (at, bare) = (Span::of(line, text).start, line.trim_start_matches([' ', '\t', '>']));
         let run = |mark: u8| bare.bytes().take_while(|&byte| byte == mark).count();
         let cover = match &open {
-            Some((Open::FrontMatter, ..)) => Some(Cover::FrontMatter),
-            Some((Open::Fence { .. }, ..)) => Some(Cover::Code),
-            Some((Open::Comment, ..)) => Some(Cover::Comment),
+            Some((OpenBlock::FrontMatter, ..)) => Some(Cover::FrontMatter),
+            Some((OpenBlock::Fence { .. }, ..)) => Some(Cover::Code),
+            Some((OpenBlock::Comment, ..)) => Some(Cover::Comment),
             None => bare.starts_with("<!--").then_some(Cover::Comment),
         };
         found.extend(line_start(text, line).map(|start| LineStart { cover, heading, ..start }));
@@ -54,9 +54,9 @@ pub fn line_starts(text: &str) -> Vec<LineStart<'_>> {
             heading = bare;
         }
         open = match open {
-            Some((Open::FrontMatter, ..)) if line.trim_end() == "---" => None,
-            Some((Open::Comment, ..)) if line.contains("-->") => None,
-            Some((Open::Fence { mark, length }, start, first))
+            Some((OpenBlock::FrontMatter, ..)) if line.trim_end() == "---" => None,
+            Some((OpenBlock::Comment, ..)) if line.contains("-->") => None,
+            Some((OpenBlock::Fence { mark, length }, start, first))
                 if run(mark) >= length && bare[run(mark)..].trim().is_empty() =>
             {
                 if text[..start].trim().is_empty() && text[at + line.len()..].trim().is_empty() {
@@ -72,23 +72,24 @@ pub fn line_starts(text: &str) -> Vec<LineStart<'_>> {
     }
     if let Some((open, start, first)) = open {
         let cover = match open {
-            Open::Fence { .. } => Some(Cover::OpenCode(start)),
-            Open::Comment => Some(Cover::OpenComment(start)),
-            Open::FrontMatter => None,
+            OpenBlock::Fence { .. } => Some(Cover::OpenCode(start)),
+            OpenBlock::Comment => Some(Cover::OpenComment(start)),
+            OpenBlock::FrontMatter => None,
         };
         found[first..].iter_mut().for_each(|line| line.cover = cover);
     }
     found
 }
 
-fn opening(line: &str, may_be_front_matter: bool) -> Option<Open> {
+fn opening(line: &str, may_be_front_matter: bool) -> Option<OpenBlock> {
     let line = line.strip_prefix("- ").filter(|rest| rest.starts_with("```")).unwrap_or(line);
     match *line.as_bytes().first()? {
-        b'-' => (may_be_front_matter && line.trim_end() == "---").then_some(Open::FrontMatter),
-        b'<' => (line.starts_with("<!--") && !line.contains("-->")).then_some(Open::Comment),
+        b'-' => (may_be_front_matter && line.trim_end() == "---").then_some(OpenBlock::FrontMatter),
+        b'<' => (line.starts_with("<!--") && !line.contains("-->")).then_some(OpenBlock::Comment),
         mark @ (b'`' | b'~') => {
             let length = line.bytes().take_while(|&byte| byte == mark).count();
-            (length >= 3 && !line[length..].contains('`')).then_some(Open::Fence { mark, length })
+            (length >= 3 && !line[length..].contains('`'))
+                .then_some(OpenBlock::Fence { mark, length })
         }
         _ => None,
     }

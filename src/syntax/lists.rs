@@ -22,14 +22,14 @@ pub fn joins_a_range(between: &str) -> bool {
 }
 
 /// An ID at the start of a text.
-pub struct Found<'a> {
+pub struct Leading<'a> {
     pub id: Id,
     /// The characters that stand for it, and that a fix may rewrite.
     pub written: &'a str,
     pub rest: &'a str,
 }
 
-impl Found<'_> {
+impl Leading<'_> {
     pub fn mention(&self, text: &Text) -> Mention {
         Mention { id: self.id.clone(), span: text.span_of(self.written) }
     }
@@ -37,14 +37,14 @@ impl Found<'_> {
 
 /// One member of a list: an ID, or a range from `first` to `last`.
 pub struct Member<'a> {
-    pub first: Found<'a>,
-    pub last: Option<Found<'a>>,
+    pub first: Leading<'a>,
+    pub last: Option<Leading<'a>>,
 }
 
 /// How one ID is written.
 pub trait Notation {
     /// The ID that is written out at the start of `text`.
-    fn read<'a>(&self, text: &'a str) -> Option<Found<'a>>;
+    fn read<'a>(&self, text: &'a str) -> Option<Leading<'a>>;
 
     /// What a bare number means in a list, after this ID.
     fn bare(&self, _before: &Id, _number: &str) -> Option<Id> {
@@ -52,7 +52,7 @@ pub trait Notation {
     }
 
     /// The list that opens with `first`, and what follows that list.
-    fn members<'a>(&self, mut first: Found<'a>) -> (Vec<Member<'a>>, &'a str) {
+    fn members<'a>(&self, mut first: Leading<'a>) -> (Vec<Member<'a>>, &'a str) {
         let mut members = Vec::new();
         let mut rest = loop {
             let last = range_end(self, &first);
@@ -75,7 +75,7 @@ pub trait Notation {
     }
 
     /// The same, with each ID's place in the file.
-    fn list<'a>(&self, text: &Text, first: Found<'a>) -> (Vec<Citation>, &'a str) {
+    fn list<'a>(&self, text: &Text, first: Leading<'a>) -> (Vec<Citation>, &'a str) {
         let (members, rest) = self.members(first);
         let cited = |member: Member| Citation {
             first: member.first.mention(text),
@@ -96,17 +96,20 @@ pub trait Notation {
     }
 }
 
-pub type ReadId = for<'a> fn(&'a str) -> Option<Found<'a>>;
+pub type ReadId = for<'a> fn(&'a str) -> Option<Leading<'a>>;
 
 /// A function that reads one ID is a notation.
 impl Notation for ReadId {
-    fn read<'a>(&self, text: &'a str) -> Option<Found<'a>> {
+    fn read<'a>(&self, text: &'a str) -> Option<Leading<'a>> {
         self(text)
     }
 }
 
 /// The ID that ends a range from `first`, if one follows it.
-pub fn range_end<'a>(notation: &(impl Notation + ?Sized), first: &Found<'a>) -> Option<Found<'a>> {
+pub fn range_end<'a>(
+    notation: &(impl Notation + ?Sized),
+    first: &Leading<'a>,
+) -> Option<Leading<'a>> {
     let opens = |byte: u8| byte.is_ascii_digit() || byte.is_ascii_uppercase() || byte == b'#';
     let gap = first.rest.bytes().take(LONGEST_JOINER).position(opens)?;
     // In `AC-1 thru -3` the dash is part of the number.
@@ -127,7 +130,10 @@ pub fn range_end<'a>(notation: &(impl Notation + ?Sized), first: &Found<'a>) -> 
     (is_alike && last.id > first.id && !is_order).then_some(last)
 }
 
-fn next_member<'a>(notation: &(impl Notation + ?Sized), before: &Found<'a>) -> Option<Found<'a>> {
+fn next_member<'a>(
+    notation: &(impl Notation + ?Sized),
+    before: &Leading<'a>,
+) -> Option<Leading<'a>> {
     let gap = before.rest.trim_start_matches(' ');
 
     let separated = gap.strip_prefix(LIST_SEPARATORS).map(|next| next.trim_start_matches(' '));
@@ -137,7 +143,7 @@ fn next_member<'a>(notation: &(impl Notation + ?Sized), before: &Found<'a>) -> O
         notation.bare(&before.id, number).or_else(|| sibling(&before.id, number, true))
     });
     // `AC-1, 2026-01-05` goes on with a date.
-    let is_complete = |own: &Found| {
+    let is_complete = |own: &Leading| {
         let goes_on = own.rest.strip_prefix('-').is_some_and(|rest| digits(rest) > 0);
         !goes_on || range_end(notation, own).is_some()
     };
@@ -150,13 +156,13 @@ fn short_form<'a>(
     text: &'a str,
     is_tight: bool,
     id_of: impl Fn(&str) -> Option<Id>,
-) -> Option<Found<'a>> {
+) -> Option<Leading<'a>> {
     let (number, rest) = number(text.strip_prefix(['#', '-']).unwrap_or(text))?;
     let is_marked = !text.starts_with(number);
     let is_no_count =
         is_marked || is_padded(number) || number.contains('.') || is_tight || stands_alone(rest);
     let written = if text.starts_with('-') { &text[..=number.len()] } else { number };
-    Some(Found { id: id_of(number).filter(|_| is_no_count)?, written, rest })
+    Some(Leading { id: id_of(number).filter(|_| is_no_count)?, written, rest })
 }
 
 fn is_padded(number: &str) -> bool {
@@ -236,14 +242,14 @@ mod tests {
     use super::*;
     use crate::model::code::Form;
     use crate::syntax::code_words;
-    use crate::syntax::key::{Key, Vocabulary};
+    use crate::syntax::key::{Key, KnownForms};
     use crate::syntax::numbers::{Prefixed, prefixed};
     use crate::syntax::schemes::{OPEN, STANDARD};
     use crate::text::prose::join;
 
     const PREFIXED: ReadId = |text| {
         let Prefixed { whole, rest, .. } = prefixed(text)?;
-        Some(Found { id: Id::new(whole, IdKind::Requirement), written: whole, rest })
+        Some(Leading { id: Id::new(whole, IdKind::Requirement), written: whole, rest })
     };
 
     fn cited(notation: &impl Notation, line: &str) -> String {
@@ -273,7 +279,7 @@ mod tests {
             assert_eq!(cited(&STANDARD, line), expected, "{line}");
             assert_eq!(cited(&OPEN, line), expected, "{line}");
             assert_eq!(cited(&PREFIXED, line), expected, "{line}");
-            let in_code = code_words::find(line, line, Form::Text, &Vocabulary::of("AC-1 AC-1.1"));
+            let in_code = code_words::find(line, line, Form::Text, &KnownForms::of("AC-1 AC-1.1"));
             let ends = in_code.iter().flat_map(|own| [&own.first].into_iter().chain(&own.last));
             assert_eq!(join(ends.map(|end| &end.key.plain), "-"), Key::plain(expected), "{line}");
         }

@@ -134,12 +134,12 @@ impl SectionRole {
 
 /// The headings above the block being read.
 #[derive(Default)]
-pub struct Outline {
+pub struct HeadingStack {
     /// Each one's level, and its role.
     open: Vec<(usize, SectionRole)>,
 }
 
-impl Outline {
+impl HeadingStack {
     pub fn enter(&mut self, level: usize, role: SectionRole) {
         self.open.retain(|&(above, _)| above < level);
         self.open

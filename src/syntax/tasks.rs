@@ -10,7 +10,7 @@ use crate::text::vocabulary::strip_word;
 const TITLE_IN_NAME: usize = 40;
 
 /// The start of a list item, as the source has it.
-pub struct Marker<'a> {
+pub struct ListMarker<'a> {
     /// The digits of an ordered item.
     pub number: Option<&'a str>,
     pub bullet: &'a str,
@@ -18,7 +18,7 @@ pub struct Marker<'a> {
     pub is_optional: bool,
 }
 
-impl<'a> Marker<'a> {
+impl<'a> ListMarker<'a> {
     /// Markdown drops an item's number, and knows neither `[-]` nor `[ ]*`.
     pub fn of(source: &'a str, block: &Block) -> Option<Self> {
         let item = source.get(block.span.range()).filter(|_| block.is_item())?;
@@ -94,7 +94,7 @@ impl TaskList {
                 }
             }
             let owner = items.last().or(heading.as_ref()).map(|(_, task)| *task);
-            let marker = Marker::of(source, block);
+            let marker = ListMarker::of(source, block);
             let Some((progress, marker)) = marker.and_then(|own| Some((own.progress?, own))) else {
                 list.owners.push(owner);
                 continue;

@@ -4,8 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lists::{Notation, ReadId};
 use super::numbers::{digits, past_enumerator};
-use super::sections::{Outline, SectionRole};
-use super::tasks::{Marker, unboxed};
+use super::sections::{HeadingStack, SectionRole};
+use super::tasks::{ListMarker, unboxed};
 use crate::model::id::{Definition, Id, IdKind};
 use crate::text::markdown::{Block, Mark, Text, fold, strip_separator, undecorated};
 use crate::text::phrases::obliges;
@@ -17,7 +17,7 @@ const RESTATING_SHARE: usize = 3;
 
 /// How a line presents its ID. Where several lines have one ID, the earliest form defines it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Form {
+pub enum LineForm {
     Heading,
     /// An item or a line that starts in bold.
     Bold,
@@ -30,9 +30,9 @@ pub enum Form {
     Bare,
 }
 
-pub struct Candidate {
+pub struct DefiningLine {
     pub definition: Definition,
-    pub form: Form,
+    pub form: LineForm,
     pub has_box: bool,
     role: SectionRole,
     /// Numbers the list that it is in. Each heading or paragraph without an ID starts one.
@@ -44,15 +44,15 @@ pub struct Candidate {
 }
 
 /// Every heading, item, line and row that starts with an ID as a definition would.
-pub fn candidates(source: &str, blocks: &[Block], grammar: &ReadId) -> Vec<Candidate> {
-    let mut found: Vec<Candidate> = Vec::new();
-    let (mut outline, mut headings, mut list) = (Outline::default(), Vec::new(), 0);
+pub fn candidates(source: &str, blocks: &[Block], grammar: &ReadId) -> Vec<DefiningLine> {
+    let mut found: Vec<DefiningLine> = Vec::new();
+    let (mut outline, mut headings, mut list) = (HeadingStack::default(), Vec::new(), 0);
     // The heading and the item that the next blocks may say more about, with the item's depth.
     let (mut under_heading, mut under_item) = (None, None::<(usize, usize)>);
     for (index, block) in blocks.iter().enumerate() {
         let level = block.heading_level();
         while headings.pop_if(|(above, _)| level.is_some_and(|own| *above >= own)).is_some() {}
-        let has_box = Marker::of(source, block).is_some_and(|marker| marker.progress.is_some());
+        let has_box = ListMarker::of(source, block).is_some_and(|marker| marker.progress.is_some());
         let own = openings(block, has_box, grammar);
         under_item = under_item.filter(|(depth, _)| block.depth > *depth && level.is_none());
         if let Some(level) = level {
@@ -76,7 +76,7 @@ pub fn candidates(source: &str, blocks: &[Block], grammar: &ReadId) -> Vec<Candi
             headings.iter().filter(|(level, _)| *level > 1).map(|(_, at): &(_, usize)| *at);
         let is_in_phase = above.clone().next().is_some_and(|at| is_phase(&blocks[at].text));
         let (role, chapter) = (outline.role(), above.nth_back(1));
-        let candidate = |(definition, form)| Candidate {
+        let candidate = |(definition, form)| DefiningLine {
             definition,
             form,
             has_box,
@@ -96,31 +96,31 @@ fn is_phase(heading: &str) -> bool {
     undecorated(heading).split_once(' ').is_some_and(|(_, rest)| digits(rest) > 0)
 }
 
-fn openings(block: &Block, has_box: bool, grammar: &ReadId) -> Vec<(Definition, Form)> {
+fn openings(block: &Block, has_box: bool, grammar: &ReadId) -> Vec<(Definition, LineForm)> {
     let text = &block.text;
     if let Some(table) = block.table() {
         let rows = table.rows.iter().filter_map(|row| {
             let (first, others) = row.cells.split_first()?;
-            let (definition, _) = opening(&first.text, first.value(), Form::Row, grammar)?;
+            let (definition, _) = opening(&first.text, first.value(), LineForm::Row, grammar)?;
             let cell = others
                 .iter()
                 .max_by_key(|cell| cell.text.len())
                 .filter(|_| definition.text.is_empty());
             let described = cell.map(|cell| definition.clone().worded(&cell.text, cell.value()));
-            Some((described.unwrap_or(definition), Form::Row))
+            Some((described.unwrap_or(definition), LineForm::Row))
         });
         return rows.collect();
     }
     if block.is_heading() {
         let title = unboxed(text).trim_start_matches(|c: char| !c.is_alphabetic());
-        return opening(text, title, Form::Heading, grammar).into_iter().collect();
+        return opening(text, title, LineForm::Heading, grammar).into_iter().collect();
     }
     let form = |index| match (index == 0 && block.is_item(), has_box) {
-        (true, true) => Form::Boxed,
-        (true, false) => Form::Item,
-        _ => Form::Line,
+        (true, true) => LineForm::Boxed,
+        (true, false) => LineForm::Item,
+        _ => LineForm::Line,
     };
-    let mut found: Vec<(Definition, Form)> = Vec::new();
+    let mut found: Vec<(Definition, LineForm)> = Vec::new();
     for (index, line) in text.lines().enumerate() {
         // After a first line of prose, an ID starts a line only because the text wrapped there.
         let may_open = index == 0
@@ -128,9 +128,11 @@ fn openings(block: &Block, has_box: bool, grammar: &ReadId) -> Vec<(Definition, 
             || block.is_paragraph() && !found.is_empty();
         let own =
             opening(text, unboxed(line), form(index), grammar).and_then(|(own, form)| match form {
-                _ if may_open || form == Form::Bold && block.is_paragraph() => Some((own, form)),
+                _ if may_open || form == LineForm::Bold && block.is_paragraph() => {
+                    Some((own, form))
+                }
                 // Directly under a list, a line belongs to its last item.
-                Form::Bold if line.contains(':') => Some((own, Form::Line)),
+                LineForm::Bold if line.contains(':') => Some((own, LineForm::Line)),
                 _ => None,
             });
         match (own, found.last_mut()) {
@@ -143,7 +145,12 @@ fn openings(block: &Block, has_box: bool, grammar: &ReadId) -> Vec<(Definition, 
     found
 }
 
-fn opening(text: &Text, line: &str, form: Form, grammar: &ReadId) -> Option<(Definition, Form)> {
+fn opening(
+    text: &Text,
+    line: &str,
+    form: LineForm,
+    grammar: &ReadId,
+) -> Option<(Definition, LineForm)> {
     let line = without_tags(past_enumerator(line).unwrap_or(line))
         .trim_start_matches(|c: char| !c.is_alphanumeric() && c != '(');
     let found = grammar.read(line)?;
@@ -156,11 +163,11 @@ fn opening(text: &Text, line: &str, form: Form, grammar: &ReadId) -> Option<(Def
     let rest = rest.trim_start_matches([']', ' ']);
     let separated = strip_separator(rest);
     let form = match form {
-        Form::Heading | Form::Row => form,
-        _ if text.opening(line, &Mark::Strong).is_some() => Form::Bold,
-        Form::Boxed => form,
+        LineForm::Heading | LineForm::Row => form,
+        _ if text.opening(line, &Mark::Strong).is_some() => LineForm::Bold,
+        LineForm::Boxed => form,
         _ if separated.is_some() => form,
-        Form::Item if !rest.starts_with(char::is_lowercase) => Form::Bare,
+        LineForm::Item if !rest.starts_with(char::is_lowercase) => LineForm::Bare,
         _ => return None,
     };
     Some((Definition::new(mention, text, without_tags(separated.unwrap_or(rest))), form))
@@ -179,11 +186,11 @@ fn without_tags(mut text: &str) -> &str {
 }
 
 /// One definition for each ID, and a second only where that is a duplicate.
-pub fn choose(candidates: Vec<Candidate>) -> Vec<Definition> {
-    let rank = |own: &Candidate| {
+pub fn choose(candidates: Vec<DefiningLine>) -> Vec<Definition> {
+    let rank = |own: &DefiningLine| {
         // Of a task's boxes the first defines it, even if a later one is in bold.
         let is_task = own.has_box && own.definition.id.kind() == IdKind::Task;
-        (own.role, if is_task { Form::Bold } else { own.form }, own.definition.is_placeholder)
+        (own.role, if is_task { LineForm::Bold } else { own.form }, own.definition.is_placeholder)
     };
     let mut best: FxHashMap<&Id, usize> = FxHashMap::default();
     for (index, candidate) in candidates.iter().enumerate() {
@@ -198,7 +205,7 @@ pub fn choose(candidates: Vec<Candidate>) -> Vec<Definition> {
         let is_repeat = candidates[best[&own.definition.id]].list != own.list;
         *surplus.entry(own.list).or_default() += if is_repeat { 1 } else { -1 };
     }
-    let defines = |(index, own): (usize, &Candidate)| {
+    let defines = |(index, own): (usize, &DefiningLine)| {
         let first = best[&own.definition.id];
         first == index || own.doubles(&candidates[first], surplus[&own.list] > 0)
     };
@@ -211,7 +218,7 @@ pub fn choose(candidates: Vec<Candidate>) -> Vec<Definition> {
         .collect()
 }
 
-impl Candidate {
+impl DefiningLine {
     /// Whether it defines the ID a second time. A list that is mostly repeats goes over the first again,
     /// as one does that says how each requirement is verified.
     fn doubles(&self, first: &Self, is_among_repeats: bool) -> bool {
@@ -233,9 +240,9 @@ impl Candidate {
                 false
             }
             _ if are_tasks && self.is_in_phase && first.is_in_phase => true,
-            Form::Line | Form::Bare => false,
+            LineForm::Line | LineForm::Bare => false,
             _ if is_beside || !is_alike => is_alike,
-            Form::Row => false,
+            LineForm::Row => false,
             _ if are_tasks => !is_among_repeats || is_another(),
             _ if is_among_repeats => {
                 self.chapter.is_some()

@@ -6,7 +6,7 @@ use crate::cli::output;
 use crate::error::Result;
 use crate::git::{Commit, Git, short};
 use crate::host::ChangeRequest;
-use crate::host::pipeline::{Comparison, Pipeline};
+use crate::host::pipeline::{ComparedWith, Pipeline};
 
 /// Where a pull request would go, likeliest first.
 const TARGETS: [&str; 5] = ["origin/HEAD", "origin/main", "origin/master", "main", "master"];
@@ -26,19 +26,21 @@ impl Pipeline for Laptop {
         None
     }
 
-    fn comparison(&self, git: &Git, checked: &Commit, base: Option<&str>) -> Result<Comparison> {
+    fn comparison(&self, git: &Git, checked: &Commit, base: Option<&str>) -> Result<ComparedWith> {
         let target = match base {
             Some(base) => Some(base),
             None => target(git, checked)?,
         };
         let (against, comparison) = match (target, checked.parents.first()) {
-            (Some(target), _) => (format!("against {target}"), Comparison::With(target.into())),
+            (Some(target), _) => (format!("against {target}"), ComparedWith::With(target.into())),
             (None, Some(parent)) => (
                 "against its parent, as it is ahead of no default branch; --base names another"
                     .into(),
-                Comparison::With(parent.to_string()),
+                ComparedWith::With(parent.to_string()),
             ),
-            (None, None) => ("alone".into(), Comparison::Alone("This commit has no parent".into())),
+            (None, None) => {
+                ("alone".into(), ComparedWith::Alone("This commit has no parent".into()))
+            }
         };
         let commit = short(checked.id);
         output::aside(&format!(

@@ -17,8 +17,8 @@ use crate::git::Workspace;
 use crate::host::ChangeRequest;
 use crate::host::github::event::Event;
 use crate::host::gitlab::job::Job;
-use crate::host::pipeline::{Comparison, Pipeline};
-use crate::host::sticky::{Draft, Posted};
+use crate::host::pipeline::{ComparedWith, Pipeline};
+use crate::host::sticky::{CommentDraft, Posted};
 use crate::host::unchecked::Unchecked;
 use crate::model::finding::Verdict;
 use crate::report::digest::Digest;
@@ -70,7 +70,7 @@ trait Service: Pipeline {
     }
 }
 
-enum Checked {
+enum PipelineCheck {
     Done(Box<(Digest, Report)>),
     /// There is nothing to check, for this reason.
     Moot(&'static str),
@@ -95,8 +95,8 @@ pub fn run(args: &Args) -> Result<Exit> {
 fn rehearse(pipeline: &impl Pipeline, args: &Args) -> Result<Exit> {
     let workspace = Workspace::discover()?;
     let digest = match check_commit(args, pipeline, &args.input.loader(&workspace)?)? {
-        Checked::Done(done) => done.0,
-        Checked::Moot(reason) => return nothing_to_check(reason),
+        PipelineCheck::Done(done) => done.0,
+        PipelineCheck::Moot(reason) => return nothing_to_check(reason),
     };
     output::result(&crate::report::comment::comment(&digest, None))?;
     if !digest.is_news {
@@ -121,25 +121,27 @@ fn run_on(service: &impl Service, args: &Args) -> Result<Exit> {
     let checked = Workspace::discover()
         .and_then(|workspace| check_commit(args, service, &args.input.loader(&workspace)?));
     match checked {
-        Ok(Checked::Done(done)) => {
+        Ok(PipelineCheck::Done(done)) => {
             let (digest, report) = &*done;
             output::raw(&service.findings(report))?;
             output::result(&log(digest, report))?;
             warn(service.publish(digest, report, folder))?;
-            warn(vec![comment(service, args, |request| Draft::of(digest, request))])?;
+            warn(vec![comment(service, args, |request| CommentDraft::of(digest, request))])?;
             Ok(Exit::when(digest.verdict == Verdict::Approved))
         }
-        Ok(Checked::Moot(reason)) => nothing_to_check(reason),
+        Ok(PipelineCheck::Moot(reason)) => nothing_to_check(reason),
         Err(error) => {
             warn(service.publish_failure(&Unchecked::new(&error, service.number()), folder))?;
-            warn(vec![comment(service, args, |request| Draft::withdrawal(&error, request))])?;
+            warn(vec![comment(service, args, |request| {
+                CommentDraft::withdrawal(&error, request)
+            })])?;
             Err(error)
         }
     }
 }
 
 /// Checks a commit and not the disk, which a sparse checkout or an earlier step may have changed.
-fn check_commit(args: &Args, pipeline: &impl Pipeline, loader: &Loader) -> Result<Checked> {
+fn check_commit(args: &Args, pipeline: &impl Pipeline, loader: &Loader) -> Result<PipelineCheck> {
     let git = loader.workspace.require_git("`reqgate ci`")?;
     let revision = match args.input.target() {
         Target::Revision(revision) => revision,
@@ -150,9 +152,9 @@ fn check_commit(args: &Args, pipeline: &impl Pipeline, loader: &Loader) -> Resul
     };
     let checked = git.commit(git.resolve(&revision)?)?;
     let (base, note) = match pipeline.comparison(git, &checked, args.base.as_deref())? {
-        Comparison::With(base) => (Some(base), None),
-        Comparison::Alone(reason) => (None, Some(format!("{reason}, so every finding counts."))),
-        Comparison::Moot(reason) => return Ok(Checked::Moot(reason)),
+        ComparedWith::With(base) => (Some(base), None),
+        ComparedWith::Alone(reason) => (None, Some(format!("{reason}, so every finding counts."))),
+        ComparedWith::Moot(reason) => return Ok(PipelineCheck::Moot(reason)),
     };
     let request = Request {
         target: Target::Revision(revision),
@@ -168,7 +170,7 @@ fn check_commit(args: &Args, pipeline: &impl Pipeline, loader: &Loader) -> Resul
     super::ignored::note(&mut run, loader.workspace)?;
     let mut digest = Digest::of(&run, loader, pipeline.proposed())?;
     digest.pull_request = pipeline.number();
-    Ok(Checked::Done(Box::new((digest, run.report))))
+    Ok(PipelineCheck::Done(Box::new((digest, run.report))))
 }
 
 fn log(digest: &Digest, report: &Report) -> String {
@@ -184,7 +186,7 @@ fn log(digest: &Digest, report: &Report) -> String {
 fn comment(
     service: &impl Service,
     args: &Args,
-    draft: impl FnOnce(&dyn ChangeRequest) -> Draft,
+    draft: impl FnOnce(&dyn ChangeRequest) -> CommentDraft,
 ) -> Result<()> {
     if args.no_comment {
         return Ok(());

@@ -6,12 +6,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::matcher::without_run;
 use crate::model::code::Language;
-use crate::model::results::{Case, Outcome, Suite, TestResult};
+use crate::model::results::{Case, Suite, TestOutcome, TestResult};
 
 /// A case's suite, class and name.
-type Key<'a> = (Option<*const Suite>, &'a str, &'a str);
+type CaseKey<'a> = (Option<*const Suite>, &'a str, &'a str);
 
-fn key(case: &Case) -> Key<'_> {
+fn key(case: &Case) -> CaseKey<'_> {
     (case.suite.as_ref().map(Arc::as_ptr), &case.classname, without_run(&case.name))
 }
 
@@ -45,12 +45,14 @@ pub fn settle(cases: &[(&Case, Language)]) -> Vec<Attempts> {
         let mut names = attempts.iter().map(|&at| &*cases[at].0.name);
         names.clone().any(|name| without_run(name) != name)
             || attempts.len() == 1
-                && has(attempts, Outcome::Passed)
+                && has(attempts, TestOutcome::Passed)
                 && names.all(|name| !name.contains('/'))
     });
-    let is_mended = |attempts: &[usize]| has_reruns && has(attempts, Outcome::Passed);
+    let is_mended = |attempts: &[usize]| has_reruns && has(attempts, TestOutcome::Passed);
     let mut parents = FxHashSet::default();
-    for attempts in go().filter(|attempts| has(attempts, Outcome::Failed) && !is_mended(attempts)) {
+    for attempts in
+        go().filter(|attempts| has(attempts, TestOutcome::Failed) && !is_mended(attempts))
+    {
         let (suite, class, name) = key(cases[attempts[0]].0);
         let cuts = name.match_indices('/').take(crate::text::limits::NESTING);
         parents.extend(cuts.map(|(at, _)| (suite, class, &name[..at])));
@@ -61,7 +63,7 @@ pub fn settle(cases: &[(&Case, Language)]) -> Vec<Attempts> {
         let with =
             |outcome| attempts.iter().copied().find(|&at| cases[at].0.result.outcome == outcome);
         let last = attempts[attempts.len() - 1];
-        let (place, flaky) = match (with(Outcome::Failed), with(Outcome::Passed)) {
+        let (place, flaky) = match (with(TestOutcome::Failed), with(TestOutcome::Passed)) {
             (Some(_), Some(pass))
                 if language == Language::Go && has_reruns && !has_failed_subtest =>
             {

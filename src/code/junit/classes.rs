@@ -2,10 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::places::{Place, Places};
-use super::titles::{Found, MOST_NAMESAKES, TestRef, Titles, pattern};
+use super::places::{Places, TestLocation};
+use super::titles::{MOST_NAMESAKES, TestRef, TitleMatch, Titles, pattern};
 use crate::model::code::{Language, SourceFile, Test, TestKind};
-use crate::model::results::{Case, Outcome};
+use crate::model::results::{Case, TestOutcome};
 use crate::text::path;
 
 /// A file, and a class in it or its top level.
@@ -72,7 +72,7 @@ impl<'a> Classes<'a> {
         }
     }
 
-    fn own(&self, class: Class, title: &str) -> Option<Found> {
+    fn own(&self, class: Class, title: &str) -> Option<TitleMatch> {
         self.members.get(&class)?.find(title, self.files, 0)
     }
 
@@ -81,7 +81,7 @@ impl<'a> Classes<'a> {
         &self,
         case: &Case,
         places: &Places,
-        place: Option<&Place>,
+        place: Option<&TestLocation>,
         report: &str,
     ) -> Vec<Class> {
         if self.members.is_empty() {
@@ -200,8 +200,8 @@ impl<'a> Classes<'a> {
     }
 
     /// The member with one of these titles that a class has or inherits. Templates come last.
-    fn inherited(&self, class: Class, titles: &[&str]) -> Option<Found> {
-        let mut fitting: Option<Found> = None;
+    fn inherited(&self, class: Class, titles: &[&str]) -> Option<TitleMatch> {
+        let mut fitting: Option<TitleMatch> = None;
         for class in self.ancestry(class) {
             for (nth, found) in
                 titles.iter().enumerate().filter_map(|(nth, t)| Some((nth, self.own(class, t)?)))
@@ -219,14 +219,14 @@ impl<'a> Classes<'a> {
     }
 
     /// The test that a case is a run of, or the class whose hook failed.
-    pub fn member(&self, classes: &[Class], case: &Case) -> Option<Found> {
+    pub fn member(&self, classes: &[Class], case: &Case) -> Option<TitleMatch> {
         let name = &*case.name;
         let first = name.split(" (").next().unwrap_or(name);
         if HOOKS.contains(&first) || name == case.classname {
             let own: Vec<_> =
                 classes.iter().filter_map(|&(file, class)| Some((file, class?))).collect();
             if !own.is_empty() {
-                return Some(Found::certain(own));
+                return Some(TitleMatch::certain(own));
             }
         }
         let cuts = name.match_indices(['[', '(', '{']).take(MOST_PARTS).filter(|(at, _)| *at > 0);
@@ -292,7 +292,7 @@ impl<'a> Classes<'a> {
             tied
         };
         // When they all passed, the order makes no difference.
-        if runs.iter().flatten().all(|&(at, _)| cases[at].result.outcome == Outcome::Passed) {
+        if runs.iter().flatten().all(|&(at, _)| cases[at].result.outcome == TestOutcome::Passed) {
             return Some(tie(&tests));
         }
         if let Some(order) = self.by_values(&tests, &runs) {

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::classes::Classes;
-use super::places::{Place, Places, is_path};
-use super::tie::Sources;
-use super::titles::{Found, TestRef, Titles, normalise, pattern, under_any};
+use super::places::{Places, TestLocation, is_path};
+use super::tie::KnownTests;
+use super::titles::{TestRef, TitleMatch, Titles, normalise, pattern, under_any};
 use super::units::Units;
 use crate::code::paths;
 use crate::model::code::{Language, SourceFile, Test, TestKind};
@@ -20,12 +20,12 @@ const GENERATED_DEPTH: usize = 4;
 /// Of the names of the suites around a case together, which each case is compared by.
 const SUITE_NAMES: usize = 1024;
 
-pub enum Target {
-    Tests(Found),
+pub enum CaseTarget {
+    Tests(TitleMatch),
     /// A subtest or a row of this test, which the source does not show.
     Inside(TestRef),
     /// What runs around all the tests of these files: loading them, or a hook.
-    Files(Place),
+    Files(TestLocation),
     /// A case of this file, whose language we do not parse.
     Unparsed(usize),
     /// With its file, where that is known.
@@ -38,7 +38,7 @@ pub struct Matcher<'a> {
     pub classes: Classes<'a>,
     rust_prefixes: Vec<Vec<String>>,
     /// Built for a place when a case first names it.
-    titles: FxHashMap<Place, Titles>,
+    titles: FxHashMap<TestLocation, Titles>,
 }
 
 /// The names of a suite and of those around it, from the outermost.
@@ -56,7 +56,7 @@ pub fn suite_title<'a>(suite: Option<&'a Suite>) -> String {
 }
 
 impl<'a> Matcher<'a> {
-    pub fn new(sources: &Sources<'a>) -> Self {
+    pub fn new(sources: &KnownTests<'a>) -> Self {
         let (files, units) = (sources.parsed, Units::new(sources.units));
         let paths = files.iter().map(|file| &file.source.path).chain(sources.others).collect();
         Self {
@@ -68,7 +68,7 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    fn titles_of(&self, place: &Place) -> Titles {
+    fn titles_of(&self, place: &TestLocation) -> Titles {
         let (mut titles, files) = (Titles::default(), self.files);
         let held =
             || self.places.files(place).iter().filter_map(|&file| Some((file, *files.get(file)?)));
@@ -94,8 +94,8 @@ impl<'a> Matcher<'a> {
                             .for_each(|starter| add(&format!("{starter} {title}")));
                         add(&under_any(&title));
                     }
-                    (_, Language::Rust) if matches!(place, Place::Unit(_)) => self.rust_prefixes
-                        [index]
+                    (_, Language::Rust) if matches!(place, TestLocation::Unit(_)) => self
+                        .rust_prefixes[index]
                         .iter()
                         .for_each(|prefix| add(&format!("{prefix} {title}"))),
                     _ => add(&title),
@@ -105,42 +105,42 @@ impl<'a> Matcher<'a> {
         titles
     }
 
-    pub fn find(&mut self, place: &Place, title: &str) -> Option<Found> {
+    pub fn find(&mut self, place: &TestLocation, title: &str) -> Option<TitleMatch> {
         self.places.files(place).first()?;
         if !self.titles.contains_key(place) {
             self.titles.insert(place.clone(), self.titles_of(place));
         }
         // A title that is all wildcard would fit any case of its file.
-        let least = if *place == Place::Anywhere { LITERAL_BYTES_ANYWHERE } else { 1 };
+        let least = if *place == TestLocation::Anywhere { LITERAL_BYTES_ANYWHERE } else { 1 };
         self.titles[place].find(title, self.files, least)
     }
 
     /// The place that a case's `file` names, or else its class. The inner `None` is a path that is not ours.
-    pub fn written_place(&self, case: &Case) -> Option<Option<Place>> {
+    pub fn written_place(&self, case: &Case) -> Option<Option<TestLocation>> {
         let file = Some(&*case.file).filter(|file| paths::language(file).is_some());
         file.or(Some(&*case.classname).filter(|name| is_path(name)))
             .map(|path| self.places.of_path(path))
     }
 
     /// `neighbour` is the file of the case before it in its suite.
-    pub fn target(&mut self, case: &Case, report: &str, neighbour: Option<usize>) -> Target {
+    pub fn target(&mut self, case: &Case, report: &str, neighbour: Option<usize>) -> CaseTarget {
         let place = match self.written_place(case) {
-            Some(None) => return Target::Unknown(None),
+            Some(None) => return CaseTarget::Unknown(None),
             written => written.flatten(),
         };
         let own = place.as_ref().and_then(|place| self.places.only_file(place));
         if let Some(file) = own.filter(|&file| self.places.language(file) == Language::Other) {
-            return Target::Unparsed(file);
+            return CaseTarget::Unparsed(file);
         }
         let classes = self.classes.named(case, &self.places, place.as_ref(), report);
         if let Some(found) = self.classes.member(&classes, case) {
-            return Target::Tests(found);
+            return CaseTarget::Tests(found);
         }
         if let Some(target) = place.is_none().then(|| self.by_unit(case)).flatten() {
             return target;
         }
         if let Some(found) = self.by_title(case, place.as_ref()) {
-            return Target::Tests(found);
+            return CaseTarget::Tests(found);
         }
         let whole_file = match self.places.of_module(&case.name) {
             _ if is_path(&case.name) => self.places.of_path(&case.name),
@@ -150,12 +150,12 @@ impl<'a> Matcher<'a> {
         if let Some(place) = whole_file.filter(|place| {
             self.places.only_file(place).is_some_and(|file| file < self.files.len())
         }) {
-            return Target::Files(place);
+            return CaseTarget::Files(place);
         }
         if let Some(file) =
             place.is_none().then(|| self.places.of_unparsed_class(&case.classname)).flatten()
         {
-            return Target::Unparsed(file);
+            return CaseTarget::Unparsed(file);
         }
         let module = || self.places.only_file(&self.places.of_module(&case.classname)?.0);
         let file = own.or(classes.first().map(|class| class.0)).or_else(module);
@@ -169,20 +169,22 @@ impl<'a> Matcher<'a> {
             .or(neighbour.filter(|_| follows_its_file))
             .filter(|&file| is_hook && file < self.files.len())
         {
-            Some(file) => Target::Files(Place::Path(self.places.paths[file].to_string())),
-            None => Target::Unknown(file),
+            Some(file) => {
+                CaseTarget::Files(TestLocation::Path(self.places.paths[file].to_string()))
+            }
+            None => CaseTarget::Unknown(file),
         }
     }
 
     /// A case's package or crate. Where that is unknown, the files that are below no manifest.
-    fn unit(&self, case: &Case) -> Place {
+    fn unit(&self, case: &Case) -> TestLocation {
         let unit = case.classname.split("::").next().unwrap_or_default();
         let suite = case
             .suite
             .as_ref()
             .filter(|suite| matches!(unit, "" | ".") && suite.name.len() <= SUITE_NAMES);
-        let named = Place::Unit(suite.map_or(unit, |suite| &suite.name).into());
-        if self.places.files(&named).is_empty() { Place::Unit(String::new()) } else { named }
+        let named = TestLocation::Unit(suite.map_or(unit, |suite| &suite.name).into());
+        if self.places.files(&named).is_empty() { TestLocation::Unit(String::new()) } else { named }
     }
 
     /// The methods of the testify suites that `starter`, the test of this case, runs.
@@ -198,14 +200,14 @@ impl<'a> Matcher<'a> {
     }
 
     /// gotestsum and nextest.
-    fn by_unit(&mut self, case: &Case) -> Option<Target> {
+    fn by_unit(&mut self, case: &Case) -> Option<CaseTarget> {
         let binary = case.classname.split_once("::").map_or("", |(_, binary)| binary);
         let place = self.unit(case);
-        let is_known = place != Place::Unit(String::new());
+        let is_known = place != TestLocation::Unit(String::new());
         let name = without_run(&case.name);
         // This is gotestsum's name for a package that does not build, or fails outside any test.
         if name == "TestMain" && is_known {
-            return Some(Target::Files(place));
+            return Some(CaseTarget::Files(place));
         }
         // Go numbers subtests that share a title.
         let unnumbered = match name.rsplit_once('#') {
@@ -226,23 +228,23 @@ impl<'a> Matcher<'a> {
         let mut titles =
             titles.flat_map(|name| binaries.clone().map(move |b| format!("{b} {name}")));
         if let Some(found) = titles.find_map(|title| test(&title)) {
-            return Some(Target::Tests(found));
+            return Some(CaseTarget::Tests(found));
         }
         let mut parents = name.rmatch_indices('/').take(crate::text::limits::NESTING);
         let parent = parents.find_map(|(at, _)| test(&name[..at]))?;
         // What a suite runs is written elsewhere, and may cite.
         match parent.tests[..] {
             [(file, test)] if files[file].tests[test].bases.is_empty() => {
-                Some(Target::Inside((file, test)))
+                Some(CaseTarget::Inside((file, test)))
             }
             _ => None,
         }
     }
 
     /// The runners of JavaScript, which each put a test's groups somewhere else.
-    fn by_title(&mut self, case: &Case, place: Option<&Place>) -> Option<Found> {
+    fn by_title(&mut self, case: &Case, place: Option<&TestLocation>) -> Option<TitleMatch> {
         let Case { name, classname, .. } = case;
-        let (is_placed, place) = (place.is_some(), place.unwrap_or(&Place::Anywhere));
+        let (is_placed, place) = (place.is_some(), place.unwrap_or(&TestLocation::Anywhere));
         self.places.files(place).first()?;
         let suites = suite_title(case.suite.as_deref());
         let qualified = format!("{classname} {name}");
@@ -269,9 +271,9 @@ impl<'a> Matcher<'a> {
                 .filter_map(|group| self.find(place, group))
                 .find(|found| found.tests.iter().any(is_group));
         }
-        let mut best: Option<Found> = None;
+        let mut best: Option<TitleMatch> = None;
         for title in titles {
-            let rank = |found: &Found| (found.is_certain, found.literal);
+            let rank = |found: &TitleMatch| (found.is_certain, found.literal);
             match self.find(place, &title) {
                 Some(found) if found.literal == usize::MAX => return Some(found),
                 Some(found) if best.as_ref().is_none_or(|best| rank(&found) > rank(best)) => {

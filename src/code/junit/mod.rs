@@ -9,7 +9,7 @@ mod tie;
 mod titles;
 mod units;
 
-pub use reader::{Fault, REPORT_BYTES, read};
-pub use tie::{Results, Sources};
+pub use reader::{BadReport, REPORT_BYTES, read};
+pub use tie::{KnownTests, Results};
 pub use titles::TestRef;
-pub use units::{Unit, is_manifest};
+pub use units::{BuildUnit, is_manifest};

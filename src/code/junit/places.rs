@@ -11,7 +11,7 @@ use crate::text::path::{RepoPath, ends};
 const LONGEST_NAME: usize = 1024;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub enum Place {
+pub enum TestLocation {
     /// The end of a path, with its extension.
     Path(String),
     /// The end of a path with dots for slashes and no extension, as `tests.test_cart`.
@@ -25,7 +25,7 @@ pub enum Place {
 pub struct Places<'a> {
     /// The parsed files in their order, and then the others.
     pub paths: Vec<&'a RepoPath>,
-    files: FxHashMap<Place, Vec<usize>>,
+    files: FxHashMap<TestLocation, Vec<usize>>,
 }
 
 impl<'a> Places<'a> {
@@ -33,29 +33,31 @@ impl<'a> Places<'a> {
         let mut files: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for (index, path) in paths.iter().enumerate() {
             let mut add = |place| files.entry(place).or_default().push(index);
-            ends(path, '/').for_each(|end| add(Place::Path(end.into())));
+            ends(path, '/').for_each(|end| add(TestLocation::Path(end.into())));
             match paths::language(path) {
                 Some(Language::Go) => match units.package(path) {
-                    package if package.is_empty() => add(Place::Unit(package)),
-                    package => ends(&package, '/').for_each(|end| add(Place::Unit(end.into()))),
+                    package if package.is_empty() => add(TestLocation::Unit(package)),
+                    package => {
+                        ends(&package, '/').for_each(|end| add(TestLocation::Unit(end.into())))
+                    }
                 },
-                Some(Language::Rust) => add(Place::Unit(units.crate_name(path).into())),
-                Some(Language::JavaScript) => add(Place::Anywhere),
+                Some(Language::Rust) => add(TestLocation::Unit(units.crate_name(path).into())),
+                Some(Language::JavaScript) => add(TestLocation::Anywhere),
                 _ => {
                     let dotted =
                         path.rsplit_once('.').map_or(&***path, |(stem, _)| stem).replace('/', ".");
-                    ends(&dotted, '.').for_each(|end| add(Place::Module(end.into())));
+                    ends(&dotted, '.').for_each(|end| add(TestLocation::Module(end.into())));
                 }
             }
         }
         Self { paths, files }
     }
 
-    pub fn files(&self, place: &Place) -> &[usize] {
+    pub fn files(&self, place: &TestLocation) -> &[usize] {
         self.files.get(place).map_or(&[], Vec::as_slice)
     }
 
-    pub fn only_file(&self, place: &Place) -> Option<usize> {
+    pub fn only_file(&self, place: &TestLocation) -> Option<usize> {
         <[usize; 1]>::try_from(self.files(place)).ok().map(|[file]| file)
     }
 
@@ -64,12 +66,12 @@ impl<'a> Places<'a> {
     }
 
     /// The files that a written path may mean. A runner writes it from a root of its own.
-    pub fn of_path(&self, written: &str) -> Option<Place> {
+    pub fn of_path(&self, written: &str) -> Option<TestLocation> {
         let written = Some(written).filter(|path| path.len() <= LONGEST_NAME)?.replace('\\', "/");
         let is_absolute = written.starts_with('/') || written.contains(":/");
         let written = written.trim_start_matches("./").trim_start_matches("../");
         ends(written, '/').find_map(|end| {
-            let place = Place::Path(end.into());
+            let place = TestLocation::Path(end.into());
             let files = self.files.get(&place)?;
             // An absolute path and ours may each start with folders that the other lacks.
             let shares_a_folder = is_absolute && end.contains('/');
@@ -79,11 +81,11 @@ impl<'a> Places<'a> {
     }
 
     /// The module that `dotted` starts with, and the classes that follow it.
-    pub fn of_module<'n>(&self, dotted: &'n str) -> Option<(Place, &'n str)> {
+    pub fn of_module<'n>(&self, dotted: &'n str) -> Option<(TestLocation, &'n str)> {
         let dotted = Some(dotted).filter(|dotted| dotted.len() <= LONGEST_NAME)?;
         let cuts = dotted.rmatch_indices(['.', '$', '+']).map(|(at, _)| at);
         std::iter::once(dotted.len()).chain(cuts).find_map(|cut| {
-            let place = Place::Module(dotted[..cut].replace('\\', "."));
+            let place = TestLocation::Module(dotted[..cut].replace('\\', "."));
             self.files.contains_key(&place).then_some((place, &dotted[cut..]))
         })
     }
@@ -94,7 +96,7 @@ impl<'a> Places<'a> {
         let class = Some(class).filter(|class| class.len() <= LONGEST_NAME)?.replace('\\', ".");
         let outermost = class.split(['$', '+', '(', '<']).next()?;
         let place = ends(outermost, '.')
-            .map(|end| Place::Module(end.into()))
+            .map(|end| TestLocation::Module(end.into()))
             .find(|end| self.files.contains_key(end))?;
         self.only_file(&place).filter(|&file| self.language(file) == Language::Other)
     }

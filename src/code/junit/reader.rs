@@ -8,7 +8,7 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 use rustc_hash::FxHashSet;
 
-use crate::model::results::{Case, EXPECTED_FAILURE, Outcome, Suite, TestReport, TestResult};
+use crate::model::results::{Case, EXPECTED_FAILURE, Suite, TestOutcome, TestReport, TestResult};
 use crate::text::phrases::is_among;
 use crate::text::{limits, prose};
 
@@ -26,7 +26,7 @@ const SKIPPED: &str = "skip skipped notrun notexecuted disabled ignore ignored p
 
 /// Why a report cannot be used.
 #[derive(Debug)]
-pub struct Fault {
+pub struct BadReport {
     /// How far into the file it shows.
     pub offset: u64,
     pub cause: String,
@@ -36,7 +36,7 @@ pub struct Fault {
 
 /// An open element.
 #[derive(Default)]
-struct Element {
+struct XmlElement {
     /// The nearest suite, and the nearest file that one names.
     suite: Option<Arc<Suite>>,
     file: Arc<str>,
@@ -50,11 +50,11 @@ struct Element {
 }
 
 #[derive(Default)]
-struct Cases {
+struct ReportReader {
     report: TestReport,
     /// The case being read, and the depth of its element.
     open: Option<(Case, usize)>,
-    elements: Vec<Element>,
+    elements: Vec<XmlElement>,
     /// The cases that failed, if only on a first attempt.
     failed: usize,
     /// Node counts a todo that fails as no failure.
@@ -64,10 +64,10 @@ struct Cases {
     has_root: bool,
 }
 
-pub fn read(input: impl BufRead) -> Result<TestReport, Fault> {
+pub fn read(input: impl BufRead) -> Result<TestReport, BadReport> {
     let mut reader = Reader::from_reader(input.take(PIECE_BYTES));
     reader.config_mut().allow_dangling_amp = true;
-    let (mut cases, mut buffer) = (Cases::default(), Vec::new());
+    let (mut cases, mut buffer) = (ReportReader::default(), Vec::new());
     loop {
         buffer.clear();
         reader.get_mut().set_limit(PIECE_BYTES);
@@ -83,7 +83,7 @@ pub fn read(input: impl BufRead) -> Result<TestReport, Fault> {
                 let root = prose::shorten(tag.local_name().into_inner(), 40);
                 let cause = format!("it is not JUnit XML: its root is <{root}>, not <testsuites>");
                 let is_foreign = !cases.has_root && root != "testcase" && lacks_cases(reader);
-                return Err(Fault { offset, cause, is_foreign });
+                return Err(BadReport { offset, cause, is_foreign });
             }
             Ok(Event::Start(tag)) => cases.enter(&tag),
             Ok(Event::Empty(tag)) => cases.enter(&tag).and_then(|()| cases.leave()),
@@ -102,7 +102,11 @@ pub fn read(input: impl BufRead) -> Result<TestReport, Fault> {
                 Err("it is not XML".into())
             }
             Ok(Event::Eof) => {
-                return cases.finish().map_err(|cause| Fault { offset, cause, is_foreign: false });
+                return cases.finish().map_err(|cause| BadReport {
+                    offset,
+                    cause,
+                    is_foreign: false,
+                });
             }
             Ok(_) => Ok(()),
             Err(quick_xml::Error::Syntax(error)) => {
@@ -111,7 +115,7 @@ pub fn read(input: impl BufRead) -> Result<TestReport, Fault> {
             Err(quick_xml::Error::Io(error)) => Err(format!("it cannot be read: {error}")),
             Err(error) => Err(format!("it is not well-formed XML: {error}")),
         };
-        step.map_err(|cause| Fault { offset, cause, is_foreign: false })?;
+        step.map_err(|cause| BadReport { offset, cause, is_foreign: false })?;
     }
 }
 
@@ -160,14 +164,14 @@ fn attributes<const N: usize>(tag: &BytesStart, names: [&str; N]) -> Result<[Str
 fn status(word: &str) -> TestResult {
     let plain = word.to_ascii_lowercase().replace([' ', '_', '-'], "");
     let outcome = match &*plain {
-        word if word.is_empty() || is_among(word, PASSED) => Outcome::Passed,
-        word if is_among(word, SKIPPED) => Outcome::Skipped,
-        _ => Outcome::Failed,
+        word if word.is_empty() || is_among(word, PASSED) => TestOutcome::Passed,
+        word if is_among(word, SKIPPED) => TestOutcome::Skipped,
+        _ => TestOutcome::Failed,
     };
     TestResult { outcome, flaky: plain == "flaky", message: None }
 }
 
-impl Cases {
+impl ReportReader {
     fn enter(&mut self, tag: &BytesStart) -> Result<(), String> {
         let (name, depth) = (tag.local_name().into_inner(), self.elements.len());
         if depth >= limits::NESTING {
@@ -177,7 +181,7 @@ impl Cases {
         let around = self.elements.last().map(|around| (around.suite.clone(), around.file.clone()));
         let (suite, file) = around.unwrap_or_default();
         let (first, failed_before) = (self.report.cases.len(), self.failed);
-        let mut element = Element { suite, file, first, failed_before, ..Element::default() };
+        let mut element = XmlElement { suite, file, first, failed_before, ..XmlElement::default() };
         match (name, &mut self.open) {
             ("testsuites" | "testsuite", None) => {
                 let [own, file, tests, failures, errors] =
@@ -201,11 +205,11 @@ impl Cases {
                 let file = if file.is_empty() { element.file.clone() } else { file.into() };
                 let result = match (status(&one), status(&other)) {
                     (one, other)
-                        if one.outcome == Outcome::Passed && other.outcome != one.outcome =>
+                        if one.outcome == TestOutcome::Passed && other.outcome != one.outcome =>
                     {
                         other
                     }
-                    (_, other) if other.outcome == Outcome::Failed => other,
+                    (_, other) if other.outcome == TestOutcome::Failed => other,
                     (one, _) => one,
                 };
                 let suite = element.suite.clone();
@@ -222,8 +226,8 @@ impl Cases {
             ("property", Some((case, _))) => {
                 // Playwright reports an expected failure as a pass with this property.
                 let [name] = attributes(tag, ["name"])?;
-                if name == "fail" && case.result.outcome == Outcome::Passed {
-                    case.result.outcome = Outcome::Skipped;
+                if name == "fail" && case.result.outcome == TestOutcome::Passed {
+                    case.result.outcome = TestOutcome::Skipped;
                     case.result.message = Some(EXPECTED_FAILURE.into());
                 }
             }
@@ -256,7 +260,7 @@ impl Cases {
         self.report.cases.push(case);
     }
 
-    fn close_suite(&mut self, element: Element) {
+    fn close_suite(&mut self, element: XmlElement) {
         if let Some(finished) = element.finished {
             self.report.is_interrupted |=
                 void_unfinished(&mut self.report.cases[element.first..], finished);
@@ -269,7 +273,7 @@ impl Cases {
                 classname: String::new(),
                 suite: own.and_then(|suite| suite.parent.clone()),
                 file: element.file,
-                result: TestResult { outcome: Outcome::Failed, flaky: false, message },
+                result: TestResult { outcome: TestOutcome::Failed, flaky: false, message },
                 is_implied: true,
             });
         }
@@ -299,7 +303,7 @@ fn void_unfinished(cases: &mut [Case], finished: usize) -> bool {
     let is_interrupted = cases.last().is_some_and(|case| !is_named(case) && !case.has_failed())
         || finished < cases.len() && finished < names().collect::<FxHashSet<_>>().len();
     let last = cases.iter_mut().rfind(|case| is_named(case)).filter(|_| is_interrupted);
-    if let Some(last) = last.filter(|last| last.result.outcome == Outcome::Passed) {
+    if let Some(last) = last.filter(|last| last.result.outcome == TestOutcome::Passed) {
         last.result = TestResult::not_run("the run was interrupted");
     }
     is_interrupted
@@ -309,9 +313,9 @@ fn void_unfinished(cases: &mut [Case], finished: usize) -> bool {
 fn note(result: &mut TestResult, name: &str, tag: &BytesStart) -> Result<(), String> {
     result.flaky |= matches!(name, "flakyFailure" | "flakyError" | "rerun");
     result.outcome = match name {
-        _ if result.outcome == Outcome::Failed && result.message.is_some() => return Ok(()),
-        "failure" | "error" | "rerunFailure" | "rerunError" => Outcome::Failed,
-        "skipped" if result.outcome != Outcome::Failed => Outcome::Skipped,
+        _ if result.outcome == TestOutcome::Failed && result.message.is_some() => return Ok(()),
+        "failure" | "error" | "rerunFailure" | "rerunError" => TestOutcome::Failed,
+        "skipped" if result.outcome != TestOutcome::Failed => TestOutcome::Skipped,
         _ => return Ok(()),
     };
     let [message] = attributes(tag, ["message"])?;
@@ -335,10 +339,10 @@ mod tests {
         let seen: Vec<_> =
             cases.iter().map(|c| (&*c.name, c.result.outcome, c.result.flaky)).collect();
         let expected = [
-            ("a & b", Outcome::Passed, false),
-            ("b", Outcome::Failed, false),
-            ("c", Outcome::Passed, true),
-            ("d", Outcome::Skipped, false),
+            ("a & b", TestOutcome::Passed, false),
+            ("b", TestOutcome::Failed, false),
+            ("c", TestOutcome::Passed, true),
+            ("d", TestOutcome::Skipped, false),
         ];
         assert_eq!(seen, expected);
         assert_eq!(cases[1].suites().map(|suite| &suite.name).collect::<Vec<_>>(), ["y", "x"]);
@@ -348,13 +352,13 @@ mod tests {
     #[test]
     fn a_status_is_read_in_any_spelling_and_an_unknown_one_is_no_pass() {
         for (outcome, written) in [
-            (Outcome::Passed, "status='run' result='completed'|status='PASSED'|status=''"),
+            (TestOutcome::Passed, "status='run' result='completed'|status='PASSED'|status=''"),
             (
-                Outcome::Skipped,
+                TestOutcome::Skipped,
                 "status='Skipped'|status='ignored'|status='NOT_RUN'|status='run' result='skipped'",
             ),
             (
-                Outcome::Failed,
+                TestOutcome::Failed,
                 "status='error'|status='failure'|status='FAILED'|status='timedOut'|result='Failed'",
             ),
         ] {

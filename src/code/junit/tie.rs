@@ -8,27 +8,27 @@ use std::time::SystemTime;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::attempts::{self, Attempts};
-use super::matcher::{Matcher, Target, suite_title};
-use super::places::Place;
-use super::titles::{Found, MOST_NAMESAKES, TestRef};
-use super::units::Unit;
+use super::matcher::{CaseTarget, Matcher, suite_title};
+use super::places::TestLocation;
+use super::titles::{MOST_NAMESAKES, TestRef, TitleMatch};
+use super::units::BuildUnit;
 use crate::model::code::{Language, Mark, SourceFile, Test, TestKind, with_inner};
-use crate::model::results::{Case, Outcome, Suite, TestReport, TestResult, UntiedCase};
+use crate::model::results::{Case, Suite, TestOutcome, TestReport, TestResult, UntiedCase};
 use crate::text::path::{self, RepoPath};
 
 /// What cases are tied to.
-pub struct Sources<'a> {
+pub struct KnownTests<'a> {
     /// With the files that cite nothing, so that their cases pass for no other's.
     pub parsed: &'a [&'a SourceFile],
     /// Source files in a language that we do not parse, or that could not be read.
     pub others: &'a [RepoPath],
-    pub units: &'a [Unit],
+    pub units: &'a [BuildUnit],
     /// Whether a test cites anything, or may.
     pub cites: &'a dyn Fn(TestRef) -> bool,
 }
 
 #[derive(Clone, Default)]
-struct Record {
+struct TiedResult {
     result: TestResult,
     /// When the latest report in which it passed was written.
     passed_at: Option<SystemTime>,
@@ -41,7 +41,7 @@ struct Record {
 /// The result of each test of some files.
 #[derive(Default)]
 pub struct Results {
-    tests: Vec<Vec<Record>>,
+    tests: Vec<Vec<TiedResult>>,
     /// The failed cases that were tied to no test, and may be of one that cites.
     pub unmatched: Vec<UntiedCase>,
     /// Every case whose source file is in a language that we do not parse. Each has its `path`.
@@ -56,14 +56,14 @@ struct Tying<'a> {
     matcher: Matcher<'a>,
     cites: &'a dyn Fn(TestRef) -> bool,
     /// The files and groups that have been given an outcome, so that each is visited once for it.
-    spread: FxHashSet<(usize, Range<usize>, Outcome)>,
+    spread: FxHashSet<(usize, Range<usize>, TestOutcome)>,
     /// Failures that were tied to one test, and are listed after all if one of these has no result.
     disputed: Vec<(UntiedCase, Vec<Tests>)>,
 }
 
 impl Results {
-    pub fn tie(sources: &Sources, reports: &[TestReport]) -> Self {
-        let tests = sources.parsed.iter().map(|file| vec![Record::default(); file.tests.len()]);
+    pub fn tie(sources: &KnownTests, reports: &[TestReport]) -> Self {
+        let tests = sources.parsed.iter().map(|file| vec![TiedResult::default(); file.tests.len()]);
         let results = Self { tests: tests.collect(), ..Self::default() };
         if reports.is_empty() {
             return results;
@@ -88,7 +88,7 @@ impl Results {
             match record.result.clone().marked(&file.tests[test]) {
                 result
                     if record.is_suspect
-                        && matches!(result.outcome, Outcome::Passed | Outcome::NotRun) =>
+                        && matches!(result.outcome, TestOutcome::Passed | TestOutcome::NotRun) =>
                 {
                     TestResult::not_run("a failure that could not be tied may be its own")
                 }
@@ -99,14 +99,14 @@ impl Results {
         let mut result = own(test);
         let subtests = || with_inner(&file.tests, test).skip(1).map(|inner| own(inner).outcome);
         let is_spoken_for = match result.outcome {
-            Outcome::NotRun => subtests().any(|outcome| outcome > Outcome::Skipped),
+            TestOutcome::NotRun => subtests().any(|outcome| outcome > TestOutcome::Skipped),
             // A Go test passes when all its subtests are skipped.
-            Outcome::Passed if file.language != Language::Python => {
-                subtests().next().is_some() && subtests().all(|o| o == Outcome::Skipped)
+            TestOutcome::Passed if file.language != Language::Python => {
+                subtests().next().is_some() && subtests().all(|o| o == TestOutcome::Skipped)
             }
             _ => false,
         };
-        result.flaky &= result.outcome == Outcome::Passed;
+        result.flaky &= result.outcome == TestOutcome::Passed;
         (!is_spoken_for).then_some(result)
     }
 
@@ -120,10 +120,10 @@ impl Results {
         file: usize,
         results: impl Iterator<Item = (TestResult, Option<SystemTime>)>,
     ) {
-        let record = |(result, written): (TestResult, Option<_>)| Record {
-            passed_at: written.filter(|_| result.outcome == Outcome::Passed),
+        let record = |(result, written): (TestResult, Option<_>)| TiedResult {
+            passed_at: written.filter(|_| result.outcome == TestOutcome::Passed),
             result,
-            ..Record::default()
+            ..TiedResult::default()
         };
         self.tests.resize_with(self.tests.len().max(file + 1), Vec::new);
         self.tests[file] = results.map(record).collect();
@@ -177,19 +177,19 @@ impl<'a> Tying<'a> {
                 let ordered = self.numbered_runs(report, class);
                 for (at, case) in class.iter().enumerate() {
                     let target = match ordered.as_ref().and_then(|tests| tests[at]) {
-                        Some(test) => Target::Tests(Found::certain(vec![test])),
+                        Some(test) => CaseTarget::Tests(TitleMatch::certain(vec![test])),
                         None => self.matcher.target(case, &report.path, neighbour),
                     };
                     let file = match &target {
-                        Target::Tests(found) => found.tests[0].0,
-                        Target::Inside((file, _)) => *file,
+                        CaseTarget::Tests(found) => found.tests[0].0,
+                        CaseTarget::Inside((file, _)) => *file,
                         _ => {
                             self.take_untied(report, case, &target);
                             continue;
                         }
                     };
                     let language = self.matcher.files[file].language;
-                    let is_sure = matches!(&target, Target::Tests(found) if found.tests.iter().all(|test| test.0 == file));
+                    let is_sure = matches!(&target, CaseTarget::Tests(found) if found.tests.iter().all(|test| test.0 == file));
                     if language == Language::JavaScript && is_sure && case.suite.is_some() {
                         neighbour = Some(file);
                     }
@@ -202,13 +202,9 @@ impl<'a> Tying<'a> {
         for attempts in attempts::settle(&cases) {
             let case = cases[attempts.place].0;
             match &targets[attempts.place] {
-                Target::Tests(found) => self.take(report, case, &attempts, found, &mut shared),
-                &Target::Inside(test) if attempts.result.outcome == Outcome::Failed => self.record(
-                    report,
-                    case,
-                    &Attempts { has_failed_subtest: true, ..attempts },
-                    test,
-                ),
+                CaseTarget::Tests(found) => self.take(report, case, &attempts, found, &mut shared),
+                &CaseTarget::Inside(test) if attempts.result.outcome == TestOutcome::Failed => self
+                    .record(report, case, &Attempts { has_failed_subtest: true, ..attempts }, test),
                 _ => {}
             }
         }
@@ -219,8 +215,8 @@ impl<'a> Tying<'a> {
             };
             let running = tests.iter().filter(|test| runs(test)).count();
             let outcome = match passes {
-                0 if others >= tests.len() => Outcome::Skipped,
-                _ if passes >= running && others <= tests.len() - running => Outcome::Passed,
+                0 if others >= tests.len() => TestOutcome::Skipped,
+                _ if passes >= running && others <= tests.len() - running => TestOutcome::Passed,
                 _ => continue,
             };
             let result = TestResult { outcome, ..TestResult::default() };
@@ -236,9 +232,9 @@ impl<'a> Tying<'a> {
         classes.numbered_runs(named, class)
     }
 
-    fn take_untied(&mut self, report: &TestReport, case: &Case, target: &Target) {
+    fn take_untied(&mut self, report: &TestReport, case: &Case, target: &CaseTarget) {
         match *target {
-            Target::Files(ref place) if !case.is_implied => {
+            CaseTarget::Files(ref place) if !case.is_implied => {
                 for file in self.matcher.places.files(place).to_vec() {
                     match self.matcher.files.get(file) {
                         Some(parsed) => self.spread(file, 0..parsed.tests.len(), &case.result),
@@ -250,10 +246,10 @@ impl<'a> Tying<'a> {
                     self.list(report, case, None);
                 }
             }
-            Target::Unparsed(file) if !case.is_implied => {
+            CaseTarget::Unparsed(file) if !case.is_implied => {
                 self.results.unparsed.push(self.untied(report, case, Some(file)))
             }
-            Target::Unknown(file) if !case.is_implied => self.list(report, case, file),
+            CaseTarget::Unknown(file) if !case.is_implied => self.list(report, case, file),
             _ => self.list(report, case, None),
         }
     }
@@ -264,7 +260,7 @@ impl<'a> Tying<'a> {
         report: &TestReport,
         case: &Case,
         attempts: &Attempts,
-        found: &Found,
+        found: &TitleMatch,
         shared: &mut FxHashMap<Vec<TestRef>, (usize, usize)>,
     ) {
         let outcome = attempts.result.outcome;
@@ -274,7 +270,9 @@ impl<'a> Tying<'a> {
             return self.list(report, case, None);
         }
         // A group's pass says nothing.
-        tests.retain(|&test| outcome != Outcome::Passed || self.test(test).kind == TestKind::Test);
+        tests.retain(|&test| {
+            outcome != TestOutcome::Passed || self.test(test).kind == TestKind::Test
+        });
         // In a monorepo, a report lies nearest to its own package.
         let depth = |&(file, _): &TestRef| {
             path::shared_depth(self.matcher.places.paths[file], &report.path)
@@ -285,15 +283,15 @@ impl<'a> Tying<'a> {
         let is_whole = found.tests.len() <= MOST_NAMESAKES;
         let are_namesakes =
             is_whole && found.is_certain && near.iter().all(|test| test.0 == near[0].0);
-        if outcome == Outcome::Failed && !far.is_empty() {
+        if outcome == TestOutcome::Failed && !far.is_empty() {
             let rivals = far.iter().map(|&test| (test.0, self.inner(test))).collect();
             self.disputed.push((self.untied(report, case, None), rivals));
         }
-        if is_whole && near.len() == 1 || are_namesakes && outcome == Outcome::Failed {
+        if is_whole && near.len() == 1 || are_namesakes && outcome == TestOutcome::Failed {
             return near.into_iter().for_each(|test| self.record(report, case, attempts, test));
         }
         near.iter().for_each(|&(file, test)| self.results.tests[file][test].is_contested = true);
-        if outcome == Outcome::Failed {
+        if outcome == TestOutcome::Failed {
             let mut may_cite = !is_whole;
             near.into_iter()
                 .for_each(|test| may_cite |= self.suspect_if_citing(test.0, self.inner(test)));
@@ -302,14 +300,14 @@ impl<'a> Tying<'a> {
             }
         } else if are_namesakes {
             let (passes, others) = shared.entry(near).or_default();
-            *(if outcome == Outcome::Passed { passes } else { others }) += 1;
+            *(if outcome == TestOutcome::Passed { passes } else { others }) += 1;
         }
     }
 
     fn add(&mut self, report: &TestReport, (file, test): TestRef, result: &TestResult) {
         let record = &mut self.results.tests[file][test];
         record.result.add(result);
-        if result.outcome == Outcome::Passed {
+        if result.outcome == TestOutcome::Passed {
             record.passed_at =
                 record.passed_at.max(Some(report.written.unwrap_or_else(SystemTime::now)));
         }
@@ -332,7 +330,7 @@ impl<'a> Tying<'a> {
             }
             is_explained = true;
         }
-        if result.outcome != Outcome::Failed {
+        if result.outcome != TestOutcome::Failed {
             return;
         }
         let subtests = inner.start + 1..inner.end;
@@ -355,14 +353,17 @@ impl<'a> Tying<'a> {
     /// inherits. Its pass says nothing.
     fn spread(&mut self, file: usize, tests: Range<usize>, result: &TestResult) {
         let mut pending = vec![(file, tests)];
-        while let Some((file, tests)) = pending.pop().filter(|_| result.outcome != Outcome::Passed)
+        while let Some((file, tests)) =
+            pending.pop().filter(|_| result.outcome != TestOutcome::Passed)
         {
             if !self.spread.insert((file, tests.clone(), result.outcome)) {
                 continue;
             }
             for test in tests {
                 self.results.tests[file][test].result.add(result);
-                if result.outcome == Outcome::Failed && !self.test((file, test)).bases.is_empty() {
+                if result.outcome == TestOutcome::Failed
+                    && !self.test((file, test)).bases.is_empty()
+                {
                     let ancestors =
                         self.matcher.classes.ancestry((file, Some(test))).into_iter().skip(1);
                     pending.extend(
@@ -399,7 +400,8 @@ impl<'a> Tying<'a> {
         let (mut unexplained, mut suspects, mut is_unknown) =
             (report.failed_parents, Vec::new(), false);
         for (suite, case, has_failure) in suites.into_values() {
-            let place = self.matcher.written_place(case).flatten().unwrap_or(Place::Anywhere);
+            let place =
+                self.matcher.written_place(case).flatten().unwrap_or(TestLocation::Anywhere);
             let found =
                 self.matcher.find(&place, &suite_title(Some(suite))).map(|found| found.tests);
             is_unknown |= found.is_none();
@@ -416,7 +418,7 @@ impl<'a> Tying<'a> {
                 .into_iter()
                 .for_each(|test| may_cite |= self.suspect_if_citing(test.0, self.inner(test)));
             let message = Some("Node counts a failure that no case shows".into());
-            let result = TestResult { outcome: Outcome::Failed, flaky: false, message };
+            let result = TestResult { outcome: TestOutcome::Failed, flaky: false, message };
             if may_cite {
                 self.list(
                     report,
@@ -437,7 +439,7 @@ impl<'a> Tying<'a> {
                         let own = self.test((file, test));
                         own.kind == TestKind::Test
                             && own.mark.is_none()
-                            && self.results.tests[file][test].result.outcome == Outcome::NotRun
+                            && self.results.tests[file][test].result.outcome == TestOutcome::NotRun
                     };
                     let open: Vec<_> = tests
                         .filter(lacks_result)
@@ -450,8 +452,9 @@ impl<'a> Tying<'a> {
             self.results.unmatched.extend(is_listed.then_some(case));
         }
         let Results { unmatched, unparsed, .. } = &mut self.results;
-        unmatched
-            .extend(unparsed.iter().filter(|case| case.result.outcome == Outcome::Failed).cloned());
+        unmatched.extend(
+            unparsed.iter().filter(|case| case.result.outcome == TestOutcome::Failed).cloned(),
+        );
         self.results
     }
 }

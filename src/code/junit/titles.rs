@@ -41,7 +41,7 @@ pub fn under_any(title: &str) -> String {
 
 /// The tests that a case may be a run of.
 #[derive(Debug, Clone)]
-pub struct Found {
+pub struct TitleMatch {
     pub tests: Vec<TestRef>,
     /// How many bytes of the title they spell out. The most for a title with no wildcard.
     pub literal: usize,
@@ -49,7 +49,7 @@ pub struct Found {
     pub is_certain: bool,
 }
 
-impl Found {
+impl TitleMatch {
     pub fn certain(tests: Vec<TestRef>) -> Self {
         Self { tests, literal: usize::MAX, is_certain: true }
     }
@@ -127,13 +127,13 @@ impl Titles {
 
     /// The tests with this title, and those whose table has the value that would give it. Failing
     /// both, those whose pattern fits it with the most literal text, which must be `least` bytes.
-    pub fn find(&self, title: &str, files: &[&SourceFile], least: usize) -> Option<Found> {
+    pub fn find(&self, title: &str, files: &[&SourceFile], least: usize) -> Option<TitleMatch> {
         let title = normalise(title);
         let exact = self.exact.get(&title).cloned();
         if self.patterns.is_empty() {
-            return exact.map(Found::certain);
+            return exact.map(TitleMatch::certain);
         }
-        let (mut certain, mut likely) = (exact.map(Found::certain), None::<Found>);
+        let (mut certain, mut likely) = (exact.map(TitleMatch::certain), None::<TitleMatch>);
         let index = self.index.get_or_init(|| PatternIndex::new(self.patterns.keys()));
         for pattern in index.candidates(&title) {
             let Some(value) = last_value(pattern, &title) else { continue };
@@ -145,15 +145,18 @@ impl Titles {
                 table.is_some_and(|table| self.values.contains(&(file, table, value.into())))
             };
             for &test in tests.iter().filter(has_value) {
-                let found =
-                    certain.get_or_insert(Found { tests: Vec::new(), literal, is_certain: true });
+                let found = certain.get_or_insert(TitleMatch {
+                    tests: Vec::new(),
+                    literal,
+                    is_certain: true,
+                });
                 found.tests.push(test);
             }
             match &mut likely {
                 Some(best) if best.literal > literal => {}
                 Some(best) if best.literal == literal => best.tests.extend(tests),
                 _ if literal < least => {}
-                _ => likely = Some(Found { tests: tests.clone(), literal, is_certain: false }),
+                _ => likely = Some(TitleMatch { tests: tests.clone(), literal, is_certain: false }),
             }
         }
         let mut found = certain.or(likely)?;

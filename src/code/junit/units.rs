@@ -8,7 +8,7 @@ use crate::text::path;
 /// A file that many test binaries include has a name in each. This also ends a circle of modules.
 const MOST_PREFIXES: usize = 256;
 
-pub struct Unit {
+pub struct BuildUnit {
     manifest: String,
     name: String,
     /// The root file of each target that a crate declares, with what nextest calls that target.
@@ -19,7 +19,7 @@ pub fn is_manifest(path: &str) -> bool {
     matches!(path::file_name(path), "go.mod" | "Cargo.toml")
 }
 
-impl Unit {
+impl BuildUnit {
     pub fn read(manifest: &str, text: &str) -> Option<Self> {
         let word =
             |rest: &str| Some(rest.split_whitespace().next()?.trim_matches(['"', '\'']).into());
@@ -54,15 +54,15 @@ impl Unit {
     }
 }
 
-pub struct Units<'a>(FxHashMap<&'a str, &'a Unit>);
+pub struct Units<'a>(FxHashMap<&'a str, &'a BuildUnit>);
 
 impl<'a> Units<'a> {
-    pub fn new(units: &'a [Unit]) -> Self {
+    pub fn new(units: &'a [BuildUnit]) -> Self {
         Self(units.iter().map(|unit| (unit.manifest.as_str(), unit)).collect())
     }
 
     /// The unit of the nearest such manifest, and the path from its folder.
-    fn around<'p>(&self, path: &'p str, manifest: &str) -> Option<(&'a Unit, &'p str)> {
+    fn around<'p>(&self, path: &'p str, manifest: &str) -> Option<(&'a BuildUnit, &'p str)> {
         let mut folders = std::iter::successors(Some(path::parent(path)), |folder| {
             (!folder.is_empty()).then(|| path::parent(folder))
         });

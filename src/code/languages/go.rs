@@ -9,7 +9,7 @@ use crate::code::outline::Outline;
 use crate::model::code::{Mark, TestKind};
 
 #[derive(Default)]
-pub struct Reader<'t> {
+pub struct GoReader<'t> {
     /// The file's named struct types, each with the place of each field.
     structs: FxHashMap<String, FxHashMap<String, usize>>,
     function: Function<'t>,
@@ -65,7 +65,7 @@ fn places(struct_type: Node, text: &str) -> FxHashMap<String, usize> {
     names.into_iter().zip(0..).collect()
 }
 
-impl<'t> Reader<'t> {
+impl<'t> GoReader<'t> {
     pub fn visit(&mut self, node: Node<'t>, outline: &mut Outline) {
         if !outline.is_test_file {
             return;

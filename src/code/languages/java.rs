@@ -13,14 +13,14 @@ const TESTS: &[&str] = &["Test", "ParameterizedTest", "RepeatedTest", "TestFacto
 const LABELS: &[&str] = &["Ignore", "Disabled", "Tag", "DisplayName", "Order", "ValueSource"];
 
 #[derive(Default)]
-pub struct Reader {
+pub struct JavaReader {
     /// A class has set the order of its methods: by `@Order` if true, and otherwise in some other way.
     ordered: Option<bool>,
     /// A class starts an application, as `@SpringBootTest` does. An empty method then checks that.
     starts_application: bool,
 }
 
-impl Reader {
+impl JavaReader {
     pub fn visit(&mut self, node: Node, outline: &mut Outline) {
         match node.kind() {
             "import_declaration" => {

@@ -48,8 +48,8 @@ fn parse(grammar: Grammar, text: &str) -> Option<Tree> {
 pub fn read(grammar: Grammar, outline: &mut Outline) -> Option<()> {
     let tree = parse(grammar, outline.text)?;
     let root = tree.root_node();
-    let (mut python, mut rust) = (python::Reader::default(), rust::Reader::default());
-    let (mut go, mut java) = (go::Reader::default(), java::Reader::default());
+    let (mut python, mut rust) = (python::PythonReader::default(), rust::RustReader::default());
+    let (mut go, mut java) = (go::GoReader::default(), java::JavaReader::default());
     let mut tables = tables::Tables::default();
     walk(root, |node| {
         let kind = node.kind();

@@ -13,7 +13,7 @@ const DATA_MARKS: &[&str] =
     &["parametrize", "skip", "skipif", "xfail", "usefixtures", "filterwarnings"];
 
 #[derive(Default)]
-pub struct Reader {
+pub struct PythonReader {
     /// The definition that was read with its decorators.
     decorated: Option<usize>,
     /// Where the outermost open function ends. What it defines is not collected.
@@ -24,7 +24,7 @@ pub struct Reader {
     replaced: FxHashSet<usize>,
 }
 
-impl Reader {
+impl PythonReader {
     pub fn visit(&mut self, node: Node, outline: &mut Outline) {
         let text = outline.text;
         match node.kind() {

@@ -9,7 +9,7 @@ use crate::model::code::{Mark, ModuleFile, TestKind};
 use crate::text::source::Span;
 
 #[derive(Default)]
-pub struct Reader {
+pub struct RustReader {
     /// Attributes are siblings of the item that they stand on, and come before it.
     attributes: Vec<Span>,
 }
@@ -20,7 +20,7 @@ fn last_name(attribute: &str) -> &str {
     path.and_then(|path| path.trim().rsplit(':').next()).unwrap_or_default()
 }
 
-impl Reader {
+impl RustReader {
     pub fn visit(&mut self, node: Node, outline: &mut Outline) {
         let (text, whole) = (outline.text, span(node, outline.text));
         if self.attributes.last().is_some_and(|last| last.contains(whole.start)) {

@@ -9,7 +9,7 @@ use crate::code::outline::Outline;
 use crate::model::code::Mark;
 
 #[derive(Clone, Copy)]
-enum Table {
+enum CaseTable {
     Empty,
     /// An entry of `Outline::tables`.
     Written(usize),
@@ -20,11 +20,11 @@ enum Table {
 #[derive(Default)]
 pub struct Tables<'a> {
     /// The variables that were set to an array.
-    named: FxHashMap<&'a str, Table>,
+    named: FxHashMap<&'a str, CaseTable>,
     /// The places where such a name is declared or looped over. Any other use may add rows.
     plain_uses: FxHashSet<usize>,
     /// Where each open loop ends, and what it runs over.
-    loops: Vec<(usize, Table)>,
+    loops: Vec<(usize, CaseTable)>,
 }
 
 impl<'a> Tables<'a> {
@@ -45,8 +45,8 @@ impl<'a> Tables<'a> {
                 None
             }
             "identifier" if !self.plain_uses.contains(&node.id()) => {
-                if let Some(table @ Table::Empty) = self.named.get_mut(text_of(node, text)) {
-                    *table = Table::Unknown;
+                if let Some(table @ CaseTable::Empty) = self.named.get_mut(text_of(node, text)) {
+                    *table = CaseTable::Unknown;
                 }
                 None
             }
@@ -59,20 +59,20 @@ impl<'a> Tables<'a> {
         }
     }
 
-    fn read(&mut self, mut rows: Node, outline: &mut Outline) -> Table {
+    fn read(&mut self, mut rows: Node, outline: &mut Outline) -> CaseTable {
         let text = outline.text;
         if matches!(rows.kind(), "as_expression" | "satisfies_expression") {
             rows = rows.named_child(0).unwrap_or(rows);
         }
         if rows.kind() == "identifier" {
             self.plain_uses.insert(rows.id());
-            return self.named.get(text_of(rows, text)).copied().unwrap_or(Table::Unknown);
+            return self.named.get(text_of(rows, text)).copied().unwrap_or(CaseTable::Unknown);
         }
         if rows.kind() != "array" {
-            return Table::Unknown;
+            return CaseTable::Unknown;
         }
         if children(rows).is_empty() {
-            return Table::Empty;
+            return CaseTable::Empty;
         }
         let mut values = Vec::new();
         walk(rows, |node| {
@@ -84,16 +84,16 @@ impl<'a> Tables<'a> {
         values.sort();
         values.dedup();
         outline.tables.push(values);
-        Table::Written(outline.tables.len() - 1)
+        CaseTable::Written(outline.tables.len() - 1)
     }
 
     /// Gives a test the table of its own `each`, or else that of the loop around it.
     pub fn fill(&mut self, test: usize, each: Option<Node>, outline: &mut Outline) {
         let own = each.map(|rows| self.read(rows, outline));
         match own.or(self.loops.last().map(|(_, table)| *table)) {
-            Some(Table::Empty) => outline.mark(test, Some(Mark::Unreachable)),
-            Some(Table::Written(table)) => outline.tests[test].table = Some(table),
-            Some(Table::Unknown) | None => {}
+            Some(CaseTable::Empty) => outline.mark(test, Some(Mark::Unreachable)),
+            Some(CaseTable::Written(table)) => outline.tests[test].table = Some(table),
+            Some(CaseTable::Unknown) | None => {}
         }
     }
 }

@@ -10,7 +10,7 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 
 use crate::engine::check::Run;
-use crate::engine::config::waivers::{Name, faults, is_about_ids};
+use crate::engine::config::waivers::{WaivedId, faults, is_about_ids};
 use crate::engine::config::wording::{self, Wordings};
 use crate::engine::config::{Config, FILE};
 use crate::engine::fix::Plan;
@@ -35,7 +35,7 @@ pub struct Request<'a> {
     ids: &'a [String],
     pub found: BTreeSet<Acceptance>,
     /// The IDs of the findings that were met, waived or not.
-    met: FxHashSet<Name>,
+    met: FxHashSet<WaivedId>,
 }
 
 impl<'a> Request<'a> {
@@ -45,17 +45,19 @@ impl<'a> Request<'a> {
 
     pub fn search(&mut self, run: &Run) {
         let wordings = Wordings::of(&run.head);
-        let wanted: FxHashSet<_> = self.ids.iter().map(|id| Name::of(id)).collect();
+        let wanted: FxHashSet<_> = self.ids.iter().map(|id| WaivedId::of(id)).collect();
         let is_meant = |finding: &&Finding| {
             is_about_ids(finding) && path::is_within(finding.at.path(), self.path)
         };
         let counted = run.report.counted().map(|judged| &judged.finding).filter(is_meant);
         for finding in counted.clone().chain(run.suppressed.iter().filter(is_meant)) {
-            self.met.extend(faults(finding).iter().flatten().map(|id| Name::of(id)));
+            self.met.extend(faults(finding).iter().flatten().map(|id| WaivedId::of(id)));
         }
         for finding in counted {
             let uncovered = run.subject.config.waivers.uncovered(finding);
-            for ids in uncovered.filter(|ids| ids.iter().any(|id| wanted.contains(&Name::of(id)))) {
+            for ids in
+                uncovered.filter(|ids| ids.iter().any(|id| wanted.contains(&WaivedId::of(id))))
+            {
                 let path = globset::escape(finding.at.path());
                 let wording =
                     wordings.defined(&path, ids).unwrap_or_else(|| wording::of_line(finding));
@@ -71,7 +73,7 @@ impl<'a> Request<'a> {
 
     /// The IDs that no finding is about.
     pub fn unmet(&self) -> Vec<&'a String> {
-        self.ids.iter().filter(|id| !self.met.contains(&Name::of(id))).collect()
+        self.ids.iter().filter(|id| !self.met.contains(&WaivedId::of(id))).collect()
     }
 
     /// Adds the waivers to the configuration at the root, which it makes if there is none.

@@ -289,7 +289,7 @@ impl Run {
     }
 
     /// The IDs that were added, reworded, moved and removed since the first base.
-    pub fn id_changes(&self) -> Vec<stability::Change> {
+    pub fn id_changes(&self) -> Vec<stability::ItemChange> {
         let mut changes = stability::changes(self.bases.first().map(Base::view), &self.head);
         changes
             .extend(FORMATS.iter().flat_map(|own| (own.proposals)(self.bases.first(), &self.head)));

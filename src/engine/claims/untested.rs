@@ -19,7 +19,7 @@ use crate::model::rule::Severity;
 use crate::model::task::Claim;
 use crate::rules::proof::CLAIM_UNTESTED;
 use crate::syntax::code_words;
-use crate::syntax::key::{Key, Vocabulary};
+use crate::syntax::key::{Key, KnownForms};
 use crate::syntax::paths::files;
 use crate::text::markdown::fold;
 use crate::text::path;
@@ -218,7 +218,7 @@ fn in_unparsed_tests<'a>(
     head: Revision,
     ids: impl Iterator<Item = &'a Id>,
 ) -> Result<FxHashSet<String>> {
-    let mut vocabulary = Vocabulary::default();
+    let mut vocabulary = KnownForms::default();
     ids.for_each(|id| vocabulary.add(&Key::of(&crate::syntax::key::atoms(id.as_str()))));
     let is_wanted =
         |path: &str| paths::is_test(path) && paths::language(path) == Some(Language::Other);

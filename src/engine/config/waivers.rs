@@ -30,12 +30,12 @@ pub struct Waiver {
 
 /// An ID, whichever way it is spelled.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub enum Name {
+pub enum WaivedId {
     Standard(Id),
     Other(String),
 }
 
-impl Name {
+impl WaivedId {
     pub fn of(written: &str) -> Self {
         STANDARD.parse_any_case(written).map_or_else(|| Self::Other(written.into()), Self::Standard)
     }
@@ -46,7 +46,7 @@ pub struct Waivers {
     all: Vec<Waiver>,
     /// Places in that list, by rule, by the plain start of the path, and by ID. So a finding is tried
     /// against the few waivers that could cover it.
-    index: FxHashMap<(&'static str, String, Option<Name>), Vec<usize>>,
+    index: FxHashMap<(&'static str, String, Option<WaivedId>), Vec<usize>>,
     /// For each waiver with a `wording`, the fingerprint that its IDs have now, if its file defines any.
     present: OnceLock<Vec<Option<String>>>,
 }
@@ -71,7 +71,7 @@ impl Waivers {
     pub fn push(&mut self, waiver: Waiver) {
         let start =
             waiver.path.written.first().map(|pattern| plain_start(pattern)).unwrap_or_default();
-        let names = waiver.ids.iter().map(|id| Some(Name::of(id)));
+        let names = waiver.ids.iter().map(|id| Some(WaivedId::of(id)));
         for name in names.chain(waiver.ids.is_empty().then_some(None)) {
             self.index
                 .entry((waiver.rule.name, start.clone(), name))
@@ -117,7 +117,7 @@ impl Waivers {
     ) -> impl Iterator<Item = usize> {
         let ends = path.match_indices('/').map(|(slash, _)| slash).chain([0, path.len()]);
         let keys = ends.filter(|_| !self.all.is_empty()).flat_map(move |end| {
-            let names = ids.iter().map(|id| Some(Name::of(id))).chain([None]);
+            let names = ids.iter().map(|id| Some(WaivedId::of(id))).chain([None]);
             names.map(move |name| (rule, path[..end].to_owned(), name))
         });
         keys.filter_map(|key| self.index.get(&key)).flatten().copied().filter(move |&place| {

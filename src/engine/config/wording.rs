@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::waivers::Name;
+use super::waivers::WaivedId;
 use crate::formats::Project;
 use crate::index::scope::Item;
 use crate::model::finding::Finding;
@@ -14,7 +14,7 @@ const LENGTH: usize = 16;
 pub struct Wordings<'a> {
     /// For each file, as the pattern that names it alone, the places of its scopes in `scopes`.
     files: FxHashMap<String, Vec<usize>>,
-    scopes: Vec<FxHashMap<Name, Vec<Item<'a>>>>,
+    scopes: Vec<FxHashMap<WaivedId, Vec<Item<'a>>>>,
 }
 
 impl<'a> Wordings<'a> {
@@ -26,7 +26,7 @@ impl<'a> Wordings<'a> {
             }
             let mut items: FxHashMap<_, Vec<_>> = FxHashMap::default();
             for item in scope.items() {
-                items.entry(Name::of(item.id().as_str())).or_default().push(item);
+                items.entry(WaivedId::of(item.id().as_str())).or_default().push(item);
             }
             scopes.push(items);
         }
@@ -36,8 +36,9 @@ impl<'a> Wordings<'a> {
     /// `None` when the file's scope defines none of these IDs.
     pub fn defined(&self, pattern: &str, ids: &[String]) -> Option<String> {
         let scopes = self.files.get(pattern)?;
-        let find =
-            |id: &String| scopes.iter().find_map(|&scope| self.scopes[scope].get(&Name::of(id)));
+        let find = |id: &String| {
+            scopes.iter().find_map(|&scope| self.scopes[scope].get(&WaivedId::of(id)))
+        };
         let items: Vec<_> = ids.iter().map(find).collect();
         let text = |item: &Item| {
             let priority = item.definition.priority.as_deref();

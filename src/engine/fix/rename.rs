@@ -27,7 +27,7 @@ pub struct Rename<'a> {
 }
 
 /// How far the new ID is carried.
-pub enum Extent {
+pub enum RenameReach {
     Definition,
     ItsFile,
     Everywhere,
@@ -40,7 +40,12 @@ type Citations = BTreeMap<RepoPath, (Arc<Source>, BTreeMap<usize, Citation>)>;
 
 impl Rename<'_> {
     /// The edits, and what is within their extent but must be left to the user.
-    pub fn plan(&self, project: &Project, scope: &Scope, extent: Extent) -> (Plan, Vec<Cited>) {
+    pub fn plan(
+        &self,
+        project: &Project,
+        scope: &Scope,
+        extent: RenameReach,
+    ) -> (Plan, Vec<Cited>) {
         let mut plan = Plan::default();
         let written = self.definition.source.slice(self.definition.span);
         plan.add(&[Edit {
@@ -56,15 +61,15 @@ impl Rename<'_> {
         let in_its_file = project.get(self.definition.path()).into_iter().flat_map(|own| &own.ids);
         let is_alone = in_its_file.filter(|own| own.id == *self.old).count() <= 1;
         let is_reached = |cited: &Cited| match &extent {
-            Extent::Definition => false,
+            RenameReach::Definition => false,
             _ if is_alone && cited.at.path() == self.definition.path() => {
                 cited.at.span != self.definition.span
             }
-            Extent::Only(places) => {
+            RenameReach::Only(places) => {
                 places.contains(&(cited.at.path().clone(), cited.at.span.start))
             }
-            Extent::ItsFile => false,
-            Extent::Everywhere => true,
+            RenameReach::ItsFile => false,
+            RenameReach::Everywhere => true,
         };
         let resolved = project.citations(&scope.path).iter().filter(|cited| {
             let owner = scope.documents.iter().find(|own| own.path() == cited.at.path());
@@ -80,7 +85,7 @@ impl Rename<'_> {
         let in_prose = in_prose
             .filter(|cited| !places.contains(&(cited.at.path().clone(), cited.at.span.start)));
         (if self.is_short() { &mut left } else { &mut edited }).extend(in_prose);
-        if let Extent::Only(_) = extent {
+        if let RenameReach::Only(_) = extent {
             left.extend(
                 project.citations(&scope.path).iter().filter(|cited| !is_reached(cited)).cloned(),
             );
@@ -96,7 +101,7 @@ impl Rename<'_> {
         }
         let shift = &Shift::of_moves([(self.old.clone(), self.new.clone())]);
         let mut defined = self.known.clone();
-        if !matches!(extent, Extent::Only(_)) {
+        if !matches!(extent, RenameReach::Only(_)) {
             defined.remove(self.old);
         }
         defined.insert(self.new.clone());

@@ -31,7 +31,7 @@ struct Listed {
     new: String,
 }
 
-struct Step {
+struct FileSwap {
     listed: Listed,
     /// Past any link.
     target: PathBuf,
@@ -64,7 +64,7 @@ fn create(path: &Path, bytes: &[u8], like: Option<&fs::Metadata>) -> io::Result<
     file.sync_all()
 }
 
-impl Step {
+impl FileSwap {
     fn new(root: &Path, listed: Listed) -> io::Result<Self> {
         let target = name::on_disk(root, &listed.path).canonicalize()?;
         if !target.starts_with(root) {
@@ -130,7 +130,7 @@ pub fn all<'a>(
     crate::engine::fix::lock_project(root)?;
     let step = |Replacement { path, old, new }: &Replacement| {
         let listed = Listed { path: (*path).into(), old: digest(old), new: digest(new) };
-        Step::new(root, listed).context(format_args!("cannot write {path}"))
+        FileSwap::new(root, listed).context(format_args!("cannot write {path}"))
     };
     let steps: Vec<_> = replacements.iter().map(step).collect::<Result<_>>()?;
     let premises = premises.filter_map(|path| {
@@ -167,7 +167,7 @@ pub fn all<'a>(
             outcome = outcome.map_err(|error| error.help(help));
         }
     }
-    steps.iter().for_each(Step::discard);
+    steps.iter().for_each(FileSwap::discard);
     let _ = fs::remove_file(record);
     outcome
 }
@@ -181,9 +181,9 @@ pub fn resume(root: &Path) -> Result<Option<String>> {
     let (premises, listed): (Vec<_>, Vec<_>) =
         listed.into_iter().partition(|own| own.old == own.new);
     let steps: Vec<_> =
-        listed.into_iter().filter_map(|listed| Step::new(root, listed).ok()).collect();
-    let is_edited = |step: &Step| holds(&step.target, &step.listed.new);
-    let was_replaced = |step: &Step| holds(&step.draft, &step.listed.old);
+        listed.into_iter().filter_map(|listed| FileSwap::new(root, listed).ok()).collect();
+    let is_edited = |step: &FileSwap| holds(&step.target, &step.listed.new);
+    let was_replaced = |step: &FileSwap| holds(&step.draft, &step.listed.old);
     let has_begun = steps.iter().any(|step| is_edited(step) || was_replaced(step));
     let still_applies = steps.iter().any(is_edited)
         && !steps.iter().any(|step| was_replaced(step) && holds(&step.target, &step.listed.old))
@@ -194,7 +194,7 @@ pub fn resume(root: &Path) -> Result<Option<String>> {
             changed.push(&step.listed.path);
         }
     }
-    steps.iter().for_each(Step::discard);
+    steps.iter().for_each(FileSwap::discard);
     fs::remove_file(&record).context(format_args!("cannot remove {}", record.display()))?;
     let all = list(steps.iter().map(|step| &step.listed.path), 10);
     if !changed.is_empty() {

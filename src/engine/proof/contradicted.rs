@@ -5,7 +5,7 @@ use super::{Reports, Revision, results};
 use crate::error::Result;
 use crate::model::finding::Finding;
 use crate::model::matrix::Proof;
-use crate::model::results::Outcome;
+use crate::model::results::TestOutcome;
 use crate::rules::proof::CLAIM_CONTRADICTED;
 use crate::text::prose::{count, quote};
 use crate::text::source::Location;
@@ -20,8 +20,12 @@ pub fn contradicted(revision: Revision, reports: &Reports) -> Result<Vec<Finding
     let rows = project.scopes.iter().flat_map(|scope| evidence.rows(scope));
     let findings = rows.filter(|built| built.row.proof == Proof::Failing).filter_map(|built| {
         let (done, id) = (built.claims.first()?, built.item.id());
-        let failed: Vec<_> =
-            built.row.tests.iter().filter(|test| test.result.outcome == Outcome::Failed).collect();
+        let failed: Vec<_> = built
+            .row
+            .tests
+            .iter()
+            .filter(|test| test.result.outcome == TestOutcome::Failed)
+            .collect();
         let tests = count(failed.len(), "test");
         let whose = if done.id == *id { "it".into() } else { id.to_string() };
         let message =

@@ -11,7 +11,7 @@ use crate::index::code::Code;
 use crate::index::history::Gap;
 use crate::model::code::SourceFile;
 use crate::model::matrix::{Doubt, MatrixRow, Proof};
-use crate::model::results::Outcome;
+use crate::model::results::TestOutcome;
 use crate::text::path::RepoPath;
 use crate::text::prose::{count, list, quote};
 
@@ -55,7 +55,7 @@ impl<'a> Doubts<'a> {
     }
 
     /// The places of the tests that are `wanted`.
-    fn tests(&self, wanted: impl Fn(TestRef, Outcome) -> bool) -> String {
+    fn tests(&self, wanted: impl Fn(TestRef, TestOutcome) -> bool) -> String {
         let files = self.citers.files.iter().map(|(file, _)| &**file).enumerate();
         let tests = files
             .flat_map(|(index, file)| (0..file.tests.len()).map(move |test| (file, (index, test))));
@@ -71,7 +71,7 @@ impl<'a> Doubts<'a> {
     /// Names the tests that have no result because their cases fit other tests as well.
     pub fn namesakes(&self) -> Option<String> {
         let tests = self.tests(|at, outcome| {
-            outcome == Outcome::NotRun
+            outcome == TestOutcome::NotRun
                 && self.shown.contains(&at)
                 && self.tied.results.is_contested(at)
         });
@@ -93,7 +93,9 @@ impl<'a> Doubts<'a> {
             5,
         );
         let unplaced = self.tests(|at, outcome| {
-            outcome == Outcome::Failed && self.tied.citing[at.0][at.1] && !self.shown.contains(&at)
+            outcome == TestOutcome::Failed
+                && self.tied.citing[at.0][at.1]
+                && !self.shown.contains(&at)
         });
         let unread = list(&self.tied.unread_failures, 3);
         let mut say =

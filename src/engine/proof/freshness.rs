@@ -15,7 +15,7 @@ use crate::index::code::Code;
 use crate::index::history::{Gap, Timeline};
 use crate::index::scope::Scope;
 use crate::model::matrix::Proof;
-use crate::model::results::Outcome;
+use crate::model::results::TestOutcome;
 use crate::text::path::RepoPath;
 use crate::text::prose::list;
 
@@ -79,7 +79,7 @@ impl<'a> Freshness<'a> {
         for (&at, shown) in built.tests.places.iter().zip(built.tests.shown.iter()) {
             let (file, test) = (&self.code.files[at.0].0, at.1);
             // A test that did not pass cannot keep an old proof fresh.
-            let mut is_stale = is_proven && shown.result.outcome != Outcome::Passed;
+            let mut is_stale = is_proven && shown.result.outcome != TestOutcome::Passed;
             if let Some(past) = &mut self.past {
                 for texts in texts {
                     is_stale = is_stale || texts.meant_otherwise(past, file, test)?;

@@ -10,12 +10,12 @@ use globset::GlobBuilder;
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
-use crate::code::junit::{self, Fault, REPORT_BYTES};
+use crate::code::junit::{self, BadReport, REPORT_BYTES};
 use crate::engine::config::{self, Config};
 use crate::engine::load::Loader;
 use crate::error::{Error, Result};
 use crate::git::{File, ReadError, Workspace};
-use crate::model::results::{Outcome, TestReport};
+use crate::model::results::{TestOutcome, TestReport};
 use crate::text::path;
 use crate::text::prose::list;
 
@@ -106,7 +106,7 @@ impl Reports {
 
     pub fn has_failure(&self) -> bool {
         let mut cases = self.read.iter().flat_map(|report| &report.cases);
-        cases.any(|case| case.result.outcome == Outcome::Failed)
+        cases.any(|case| case.result.outcome == TestOutcome::Failed)
     }
 
     /// For a command whose whole answer rests on the results.
@@ -197,7 +197,7 @@ fn report(path: &str, file: &Path) -> Result<TestReport, (String, bool)> {
         file.metadata().ok().filter(|own| own.is_file()).and_then(|own| own.modified().ok());
     match junit::read(input) {
         Ok(report) => Ok(TestReport { path: path.into(), written, ..report }),
-        Err(Fault { offset, cause, is_foreign }) => {
+        Err(BadReport { offset, cause, is_foreign }) => {
             // Counting lines is left to the rare report that needs it. A pipe cannot be read twice.
             let again = file.is_file().then(|| open(file).ok()).flatten();
             let before = again.map(|input| input.take(offset).bytes().map_while(Result::ok));

@@ -5,14 +5,14 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::{Revision, sources};
-use crate::code::junit::{self, Results, Sources, TestRef, Unit};
+use crate::code::junit::{self, BuildUnit, KnownTests, Results, TestRef};
 use crate::code::paths;
 use crate::engine::code::Listing;
 use crate::engine::config::Config;
 use crate::error::Result;
 use crate::index::code::{Code, ResolvedFile};
 use crate::model::code::{Language, Owner};
-use crate::model::results::{Outcome, TestReport};
+use crate::model::results::{TestOutcome, TestReport};
 use crate::text::path::{self, RepoPath};
 
 pub struct Tied {
@@ -75,7 +75,7 @@ pub fn tie(
         ..Listing::default()
     };
     let units = take(&junit::is_manifest)
-        .read(workspace, |source| Unit::read(&source.path, &source.text))?
+        .read(workspace, |source| BuildUnit::read(&source.path, &source.text))?
         .kept;
     let known: FxHashSet<_> = files.iter().map(|file| &*file.source.path).collect();
     take(&|path| known.contains(path));
@@ -118,12 +118,12 @@ pub fn tie(
         Some(tests) => tests[test],
         None => file >= first_salvaged && unread.contains(&files[file].source.path),
     };
-    let sources = Sources { parsed: &files, others: &others, units: &units, cites: &cites };
+    let sources = KnownTests { parsed: &files, others: &others, units: &units, cites: &cites };
     let mut results = Results::tie(&sources, reports);
 
     let has_failed = |at: TestRef| {
         results.is_suspect(at)
-            || results.of(files[at.0], at).is_some_and(|own| own.outcome == Outcome::Failed)
+            || results.of(files[at.0], at).is_some_and(|own| own.outcome == TestOutcome::Failed)
     };
     let failing = (first_salvaged..files.len())
         .filter(|&file| (0..files[file].tests.len()).any(|test| has_failed((file, test))));

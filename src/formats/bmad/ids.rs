@@ -1,7 +1,7 @@
 //! `FR1`, `UJ-1`, `CAP-1`, `Epic 1`, story `1.2`, and a story's `AC1`.
 
 use crate::model::id::{Id, IdKind, IdScheme, Numbering};
-use crate::syntax::lists::{Found, ReadId};
+use crate::syntax::lists::{Leading, ReadId};
 use crate::syntax::numbers::{number, prefixed};
 use crate::text::vocabulary::after_word;
 
@@ -33,14 +33,14 @@ fn criterion_kind(word: &str) -> Option<IdKind> {
         .then_some(IdKind::Criterion)
 }
 
-fn requirement(text: &str) -> Option<Found<'_>> {
+fn requirement(text: &str) -> Option<Leading<'_>> {
     let own = prefixed(text)?;
     let kind = match own.family {
         "FR" | "NFR" | "CAP" => IdKind::Requirement,
         "UJ" | "SM" => GOAL,
         _ => return None,
     };
-    Some(Found { id: Id::new(own.whole, kind), written: own.whole, rest: own.rest })
+    Some(Leading { id: Id::new(own.whole, kind), written: own.whole, rest: own.rest })
 }
 
 /// A capability of a product's `SPEC.md`.
@@ -52,24 +52,24 @@ fn numbered<'a>(text: &'a str, words: &[&str]) -> Option<(&'a str, &'a str)> {
     number(words.iter().find_map(|word| after_word(text, word))?.trim_start_matches([' ', '#']))
 }
 
-pub fn story(text: &str) -> Option<Found<'_>> {
+pub fn story(text: &str) -> Option<Leading<'_>> {
     let (written, rest) = numbered(
         text,
         &["story", "stories", "user story", "故事", "ストーリー", "historia", "스토리"],
     )?;
-    written.contains('.').then(|| Found { id: Id::new(written, STORY), written, rest })
+    written.contains('.').then(|| Leading { id: Id::new(written, STORY), written, rest })
 }
 
-pub fn epic(text: &str) -> Option<Found<'_>> {
+pub fn epic(text: &str) -> Option<Leading<'_>> {
     let (written, rest) = numbered(text, &["epics", "epic", "史诗", "エピック", "에픽"])?;
-    Some(Found { id: epic_numbered(written), written, rest })
+    Some(Leading { id: epic_numbered(written), written, rest })
 }
 
 pub fn epic_numbered(number: &str) -> Id {
     Id::new(&format!("Epic {number}"), EPIC)
 }
 
-fn planned(text: &str) -> Option<Found<'_>> {
+fn planned(text: &str) -> Option<Leading<'_>> {
     requirement(text).or_else(|| story(text)).or_else(|| epic(text))
 }
 
@@ -78,7 +78,7 @@ pub fn criterion_at(place: &str) -> Id {
 }
 
 /// `AC1`, `AC 1`, `AC: #1` or `AC: 1.2.1`.
-fn criterion(text: &str) -> Option<Found<'_>> {
+fn criterion(text: &str) -> Option<Leading<'_>> {
     let label = text.strip_prefix("AC")?;
     let after = label.strip_prefix('s').unwrap_or(label).trim_start_matches([' ', ':', '#', '-']);
     let (number, rest) = number(after)?;
@@ -89,17 +89,17 @@ fn criterion(text: &str) -> Option<Found<'_>> {
         Id::new(number, IdKind::Criterion)
     };
     let written = text.get(..id.as_str().len()).filter(|token| *token == id.as_str());
-    Some(Found { written: written.unwrap_or(number), id, rest })
+    Some(Leading { written: written.unwrap_or(number), id, rest })
 }
 
 /// The ID that a criterion starts with: a label, `1.2.1`, or the `1.` of a heading.
-pub fn opening_criterion(text: &str) -> Option<Found<'_>> {
+pub fn opening_criterion(text: &str) -> Option<Leading<'_>> {
     criterion(text).or_else(|| {
         let (written, rest) = number(text)?;
         let id = match written.contains('.') {
             true => Id::new(written, IdKind::Criterion),
             false => rest.starts_with(['.', ')']).then(|| criterion_at(written))?,
         };
-        Some(Found { id, written, rest })
+        Some(Leading { id, written, rest })
     })
 }

@@ -15,7 +15,7 @@ use crate::model::finding::{Finding, Raised};
 use crate::model::id::{Citation, Definition, FreeIds, Id, IdKind, Mention};
 use crate::model::reference::Role;
 use crate::rules::ids::{ID_DUPLICATE, duplicate};
-use crate::syntax::lists::{Found, Notation};
+use crate::syntax::lists::{Leading, Notation};
 use crate::syntax::numbers::prefix_of;
 use crate::syntax::page::Page;
 use crate::syntax::wording::{Word, Wording};
@@ -199,7 +199,7 @@ pub fn add_planned(page: &mut Page, text: &Text, task: Option<usize>, found: Vec
 }
 
 /// The epic or story that a heading is about, and its title.
-pub fn headed(text: &Text) -> Option<(Found<'_>, &str)> {
+pub fn headed(text: &Text) -> Option<(Leading<'_>, &str)> {
     let title = text.trim_start_matches(|c: char| !c.is_alphabetic());
     let found = ids::story(title).or_else(|| ids::epic(title))?;
     let rest = found.rest.trim_start();

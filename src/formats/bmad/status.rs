@@ -10,7 +10,7 @@ use super::progress;
 use super::story::Story;
 use crate::error::Result;
 use crate::formats::Project;
-use crate::formats::task_table::{Row, State, Table, open_tasks};
+use crate::formats::task_table::{TaskRow, TaskState, TaskTable, open_tasks};
 use crate::index::coverage::Coverage;
 use crate::index::history::Timeline;
 use crate::index::resolve;
@@ -44,11 +44,11 @@ pub fn tables(
     for (file, _) in &product.plans {
         let planned =
             file.definitions.iter().filter(|own| own.id.kind() == STORY && !own.is_placeholder);
-        stories.extend(planned.filter(|own| seen.insert(&own.id)).map(|own| Row {
+        stories.extend(planned.filter(|own| seen.insert(&own.id)).map(|own| TaskRow {
             declared: sprints.entry(None, &own.id).map(|(_, entry)| entry.declared.text.clone()),
             notes: vec!["no file yet".into()],
 
-            ..Row::new(&own.id, &own.text, State::NotPlanned, &[])
+            ..TaskRow::new(&own.id, &own.text, TaskState::NotPlanned, &[])
         }));
     }
     stories.sort_by(|a, b| a.id.cmp(&b.id));
@@ -61,9 +61,9 @@ pub fn tables(
         product.plans.iter().find(|(_, plan)| plan.is_prd == is_prd).map(|(file, _)| &**file.path())
     };
     let story_folder = product.stories().next().map(|(document, _)| path::parent(document.path()));
-    let table = |rows: Vec<Row>, path: Option<&str>, topic, columns| {
+    let table = |rows: Vec<TaskRow>, path: Option<&str>, topic, columns| {
         (!rows.is_empty()).then(|| {
-            Table::new(name, path.unwrap_or(root), rows).marking(&stale).shown(
+            TaskTable::new(name, path.unwrap_or(root), rows).marking(&stale).shown(
                 topic,
                 columns,
                 &product.documents,
@@ -83,9 +83,9 @@ pub fn tables(
     Ok(all.collect())
 }
 
-fn written(project: &Project, document: &Document, story: &Story, sprints: &Sprints) -> Row {
+fn written(project: &Project, document: &Document, story: &Story, sprints: &Sprints) -> TaskRow {
     let (tasks, entry) = (story.tasks(document), sprints.entry(Some(document), &story.id));
-    let mut row = Row::new(&story.id, &story.title, State::of(&tasks), &tasks);
+    let mut row = TaskRow::new(&story.id, &story.title, TaskState::of(&tasks), &tasks);
     row.declared = story
         .declared
         .as_ref()
@@ -102,12 +102,13 @@ fn written(project: &Project, document: &Document, story: &Story, sprints: &Spri
 }
 
 /// Each takes the status of the stories of the epics that cover it.
-fn requirements(project: &Project, product: &Product, stories: &[Row]) -> Vec<Row> {
-    let mut states: FxHashMap<Id, FxHashSet<State>> = FxHashMap::default();
+fn requirements(project: &Project, product: &Product, stories: &[TaskRow]) -> Vec<TaskRow> {
+    let mut states: FxHashMap<Id, FxHashSet<TaskState>> = FxHashMap::default();
     for row in stories {
         states.entry(ids::epic_numbered(row.id.series())).or_default().insert(row.status);
     }
-    let mut epics: FxHashMap<&Id, BTreeMap<&Id, Option<&FxHashSet<State>>>> = FxHashMap::default();
+    let mut epics: FxHashMap<&Id, BTreeMap<&Id, Option<&FxHashSet<TaskState>>>> =
+        FxHashMap::default();
     for (citer, plan) in &product.plans {
         for (epic, citation) in &plan.covers {
             let reference = Reference::new(citation.clone(), Role::Prose, Author::File);
@@ -136,16 +137,17 @@ fn requirements(project: &Project, product: &Product, stories: &[Row]) -> Vec<Ro
         let covering = epics.get(&own.id);
         let of_stories: FxHashSet<_> =
             covering.into_iter().flat_map(BTreeMap::values).flatten().copied().flatten().collect();
-        let has_only = |accepted: &[State]| of_stories.iter().all(|state| accepted.contains(state));
+        let has_only =
+            |accepted: &[TaskState]| of_stories.iter().all(|state| accepted.contains(state));
         let state = match covering {
-            None if traced.contains(own.id.series()) => State::NotPlanned,
-            None => State::NotTraced,
-            Some(_) if has_only(&[State::Pending, State::NotPlanned]) => State::Pending,
-            Some(_) if has_only(&[State::Claimed]) => State::Claimed,
-            Some(_) => State::InProgress,
+            None if traced.contains(own.id.series()) => TaskState::NotPlanned,
+            None => TaskState::NotTraced,
+            Some(_) if has_only(&[TaskState::Pending, TaskState::NotPlanned]) => TaskState::Pending,
+            Some(_) if has_only(&[TaskState::Claimed]) => TaskState::Claimed,
+            Some(_) => TaskState::InProgress,
         };
         let notes = covering.map(|epics| join(epics.keys(), ", ")).into_iter().collect();
-        Row { notes, ..Row::new(&own.id, &own.text, state, &[]) }
+        TaskRow { notes, ..TaskRow::new(&own.id, &own.text, state, &[]) }
     });
     rows.collect()
 }

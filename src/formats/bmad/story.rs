@@ -17,11 +17,11 @@ use crate::model::reference::{Reference, Role};
 use crate::model::task::Task;
 use crate::syntax::criteria::{self, Criteria, CriteriaReader};
 use crate::syntax::front_matter;
-use crate::syntax::lists::{Found, Notation, each_word, stands_alone};
+use crate::syntax::lists::{Leading, Notation, each_word, stands_alone};
 use crate::syntax::mappings::numbered_cells;
 use crate::syntax::numbers::number;
 use crate::syntax::page::Page;
-use crate::syntax::tasks::{Marker, TaskList, numbered_task};
+use crate::syntax::tasks::{ListMarker, TaskList, numbered_task};
 use crate::text::markdown::{Block, Markdown, Text, fold, heading_name, labelled_as, section_at};
 use crate::text::path;
 use crate::text::source::{Source, Span};
@@ -122,7 +122,8 @@ fn read_criteria(source: &Source, blocks: &[Block], label: usize) -> Criteria {
     let mut criteria = reader.read(section);
     // The numbers may run on under a heading of their own.
     let mut later = blocks[label + 1 + section.len()..].iter();
-    let next = later.find_map(|block| Marker::of(&source.text, block)?.number?.parse::<u64>().ok());
+    let next =
+        later.find_map(|block| ListMarker::of(&source.text, block)?.number?.parse::<u64>().ok());
     criteria.is_doubtful |= next.is_some_and(|next| next > 1);
     criteria
 }
@@ -168,7 +169,7 @@ fn page(source: &Source, blocks: &[Block], own: &Id) -> Page {
         for (text, cell) in numbered_cells(block, is_label) {
             let first = number(cell)
                 .filter(|(_, rest)| stands_alone(rest))
-                .map(|(written, rest)| Found { id: criterion_at(written), written, rest });
+                .map(|(written, rest)| Leading { id: criterion_at(written), written, rest });
             page.add(
                 text,
                 task,

@@ -1,6 +1,6 @@
 //! The compact `convergence` object: a JSON or YAML file, front matter, or a fenced block.
 
-use super::{Field, Ground, Item, Layer, Open, Readiness, Record, Standing};
+use super::{Field, FieldState, Ground, Item, Layer, Readiness, Record, Unresolved};
 use crate::text::data::{Node, Syntax, Value};
 use crate::text::markdown::{BlockKind, Markdown, is_placeholder};
 use crate::text::prose::quote;
@@ -20,7 +20,7 @@ vocabulary! {
 }
 
 vocabulary! {
-    Evidence { Observed = "observed", Inferred = "inferred" }
+    Basis { Observed = "observed", Inferred = "inferred" }
 }
 
 /// What a document's front matter and code blocks hold.
@@ -83,7 +83,7 @@ pub fn read(root: &Node) -> Option<Record> {
         return None;
     }
     let start = root.entry("convergence").or(node.entries().first()).map(|(key, _)| key.span);
-    let mut reader = Reader { node, record: Record::at(start.unwrap_or(node.span)) };
+    let mut reader = RecordReader { node, record: Record::at(start.unwrap_or(node.span)) };
     reader.readiness(ratings);
     reader.outcome();
     reader.requirements();
@@ -115,12 +115,12 @@ fn said(node: &Node) -> Option<&str> {
     node.as_str().filter(|text| !is_placeholder(text))
 }
 
-struct Reader<'a> {
+struct RecordReader<'a> {
     node: &'a Node,
     record: Record,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> RecordReader<'a> {
     /// A gap in a field. One that is rated `weak` or `missing` has said so already.
     fn gap(&mut self, field: Field, at: Option<&Node>, subject: &str, message: &str, help: &str) {
         if self.record.readiness(field).is_none_or(Readiness::is_settled) {
@@ -164,9 +164,9 @@ impl<'a> Reader<'a> {
         for &field in Field::ALL {
             let what = format!("the readiness of {field}");
             let Some((readiness, span)) = self.word(ratings, field.word(), &what) else { continue };
-            self.record.fields.insert(field, (Standing::Rated(readiness), span));
+            self.record.fields.insert(field, (FieldState::Rated(readiness), span));
             if readiness == Readiness::WeakButExplicit {
-                self.record.open.push(Open { field: Some(field), item: Item::new("", span) });
+                self.record.open.push(Unresolved { field: Some(field), item: Item::new("", span) });
             }
         }
     }
@@ -290,7 +290,7 @@ impl<'a> Reader<'a> {
                     _ = self.record.fault(fact.span, "fact", "this evidence states no fact", help)
                 }
                 Some(text) if node.get("kind").is_some() => {
-                    self.word::<Evidence>(node, "kind", &format!("the kind of {}", quote(text)));
+                    self.word::<Basis>(node, "kind", &format!("the kind of {}", quote(text)));
                 }
                 Some(_) => {}
             }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::entry::LabelledValue;
-use super::{Field, Link, Record, written};
+use super::{Field, Record, WrittenLink, written};
 use crate::model::facts::{Facts, RaggedRow};
 use crate::model::id::{Definition, IdKind};
 use crate::model::reference::{Author, Reference, Role};
@@ -19,7 +19,7 @@ const CONVERGENCE: &str = "requirement convergence";
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Design {
     /// Every document that it names.
-    pub mentions: Vec<Link>,
+    pub mentions: Vec<WrittenLink>,
 }
 
 impl Design {
@@ -33,7 +33,7 @@ impl Design {
         let defined: FxHashSet<_> = facts.definitions.iter().map(|defined| defined.span).collect();
         facts.references = criteria_cited(markdown);
         facts.references.retain(|own| !defined.contains(&own.citation.first.span));
-        (facts, Self { mentions: Link::all_in(markdown) })
+        (facts, Self { mentions: WrittenLink::all_in(markdown) })
     }
 
     /// A UI spec, or any other document that a design or plan rests on. Only its criteria are read.

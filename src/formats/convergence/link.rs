@@ -9,13 +9,13 @@ use crate::text::path;
 use crate::text::source::Span;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Link {
+pub struct WrittenLink {
     /// As written, without an anchor or a line number.
     pub path: String,
     pub span: Span,
 }
 
-impl Link {
+impl WrittenLink {
     /// The Markdown files that `part`, a slice of `text`, names: in links, code spans or bare.
     pub(super) fn all(text: &Text, part: &str) -> Vec<Self> {
         let mut found = Vec::new();

@@ -16,7 +16,7 @@ use std::collections::BTreeMap;
 
 pub use design::Design;
 pub use format::{DESIGN, FORMAT};
-pub use link::{Link, is_ui_spec};
+pub use link::{WrittenLink, is_ui_spec};
 pub use plan::Plan;
 pub use read::add_records;
 
@@ -45,7 +45,7 @@ vocabulary! {
 
 /// What a record says of one field. Only the compact form rates its fields.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Standing {
+pub enum FieldState {
     Rated(Readiness),
     Stated,
     InPrd,
@@ -56,15 +56,15 @@ pub enum Standing {
 pub struct Record {
     /// Where it starts.
     pub span: Span,
-    pub fields: BTreeMap<Field, (Standing, Span)>,
+    pub fields: BTreeMap<Field, (FieldState, Span)>,
     pub outcome: Option<String>,
     pub band: Option<String>,
     /// The requirements to be built. Only the compact form lists them one by one.
     pub buildable: Vec<Item>,
     pub excluded: Vec<(Item, Ground)>,
-    pub open: Vec<Open>,
+    pub open: Vec<Unresolved>,
     /// The documents that it names as holding its fields.
-    pub carriers: Vec<Link>,
+    pub carriers: Vec<WrittenLink>,
     /// The labels that a design's record lacks.
     pub absent: Vec<Field>,
     /// The values that could not be read into it.
@@ -89,7 +89,7 @@ pub struct Item {
 
 /// Something that the user agreed to leave unresolved.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Open {
+pub struct Unresolved {
     /// Markdown need not say which field it is.
     pub field: Option<Field>,
     pub item: Item,
@@ -101,7 +101,7 @@ impl Item {
     }
 }
 
-impl Open {
+impl Unresolved {
     pub fn name(&self) -> String {
         self.field.map_or_else(|| self.item.text.clone(), |field| field.to_string())
     }
@@ -120,7 +120,7 @@ impl Record {
 
     pub fn readiness(&self, field: Field) -> Option<Readiness> {
         match self.fields.get(&field)? {
-            (Standing::Rated(readiness), _) => Some(*readiness),
+            (FieldState::Rated(readiness), _) => Some(*readiness),
             _ => None,
         }
     }
@@ -137,13 +137,13 @@ impl Record {
 }
 
 /// The documents that this one names as holding its record.
-fn carriers(file: &File) -> impl Iterator<Item = &Link> {
+fn carriers(file: &File) -> impl Iterator<Item = &WrittenLink> {
     let governing = file.detail::<Plan>().into_iter().flat_map(|plan| &plan.governing);
     file.records.iter().flat_map(|record| &record.carriers).chain(governing)
 }
 
 /// The documents in which the criteria that a design or plan cites may be defined.
-fn mentions(file: &File) -> Option<&[Link]> {
+fn mentions(file: &File) -> Option<&[WrittenLink]> {
     let of_design = file.detail::<Design>().map(|design| &design.mentions[..]);
     of_design.or_else(|| file.detail::<Plan>().map(|plan| &plan.mentions[..]))
 }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::entry::{answers_none, entries, is_not_applicable};
-use super::{Link, Record, written};
+use super::{Record, WrittenLink, written};
 use crate::model::id::{Citation, IdKind};
 use crate::syntax::annotations::{
     AnnotatedTask as Task, Annotations, listed_value, without_remarks,
@@ -16,9 +16,9 @@ use crate::text::source::Source;
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Plan {
     /// Its PRDs and design documents, which must exist.
-    pub governing: Vec<Link>,
+    pub governing: Vec<WrittenLink>,
     /// Every document that it names.
-    pub mentions: Vec<Link>,
+    pub mentions: Vec<WrittenLink>,
     pub tasks: Vec<Task>,
 }
 
@@ -40,8 +40,8 @@ impl Plan {
         let values = values.map(|(text, value)| (text, value.split(" (").next().unwrap_or(value)));
 
         Some(Self {
-            governing: values.flat_map(|(text, value)| Link::all(text, value)).collect(),
-            mentions: Link::all_in(markdown),
+            governing: values.flat_map(|(text, value)| WrittenLink::all(text, value)).collect(),
+            mentions: WrittenLink::all_in(markdown),
             tasks,
         })
     }

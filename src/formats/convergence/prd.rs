@@ -1,7 +1,7 @@
 //! The part of a record that a PRD holds: perhaps the outcome, and what is left out.
 
 use super::entry::{LabelledValue, answers_none, is_not_applicable};
-use super::{Field, Ground, Item, Record, Standing, written};
+use super::{Field, FieldState, Ground, Item, Record, written};
 use crate::text::markdown::{Markdown, Section, Table, fold, is_placeholder};
 use crate::text::prose::quote;
 use crate::text::source::Span;
@@ -12,7 +12,7 @@ vocabulary! {
 }
 
 vocabulary! {
-    Origin { User = "user", Analysis = "analysis" }
+    Provenance { User = "user", Analysis = "analysis" }
 }
 
 const COMBINED: &str = "future out of scope";
@@ -44,13 +44,17 @@ pub fn record(markdown: &Markdown) -> Option<Record> {
     let mut record = Record::at(success.heading.text.span());
     outcome.iter().for_each(|entry| record.take(entry));
     if let Some(section) = markdown.section(&["mvp requirements", "mvp"]) {
-        record.fields.insert(Field::Requirements, (Standing::Stated, section.heading.text.span()));
+        record
+            .fields
+            .insert(Field::Requirements, (FieldState::Stated, section.heading.text.span()));
     }
     for (name, ground) in
         [(COMBINED, Ground::NonGoal), ("future", Ground::Future), ("out of scope", Ground::NonGoal)]
     {
         if let Some(section) = markdown.section(&[name]) {
-            record.fields.insert(Field::NonGoals, (Standing::Stated, section.heading.text.span()));
+            record
+                .fields
+                .insert(Field::NonGoals, (FieldState::Stated, section.heading.text.span()));
             exclusions(section, ground, &mut record);
         }
     }
@@ -70,7 +74,7 @@ fn exclusions(section: Section, ground: Ground, record: &mut Record) {
                 continue;
             }
             if let Some(origin) = origin {
-                word::<Origin>(&item, "origin", (origin, text.span_of(origin)), record);
+                word::<Provenance>(&item, "origin", (origin, text.span_of(origin)), record);
             }
             record.excluded.push((item, ground));
         }
@@ -88,7 +92,7 @@ fn rows(table: &Table, ground: Ground, record: &mut Record) {
         }
         let value = |column| row.cell(column).map(|cell| (cell.value(), cell.span));
         if let Some(origin) = value(origin) {
-            word::<Origin>(&item, "origin", origin, record);
+            word::<Provenance>(&item, "origin", origin, record);
         }
         let disposition = value(disposition).and_then(|v| word(&item, "disposition", v, record));
         let is_future = disposition == Some(Disposition::Future);

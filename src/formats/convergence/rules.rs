@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Field, FieldFault, Ground, Item, Plan, Record, Standing};
+use super::{Field, FieldFault, FieldState, Ground, Item, Plan, Record};
 use crate::formats::{File, Project};
 use crate::model::document::Document;
 use crate::model::finding::Finding;
@@ -133,7 +133,7 @@ fn fields(source: &Arc<Source>, record: &Record, out: &mut Vec<Finding>) {
         out.push(finding.subject(subject).help(help).nit_if(*is_nit));
     }
     for (field, &(standing, span)) in &record.fields {
-        if let Standing::Rated(readiness) = standing
+        if let FieldState::Rated(readiness) = standing
             && !readiness.is_settled()
         {
             let message = format!("{field} is {readiness}, so the record has not converged");

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Field, Ground, Open, Readiness, Record, Standing, rules};
+use super::{Field, FieldState, Ground, Readiness, Record, Unresolved, rules};
 use crate::formats::Project;
 use crate::model::document::Document;
 use crate::model::status::{Grid, StatusTable};
@@ -47,10 +47,10 @@ fn readiness(record: &Record, field: Field) -> &'static str {
         _ if record.open.iter().any(|open| open.field == Some(field)) => {
             Readiness::WeakButExplicit.word()
         }
-        Some((Standing::Rated(readiness), _)) => readiness.word(),
-        Some((Standing::Stated, _)) => "stated",
-        Some((Standing::InPrd, _)) => "in the PRD",
-        Some((Standing::NotApplicable, _)) => "not applicable",
+        Some((FieldState::Rated(readiness), _)) => readiness.word(),
+        Some((FieldState::Stated, _)) => "stated",
+        Some((FieldState::InPrd, _)) => "in the PRD",
+        Some((FieldState::NotApplicable, _)) => "not applicable",
         None => "not recorded",
     }
 }
@@ -77,7 +77,7 @@ impl RecordStatus {
             converged: document.is_readable()
                 && targets.into_iter().all(|target| target.is_some_and(Document::is_readable))
                 && records.iter().all(|(_, record)| holds(record)),
-            open_fields: record.open.iter().map(Open::name).collect(),
+            open_fields: record.open.iter().map(Unresolved::name).collect(),
             readiness: Field::ALL.iter().map(|&field| (field, readiness(record, field))).collect(),
             outcome: records.iter().find_map(|(_, record)| record.outcome.clone()),
             cost_band: record.band.clone(),

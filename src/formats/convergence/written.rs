@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::entry::{LabelledValue, answers_none, entries, is_not_applicable};
-use super::{Field, Ground, Item, Layer, Link, Open, Record, Standing};
+use super::{Field, FieldState, Ground, Item, Layer, Record, Unresolved, WrittenLink};
 use crate::text::markdown::{Block, Section, Table, Text, fold, is_placeholder};
 use crate::text::prose::quote;
 use crate::text::source::{Source, Span};
@@ -67,28 +67,28 @@ impl Record {
 
     /// A field that is handed to a PRD which no path names cannot be checked.
     fn require_carrier(&mut self, source: &Source) {
-        let handed = self.fields.values().find(|(standing, _)| *standing == Standing::InPrd);
+        let handed = self.fields.values().find(|(standing, _)| *standing == FieldState::InPrd);
         let Some(&(_, span)) = handed.filter(|_| self.carriers.is_empty()) else { return };
         let message = "this is said to be in a PRD, but no path names one";
         let is_unfilled = source.slice(span).ends_with([']', '>']);
         self.fault(span, "carrier", message, "give the PRD's path").is_nit = !is_unfilled;
     }
 
-    fn waive(&mut self, standing: Standing, span: Span) {
+    fn waive(&mut self, standing: FieldState, span: Span) {
         for field in [Field::Outcome, Field::NonGoals] {
             self.fields.entry(field).or_insert((standing, span));
         }
     }
 
     /// Reads a value that starts with `N/A`.
-    fn elsewhere(&mut self, text: &Text, value: &str) -> Standing {
+    fn elsewhere(&mut self, text: &Text, value: &str) -> FieldState {
         let folded = fold(value);
         let held = ["n a covered by", "n a stored in", "n a prd", "n a see prd"];
         if !held.iter().any(|start| folded.starts_with(start)) {
-            return Standing::NotApplicable;
+            return FieldState::NotApplicable;
         }
-        self.carriers.extend(Link::all(text, value).into_iter().take(1));
-        Standing::InPrd
+        self.carriers.extend(WrittenLink::all(text, value).into_iter().take(1));
+        FieldState::InPrd
     }
 
     pub(super) fn take(&mut self, entry: &LabelledValue) {
@@ -108,7 +108,7 @@ impl Record {
         let first = entry.parts().next();
         let span = first.map_or(entry.label_span, |(text, value)| text.span_of(value));
         if let Slot::Field(field) = slot {
-            self.fields.insert(field, (Standing::Stated, span));
+            self.fields.insert(field, (FieldState::Stated, span));
         }
         let Some((text, value)) = first else {
             if matches!(slot, Slot::Field(Field::Outcome | Field::NonGoals)) {
@@ -149,7 +149,7 @@ impl Record {
         let is_layered = table.column(&["layer"]).is_some()
             || cells.clone().any(|(_, state)| Layer::leading(state.value()).is_some());
         for (item, state) in cells.filter(|_| is_layered) {
-            self.fields.entry(Field::Requirements).or_insert((Standing::Stated, item.span));
+            self.fields.entry(Field::Requirements).or_insert((FieldState::Stated, item.span));
             match Layer::leading(state.value()) {
                 Some(Layer::Speculative) => {
                     self.excluded.push((Item::new(item.value(), item.span), Ground::Speculative));
@@ -171,24 +171,24 @@ fn is_exempt(value: &str) -> bool {
 }
 
 /// One for each field that the item opens by naming, as in `outcome and cost, until Monday`.
-fn open(item: Item) -> Vec<Open> {
+fn open(item: Item) -> Vec<Unresolved> {
     let start =
         fold(&item.text[..item.text.floor_char_boundary(60)]).replace("non goals", "nongoals");
     let words = start.split(' ').filter(|word| *word != "and");
     let fields: BTreeSet<_> = words.map_while(Field::parse_any_case).collect();
     if fields.is_empty() {
-        return vec![Open { field: None, item }];
+        return vec![Unresolved { field: None, item }];
     }
-    fields.into_iter().map(|field| Open { field: Some(field), item: item.clone() }).collect()
+    fields.into_iter().map(|field| Unresolved { field: Some(field), item: item.clone() }).collect()
 }
 
 /// A carrier is free text, which may name a path only to say that it is not there. So a path counts
 /// only when it opens the value, and nothing denies it.
-fn carrier(text: &Text, value: &str) -> Option<Link> {
+fn carrier(text: &Text, value: &str) -> Option<WrittenLink> {
     let start = strip_word(value, "prd").unwrap_or(value).trim_start_matches([' ', ':']);
     let denied =
         value.split(' ').any(|word| ["no", "not", "absent"].contains(&fold(word).as_str()));
-    let first = Link::all(text, value).into_iter().next()?;
+    let first = WrittenLink::all(text, value).into_iter().next()?;
     let opening = [value, start].map(|part| text.span_of(part).start);
     (opening.contains(&first.span.start) && !denied).then_some(first)
 }

@@ -1,6 +1,6 @@
 //! GSD, as a format.
 
-use super::place::{self, FileKind, Place};
+use super::place::{self, GsdKind, GsdPath};
 use super::{progress, read};
 use crate::error::Result;
 use crate::formats::Project;
@@ -34,16 +34,16 @@ fn scopes(project: &Project) -> impl Iterator<Item = &Scope> {
 }
 
 fn classify(path: &str) -> Option<Classification> {
-    Some(match Place::of(path)?.kind? {
-        FileKind::Requirements => REQUIREMENTS.because(Reason::Likely),
+    Some(match GsdPath::of(path)?.kind? {
+        GsdKind::Requirements => REQUIREMENTS.because(Reason::Likely),
         _ => PAGE.because(Reason::Possible),
     })
 }
 
 fn read(input: &Input) -> Result<Option<Reading>, Unreadable> {
-    let found = Place::of(&input.source.path).zip(input.markdown);
+    let found = GsdPath::of(&input.source.path).zip(input.markdown);
     let document = found.and_then(|(place, markdown)| match place.kind? {
-        FileKind::Requirements => {
+        GsdKind::Requirements => {
             let facts = read::requirements(input, markdown, &place);
             (!facts.ids.is_empty()).then(|| Document::new(input.source, &REQUIREMENTS, facts))
         }

@@ -7,7 +7,7 @@ use crate::text::source::Span;
 use crate::text::vocabulary::is_any;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum FileKind {
+pub enum GsdKind {
     Requirements,
     Roadmap,
     Plan,
@@ -15,18 +15,18 @@ pub enum FileKind {
     Validation,
 }
 
-pub struct Place<'a> {
+pub struct GsdPath<'a> {
     /// The folder that has the `REQUIREMENTS.md`: `.planning`, or a workstream's below it.
     pub root: &'a str,
     /// `None` for a file that is left to the other formats, such as a phase's research.
-    pub kind: Option<FileKind>,
+    pub kind: Option<GsdKind>,
     /// For a file of a finished milestone, its path below `milestones/`.
     pub archived: Option<&'a str>,
     /// What its name has before its kind: the `02-01` of `02-01-PLAN.md`.
     pub number: &'a str,
 }
 
-impl<'a> Place<'a> {
+impl<'a> GsdPath<'a> {
     pub fn of(file: &'a str) -> Option<Self> {
         let mut folders = path::parent(file).split('/');
         folders.find(|name| *name == ".planning").filter(|_| path::is_markdown(file))?;
@@ -39,11 +39,11 @@ impl<'a> Place<'a> {
         let (number, name) = path::stem(file).rsplit_once('-').unwrap_or(("", path::stem(file)));
         let is_whole = !is_in_phase && (number.is_empty() || archived.is_some());
         let kind = match &*name.to_ascii_uppercase() {
-            "REQUIREMENTS" if is_whole => Some(FileKind::Requirements),
-            "ROADMAP" if is_whole => Some(FileKind::Roadmap),
-            "PLAN" if is_in_phase => Some(FileKind::Plan),
-            "SUMMARY" if is_in_phase => Some(FileKind::Summary),
-            "VALIDATION" if is_in_phase => Some(FileKind::Validation),
+            "REQUIREMENTS" if is_whole => Some(GsdKind::Requirements),
+            "ROADMAP" if is_whole => Some(GsdKind::Roadmap),
+            "PLAN" if is_in_phase => Some(GsdKind::Plan),
+            "SUMMARY" if is_in_phase => Some(GsdKind::Summary),
+            "VALIDATION" if is_in_phase => Some(GsdKind::Validation),
             _ => None,
         };
         Some(Self { root, kind, archived, number })
@@ -52,7 +52,7 @@ impl<'a> Place<'a> {
 
 /// The requirements of every milestone are one scope.
 pub fn part(file: &str) -> Option<Part> {
-    let place = Place::of(file).filter(|place| place.kind == Some(FileKind::Requirements))?;
+    let place = GsdPath::of(file).filter(|place| place.kind == Some(GsdKind::Requirements))?;
     Some(Part {
         folder: place.root.into(),
         defines: vec![IdKind::Requirement, IdKind::Criterion],

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::place::{FileKind, Place};
+use super::place::{GsdKind, GsdPath};
 use crate::error::Result;
 use crate::formats::Project;
-use crate::formats::task_table::{Row, State, Table};
+use crate::formats::task_table::{TaskRow, TaskState, TaskTable};
 use crate::index::history::Timeline;
 use crate::index::resolve::Citer;
 use crate::index::scope::{Item, Scope};
@@ -19,8 +19,8 @@ use crate::stability::audit::StaleLines;
 use crate::text::path::{self, RepoPath};
 use crate::text::prose::{NAMED, list};
 
-pub fn files(project: &Project) -> impl Iterator<Item = (&Document, Place<'_>)> {
-    project.documents().filter_map(|own| Some((own, Place::of(own.path())?)))
+pub fn files(project: &Project) -> impl Iterator<Item = (&Document, GsdPath<'_>)> {
+    project.documents().filter_map(|own| Some((own, GsdPath::of(own.path())?)))
 }
 
 /// The files that tell of the past: a summary, its plan, the other files of a phase whose plans all
@@ -30,14 +30,14 @@ pub fn records(project: &Project) -> Vec<RepoPath> {
         let own = files(project).filter(|(_, place)| place.kind == Some(kind));
         own.map(|(file, place)| (path::parent(file.path()), place.number)).collect()
     };
-    let (plans, summaries) = (of_kind(FileKind::Plan), of_kind(FileKind::Summary));
+    let (plans, summaries) = (of_kind(GsdKind::Plan), of_kind(GsdKind::Summary));
     let begun: FxHashSet<_> = summaries.iter().map(|(phase, _)| *phase).collect();
     let unfinished: FxHashSet<_> = plans.difference(&summaries).map(|(phase, _)| *phase).collect();
     let records = files(project).filter(|(file, place)| {
         let phase = path::parent(file.path());
         match place.kind {
             _ if place.archived.is_some() => true,
-            Some(FileKind::Plan | FileKind::Summary) => summaries.contains(&(phase, place.number)),
+            Some(GsdKind::Plan | GsdKind::Summary) => summaries.contains(&(phase, place.number)),
             _ => begun.contains(phase) && !unfinished.contains(phase),
         }
     });
@@ -48,10 +48,10 @@ pub fn records(project: &Project) -> Vec<RepoPath> {
 fn listed<'a>(
     project: &'a Project,
     scope: &'a Scope,
-    kinds: &'a [FileKind],
+    kinds: &'a [GsdKind],
 ) -> impl Iterator<Item = (&'a Id, &'a Citer)> {
     let lists = project.feature_citers(&scope.path).iter().filter(|own| own.reference().is_planned);
-    let lists = lists.filter_map(|citer| Some((citer, Place::of(citer.document.path())?)));
+    let lists = lists.filter_map(|citer| Some((citer, GsdPath::of(citer.document.path())?)));
     let lists = lists.filter(|(_, place)| place.kind.is_some_and(|kind| kinds.contains(&kind)));
     lists.flat_map(move |(citer, place)| {
         // What a finished milestone says is not said of a requirement that a later one took up again.
@@ -73,7 +73,7 @@ pub fn claims(project: &Project, scope: &Scope) -> Vec<Claim> {
         let above = &tasks[..tasks.partition_point(|task| task.span.start <= at)];
         above.last().is_some_and(|task| task.span.contains(at) && task.is_done())
     });
-    let said = listed(project, scope, &[FileKind::Summary, FileKind::Validation]);
+    let said = listed(project, scope, &[GsdKind::Summary, GsdKind::Validation]);
     let said = said.map(|(id, citer)| claim(id, citer.cited().at, citer.name()));
     ticked.map(|item| claim(item.id(), item.at(), "its tick".into())).chain(said).collect()
 }
@@ -85,23 +85,23 @@ pub fn status(
 ) -> Result<StatusTable> {
     let claimed: FxHashSet<_> = claims(project, scope).into_iter().map(|own| own.id).collect();
     let mut planners: FxHashMap<&Id, BTreeSet<String>> = FxHashMap::default();
-    for (id, citer) in listed(project, scope, &[FileKind::Roadmap, FileKind::Plan]) {
+    for (id, citer) in listed(project, scope, &[GsdKind::Roadmap, GsdKind::Plan]) {
         planners.entry(id).or_default().insert(citer.name());
     }
     let wanted =
         scope.items().filter(|own| !own.definition.is_placeholder && !own.definition.is_deferred);
     let rows = wanted.map(|item| {
         let state = match planners.get(item.id()) {
-            _ if claimed.contains(item.id()) => State::Claimed,
-            Some(_) => State::Pending,
-            None if planners.is_empty() => State::NotTraced,
-            None => State::NotPlanned,
+            _ if claimed.contains(item.id()) => TaskState::Claimed,
+            Some(_) => TaskState::Pending,
+            None if planners.is_empty() => TaskState::NotTraced,
+            None => TaskState::NotPlanned,
         };
         let notes = planners.get(item.id()).map(|names| list(names, NAMED)).into_iter().collect();
-        Row { notes, ..Row::new(item.id(), item.text(), state, &[]) }
+        TaskRow { notes, ..TaskRow::new(item.id(), item.text(), state, &[]) }
     });
     let open = files(project).filter(|(file, place)| {
-        (place.kind, place.root) == (Some(FileKind::Plan), &*scope.path)
+        (place.kind, place.root) == (Some(GsdKind::Plan), &*scope.path)
             && !project.links.records.contains(file.path())
     });
     let open = open.map(|(plan, _)| OpenTask {
@@ -109,7 +109,7 @@ pub fn status(
         line: 1,
         text: "This plan has no summary yet".into(),
     });
-    let table = Table::new(scope.name(), &scope.path, rows.collect());
+    let table = TaskTable::new(scope.name(), &scope.path, rows.collect());
     let table = table.marking(&StaleLines::of(project, [&*scope.path], timeline)?);
     Ok(StatusTable {
         open_tasks: open.collect(),

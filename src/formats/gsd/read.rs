@@ -1,6 +1,6 @@
 //! From a file of GSD's to its facts.
 
-use super::place::{FileKind, Place};
+use super::place::{GsdKind, GsdPath};
 use crate::formats::format::Input;
 use crate::model::facts::Facts;
 use crate::model::id::Definition;
@@ -15,7 +15,7 @@ use crate::text::path;
 use crate::text::phrases::{is_among, says_passed};
 
 /// `REQUIREMENTS.md` is read as requirements in any scheme are, with what GSD's template adds.
-pub fn requirements(input: &Input, markdown: &Markdown, place: &Place) -> Facts {
+pub fn requirements(input: &Input, markdown: &Markdown, place: &GsdPath) -> Facts {
     let source = input.source;
     let tasks = TaskList::read(&source.text, &markdown.blocks, |_| None).tasks;
     // An ID after a box is a requirement, even as the only one of its family.
@@ -56,7 +56,7 @@ fn defer_later_versions(facts: &mut Facts, markdown: &Markdown) {
 }
 
 /// A file that cites. Its lists of requirements must name IDs, and the rest is prose.
-pub fn page(input: &Input, markdown: &Markdown, place: &Place) -> Facts {
+pub fn page(input: &Input, markdown: &Markdown, place: &GsdPath) -> Facts {
     let (source, mut facts) = (input.source, Facts::default());
     let mut add = |text: &Text, list: &str, role, by: &str, is_planned| {
         let cited = OPEN.citations_of(text, list, |id| !input.families.ignores(id.as_str()));
@@ -67,15 +67,15 @@ pub fn page(input: &Input, markdown: &Markdown, place: &Place) -> Facts {
     };
     let name = path::file_name(&source.path);
     let list_key = match place.kind {
-        Some(FileKind::Summary) => "requirements completed",
+        Some(GsdKind::Summary) => "requirements completed",
         _ => "requirements",
     };
     for (key, text) in front_matter::values(&source.text, markdown) {
-        let is_list = key == list_key && place.kind != Some(FileKind::Validation);
+        let is_list = key == list_key && place.kind != Some(GsdKind::Validation);
         add(&text, &text, if is_list { Role::Tag } else { Role::Note }, name, is_list);
     }
     let mut phase = name;
-    for block in markdown.blocks.iter().filter(|_| place.kind == Some(FileKind::Roadmap)) {
+    for block in markdown.blocks.iter().filter(|_| place.kind == Some(GsdKind::Roadmap)) {
         if block.is_heading() {
             phase = block.text.split(':').next().unwrap_or_default().trim();
         }
@@ -86,7 +86,7 @@ pub fn page(input: &Input, markdown: &Markdown, place: &Place) -> Facts {
             lists.for_each(|list| add(&block.text, list, Role::Tag, phase, true));
         }
     }
-    for table in markdown.tables().filter(|_| place.kind == Some(FileKind::Validation)) {
+    for table in markdown.tables().filter(|_| place.kind == Some(GsdKind::Validation)) {
         let requirement = table.column(&["requirement", "requirements", "req id", "req"]);
         let status = table.column(&["status"]);
         for (row, cell) in table.rows.iter().filter_map(|row| Some((row, row.cell(requirement)?))) {

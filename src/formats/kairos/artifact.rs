@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::mapping::Mapping;
+use super::mapping::TestMapping;
 use super::requirements::Requirements;
 use super::risks::{Impact, Risk, RiskTable};
 use super::slices::Slices;
@@ -20,10 +20,10 @@ pub struct Artifact {
     /// `k`, when it lies in `runs/run-k/`.
     pub archived: Option<u32>,
     pub front: FrontMatter,
-    pub summary: Option<Summary>,
+    pub summary: Option<GateSummary>,
     pub risks: Vec<RiskTable>,
     pub requirements: Option<Requirements>,
-    pub mapping: Option<Mapping>,
+    pub mapping: Option<TestMapping>,
     /// A row of Contract Enforcement or Promptable Gaps that shows a gap.
     pub gap: Option<Span>,
     pub audit: Option<Audit>,
@@ -34,7 +34,7 @@ vocabulary! {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Summary {
+pub struct GateSummary {
     pub heading: Span,
     /// Each label, with the IDs that its line opens with.
     pub lines: Vec<(Label, Vec<Mention>)>,
@@ -84,10 +84,10 @@ impl Artifact {
             variant,
             archived,
             front,
-            summary: Summary::read(markdown),
+            summary: GateSummary::read(markdown),
             risks: RiskTable::read_all(phase, markdown),
             requirements: (phase == Phase::Requirements).then(|| Requirements::read(markdown)),
-            mapping: (phase == Phase::Tests).then(|| Mapping::read(markdown)).flatten(),
+            mapping: (phase == Phase::Tests).then(|| TestMapping::read(markdown)).flatten(),
             gap: gap.map(|(span, _)| span),
             audit,
         }
@@ -107,7 +107,7 @@ impl Artifact {
     }
 }
 
-impl Summary {
+impl GateSummary {
     fn read(markdown: &Markdown) -> Option<Self> {
         let section = markdown.section(&["summary"])?;
         let (mut lines, mut ceiling) = (Vec::new(), None);

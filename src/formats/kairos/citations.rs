@@ -1,6 +1,6 @@
 //! What a file cites of the others in its feature.
 
-use super::{Artifact, Contents, shares};
+use super::{Artifact, KairosFile, shares};
 use crate::model::id::{Citation, IdKind};
 use crate::model::reference::Reference;
 use crate::text::source::Source;
@@ -16,8 +16,8 @@ fn in_passing(citation: impl Into<Citation>, by: &str) -> Reference {
     Reference { anchor: Some(String::new()), ..Reference::field(citation, by) }
 }
 
-pub fn of(contents: &Contents, source: &Source) -> Vec<Reference> {
-    if let Contents::Artifact(artifact) = contents
+pub fn of(contents: &KairosFile, source: &Source) -> Vec<Reference> {
+    if let KairosFile::Artifact(artifact) = contents
         && artifact.archived.is_none()
     {
         return in_artifact(artifact, source);

@@ -19,7 +19,7 @@ pub struct Criterion {
 }
 
 #[derive(Default)]
-pub struct List {
+pub struct CriteriaList {
     pub criteria: Vec<Criterion>,
     pub unnumbered: Vec<(Span, String)>,
     /// The IDs that something other than a paragraph has defined.
@@ -75,7 +75,7 @@ fn is_worded_as_one(text: &str) -> bool {
     text.contains("shall") || ["when", "given"].iter().any(|word| strip_word(text, word).is_some())
 }
 
-impl List {
+impl CriteriaList {
     pub fn read(&mut self, blocks: &[Block]) {
         let mut continuation = Continuation::Nothing;
         // A list under a heading or a sentence such as `Not covered:`, until it shows itself to be criteria.

@@ -3,11 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::criteria::Criterion;
-use super::mapping::{Coverage, Mapped};
+use super::mapping::{MappedCoverage, MappedCriterion};
 use super::phase::Effort;
 use super::requirements::Requirements;
 use super::slices::Slices;
-use super::{Artifact, Contents, FileKind, FrontMatter, Ledger, LedgerFile, Phase, Place, Variant};
+use super::{
+    Artifact, FileKind, FrontMatter, KairosFile, KairosPath, Ledger, LedgerFile, Phase, Variant,
+};
 use crate::formats::{File, Project};
 use crate::index::scope::Scope;
 use crate::model::document::Document;
@@ -18,13 +20,13 @@ use crate::text::vocabulary::Vocabulary;
 pub struct Feature<'a> {
     /// `.kairos` itself for the files that belong to no feature.
     pub folder: &'a str,
-    pub documents: Vec<(Place<'a>, &'a File)>,
+    pub documents: Vec<(KairosPath<'a>, &'a File)>,
 }
 
 pub fn features<'a>(documents: impl IntoIterator<Item = &'a File>) -> Vec<Feature<'a>> {
     let mut folders: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for document in documents.into_iter().filter(|document| *document.kind == super::KAIROS) {
-        if let Some(place) = Place::of(document.path()) {
+        if let Some(place) = KairosPath::of(document.path()) {
             folders.entry(place.folder).or_default().push((place, document));
         }
     }
@@ -45,13 +47,13 @@ impl<'a> Feature<'a> {
         self.documents.iter().all(|(place, _)| place.is_in_feature())
     }
 
-    pub fn files(&self) -> impl Iterator<Item = (&'a Document, &'a Contents)> {
+    pub fn files(&self) -> impl Iterator<Item = (&'a Document, &'a KairosFile)> {
         self.documents.iter().filter_map(|&(_, document)| Some((&**document, document.detail()?)))
     }
 
     fn all_artifacts(&self) -> impl Iterator<Item = (&'a Document, &'a Artifact)> {
         self.files().filter_map(|(document, file)| match file {
-            Contents::Artifact(artifact) => Some((document, &**artifact)),
+            KairosFile::Artifact(artifact) => Some((document, &**artifact)),
             _ => None,
         })
     }
@@ -106,7 +108,7 @@ impl<'a> Feature<'a> {
     pub fn mapped(
         &self,
         known: &'a BTreeSet<Id>,
-    ) -> BTreeMap<&'a Id, (&'a Document, Vec<&'a Mapped>)> {
+    ) -> BTreeMap<&'a Id, (&'a Document, Vec<&'a MappedCriterion>)> {
         let files =
             [Variant::Current, Variant::Recheck].map(|own| self.artifact(Phase::Tests, own));
         let mut mapped = BTreeMap::new();
@@ -121,7 +123,7 @@ impl<'a> Feature<'a> {
     /// the requirements are gone, are damaged, or build on those of another folder.
     pub fn citable(&self) -> Option<BTreeSet<Id>> {
         let is_requirements =
-            |place: &Place| matches!(place.file, FileKind::Artifact(Phase::Requirements, _));
+            |place: &KairosPath| matches!(place.file, FileKind::Artifact(Phase::Requirements, _));
         let damaged = self
             .documents
             .iter()
@@ -142,7 +144,7 @@ impl<'a> Feature<'a> {
 
     pub fn ledgers(&self) -> impl Iterator<Item = (&'a Document, &'a LedgerFile)> {
         self.files().filter_map(|(document, file)| match file {
-            Contents::Ledger(ledger) => Some((document, ledger)),
+            KairosFile::Ledger(ledger) => Some((document, ledger)),
             _ => None,
         })
     }
@@ -160,7 +162,7 @@ impl<'a> Feature<'a> {
 
     fn run(&self) -> Option<&'a FrontMatter> {
         self.files()
-            .find_map(|(_, file)| if let Contents::Run(run) = file { Some(run) } else { None })
+            .find_map(|(_, file)| if let KairosFile::Run(run) = file { Some(run) } else { None })
     }
 
     pub fn effort(&self) -> Option<Effort> {
@@ -179,7 +181,7 @@ impl<'a> Feature<'a> {
             || self.artifacts().any(|(_, artifact)| {
                 let mut mapped = artifact.mapping.iter().flat_map(|mapping| &mapping.rows);
                 is_recent(&artifact.front)
-                    || mapped.any(|row| row.coverage == Coverage::Later)
+                    || mapped.any(|row| row.coverage == MappedCoverage::Later)
                     || artifact.requirements.as_ref().is_some_and(|own| own.has("scope contract"))
             })
     }

@@ -1,12 +1,12 @@
 //! KAIROS, as a format.
 
-use super::mapping::Coverage;
+use super::mapping::MappedCoverage;
 use super::rules::{
     self, coverage, criteria, folder, front_matter, ledgers, rewrites, risks, status, summary,
     tally,
 };
 use super::status::FeatureStatus;
-use super::{Contents, Feature, FileKind, Phase, Place, features, place};
+use super::{Feature, FileKind, KairosFile, KairosPath, Phase, features, place};
 use crate::error::Result;
 use crate::formats::format::{Format, Input, OwnFolder, Reading};
 use crate::formats::project::Change;
@@ -74,14 +74,14 @@ pub static FORMAT: Format = Format {
 };
 
 fn classify(path: &str) -> Option<Classification> {
-    let kind = if Place::of(path)?.file == FileKind::Json { &JSON_ERA } else { &KAIROS };
+    let kind = if KairosPath::of(path)?.file == FileKind::Json { &JSON_ERA } else { &KAIROS };
     Some(kind.because(Reason::Named))
 }
 
 fn read(input: &Input) -> Result<Option<Reading>, Unreadable> {
-    let place = Place::of(&input.source.path).filter(|_| *input.class.kind == KAIROS);
+    let place = KairosPath::of(&input.source.path).filter(|_| *input.class.kind == KAIROS);
     let Some((place, markdown)) = place.zip(input.markdown) else { return Ok(None) };
-    let file = Contents::read(place, &input.source.text, markdown)?;
+    let file = KairosFile::read(place, &input.source.text, markdown)?;
     Ok(Some(Reading::Sure(file.file(input.source))))
 }
 
@@ -116,7 +116,7 @@ fn status(project: &Project, _timeline: Option<&Timeline>) -> Result<Vec<StatusT
 fn claims(feature: &Feature) -> Vec<Claim> {
     let (known, mut claims) = (feature.criterion_ids(), Vec::new());
     for (id, (document, rows)) in feature.mapped(&known) {
-        if rows.iter().all(|row| row.coverage == Coverage::Covered) {
+        if rows.iter().all(|row| row.coverage == MappedCoverage::Covered) {
             let claim = |at| Claim::new(feature.folder, id, at, "the mapping");
             claims.extend(rows.iter().map(|row| claim(document.source.at(row.span))));
         }
@@ -126,7 +126,7 @@ fn claims(feature: &Feature) -> Vec<Claim> {
 
 /// Some IDs belong to one file, some files number their own, and an archive is a record.
 pub fn shares(path: &str, id: &Id) -> bool {
-    Place::of(path).is_none_or(|place| {
+    KairosPath::of(path).is_none_or(|place| {
         place.archived.is_none()
             && !matches!(
                 (id.kind(), place.file),
@@ -137,5 +137,5 @@ pub fn shares(path: &str, id: &Id) -> bool {
 }
 
 pub fn json_era(path: &RepoPath) -> File {
-    Contents::Json.file(&Source::excerpt(path.clone(), 1, ""))
+    KairosFile::Json.file(&Source::excerpt(path.clone(), 1, ""))
 }

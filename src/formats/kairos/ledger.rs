@@ -34,7 +34,7 @@ vocabulary! {
 }
 
 vocabulary! {
-    State {
+    LedgerState {
         Open = "open",
         Resolved = "resolved",
         Answered = "answered",
@@ -65,13 +65,17 @@ impl Ledger {
         }
     }
 
-    pub fn states(self) -> &'static [State] {
+    pub fn states(self) -> &'static [LedgerState] {
         match self {
-            Self::Constraints => {
-                &[State::Open, State::Resolved, State::Deferred, State::Modified, State::Dropped]
-            }
+            Self::Constraints => &[
+                LedgerState::Open,
+                LedgerState::Resolved,
+                LedgerState::Deferred,
+                LedgerState::Modified,
+                LedgerState::Dropped,
+            ],
             Self::Decisions => &[],
-            Self::Questions => &[State::Open, State::Answered, State::Deferred],
+            Self::Questions => &[LedgerState::Open, LedgerState::Answered, LedgerState::Deferred],
         }
     }
 
@@ -136,13 +140,14 @@ impl LedgerRow {
         Category::parse(self.category_cell.as_ref()?.value())
     }
 
-    pub fn state(&self) -> Option<State> {
-        State::leading(undecorated(self.status_cell.as_ref()?.value()))
+    pub fn state(&self) -> Option<LedgerState> {
+        LedgerState::leading(undecorated(self.status_cell.as_ref()?.value()))
     }
 
     /// It sends the criteria that it names to be checked by hand.
     pub fn is_verification(&self) -> bool {
-        self.category() == Some(Category::Verification) && self.state() != Some(State::Dropped)
+        self.category() == Some(Category::Verification)
+            && self.state() != Some(LedgerState::Dropped)
     }
 
     /// Older versions left a deferred risk `open`, and said so in another cell.
@@ -151,7 +156,7 @@ impl LedgerRow {
             && ["deferred risk", "deferred contract mismatch"]
                 .iter()
                 .any(|mark| self.remarks.contains(mark));
-        self.state() == Some(State::Open) && !deferred
+        self.state() == Some(LedgerState::Open) && !deferred
     }
 
     pub fn is_blocking(&self) -> bool {

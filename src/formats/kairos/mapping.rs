@@ -12,19 +12,19 @@ use crate::text::source::Span;
 use crate::text::vocabulary::{strip_word, vocabulary};
 
 vocabulary! {
-    Coverage { Covered = "covered", Manual = "manual", Later = "later", Gap = "gap", Pending = "pending" }
+    MappedCoverage { Covered = "covered", Manual = "manual", Later = "later", Gap = "gap", Pending = "pending" }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Mapping {
+pub struct TestMapping {
     pub table: Table,
-    pub rows: Vec<Mapped>,
+    pub rows: Vec<MappedCriterion>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Mapped {
+pub struct MappedCriterion {
     pub criteria: Vec<Citation>,
-    pub coverage: Coverage,
+    pub coverage: MappedCoverage,
     /// It has tests, and yet names something that is missing.
     pub partial: bool,
     /// The constraint behind `manual`, or the slice behind `later`.
@@ -33,7 +33,7 @@ pub struct Mapped {
     pub span: Span,
 }
 
-impl Mapping {
+impl TestMapping {
     pub fn read(markdown: &Markdown) -> Option<Self> {
         let section = markdown
             .sections(|name| {
@@ -42,7 +42,7 @@ impl Mapping {
             .next()?;
         let table = columns::table_with(section.blocks, &["tests", "test"])?;
         let (tests, gap) = (table.column(&["tests", "test"]), table.column(&["gap", "gaps"]));
-        let read = |row: &Row| Mapped::read(row, tests, gap, table.fits(row));
+        let read = |row: &Row| MappedCriterion::read(row, tests, gap, table.fits(row));
         let rows = table.rows.iter().filter_map(read).collect();
         Some(Self { table, rows })
     }
@@ -51,7 +51,7 @@ impl Mapping {
     pub fn by_criterion<'a>(
         &'a self,
         known: &'a BTreeSet<Id>,
-    ) -> BTreeMap<&'a Id, Vec<&'a Mapped>> {
+    ) -> BTreeMap<&'a Id, Vec<&'a MappedCriterion>> {
         let mut rows: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for row in &self.rows {
             let named = row.criteria.iter().flat_map(|cited| known.range::<Id, _>(cited.bounds()));
@@ -61,17 +61,20 @@ impl Mapping {
     }
 
     /// The rows that have no test at all, unless each of their criteria is `set_aside`.
-    pub fn open_gaps<'a>(&'a self, set_aside: &BTreeSet<Id>) -> impl Iterator<Item = &'a Mapped> {
+    pub fn open_gaps<'a>(
+        &'a self,
+        set_aside: &BTreeSet<Id>,
+    ) -> impl Iterator<Item = &'a MappedCriterion> {
         self.rows.iter().filter(move |row| {
             let mut named = row.criteria.iter().flat_map(Citation::ends);
-            row.coverage == Coverage::Gap
+            row.coverage == MappedCoverage::Gap
                 && !row.partial
                 && named.any(|end| !set_aside.contains(&end.id))
         })
     }
 
     pub fn is_readable(&self) -> bool {
-        self.rows.iter().all(|row| row.coverage != Coverage::Pending)
+        self.rows.iter().all(|row| row.coverage != MappedCoverage::Pending)
     }
 }
 
@@ -98,7 +101,7 @@ fn names_no_test(cell: &str) -> bool {
     words.is_empty() || bare || ABSENT.contains(&words.trim_end_matches(" yet"))
 }
 
-impl Mapped {
+impl MappedCriterion {
     fn read(
         row: &Row,
         tests: Option<usize>,
@@ -125,15 +128,15 @@ impl Mapped {
         };
         let (coverage, behind) =
             match (routed("manual", IdKind::Constraint), routed("later", IdKind::Slice)) {
-                _ if !is_readable => (Coverage::Pending, None),
-                (Some(constraint), _) => (Coverage::Manual, constraint),
-                (_, Some(slice)) => (Coverage::Later, slice),
+                _ if !is_readable => (MappedCoverage::Pending, None),
+                (Some(constraint), _) => (MappedCoverage::Manual, constraint),
+                (_, Some(slice)) => (MappedCoverage::Later, slice),
                 _ if names_no_test(cell.value()) || !names_no_gap(row.value(gap)) => {
-                    (Coverage::Gap, None)
+                    (MappedCoverage::Gap, None)
                 }
-                _ => (Coverage::Covered, None),
+                _ => (MappedCoverage::Covered, None),
             };
-        let partial = coverage == Coverage::Gap && !names_no_test(cell.value());
+        let partial = coverage == MappedCoverage::Gap && !names_no_test(cell.value());
         (!criteria.is_empty()).then_some(Self {
             criteria,
             coverage,

@@ -23,7 +23,7 @@ pub use feature::{Feature, features};
 pub use format::{FOLDER, FORMAT, KAIROS, json_era, shares};
 pub use ledger::{Ledger, LedgerFile, LedgerRow};
 pub use phase::Phase;
-pub use place::{FileKind, Place, Variant};
+pub use place::{FileKind, KairosPath, Variant};
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -40,7 +40,7 @@ use crate::text::path;
 use crate::text::source::{Source, Span, Unreadable, UnreadableKind};
 
 #[derive(Debug, Serialize, Deserialize)]
-pub enum Contents {
+pub enum KairosFile {
     Artifact(Box<Artifact>),
     Ledger(LedgerFile),
     /// `ledger/run.md`, of which only the front matter has a form.
@@ -108,8 +108,8 @@ fn refuse_fenced(source: &str, markdown: &Markdown) -> Result<(), Unreadable> {
     Ok(())
 }
 
-impl Contents {
-    pub fn read(place: Place, source: &str, markdown: &Markdown) -> Result<Self, Unreadable> {
+impl KairosFile {
+    pub fn read(place: KairosPath, source: &str, markdown: &Markdown) -> Result<Self, Unreadable> {
         refuse_fenced(source, markdown)?;
         Ok(match place.file {
             FileKind::Artifact(phase, variant) => {

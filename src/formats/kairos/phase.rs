@@ -42,7 +42,7 @@ impl Effort {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub enum Shape {
+pub enum ValueShape {
     Any,
     OneOf(&'static [&'static str]),
     ListOf(&'static [&'static str]),
@@ -53,40 +53,41 @@ pub enum Shape {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Field {
+pub struct FrontField {
     /// With a dot when it is nested.
     pub name: &'static str,
-    pub shape: Shape,
+    pub shape: ValueShape,
     pub required: bool,
 }
 
-use Shape::{Any, Count, ListOf, OneOf, Tally, YesNo};
+use ValueShape::{Any, Count, ListOf, OneOf, Tally, YesNo};
 
-const fn need(name: &'static str, shape: Shape) -> Field {
-    Field { name, shape, required: true }
+const fn need(name: &'static str, shape: ValueShape) -> FrontField {
+    FrontField { name, shape, required: true }
 }
 
 /// Also for fields that only newer versions write: no file records its version.
-const fn may(name: &'static str, shape: Shape) -> Field {
-    Field { name, shape, required: false }
+const fn may(name: &'static str, shape: ValueShape) -> FrontField {
+    FrontField { name, shape, required: false }
 }
 
-const EFFORT: Shape = OneOf(&["simple_fix", "medium", "significant_rework"]);
-const SIZE: Field = may("size", OneOf(&["XS", "S", "M", "L", "XL"]));
-const DOMAINS: Field =
+const EFFORT: ValueShape = OneOf(&["simple_fix", "medium", "significant_rework"]);
+const SIZE: FrontField = may("size", OneOf(&["XS", "S", "M", "L", "XL"]));
+const DOMAINS: FrontField =
     may("domains", ListOf(&["backend", "frontend", "db", "auth", "integrations"]));
-const RISKS: Field = need("risk_counts", Tally);
-const READY: Field = need("status", OneOf(&["ready"]));
-const FIXES: Field = need("status", OneOf(&["READY", "NEEDS_FIXES"]));
+const RISKS: FrontField = need("risk_counts", Tally);
+const READY: FrontField = need("status", OneOf(&["ready"]));
+const FIXES: FrontField = need("status", OneOf(&["READY", "NEEDS_FIXES"]));
 
-pub const RUN_FIELDS: &[Field] = &[
+pub const RUN_FIELDS: &[FrontField] = &[
     may("effort", EFFORT),
     SIZE,
     may("run_status", OneOf(&["in_progress", "stopped", "complete"])),
 ];
 
 /// `03-implementation.md` as the lead of several implementers writes it.
-pub const LAYERED_FIELDS: &[Field] = &[need("status", OneOf(&["COMPLETE", "partial", "too_big"]))];
+pub const LAYERED_FIELDS: &[FrontField] =
+    &[need("status", OneOf(&["COMPLETE", "partial", "too_big"]))];
 
 impl Phase {
     pub fn named(stem: &str) -> Option<Self> {
@@ -133,7 +134,7 @@ impl Phase {
     }
 
     /// Its front matter, `phase` apart.
-    pub fn fields(self) -> Vec<Field> {
+    pub fn fields(self) -> Vec<FrontField> {
         let status = |values| need("status", OneOf(values));
         match self {
             Self::Context | Self::Retrospective => vec![READY],

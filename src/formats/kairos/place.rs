@@ -9,7 +9,7 @@ use crate::text::path;
 use crate::text::vocabulary::Vocabulary;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Place<'a> {
+pub struct KairosPath<'a> {
     /// The feature's folder, or `.kairos` itself for a file that belongs to no feature.
     pub folder: &'a str,
     /// `k`, for a file archived under `runs/run-k/`.
@@ -35,7 +35,7 @@ pub enum Variant {
     Frozen,
 }
 
-impl<'a> Place<'a> {
+impl<'a> KairosPath<'a> {
     /// `None` for a file whose form the format does not fix.
     pub fn of(path: &'a str) -> Option<Self> {
         let root = path
@@ -104,7 +104,7 @@ pub fn issue(name: &str) -> Option<&str> {
 
 /// The place of a file in its feature's scope.
 pub fn part(file: &str) -> Option<Part> {
-    let place = Place::of(file)?;
+    let place = KairosPath::of(file)?;
     let defines = match place.file {
         FileKind::Ledger(ledger) => vec![ledger.id_kind()],
         // Each run has its own use cases.

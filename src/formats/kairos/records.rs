@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::ledger::State;
+use super::ledger::LedgerState;
 use super::risks::Risk;
 use super::{Ledger, LedgerFile, Phase};
 use crate::model::id::IdKind;
@@ -15,7 +15,7 @@ use crate::text::vocabulary::{Vocabulary, vocabulary};
 
 vocabulary! {
     /// What the gate writes in such a row.
-    Marker { Must = "MUST", Blocks = "blocks", Blocking = "BLOCKING", Deferred = "deferred" }
+    GateMark { Must = "MUST", Blocks = "blocks", Blocking = "BLOCKING", Deferred = "deferred" }
 }
 
 /// A word that more rows than this share says nothing of which row is meant.
@@ -29,7 +29,7 @@ pub struct Records<'a> {
     /// The words that stand where one of this phase's risks could be named.
     named: FxHashSet<&'a str>,
     /// Of the rows that name no risk: their markers, their stems, and the rows that have each stem.
-    markers: BTreeSet<Marker>,
+    markers: BTreeSet<GateMark>,
     stems: Vec<BTreeSet<String>>,
     rows_by_stem: FxHashMap<String, Vec<usize>>,
 }
@@ -60,8 +60,10 @@ impl<'a> Records<'a> {
             {
                 continue;
             }
-            markers.extend(Marker::ALL.iter().filter(|marker| row.remarks.contains(marker.word())));
-            markers.extend((row.state() == Some(State::Deferred)).then_some(Marker::Deferred));
+            markers
+                .extend(GateMark::ALL.iter().filter(|marker| row.remarks.contains(marker.word())));
+            markers
+                .extend((row.state() == Some(LedgerState::Deferred)).then_some(GateMark::Deferred));
             let own = stems(&row.definition.text);
             for stem in &own {
                 rows_by_stem.entry(stem.clone()).or_default().push(all_stems.len());
@@ -73,7 +75,7 @@ impl<'a> Records<'a> {
     }
 
     /// Whether some row may be the one that the risk's disposition wrote.
-    pub fn has(&self, marker: Marker, risk: &Risk) -> bool {
+    pub fn has(&self, marker: GateMark, risk: &Risk) -> bool {
         self.has_unreadable
             || self.named.contains(risk.name())
             || self.markers.contains(&marker)

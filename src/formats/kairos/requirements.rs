@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::criteria::{Criterion, List, criteria_in, stated_in, tells_of_the_past};
+use super::criteria::{CriteriaList, Criterion, criteria_in, stated_in, tells_of_the_past};
 use super::slices::Slices;
 use crate::model::facts::Unread;
 use crate::model::id::{Citation, Definition, Id, IdKind, Mention};
@@ -45,7 +45,7 @@ impl Requirements {
         // A subsection of Scope may quote the issue's own "success criteria".
         let level = |section: &Section| section.heading.heading_level();
         let top = named("success criteria").filter_map(|section| level(&section)).min();
-        let mut list = List::default();
+        let mut list = CriteriaList::default();
         for section in named("success criteria").filter(|section| level(section) == top) {
             // Headings of mixed levels can put the next sections inside this one.
             let inside = |block: &&Block| !block.is_heading() || !follows_criteria(&block.text);

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-pub use super::mapping::Coverage;
+pub use super::mapping::MappedCoverage;
 use super::phase::Effort;
 use super::risks::{Disposition, Impact};
 use super::{Feature, Ledger, LedgerRow, Variant};
 use crate::model::id::Id;
-use crate::model::status::{Grid, Standing, StatusTable};
+use crate::model::status::{Grid, IdStatus, StatusTable};
 use crate::text::path;
 use crate::text::prose::{count, join, shorten};
 use crate::text::vocabulary::is_any;
@@ -47,7 +47,7 @@ pub struct CriterionStatus {
     pub text: String,
     pub slice: Option<String>,
     pub use_cases: Vec<Id>,
-    pub coverage: Coverage,
+    pub coverage: MappedCoverage,
 }
 
 #[derive(Debug, Serialize)]
@@ -78,7 +78,7 @@ fn criteria(feature: &Feature) -> Vec<CriterionStatus> {
         slice: slices.iter().find_map(|slices| Some(slices.holding(id).next()?.0.name.clone())),
         use_cases: criterion.use_cases.iter().map(|tag| tag.id.clone()).collect(),
 
-        coverage: coverage(id).unwrap_or(Coverage::Pending),
+        coverage: coverage(id).unwrap_or(MappedCoverage::Pending),
     })
     .collect()
 }
@@ -146,13 +146,15 @@ impl FeatureStatus {
     }
 
     pub fn deferred(self) -> impl Iterator<Item = (String, Id)> {
-        let later =
-            self.criteria.into_iter().filter(|criterion| criterion.coverage == Coverage::Later);
+        let later = self
+            .criteria
+            .into_iter()
+            .filter(|criterion| criterion.coverage == MappedCoverage::Later);
         later.map(move |criterion| (self.path.to_string(), criterion.id))
     }
 
     pub fn shown(self) -> StatusTable {
-        let mut coverage: BTreeMap<Coverage, usize> = BTreeMap::new();
+        let mut coverage: BTreeMap<MappedCoverage, usize> = BTreeMap::new();
         self.criteria
             .iter()
             .for_each(|criterion| *coverage.entry(criterion.coverage).or_default() += 1);
@@ -207,11 +209,14 @@ impl FeatureStatus {
         let columns = ["Criterion", "Text", "Slice", "Use case", "Coverage"];
         let criteria = Grid::new(columns, self.criteria.iter().map(criterion));
         let open = Grid::new(["Ledger row", "State", "Text"], self.open.iter().map(open));
-        let standing = |criterion: &CriterionStatus| Standing {
+        let standing = |criterion: &CriterionStatus| IdStatus {
             id: criterion.id.clone(),
             description: criterion.text.clone(),
             state: criterion.coverage.to_string(),
-            is_satisfied: matches!(criterion.coverage, Coverage::Covered | Coverage::Manual),
+            is_satisfied: matches!(
+                criterion.coverage,
+                MappedCoverage::Covered | MappedCoverage::Manual
+            ),
             is_stale: false,
         };
 

@@ -14,10 +14,10 @@ pub struct Substance<'a> {
     /// Its letters, numbers and signs.
     text: String,
     /// The words that may or may not be IDs: `Q3` is a question or a quarter, `S3` a slice or a store.
-    names: Vec<Name<'a>>,
+    names: Vec<CitedId<'a>>,
 }
 
-struct Name<'a> {
+struct CitedId<'a> {
     id: Id,
     /// The text of the ledger row that has this ID in the same revision.
     row: Option<&'a str>,
@@ -38,7 +38,7 @@ impl<'a> Substance<'a> {
                     let named = Ledger::of(&id).and_then(|home| feature.ledger(home)?.1.row(&id));
                     let row = named.map(|named| named.definition.text.as_str());
                     if row.is_none() || !(cites || open_brackets > 0) {
-                        names.push(Name { id, row });
+                        names.push(CitedId { id, row });
                     }
                 }
                 None => {
@@ -53,7 +53,7 @@ impl<'a> Substance<'a> {
 
     /// A name may differ only where it follows a row that was given another ID.
     pub fn is_same(&self, other: &Substance) -> bool {
-        let agree = |(own, other): (&Name, &Name)| {
+        let agree = |(own, other): (&CitedId, &CitedId)| {
             own.id == other.id || own.row.is_some() && own.row == other.row
         };
         self.text == other.text

@@ -1,7 +1,7 @@
 //! Requirement `1`, and its criterion `1.2`.
 
 use crate::model::id::{Id, IdKind, IdScheme, Numbering};
-use crate::syntax::lists::{Found, Notation};
+use crate::syntax::lists::{Leading, Notation};
 use crate::syntax::numbers::{number, prefixed};
 use crate::text::prose::join;
 use crate::text::vocabulary::after_word;
@@ -12,7 +12,7 @@ pub static SCHEME: IdScheme = IdScheme { kind_of, numbering: Numbering::Position
 pub struct Numbers;
 
 impl Notation for Numbers {
-    fn read<'a>(&self, text: &'a str) -> Option<Found<'a>> {
+    fn read<'a>(&self, text: &'a str) -> Option<Leading<'a>> {
         member(text)
     }
 
@@ -58,7 +58,7 @@ pub fn after_requirement(text: &str) -> Option<&str> {
 }
 
 /// `1.2`, `Requirement 1.2`, `R1.2` or `NFR-1`, where an ID is expected.
-pub fn member(text: &str) -> Option<Found<'_>> {
+pub fn member(text: &str) -> Option<Leading<'_>> {
     let worded = after_requirement(text).map(|rest| rest.trim_start_matches([' ', '-', '#']));
     let (prefix, after) = match prefixed(text).filter(|_| worded.is_none()) {
         Some(own) if own.prefix.trim_end_matches('-') != own.family => return None,
@@ -75,5 +75,5 @@ pub fn member(text: &str) -> Option<Found<'_>> {
         },
     };
     let (written, rest) = number(after)?;
-    Some(Found { id: id(prefix, written), written, rest })
+    Some(Leading { id: id(prefix, written), written, rest })
 }

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::ids::{self, APART};
 use crate::model::id::{Definition, Id, IdKind, Mention};
 use crate::syntax::criteria::{self, Criteria, CriteriaReader};
-use crate::syntax::lists::Found;
+use crate::syntax::lists::Leading;
 use crate::syntax::numbers::number;
 use crate::text::markdown::{Block, Text, fold, strip_separator, undecorated};
 
@@ -90,7 +90,7 @@ fn headings(blocks: &[Block]) -> Vec<Heading<'_>> {
 }
 
 /// A criterion's ID, where it is spelled out.
-fn spelled(text: &str) -> Option<Found<'_>> {
+fn spelled(text: &str) -> Option<Leading<'_>> {
     ids::member(text).filter(|found| found.id.kind() == IdKind::Criterion)
 }
 

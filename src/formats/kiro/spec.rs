@@ -4,7 +4,7 @@ use super::format::{BUGFIX, PAGE, REQUIREMENTS};
 use crate::error::Result;
 use crate::formats::Project;
 use crate::formats::project::Folder;
-use crate::formats::task_table::{Row, Table};
+use crate::formats::task_table::{TaskRow, TaskTable};
 use crate::index::coverage::Coverage;
 use crate::index::history::Timeline;
 use crate::index::resolve::Tie;
@@ -66,8 +66,9 @@ impl<'a> Spec<'a> {
     pub fn status(&self, timeline: Option<&Timeline>) -> Result<StatusTable> {
         let coverage = Coverage::of(self.project, self.scope);
         let is_traced = coverage.cites_any(|_| true);
-        let rows = coverage.requirements().map(|own| Row::of(&coverage, own, is_traced)).collect();
-        let mut table = Table::new(self.folder.name(), self.folder.path, rows);
+        let rows =
+            coverage.requirements().map(|own| TaskRow::of(&coverage, own, is_traced)).collect();
+        let mut table = TaskTable::new(self.folder.name(), self.folder.path, rows);
         table.notes.extend(
             self.folder.file("tasks.md").is_none().then(|| "It has no tasks.md yet.".into()),
         );

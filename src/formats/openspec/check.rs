@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::read::{Name, Operation, Requirement, Spec};
+use super::read::{ExactName, Operation, Requirement, Spec};
 use super::rules::{
     OPENSPEC_OVERLAP, OPENSPEC_SCENARIO_DROPPED, OPENSPEC_STRUCTURE, OPENSPEC_TARGET_MISSING,
 };
@@ -24,9 +24,9 @@ struct Current<'a> {
     capability: &'a str,
     main: Option<&'a File>,
     requirements: FxHashMap<&'a str, &'a Requirement>,
-    by_folded_name: FxHashMap<String, &'a Name>,
+    by_folded_name: FxHashMap<String, &'a ExactName>,
     /// What the active changes do to each name.
-    actions: FxHashMap<(&'a str, Action), Vec<(Delta<'a>, &'a Name)>>,
+    actions: FxHashMap<(&'a str, Action), Vec<(Delta<'a>, &'a ExactName)>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -38,7 +38,7 @@ enum Action {
     Frees,
 }
 
-fn actions(spec: &Spec) -> impl Iterator<Item = (Action, &Name)> {
+fn actions(spec: &Spec) -> impl Iterator<Item = (Action, &ExactName)> {
     let renames =
         spec.renames.iter().flat_map(|(old, new)| [(Action::Frees, old), (Action::Brings, new)]);
     renames.chain(spec.blocks().map(|(operation, name)| match operation {
@@ -90,8 +90,8 @@ impl<'a> Current<'a> {
         &self,
         delta: Delta<'a>,
         action: Action,
-        name: &'a Name,
-    ) -> impl Iterator<Item = &(Delta<'a>, &'a Name)> + Clone {
+        name: &'a ExactName,
+    ) -> impl Iterator<Item = &(Delta<'a>, &'a ExactName)> + Clone {
         let all = self.actions.get(&(name.text.as_str(), action)).into_iter().flatten();
         all.filter(move |(other, _)| other.change != delta.change)
     }
@@ -99,9 +99,10 @@ impl<'a> Current<'a> {
     /// OpenSpec applies RENAMED, REMOVED, MODIFIED and ADDED, in that order.
     fn targets(&self, delta: Delta<'a>, out: &mut Vec<Finding>) {
         let Delta { file, spec, .. } = delta;
-        let is_current = |name: &Name| self.requirements.contains_key(name.text.as_str());
+        let is_current = |name: &ExactName| self.requirements.contains_key(name.text.as_str());
         let (mut freed, mut renamed_to) = (FxHashSet::default(), FxHashSet::default());
-        let is_brought = |name: &'a Name| self.others(delta, Action::Brings, name).next().is_some();
+        let is_brought =
+            |name: &'a ExactName| self.others(delta, Action::Brings, name).next().is_some();
         for (old, new) in &spec.renames {
             let exists = is_current(old) || is_brought(old) || renamed_to.contains(&old.text);
             let is_applied = is_current(new)
@@ -114,7 +115,7 @@ impl<'a> Current<'a> {
             }
             renamed_to.insert(&new.text);
         }
-        let exists = |name: &'a Name| {
+        let exists = |name: &'a ExactName| {
             is_current(name) || is_brought(name) || renamed_to.contains(&name.text)
         };
         for Requirement { name, .. } in spec.under(Operation::Removed) {
@@ -141,7 +142,7 @@ impl<'a> Current<'a> {
         }
     }
 
-    fn missing(&self, file: &File, name: &Name, verb: &str) -> Finding {
+    fn missing(&self, file: &File, name: &ExactName, verb: &str) -> Finding {
         let help = match (self.by_folded_name.get(&name.folded()), self.main) {
             (Some(near), _) => format!("names are compared exactly: write {}", quote(&near.text)),
             (None, Some(main)) => format!("use its name in {}; if it is new, put it under `## ADDED Requirements`", main.path()),
@@ -160,7 +161,7 @@ impl<'a> Current<'a> {
     }
 
     /// Reports a new name that the main spec has, unless the delta has `freed` it.
-    fn taken(&self, file: &File, name: &Name, freed: &FxHashSet<&String>) -> Option<Finding> {
+    fn taken(&self, file: &File, name: &ExactName, freed: &FxHashSet<&String>) -> Option<Finding> {
         let exact = self.requirements.get(&*name.text).map(|own| &own.name);
         let holder = exact.or(self.by_folded_name.get(&name.folded()).copied());
         let (main, holder) = self.main.zip(holder.filter(|own| !freed.contains(&own.text)))?;
@@ -216,7 +217,7 @@ impl<'a> Current<'a> {
         }))
     }
 
-    fn overlap(&self, delta: Delta<'a>, action: Action, name: &'a Name) -> Option<Finding> {
+    fn overlap(&self, delta: Delta<'a>, action: Action, name: &'a ExactName) -> Option<Finding> {
         let clashes: &[_] = match action {
             Action::Brings => &[(Action::Brings, "also added")],
             Action::Modifies => {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::place::{Place, Role};
+use super::place::{OpenSpecPath, Role};
 use super::read::{Operation, Requirement, Spec};
 use super::tree::Tree;
 use super::{proposals, revisions, rules};
@@ -60,7 +60,7 @@ pub static FORMAT: Format = Format {
 };
 
 fn classify(path: &str) -> Option<Classification> {
-    let kind = match Place::of(path)?.role {
+    let kind = match OpenSpecPath::of(path)?.role {
         Role::Main { .. } => &MAIN,
         Role::Delta { .. } => &DELTA,
         Role::Beside { .. } if is_named(path, "tasks.md") || is_named(path, "proposal.md") => &PAGE,
@@ -73,8 +73,8 @@ fn classify(path: &str) -> Option<Classification> {
 
 fn read(input: &Input) -> Result<Option<Reading>, Unreadable> {
     let (source, path) = (input.source, &*input.source.path);
-    let found = Place::of(path).zip(classify(path)).zip(input.markdown);
-    let Some(((Place { role, .. }, class), markdown)) = found else { return Ok(None) };
+    let found = OpenSpecPath::of(path).zip(classify(path)).zip(input.markdown);
+    let Some(((OpenSpecPath { role, .. }, class), markdown)) = found else { return Ok(None) };
     let (mut document, spec) =
         (Document::empty(source, class.kind), Spec::read(source, &markdown.blocks));
     // The rules report a repeated name, since no fresh number can mend it.

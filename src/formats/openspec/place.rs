@@ -26,13 +26,13 @@ pub enum Role<'a> {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Place<'a> {
+pub struct OpenSpecPath<'a> {
     /// The `openspec` folder.
     pub root: &'a str,
     pub role: Role<'a>,
 }
 
-impl<'a> Place<'a> {
+impl<'a> OpenSpecPath<'a> {
     pub fn of(path: &'a str) -> Option<Self> {
         const FOLDER: &str = "openspec";
         path.match_indices(FOLDER).filter(|_| path::is_markdown(path)).find_map(|(at, _)| {

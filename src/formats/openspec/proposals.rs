@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::read::{Name, Operation, Section, Spec};
+use super::read::{ExactName, Operation, SectionKind, Spec};
 use super::revisions::earlier;
 use super::tree::{Delta, Tree};
 use crate::formats::project::Base;
@@ -13,10 +13,10 @@ use crate::formats::{File, Project};
 use crate::index::scope::Scope;
 use crate::model::document::Document;
 use crate::model::id::{Definition, Id};
-use crate::stability::{Change, compare};
+use crate::stability::{ItemChange, compare};
 
 /// Of the blocks and renames that `base` does not have as they are.
-pub fn since(base: Option<&Base>, head: &Project) -> Vec<Change> {
+pub fn since(base: Option<&Base>, head: &Project) -> Vec<ItemChange> {
     let mut changes = Vec::new();
     for tree in Tree::all(head) {
         for (name, capability) in tree.capabilities.iter().filter(|(_, own)| !own.is_damaged) {
@@ -24,7 +24,8 @@ pub fn since(base: Option<&Base>, head: &Project) -> Vec<Change> {
             for &delta in &capability.deltas {
                 let before = base.and_then(|base| earlier(base, delta.file.path()));
                 let proposed = of_delta(head, capability.main, delta, before).into_iter();
-                changes.extend(proposed.map(|own| Change { target: Some(target.clone()), ..own }));
+                changes
+                    .extend(proposed.map(|own| ItemChange { target: Some(target.clone()), ..own }));
             }
         }
     }
@@ -36,7 +37,7 @@ fn of_delta(
     main: Option<&File>,
     delta: Delta,
     before: Option<&Spec>,
-) -> Vec<Change> {
+) -> Vec<ItemChange> {
     let Delta { file, spec, .. } = delta;
     let current = main.and_then(File::detail).map(Spec::by_name).unwrap_or_default();
     let old_blocks = before.map(Spec::by_name).unwrap_or_default();
@@ -46,7 +47,7 @@ fn of_delta(
         .map(|(old, new)| (&old.text, &new.text))
         .collect();
     // Both sides are placed where the delta speaks of them.
-    let placed = |definition: &Definition, id: &Id, at: &Name| {
+    let placed = |definition: &Definition, id: &Id, at: &ExactName| {
         let mut definition = definition.clone();
         (definition.id, definition.span) = (id.clone(), at.span);
         definition.scenarios.iter_mut().for_each(|own| own.span = at.span);
@@ -70,7 +71,7 @@ fn of_delta(
             old.extend(own.map(|own| {
                 (&*own.name.text, placed(&own.definition, &own.definition.id, &block.name))
             }));
-            if block.section != Section::Delta(Operation::Removed) {
+            if block.section != SectionKind::Delta(Operation::Removed) {
                 new.insert(&block.name.text, block.definition.clone());
             }
         }

@@ -15,7 +15,7 @@ vocabulary! {
 
 /// What a level-2 heading makes of the requirements under it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Section {
+pub enum SectionKind {
     Requirements,
     Delta(Operation),
     /// It is meant as a delta's section, and OpenSpec does not see one.
@@ -25,15 +25,15 @@ pub enum Section {
 
 /// OpenSpec compares names exactly, markup and all, so they are taken from the source.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Name {
+pub struct ExactName {
     pub text: String,
     pub span: Span,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Requirement {
-    pub name: Name,
-    pub section: Section,
+    pub name: ExactName,
+    pub section: SectionKind,
     /// Its text is what it says before its scenarios, or else its name.
     pub definition: Definition,
     /// Something stands between its heading and its first scenario.
@@ -46,16 +46,16 @@ pub struct Requirement {
 pub struct Spec {
     pub requirements: Vec<Requirement>,
     /// Each FROM with its TO.
-    pub renames: Vec<(Name, Name)>,
+    pub renames: Vec<(ExactName, ExactName)>,
     /// Each FROM that no TO follows, and each TO that follows no FROM.
-    pub unpaired: Vec<Name>,
+    pub unpaired: Vec<ExactName>,
     /// The level-2 headings that are a delta's, well formed or not.
-    pub sections: Vec<(Section, Name)>,
+    pub sections: Vec<(SectionKind, ExactName)>,
     /// The names that follow a full-width colon, where OpenSpec sees no requirement.
-    pub after_wide_colon: Vec<Name>,
+    pub after_wide_colon: Vec<ExactName>,
 }
 
-impl Name {
+impl ExactName {
     fn new(written: &str, source: &Source) -> Self {
         Self { text: written.into(), span: Span::of(written, &source.text) }
     }
@@ -71,7 +71,7 @@ impl Name {
 }
 
 impl Requirement {
-    fn new(name: Name, section: Section) -> Self {
+    fn new(name: ExactName, section: SectionKind) -> Self {
         let definition = Definition::new(name.mention(), &Text::default(), &name.text);
         Self { name, section, definition, has_statement: false, has_steps: false }
     }
@@ -95,7 +95,7 @@ impl Requirement {
             let Some(title) = title(source, &scenario[0]) else { continue };
             let name =
                 ["Scenario", "场景"].iter().find_map(|keyword| after_keyword(title, keyword));
-            let Name { text: name, span } = Name::new(name.unwrap_or(title), source);
+            let ExactName { text: name, span } = ExactName::new(name.unwrap_or(title), source);
             self.definition.scenarios.push(Scenario { name, span, text: words(&scenario[1..]) });
             self.has_steps |= scenario.len() > 1;
         }
@@ -135,7 +135,7 @@ fn quoted(line: &str) -> Option<&str> {
     after_keyword(line.strip_prefix("###")?.trim_start(), "Requirement")
 }
 
-impl Section {
+impl SectionKind {
     fn of(title: &str) -> Self {
         let Some(operation) = Operation::leading(title) else {
             return if title.eq_ignore_ascii_case("Requirements") {
@@ -159,17 +159,17 @@ impl Section {
 
 impl Spec {
     pub fn read(source: &Source, blocks: &[Block]) -> Self {
-        let (mut spec, mut section) = (Self::default(), Section::Other);
+        let (mut spec, mut section) = (Self::default(), SectionKind::Other);
         let heading = |block: &Block, level| {
             title(source, block).filter(|_| block.heading_level() == Some(level))
         };
         let name = |block: &Block| after_keyword(heading(block, 3)?, "Requirement");
         for part in blocks.chunk_by(|_, next| heading(next, 2).or(name(next)).is_none()) {
             if let Some(title) = heading(&part[0], 2) {
-                section = Section::of(title);
-                let is_delta = matches!(section, Section::Delta(_) | Section::Malformed(_));
-                spec.sections.extend(is_delta.then(|| (section, Name::new(title, source))));
-            } else if let Some(name) = name(&part[0]).map(|name| Name::new(name, source)) {
+                section = SectionKind::of(title);
+                let is_delta = matches!(section, SectionKind::Delta(_) | SectionKind::Malformed(_));
+                spec.sections.extend(is_delta.then(|| (section, ExactName::new(title, source))));
+            } else if let Some(name) = name(&part[0]).map(|name| ExactName::new(name, source)) {
                 let is_wide = source.text[..name.span.start].trim_end().ends_with('：');
                 spec.after_wide_colon.extend(is_wide.then(|| name.clone()));
                 spec.requirements
@@ -181,9 +181,9 @@ impl Spec {
             let lines = written.flat_map(|block| source.slice(block.span).lines());
             let lines = lines.map(|line| line.trim_start_matches(['-', '*', '+', ' ', '\t']));
             match section {
-                Section::Delta(Operation::Renamed) => spec.read_renames(source, lines),
-                Section::Delta(Operation::Removed) => {
-                    let names = lines.filter_map(quoted).map(|name| Name::new(name, source));
+                SectionKind::Delta(Operation::Renamed) => spec.read_renames(source, lines),
+                SectionKind::Delta(Operation::Removed) => {
+                    let names = lines.filter_map(quoted).map(|name| ExactName::new(name, source));
                     spec.requirements.extend(names.map(|name| Requirement::new(name, section)));
                 }
                 _ => {}
@@ -196,7 +196,7 @@ impl Spec {
         let mut from = None;
         for line in lines {
             let name = |keyword| {
-                line.strip_prefix(keyword).and_then(quoted).map(|name| Name::new(name, source))
+                line.strip_prefix(keyword).and_then(quoted).map(|name| ExactName::new(name, source))
             };
             match (name("FROM:"), name("TO:")) {
                 (Some(old), _) => self.unpaired.extend(from.replace(old)),
@@ -211,9 +211,9 @@ impl Spec {
     }
 
     /// The name of each ADDED, MODIFIED and REMOVED block.
-    pub fn blocks(&self) -> impl Iterator<Item = (Operation, &Name)> {
+    pub fn blocks(&self) -> impl Iterator<Item = (Operation, &ExactName)> {
         self.requirements.iter().filter_map(|own| match own.section {
-            Section::Delta(operation) if operation != Operation::Renamed => {
+            SectionKind::Delta(operation) if operation != Operation::Renamed => {
                 Some((operation, &own.name))
             }
             _ => None,
@@ -221,11 +221,11 @@ impl Spec {
     }
 
     /// Each name that a delta acts on.
-    pub fn touched(&self) -> impl Iterator<Item = &Name> {
+    pub fn touched(&self) -> impl Iterator<Item = &ExactName> {
         self.renames.iter().flat_map(|(old, new)| [old, new]).chain(self.blocks().map(|own| own.1))
     }
 
-    pub fn names_under(&self, operation: Operation) -> impl Iterator<Item = &Name> {
+    pub fn names_under(&self, operation: Operation) -> impl Iterator<Item = &ExactName> {
         self.under(operation).map(|own| &own.name)
     }
 
@@ -245,6 +245,6 @@ impl Spec {
     }
 
     pub fn under(&self, operation: Operation) -> impl Iterator<Item = &Requirement> {
-        self.requirements.iter().filter(move |own| own.section == Section::Delta(operation))
+        self.requirements.iter().filter(move |own| own.section == SectionKind::Delta(operation))
     }
 }

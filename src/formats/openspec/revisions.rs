@@ -2,8 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::place::{Place, Role};
-use super::read::{Name, Operation, Requirement, Spec};
+use super::place::{OpenSpecPath, Role};
+use super::read::{ExactName, Operation, Requirement, Spec};
 use super::rules::{OPENSPEC_BASE_MOVED, OPENSPEC_NOT_APPLIED, OPENSPEC_SCENARIO_DROPPED};
 use super::structure::about;
 use super::tree::{Delta, Tree};
@@ -132,8 +132,8 @@ pub fn unapplied(change: &Change) -> Result<Vec<Raised>> {
     let files = change.arrivals()?;
     let deltas: Vec<_> = files
         .iter()
-        .filter_map(|file| match Place::of(file.path())? {
-            Place { root, role: Role::Archived { capability } } => {
+        .filter_map(|file| match OpenSpecPath::of(file.path())? {
+            OpenSpecPath { root, role: Role::Archived { capability } } => {
                 Some((format!("{root}/specs/{capability}/spec.md"), file, file.detail::<Spec>()?))
             }
             _ => None,
@@ -152,7 +152,7 @@ pub fn unapplied(change: &Change) -> Result<Vec<Raised>> {
     {
         let [now, before] = [change.head.file(main).and_then(File::detail), earlier(base, main)]
             .map(|own| own.map(Spec::by_name).unwrap_or_default());
-        let is_there = |name: &Name| now.contains_key(&*name.text);
+        let is_there = |name: &ExactName| now.contains_key(&*name.text);
         let is_unmodified = |block: &&Requirement| {
             now.get(&*block.name.text).is_none_or(|own| {
                 !own.says_the_same(block)

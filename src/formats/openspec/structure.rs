@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::read::{Name, Operation, Requirement, Section, Spec};
+use super::read::{ExactName, Operation, Requirement, SectionKind, Spec};
 use super::rules::OPENSPEC_STRUCTURE;
 use crate::formats::File;
 use crate::model::finding::Finding;
@@ -11,15 +11,15 @@ use crate::rules::ids::ID_DUPLICATE;
 use crate::text::prose::quote;
 
 /// A finding about a name, whose message goes on from that name.
-pub fn about(rule: &'static Rule, file: &File, name: &Name, says: &str) -> Finding {
+pub fn about(rule: &'static Rule, file: &File, name: &ExactName, says: &str) -> Finding {
     rule.at(file.source.at(name.span), format!("{} {says}", quote(&name.text))).id(&name.text)
 }
 
-fn refused(file: &File, name: &Name, says: &str, help: &str) -> Finding {
+fn refused(file: &File, name: &ExactName, says: &str, help: &str) -> Finding {
     about(&OPENSPEC_STRUCTURE, file, name, says).help(help)
 }
 
-fn twice(file: &File, name: &Name, first: &Name) -> Finding {
+fn twice(file: &File, name: &ExactName, first: &ExactName) -> Finding {
     about(&ID_DUPLICATE, file, name, "is defined twice")
         .label("defined again here")
         .related(file.source.at(first.span), "first defined here")
@@ -38,7 +38,7 @@ pub fn main_spec(file: &File, spec: &Spec, out: &mut Vec<Finding>) {
     for Requirement { name, section, .. } in &spec.requirements {
         let first = *firsts.entry(&name.text).or_insert(name);
         out.extend((first.span != name.span).then(|| twice(file, name, first)));
-        if *section != Section::Requirements {
+        if *section != SectionKind::Requirements {
             let says = "stands outside `## Requirements`, so OpenSpec does not read it";
             out.push(refused(file, name, says, "move it under `## Requirements`"));
         }
@@ -49,7 +49,7 @@ pub fn main_spec(file: &File, spec: &Spec, out: &mut Vec<Finding>) {
 pub fn delta(file: &File, spec: &Spec, out: &mut Vec<Finding>) {
     let before = out.len();
     for (section, heading) in &spec.sections {
-        let Section::Malformed(operation) = section else { continue };
+        let SectionKind::Malformed(operation) = section else { continue };
         let message = format!("OpenSpec cannot read the section {}", quote(&heading.text));
         let help = format!(
             "write `## {operation} Requirements`, and each requirement under it as `### Requirement: Name`"
@@ -70,7 +70,7 @@ pub fn delta(file: &File, spec: &Spec, out: &mut Vec<Finding>) {
     for own in spec
         .requirements
         .iter()
-        .filter(|own| matches!(own.section, Section::Requirements | Section::Other))
+        .filter(|own| matches!(own.section, SectionKind::Requirements | SectionKind::Other))
     {
         let help = "move it under `## ADDED Requirements` or `## MODIFIED Requirements`";
         let finding =
@@ -96,7 +96,7 @@ fn conflicts(file: &File, spec: &Spec, out: &mut Vec<Finding>) {
     }
     let renames = spec.renames.iter().flat_map(|(old, new)| [(Use::From, old), (Use::To, new)]);
     let blocks = spec.blocks();
-    let mut uses: FxHashMap<String, Vec<(Use, &Name)>> = FxHashMap::default();
+    let mut uses: FxHashMap<String, Vec<(Use, &ExactName)>> = FxHashMap::default();
     for (usage, name) in
         renames.chain(blocks.map(|(operation, name)| (Use::Block(operation), name)))
     {
@@ -168,10 +168,11 @@ pub fn block(file: &File, block: &Requirement) -> Option<Finding> {
 /// A delta that is saved where OpenSpec does not look. It is only a nit as a draft beside real ones.
 pub fn stray(file: &File, spec: &Spec, change: &str, has_deltas: bool) -> Option<Finding> {
     let below = file.path().split_once(&format!("changes/{change}/"))?.1;
-    let at = match spec.sections.iter().find(|(section, _)| matches!(section, Section::Delta(_))) {
-        Some((_, heading)) => file.source.at(heading.span),
-        None => (below == "specs/spec.md").then(|| file.source.top())?,
-    };
+    let at =
+        match spec.sections.iter().find(|(section, _)| matches!(section, SectionKind::Delta(_))) {
+            Some((_, heading)) => file.source.at(heading.span),
+            None => (below == "specs/spec.md").then(|| file.source.top())?,
+        };
     let finding = OPENSPEC_STRUCTURE
         .at(at, "OpenSpec does not read a delta here, so archiving would drop it");
     let help = format!("move it to changes/{change}/specs/CAPABILITY/spec.md");

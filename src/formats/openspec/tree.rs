@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::format::PAGE;
-use super::place::{Place, Role};
+use super::place::{OpenSpecPath, Role};
 use super::read::{Operation, Spec};
 use super::{check, structure};
-use crate::formats::task_table::{Row, State, Table};
+use crate::formats::task_table::{TaskRow, TaskState, TaskTable};
 use crate::formats::{File, Project};
 use crate::index::resolve::Tie;
 use crate::model::finding::Finding;
@@ -43,7 +43,8 @@ pub struct Tree<'a> {
 
 impl<'a> Tree<'a> {
     pub fn all(project: &'a Project) -> impl Iterator<Item = Self> {
-        let folders = project.folders(&PAGE, |path| Place::of(path).map_or("", |place| place.root));
+        let folders =
+            project.folders(&PAGE, |path| OpenSpecPath::of(path).map_or("", |place| place.root));
         folders.into_iter().map(|folder| {
             let mut tree = Self { root: folder.path, ..Self::default() };
             folder.files.into_iter().for_each(|file| tree.add(file));
@@ -53,7 +54,7 @@ impl<'a> Tree<'a> {
 
     fn add(&mut self, file: &'a File) {
         let delta = |change| file.detail().map(|spec| Delta { change, file, spec });
-        match Place::of(file.path()).map(|place| place.role) {
+        match OpenSpecPath::of(file.path()).map(|place| place.role) {
             Some(Role::Main { capability }) => self.capability(capability, file).main = Some(file),
             Some(Role::Delta { change, capability }) => {
                 self.capability(capability, file).deltas.extend(delta(change));
@@ -100,7 +101,7 @@ impl<'a> Tree<'a> {
             let mut operations = Vec::new();
             for file in files {
                 let Some(Role::Delta { capability, .. }) =
-                    Place::of(file.path()).map(|own| own.role)
+                    OpenSpecPath::of(file.path()).map(|own| own.role)
                 else {
                     continue;
                 };
@@ -113,7 +114,7 @@ impl<'a> Tree<'a> {
                 operations
                     .extend(spec.blocks().map(|(operation, own)| row(operation, own.text.clone())));
             }
-            let table = Table::new(name, &folder, vec![row(name, files)]);
+            let table = TaskTable::new(name, &folder, vec![row(name, files)]);
             let grid = Grid::new(["Capability", "Operation", "Requirement"], operations);
             table.shown("OpenSpec change", COLUMNS, files).with(grid)
         };
@@ -122,7 +123,7 @@ impl<'a> Tree<'a> {
 
     pub fn status(&self) -> StatusTable {
         let rows = self.changes.iter().map(|(name, documents)| row(name, documents));
-        let mut table = Table::new(self.root, self.root, rows.collect());
+        let mut table = TaskTable::new(self.root, self.root, rows.collect());
         let mains: Vec<_> = self.capabilities.values().filter_map(|own| own.main).collect();
         let current = count(mains.iter().map(|main| main.ids.len()).sum(), "requirement");
         table.notes.push(format!(
@@ -138,7 +139,7 @@ impl<'a> Tree<'a> {
     }
 }
 
-fn row(name: &str, documents: &[&File]) -> Row {
+fn row(name: &str, documents: &[&File]) -> TaskRow {
     let specs = || documents.iter().filter_map(|document| document.detail::<Spec>());
     let operations = Operation::ALL.iter().filter_map(|&operation| {
         let own = |spec: &Spec| {
@@ -152,5 +153,10 @@ fn row(name: &str, documents: &[&File]) -> Row {
         (total > 0).then(|| format!("{total} {}", operation.word().to_lowercase()))
     });
     let tasks: Vec<_> = documents.iter().flat_map(|document| &document.tasks).collect();
-    Row::new(&Id::new(name, IdKind::Slice), &join(operations, ", "), State::of(&tasks), &tasks)
+    TaskRow::new(
+        &Id::new(name, IdKind::Slice),
+        &join(operations, ", "),
+        TaskState::of(&tasks),
+        &tasks,
+    )
 }

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::scope::Outline;
-use super::{Word, past_emoji};
+use super::scope::ReviewOutline;
+use super::{Keyword, past_emoji};
 use crate::model::rule::{Outcome, Severity};
 use crate::text::markdown::{Cell, Markdown, Row, Table, fold, heading_name, labelled};
 use crate::text::phrases::{opens_with_none, says_none};
@@ -13,19 +13,19 @@ use crate::text::vocabulary::{Vocabulary, strip_word};
 const DETAIL: &[&str] = &["detail", "details"];
 
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Check {
+pub(super) struct ReviewCheck {
     pub span: Span,
     /// What tells it from the other rows.
     pub name: String,
     /// `None` when its cells are out of line, so that nothing in them can be trusted.
-    pub status: Option<Word<Outcome>>,
+    pub status: Option<Keyword<Outcome>>,
     pub severity: Option<Rating>,
     pub empty_detail: Option<Span>,
 }
 
-pub(super) type Rating = Word<Severity>;
+pub(super) type Rating = Keyword<Severity>;
 
-impl Check {
+impl ReviewCheck {
     pub fn outcome(&self) -> Option<Outcome> {
         self.status.as_ref()?.value
     }
@@ -39,7 +39,7 @@ pub(super) fn is_results(table: &Table) -> bool {
     table.column(&["status"]).is_some() && table.column(DETAIL).is_some()
 }
 
-pub(super) fn read(table: &Table) -> Vec<Check> {
+pub(super) fn read(table: &Table) -> Vec<ReviewCheck> {
     let (status, detail) = (table.column(&["status"]), table.column(DETAIL));
     let severity = table.column(&["severity"]);
     let others = || (0..).find(|&c| ![status, detail, severity].contains(&Some(c)));
@@ -47,7 +47,7 @@ pub(super) fn read(table: &Table) -> Vec<Check> {
     let check = |row: &Row| {
         let cell = |column| row.cell(column).filter(|_| table.fits(row));
         let inline = || [status, detail].into_iter().find_map(|column| tagged(cell(column)?));
-        Check {
+        ReviewCheck {
             span: row.span,
             name: row.cell(name).or(row.cell(detail)).map_or("", Cell::value).into(),
             status: cell(status).map(word),
@@ -62,9 +62,9 @@ pub(super) fn read(table: &Table) -> Vec<Check> {
     table.rows.iter().filter(|row| !is_group(row)).map(check).collect()
 }
 
-fn word<T: Vocabulary>(cell: &Cell) -> Word<T> {
-    let word = Word::read(&cell.text, cell.value());
-    if word.written.is_empty() { Word { span: cell.span, ..word } } else { word }
+fn word<T: Vocabulary>(cell: &Cell) -> Keyword<T> {
+    let word = Keyword::read(&cell.text, cell.value());
+    if word.written.is_empty() { Keyword { span: cell.span, ..word } } else { word }
 }
 
 fn rating(cell: &Cell) -> Option<Rating> {
@@ -76,11 +76,11 @@ fn tagged(cell: &Cell) -> Option<Rating> {
     let parts =
         cell.value().split(['(', ')', '[', ']', ':', '—']).flat_map(|part| part.split(" / "));
     let tag = parts.map(past_emoji).find(|part| Severity::parse_any_case(part).is_some())?;
-    Some(Word::read(&cell.text, tag))
+    Some(Keyword::read(&cell.text, tag))
 }
 
 /// The severities in other tables, and in lists under a heading about findings.
-pub(super) fn ratings(markdown: &Markdown, outline: &Outline) -> Vec<Rating> {
+pub(super) fn ratings(markdown: &Markdown, outline: &ReviewOutline) -> Vec<Rating> {
     let mut found = Vec::new();
     // The level of the open heading about findings or recommendations, and which of the two it is.
     let mut open: Option<(usize, bool)> = None;
@@ -107,7 +107,7 @@ pub(super) fn ratings(markdown: &Markdown, outline: &Outline) -> Vec<Rating> {
             let tag = bracketed.map(|(tag, _)| tag).or(field.as_ref().map(|f| f.label.as_str()));
             let value =
                 tag.and_then(Severity::parse_any_case).or(group.filter(|_| says_something(text)));
-            found.extend(value.map(|value| Word {
+            found.extend(value.map(|value| Keyword {
                 value: Some(value),
                 written: value.to_string(),
                 span: text.span(),

@@ -10,7 +10,7 @@ mod verdict;
 
 pub use format::FORMAT;
 
-use checks::{Check, Rating};
+use checks::{Rating, ReviewCheck};
 use recommendations::Priority;
 use serde::{Deserialize, Serialize};
 use summary::Summary;
@@ -27,11 +27,11 @@ pub struct Review {
     /// The first `Check Results` heading.
     span: Span,
     pub tables: Vec<Table>,
-    checks: Vec<Check>,
+    checks: Vec<ReviewCheck>,
     /// Severities given away from the results, in a table or list of findings.
     ratings: Vec<Rating>,
     /// `None` when there is no such section.
-    priorities: Option<Vec<Word<Priority>>>,
+    priorities: Option<Vec<Keyword<Priority>>>,
     summary_heading: Option<Span>,
     summaries: Vec<Summary>,
     rulings: Vec<Ruling>,
@@ -39,14 +39,14 @@ pub struct Review {
 
 /// A place where a word of a closed set belongs.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-struct Word<T> {
+struct Keyword<T> {
     /// `None` when what is written is none of them.
     value: Option<T>,
     written: String,
     span: Span,
 }
 
-impl<T: Vocabulary> Word<T> {
+impl<T: Vocabulary> Keyword<T> {
     /// Reads `part`, a slice of `text`, past any emoji or bracket that opens it.
     fn read(text: &Text, part: &str) -> Self {
         let word = past_emoji(part);
@@ -88,7 +88,7 @@ impl Review {
             return None;
         }
         let checks: Vec<_> = tables.iter().flat_map(checks::read).collect();
-        let outline = scope::Outline::of(markdown, &checks);
+        let outline = scope::ReviewOutline::of(markdown, &checks);
         let review = Self {
             span: results.first()?.heading.text.span(),
             ratings: checks::ratings(markdown, &outline),

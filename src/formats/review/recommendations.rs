@@ -1,6 +1,6 @@
 //! The priorities of `Recommendations`, as headings, as lines between lists or as tags on items.
 
-use super::{Word, past_emoji};
+use super::{Keyword, past_emoji};
 use crate::text::markdown::{Block, Mark, Section, fold};
 use crate::text::phrases::opens_with_none;
 use crate::text::vocabulary::{strip_word, vocabulary};
@@ -10,9 +10,9 @@ vocabulary! {
 }
 
 /// Each priority that has a recommendation. A group's comes once.
-pub(super) fn priorities(section: Section) -> Vec<Word<Priority>> {
+pub(super) fn priorities(section: Section) -> Vec<Keyword<Priority>> {
     let mut found = Vec::new();
-    let mut group: Option<Word<Priority>> = None;
+    let mut group: Option<Keyword<Priority>> = None;
     let mut grouped = false;
     for block in section.blocks {
         let own = tag(block);
@@ -36,7 +36,7 @@ fn recommends_nothing(text: &str) -> bool {
 }
 
 /// The word that opens a block, when it is set apart as a priority would be.
-fn tag(block: &Block) -> Option<Word<Priority>> {
+fn tag(block: &Block) -> Option<Keyword<Priority>> {
     let text = &block.text;
     let start = past_emoji(text);
     let start = strip_word(start, "priority").map_or(start, past_emoji);
@@ -45,7 +45,7 @@ fn tag(block: &Block) -> Option<Word<Priority>> {
     let tag = start.get(..bold.map_or(end, |bold| bold.len().min(end)))?.trim();
     let name = fold(tag);
     let is_one_word = !name.is_empty() && !name.trim_end_matches(" priority").contains(' ');
-    let word = Word::read(text, tag);
+    let word = Keyword::read(text, tag);
     let is_set_apart = bold.is_some() || text.starts_with('[') || block.is_heading();
     (is_one_word && (word.value.is_some() || is_set_apart) && name != "none").then_some(word)
 }

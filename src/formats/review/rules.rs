@@ -6,7 +6,7 @@ use super::recommendations::Priority;
 use super::scope::within;
 use super::summary::{Count, Summary, Tally};
 use super::verdict::Ruling;
-use super::{Review, Word};
+use super::{Keyword, Review};
 use crate::formats::Project;
 use crate::model::finding::{Finding, Verdict};
 use crate::model::rule::{Rule, Severity};
@@ -77,7 +77,7 @@ pub fn check(project: &Project, out: &mut Vec<Finding>) {
 fn unknown<T: Vocabulary>(
     rule: &'static Rule,
     source: &Arc<Source>,
-    word: &Word<T>,
+    word: &Keyword<T>,
     noun: &str,
     owner: &str,
 ) -> Option<Finding> {

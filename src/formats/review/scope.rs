@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::checks::Check;
+use super::checks::ReviewCheck;
 use crate::text::markdown::Markdown;
 use crate::text::source::Span;
 
 pub(super) const WHOLE: Span = Span { start: 0, end: usize::MAX };
 
-pub(super) struct Outline {
+pub(super) struct ReviewOutline {
     /// Each heading's section, with the index of the one that holds it.
     sections: Vec<(Span, Option<usize>)>,
     /// Where each check starts.
@@ -22,8 +22,8 @@ pub(super) fn within<T>(items: &[T], span: Span, start: impl Fn(&T) -> usize) ->
     &items[before(span.start)..before(span.end)]
 }
 
-impl Outline {
-    pub fn of(markdown: &Markdown, checks: &[Check]) -> Self {
+impl ReviewOutline {
+    pub fn of(markdown: &Markdown, checks: &[ReviewCheck]) -> Self {
         let mut sections: Vec<(Span, Option<usize>)> = Vec::new();
         let mut open: Vec<(usize, usize)> = Vec::new();
         for block in &markdown.blocks {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::past_emoji;
-use super::scope::Outline;
+use super::scope::ReviewOutline;
 use crate::model::rule::Outcome;
 use crate::text::markdown::{Cell, Section, Table, fold};
 use crate::text::source::Span;
@@ -72,7 +72,7 @@ impl Count {
     }
 }
 
-pub(super) fn read(sections: &[Section], outline: &Outline) -> Vec<Summary> {
+pub(super) fn read(sections: &[Section], outline: &ReviewOutline) -> Vec<Summary> {
     // Several tables in one section are breakdowns, and the last sums them up.
     let counted = |section: &Section| section.tables().map(counts).filter(|c| c.len() > 1).last();
     let found: Vec<_> = sections.iter().filter_map(counted).collect();

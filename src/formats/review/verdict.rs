@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::past_emoji;
-use super::scope::{Outline, WHOLE};
+use super::scope::{ReviewOutline, WHOLE};
 use crate::model::finding::Verdict;
 use crate::text::markdown::{Block, Mark, Markdown, Text, heading_name, labelled};
 use crate::text::source::Span;
@@ -18,7 +18,7 @@ pub(super) struct Ruling {
     pub scope: Span,
 }
 
-pub(super) fn read(markdown: &Markdown, outline: &Outline) -> Vec<Ruling> {
+pub(super) fn read(markdown: &Markdown, outline: &ReviewOutline) -> Vec<Ruling> {
     let mut found = Vec::new();
     let mut announced = false;
     for block in &markdown.blocks {

@@ -1,7 +1,7 @@
 //! Sequence stores and their saved reports, as a format.
 
 use super::report::StoreStatus;
-use super::{Contents, is_store, rules};
+use super::{SequenceFile, is_store, rules};
 use crate::error::Result;
 use crate::formats::format::{Format, Input, Reading};
 use crate::formats::{File, Project};
@@ -44,17 +44,17 @@ fn read(input: &Input) -> Result<Option<Reading>, Unreadable> {
     let file = match class.reason {
         _ if markdown.is_some() || !is_offered => None,
         _ if std::ptr::eq(class.kind, &SAVED_REPORT) => {
-            Some(Contents::saved(source, input.data()?))
+            Some(SequenceFile::saved(source, input.data()?))
         }
-        Reason::Named => Some(Contents::store(source, input.data()?)),
+        Reason::Named => Some(SequenceFile::store(source, input.data()?)),
         _ if !source.text.contains("load_state") => None,
-        _ => Some(input.data()?).filter(is_store).map(|root| Contents::store(source, root)),
+        _ => Some(input.data()?).filter(is_store).map(|root| SequenceFile::store(source, root)),
     };
     Ok(file.map(|file| Reading::Sure(File::new(Document::empty(source, &STORE), file))))
 }
 
 fn status(project: &Project, _timeline: Option<&Timeline>) -> Result<Vec<StatusTable>> {
-    let files = project.with::<Contents>();
+    let files = project.with::<SequenceFile>();
     let stores = files.filter_map(|(document, file)| StoreStatus::of(document.path(), file));
     Ok(stores.map(StoreStatus::shown).collect())
 }

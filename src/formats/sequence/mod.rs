@@ -51,7 +51,7 @@ impl Execution {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub enum Contents {
+pub enum SequenceFile {
     Store(Store),
     /// A store that gives no report. Findings are not cached, so it is judged again when they are wanted.
     Invalid(Node),
@@ -59,7 +59,7 @@ pub enum Contents {
     Saved(Option<Node>),
 }
 
-impl Contents {
+impl SequenceFile {
     pub fn store(source: &Arc<Source>, root: Node) -> Self {
         Store::read(source, &root).map_or(Self::Invalid(root), Self::Store)
     }

@@ -4,15 +4,15 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
-use super::report::Report;
+use super::report::StoreReport;
 use super::{Store, verify};
 use crate::text::data::{Node, Syntax};
 use crate::text::source::{Encoding, Source};
 
 /// A slot's state, its two counts, whether it runs, and the status that it must get.
-type Case = (&'static str, u64, u64, bool, &'static str);
+type SlotCase = (&'static str, u64, u64, bool, &'static str);
 
-fn slot() -> impl Strategy<Value = Case> {
+fn slot() -> impl Strategy<Value = SlotCase> {
     let sizes = (prop_oneof![2..9u64, Just(u64::MAX)], any::<u64>());
     (0..6, sizes).prop_map(|(kind, (held, pick))| match kind {
         0 => ("empty", 0, 0, false, "not-loaded"),
@@ -34,17 +34,17 @@ fn parse(text: String) -> (std::sync::Arc<Source>, Node) {
     (Source::new("test.json".into(), text, Encoding::default()), root)
 }
 
-fn report(slots: &[Case]) -> Report {
+fn report(slots: &[SlotCase]) -> StoreReport {
     let entries = slots.iter().enumerate().map(|(index, (state, held, released, ..))| {
         json!({"id": id(index), "load_state": state, "request_count": held, "released_count": released})
     });
     let running = (0..slots.len()).filter(|&index| slots[index].3).map(id);
     let store = json!({"sequences": Value::from_iter(entries), "engine": {"running_ids": Value::from_iter(running)}});
     let (source, root) = parse(store.to_string());
-    Report::of(&Store::read(&source, &root).unwrap())
+    StoreReport::of(&Store::read(&source, &root).unwrap())
 }
 
-fn faults(report: &Report) -> usize {
+fn faults(report: &StoreReport) -> usize {
     let (source, root) = parse(serde_json::to_string(report).unwrap());
     verify::faults(&source, &root).len()
 }

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use serde::{Serialize, Serializer};
 
-use super::{Contents, Execution, LoadState, Store};
+use super::{Execution, LoadState, SequenceFile, Store};
 use crate::model::status::{Grid, StatusTable};
 use crate::text::path::RepoPath;
 use crate::text::prose::{count, join, list};
 use crate::text::vocabulary::{Vocabulary, vocabulary};
 
 vocabulary! {
-    Verdict { Consistent = "consistent", Inconsistent = "inconsistent", Invalid = "invalid" }
+    StoreVerdict { Consistent = "consistent", Inconsistent = "inconsistent", Invalid = "invalid" }
 }
 
 #[derive(Debug, Serialize)]
@@ -54,12 +54,12 @@ impl Totals {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Report {
+pub struct StoreReport {
     #[serde(serialize_with = "line_each")]
     pub entries: Vec<SlotReport>,
     #[serde(flatten)]
     pub totals: Totals,
-    pub verdict: Verdict,
+    pub verdict: StoreVerdict,
     pub drifted: Vec<String>,
 }
 
@@ -69,7 +69,7 @@ fn line_each<S: Serializer>(entries: &[SlotReport], serializer: S) -> Result<S::
     lines.map_err(serde::ser::Error::custom)?.serialize(serializer)
 }
 
-impl Report {
+impl StoreReport {
     pub fn of(store: &Store) -> Self {
         let entries = store.slots.iter().map(|slot| SlotReport {
             id: slot.id.clone(),
@@ -85,7 +85,11 @@ impl Report {
         let drifted: Vec<_> = drifted.map(|slot| slot.id.clone()).collect();
         Self {
             totals: Totals::of(entries.iter().map(|entry| (entry.status, entry.pending_count))),
-            verdict: if drifted.is_empty() { Verdict::Consistent } else { Verdict::Inconsistent },
+            verdict: if drifted.is_empty() {
+                StoreVerdict::Consistent
+            } else {
+                StoreVerdict::Inconsistent
+            },
             entries,
             drifted,
         }
@@ -137,17 +141,19 @@ pub struct StoreStatus {
 #[derive(Debug, Serialize)]
 #[serde(untagged)]
 enum State {
-    Reported(Report),
-    Invalid { verdict: Verdict, entries: [SlotReport; 0] },
+    Reported(StoreReport),
+    Invalid { verdict: StoreVerdict, entries: [SlotReport; 0] },
 }
 
 impl StoreStatus {
     /// `None` for a saved report, which says nothing of the present.
-    pub fn of(path: &RepoPath, file: &Contents) -> Option<Self> {
+    pub fn of(path: &RepoPath, file: &SequenceFile) -> Option<Self> {
         let state = match file {
-            Contents::Store(store) => State::Reported(Report::of(store)),
-            Contents::Invalid(_) => State::Invalid { verdict: Verdict::Invalid, entries: [] },
-            Contents::Saved(_) => return None,
+            SequenceFile::Store(store) => State::Reported(StoreReport::of(store)),
+            SequenceFile::Invalid(_) => {
+                State::Invalid { verdict: StoreVerdict::Invalid, entries: [] }
+            }
+            SequenceFile::Saved(_) => return None,
         };
         Some(Self { path: path.clone(), state })
     }

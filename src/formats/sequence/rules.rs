@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::store::Slot;
-use super::{Contents, Execution};
+use super::{Execution, SequenceFile};
 use crate::formats::Project;
 use crate::model::finding::Finding;
 use crate::model::rule::{Rule, Severity};
@@ -76,9 +76,9 @@ pub static SEQUENCE_ABORTED: Rule = Rule {
 };
 
 pub fn check(project: &Project, out: &mut Vec<Finding>) {
-    for (document, file) in project.with::<Contents>() {
+    for (document, file) in project.with::<SequenceFile>() {
         match file {
-            Contents::Store(store) => {
+            SequenceFile::Store(store) => {
                 for slot in &store.slots {
                     out.extend(drift(&document.source, slot));
                     out.extend(aborted(&document.source, slot));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::fields::{Fields, gives_up};
-use super::report::{Totals, Verdict};
+use super::report::{StoreVerdict, Totals};
 use super::rules::SEQUENCE_REPORT;
 use super::store::check_counts;
 use super::{Execution, LoadState};
@@ -121,10 +121,10 @@ fn wrong_verdict(root: &Node, is_listed: impl Fn(&str) -> bool) -> Option<(Span,
         return Some((id.span, format!("drifted names {}, which is no entry", id.describe())));
     }
     let verdict = root.given("verdict")?;
-    let problem = match (verdict.as_str().and_then(Verdict::parse), drifted) {
-        (Some(Verdict::Consistent), Some([_, ..])) => "though a sequence drifted",
-        (Some(Verdict::Inconsistent), Some([])) => "though no sequence drifted",
-        (Some(Verdict::Consistent | Verdict::Inconsistent), _) => return None,
+    let problem = match (verdict.as_str().and_then(StoreVerdict::parse), drifted) {
+        (Some(StoreVerdict::Consistent), Some([_, ..])) => "though a sequence drifted",
+        (Some(StoreVerdict::Inconsistent), Some([])) => "though no sequence drifted",
+        (Some(StoreVerdict::Consistent | StoreVerdict::Inconsistent), _) => return None,
         _ => "not consistent or inconsistent",
     };
     Some((verdict.span, format!("the verdict is {}, {problem}", verdict.describe())))

@@ -5,7 +5,7 @@ use super::{ids, rules};
 use crate::error::Result;
 use crate::formats::Project;
 use crate::formats::project::Folder;
-use crate::formats::task_table::{Row, Table};
+use crate::formats::task_table::{TaskRow, TaskTable};
 use crate::index::coverage::Coverage;
 use crate::index::history::Timeline;
 use crate::index::resolve::Tie;
@@ -65,12 +65,12 @@ impl<'a> Feature<'a> {
         let is_traced = |family: &str| coverage.cites_any(|id: &Id| prefix_of(id) == family);
         let (stories_traced, requirements_traced) = (is_traced("US"), is_traced("FR-"));
         let rows = coverage.requirements().filter_map(|own| match prefix_of(own.id()) {
-            "US" => Some(Row::of(&coverage, own, stories_traced)),
-            _ if !coverage.tasks_of(own).is_empty() => Some(Row::of(&coverage, own, true)),
-            "FR-" if !has_stories => Some(Row::of(&coverage, own, requirements_traced)),
+            "US" => Some(TaskRow::of(&coverage, own, stories_traced)),
+            _ if !coverage.tasks_of(own).is_empty() => Some(TaskRow::of(&coverage, own, true)),
+            "FR-" if !has_stories => Some(TaskRow::of(&coverage, own, requirements_traced)),
             _ => None,
         });
-        let mut table = Table::new(self.folder.name(), self.folder.path, rows.collect());
+        let mut table = TaskTable::new(self.folder.name(), self.folder.path, rows.collect());
         table.notes.extend(match self.folder.file(TASKS) {
             Some(list) => list.damage.is_none().then(|| {
                 let tasks = list.tasks.iter().filter(|task| task.name.starts_with('T'));

@@ -1,7 +1,7 @@
 //! `US1`, `FR-001`, `SC-001` and `T001`.
 
 use crate::model::id::{Id, IdKind, IdScheme, Numbering};
-use crate::syntax::lists::{Found, ReadId};
+use crate::syntax::lists::{Leading, ReadId};
 use crate::syntax::numbers::{Prefixed, number, prefix_of, prefixed};
 use crate::text::vocabulary::after_word;
 
@@ -33,14 +33,14 @@ pub fn is_standard(id: &Id) -> bool {
     matches!(family, "US" | "FR" | "NFR" | "SC" | "T")
 }
 
-fn lettered(text: &str) -> Option<Found<'_>> {
+fn lettered(text: &str) -> Option<Leading<'_>> {
     let Prefixed { family, prefix, number, whole, rest } = prefixed(text)?;
     let is_plain = prefix.trim_end_matches('-') == family;
     let kind = match family {
         "US" if is_plain => {
             let (id, (token, rest)) = (story(number), text.split_at(prefix.len() + number.len()));
             let written = if id.as_str() == token { token } else { number };
-            return Some(Found { id, written, rest });
+            return Some(Leading { id, written, rest });
         }
         "FR" | "NFR" => IdKind::Requirement,
         "SC" => IdKind::Criterion,
@@ -55,16 +55,16 @@ fn lettered(text: &str) -> Option<Found<'_>> {
         }
         _ => return None,
     };
-    Some(Found { id: Id::new(whole, kind), written: whole, rest })
+    Some(Leading { id: Id::new(whole, kind), written: whole, rest })
 }
 
-fn whole(text: &str) -> Option<Found<'_>> {
+fn whole(text: &str) -> Option<Leading<'_>> {
     let worded = || {
         let may_be = text.starts_with(|c: char| matches!(c, 'U' | 'u' | 'H') || !c.is_ascii());
         let after =
             may_be.then(|| STORY_WORDS.split('|').find_map(|word| after_word(text, word)))??;
         let (written, rest) = number(after.trim_start_matches([' ', '#']))?;
-        Some(Found { id: story(written), written, rest })
+        Some(Leading { id: story(written), written, rest })
     };
     lettered(text).or_else(worded)
 }

@@ -16,7 +16,7 @@ use crate::syntax::lists::Notation;
 use crate::syntax::numbers::{digits, number, prefix_of};
 use crate::syntax::page::Page;
 use crate::syntax::tasks::TaskList;
-use crate::syntax::written::{self, Candidate, Form};
+use crate::syntax::written::{self, DefiningLine, LineForm};
 use crate::text::markdown::{Block, Markdown, Text, fold, strip_separator, undecorated};
 use crate::text::path;
 use crate::text::source::Source;
@@ -29,12 +29,13 @@ const FEATURE_DIGITS: usize = 3;
 pub fn spec(source: &Arc<Source>, markdown: &Markdown) -> Option<File> {
     let blocks = &markdown.blocks;
     let mut candidates = written::candidates(&source.text, blocks, &GRAMMAR);
-    let has_headed =
-        candidates.iter().any(|own| own.form == Form::Heading && ids::is_story(&own.definition.id));
-    candidates.retain(|Candidate { definition, form, .. }| match definition.id.kind() {
+    let has_headed = candidates
+        .iter()
+        .any(|own| own.form == LineForm::Heading && ids::is_story(&own.definition.id));
+    candidates.retain(|DefiningLine { definition, form, .. }| match definition.id.kind() {
         IdKind::Task => false,
         _ if ids::is_story(&definition.id) => {
-            *form == Form::Heading || !has_headed && *form == Form::Bold
+            *form == LineForm::Heading || !has_headed && *form == LineForm::Bold
         }
         _ => true,
     });
@@ -72,7 +73,7 @@ fn is_evident(source: &Source, markdown: &Markdown, definitions: &[Definition]) 
 }
 
 /// A made-up family that repeats an ID, as `AC-01` under each story does, is no family of the spec.
-fn drop_local_families(candidates: &mut Vec<Candidate>) {
+fn drop_local_families(candidates: &mut Vec<DefiningLine>) {
     let mut seen = FxHashSet::default();
     let own = candidates.iter().filter(|own| !ids::is_standard(&own.definition.id));
     let repeats = own.filter(|own| !seen.insert((&own.definition.id, own.form as u8)));
@@ -112,7 +113,7 @@ fn take_priority(story: &mut Definition) {
 pub fn tasks(source: &Arc<Source>, markdown: &Markdown) -> Option<Document> {
     let mut candidates = written::candidates(&source.text, &markdown.blocks, &GRAMMAR);
     candidates.retain(|own| own.definition.id.kind() == IdKind::Task);
-    let is_task = |own: &Candidate| own.has_box || own.form == Form::Heading;
+    let is_task = |own: &DefiningLine| own.has_box || own.form == LineForm::Heading;
     let has_tasks = candidates.iter().any(is_task);
     // Beside boxes, a bullet without one is a remark on a task, or what is left of a retired one.
     candidates.retain(|own| match has_tasks {
@@ -120,9 +121,9 @@ pub fn tasks(source: &Arc<Source>, markdown: &Markdown) -> Option<Document> {
             is_task(own)
                 || own.definition.is_placeholder
                     && !own.definition.text.is_empty()
-                    && own.form != Form::Row
+                    && own.form != LineForm::Row
         }
-        false => own.form != Form::Bare && own.form != Form::Line,
+        false => own.form != LineForm::Bare && own.form != LineForm::Line,
     });
     let definitions = Some(written::choose(candidates)).filter(|found| !found.is_empty())?;
     Some(Document::new(source, &DEFINING, page(source, markdown).facts(definitions)))

@@ -27,7 +27,7 @@ pub static NEEDS_CLARIFICATION: Rule = Rule {
 const OPENING: &str = "[NEEDS CLARIFICATION";
 
 #[derive(Debug, Serialize, Deserialize)]
-struct Marker {
+struct OpenQuestion {
     span: Span,
     question: String,
     /// The definition that it stands in.
@@ -35,7 +35,7 @@ struct Marker {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Markers(Vec<Marker>);
+pub struct Markers(Vec<OpenQuestion>);
 
 impl Markers {
     pub fn read(blocks: &[Block], definitions: &[Definition]) -> Self {
@@ -46,7 +46,7 @@ impl Markers {
             for (span, question) in block.texts().flat_map(questions) {
                 let before = &definitions[..definitions.partition_point(|own| own.span < span)];
                 let owner = before.last().filter(|own| block.span.contains(own.span.start));
-                found.push(Marker {
+                found.push(OpenQuestion {
                     span,
                     question: question.into(),
                     owner: owner.map(|own| own.id.clone()),
@@ -73,7 +73,9 @@ fn questions(text: &Text) -> impl Iterator<Item = (Span, &str)> {
 }
 
 pub fn check(spec: &File, out: &mut Vec<Finding>) {
-    for Marker { span, question, owner } in spec.detail::<Markers>().iter().flat_map(|all| &all.0) {
+    for OpenQuestion { span, question, owner } in
+        spec.detail::<Markers>().iter().flat_map(|all| &all.0)
+    {
         out.push(
             NEEDS_CLARIFICATION
                 .at(

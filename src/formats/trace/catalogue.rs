@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::link::{Link, Reference};
+use super::link::{PrdLink, PrdMention};
 use crate::model::document::Document;
 use crate::text::markdown::fold;
 use crate::text::path::{self, RepoPath};
@@ -17,7 +17,7 @@ const OTHERS_NAMED: usize = 3;
 
 /// Each list is in the order of paths.
 #[derive(Default)]
-pub struct Catalogue<'a> {
+pub struct TraceFiles<'a> {
     titles: FxHashMap<&'a RepoPath, &'a str>,
     by_file_name: FxHashMap<String, Vec<&'a RepoPath>>,
     by_document_id: FxHashMap<String, Vec<&'a RepoPath>>,
@@ -25,7 +25,7 @@ pub struct Catalogue<'a> {
     by_word: OnceCell<FxHashMap<String, Vec<&'a RepoPath>>>,
 }
 
-impl<'a> Catalogue<'a> {
+impl<'a> TraceFiles<'a> {
     /// They are added in the order of their paths.
     pub fn add(&mut self, prd: &'a Document) {
         let path = prd.path();
@@ -42,19 +42,19 @@ impl<'a> Catalogue<'a> {
         }
     }
 
-    pub fn resolve(&self, from: &Document, references: &[Reference]) -> Link {
+    pub fn resolve(&self, from: &Document, references: &[PrdMention]) -> PrdLink {
         let with_path = || references.iter().filter_map(|r| Some((r, r.path.as_ref()?.0.as_str())));
         for (_, written) in with_path() {
             let readings = path::readings(from.path(), written).into_iter().map(RepoPath::from);
             if let Some(found) = readings.into_iter().find(|path| self.titles.contains_key(path)) {
-                return Link::Found(found);
+                return PrdLink::Found(found);
             }
         }
         for (reference, written) in with_path() {
             let name = path::readings("", path::file_name(written)).concat().to_lowercase();
             match self.nearest(from, reference, self.by_file_name.get(&name)) {
-                Some(Link::Found(prd)) if written.contains('/') => {
-                    return Link::Moved { prd, reference: reference.clone() };
+                Some(PrdLink::Found(prd)) if written.contains('/') => {
+                    return PrdLink::Moved { prd, reference: reference.clone() };
                 }
                 Some(link) => return link,
                 None => {}
@@ -65,16 +65,18 @@ impl<'a> Catalogue<'a> {
             let claimants = self.by_document_id.get(&id).or_else(|| self.by_name_prefix.get(&id));
             self.nearest(from, reference, claimants)
         });
-        by_id.or_else(|| references.first().cloned().map(Link::Broken)).unwrap_or(Link::Absent)
+        by_id
+            .or_else(|| references.first().cloned().map(PrdLink::Broken))
+            .unwrap_or(PrdLink::Absent)
     }
 
     /// Of several PRDs, those of the TRD's own subproject win; then the likest name and title.
     fn nearest(
         &self,
         from: &Document,
-        reference: &Reference,
+        reference: &PrdMention,
         among: Option<&Vec<&'a RepoPath>>,
-    ) -> Option<Link> {
+    ) -> Option<PrdLink> {
         let among = among?;
         // In the order of paths, the nearest stand on either side of where the TRD would.
         let (before, after) = among.split_at(among.partition_point(|path| ***path < **from.path()));
@@ -84,7 +86,7 @@ impl<'a> Catalogue<'a> {
         let near =
             &among[start..before.len() + after.partition_point(|path| shared(path) == depth)];
         if let [prd] = near {
-            return Some(Link::Found((*prd).clone()));
+            return Some(PrdLink::Found((*prd).clone()));
         }
         let own = fold(&format!("{} {}", path::stem(from.path()), from.title));
         let likeness = |path: &RepoPath| {
@@ -97,7 +99,7 @@ impl<'a> Catalogue<'a> {
             self.worth_comparing(&own, near).into_iter().map(|path| (likeness(path), path));
         let (_, prd) = compared.min_by(|one, other| other.0.total_cmp(&one.0))?;
         let others = near.iter().filter(|other| **other != prd).take(OTHERS_NAMED);
-        Some(Link::Ambiguous {
+        Some(PrdLink::Ambiguous {
             prd: prd.clone(),
             others: others.map(|&other| other.clone()).collect(),
             fitting: near.len(),

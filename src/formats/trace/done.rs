@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::beads::Bead;
-use super::evidence::{Evidence, Progress};
+use super::evidence::{Evidence, TestProgress};
 use super::trd::{Task, expand};
 use super::{Traced, parts};
 use crate::formats::Project;
@@ -50,7 +50,7 @@ fn of(traced: &Traced) -> Option<Vec<Claim>> {
     let closed = |task: &Task| {
         let (export, evidence) = beads.as_ref()?;
         let bead = evidence.group.bead_of(&task.id)?;
-        let is_bare = evidence.progress(&task.id) == Progress::ClosedWithoutVerdict;
+        let is_bare = evidence.progress(&task.id) == TestProgress::ClosedWithoutVerdict;
         is_bare.then(|| by_bead(export, bead))
     };
     let unfinished = tasks.iter().filter(|(task, _)| !task.ticked && closed(task).is_none());

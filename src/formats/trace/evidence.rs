@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use jiff::Timestamp;
 
-use super::beads::{Bead, Event, Group, Proof, Token};
+use super::beads::{Attestation, Attested, Bead, BeadGroup, BeadToken};
 use crate::model::id::Id;
 
 /// Where one test stands.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Progress {
+pub enum TestProgress {
     Passed,
     Open,
     /// With the bead's own word for it.
@@ -24,23 +24,23 @@ pub enum Progress {
 pub struct RecordedProof<'a> {
     pub task: Option<&'a Id>,
     pub time: Option<Timestamp>,
-    pub proof: &'a Proof,
+    pub proof: &'a Attested,
 }
 
 /// What the beads of one TRD say.
 pub struct Evidence<'a> {
-    pub group: &'a Group,
+    pub group: &'a BeadGroup,
     pub claims: Vec<RecordedProof<'a>>,
     passed: BTreeSet<&'a Id>,
     pub epic_comments_missing: bool,
 }
 
-fn last_withdrawal(bead: &Bead) -> Option<(usize, &Token)> {
+fn last_withdrawal(bead: &Bead) -> Option<(usize, &BeadToken)> {
     bead.withdrawal.map(|index| (index, &bead.tokens[index]))
 }
 
 impl<'a> Evidence<'a> {
-    pub fn new(group: &'a Group) -> Self {
+    pub fn new(group: &'a BeadGroup) -> Self {
         let mut claims = Vec::new();
         for (task, bead) in
             group.tasks.iter().filter_map(|(task, beads)| Some((task, beads.first()?)))
@@ -55,7 +55,7 @@ impl<'a> Evidence<'a> {
             }
         }
         for token in group.epics.iter().flat_map(|epic| &epic.tokens) {
-            let Event::Verified(proof, by) = &token.event else { continue };
+            let Attestation::Verified(proof, by) = &token.event else { continue };
             // Nothing withdraws an epic's token, so the task's own bead overrules it.
             let overruled = by.as_ref().and_then(|task| group.bead_of(task)).is_some_and(|bead| {
                 !bead.is_closed()
@@ -70,18 +70,18 @@ impl<'a> Evidence<'a> {
         Self { group, passed, claims, epic_comments_missing }
     }
 
-    pub fn progress(&self, test: &Id) -> Progress {
+    pub fn progress(&self, test: &Id) -> TestProgress {
         let Some(bead) = self.group.bead_of(test) else {
-            return Progress::NoBead;
+            return TestProgress::NoBead;
         };
         match () {
-            _ if bead.is_open() => Progress::Open,
-            _ if !bead.is_closed() => Progress::Working(bead.status.clone()),
-            _ if bead.comments_missing => Progress::CommentsMissing,
-            _ if self.passed.contains(test) => Progress::Passed,
-            _ if last_withdrawal(bead).is_some() => Progress::Rejected,
-            _ if self.epic_comments_missing => Progress::CommentsMissing,
-            _ => Progress::ClosedWithoutVerdict,
+            _ if bead.is_open() => TestProgress::Open,
+            _ if !bead.is_closed() => TestProgress::Working(bead.status.clone()),
+            _ if bead.comments_missing => TestProgress::CommentsMissing,
+            _ if self.passed.contains(test) => TestProgress::Passed,
+            _ if last_withdrawal(bead).is_some() => TestProgress::Rejected,
+            _ if self.epic_comments_missing => TestProgress::CommentsMissing,
+            _ => TestProgress::ClosedWithoutVerdict,
         }
     }
 }

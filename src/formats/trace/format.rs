@@ -1,7 +1,7 @@
 //! PRDs, TRDs and bead exports, as a format.
 
 use super::rules::{self, beads, evidence, links, stale, tasks};
-use super::status::Table;
+use super::status::TraceTable;
 use super::{exports, link, read, slug};
 use crate::formats::Project;
 use crate::formats::format::{Format, OwnFolder};
@@ -65,5 +65,5 @@ pub fn unlisted_status(project: &Project, name: &str) -> Vec<StatusTable> {
     let slug = slug(&format!("{name}.md"));
     let exports = project.with::<super::beads::Export>().map(|(_, export)| export);
     let holding = exports.filter(|export| export.groups.contains_key(&slug));
-    holding.map(|export| Table::of_tokens(&slug, export).shown()).collect()
+    holding.map(|export| TraceTable::of_tokens(&slug, export).shown()).collect()
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::catalogue::Catalogue;
+use super::catalogue::TraceFiles;
 use super::prd::Prd;
 use super::trd::Trd;
 use crate::formats::Project;
@@ -17,7 +17,7 @@ use crate::text::source::Span;
 
 /// One labelled mention of the PRD.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Reference {
+pub struct PrdMention {
     pub span: Span,
     pub written: String,
     pub path: Option<(String, Span)>,
@@ -43,7 +43,7 @@ const LABELS: [&str; 14] = [
     "linked prd",
 ];
 
-impl Reference {
+impl PrdMention {
     /// Whether the field says that there is no PRD: `PRD Reference: N/A`.
     pub fn is_denied(field: &Labelled) -> bool {
         let folded = || fold(field.value) + " ";
@@ -108,26 +108,26 @@ fn written_path(source: &str, text: &Text, value: &str) -> Option<(String, Span)
 }
 
 #[derive(Debug, Clone)]
-pub enum Link {
+pub enum PrdLink {
     /// The TRD names no PRD.
     Absent,
     Found(RepoPath),
     /// The path is gone, and one PRD has that file name.
     Moved {
         prd: RepoPath,
-        reference: Reference,
+        reference: PrdMention,
     },
     Ambiguous {
         prd: RepoPath,
         /// A few of the rest, and how many fit in all.
         others: Vec<RepoPath>,
         fitting: usize,
-        reference: Reference,
+        reference: PrdMention,
     },
-    Broken(Reference),
+    Broken(PrdMention),
 }
 
-impl Link {
+impl PrdLink {
     pub fn prd(&self) -> Option<&RepoPath> {
         match self {
             Self::Found(prd) | Self::Moved { prd, .. } | Self::Ambiguous { prd, .. } => Some(prd),
@@ -146,7 +146,7 @@ pub fn resolve_all(project: &mut Project) {
             .flat_map(|link| path::readings(trd.path(), &link.path))
     });
     let named: BTreeSet<_> = named.collect();
-    let mut catalogue = Catalogue::default();
+    let mut catalogue = TraceFiles::default();
     for document in project.documents() {
         let is_named = || document.kind.ids == Ids::Stable && named.contains(&**document.path());
         if *document.kind == super::PRD || is_named() {
@@ -172,17 +172,17 @@ pub fn resolve_all(project: &mut Project) {
 }
 
 /// The tasks of a TRD that have one PRD. Only a workstream has more than one part.
-pub struct Part {
-    pub link: Link,
+pub struct TrdPart {
+    pub link: PrdLink,
     /// Their places among the TRD's tasks.
     pub tasks: Vec<usize>,
 }
 
 /// There is always a first: the header's, unless that names nothing and every task has its own.
-fn parts(catalogue: &Catalogue, document: &Document, trd: &Trd) -> Vec<Part> {
+fn parts(catalogue: &TraceFiles, document: &Document, trd: &Trd) -> Vec<TrdPart> {
     let resolve = |references| catalogue.resolve(document, references);
     let mut parts =
-        vec![Part { link: resolve(&trd.references[..trd.in_header]), tasks: Vec::new() }];
+        vec![TrdPart { link: resolve(&trd.references[..trd.in_header]), tasks: Vec::new() }];
     let mut by_prd: BTreeMap<_, _> =
         parts[0].link.prd().map(|prd| (prd.clone(), 0)).into_iter().collect();
     let mut by_source = BTreeMap::new();
@@ -193,13 +193,13 @@ fn parts(catalogue: &Catalogue, document: &Document, trd: &Trd) -> Vec<Part> {
                 let next = parts.len();
                 let part =
                     link.prd().map_or(next, |prd| *by_prd.entry(prd.clone()).or_insert(next));
-                parts.extend((part == next).then_some(Part { link, tasks: Vec::new() }));
+                parts.extend((part == next).then_some(TrdPart { link, tasks: Vec::new() }));
                 part
             })
         });
         parts[part].tasks.push(place);
     }
-    if parts.len() > 1 && parts[0].tasks.is_empty() && matches!(parts[0].link, Link::Absent) {
+    if parts.len() > 1 && parts[0].tasks.is_empty() && matches!(parts[0].link, PrdLink::Absent) {
         parts.remove(0);
     }
     parts

@@ -42,7 +42,7 @@ pub struct Traced<'a> {
     pub document: &'a Document,
     pub trd: &'a trd::Trd,
     pub slug: String,
-    pub link: &'a link::Link,
+    pub link: &'a link::PrdLink,
     pub tasks: Vec<&'a trd::Task>,
     /// The TRD's first part, which stands for it where the PRD makes no difference.
     pub is_first: bool,
@@ -57,7 +57,7 @@ pub struct Traced<'a> {
 /// Where each TRD's links lead.
 #[derive(Default)]
 pub struct Traces {
-    parts: BTreeMap<RepoPath, Vec<link::Part>>,
+    parts: BTreeMap<RepoPath, Vec<link::TrdPart>>,
     /// Those that could be read.
     prds: BTreeMap<RepoPath, prd::Prd>,
 }
@@ -72,7 +72,7 @@ pub fn parts(project: &Project) -> impl Iterator<Item = Traced<'_>> {
     let all = project.traces.parts.iter();
     let all = all.flat_map(|(path, parts)| (0..parts.len()).map(move |place| (path, parts, place)));
     all.filter_map(move |(path, parts, place)| {
-        let link::Part { link, tasks } = &parts[place];
+        let link::TrdPart { link, tasks } = &parts[place];
         let document = project.file(path)?;
         let trd: &trd::Trd = document.detail()?;
         Some(Traced {
@@ -113,7 +113,7 @@ impl<'a> Traced<'a> {
     }
 
     /// Its beads, when the export has any.
-    pub fn group(&self) -> Option<(&'a Document, &'a beads::Group)> {
+    pub fn group(&self) -> Option<(&'a Document, &'a beads::BeadGroup)> {
         let (document, export) = self.export?;
         Some((document, export.groups.get(&self.slug)?))
     }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::evidence::{Evidence, Progress};
+use super::evidence::{Evidence, TestProgress};
 use super::prd::Prd;
 use crate::model::document::Document;
 use crate::model::id::{Definition, Id};
@@ -13,7 +13,7 @@ use crate::text::prose::{join, list};
 use crate::text::vocabulary::vocabulary;
 
 vocabulary! {
-    State {
+    TraceState {
         Satisfied = "SATISFIED",
         InProgress = "IN PROGRESS",
         Pending = "PENDING",
@@ -23,10 +23,10 @@ vocabulary! {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Row {
+pub struct TraceRow {
     pub id: Id,
     pub description: String,
-    pub status: State,
+    pub status: TraceState,
     /// Why it is not SATISFIED.
     pub reason: Option<String>,
     /// What casts doubt on a status without changing it.
@@ -45,12 +45,12 @@ pub struct Row {
     pub closed_without_verdict: bool,
 }
 
-impl Row {
+impl TraceRow {
     pub fn new(id: &Id) -> Self {
         Self {
             id: id.clone(),
             description: String::new(),
-            status: State::Unknown,
+            status: TraceState::Unknown,
             reason: None,
             warning: None,
             stale: false,
@@ -85,50 +85,54 @@ impl Row {
 
     /// `named` says that a token which still stands names the requirement.
     pub fn judge(&mut self, evidence: &Evidence, named: bool) {
-        let mut tests: BTreeMap<Progress, Vec<&Id>> = BTreeMap::new();
+        let mut tests: BTreeMap<TestProgress, Vec<&Id>> = BTreeMap::new();
         for test in &self.tests {
             tests.entry(evidence.progress(test)).or_default().push(test);
         }
-        let without_bead =
-            tests.remove(&Progress::NoBead).map(|tests| format!("no bead for {}", list(tests, 3)));
-        let only = |progress: Progress| tests.len() == 1 && tests.contains_key(&progress);
+        let without_bead = tests
+            .remove(&TestProgress::NoBead)
+            .map(|tests| format!("no bead for {}", list(tests, 3)));
+        let only = |progress: TestProgress| tests.len() == 1 && tests.contains_key(&progress);
         let unfinished = tests.iter().filter_map(|(progress, tests)| {
             let state = match progress {
-                Progress::Passed | Progress::NoBead => return None,
-                Progress::Open => "open",
-                Progress::Working(status) => status,
-                Progress::Rejected => "closed after a rejection",
-                Progress::ClosedWithoutVerdict => "closed without a verdict",
-                Progress::CommentsMissing => "comments left out of the export",
+                TestProgress::Passed | TestProgress::NoBead => return None,
+                TestProgress::Open => "open",
+                TestProgress::Working(status) => status,
+                TestProgress::Rejected => "closed after a rejection",
+                TestProgress::ClosedWithoutVerdict => "closed without a verdict",
+                TestProgress::CommentsMissing => "comments left out of the export",
             };
             Some(format!("{state}: {}", list(tests, 3)))
         });
         let unfinished = join(unfinished, "; ");
-        let unseen = tests.contains_key(&Progress::CommentsMissing)
-            && tests
-                .keys()
-                .all(|progress| matches!(progress, Progress::Passed | Progress::CommentsMissing));
-        let (status, reason) = match (named, unfinished.is_empty()) {
-            (true, true) => (State::Satisfied, String::new()),
-            (false, true) if tests.is_empty() => {
-                (State::NotPlanned, without_bead.clone().unwrap_or("no test task covers it".into()))
-            }
-            (false, true) if evidence.epic_comments_missing => {
-                (State::Unknown, "the epic's comments were left out of the export".into())
-            }
-            (false, true) => (State::InProgress, "its tests passed, but no token names it".into()),
-            _ if unseen => (State::Unknown, unfinished),
-            _ if only(Progress::Open) => (State::Pending, unfinished),
-            _ => (State::InProgress, unfinished),
-        };
-        self.closed_without_verdict = status == State::InProgress
+        let unseen = tests.contains_key(&TestProgress::CommentsMissing)
             && tests.keys().all(|progress| {
-                matches!(progress, Progress::Passed | Progress::ClosedWithoutVerdict)
+                matches!(progress, TestProgress::Passed | TestProgress::CommentsMissing)
+            });
+        let (status, reason) = match (named, unfinished.is_empty()) {
+            (true, true) => (TraceState::Satisfied, String::new()),
+            (false, true) if tests.is_empty() => (
+                TraceState::NotPlanned,
+                without_bead.clone().unwrap_or("no test task covers it".into()),
+            ),
+            (false, true) if evidence.epic_comments_missing => {
+                (TraceState::Unknown, "the epic's comments were left out of the export".into())
+            }
+            (false, true) => {
+                (TraceState::InProgress, "its tests passed, but no token names it".into())
+            }
+            _ if unseen => (TraceState::Unknown, unfinished),
+            _ if only(TestProgress::Open) => (TraceState::Pending, unfinished),
+            _ => (TraceState::InProgress, unfinished),
+        };
+        self.closed_without_verdict = status == TraceState::InProgress
+            && tests.keys().all(|progress| {
+                matches!(progress, TestProgress::Passed | TestProgress::ClosedWithoutVerdict)
             })
-            && tests.contains_key(&Progress::ClosedWithoutVerdict);
+            && tests.contains_key(&TestProgress::ClosedWithoutVerdict);
         self.warning = match status {
-            State::NotPlanned => None,
-            State::Satisfied if tests.is_empty() => {
+            TraceState::NotPlanned => None,
+            TraceState::Satisfied if tests.is_empty() => {
                 Some("a token names it, but it has no test bead".into())
             }
             _ => without_bead,

@@ -7,9 +7,9 @@ use serde::Serialize;
 use super::Traced;
 use super::beads::Export;
 use super::evidence::Evidence;
-use super::link::Link;
+use super::link::PrdLink;
 use super::prd::Prd;
-pub use super::row::{Row, State};
+pub use super::row::{TraceRow, TraceState};
 use super::trd::expand;
 use crate::model::id::Id;
 use crate::text::path::RepoPath;
@@ -21,12 +21,12 @@ pub const NO_TOKENS: &str =
     "Ensemble has written none since August 2026: prove the work with test results (`--results`)";
 
 #[derive(Debug, Default, Serialize)]
-pub struct Table {
+pub struct TraceTable {
     pub trd: Option<RepoPath>,
     pub slug: String,
     pub prd: Option<RepoPath>,
-    pub rows: Vec<Row>,
-    pub summary: BTreeMap<State, usize>,
+    pub rows: Vec<TraceRow>,
+    pub summary: BTreeMap<TraceState, usize>,
     pub notes: Vec<String>,
     /// The TRD or its PRD could not be read, so rows may be missing.
     #[serde(skip)]
@@ -38,14 +38,14 @@ pub struct Table {
 struct Rows<'a> {
     prd: Option<&'a Prd>,
     order: Vec<Id>,
-    rows: BTreeMap<Id, Row>,
+    rows: BTreeMap<Id, TraceRow>,
 }
 
 impl Rows<'_> {
     /// With a PRD's requirements at hand, those are the only rows.
-    fn get(&mut self, id: &Id) -> Option<&mut Row> {
+    fn get(&mut self, id: &Id) -> Option<&mut TraceRow> {
         if self.prd.is_none() && !self.rows.contains_key(id) {
-            self.rows.insert(id.clone(), Row::new(id));
+            self.rows.insert(id.clone(), TraceRow::new(id));
         }
         self.rows.get_mut(id)
     }
@@ -103,10 +103,10 @@ impl Rows<'_> {
 
     fn finish(
         mut self,
-        mut table: Table,
+        mut table: TraceTable,
         export: Option<&Export>,
         traced: Option<&Traced>,
-    ) -> Table {
+    ) -> TraceTable {
         let group = export
             .and_then(|export| export.groups.get(&table.slug))
             .filter(|g| !g.epics.is_empty());
@@ -138,10 +138,10 @@ impl Rows<'_> {
     }
 }
 
-impl Table {
+impl TraceTable {
     pub fn count(&mut self) {
         let with = |state| self.rows.iter().filter(|row| row.status == state).count();
-        self.summary = State::ALL.iter().map(|&state| (state, with(state))).collect();
+        self.summary = TraceState::ALL.iter().map(|&state| (state, with(state))).collect();
     }
 
     pub fn empty(trd: Option<RepoPath>, slug: String, note: Option<String>) -> Self {
@@ -151,10 +151,10 @@ impl Table {
     pub fn of(traced: &Traced) -> Self {
         let prd = traced.prd.filter(|prd| !prd.requirements.is_empty());
         let note = match traced.link {
-            Link::Absent => Some(
+            PrdLink::Absent => Some(
                 "The TRD names no PRD, so the rows are only what its tasks and tokens name.".into(),
             ),
-            Link::Broken(reference) => Some(format!(
+            PrdLink::Broken(reference) => Some(format!(
                 "The PRD {} was not found, so the rows may be incomplete.",
                 crate::text::prose::quote(&reference.written)
             )),
@@ -165,20 +165,20 @@ impl Table {
                 "The PRD defines no REQ IDs, so the rows are only what tasks and tokens name."
                     .into(),
             ),
-            Link::Moved { prd, .. } => Some(format!("The PRD has moved to {prd}.")),
-            Link::Ambiguous { prd, .. } => {
+            PrdLink::Moved { prd, .. } => Some(format!("The PRD has moved to {prd}.")),
+            PrdLink::Ambiguous { prd, .. } => {
                 Some(format!("Several PRDs fit the link. This table takes {prd}."))
             }
-            Link::Found(_) => None,
+            PrdLink::Found(_) => None,
         };
         let mut table = Self::empty(Some(traced.source().path.clone()), traced.slug.clone(), note);
         table.incomplete = !traced.document.is_readable()
-            || matches!(traced.link, Link::Broken(_))
+            || matches!(traced.link, PrdLink::Broken(_))
             || traced.prd_document.is_some_and(|prd| !prd.is_readable());
         table.prd = traced.link.prd().cloned();
 
         let mut rows = Rows { prd, ..Rows::default() };
-        for row in traced.prd_document.into_iter().flat_map(Row::for_each) {
+        for row in traced.prd_document.into_iter().flat_map(TraceRow::for_each) {
             rows.order.push(row.id.clone());
             rows.rows.insert(row.id.clone(), row);
         }

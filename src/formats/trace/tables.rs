@@ -3,20 +3,20 @@
 use std::collections::BTreeSet;
 
 use super::rules::stale;
-use super::status::{Row, State, Table};
+use super::status::{TraceRow, TraceState, TraceTable};
 use super::{PRD, TRD, Traced, prd::Prd};
 use crate::error::Result;
 use crate::formats::Project;
 use crate::index::history::Timeline;
 use crate::model::document::Document;
-use crate::model::status::{Grid, OpenTask, Standing, StatusTable};
+use crate::model::status::{Grid, IdStatus, OpenTask, StatusTable};
 use crate::text::prose::{join, list, shorten};
 use crate::text::vocabulary::Vocabulary;
 
 pub fn of(project: &Project, timeline: Option<&Timeline>) -> Result<Vec<StatusTable>> {
     let (mut tables, mut planned) = (Vec::new(), BTreeSet::new());
     for traced in super::parts(project) {
-        let mut table = Table::of(&traced);
+        let mut table = TraceTable::of(&traced);
         timeline.map_or(Ok(()), |timeline| stale::mark(project, timeline, &traced, &mut table))?;
         let mut table = StatusTable { open_tasks: open_tasks(&traced), ..table.shown() };
         // The first path tells a table from the others.
@@ -27,7 +27,7 @@ pub fn of(project: &Project, timeline: Option<&Timeline>) -> Result<Vec<StatusTa
         planned.extend(traced.link.prd());
     }
     let damaged = project.documents().filter(|d| *d.kind == TRD && d.damage.is_some());
-    tables.extend(damaged.map(|document| Table::of_unreadable(document.path()).shown()));
+    tables.extend(damaged.map(|document| TraceTable::of_unreadable(document.path()).shown()));
     let prds = project
         .documents()
         .filter(|d| *d.kind == PRD && !d.is_reference && !planned.contains(d.path()));
@@ -58,11 +58,15 @@ fn unplanned(document: &Document) -> Option<StatusTable> {
         true => "The PRD could not be read. `reqgate check` says why.",
         false => "No TRD names this PRD.",
     };
-    let mut table = Table::empty(None, super::slug(document.path()), Some(note.into()));
+    let mut table = TraceTable::empty(None, super::slug(document.path()), Some(note.into()));
     (table.prd, table.incomplete) = (Some(document.path().clone()), !document.is_readable());
-    table.rows = Row::for_each(document)
+    table.rows = TraceRow::for_each(document)
         .into_iter()
-        .map(|row| Row { status: State::NotPlanned, reason: Some("no TRD".into()), ..row })
+        .map(|row| TraceRow {
+            status: TraceState::NotPlanned,
+            reason: Some("no TRD".into()),
+            ..row
+        })
         .collect();
     if !is_lost {
         table.count();
@@ -70,22 +74,22 @@ fn unplanned(document: &Document) -> Option<StatusTable> {
     Some(StatusTable { key: Some("unplanned"), ..table.shown() })
 }
 
-impl Table {
+impl TraceTable {
     pub fn shown(self) -> StatusTable {
         let total = |state| self.summary.get(&state).copied().unwrap_or(0);
         let mut summary =
-            vec![format!("SATISFIED: {}/{}", total(State::Satisfied), self.rows.len())];
+            vec![format!("SATISFIED: {}/{}", total(TraceState::Satisfied), self.rows.len())];
         let unsigned = self.rows.iter().filter(|row| row.closed_without_verdict).count();
-        for &state in &State::ALL[1..] {
+        for &state in &TraceState::ALL[1..] {
             summary.extend(match (state, total(state)) {
-                (State::Unknown, 0) => None,
-                (State::InProgress, n) if unsigned > 0 => {
+                (TraceState::Unknown, 0) => None,
+                (TraceState::InProgress, n) if unsigned > 0 => {
                     Some(format!("{state}: {n} ({unsigned} closed without a verdict)"))
                 }
                 (_, n) => Some(format!("{state}: {n}")),
             });
         }
-        let row = |row: &Row| {
+        let row = |row: &TraceRow| {
             let proven = match (row.acs_proven.len(), row.acs_defined) {
                 (0, 0) => String::new(),
                 (_, 0) => join(&row.acs_proven, ", "),
@@ -102,11 +106,11 @@ impl Table {
         };
         let columns = ["Requirement", "Description", "Status", "Test task", "ACs proven", "Why"];
         let grid = Grid::new(columns, self.rows.iter().map(row));
-        let standing = |row: &Row| Standing {
+        let standing = |row: &TraceRow| IdStatus {
             id: row.id.clone(),
             description: row.description.clone(),
             state: row.status.to_string(),
-            is_satisfied: row.status == State::Satisfied,
+            is_satisfied: row.status == TraceState::Satisfied,
             is_stale: row.stale,
         };
         StatusTable {

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::briefing::Briefing;
-use super::payload::{Event, LoopMarker, Payload};
+use super::payload::{AgentEvent, LoopMarker, Payload};
 use super::reply::Reply;
-use super::session::{Memory, Session};
+use super::session::{Session, SessionMemory};
 use super::{advice, repositories};
 use crate::engine::check::{self, Interest, Request, Run};
 use crate::engine::config::Config;
@@ -23,11 +23,11 @@ const MOST_UNMARKED_HOLDS: u8 = 3;
 pub fn to(payload: &Payload) -> Reply {
     let mut reply = Reply::default();
     let answered = match &payload.event {
-        Event::SessionStart => brief(payload, &mut reply),
-        Event::Edit(files) => after_edit(payload, files, &mut reply),
-        Event::Stop(marker) => at_stop(payload, *marker, &mut reply),
-        Event::Idle => Ok(()),
-        Event::Unknown => Err(payload.unknown_event()),
+        AgentEvent::SessionStart => brief(payload, &mut reply),
+        AgentEvent::Edit(files) => after_edit(payload, files, &mut reply),
+        AgentEvent::Stop(marker) => at_stop(payload, *marker, &mut reply),
+        AgentEvent::Idle => Ok(()),
+        AgentEvent::Unknown => Err(payload.unknown_event()),
     };
     reply.errors.extend(answered.err());
     reply
@@ -43,8 +43,11 @@ struct Checked {
 impl Checked {
     fn at(root: &Path, payload: &Payload) -> Result<Self> {
         let workspace = repositories::enter(root)?;
-        let interest =
-            if let Event::Edit(_) = payload.event { Interest::Blocking } else { Interest::New };
+        let interest = if let AgentEvent::Edit(_) = payload.event {
+            Interest::Blocking
+        } else {
+            Interest::New
+        };
         let loader = Loader::new(&workspace, None);
         let run = check::run(&loader, &Request { interest, ..Request::default() })?;
         // The process is about to end, and freeing every parsed document would only take time.
@@ -163,7 +166,7 @@ fn advise_at_stop(checked: Checked, marker: LoopMarker, reply: &mut Reply) -> Re
 }
 
 /// The host's marker, in the light of the session's earlier stops.
-fn settle(marker: LoopMarker, memory: &mut Memory) -> LoopMarker {
+fn settle(marker: LoopMarker, memory: &mut SessionMemory) -> LoopMarker {
     let marker = match marker {
         LoopMarker::FollowUps(count) => match std::mem::replace(&mut memory.follow_ups, count) {
             _ if count == 0 => LoopMarker::FirstStop,

@@ -24,14 +24,14 @@ const PATCH_HEADERS: [&str; 4] =
 /// The program that runs the agent. All of them run the hooks in `.claude/settings.json`, so only the
 /// payload says which one is calling.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Host {
+pub enum AgentHost {
     ClaudeCode,
     Cursor,
     /// In VS Code, or on the command line.
     Copilot,
 }
 
-pub enum Event {
+pub enum AgentEvent {
     SessionStart,
     /// With the files that the tool names.
     Edit(Vec<PathBuf>),
@@ -52,8 +52,8 @@ pub enum LoopMarker {
 }
 
 pub struct Payload {
-    pub host: Host,
-    pub event: Event,
+    pub host: AgentHost,
+    pub event: AgentEvent,
     /// As the host spells it.
     pub event_name: String,
     /// Empty when the host names none.
@@ -106,7 +106,7 @@ impl Payload {
         let project_folders: Vec<_> = folders.iter().filter_map(|own| local_path(own)).collect();
         let mut cwd = written.cwd.as_ref().and_then(Value::as_str).and_then(local_path);
         // VS Code may name no folder at all. It starts the hook in the project.
-        if host == Host::Copilot && cwd.is_none() && project_folders.is_empty() {
+        if host == AgentHost::Copilot && cwd.is_none() && project_folders.is_empty() {
             cwd = std::env::current_dir().ok();
         }
         Ok(Self {
@@ -129,46 +129,48 @@ impl Payload {
 }
 
 impl Written<'_> {
-    fn host(&self, event_name: &str) -> Host {
+    fn host(&self, event_name: &str) -> AgentHost {
         if self.workspace_roots.is_some() || event_name.starts_with(char::is_lowercase) {
-            Host::Cursor
+            AgentHost::Cursor
         } else if self.camel_event_name.is_some() || self.timestamp.is_some() {
-            Host::Copilot
+            AgentHost::Copilot
         } else {
-            Host::ClaudeCode
+            AgentHost::ClaudeCode
         }
     }
 
-    fn event(&self, host: Host, name: &str) -> Event {
+    fn event(&self, host: AgentHost, name: &str) -> AgentEvent {
         let is_planning = self.permission_mode.as_deref() == Some("plan");
         let is_cut_short = self.status.as_ref().is_some_and(|status| status != "completed");
         match name.to_ascii_lowercase().as_str() {
-            "sessionstart" => Event::SessionStart,
-            "posttooluse" | "stop" | "subagentstop" if is_planning => Event::Idle,
+            "sessionstart" => AgentEvent::SessionStart,
+            "posttooluse" | "stop" | "subagentstop" if is_planning => AgentEvent::Idle,
             "posttooluse" => self.after_tool(host),
-            "stop" | "subagentstop" if is_cut_short => Event::Idle,
+            "stop" | "subagentstop" if is_cut_short => AgentEvent::Idle,
             "stop" | "subagentstop" => {
-                Event::Stop(match (self.stop_hook_active, self.loop_count) {
+                AgentEvent::Stop(match (self.stop_hook_active, self.loop_count) {
                     (Some(true), _) => LoopMarker::SentBack,
                     (_, Some(count)) => LoopMarker::FollowUps(count),
                     (Some(false), None) => LoopMarker::FirstStop,
                     (None, None) => LoopMarker::Absent,
                 })
             }
-            _ => Event::Unknown,
+            _ => AgentEvent::Unknown,
         }
     }
 
-    fn after_tool(&self, host: Host) -> Event {
+    fn after_tool(&self, host: AgentHost) -> AgentEvent {
         let tool = self.tool_name.as_deref().map(str::to_ascii_lowercase);
         match tool.filter(|tool| !EDITING_WORDS.iter().any(|word| tool.contains(word))) {
             None => {
                 let input = self.tool_input.and_then(|input| Node::parse(input.get()).ok());
-                Event::Edit(input.map(named_files).unwrap_or_default())
+                AgentEvent::Edit(input.map(named_files).unwrap_or_default())
             }
             // VS Code ignores matchers. Elsewhere a person chose to check after this tool, such as a shell.
-            Some(tool) if host == Host::Copilot || READING_TOOLS.contains(&&*tool) => Event::Idle,
-            Some(_) => Event::Edit(Vec::new()),
+            Some(tool) if host == AgentHost::Copilot || READING_TOOLS.contains(&&*tool) => {
+                AgentEvent::Idle
+            }
+            Some(_) => AgentEvent::Edit(Vec::new()),
         }
     }
 }

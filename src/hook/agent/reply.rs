@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::payload::{Event, Host, Payload};
+use super::payload::{AgentEvent, AgentHost, Payload};
 use crate::error::Error;
 use crate::report::escape::terminal;
 
@@ -18,7 +18,7 @@ pub struct Reply {
 
 /// The host gives these their meaning, which is not that of the other commands' statuses.
 #[derive(Clone, Copy)]
-pub enum Exit {
+pub enum HookExit {
     Answered = 0,
     /// The agent goes on.
     CouldNotRun = 1,
@@ -29,47 +29,51 @@ pub enum Exit {
 pub struct Output {
     pub stdout: String,
     pub stderr: String,
-    pub exit: Exit,
+    pub exit: HookExit,
 }
 
 impl Reply {
     pub fn for_host(mut self, payload: &Payload) -> Output {
         let errors: String = self.errors.iter().map(|error| format!("error: {error}\n")).collect();
         // Copilot's command line refuses a tool when a hook before it exits with anything but 0.
-        let may_fail = payload.host != Host::Copilot;
+        let may_fail = payload.host != AgentHost::Copilot;
         if may_fail && !errors.is_empty() && self.for_agent.is_empty() && self.for_person.is_empty()
         {
-            return Output { stdout: String::new(), stderr: errors, exit: Exit::CouldNotRun };
+            return Output { stdout: String::new(), stderr: errors, exit: HookExit::CouldNotRun };
         }
         self.for_person.extend(errors.lines().map(|line| format!("reqgate: {line}")));
         let (advice, notice) = (text(&self.for_agent), text(&self.for_person));
-        let (mut stderr, mut exit) = (String::new(), Exit::Answered);
+        let (mut stderr, mut exit) = (String::new(), HookExit::Answered);
         let event = &payload.event_name;
         let context = json!({"hookEventName": event, "additionalContext": advice});
         let mut answer = match (payload.host, &payload.event) {
             _ if advice.is_empty() => json!({}),
-            (Host::ClaudeCode, Event::SessionStart) => json!({"hookSpecificOutput": context}),
-            (Host::ClaudeCode, _) => {
-                (stderr, exit) = (advice, Exit::Advised);
+            (AgentHost::ClaudeCode, AgentEvent::SessionStart) => {
+                json!({"hookSpecificOutput": context})
+            }
+            (AgentHost::ClaudeCode, _) => {
+                (stderr, exit) = (advice, HookExit::Advised);
                 json!({})
             }
-            (Host::Cursor, Event::Stop(_)) => json!({"followup_message": advice}),
-            (Host::Cursor, _) => json!({"additional_context": advice}),
+            (AgentHost::Cursor, AgentEvent::Stop(_)) => json!({"followup_message": advice}),
+            (AgentHost::Cursor, _) => json!({"additional_context": advice}),
             // VS Code reads the nested keys, and the command line the others.
-            (Host::Copilot, Event::Stop(_)) => json!({
+            (AgentHost::Copilot, AgentEvent::Stop(_)) => json!({
                 "decision": "block",
                 "reason": advice,
                 "hookSpecificOutput": {"hookEventName": event, "decision": "block", "reason": advice},
             }),
-            (Host::Copilot, _) => {
+            (AgentHost::Copilot, _) => {
                 json!({"additionalContext": advice, "hookSpecificOutput": context})
             }
         };
         match payload.host {
             _ if notice.is_empty() => {}
             // Cursor has no field for the person, and shows this in its Hooks output.
-            Host::Cursor => stderr = notice,
-            Host::ClaudeCode | Host::Copilot => answer["systemMessage"] = Value::String(notice),
+            AgentHost::Cursor => stderr = notice,
+            AgentHost::ClaudeCode | AgentHost::Copilot => {
+                answer["systemMessage"] = Value::String(notice)
+            }
         }
         let stdout = if answer == json!({}) { String::new() } else { format!("{answer}\n") };
         Output { stdout, stderr, exit }

@@ -17,13 +17,13 @@ const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 pub struct Session {
     /// `None` when the session's name could not be hashed.
     file: Option<PathBuf>,
-    saved: Memory,
-    pub memory: Memory,
+    saved: SessionMemory,
+    pub memory: SessionMemory,
 }
 
 #[derive(Default, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Memory {
+pub struct SessionMemory {
     /// The rule, path, subject and ID of each finding.
     told: BTreeSet<[String; 4]>,
     /// How the configuration was already loosened when the session began.
@@ -42,7 +42,7 @@ impl Session {
         // The name is the host's text, and so is never part of a path.
         let file = git.hash(name.as_bytes()).map(|id| git.dir().join(FOLDER).join(id.to_string()));
         let bytes = file.as_ref().and_then(|file| fs::read(file).ok()).unwrap_or_default();
-        let saved: Memory = serde_json::from_slice(&bytes).unwrap_or_default();
+        let saved: SessionMemory = serde_json::from_slice(&bytes).unwrap_or_default();
         Self { file, memory: saved.clone(), saved }
     }
 
@@ -65,7 +65,7 @@ impl Session {
     }
 }
 
-impl Memory {
+impl SessionMemory {
     pub fn was_told(&self, finding: &Finding) -> bool {
         keys(finding).all(|key| self.told.contains(&key))
     }

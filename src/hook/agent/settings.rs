@@ -12,7 +12,7 @@ use crate::text::path;
 const COMMAND: &str = "\"command\": \"reqgate agent-hook\"";
 
 /// How one agent keeps its hooks.
-pub struct Layout {
+pub struct HookLayout {
     pub agent: &'static str,
     file: &'static str,
     /// The file with no hook in it.
@@ -25,7 +25,7 @@ pub struct Layout {
     has_version: bool,
 }
 
-pub static CLAUDE: Layout = Layout {
+pub static CLAUDE: HookLayout = HookLayout {
     agent: "Claude Code",
     file: ".claude/settings.json",
     empty: "{}\n",
@@ -34,7 +34,7 @@ pub static CLAUDE: Layout = Layout {
     has_version: false,
 };
 
-pub static CURSOR: Layout = Layout {
+pub static CURSOR: HookLayout = HookLayout {
     agent: "Cursor",
     file: ".cursor/hooks.json",
     empty: "{\n  \"version\": 1,\n  \"hooks\": {}\n}\n",
@@ -43,14 +43,14 @@ pub static CURSOR: Layout = Layout {
     has_version: true,
 };
 
-pub struct Settings {
+pub struct AgentSettings {
     pub path: PathBuf,
-    layout: &'static Layout,
+    layout: &'static HookLayout,
     text: String,
 }
 
 /// One of our commands, and what holds it.
-struct Entry<'a> {
+struct HookEntry<'a> {
     /// The event's list.
     event: Node<'a>,
     /// The group, and its list of commands.
@@ -58,8 +58,8 @@ struct Entry<'a> {
     command: Node<'a>,
 }
 
-impl Settings {
-    pub fn open(root: &Path, layout: &'static Layout) -> Result<Self> {
+impl AgentSettings {
+    pub fn open(root: &Path, layout: &'static HookLayout) -> Result<Self> {
         let path = root.join(layout.file);
         let text = match std::fs::read_to_string(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
@@ -112,7 +112,7 @@ impl Settings {
         let (Some(hooks), Some(entry)) = (root.get("hooks"), self.entries(root).pop()) else {
             return Ok(None);
         };
-        let Entry { event, group, command } = entry;
+        let HookEntry { event, group, command } = entry;
         let holders = match group {
             Some((group, commands)) => vec![(commands, command), (event, group), (hooks, event)],
             None => vec![(event, command), (hooks, event)],
@@ -167,18 +167,18 @@ impl Settings {
         Ok(if self.entries_of(list).is_empty() { list.with(&item) } else { self.text.clone() })
     }
 
-    fn entries<'a>(&self, root: Node<'a>) -> Vec<Entry<'a>> {
+    fn entries<'a>(&self, root: Node<'a>) -> Vec<HookEntry<'a>> {
         let events = root.get("hooks").map(Node::children).unwrap_or_default();
         events.into_iter().flat_map(|event| self.entries_of(event)).collect()
     }
 
-    fn entries_of<'a>(&self, event: Node<'a>) -> Vec<Entry<'a>> {
+    fn entries_of<'a>(&self, event: Node<'a>) -> Vec<HookEntry<'a>> {
         let mut entries = Vec::new();
         for item in event.children() {
             if !self.layout.has_groups {
-                entries.push(Entry { event, group: None, command: item });
+                entries.push(HookEntry { event, group: None, command: item });
             } else if let Some(commands) = item.get("hooks") {
-                let entry = |command| Entry { event, group: Some((item, commands)), command };
+                let entry = |command| HookEntry { event, group: Some((item, commands)), command };
                 entries.extend(commands.children().into_iter().map(entry));
             }
         }

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::Repository;
 use crate::error::{Context, Error, Result};
 use crate::git::{Commit, Git, short};
-use crate::host::pipeline::{Comparison, Pipeline, fetched, is_null};
+use crate::host::pipeline::{ComparedWith, Pipeline, fetched, is_null};
 use crate::host::{ChangeRequest, variable};
 
 const CLOSED: &str = "closed";
@@ -115,19 +115,19 @@ impl Event {
         Ok(self.proposed_name().filter(|_| !is_held))
     }
 
-    fn own_base(&self, git: &Git, checked: &Commit) -> Result<Comparison> {
+    fn own_base(&self, git: &Git, checked: &Commit) -> Result<ComparedWith> {
         match self {
             Self::PullRequest(pull_request) => match checked.parents[..] {
                 // `base.sha` may be older than what the test merge was made on.
                 [base, head] if Some(head) == self.proposed() => {
-                    Ok(Comparison::with(git.commit(base)?.id))
+                    Ok(ComparedWith::with(git.commit(base)?.id))
                 }
-                _ => pull_request.base.tip(git).map(Comparison::with),
+                _ => pull_request.base.tip(git).map(ComparedWith::with),
             },
             Self::Push(push) => push.comparison(git, checked),
-            Self::MergeGroup(group) => git.resolve(&group.base_sha).map(Comparison::with),
-            Self::FollowUp(_) => Ok(Comparison::Alone("A workflow_run event has no base".into())),
-            Self::Other(name) => Ok(Comparison::Alone(format!("A {name} event has no base"))),
+            Self::MergeGroup(group) => git.resolve(&group.base_sha).map(ComparedWith::with),
+            Self::FollowUp(_) => Ok(ComparedWith::Alone("A workflow_run event has no base".into())),
+            Self::Other(name) => Ok(ComparedWith::Alone(format!("A {name} event has no base"))),
         }
     }
 }
@@ -149,12 +149,14 @@ impl Pipeline for Event {
         ObjectId::from_hex(self.proposed_name()?.as_bytes()).ok()
     }
 
-    fn comparison(&self, git: &Git, checked: &Commit, base: Option<&str>) -> Result<Comparison> {
+    fn comparison(&self, git: &Git, checked: &Commit, base: Option<&str>) -> Result<ComparedWith> {
         match (self.missing_content(git, checked)?, base) {
-            (None, Some(base)) => Ok(Comparison::With(base.into())),
+            (None, Some(base)) => Ok(ComparedWith::With(base.into())),
             (None, None) => self.own_base(git, checked),
             // A squash or a rebase leaves none of its commits on the branch that is checked out.
-            (Some(_), _) if self.is_closed() => Ok(Comparison::Moot("the pull request is closed")),
+            (Some(_), _) if self.is_closed() => {
+                Ok(ComparedWith::Moot("the pull request is closed"))
+            }
             // Some events check out the default branch, which would pass whatever the change holds.
             (Some(name), _) => Err(Error::new(format!(
                 "commit {} does not hold the pull request's content, which is in {name}",
@@ -185,7 +187,7 @@ impl Branch {
 }
 
 impl Push {
-    fn comparison(&self, git: &Git, checked: &Commit) -> Result<Comparison> {
+    fn comparison(&self, git: &Git, checked: &Commit) -> Result<ComparedWith> {
         let created = is_null(&self.before);
         let before = if created { None } else { git.try_resolve(&self.before)? };
         let default = self.repository.default_branch.as_deref();
@@ -203,12 +205,12 @@ impl Push {
             if created || self.forced || caught_up { [default, before] } else { [before, None] };
         for base in candidates.into_iter().flatten() {
             if git.merge_base(checked.id, base)?.is_some() {
-                return Ok(Comparison::with(base));
+                return Ok(ComparedWith::with(base));
             }
         }
         if git.is_shallow() {
             return Err(git.absent("what this push started from is not in the clone".into()));
         }
-        Ok(Comparison::Alone("This push has no earlier commit to compare with".into()))
+        Ok(ComparedWith::Alone("This push has no earlier commit to compare with".into()))
     }
 }

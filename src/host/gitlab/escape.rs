@@ -25,7 +25,7 @@ pub fn note(body: &str) -> String {
         escaped += &body[done..word.start];
         done = word.end;
         let word = &body[word];
-        if syntax == Syntax::Html {
+        if syntax == Markup::Html {
             escaped += &format!("<code>{word}</code>");
             continue;
         }
@@ -45,13 +45,13 @@ pub fn note(body: &str) -> String {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Syntax {
+enum Markup {
     Markdown,
     Html,
 }
 
 /// The words that GitLab could act on and that stand outside code and links, in order.
-fn exposed_words(body: &str) -> Vec<(Range<usize>, Syntax)> {
+fn exposed_words(body: &str) -> Vec<(Range<usize>, Markup)> {
     let mut scan = Scan { body, shelters: 0, words: Vec::new() };
     let events = Parser::new_ext(body, Options::ENABLE_TABLES).into_offset_iter();
     for (event, range) in TextMergeWithOffset::new(events) {
@@ -62,7 +62,7 @@ fn exposed_words(body: &str) -> Vec<(Range<usize>, Syntax)> {
             Event::Text(_) => {
                 // The backslash of an escape lies before the range, and would undo a backtick.
                 let start = range.start - usize::from(body[..range.start].ends_with('\\'));
-                scan.text(start..range.end, Syntax::Markdown);
+                scan.text(start..range.end, Markup::Markdown);
             }
             _ => {}
         }
@@ -74,7 +74,7 @@ struct Scan<'a> {
     body: &'a str,
     /// How many shelters are open.
     shelters: usize,
-    words: Vec<(Range<usize>, Syntax)>,
+    words: Vec<(Range<usize>, Markup)>,
 }
 
 impl Scan<'_> {
@@ -87,7 +87,7 @@ impl Scan<'_> {
             let rest = &self.body[start..end];
             let Some(inside) = rest.strip_prefix('<') else {
                 let length = rest.find('<').unwrap_or(rest.len());
-                self.text(start..start + length, Syntax::Html);
+                self.text(start..start + length, Markup::Html);
                 start += length;
                 continue;
             };
@@ -101,7 +101,7 @@ impl Scan<'_> {
         }
     }
 
-    fn text(&mut self, Range { mut start, end }: Range<usize>, syntax: Syntax) {
+    fn text(&mut self, Range { mut start, end }: Range<usize>, syntax: Markup) {
         if self.shelters > 0 {
             return;
         }

@@ -5,7 +5,7 @@ use gix::ObjectId;
 use super::MergeRequest;
 use crate::error::{Error, Result};
 use crate::git::{Commit, Git};
-use crate::host::pipeline::{Comparison, Pipeline, fetched, is_null};
+use crate::host::pipeline::{ComparedWith, Pipeline, fetched, is_null};
 use crate::host::{ChangeRequest, address, variable};
 
 const SHALLOW_HELP: &str = "set `GIT_DEPTH: \"0\"` in the job's variables";
@@ -92,15 +92,15 @@ impl Pipeline for Job {
         ObjectId::from_hex(sha("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA")?.as_bytes()).ok()
     }
 
-    fn comparison(&self, git: &Git, checked: &Commit, base: Option<&str>) -> Result<Comparison> {
+    fn comparison(&self, git: &Git, checked: &Commit, base: Option<&str>) -> Result<ComparedWith> {
         let checkout = Checkout { git, checked };
         if let Some(base) = base {
-            return checkout.require(base).map(|_| Comparison::With(base.into()));
+            return checkout.require(base).map(|_| ComparedWith::With(base.into()));
         }
         let target = || sha("CI_MERGE_REQUEST_TARGET_BRANCH_SHA");
         let first_parent = || checked.parents.first().map(ObjectId::to_string);
         let base = match self {
-            Self::Detached => return checkout.target_branch().map(Comparison::with),
+            Self::Detached => return checkout.target_branch().map(ComparedWith::with),
             Self::MergeTrain if checked.parents.len() > 1 => first_parent(),
             // A fast-forward train rebases, and the first parent is then the request's own commit.
             Self::MergedResult | Self::MergeTrain => target().or_else(first_parent),
@@ -114,8 +114,8 @@ impl Pipeline for Job {
             Self::NoBranch => None,
         };
         match base {
-            Some(base) => checkout.require(&base).map(Comparison::with),
-            None => Ok(Comparison::Alone("This pipeline has no base".into())),
+            Some(base) => checkout.require(&base).map(ComparedWith::with),
+            None => Ok(ComparedWith::Alone("This pipeline has no base".into())),
         }
     }
 
@@ -184,22 +184,22 @@ impl Checkout<'_> {
         self.require(&if is_local { name } else { format!("origin/{name}") })
     }
 
-    fn last_push(&self) -> Result<Comparison> {
+    fn last_push(&self) -> Result<ComparedWith> {
         let before = sha("CI_COMMIT_BEFORE_SHA").map(|sha| self.find(&sha)).transpose()?.flatten();
         let alone =
-            || Comparison::Alone("This pipeline has no earlier commit to compare with".into());
-        Ok(before.map_or_else(alone, Comparison::with))
+            || ComparedWith::Alone("This pipeline has no earlier commit to compare with".into());
+        Ok(before.map_or_else(alone, ComparedWith::with))
     }
 
-    fn default_branch(&self) -> Result<Comparison> {
+    fn default_branch(&self) -> Result<ComparedWith> {
         if let Some(fork) = sha("CI_COMMIT_DEFAULT_BRANCH_BASE_SHA") {
             return self
                 .tip_beyond(self.require(&fork)?, "CI_DEFAULT_BRANCH")
-                .map(Comparison::with);
+                .map(ComparedWith::with);
         }
         let tip = variable("CI_DEFAULT_BRANCH").map(|name| self.find(&format!("origin/{name}")));
         match tip.transpose()?.flatten() {
-            Some(tip) => Ok(Comparison::with(tip)),
+            Some(tip) => Ok(ComparedWith::with(tip)),
             None => self.last_push(),
         }
     }

@@ -23,18 +23,18 @@ const API_PATH: &str = "/api/v4";
 
 /// `group/subgroup/name` or a project's number, in characters that are safe in a URL.
 #[derive(Clone)]
-pub struct Project(String);
+pub struct ProjectPath(String);
 
 #[derive(Clone)]
 pub struct MergeRequest {
-    project: Project,
+    project: ProjectPath,
     iid: u64,
     /// The project's page. A number alone does not say where that is.
     page: Option<String>,
 }
 
 impl MergeRequest {
-    pub fn new(project: Project, iid: u64) -> Self {
+    pub fn new(project: ProjectPath, iid: u64) -> Self {
         let page = project.0.contains('/').then(|| format!("{}/{}", server_url(), project.0));
         Self { project, iid, page }
     }
@@ -76,7 +76,7 @@ impl fmt::Display for MergeRequest {
     }
 }
 
-impl FromStr for Project {
+impl FromStr for ProjectPath {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {

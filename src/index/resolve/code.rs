@@ -20,7 +20,7 @@ use crate::index::names::Scopes;
 use crate::index::scope::Item;
 use crate::model::code::{Owner, Prose, SourceFile};
 use crate::model::id::{Citation, Id, Mention};
-use crate::syntax::code_words::{self, Word, Words};
+use crate::syntax::code_words::{self, IdWord, Words};
 use crate::syntax::key::{Key, SCENARIO_LABEL};
 use crate::text::source::Span;
 
@@ -68,7 +68,7 @@ fn only(mut scopes: impl Iterator<Item = ScopeId>) -> Option<ScopeId> {
 
 impl Draft {
     /// Makes it a draft of `file`, which has the same prose but other text. `place` finds an ID there.
-    pub fn relocate(&mut self, file: Arc<SourceFile>, place: impl Fn(&Prose, &Word) -> Span) {
+    pub fn relocate(&mut self, file: Arc<SourceFile>, place: impl Fn(&Prose, &IdWord) -> Span) {
         for own in &mut self.found {
             own.words.first.span = place(&file.prose[own.prose], &own.words.first);
         }
@@ -112,7 +112,7 @@ impl Catalogue<'_> {
         self.scopes[scope].shapes.contains_key(&key.shape)
     }
 
-    fn by_names(&self, word: &Word, prose: usize, comments: &Comments) -> Choice {
+    fn by_names(&self, word: &IdWord, prose: usize, comments: &Comments) -> Choice {
         let (mut among, mut lacking) = (Scopes::new(), None);
         for naming in comments.around(prose, word.span) {
             let named = || naming.scopes.iter().copied();
@@ -140,7 +140,7 @@ impl Catalogue<'_> {
     pub fn open_in(&self, draft: &Draft) -> impl Iterator<Item = (Span, bool)> {
         draft.found.iter().filter(|own| matches!(own.choice, Choice::Open { .. })).filter_map(
             |own| {
-                let Word { key, span } = &own.words.first;
+                let IdWord { key, span } = &own.words.first;
                 let is_in_doubt = match self.by_key.get(&key.plain) {
                     Some(definers) if definers.all.values().next()?.id.kind().is_provable() => {
                         self.shapes.get(&key.shape) != Some(&1) || unique(definers, key).is_none()
@@ -160,7 +160,7 @@ impl Catalogue<'_> {
         let (mut resolved, mut undefined) = (Resolved::default(), Vec::new());
         let listed = LazyCell::new(|| self.listing(&file.source.path));
         for Found { words, prose, choice } in found {
-            let (prose, Word { key, span }) = (&file.prose[*prose], &words.first);
+            let (prose, IdWord { key, span }) = (&file.prose[*prose], &words.first);
             let choice = match choice.clone() {
                 Choice::Open { among, lacking } => (by_history(key, touched(*span), &among))
                     .map(|told| match told {
@@ -248,11 +248,11 @@ impl Catalogue<'_> {
     }
 
     fn cite(&self, scope: ScopeId, words: &Words, prose: &Prose) -> Option<CodeCitation> {
-        let defined = |word: &Word| {
+        let defined = |word: &IdWord| {
             let definition = self.by_key.get(&word.key.plain)?.all.get(&scope)?;
             Some(Mention { id: definition.id.clone(), span: word.span })
         };
-        let Word { key, span } = &words.first;
+        let IdWord { key, span } = &words.first;
         let lacking = || {
             let like =
                 self.scopes[scope].shapes.get(&key.shape).filter(|_| words.is_surely_an_id())?;
@@ -284,7 +284,7 @@ impl Catalogue<'_> {
     /// Only what a test could prove is worth a word.
     fn ambiguous(
         &self,
-        word: &Word,
+        word: &IdWord,
         prose: &Prose,
         listed: &Scopes,
         named: &Scopes,

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::index::names::{Names, Naming, Scopes};
 use crate::model::code::{Form, Owner, SourceFile};
-use crate::syntax::code_words::Word;
+use crate::syntax::code_words::IdWord;
 use crate::text::source::Span;
 
 pub struct Comments<'a> {
@@ -80,7 +80,7 @@ impl<'a> Comments<'a> {
 
     /// Whether a test's name or comment only speaks of an ID that the test has as its data, as in
     /// `"""Parses FR-001."""` above `parse("FR-001")`.
-    pub fn is_data(&self, prose: usize, id: &Word) -> bool {
+    pub fn is_data(&self, prose: usize, id: &IdWord) -> bool {
         /// A longer test is a group, whose tests may have any data.
         const LONGEST_TEST: usize = 8000;
         let SourceFile { source, prose: all, .. } = self.file;

@@ -2,19 +2,19 @@
 
 use serde::Serialize;
 
-use super::{Affected, Citer, Diff, IdChange};
+use super::{Affected, CitingPlace, Diff, IdChange};
 use crate::stability::ChangeKind;
 use crate::stability::meaning::Difference;
 
 #[derive(Serialize)]
-struct Report<'a> {
-    changes: Vec<Entry<'a>>,
+struct DiffJson<'a> {
+    changes: Vec<ChangeJson<'a>>,
     affected: &'a [Affected],
     notes: &'a [String],
 }
 
 #[derive(Serialize)]
-struct Entry<'a> {
+struct ChangeJson<'a> {
     path: &'a str,
     /// In the base, for an ID that was removed.
     line: usize,
@@ -27,16 +27,16 @@ struct Entry<'a> {
     new: Option<&'a str>,
     differences: &'a [Difference],
     rewritten: bool,
-    cited_by: &'a [Citer],
+    cited_by: &'a [CitingPlace],
     #[serde(skip_serializing_if = "Option::is_none")]
     target: Option<&'a str>,
 }
 
-fn entry(change: &IdChange) -> Entry<'_> {
+fn entry(change: &IdChange) -> ChangeJson<'_> {
     let (kind, text) = (change.kind(), Some(change.text.as_str()));
     let (old, new) =
         if kind == ChangeKind::Removed { (text, None) } else { (change.old.as_deref(), text) };
-    Entry {
+    ChangeJson {
         path: &change.path,
         line: change.line,
         id: &change.id,
@@ -53,7 +53,7 @@ fn entry(change: &IdChange) -> Entry<'_> {
 }
 
 pub fn report(diff: &Diff) -> String {
-    crate::report::json::versioned(Report {
+    crate::report::json::versioned(DiffJson {
         changes: diff.changes.iter().map(entry).collect(),
         affected: &diff.affected,
         notes: &diff.notes,

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::engine::check::Run;
 use crate::model::id::IdKind;
 use crate::stability::meaning::Difference;
-use crate::stability::{Change, ChangeKind};
+use crate::stability::{ChangeKind, ItemChange};
 use crate::text::prose::{count, join};
 use crate::text::vocabulary::{Vocabulary, vocabulary};
 
@@ -51,7 +51,7 @@ pub struct IdChange {
     pub rewritten: bool,
     /// Code and tests first.
     #[serde(default)]
-    pub cited_by: Vec<Citer>,
+    pub cited_by: Vec<CitingPlace>,
     /// Its proof, with the earlier one where that was another.
     pub proof: Option<String>,
     /// It is only proposed, for the document at this path.
@@ -60,7 +60,7 @@ pub struct IdChange {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Citer {
+pub struct CitingPlace {
     pub path: String,
     pub line: usize,
     /// `TRD-004`, or a test with its name.
@@ -75,7 +75,7 @@ impl IdChange {
         changes.into_iter().map(Self::of).collect()
     }
 
-    fn of(change: Change) -> Self {
+    fn of(change: ItemChange) -> Self {
         let event = match change.kind {
             ChangeKind::Added => IdEvent::Added,
             ChangeKind::Removed => IdEvent::Removed,
@@ -88,7 +88,7 @@ impl IdChange {
         };
         let citers = change.cited_by.into_iter();
         let mut cited_by: Vec<_> = citers
-            .map(|cited| Citer {
+            .map(|cited| CitingPlace {
                 path: cited.at.path().to_string(),
                 line: cited.at.line(),
                 by: cited.by,
@@ -135,7 +135,7 @@ impl IdChange {
     }
 
     /// `None` where there is but one wording to show.
-    pub fn runs(&self) -> Option<Vec<words::Run>> {
+    pub fn runs(&self) -> Option<Vec<words::DiffRun>> {
         let old = self.old.as_ref().filter(|old| **old != self.text)?;
         Some(words::compare(old, &self.text, &self.differences))
     }

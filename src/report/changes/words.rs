@@ -19,7 +19,7 @@ const MOST_ALIGNED: usize = 4000;
 const GAP: &str = " … ";
 
 #[derive(Debug, PartialEq, Eq)]
-pub enum Run {
+pub enum DiffRun {
     Same(String),
     Changed { old: String, new: String },
 }
@@ -65,7 +65,7 @@ fn changes(old: &[&str], new: &[&str]) -> Vec<[std::ops::Range<usize>; 2]> {
 }
 
 /// Of many changes, those that hold one of the `differences` are shown first.
-pub fn compare(old: &str, new: &str, differences: &[Difference]) -> Vec<Run> {
+pub fn compare(old: &str, new: &str, differences: &[Difference]) -> Vec<DiffRun> {
     let (old, new) = (words(old), words(new));
     let mut changes = changes(&old, &new);
     let all = changes.len();
@@ -100,26 +100,26 @@ pub fn compare(old: &str, new: &str, differences: &[Difference]) -> Vec<Run> {
     };
     let (mut runs, mut done) = (Vec::new(), None);
     for [went, came] in changes {
-        runs.push(Run::Same(context(
+        runs.push(DiffRun::Same(context(
             done.unwrap_or(0),
             came.start,
             done.map_or(0, |_| CONTEXT),
             CONTEXT,
         )));
         done = Some(came.end);
-        runs.push(Run::Changed {
+        runs.push(DiffRun::Changed {
             old: clip(&old[went], RUN_ENDS, RUN_ENDS),
             new: clip(&new[came], RUN_ENDS, RUN_ENDS),
         });
     }
-    runs.push(Run::Same(context(
+    runs.push(DiffRun::Same(context(
         done.unwrap_or(0),
         new.len(),
         done.map_or(RUN_ENDS, |_| CONTEXT),
         0,
     )));
     if !hidden.is_empty() {
-        runs.push(Run::Same(format!(
+        runs.push(DiffRun::Same(format!(
             " ({} not shown)",
             crate::text::prose::count(hidden.len(), "more edit")
         )));
@@ -136,7 +136,7 @@ pub struct Style {
 }
 
 impl Style {
-    pub fn write(&self, runs: &[Run]) -> String {
+    pub fn write(&self, runs: &[DiffRun]) -> String {
         let mut line = String::new();
         let mut last = None;
         let mut add = |text: &str, [open, close]: [&str; 2]| {
@@ -151,8 +151,8 @@ impl Style {
         };
         for run in runs {
             match run {
-                Run::Same(text) => add(text, ["", ""]),
-                Run::Changed { old, new } => {
+                DiffRun::Same(text) => add(text, ["", ""]),
+                DiffRun::Changed { old, new } => {
                     self.old.into_iter().for_each(|marks| add(old, marks));
                     self.new.into_iter().for_each(|marks| add(new, marks));
                 }

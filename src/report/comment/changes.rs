@@ -1,9 +1,9 @@
 //! The IDs that a change touched, in Markdown.
 
-use super::page::{Block, Page, Weight};
-use super::rows::{self, AT_A_GLANCE, Layout, text};
+use super::page::{CommentPage, RoomShare, RowBlock};
+use super::rows::{self, AT_A_GLANCE, RowStyle, text};
 use crate::report::changes::words::Style;
-use crate::report::changes::{Citer, IdChange, IdEvent};
+use crate::report::changes::{CitingPlace, IdChange, IdEvent};
 use crate::report::escape::prose;
 use crate::stability::ChangeKind;
 use crate::text::path;
@@ -18,7 +18,7 @@ const CAME: Option<[&str; 2]> = Some(["<ins><b>", "</b></ins>"]);
 
 pub struct Changes<'a> {
     pub all: &'a [IdChange],
-    pub layout: Layout<'a>,
+    pub layout: RowStyle<'a>,
 }
 
 impl Changes<'_> {
@@ -33,7 +33,7 @@ impl Changes<'_> {
     }
 
     /// The task or test, where it is not just some line of its file.
-    fn who(&self, citer: &Citer) -> Option<String> {
+    fn who(&self, citer: &CitingPlace) -> Option<String> {
         (citer.by != path::file_name(&citer.path)).then(|| prose(&self.layout.cell(&citer.by)))
     }
 
@@ -57,19 +57,23 @@ impl Changes<'_> {
     }
 
     /// The sections that are never folded.
-    pub fn add_notable(&self, page: &mut Page) {
+    pub fn add_notable(&self, page: &mut CommentPage) {
         let changed = self.in_full("changed meaning", self.of(ChangeKind::Changed));
-        page.add("Changed meaning", Weight::Notable, [changed]);
-        page.add("Removed", Weight::Notable, [self.removed()]);
+        page.add("Changed meaning", RoomShare::Notable, [changed]);
+        page.add("Removed", RoomShare::Notable, [self.removed()]);
         let rewritten = self.of(ChangeKind::Reworded).filter(|change| change.rewritten);
-        page.add("Reworded heavily", Weight::Notable, [self.in_full("heavy rewording", rewritten)]);
+        page.add(
+            "Reworded heavily",
+            RoomShare::Notable,
+            [self.in_full("heavy rewording", rewritten)],
+        );
     }
 
     fn in_full<'c>(
         &self,
         noun: &'static str,
         changes: impl Iterator<Item = &'c IdChange>,
-    ) -> Block {
+    ) -> RowBlock {
         let item = |change: &IdChange| {
             let place =
                 rows::place(&change.path, change.line, change.commit.as_deref(), self.layout.web);
@@ -92,7 +96,7 @@ impl Changes<'_> {
             lines.extend(change.proof.as_ref().map(|proof| format!("*Proof:* {}", text(proof))));
             format!("- {}\n", lines.join("<br>"))
         };
-        Block::new("\n", noun, changes.map(item))
+        RowBlock::new("\n", noun, changes.map(item))
     }
 
     fn wording(&self, change: &IdChange) -> String {
@@ -103,16 +107,16 @@ impl Changes<'_> {
         }
     }
 
-    fn removed(&self) -> Block {
+    fn removed(&self) -> RowBlock {
         let rows = self.of(ChangeKind::Removed).map(|change| {
             (&*change.path, vec![name(change), self.wording(change), self.citers(change)])
         });
         let rows = self.layout.tables(&["ID", "Was", "Still cited by"], rows.collect());
-        Block::new("", "removed ID", rows)
+        RowBlock::new("", "removed ID", rows)
     }
 
     /// Those that were added, reworded and moved.
-    pub fn others(&self) -> Block {
+    pub fn others(&self) -> RowBlock {
         let is_other =
             |change: &&IdChange| !change.is_notable() && change.event != IdEvent::Removed;
         let others: Vec<_> = self.all.iter().filter(is_other).collect();
@@ -137,7 +141,7 @@ impl Changes<'_> {
         };
         let rows = others.iter().map(|change| (&*change.path, row(change))).collect();
         let rows = self.layout.tables(&["ID", "Change", "Text", "Cited by", "Proof"], rows);
-        Block::new("", "ID change", rows).folded(&title, is_open)
+        RowBlock::new("", "ID change", rows).folded(&title, is_open)
     }
 }
 

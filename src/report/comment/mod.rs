@@ -6,9 +6,9 @@ mod page;
 mod rows;
 
 use changes::Changes;
-use page::Weight::{Minor, Notable, Urgent, Usual};
-use page::{Block, Page};
-use rows::Layout;
+use page::RoomShare::{Minor, Notable, Urgent, Usual};
+use page::{CommentPage, RowBlock};
+use rows::RowStyle;
 use rustc_hash::FxHashSet;
 
 use crate::engine::proof::NO_RESULTS;
@@ -50,7 +50,7 @@ pub fn comment(digest: &Digest, web: Option<&str>) -> String {
         }
     });
     let bytes = if is_small { ONE_FEATURE_BYTES } else { COMMENT_BYTES };
-    let page = page(digest, Layout { names: &digest.names, web, is_brief: true });
+    let page = page(digest, RowStyle { names: &digest.names, web, is_brief: true });
     marked(&page.within(bytes, &format!("See GitHub's job summary, or {COMMANDS}.")))
 }
 
@@ -64,14 +64,14 @@ pub fn not_checked(cause: &Error) -> String {
 
 /// The job summary, which keeps all that it has room for.
 pub fn within(bytes: usize, digest: &Digest, web: Option<&str>) -> String {
-    let page = page(digest, Layout { names: &digest.names, web, is_brief: false });
+    let page = page(digest, RowStyle { names: &digest.names, web, is_brief: false });
     page.within(bytes, &format!("See {COMMANDS}."))
 }
 
 /// `reqgate diff --format markdown`
 pub fn of_diff(diff: &Diff) -> String {
-    let layout = Layout { names: &Names::default(), web: None, is_brief: false };
-    let mut page = Page::default();
+    let layout = RowStyle { names: &Names::default(), web: None, is_brief: false };
+    let mut page = CommentPage::default();
     page.head = format!("## {}\n\n{}.\n", diff.headline(), rows::text(&diff.scope));
     page.add("", Usual, [notes(diff.notes.iter(), layout)]);
     let changes = Changes { all: &diff.changes, layout };
@@ -86,9 +86,10 @@ fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
     names.filter(|name| seen.insert(*name)).collect()
 }
 
-fn notes<'a>(notes: impl Iterator<Item = &'a String>, layout: Layout) -> Block {
+fn notes<'a>(notes: impl Iterator<Item = &'a String>, layout: RowStyle) -> RowBlock {
     let shown = notes.filter(|note| !layout.is_brief || *note != NO_RESULTS);
-    let block = Block::new("", "note", shown.map(|note| format!("\n> ⚠️ {}\n", rows::text(note))));
+    let block =
+        RowBlock::new("", "note", shown.map(|note| format!("\n> ⚠️ {}\n", rows::text(note))));
     if !layout.is_brief || block.rows.concat().len() <= SHORT_NOTES_BYTES {
         return block;
     }
@@ -127,8 +128,8 @@ fn head(digest: &Digest) -> String {
     head
 }
 
-fn page(digest: &Digest, layout: Layout) -> Page {
-    let mut page = Page::default();
+fn page(digest: &Digest, layout: RowStyle) -> CommentPage {
+    let mut page = CommentPage::default();
     page.head = head(digest);
     page.foot = format!("\n<sub>{}.</sub>\n", rows::text(&digest.scope));
     page.add("", Minor, [notes(digest.notes.iter(), layout)]);
@@ -141,7 +142,7 @@ fn page(digest: &Digest, layout: Layout) -> Page {
         let row = |entry: &&SavedFinding| {
             layout.finding(entry, given.insert(entry.help.clone()) || !layout.is_brief)
         };
-        Block::new("\n", noun, entries.iter().map(row))
+        RowBlock::new("\n", noun, entries.iter().map(row))
     };
     let (title, noun) = match counted.iter().all(|entry| entry.weight.new) {
         true => ("New findings", "new finding"),
@@ -169,7 +170,7 @@ fn page(digest: &Digest, layout: Layout) -> Page {
 
     let loosenings = digest.loosenings.iter().map(|text| format!("- {}\n", rows::text(text)));
     let loosens = "\n⚠️ **It loosens `.reqgate.yaml`:**\n\n";
-    page.add(DID, Urgent, [Block::new(loosens, "configuration change", loosenings)]);
+    page.add(DID, Urgent, [RowBlock::new(loosens, "configuration change", loosenings)]);
     let suppressed: Vec<_> = digest.suppressed.iter().collect();
     let suppresses = format!("That suppresses {}", count(suppressed.len(), "finding"));
     page.add(DID, Usual, [list("suppressed finding", &suppressed).folded(&suppresses, true)]);
@@ -186,11 +187,11 @@ fn page(digest: &Digest, layout: Layout) -> Page {
     page
 }
 
-fn add_status(page: &mut Page, digest: &Digest, layout: Layout) {
+fn add_status(page: &mut CommentPage, digest: &Digest, layout: RowStyle) {
     let features = digest.features.iter().flatten().map(|feature| {
         format!("- {}: {}\n", rows::name(&feature.name), rows::text(&feature.tally))
     });
-    page.add("Status", Minor, [Block::new("\n", "feature", features)]);
+    page.add("Status", Minor, [RowBlock::new("\n", "feature", features)]);
     let tables = digest.tables.iter().filter(|table| !table.sheet.is_blank);
     let (touched, untouched): (Vec<_>, Vec<_>) = tables.partition(|table| table.touched);
     let moved = digest.transitions.iter().map(|own| &own.id);

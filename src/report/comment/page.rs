@@ -5,7 +5,7 @@ use crate::text::prose::{count, join};
 
 /// A part's claim on the room, beside that of the others.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Weight {
+pub enum RoomShare {
     /// It has to be acted on, so its first row comes before all else.
     Urgent = 16,
     Notable = 6,
@@ -14,22 +14,22 @@ pub enum Weight {
 }
 
 #[derive(Default)]
-pub struct Page {
+pub struct CommentPage {
     /// The few short lines that always open it, and those that end it.
     pub head: String,
     pub foot: String,
-    parts: Vec<Part>,
+    parts: Vec<PagePart>,
 }
 
 /// Blocks that are shown from their first row on, for as long as there is room.
-struct Part {
+struct PagePart {
     heading: &'static str,
-    weight: Weight,
-    blocks: Vec<Block>,
+    weight: RoomShare,
+    blocks: Vec<RowBlock>,
 }
 
 /// Rows with what surrounds them. With no row to show, none of it is shown.
-pub struct Block {
+pub struct RowBlock {
     pub open: String,
     pub rows: Vec<String>,
     pub close: &'static str,
@@ -37,7 +37,7 @@ pub struct Block {
     pub noun: &'static str,
 }
 
-impl Block {
+impl RowBlock {
     pub fn new(
         open: impl Into<String>,
         noun: &'static str,
@@ -54,7 +54,7 @@ impl Block {
     }
 }
 
-impl Part {
+impl PagePart {
     fn title(&self) -> String {
         if self.heading.is_empty() { String::new() } else { format!("\n### {}\n", self.heading) }
     }
@@ -70,15 +70,15 @@ impl Part {
     }
 }
 
-impl Page {
+impl CommentPage {
     /// Parts that follow each other under one heading share it.
     pub fn add(
         &mut self,
         heading: &'static str,
-        weight: Weight,
-        blocks: impl IntoIterator<Item = Block>,
+        weight: RoomShare,
+        blocks: impl IntoIterator<Item = RowBlock>,
     ) {
-        self.parts.push(Part { heading, weight, blocks: blocks.into_iter().collect() });
+        self.parts.push(PagePart { heading, weight, blocks: blocks.into_iter().collect() });
     }
 
     /// How many rows of each part fit. The next row always goes to the part that will then have had
@@ -89,7 +89,7 @@ impl Page {
             let mut had = 0;
             for (row, cost) in part.costs().enumerate() {
                 had += cost;
-                let is_first = row == 0 && part.weight == Weight::Urgent;
+                let is_first = row == 0 && part.weight == RoomShare::Urgent;
                 queue.push((
                     if is_first { 0 } else { had / part.weight as usize },
                     index,

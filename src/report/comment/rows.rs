@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 use unicode_width::UnicodeWidthChar;
 
-use super::page::Block;
+use super::page::RowBlock;
 use crate::engine::status::features::Names;
 use crate::model::matrix::Proof;
 use crate::model::rule::Severity;
@@ -29,7 +29,7 @@ const LONG_WORD: usize = 16;
 pub const AT_A_GLANCE: usize = 8;
 
 #[derive(Clone, Copy)]
-pub struct Layout<'a> {
+pub struct RowStyle<'a> {
     pub names: &'a Names,
     /// The repository's page, without which nothing is linked.
     pub web: Option<&'a str>,
@@ -76,7 +76,7 @@ pub fn place(file: &str, line: usize, commit: Option<&str>, web: Option<&str>) -
     }
 }
 
-impl Layout<'_> {
+impl RowStyle<'_> {
     pub fn finding(self, entry: &SavedFinding, with_help: bool) -> String {
         let severity = entry.weight.severity;
         let sign = match severity {
@@ -139,9 +139,9 @@ impl Layout<'_> {
 
     /// A row is an ID, what became of it, a remark and its feature. In a comment, many rows become
     /// a line for all that fared alike.
-    fn outcomes(self, noun: &'static str, columns: [&str; 4], rows: Vec<Vec<String>>) -> Block {
+    fn outcomes(self, noun: &'static str, columns: [&str; 4], rows: Vec<Vec<String>>) -> RowBlock {
         if !self.is_brief || rows.len() <= AT_A_GLANCE {
-            return Block::new("", noun, self.lines(&columns.map(String::from), rows.iter()));
+            return RowBlock::new("", noun, self.lines(&columns.map(String::from), rows.iter()));
         }
         let mut alike: BTreeMap<_, (usize, Vec<_>)> = BTreeMap::new();
         for (place, row) in rows.iter().enumerate() {
@@ -157,10 +157,10 @@ impl Layout<'_> {
                 list(ids, AT_A_GLANCE)
             )
         });
-        Block::new("\n", noun, lines)
+        RowBlock::new("\n", noun, lines)
     }
 
-    pub fn transitions(self, transitions: &[Transition]) -> Block {
+    pub fn transitions(self, transitions: &[Transition]) -> RowBlock {
         let rows = transitions.iter().map(|moved| {
             let status = format!("{} → {}", moved.from, moved.to);
             vec![moved.id.clone(), status, moved.description.clone(), moved.scope.clone()]
@@ -169,7 +169,7 @@ impl Layout<'_> {
     }
 
     /// What fails comes first.
-    pub fn proofs(self, proofs: &[ProofChange]) -> Block {
+    pub fn proofs(self, proofs: &[ProofChange]) -> RowBlock {
         let row = |own: &ProofChange| {
             [&own.id, &own.proof, &own.why, self.names.or_path(&own.path)]
                 .map(String::from)
@@ -181,7 +181,7 @@ impl Layout<'_> {
     }
 
     /// `is_all` says that no ID changed, so that this is what the reader has come for.
-    pub fn affected(self, all: &[Affected], is_all: bool) -> Block {
+    pub fn affected(self, all: &[Affected], is_all: bool) -> RowBlock {
         let row = |own: &Affected| {
             let files = own.files.iter().map(|file| name(path::file_name(file)));
             let files = list(files, if self.is_brief { 2 } else { usize::MAX });
@@ -189,12 +189,12 @@ impl Layout<'_> {
         };
         let rows = all.iter().map(|own| (&*own.path, row(own))).collect();
         let rows = self.tables(&["ID", "Text", "Proof", "Changed"], rows);
-        Block::new("", "affected requirement", rows)
+        RowBlock::new("", "affected requirement", rows)
             .folded(&affected::headline(all), is_all && all.len() <= AT_A_GLANCE)
     }
 
     /// A long table will be cut in a comment, so there the rows of the `changed` IDs come first.
-    pub fn table(self, sheet: &Sheet, may_open: bool, changed: &FxHashSet<&String>) -> Block {
+    pub fn table(self, sheet: &Sheet, may_open: bool, changed: &FxHashSet<&String>) -> RowBlock {
         let html = |text: &str| escape::html(&shorten(text, CELL_COLUMNS));
         let (topic, name) = (html(&sheet.topic), html(self.names.or_path(&sheet.name)));
         let title = format!("<b>{topic}: {name}</b> — {}", html(&sheet.summary));
@@ -211,6 +211,6 @@ impl Layout<'_> {
         if rows.is_empty() {
             rows.push("\nIt has no rows.\n".into());
         }
-        Block::new("", "status row", rows).folded(&title, may_open && !is_long)
+        RowBlock::new("", "status row", rows).folded(&title, may_open && !is_long)
     }
 }

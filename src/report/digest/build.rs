@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use gix::ObjectId;
 use rustc_hash::FxHashSet;
 
-use super::{Digest, SavedFinding, Table, TouchedFeature, Weight, changes, loosening, proofs};
+use super::{
+    Digest, SavedFinding, StatusSheet, TouchedFeature, Weight, changes, loosening, proofs,
+};
 use crate::engine::check::{Outcome, Report, Run};
 use crate::engine::load::Loader;
 use crate::engine::status::Status;
@@ -24,7 +26,7 @@ impl Digest {
     /// `proposed` is the pull request's own head, which links prefer to a test merge.
     pub fn of(run: &Run, loader: &Loader, proposed: Option<ObjectId>) -> Result<Self> {
         let workspace = loader.workspace;
-        let links = Links { run, git: workspace.git(), proposed };
+        let links = Linker { run, git: workspace.git(), proposed };
         let mut judged: Vec<_> = run.report.findings.iter().collect();
         judged.sort_by_key(|judged| (!judged.counts, judged.severity));
         let (mut findings, mut withheld) = (Vec::new(), Vec::new());
@@ -61,7 +63,7 @@ impl Digest {
             suppressed: Vec::new(),
             tables: Sheet::all(&status)
                 .into_iter()
-                .map(|sheet| Table { touched: true, sheet })
+                .map(|sheet| StatusSheet { touched: true, sheet })
                 .chain(proofs::tables(matrix))
                 .collect(),
             affected: Vec::new(),
@@ -103,7 +105,7 @@ impl Digest {
 
     fn compare(
         &mut self,
-        links: &Links,
+        links: &Linker,
         status: &Status,
         base: &Base,
         changed: &[String],
@@ -121,7 +123,7 @@ impl Digest {
         let differing: FxHashSet<_> = differing.map(|table| (table.topic, &table.name)).collect();
         let moved: FxHashSet<_> =
             self.transitions.iter().map(|own| (&own.scope, &own.id)).collect();
-        for Table { touched, sheet } in &mut self.tables {
+        for StatusSheet { touched, sheet } in &mut self.tables {
             // A folder of another name holds other features too.
             let is_changed = |own: &String| {
                 files.contains(&**own)
@@ -137,7 +139,7 @@ impl Digest {
         Ok(())
     }
 
-    fn loosen(&mut self, loader: &Loader, links: &Links) -> Result<()> {
+    fn loosen(&mut self, loader: &Loader, links: &Linker) -> Result<()> {
         let run = links.run;
         let before = run.base_config(loader.workspace)?;
         before.waivers.bind(&run.head);
@@ -179,13 +181,13 @@ fn notes<'a>(report: &'a Report, more: impl Iterator<Item = &'a String>) -> Vec<
     notes
 }
 
-struct Links<'a> {
+struct Linker<'a> {
     run: &'a Run,
     git: Option<&'a Git>,
     proposed: Option<ObjectId>,
 }
 
-impl Links<'_> {
+impl Linker<'_> {
     fn entry(&self, finding: &Finding, weight: Weight) -> Result<SavedFinding> {
         Ok(SavedFinding {
             rule: finding.rule.name.into(),

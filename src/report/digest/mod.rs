@@ -58,7 +58,7 @@ pub struct Digest {
     #[serde(default)]
     pub suppressed: Vec<SavedFinding>,
     #[serde(default)]
-    pub tables: Vec<Table>,
+    pub tables: Vec<StatusSheet>,
     #[serde(default)]
     pub affected: Vec<Affected>,
     #[serde(default)]
@@ -115,7 +115,7 @@ pub struct TouchedFeature {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Table {
+pub struct StatusSheet {
     pub touched: bool,
     pub sheet: Sheet,
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Digest, ProofChange, Table};
+use super::{Digest, ProofChange, StatusSheet};
 use crate::index::revisions::Moves;
 use crate::model::matrix::{Matrix, MatrixRow, Proof};
 use crate::report::changes::IdEvent;
@@ -10,11 +10,11 @@ use crate::report::public::is_confidential_file;
 use crate::report::sheets::proof::{sheet, why};
 
 /// The proof of each document that tests speak of.
-pub fn tables(matrix: &Matrix) -> impl Iterator<Item = Table> {
+pub fn tables(matrix: &Matrix) -> impl Iterator<Item = StatusSheet> {
     let cited = matrix.documents().filter(|rows| {
         rows.iter().any(|row| !row.citations.is_empty()) && !is_confidential_file(&rows[0].path)
     });
-    cited.map(|rows| Table { touched: true, sheet: sheet(rows, |_| true) })
+    cited.map(|rows| StatusSheet { touched: true, sheet: sheet(rows, |_| true) })
 }
 
 /// No results are known for the base, so a test that was there and has now run is no change.

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::model::matrix::{MatrixRow, Proof, tally};
-use crate::model::results::Outcome;
+use crate::model::results::TestOutcome;
 use crate::report::sheet::{Grid, Sheet};
 use crate::text::path;
 use crate::text::prose::{join, list, shorten};
@@ -16,35 +16,35 @@ pub fn why(row: &MatrixRow) -> String {
     let with = |outcome| row.tests.iter().filter(move |test| test.result.outcome == outcome);
     let places = |outcome| list(with(outcome).map(|test| at(&test.path, test.line)), 2);
     match row.proof {
-        Proof::Failing => format!("failed: {}", places(Outcome::Failed)),
+        Proof::Failing => format!("failed: {}", places(TestOutcome::Failed)),
         Proof::Proven if row.needs_rerun => {
-            format!("edited since it ran: {}", places(Outcome::Passed))
+            format!("edited since it ran: {}", places(TestOutcome::Passed))
         }
         Proof::Proven if row.stale => {
-            format!("its meaning changed after {}", places(Outcome::Passed))
+            format!("its meaning changed after {}", places(TestOutcome::Passed))
         }
         Proof::Proven => {
             let flaky = row.tests.iter().filter(|test| test.result.flaky).count();
             let retried = if flaky > 0 { format!(" ({flaky} on retry)") } else { String::new() };
-            let others =
-                [Outcome::Skipped, Outcome::NotRun].map(|outcome| (with(outcome).count(), outcome));
+            let others = [TestOutcome::Skipped, TestOutcome::NotRun]
+                .map(|outcome| (with(outcome).count(), outcome));
             let others = others
                 .iter()
                 .filter(|(n, _)| *n > 0)
                 .map(|(n, outcome)| format!(", {n} {}", outcome.label()));
-            format!("{} passed{retried}{}", with(Outcome::Passed).count(), join(others, ""))
+            format!("{} passed{retried}{}", with(TestOutcome::Passed).count(), join(others, ""))
         }
-        Proof::Skipped => format!("skipped: {}", places(Outcome::Skipped)),
+        Proof::Skipped => format!("skipped: {}", places(TestOutcome::Skipped)),
         Proof::Cited if row.tests.is_empty() => {
             format!(
                 "in no one test: {}",
                 list(row.citations.iter().map(|c| at(&c.path, c.line)), 2)
             )
         }
-        Proof::Cited if with(Outcome::Passed).next().is_some() => {
+        Proof::Cited if with(TestOutcome::Passed).next().is_some() => {
             "a failure that is tied to no test may be its own".into()
         }
-        Proof::Cited => format!("no result: {}", places(Outcome::NotRun)),
+        Proof::Cited => format!("no result: {}", places(TestOutcome::NotRun)),
         Proof::Claimed => format!(
             "said done by {}",
             list(row.tasks.iter().filter(|t| t.claims).map(|t| &t.name), 2)

@@ -22,7 +22,7 @@ const USUAL_COLUMNS: usize = 80;
 
 /// How much the user asked for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Extent {
+pub enum Depth {
     Screen,
     Everything,
     Unproven,
@@ -31,7 +31,7 @@ pub enum Extent {
 pub struct View<'a> {
     pub status: &'a Status,
     pub features: Vec<Feature<'a>>,
-    pub extent: Extent,
+    pub extent: Depth,
     /// The user named what to show.
     pub is_named: bool,
     /// The features that changed lately, numbered from the latest, which is 0.
@@ -45,9 +45,9 @@ impl View<'_> {
     pub fn text(&self, width: usize) -> String {
         let columns = if width == usize::MAX { USUAL_COLUMNS } else { width };
         match self.extent {
-            Extent::Everything => self.in_detail(Parts::All, width),
-            Extent::Unproven => self.in_detail(Parts::Unproven, width),
-            Extent::Screen => {
+            Depth::Everything => self.in_detail(Parts::All, width),
+            Depth::Unproven => self.in_detail(Parts::Unproven, width),
+            Depth::Screen => {
                 let may_fit = self.features.len() < SCREEN_LINES;
                 let attempts = [Parts::All, Parts::Tables]
                     .into_iter()
@@ -61,7 +61,7 @@ impl View<'_> {
     }
 
     pub fn markdown(&self) -> String {
-        let parts = if self.extent == Extent::Unproven { Parts::Unproven } else { Parts::All };
+        let parts = if self.extent == Depth::Unproven { Parts::Unproven } else { Parts::All };
         let mut out = self.total().map(|total| format!("**{total}**\n\n")).unwrap_or_default();
         out += &sheets::markdown(&detail::sheets(self, parts));
         for note in self.status.all_notes() {

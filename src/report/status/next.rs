@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Extent, View};
+use super::{Depth, View};
 use crate::engine::status::features::Feature;
 use crate::model::matrix::{MatrixRow, Proof};
 use crate::report::escape::terminal;
@@ -56,7 +56,7 @@ fn look(view: &View) -> Option<Step> {
     };
     let (feature, row) = first(is_failing).or_else(|| first(|row| row.stale))?;
     let what = if is_failing(row) { "fails" } else { "is stale" };
-    Some(match view.extent == Extent::Screen && view.features.len() > 1 {
+    Some(match view.extent == Depth::Screen && view.features.len() > 1 {
         true => Step {
             why: format!("see what {what}"),
             command: format!("status {}{}", shell_word(feature.name), view.options),
@@ -90,7 +90,7 @@ fn suggest(view: &View) -> Option<Step> {
 }
 
 fn gate(view: &View) -> Option<Step> {
-    if view.is_named || view.extent == Extent::Unproven {
+    if view.is_named || view.extent == Depth::Unproven {
         return None;
     }
     let step = |why: &str, option| Step {

@@ -24,7 +24,7 @@ const MOST_TOPICS: usize = 5;
 const NAME_COLUMNS: usize = 30;
 
 /// The features that need attention for one reason, the most pressing first.
-struct Group<'a> {
+struct AttentionGroup<'a> {
     heading: &'static str,
     /// Each with its place in the natural order.
     features: Vec<(usize, &'a Feature<'a>)>,
@@ -82,7 +82,7 @@ fn totals(view: &View, width: usize) -> String {
     fit::paragraph(&headline, width) + &lines.collect::<String>()
 }
 
-fn groups<'a>(view: &'a View) -> Vec<Group<'a>> {
+fn groups<'a>(view: &'a View) -> Vec<AttentionGroup<'a>> {
     let recency = |feature: &Feature| {
         let has_work = !feature.documents.is_empty() || !feature.open_tasks.is_empty();
         view.lately.get(feature.name).filter(|_| has_work).map_or(0, |age| view.lately.len() - age)
@@ -102,7 +102,7 @@ fn groups<'a>(view: &'a View) -> Vec<Group<'a>> {
     let groups = reasons.into_iter().map(|(heading, weight, urgency)| {
         let mut features: Vec<_> = left.extract_if(.., |(_, own)| urgency(own) > 0).collect();
         features.sort_by_cached_key(|(_, own)| Reverse(urgency(own)));
-        Group { heading, features, weight }
+        AttentionGroup { heading, features, weight }
     });
     let mut groups: Vec<_> = groups.collect();
     // Work that has not begun can wait until the rest fits on the screen.
@@ -123,9 +123,9 @@ fn counts(feature: &Feature) -> Vec<(&'static str, usize)> {
 }
 
 /// About `listed` features under each heading, in natural order.
-fn features(view: &View, groups: &[Group], listed: usize, width: usize) -> String {
+fn features(view: &View, groups: &[AttentionGroup], listed: usize, width: usize) -> String {
     let mut lines: Vec<(String, Vec<(&str, usize)>)> = Vec::new();
-    for Group { heading, features, weight } in groups {
+    for AttentionGroup { heading, features, weight } in groups {
         let mut shown: Vec<_> = features.iter().take((listed * weight).div_ceil(2)).collect();
         shown.sort_by_key(|(place, _)| *place);
         let heading = match features.len() {

@@ -8,7 +8,7 @@ use crate::model::document::has_stable_ids;
 use crate::model::finding::Finding;
 use crate::model::id::IdKind;
 use crate::model::rule::{Cause, Rule, Severity};
-use crate::stability::changes::{Revision, citers, revisions};
+use crate::stability::changes::{RevisedItem, citers, revisions};
 use crate::stability::faults::Drift;
 use crate::stability::pairing::Comparison;
 use crate::stability::rules::renumbered::ID_RENUMBERED;
@@ -33,7 +33,7 @@ pub static ID_MEANING_CHANGED: Rule = Rule {
 
 /// A text that went further than a rewording has `id-repurposed` or `id-reused`, and a ledger's row
 /// has `ledger-rewritten`. A question asks for nothing.
-fn changed<'a>(head: &'a Scope, base: &BaseScope<'a>) -> Vec<Revision<'a>> {
+fn changed<'a>(head: &'a Scope, base: &BaseScope<'a>) -> Vec<RevisedItem<'a>> {
     let mut found = revisions(&Comparison::between(base.scope, head));
     found.retain(|revision| {
         !revision.differences.is_empty()
@@ -59,7 +59,7 @@ pub fn check(cx: &Context) -> Vec<Finding> {
             continue;
         }
         let citers = citers(cx.index.citations(&head.path), found.iter().map(|own| own.new.id()));
-        for Revision { new, differences, .. } in found {
+        for RevisedItem { new, differences, .. } in found {
             let (id, named) = (new.id(), list(&differences, 4));
             let cited = citers.get(id).map_or(&[][..], Vec::as_slice);
             let help =

@@ -3,8 +3,8 @@
 #[cfg(test)]
 mod tests;
 
-use super::key::{self, Atom, Key, LABELS, NAME_LABEL, SEPARATORS, Vocabulary, atoms, is_number};
-use super::lists::{Found, LONGEST_JOINER, Member, Notation, each_word, range_end, token};
+use super::key::{self, Atom, Key, KnownForms, LABELS, NAME_LABEL, SEPARATORS, atoms, is_number};
+use super::lists::{LONGEST_JOINER, Leading, Member, Notation, each_word, range_end, token};
 use crate::model::code::Form;
 use crate::model::id::{Id, IdKind};
 use crate::text::path;
@@ -14,7 +14,7 @@ use crate::text::source::Span;
 const MOST_ATOMS: usize = 8;
 
 #[derive(Debug, Clone)]
-pub struct Word {
+pub struct IdWord {
     pub key: Key,
     /// What a rename replaces.
     pub span: Span,
@@ -23,8 +23,8 @@ pub struct Word {
 /// An ID, or a range from `first` to `last`.
 #[derive(Debug, Clone)]
 pub struct Words {
-    pub first: Word,
-    pub last: Option<Word>,
+    pub first: IdWord,
+    pub last: Option<IdWord>,
     /// Written `FR-011-016`, which is a range only if a document defines both ends.
     pub is_doubtful: bool,
     pub form: Form,
@@ -42,7 +42,7 @@ impl Words {
 }
 
 /// The citations in `part`, a slice of `text`.
-pub fn find(text: &str, part: &str, form: Form, vocabulary: &Vocabulary) -> Vec<Words> {
+pub fn find(text: &str, part: &str, form: Form, vocabulary: &KnownForms) -> Vec<Words> {
     let mut finder = Finder { text, vocabulary, found: Vec::new() };
     if form == Form::Name {
         finder.name(part);
@@ -53,7 +53,7 @@ pub fn find(text: &str, part: &str, form: Form, vocabulary: &Vocabulary) -> Vec<
 }
 
 /// The citations in a line that may be prose or may hold a function's name.
-pub fn find_in_any_form(line: &str, vocabulary: &Vocabulary) -> Vec<Words> {
+pub fn find_in_any_form(line: &str, vocabulary: &KnownForms) -> Vec<Words> {
     let in_prose =
         find(line, line, Form::Text, vocabulary).into_iter().filter(|own| own.form == Form::Text);
     Some(in_prose.collect::<Vec<_>>())
@@ -76,7 +76,7 @@ fn covering<'a>(text: &'a str, atoms: &[Atom]) -> &'a str {
     &text[span(atoms.first()).start..span(atoms.last()).end]
 }
 
-impl Vocabulary {
+impl KnownForms {
     /// How many atoms from the start make the longest ID of a known shape.
     fn longest(&self, atoms: &[Atom]) -> Option<usize> {
         (1..=atoms.len().min(MOST_ATOMS)).rev().find(|&len| self.has_shape(&atoms[..len]))
@@ -84,10 +84,14 @@ impl Vocabulary {
 
     /// The ID that `atoms`, which are slices of `text`, start with. Its token must end there, or go on
     /// as a range.
-    fn id_in<'a>(&self, text: &'a str, atoms: &[Atom<'a>]) -> Option<Found<'a>> {
+    fn id_in<'a>(&self, text: &'a str, atoms: &[Atom<'a>]) -> Option<Leading<'a>> {
         let up_to = |len: usize| {
             let written = covering(text, &atoms[..len]);
-            Found { id: id_of(&atoms[..len]), written, rest: &text[Span::of(written, text).end..] }
+            Leading {
+                id: id_of(&atoms[..len]),
+                written,
+                rest: &text[Span::of(written, text).end..],
+            }
         };
         // `1.1-1.4` is a range even where IDs have four numbers, and `AC-1.2` never is.
         let half = atoms.len() / 2;
@@ -107,7 +111,7 @@ impl Vocabulary {
     }
 
     /// An ID whose number stands apart from its family, `AC #2`, or from a label, `Requirements 1.2`.
-    fn apart<'a>(&self, text: &'a str, word: &'a str) -> Option<Found<'a>> {
+    fn apart<'a>(&self, text: &'a str, word: &'a str) -> Option<Leading<'a>> {
         let label = LABELS.iter().find(|label| {
             if label.is_ascii() {
                 word.eq_ignore_ascii_case(label)
@@ -147,8 +151,8 @@ fn id_atoms(token: &str) -> Option<Vec<Atom<'_>>> {
     (found.len() <= 2 * MOST_ATOMS).then_some(found)
 }
 
-impl Notation for Vocabulary {
-    fn read<'a>(&self, text: &'a str) -> Option<Found<'a>> {
+impl Notation for KnownForms {
+    fn read<'a>(&self, text: &'a str) -> Option<Leading<'a>> {
         let (word, rest) = token(text);
         // `AC-003-*` names no one ID.
         if is_number(word)
@@ -174,13 +178,13 @@ impl Notation for Vocabulary {
 
 struct Finder<'a> {
     text: &'a str,
-    vocabulary: &'a Vocabulary,
+    vocabulary: &'a KnownForms,
     found: Vec<Words>,
 }
 
 impl<'a> Finder<'a> {
     fn push(&mut self, key: Key, written: &str, form: Form) {
-        let first = Word { key, span: Span::of(written, self.text) };
+        let first = IdWord { key, span: Span::of(written, self.text) };
         self.found.push(Words { first, last: None, is_doubtful: false, form });
     }
 
@@ -252,7 +256,7 @@ fn words(text: &str, Member { first, last }: Member) -> Words {
             && first.rest.strip_prefix('-').is_some_and(is_number)
             && is_number(last.written)
     });
-    let word = |found: Found| Word {
+    let word = |found: Leading| IdWord {
         key: Key::of(&atoms(found.id.as_str())),
         span: Span::of(found.written, text),
     };

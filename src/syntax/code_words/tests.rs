@@ -1,7 +1,7 @@
 use super::*;
 
 fn cited(ids: &str, text: &str, form: Form) -> String {
-    let found = find(text, text, form, &Vocabulary::of(ids));
+    let found = find(text, text, form, &KnownForms::of(ids));
     let shown = found.iter().map(|words| match &words.last {
         Some(last) => format!("{}..{}", words.first.key.padded, last.key.padded),
         None => words.first.key.padded.clone(),
@@ -56,7 +56,7 @@ fn a_name_cites_the_longest_known_shape() {
 #[test]
 fn a_span_is_what_a_rename_replaces() {
     let text = "é AC #2/3";
-    let found = find(text, text, Form::Text, &Vocabulary::of("AC1"));
+    let found = find(text, text, Form::Text, &KnownForms::of("AC1"));
     let spans: Vec<_> = found.iter().map(|words| &text[words.first.span.range()]).collect();
     assert_eq!(spans, ["AC #2", "3"]);
 }

@@ -8,13 +8,13 @@ use crate::model::id::{Id, IdKind};
 use crate::text::markdown::fold;
 
 #[derive(PartialEq, Eq, Hash)]
-enum Owner {
+enum ListOwner {
     Requirement(Id),
     /// The name of a heading that has no ID.
     Heading(String),
 }
 
-impl Owner {
+impl ListOwner {
     /// `AC-003-1` names its owner already, and a `REQ` has none.
     fn of(one: &Candidate, candidates: &[Candidate]) -> Option<Self> {
         if one.id().depth() > 1 || is_standard(one.id()) && !one.is_criterion() {
@@ -42,7 +42,7 @@ pub fn qualify(candidates: &mut [Candidate]) {
     if candidates.iter().all(|one| seen.insert(one.id())) {
         return;
     }
-    let owners: Vec<_> = candidates.iter().map(|one| Owner::of(one, candidates)).collect();
+    let owners: Vec<_> = candidates.iter().map(|one| ListOwner::of(one, candidates)).collect();
     let restarting = restarting_families(candidates, &owners);
     for (one, owner) in candidates.iter_mut().zip(owners) {
         match owner {
@@ -56,20 +56,23 @@ pub fn qualify(candidates: &mut [Candidate]) {
 
 /// The lines of one family under one owner.
 #[derive(Default)]
-struct List {
+struct FamilyList {
     numbers: Vec<u64>,
     /// Those that an earlier owner has too.
     repeated: Vec<u64>,
 }
 
-fn restarting_families(candidates: &[Candidate], owners: &[Option<Owner>]) -> FxHashSet<String> {
+fn restarting_families(
+    candidates: &[Candidate],
+    owners: &[Option<ListOwner>],
+) -> FxHashSet<String> {
     let mut firsts = FxHashMap::default();
-    let mut families: FxHashMap<&str, FxHashMap<&Owner, List>> = FxHashMap::default();
+    let mut families: FxHashMap<&str, FxHashMap<&ListOwner, FamilyList>> = FxHashMap::default();
     for (one, owner) in
         candidates.iter().zip(owners).filter(|(one, _)| one.prominence <= Prominence::Nested)
     {
         let Some(owner) = owner else { continue };
-        let has_id = matches!(owner, Owner::Requirement(_));
+        let has_id = matches!(owner, ListOwner::Requirement(_));
         let (first, first_owner) =
             *firsts.entry((one.id(), one.shape, has_id)).or_insert((one, owner));
         let list = families.entry(one.id().family()).or_default().entry(owner).or_default();
@@ -89,7 +92,7 @@ fn is_parallel(first: &Candidate, second: &Candidate) -> bool {
         && !is_alike(first, second)
 }
 
-impl List {
+impl FamilyList {
     /// Whether it numbers from 1 again. One repeat in `4, 5, 5` is a mistake and no new start. A list
     /// whose 1 was removed starts again if an earlier one has all its numbers.
     fn starts_again(&self, lists: usize) -> bool {

@@ -13,7 +13,7 @@ const PARTICULARS: &str = "target threshold metric measure measurement limit val
                            acceptance criteria criterion expected given when then condition constraint \
                            specification behavior behaviour details";
 
-pub struct Columns<'a> {
+pub struct ColumnRoles<'a> {
     id: usize,
     text: Option<usize>,
     /// The statement, where `text` is only a title.
@@ -26,7 +26,7 @@ pub struct Columns<'a> {
     pub topic: Option<(Topic, &'a str)>,
 }
 
-impl<'a> Columns<'a> {
+impl<'a> ColumnRoles<'a> {
     pub fn of(table: &'a Table) -> Self {
         /// A number or a category may come before the ID, and no more.
         const ID_COLUMNS: usize = 3;

@@ -6,7 +6,7 @@ mod standard;
 pub use open::OPEN;
 pub use standard::STANDARD;
 
-use super::lists::{Found, Notation, each_word, token};
+use super::lists::{Leading, Notation, each_word, token};
 use crate::model::id::{Citation, Id, IdKind, IdScheme, Mention};
 use crate::text::markdown::Text;
 
@@ -17,14 +17,14 @@ fn id_token(text: &str) -> (&str, &str) {
 }
 
 impl Notation for IdScheme {
-    fn read<'a>(&self, text: &'a str) -> Option<Found<'a>> {
+    fn read<'a>(&self, text: &'a str) -> Option<Leading<'a>> {
         /// An ID has few hyphens, so the middle of `AC-1-1-AC-1-3` is among the first ones.
         const HYPHENS_TRIED: usize = 4;
         let (token, _) =
             id_token(text.starts_with(|c: char| c.is_ascii_uppercase()).then_some(text)?);
         let up_to = |end: usize| {
             let (written, rest) = text.split_at(end);
-            Some(Found { id: self.parse(written)?, written, rest })
+            Some(Leading { id: self.parse(written)?, written, rest })
         };
         // `C1-C8` is one token, and starts with an ID.
         up_to(token.len()).or_else(|| {
@@ -37,7 +37,7 @@ impl Notation for IdScheme {
 
 impl IdScheme {
     /// Offers `take` each ID in `part`. It returns what it leaves unread.
-    fn each_id<'a>(&self, part: &'a str, mut take: impl FnMut(Found<'a>) -> &'a str) {
+    fn each_id<'a>(&self, part: &'a str, mut take: impl FnMut(Leading<'a>) -> &'a str) {
         each_word(part, |word| {
             let found = self.read(word)?;
             // `LEX-0*` stands for several IDs, and `*LEX-01*` for one.

@@ -92,7 +92,7 @@ impl Offsets<'_> {
 
 /// A node's size and depth with its aliases written out.
 #[derive(Clone, Copy, Default)]
-struct Extent {
+struct ExpandedSize {
     nodes: usize,
     depth: usize,
 }
@@ -101,13 +101,13 @@ struct Open {
     start: usize,
     anchor: usize,
     children: Vec<Node>,
-    extent: Extent,
+    extent: ExpandedSize,
 }
 
 #[derive(Default)]
 struct Builder {
     open: Vec<Open>,
-    anchors: FxHashMap<usize, (Node, Extent)>,
+    anchors: FxHashMap<usize, (Node, ExpandedSize)>,
     root: Option<Node>,
     budget: usize,
     nodes: usize,
@@ -118,7 +118,7 @@ impl Builder {
         match event {
             Event::Scalar(text, style, anchor, _) => {
                 let value = scalar(&text, style);
-                self.add(Node { span, value }, anchor, Extent { nodes: 1, depth: 0 })
+                self.add(Node { span, value }, anchor, ExpandedSize { nodes: 1, depth: 0 })
             }
             Event::Alias(anchor) => {
                 let (node, extent) = self.anchors.get(&anchor).cloned().ok_or_else(|| {
@@ -136,7 +136,7 @@ impl Builder {
                 if self.open.len() >= limits::NESTING {
                     return Err(Unreadable::past_limit(span.start, limits::too_deep()));
                 }
-                let extent = Extent { nodes: 1, depth: 1 };
+                let extent = ExpandedSize { nodes: 1, depth: 1 };
                 self.open.push(Open { start: span.start, anchor, children: Vec::new(), extent });
                 Ok(())
             }
@@ -154,7 +154,7 @@ impl Builder {
         }
     }
 
-    fn add(&mut self, node: Node, anchor: usize, extent: Extent) -> Result<(), Unreadable> {
+    fn add(&mut self, node: Node, anchor: usize, extent: ExpandedSize) -> Result<(), Unreadable> {
         if self.open.len() + extent.depth > limits::NESTING {
             return Err(Unreadable::past_limit(node.span.start, limits::too_deep()));
         }

@@ -4,20 +4,20 @@ use super::{BlockKind, Markdown};
 use crate::text::source::Span;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Marker {
+pub enum ConflictMarker {
     Opening,
     Ancestor,
     Divider,
     Closing,
 }
 
-pub fn marker(line: &[u8]) -> Option<Marker> {
+pub fn marker(line: &[u8]) -> Option<ConflictMarker> {
     let (sign, rest) = line.trim_ascii_end().split_at_checked(7)?;
     match (sign, rest.first()) {
-        (b"<<<<<<<", None | Some(b' ')) => Some(Marker::Opening),
-        (b"|||||||", None | Some(b' ')) => Some(Marker::Ancestor),
-        (b"=======", None) => Some(Marker::Divider),
-        (b">>>>>>>", None | Some(b' ')) => Some(Marker::Closing),
+        (b"<<<<<<<", None | Some(b' ')) => Some(ConflictMarker::Opening),
+        (b"|||||||", None | Some(b' ')) => Some(ConflictMarker::Ancestor),
+        (b"=======", None) => Some(ConflictMarker::Divider),
+        (b">>>>>>>", None | Some(b' ')) => Some(ConflictMarker::Closing),
         _ => None,
     }
 }
@@ -43,11 +43,11 @@ pub fn conflicts(source: &str, markdown: Option<&Markdown>) -> Vec<Span> {
             continue;
         }
         match marker(line.as_bytes()) {
-            Some(Marker::Opening) => {
+            Some(ConflictMarker::Opening) => {
                 found.push(span);
                 open = true;
             }
-            Some(Marker::Closing) if !std::mem::take(&mut open) => found.push(span),
+            Some(ConflictMarker::Closing) if !std::mem::take(&mut open) => found.push(span),
             _ => {}
         }
     }

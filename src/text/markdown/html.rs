@@ -3,7 +3,7 @@
 use crate::text::source::Span;
 
 #[derive(Debug, PartialEq, Eq)]
-pub enum Part {
+pub enum HtmlPart {
     Open(Element, Span),
     Close(Element, Span),
     /// It may be Markdown: people and generators leave out the blank line that would make it so.
@@ -54,7 +54,7 @@ pub fn tag(text: &str) -> Option<(String, usize)> {
 }
 
 /// Comments, scripts and preformatted text are left out.
-pub fn parts(source: &str, block: Span) -> Vec<Part> {
+pub fn parts(source: &str, block: Span) -> Vec<HtmlPart> {
     let (mut parts, mut text_start, mut at) = (Vec::new(), block.start, block.start);
     while let Some(next) = source[at..block.end].find(['<', '`']) {
         at += next;
@@ -78,15 +78,16 @@ pub fn parts(source: &str, block: Span) -> Vec<Part> {
                 continue;
             }
         };
-        parts.push(Part::Text(Span::new(text_start, at)));
+        parts.push(HtmlPart::Text(Span::new(text_start, at)));
         let span = Span::new(at, at + length);
-        let part = if rest.starts_with("</") { Part::Close } else { Part::Open };
+        let part = if rest.starts_with("</") { HtmlPart::Close } else { HtmlPart::Open };
         parts.extend(found.map(|element| part(element, span)));
         (text_start, at) = (span.end, span.end);
     }
-    parts.push(Part::Text(Span::new(text_start, block.end)));
-    parts
-        .retain(|part| !matches!(part, Part::Text(span) if source[span.range()].trim().is_empty()));
+    parts.push(HtmlPart::Text(Span::new(text_start, block.end)));
+    parts.retain(
+        |part| !matches!(part, HtmlPart::Text(span) if source[span.range()].trim().is_empty()),
+    );
     parts
 }
 

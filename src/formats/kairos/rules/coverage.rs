@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::criteria::cite;
-use crate::formats::kairos::ledger::{Category, State};
-use crate::formats::kairos::mapping::{Coverage, Mapped};
+use crate::formats::kairos::ledger::{Category, LedgerState};
+use crate::formats::kairos::mapping::{MappedCoverage, MappedCriterion};
 use crate::formats::kairos::{Artifact, Feature, Ledger, Phase, Variant};
 use crate::model::finding::Finding;
 use crate::model::id::Id;
@@ -54,7 +54,7 @@ pub fn check(
     let unmapped: Vec<_> = wanted.into_iter().filter(|id| !rows.contains_key(id)).collect();
     let mut repeated = false;
     for (id, rows) in &rows {
-        let cell = |row: &Mapped| source.at(row.criteria[0].first.span);
+        let cell = |row: &MappedCriterion| source.at(row.criteria[0].first.span);
         if let [first, again, ..] = rows.as_slice() {
             repeated = true;
             let finding = KAIROS_COVERAGE
@@ -105,19 +105,19 @@ fn absent(feature: &Feature, source: &Arc<Source>) -> Option<Finding> {
 fn unfounded(
     feature: &Feature,
     id: &Id,
-    row: &Mapped,
+    row: &MappedCriterion,
     known: &BTreeSet<Id>,
 ) -> Option<(String, String)> {
     let behind = row.behind.as_ref().map(|mention| &mention.id);
     match row.coverage {
-        Coverage::Manual => {
+        MappedCoverage::Manual => {
             let cause = unverified(feature, id, behind, known)?;
             Some((
                 format!("{id} is manual, but {cause}"),
                 format!("write `manual — Cn → 5b`, where Cn is a VERIFICATION row that names {id}"),
             ))
         }
-        Coverage::Later => {
+        MappedCoverage::Later => {
             let cause = unsliced(feature, id, behind)?;
             Some((
                 format!("{id} is put off until later, but {cause}"),
@@ -143,7 +143,9 @@ fn unverified(
     let faulty = entry.criteria.is_empty()
         || entry.criteria.iter().any(|cited| !known.contains(&cited.first.id));
     match entry.category()? {
-        _ if entry.state() == Some(State::Dropped) => Some(format!("{constraint} was dropped")),
+        _ if entry.state() == Some(LedgerState::Dropped) => {
+            Some(format!("{constraint} was dropped"))
+        }
         Category::Verification if faulty || entry.criteria.iter().any(|cited| cited.covers(id)) => {
             None
         }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::formats::kairos::{Contents, Feature};
+use crate::formats::kairos::{Feature, KairosFile};
 use crate::model::finding::Finding;
 use crate::model::rule::{Rule, Severity};
 use crate::text::path;
@@ -33,7 +33,7 @@ pub fn check(features: &[Feature], out: &mut Vec<Finding>) {
     let mut with_json = BTreeSet::new();
     for feature in features {
         let root = if feature.is_real() { path::parent(feature.folder) } else { feature.folder };
-        let json = feature.files().find(|(_, file)| matches!(file, Contents::Json));
+        let json = feature.files().find(|(_, file)| matches!(file, KairosFile::Json));
         if let Some((document, _)) = json.filter(|_| with_json.insert(root)) {
             let message =
                 format!("{root} holds JSON artifacts of an older KAIROS, which are not checked");

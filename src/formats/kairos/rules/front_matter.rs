@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::formats::kairos::phase::{Field, LAYERED_FIELDS, RUN_FIELDS, Shape};
+use crate::formats::kairos::phase::{FrontField, LAYERED_FIELDS, RUN_FIELDS, ValueShape};
 use crate::formats::kairos::risks::Impact;
-use crate::formats::kairos::{Artifact, Contents, Feature, FrontMatter, Phase};
+use crate::formats::kairos::{Artifact, Feature, FrontMatter, KairosFile, Phase};
 use crate::model::finding::Finding;
 use crate::model::rule::{Rule, Severity};
 use crate::text::data::Node;
@@ -27,8 +27,8 @@ pub fn check(feature: &Feature, out: &mut Vec<Finding>) {
     for (document, file) in feature.files() {
         let source = &document.source;
         match file {
-            Contents::Artifact(found) if found.archived.is_none() => artifact(source, found, out),
-            Contents::Run(front) if is_readable(source, front, RUN_FIELDS, out) => {
+            KairosFile::Artifact(found) if found.archived.is_none() => artifact(source, found, out),
+            KairosFile::Run(front) if is_readable(source, front, RUN_FIELDS, out) => {
                 fields(source, front, RUN_FIELDS, out)
             }
             _ => {}
@@ -39,7 +39,7 @@ pub fn check(feature: &Feature, out: &mut Vec<Finding>) {
 fn is_readable(
     source: &Arc<Source>,
     front: &FrontMatter,
-    fields: &[Field],
+    fields: &[FrontField],
     out: &mut Vec<Finding>,
 ) -> bool {
     let wanted = fields.iter().filter(|field| field.required).map(|field| field.name);
@@ -69,7 +69,7 @@ fn artifact(source: &Arc<Source>, artifact: &Artifact, out: &mut Vec<Finding>) {
     let mut wanted = if layered { LAYERED_FIELDS.into() } else { phase.fields() };
     let agent = phase.agent().filter(|_| !layered);
     if agent.is_some() || layered {
-        wanted.insert(0, Field { name: "phase", shape: Shape::Any, required: true });
+        wanted.insert(0, FrontField { name: "phase", shape: ValueShape::Any, required: true });
     }
     if !is_readable(source, front, &wanted, out) {
         return;
@@ -89,8 +89,13 @@ fn wrong(source: &Arc<Source>, name: &str, node: &Node, wanted: &str) -> Finding
         .help(format!("write {wanted}"))
 }
 
-fn fields(source: &Arc<Source>, front: &FrontMatter, fields: &[Field], out: &mut Vec<Finding>) {
-    for &Field { name, shape, required } in fields {
+fn fields(
+    source: &Arc<Source>,
+    front: &FrontMatter,
+    fields: &[FrontField],
+    out: &mut Vec<Finding>,
+) {
+    for &FrontField { name, shape, required } in fields {
         match front.get(name) {
             None if required => out.push(
                 KAIROS_FRONTMATTER
@@ -107,29 +112,29 @@ fn fields(source: &Arc<Source>, front: &FrontMatter, fields: &[Field], out: &mut
     }
 }
 
-fn describe(shape: Shape) -> String {
+fn describe(shape: ValueShape) -> String {
     match shape {
-        Shape::Any => "its value".into(),
-        Shape::OneOf(values) => choices(values),
-        Shape::ListOf(values) => format!("a list of {}", choices(values)),
-        Shape::YesNo => "yes or no".into(),
-        Shape::Count => "a whole number".into(),
-        Shape::Tally => "whole numbers, each after a colon and a space, as in { critical: 0, high: 1, medium: 2, low: 0 }".into(),
+        ValueShape::Any => "its value".into(),
+        ValueShape::OneOf(values) => choices(values),
+        ValueShape::ListOf(values) => format!("a list of {}", choices(values)),
+        ValueShape::YesNo => "yes or no".into(),
+        ValueShape::Count => "a whole number".into(),
+        ValueShape::Tally => "whole numbers, each after a colon and a space, as in { critical: 0, high: 1, medium: 2, low: 0 }".into(),
     }
 }
 
 /// The part of `node` that does not fit.
-fn misfit(node: &Node, shape: Shape) -> Option<&Node> {
+fn misfit(node: &Node, shape: ValueShape) -> Option<&Node> {
     let outside =
         |node: &Node, values: &[&str]| !node.as_scalar().is_some_and(|word| values.contains(&word));
     match shape {
-        Shape::Any => None,
-        Shape::OneOf(values) => outside(node, values).then_some(node),
-        Shape::ListOf(values) => node.items().iter().find(|item| outside(item, values)),
-        Shape::YesNo => outside(node, &["yes", "no", "true", "false"]).then_some(node),
-        Shape::Count => node.as_count().is_none().then_some(node),
-        Shape::Tally if !node.is_map() => Some(node),
-        Shape::Tally => {
+        ValueShape::Any => None,
+        ValueShape::OneOf(values) => outside(node, values).then_some(node),
+        ValueShape::ListOf(values) => node.items().iter().find(|item| outside(item, values)),
+        ValueShape::YesNo => outside(node, &["yes", "no", "true", "false"]).then_some(node),
+        ValueShape::Count => node.as_count().is_none().then_some(node),
+        ValueShape::Tally if !node.is_map() => Some(node),
+        ValueShape::Tally => {
             let keys = Impact::ALL.iter().map(|impact| impact.word()).chain(["total"]);
             let mut counts = keys.filter_map(|key| node.get(key));
             run_together(node).or_else(|| counts.find(|count| count.as_count().is_none()))

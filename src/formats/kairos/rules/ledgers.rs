@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::criteria::{KAIROS_CRITERION_FORM, cite};
 use crate::formats::kairos::columns::{self, Header};
-use crate::formats::kairos::ledger::{Category, State};
+use crate::formats::kairos::ledger::{Category, LedgerState};
 use crate::formats::kairos::{Feature, Ledger, LedgerFile, LedgerRow};
 use crate::model::finding::Finding;
 use crate::model::id::Id;
@@ -98,7 +98,7 @@ pub fn check(feature: &Feature, citable: Option<&BTreeSet<Id>>, out: &mut Vec<Fi
         }
         for entry in file.entries.iter().filter(|entry| entry.is_readable) {
             cells(source, file.ledger, entry, out);
-            if entry.state() != Some(State::Dropped) {
+            if entry.state() != Some(LedgerState::Dropped) {
                 citations(feature, source, entry, citable, out);
             }
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::Result;
-use crate::formats::kairos::ledger::State;
+use crate::formats::kairos::ledger::LedgerState;
 use crate::formats::kairos::substance::Substance;
 use crate::formats::kairos::{Feature, Ledger, LedgerRow, features};
 use crate::formats::project::Change;
@@ -51,7 +51,7 @@ pub static LEDGER_ROW_REMOVED: Rule = Rule {
 
 /// A row, in the revision that has it.
 #[derive(Clone, Copy)]
-struct Version<'a> {
+struct RowVersion<'a> {
     feature: &'a Feature<'a>,
     row: &'a LedgerRow,
 }
@@ -65,8 +65,8 @@ enum Fixed {
 
 impl Fixed {
     /// `None` when either cell has no valid value.
-    fn agrees(self, one: Version, other: Version) -> Option<bool> {
-        let substance = |Version { feature, row }| Substance::of(row, feature);
+    fn agrees(self, one: RowVersion, other: RowVersion) -> Option<bool> {
+        let substance = |RowVersion { feature, row }| Substance::of(row, feature);
         Some(match self {
             Self::Text => {
                 one.row.definition.text == other.row.definition.text
@@ -79,12 +79,13 @@ impl Fixed {
     /// `past` is oldest first. Going back to the earlier of the two values undoes a rewrite.
     fn is_rewritten<'a>(
         self,
-        was: Version,
-        is: Version,
-        mut past: impl Iterator<Item = Version<'a>>,
+        was: RowVersion,
+        is: RowVersion,
+        mut past: impl Iterator<Item = RowVersion<'a>>,
     ) -> bool {
-        let is_declared = matches!(self, Self::Text) && is.row.state() == Some(State::Modified);
-        let has = |old: Version, value: Version| self.agrees(old, value) == Some(true);
+        let is_declared =
+            matches!(self, Self::Text) && is.row.state() == Some(LedgerState::Modified);
+        let has = |old: RowVersion, value: RowVersion| self.agrees(old, value) == Some(true);
         self.agrees(was, is) == Some(false)
             && !is_declared
             && !past.find(|&old| has(old, was) || has(old, is)).is_some_and(|old| has(old, is))
@@ -190,10 +191,10 @@ fn compare(
             let Some(&[is]) = now.get(id).map(Vec::as_slice) else { continue };
             let versions = past.iter().rev().filter_map(|feature| {
                 let row = feature.ledger(file.ledger)?.1.row(id).filter(|row| row.is_readable)?;
-                Some(Version { feature, row })
+                Some(RowVersion { feature, row })
             });
-            let before = Version { feature: earlier, row: was };
-            let after = Version { feature, row: is };
+            let before = RowVersion { feature: earlier, row: was };
+            let after = RowVersion { feature, row: is };
             for cell in [Fixed::Text, Fixed::Category] {
                 if is.is_readable && cell.is_rewritten(before, after, versions.clone()) {
                     findings.push(cell.finding(source, file.ledger, [was, is], place));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::folder::KAIROS_LEGACY;
 use crate::formats::kairos::columns::{Header, unknown_word};
-use crate::formats::kairos::records::{Marker, Records};
+use crate::formats::kairos::records::{GateMark, Records};
 use crate::formats::kairos::risks::{Disposition, Impact, Risk};
 use crate::formats::kairos::{Artifact, Feature, Ledger, Phase, Variant};
 use crate::model::finding::Finding;
@@ -115,12 +115,12 @@ fn undecided(feature: &Feature, source: &Arc<Source>, artifact: &Artifact) -> Op
 
 fn unrecorded(records: &[Records], source: &Arc<Source>, row: &Risk) -> Option<Finding> {
     let disposition = row.disposition()?;
-    let implied: &[(Ledger, Marker)] = match disposition {
-        Disposition::Mitigate => &[(Ledger::Constraints, Marker::Must)],
+    let implied: &[(Ledger, GateMark)] = match disposition {
+        Disposition::Mitigate => &[(Ledger::Constraints, GateMark::Must)],
         Disposition::Escalate | Disposition::Refute => {
-            &[(Ledger::Questions, Marker::Blocks), (Ledger::Constraints, Marker::Blocking)]
+            &[(Ledger::Questions, GateMark::Blocks), (Ledger::Constraints, GateMark::Blocking)]
         }
-        Disposition::Defer => &[(Ledger::Questions, Marker::Deferred)],
+        Disposition::Defer => &[(Ledger::Questions, GateMark::Deferred)],
         Disposition::Accept | Disposition::Duplicate => &[],
     };
     let (ledger, marker) = implied.iter().find(|(ledger, marker)| {

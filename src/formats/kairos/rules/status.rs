@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::formats::kairos::mapping::Mapping;
+use crate::formats::kairos::mapping::TestMapping;
 use crate::formats::kairos::risks::{Disposition, Impact, Risk};
 use crate::formats::kairos::{Artifact, Feature, Ledger, Phase};
 use crate::model::finding::Finding;
@@ -30,7 +30,7 @@ pub fn check(
     feature: &Feature,
     source: &Arc<Source>,
     artifact: &Artifact,
-    mapping: Option<&Mapping>,
+    mapping: Option<&TestMapping>,
 ) -> Option<Finding> {
     let front = &artifact.front;
     let row = |blocks: &dyn Fn(&Risk, Impact) -> bool| {

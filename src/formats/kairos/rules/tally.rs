@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::front_matter::run_together;
-use crate::formats::kairos::mapping::{Coverage, Mapping};
-use crate::formats::kairos::phase::Shape;
+use crate::formats::kairos::mapping::{MappedCoverage, TestMapping};
+use crate::formats::kairos::phase::ValueShape;
 use crate::formats::kairos::risks::{self, Impact, Risk};
 use crate::formats::kairos::{Artifact, Feature};
 use crate::model::finding::Finding;
@@ -65,12 +65,13 @@ pub fn check(
     feature: &Feature,
     source: &Arc<Source>,
     artifact: &Artifact,
-    mapping: Option<&Mapping>,
+    mapping: Option<&TestMapping>,
 ) -> Option<Finding> {
     let front = &artifact.front;
     let countings = countings(artifact);
     let mut wrong = Vec::new();
-    for field in artifact.phase.fields().iter().filter(|field| matches!(field.shape, Shape::Tally))
+    for field in
+        artifact.phase.fields().iter().filter(|field| matches!(field.shape, ValueShape::Tally))
     {
         let is_readable = |node: &&Node| node.is_map() && run_together(node).is_none();
         let Some(tally) = front.get(field.name).filter(is_readable) else { continue };
@@ -118,7 +119,7 @@ pub fn check(
         single("convergence_signal.issues_critical_high", &allowed);
     }
     if let Some(mapping) = mapping {
-        let gaps = || mapping.rows.iter().filter(|row| row.coverage == Coverage::Gap);
+        let gaps = || mapping.rows.iter().filter(|row| row.coverage == MappedCoverage::Gap);
         let named = gaps().flat_map(|row| &row.criteria).map(|cited| cited.width() as usize).sum();
         let open = mapping.open_gaps(&super::status::set_aside(feature, artifact)).count();
         single(

@@ -6,7 +6,7 @@ use super::coverage::{KAIROS_COVERAGE, UNMAPPED};
 use super::criteria::ID_MISSING;
 use crate::error::Result;
 use crate::formats::Project;
-use crate::formats::kairos::{Feature, FileKind, Phase, Place, Variant};
+use crate::formats::kairos::{Feature, FileKind, KairosPath, Phase, Variant};
 use crate::formats::project::Change;
 use crate::index::revisions::BaseScope;
 use crate::index::scope::Scope;
@@ -41,9 +41,11 @@ pub fn refine<'f>(
 
     let mapping = |scope: &Scope| {
         let is_mapping =
-            |place: Place| place.file == FileKind::Artifact(Phase::Tests, Variant::Current);
-        let document =
-            scope.documents.iter().find(|own| Place::of(own.path()).is_some_and(is_mapping))?;
+            |place: KairosPath| place.file == FileKind::Artifact(Phase::Tests, Variant::Current);
+        let document = scope
+            .documents
+            .iter()
+            .find(|own| KairosPath::of(own.path()).is_some_and(is_mapping))?;
         Some(document.source.text.replace('\r', ""))
     };
     let now = mapping(head);

@@ -8,8 +8,8 @@ mod token;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use reader::{read_export, read_listing};
-pub use title::Title;
-pub use token::{Event, Proof, Token};
+pub use title::BeadTitle;
+pub use token::{Attestation, Attested, BeadToken};
 
 use serde::{Deserialize, Serialize};
 
@@ -21,16 +21,16 @@ pub struct Export {
     /// How many beads it holds, whatever they are about.
     pub count: usize,
     /// The live beads of each TRD, by slug.
-    pub groups: BTreeMap<String, Group>,
+    pub groups: BTreeMap<String, BeadGroup>,
     /// Live beads whose `[trd…]` prefix cannot be read, by what the prefix says.
     pub damaged_titles: BTreeMap<String, Vec<Bead>>,
     /// A `list --json` that stopped before its end.
     pub truncated: bool,
-    pub faults: Vec<Fault>,
+    pub faults: Vec<ExportFault>,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Group {
+pub struct BeadGroup {
     pub epics: Vec<Bead>,
     /// Each task's beads, most recently updated first.
     pub tasks: BTreeMap<Id, Vec<Bead>>,
@@ -48,7 +48,7 @@ pub struct Bead {
     pub status: String,
     pub updated: Option<jiff::Timestamp>,
     /// The tokens of its comments, oldest first.
-    pub tokens: Vec<Token>,
+    pub tokens: Vec<BeadToken>,
     /// The place among them of the last that voids those before it.
     pub withdrawal: Option<usize>,
     /// The export left out some of its comments.
@@ -56,7 +56,7 @@ pub struct Bead {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub enum Fault {
+pub enum ExportFault {
     ConflictMarker(Location),
     Malformed {
         at: Location,
@@ -85,12 +85,12 @@ impl Bead {
 pub struct Recorded<'a> {
     pub bead: &'a Bead,
     pub task: Option<&'a Id>,
-    pub proof: &'a Proof,
+    pub proof: &'a Attested,
     /// It is on an epic, or on the bead of its task that counts.
     pub is_current: bool,
 }
 
-impl Group {
+impl BeadGroup {
     /// The bead that counts for a task: the one that was updated last.
     pub fn bead_of(&self, task: &Id) -> Option<&Bead> {
         self.tasks.get(task)?.first()
@@ -104,7 +104,11 @@ impl Group {
         let others = self.others.iter().map(|bead| (None, bead, false));
         epics.chain(tasks).chain(others).flat_map(|(task, bead, is_current)| {
             bead.tokens.iter().filter_map(move |token| {
-                let by = if let Event::Verified(_, by) = &token.event { by.as_ref() } else { None };
+                let by = if let Attestation::Verified(_, by) = &token.event {
+                    by.as_ref()
+                } else {
+                    None
+                };
                 Some(Recorded { bead, task: by.or(task), proof: token.proof()?, is_current })
             })
         })
@@ -135,23 +139,23 @@ impl Export {
         let has_none = self.groups.get(slug).is_none_or(|group| group.tasks.is_empty());
         let slugless = self.damaged_titles.get(title::SLUGLESS).filter(|_| has_none);
         let beads = near.map(|(_, beads)| beads).chain(slugless).flatten();
-        beads.filter_map(|bead| Title::task_in(&bead.title)).collect()
+        beads.filter_map(|bead| BeadTitle::task_in(&bead.title)).collect()
     }
 
     fn file(&mut self, bead: Bead) {
-        match Title::read(&bead.title) {
+        match BeadTitle::read(&bead.title) {
             _ if bead.status == "tombstone" => {}
             None => {}
-            Some(Title::Damaged(prefix)) => {
+            Some(BeadTitle::Damaged(prefix)) => {
                 self.damaged_titles.entry(prefix).or_default().push(bead)
             }
-            Some(Title::Root(slug)) if bead.is_epic => {
+            Some(BeadTitle::Root(slug)) if bead.is_epic => {
                 self.groups.entry(slug).or_default().epics.push(bead)
             }
-            Some(Title::Root(slug) | Title::Part(slug)) => {
+            Some(BeadTitle::Root(slug) | BeadTitle::Part(slug)) => {
                 self.groups.entry(slug).or_default().others.push(bead)
             }
-            Some(Title::Task(slug, task)) => {
+            Some(BeadTitle::Task(slug, task)) => {
                 self.groups.entry(slug).or_default().tasks.entry(task).or_default().push(bead)
             }
         }

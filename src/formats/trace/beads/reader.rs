@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::record::Record;
-use super::{Bead, Export, Fault};
+use super::record::BeadRecord;
+use super::{Bead, Export, ExportFault};
 use crate::text::limits;
 use crate::text::markdown::conflict;
 use crate::text::path::RepoPath;
@@ -18,13 +18,13 @@ use crate::text::source::{self, Encoding, Source, Span};
 const MOST_FAULTS: usize = 10_000;
 
 /// Why nothing of the file can be used, and the line where that shows.
-pub type Failure = (usize, String);
+pub type BadExport = (usize, String);
 
-fn failed(error: std::io::Error) -> Failure {
+fn failed(error: std::io::Error) -> BadExport {
     (1, format!("it cannot be read: {error}"))
 }
 
-fn decoded(input: &mut dyn BufRead) -> Result<String, Failure> {
+fn decoded(input: &mut dyn BufRead) -> Result<String, BadExport> {
     let mut bytes = Vec::new();
     input.take(limits::EXPORT_BYTES + 1).read_to_end(&mut bytes).map_err(failed)?;
     if bytes.len() as u64 > limits::EXPORT_BYTES {
@@ -33,7 +33,7 @@ fn decoded(input: &mut dyn BufRead) -> Result<String, Failure> {
     Ok(source::decode(bytes).map_err(|error| (error.line, error.cause.into()))?.0)
 }
 
-pub fn read_export(path: &RepoPath, input: &mut dyn BufRead) -> Result<Export, Failure> {
+pub fn read_export(path: &RepoPath, input: &mut dyn BufRead) -> Result<Export, BadExport> {
     if Encoding::hides_lines(input.fill_buf().map_err(failed)?) {
         return read_lines(path, &mut Cursor::new(decoded(input)?));
     }
@@ -41,7 +41,7 @@ pub fn read_export(path: &RepoPath, input: &mut dyn BufRead) -> Result<Export, F
 }
 
 /// Reads an export, or any of the shapes in which `br` and `bd` print `list --json`.
-pub fn read_listing(path: &RepoPath, input: &mut dyn BufRead) -> Result<Export, Failure> {
+pub fn read_listing(path: &RepoPath, input: &mut dyn BufRead) -> Result<Export, BadExport> {
     #[derive(Deserialize)]
     struct Envelope<'a> {
         #[serde(borrow, alias = "data")]
@@ -88,7 +88,7 @@ pub fn read_listing(path: &RepoPath, input: &mut dyn BufRead) -> Result<Export, 
     Ok(Export { truncated, ..collector.finish(comments_missing) })
 }
 
-fn read_lines(path: &RepoPath, input: &mut dyn BufRead) -> Result<Export, Failure> {
+fn read_lines(path: &RepoPath, input: &mut dyn BufRead) -> Result<Export, BadExport> {
     let mut collector = Collector::new(path);
     let mut bytes = Vec::new();
     for line in 1.. {
@@ -131,7 +131,7 @@ struct Collector<'a> {
     path: &'a RepoPath,
 
     seen: FxHashMap<Box<str>, Seen>,
-    faults: Vec<Fault>,
+    faults: Vec<ExportFault>,
     saw_comments: bool,
 }
 
@@ -150,19 +150,19 @@ impl<'a> Collector<'a> {
             return;
         }
         if conflict::marker(text.as_bytes()).is_some() {
-            return self.faults.push(Fault::ConflictMarker(excerpt()));
+            return self.faults.push(ExportFault::ConflictMarker(excerpt()));
         }
         match crate::text::data::refuse_deep_json(text, 0)
             .map_err(|deep| deep.cause)
-            .and_then(|()| Record::parse(text))
+            .and_then(|()| BeadRecord::parse(text))
         {
             Ok(Some(record)) => self.record(line, text, record),
             Ok(None) => {}
-            Err(cause) => self.faults.push(Fault::Malformed { at: excerpt(), cause }),
+            Err(cause) => self.faults.push(ExportFault::Malformed { at: excerpt(), cause }),
         }
     }
 
-    fn record(&mut self, line: usize, text: &str, record: Record) {
+    fn record(&mut self, line: usize, text: &str, record: BeadRecord) {
         self.saw_comments |= record.accounts_for_comments();
         let (id, updated) = (Box::<str>::from(record.id()), record.updated());
         let content = xxhash_rust::xxh3::xxh3_64(text.as_bytes());
@@ -176,14 +176,14 @@ impl<'a> Collector<'a> {
                 if updated >= seen.updated {
                     *seen = Seen { first, ..new };
                 }
-                self.faults.push(Fault::Repeated { id: id.into(), line, first, used: 0 });
+                self.faults.push(ExportFault::Repeated { id: id.into(), line, first, used: 0 });
             }
         }
     }
 
     fn finish(mut self, comments_missing: bool) -> Export {
         for fault in &mut self.faults {
-            if let Fault::Repeated { id, used, .. } = fault {
+            if let ExportFault::Repeated { id, used, .. } = fault {
                 *used = self.seen.get(id.as_str()).map_or(0, |seen| seen.used);
             }
         }

@@ -6,10 +6,10 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::{Bead, Event, Title, Token};
+use super::{Attestation, Bead, BeadTitle, BeadToken};
 
 #[derive(Deserialize)]
-pub struct Record<'a> {
+pub struct BeadRecord<'a> {
     #[serde(rename = "_type")]
     kind: Option<Cow<'a, str>>,
     /// Only the header that opens a newer export has this.
@@ -20,12 +20,12 @@ pub struct Record<'a> {
     status: Option<Cow<'a, str>>,
     issue_type: Option<Cow<'a, str>>,
     updated_at: Option<Cow<'a, str>>,
-    comments: Option<Vec<Comment<'a>>>,
+    comments: Option<Vec<BeadComment<'a>>>,
     comment_count: Option<usize>,
 }
 
 #[derive(Deserialize)]
-struct Comment<'a> {
+struct BeadComment<'a> {
     text: Option<Cow<'a, str>>,
     created_at: Option<Cow<'a, str>>,
 }
@@ -34,7 +34,7 @@ fn timestamp(text: Option<&str>) -> Option<Timestamp> {
     text?.parse().ok()
 }
 
-impl<'a> Record<'a> {
+impl<'a> BeadRecord<'a> {
     /// `Ok(None)` for a line that is no issue, such as a header or a `bd` memory.
     pub fn parse(json: &'a str) -> Result<Option<Self>, String> {
         if !json.starts_with('{') {
@@ -68,15 +68,15 @@ impl<'a> Record<'a> {
 
     /// `None` for a bead that has nothing to do with a TRD.
     pub fn into_bead(self, line: usize) -> Option<Bead> {
-        let title = self.title.as_deref().filter(|title| Title::is_ours(title))?;
+        let title = self.title.as_deref().filter(|title| BeadTitle::is_ours(title))?;
         let comments = self.comments.as_deref().unwrap_or_default();
         let mut tokens = Vec::new();
         let mut time = None;
         for comment in comments {
             time = timestamp(comment.created_at.as_deref()).or(time);
             let events =
-                comment.text.as_deref().unwrap_or_default().lines().filter_map(Event::read);
-            tokens.extend(events.map(|event| Token { time, event }));
+                comment.text.as_deref().unwrap_or_default().lines().filter_map(Attestation::read);
+            tokens.extend(events.map(|event| BeadToken { time, event }));
         }
         // Times tie within a second, and then the position decides.
         tokens.sort_by_key(|token| token.time);
@@ -87,7 +87,7 @@ impl<'a> Record<'a> {
             is_epic: self.issue_type.as_deref() == Some("epic"),
             status: self.status.as_deref().unwrap_or("open").to_ascii_lowercase(),
             updated: self.updated(),
-            withdrawal: tokens.iter().rposition(|token| token.event == Event::Withdrawn),
+            withdrawal: tokens.iter().rposition(|token| token.event == Attestation::Withdrawn),
             tokens,
             comments_missing: self.comment_count.is_some_and(|count| count > comments.len()),
         })

@@ -7,7 +7,7 @@ use crate::syntax::schemes::STANDARD;
 pub const SLUGLESS: &str = "trd-…";
 
 #[derive(Debug, PartialEq, Eq)]
-pub enum Title {
+pub enum BeadTitle {
     /// `[trd:SLUG]`
     Root(String),
     /// `[trd:SLUG:task:TRD-001]`
@@ -18,7 +18,7 @@ pub enum Title {
     Damaged(String),
 }
 
-impl Title {
+impl BeadTitle {
     pub fn is_ours(title: &str) -> bool {
         let start = title.trim_start().get(..5);
         start.is_some_and(|start| ["[trd:", "[trd-"].iter().any(|p| start.eq_ignore_ascii_case(p)))
@@ -60,15 +60,15 @@ mod tests {
     fn prefixes_are_told_apart() {
         let task = STANDARD.parse("TRD-001-TEST").unwrap();
         for (title, expected) in [
-            ("[trd:cart] Build it", Some(Title::Root("cart".into()))),
-            ("[trd:cart:task:trd-001-test] Test", Some(Title::Task("cart".into(), task))),
-            ("[trd:cart:phase:1] First", Some(Title::Part("cart".into()))),
-            ("[trd:cartask:TRD-001] Lost", Some(Title::Damaged("trd:cartask:…".into()))),
-            ("[trd-001] No slug", Some(Title::Damaged("trd-…".into()))),
+            ("[trd:cart] Build it", Some(BeadTitle::Root("cart".into()))),
+            ("[trd:cart:task:trd-001-test] Test", Some(BeadTitle::Task("cart".into(), task))),
+            ("[trd:cart:phase:1] First", Some(BeadTitle::Part("cart".into()))),
+            ("[trd:cartask:TRD-001] Lost", Some(BeadTitle::Damaged("trd:cartask:…".into()))),
+            ("[trd-001] No slug", Some(BeadTitle::Damaged("trd-…".into()))),
             ("[trd-review] Other", None),
             ("Fix [trd:cart] parsing", None),
         ] {
-            assert_eq!(Title::read(title), expected, "{title}");
+            assert_eq!(BeadTitle::read(title), expected, "{title}");
         }
     }
 }

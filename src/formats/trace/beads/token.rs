@@ -7,39 +7,39 @@ use crate::model::id::{Id, IdKind};
 use crate::syntax::schemes::STANDARD;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Token {
+pub struct BeadToken {
     pub time: Option<Timestamp>,
-    pub event: Event,
+    pub event: Attestation,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Event {
+pub enum Attestation {
     /// `status:closed` with a passing verdict, on a task.
-    Passed(Proof),
+    Passed(Attested),
     /// `req-verified:`, on the epic, with the task named in `by:`.
-    Verified(Proof, Option<Id>),
+    Verified(Attested, Option<Id>),
     /// A rejection, a failure or a reset, which voids what came before.
     Withdrawn,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Proof {
+pub struct Attested {
     pub requirements: Vec<Id>,
     pub criteria: Vec<Id>,
     /// Who gave the verdict: `qa:NAME` in team mode, `reviewer:NAME` in single-agent mode.
     pub signer: Option<String>,
 }
 
-impl Token {
-    pub fn proof(&self) -> Option<&Proof> {
+impl BeadToken {
+    pub fn proof(&self) -> Option<&Attested> {
         match &self.event {
-            Event::Passed(proof) | Event::Verified(proof, _) => Some(proof),
-            Event::Withdrawn => None,
+            Attestation::Passed(proof) | Attestation::Verified(proof, _) => Some(proof),
+            Attestation::Withdrawn => None,
         }
     }
 }
 
-impl Event {
+impl Attestation {
     /// Only a line that starts with a token is read, because prose may quote one.
     pub fn read(line: &str) -> Option<Self> {
         let line = line.trim_start();
@@ -65,7 +65,7 @@ impl Event {
                 .filter(|id| id.kind() == kind)
                 .collect()
         };
-        let proof = |key| Proof {
+        let proof = |key| Attested {
             requirements: ids(key, IdKind::Requirement),
             criteria: ids("ac-proven", IdKind::Criterion),
             signer: find("qa").or(find("reviewer")).map(|at| words[at].into()),
@@ -92,16 +92,21 @@ mod tests {
     #[test]
     fn lists_may_have_spaces_after_their_commas() {
         let line = "req-verified:REQ-001,REQ-002 by:trd-001-test qa:a ac-proven:AC-001-1, AC-001-2";
-        let Some(Event::Verified(proof, by)) = Event::read(line) else { panic!("not read") };
+        let Some(Attestation::Verified(proof, by)) = Attestation::read(line) else {
+            panic!("not read")
+        };
         assert_eq!((proof.requirements.len(), proof.criteria.len()), (2, 2));
         assert_eq!(by, STANDARD.parse("TRD-001-TEST"));
     }
 
     #[test]
     fn prose_and_interim_approvals_are_no_verdict() {
-        assert_eq!(Event::read("The lead wrote status:closed verdict:passed"), None);
-        assert_eq!(Event::read("status:in_qa reviewer:a verdict:approved"), None);
-        assert_eq!(Event::read("status:closed lead:a reason:no verdict:passed needed"), None);
-        assert_eq!(Event::read("status:in_progress qa:a verdict:rejected"), Some(Event::Withdrawn));
+        assert_eq!(Attestation::read("The lead wrote status:closed verdict:passed"), None);
+        assert_eq!(Attestation::read("status:in_qa reviewer:a verdict:approved"), None);
+        assert_eq!(Attestation::read("status:closed lead:a reason:no verdict:passed needed"), None);
+        assert_eq!(
+            Attestation::read("status:in_progress qa:a verdict:rejected"),
+            Some(Attestation::Withdrawn)
+        );
     }
 }

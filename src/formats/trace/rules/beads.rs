@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::formats::Project;
-use crate::formats::trace::beads::{Export, Fault};
+use crate::formats::trace::beads::{Export, ExportFault};
 use crate::formats::trace::slug;
 use crate::model::finding::Finding;
 use crate::model::rule::{Rule, Severity};
@@ -56,14 +56,14 @@ pub fn check(project: &Project, out: &mut Vec<Finding>) {
     }
 }
 
-fn describe(fault: &Fault, at: impl Fn(usize) -> Location) -> Finding {
+fn describe(fault: &ExportFault, at: impl Fn(usize) -> Location) -> Finding {
     match fault {
-        Fault::ConflictMarker(at) => conflict_marker(at.clone()),
-        Fault::Malformed { at, cause } => BEAD_MALFORMED
+        ExportFault::ConflictMarker(at) => conflict_marker(at.clone()),
+        ExportFault::Malformed { at, cause } => BEAD_MALFORMED
             .at(at.clone(), format!("this line is not a bead: {cause}"))
             .subject(&at.source.text)
             .help("export again (`br sync --flush-only`, or `bd export -o FILE`), or restore the line"),
-        Fault::Repeated { id, line, first, used } => BEAD_DUPLICATE
+        ExportFault::Repeated { id, line, first, used } => BEAD_DUPLICATE
             .at(at(*line), format!("bead {id} already has a different record on line {first}"))
             .id(id)
             .related(at(*first), "its first record")

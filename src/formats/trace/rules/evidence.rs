@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::formats::trace::Traced;
-use crate::formats::trace::beads::{Bead, Export, Fault, Group};
-use crate::formats::trace::evidence::{Evidence, Progress};
+use crate::formats::trace::beads::{Bead, BeadGroup, Export, ExportFault};
+use crate::formats::trace::evidence::{Evidence, TestProgress};
 use crate::formats::trace::status::NO_TOKENS;
 use crate::formats::trace::trd::Task;
 use crate::model::document::Document;
@@ -62,7 +62,7 @@ pub fn check(traced: &Traced, out: &mut Vec<Finding>) {
     // A bead that seems to be missing may be on a line that could not be read.
     let is_whole = |export: &Export| {
         !export.truncated
-            && !export.faults.iter().any(|fault| matches!(fault, Fault::Malformed { .. }))
+            && !export.faults.iter().any(|fault| matches!(fault, ExportFault::Malformed { .. }))
     };
     if traced.is_first
         && !group.epics.is_empty()
@@ -73,7 +73,7 @@ pub fn check(traced: &Traced, out: &mut Vec<Finding>) {
     }
 }
 
-fn mismatches(traced: &Traced, group: &Group, out: &mut Vec<Finding>) {
+fn mismatches(traced: &Traced, group: &BeadGroup, out: &mut Vec<Finding>) {
     type Test = fn(&Task, &[Bead]) -> bool;
     let kinds: [(&str, &str, Test); 3] = [
         ("no bead for", "create a bead titled `[trd:SLUG:task:ID]` for each", |_, beads| {
@@ -113,9 +113,9 @@ fn mismatches(traced: &Traced, group: &Group, out: &mut Vec<Finding>) {
     }
 }
 
-fn missing(traced: &Traced, export: &Document, group: &Group) -> Option<Finding> {
+fn missing(traced: &Traced, export: &Document, group: &BeadGroup) -> Option<Finding> {
     let evidence = Evidence::new(group);
-    let unsigned = |id: &&_| evidence.progress(id) == Progress::ClosedWithoutVerdict;
+    let unsigned = |id: &&_| evidence.progress(id) == TestProgress::ClosedWithoutVerdict;
     let tests: Vec<_> =
         group.tasks.keys().filter(|id| traced.trd.is_test(id)).filter(unsigned).collect();
     let first = *tests.first()?;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::formats::trace::Traced;
-use crate::formats::trace::link::Link;
+use crate::formats::trace::link::PrdLink;
 use crate::model::finding::Finding;
 use crate::model::rule::{Rule, Severity};
 use crate::text::path;
@@ -61,7 +61,7 @@ pub static PRD_LINK_MISSING: Rule = Rule {
 pub fn check(traced: &Traced, out: &mut Vec<Finding>) {
     let source = traced.source();
     match traced.link {
-        Link::Broken(reference) => out.push(
+        PrdLink::Broken(reference) => out.push(
             PRD_LINK_BROKEN
                 .at(
                     source.at(reference.span),
@@ -78,7 +78,7 @@ pub fn check(traced: &Traced, out: &mut Vec<Finding>) {
                 .label("no PRD has this path, file name or document ID")
                 .help("write the PRD's path from the repository root, or N/A if there is none"),
         ),
-        Link::Moved { prd, reference } => {
+        PrdLink::Moved { prd, reference } => {
             let Some((written, span)) = &reference.path else { return };
             let mut path = match written.starts_with('.') || reference.is_link {
                 true => path::relative(path::parent(&source.path), prd),
@@ -96,7 +96,7 @@ pub fn check(traced: &Traced, out: &mut Vec<Finding>) {
             }
             out.push(finding);
         }
-        Link::Ambiguous { prd, others, fitting, reference } => out.push(
+        PrdLink::Ambiguous { prd, others, fitting, reference } => out.push(
             PRD_LINK_AMBIGUOUS
                 .at(
                     source.at(reference.span),
@@ -109,7 +109,7 @@ pub fn check(traced: &Traced, out: &mut Vec<Finding>) {
                 .label(format!("also fits {}", join(others, ", ")))
                 .help("link by path, or give each PRD its own document ID"),
         ),
-        Link::Absent | Link::Found(_) => {}
+        PrdLink::Absent | PrdLink::Found(_) => {}
     }
     out.extend(missing(traced));
 }
@@ -123,8 +123,8 @@ fn missing(traced: &Traced) -> Option<Finding> {
         cited.all(|cited| listed.contains(&cited.first.id))
     };
     let (cause, help) = match (traced.link, traced.link.prd().zip(traced.prd)) {
-        (Link::Absent, _) if traced.trd.disowns_prd && lists_them_itself() => return None,
-        (Link::Absent, _) => {
+        (PrdLink::Absent, _) if traced.trd.disowns_prd && lists_them_itself() => return None,
+        (PrdLink::Absent, _) => {
             ("the TRD names no PRD".into(), "add `PRD Reference: PATH` to its header")
         }
         (_, Some((path, prd))) if prd.requirements.is_empty() => (

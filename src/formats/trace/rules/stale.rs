@@ -7,7 +7,7 @@ use gix::ObjectId;
 use crate::error::Result;
 use crate::formats::project::Change;
 use crate::formats::trace::Traced;
-use crate::formats::trace::status::{State, Table};
+use crate::formats::trace::status::{TraceState, TraceTable};
 use crate::git::Reach;
 use crate::index::Index;
 use crate::index::history::{Gap, History, Timeline};
@@ -50,7 +50,7 @@ fn find(
     index: &Index,
     history: &dyn History,
     traced: &Traced,
-    table: &Table,
+    table: &TraceTable,
     path: &str,
     tips: &[ObjectId],
     base: Option<&Scope>,
@@ -59,7 +59,7 @@ fn find(
         table
             .rows
             .iter()
-            .filter(|row| row.status == State::Satisfied)
+            .filter(|row| row.status == TraceState::Satisfied)
             .filter_map(|row| Some((row, row.proven_at?.as_second())))
     };
     let oldest = proven().map(|(_, time)| time).min();
@@ -145,7 +145,8 @@ pub fn check(&Change { cx, head, history, .. }: &Change) -> Result<Vec<Raised>> 
             _ => (prd.path(), cx.lineage.own.as_slice()),
         };
 
-        let (stale, gap) = find(head, history, &traced, &Table::of(&traced), path, tips, earlier)?;
+        let (stale, gap) =
+            find(head, history, &traced, &TraceTable::of(&traced), path, tips, earlier)?;
         found
             .extend(stale.into_iter().map(|s| Raised { finding: s.finding, is_new: !s.inherited }));
         let unchecked = "whether this PRD changed after its proofs";
@@ -156,7 +157,12 @@ pub fn check(&Change { cx, head, history, .. }: &Change) -> Result<Vec<Raised>> 
 }
 
 /// Marks the rows whose proof is older than their text.
-pub fn mark(index: &Index, timeline: &Timeline, traced: &Traced, table: &mut Table) -> Result<()> {
+pub fn mark(
+    index: &Index,
+    timeline: &Timeline,
+    traced: &Traced,
+    table: &mut TraceTable,
+) -> Result<()> {
     let Some(prd) = traced.link.prd() else { return Ok(()) };
     let path = timeline.moves.earlier(prd);
     let (stale, gap) = find(index, timeline.history, traced, table, &path, timeline.tips, None)?;

@@ -11,7 +11,7 @@ use crate::text::markdown::{Cell, Markdown, Row, says_none, undecorated};
 use crate::text::vocabulary::is_any;
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct MatrixRow {
+pub struct TrdMatrixRow {
     /// Empty for a row that opens with a criterion.
     pub requirements: Vec<Citation>,
     pub tasks: Vec<Citation>,
@@ -21,7 +21,7 @@ pub struct MatrixRow {
     pub is_checked_otherwise: bool,
 }
 
-impl MatrixRow {
+impl TrdMatrixRow {
     /// Those of its tasks and tests that the TRD has.
     pub fn all_tasks<'a>(&'a self, known: &'a BTreeSet<Id>) -> impl Iterator<Item = &'a Id> {
         expand(&self.tasks, known).chain(expand(&self.tests, known)).filter(|id| known.contains(id))
@@ -48,7 +48,7 @@ impl Column {
     }
 }
 
-pub fn read(markdown: &Markdown) -> Vec<MatrixRow> {
+pub fn read(markdown: &Markdown) -> Vec<TrdMatrixRow> {
     let mut rows = Vec::new();
     for table in markdown.tables() {
         let columns: Vec<_> = table.names().iter().map(|name| Column::named(name)).collect();
@@ -57,7 +57,7 @@ pub fn read(markdown: &Markdown) -> Vec<MatrixRow> {
     rows
 }
 
-fn read_row(row: &Row, columns: &[Column]) -> Option<MatrixRow> {
+fn read_row(row: &Row, columns: &[Column]) -> Option<TrdMatrixRow> {
     let cited = |cell: &Cell, kind| STANDARD.citations(&cell.text, &cell.text, kind);
     let first = row.cell(0)?;
     let (opening, _) = STANDARD.leading(&first.text, &first.text)?;
@@ -76,7 +76,7 @@ fn read_row(row: &Row, columns: &[Column]) -> Option<MatrixRow> {
             Column::Other => {}
         }
     }
-    Some(MatrixRow {
+    Some(TrdMatrixRow {
         requirements: cited(first, IdKind::Requirement),
         tasks,
         tests,

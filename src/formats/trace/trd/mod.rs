@@ -8,8 +8,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use self::matrix::MatrixRow;
-use super::link::Reference;
+use self::matrix::TrdMatrixRow;
+use super::link::PrdMention;
 use crate::model::facts::RaggedRow;
 pub use crate::model::id::expand;
 use crate::model::id::{Id, Mention};
@@ -21,7 +21,7 @@ use crate::text::source::Span;
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Trd {
     /// What it says about its PRDs: first its header, in order, and then its tasks.
-    pub references: Vec<Reference>,
+    pub references: Vec<PrdMention>,
     /// How many of those are the header's.
     pub in_header: usize,
     /// The header says that there is no PRD.
@@ -34,7 +34,7 @@ pub struct Trd {
     /// The tasks whose titles say that they only write documents.
     pub documentation: BTreeSet<Id>,
     /// Its own table of which tasks go with which requirements.
-    pub matrix: Vec<MatrixRow>,
+    pub matrix: Vec<TrdMatrixRow>,
     pub tasks: Vec<Task>,
     pub ids: BTreeSet<Id>,
     /// Each task that is stated twice in one form: the repeat, and where it was first.
@@ -49,8 +49,8 @@ impl Trd {
     pub fn read(source: &str, markdown: &Markdown) -> Self {
         let (mut references, mut disowns_prd) = (Vec::new(), false);
         sections::header_fields(source, markdown, |text, field| {
-            references.extend(Reference::read(source, text, &field));
-            disowns_prd |= Reference::is_denied(&field);
+            references.extend(PrdMention::read(source, text, &field));
+            disowns_prd |= PrdMention::is_denied(&field);
         });
         let mut trd =
             Self { in_header: references.len(), references, disowns_prd, ..Self::default() };

@@ -4,7 +4,7 @@ use crate::text::markdown::{fold, undecorated};
 use crate::text::phrases::is_among;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Purpose {
+pub enum TaskPurpose {
     Test,
     Documentation,
     Other,
@@ -17,7 +17,7 @@ const TEST_KINDS: &str = "unit integration e2e end smoke regression acceptance l
                           property snapshot system manual stress security";
 const DOCUMENTS: &str = "readme changelog documentation docs guide runbook";
 
-impl Purpose {
+impl TaskPurpose {
     /// Judges by the head of the title's first phrase: `Unit tests for the parser` is a test, and
     /// `Parser with unit tests` and `Connection test button` are not.
     pub fn of(title: &str) -> Self {
@@ -73,10 +73,14 @@ mod tests {
         let documents = "Write README.md|Update command documentation|Update AGENTS.md|Write CHANGELOG breaking-change entry";
         let others = "Parser with unit tests|Add a connection test button|Implement parser and unit tests|Test harness|\
                       Implement connection test|Docs search index|Document upload|";
-        for (titles, purpose) in
-            [(tests, Purpose::Test), (documents, Purpose::Documentation), (others, Purpose::Other)]
-        {
-            titles.split('|').for_each(|title| assert_eq!(Purpose::of(title), purpose, "{title}"));
+        for (titles, purpose) in [
+            (tests, TaskPurpose::Test),
+            (documents, TaskPurpose::Documentation),
+            (others, TaskPurpose::Other),
+        ] {
+            titles
+                .split('|')
+                .for_each(|title| assert_eq!(TaskPurpose::of(title), purpose, "{title}"));
         }
     }
 }

@@ -25,9 +25,9 @@ pub struct Heading {
 }
 
 /// A user's text, inert inside an element or a quoted attribute.
-struct Text<'a>(&'a str);
+struct Escaped<'a>(&'a str);
 
-impl Display for Text<'_> {
+impl Display for Escaped<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         terminal(self.0).chars().try_for_each(|c| match c {
             '&' => f.write_str("&amp;"),
@@ -45,7 +45,7 @@ pub fn render(view: &View, heading: &Heading) -> String {
 
 fn page(out: &mut dyn Write, view: &View, heading: &Heading) -> fmt::Result {
     let (project, revision, date) =
-        (Text(&heading.project), Text(&heading.revision), Text(&heading.date));
+        (Escaped(&heading.project), Escaped(&heading.revision), Escaped(&heading.date));
     let matrix = &view.status.matrix;
     let mut features: Vec<_> =
         view.features.iter().filter(|own| !own.documents.is_empty()).collect();
@@ -141,7 +141,7 @@ fn sources(out: &mut dyn Write, matrix: &Matrix, mut notes: Vec<&String>) -> fmt
         let cases =
             prose::count(matrix.reports.iter().map(|report| report.cases).sum(), "test case");
         let paths = prose::list(matrix.reports.iter().map(|report| &report.path), 3);
-        writeln!(out, r#"<p class="quiet">Results of {cases}, from {}.</p>"#, Text(&paths))?;
+        writeln!(out, r#"<p class="quiet">Results of {cases}, from {}.</p>"#, Escaped(&paths))?;
     }
     notes.retain(|note| *note != NO_RESULTS);
     if notes.is_empty() {
@@ -153,7 +153,7 @@ fn sources(out: &mut dyn Write, matrix: &Matrix, mut notes: Vec<&String>) -> fmt
         out,
         r#"<details class="note"{open}><summary>{title} on what may be missing</summary>"#
     )?;
-    notes.iter().try_for_each(|note| writeln!(out, "<p>{}</p>", Text(note)))?;
+    notes.iter().try_for_each(|note| writeln!(out, "<p>{}</p>", Escaped(note)))?;
     writeln!(out, "</details>")
 }
 
@@ -179,7 +179,7 @@ fn filters(out: &mut dyn Write, rows: &[MatrixRow]) -> fmt::Result {
 
 fn feature(out: &mut dyn Write, feature: &Feature, is_open: bool) -> fmt::Result {
     let open = if is_open { " open" } else { "" };
-    write!(out, "<details{open}><summary><h2>{}</h2> ", Text(feature.name))?;
+    write!(out, "<details{open}><summary><h2>{}</h2> ", Escaped(feature.name))?;
     bar(out, feature.rows())?;
     let proven = feature.count(|row| row.proof == Proof::Proven);
     write!(out, " <span>{proven} of {} proven", feature.rows().count())?;
@@ -191,7 +191,7 @@ fn feature(out: &mut dyn Write, feature: &Feature, is_open: bool) -> fmt::Result
     }
     writeln!(out, "</span></summary>")?;
     for rows in &feature.documents {
-        writeln!(out, r#"<p class="path">{}</p>"#, Text(&rows[0].path))?;
+        writeln!(out, r#"<p class="path">{}</p>"#, Escaped(&rows[0].path))?;
         for batch in rows.chunks(BATCH_ROWS) {
             writeln!(out, r#"<div class="batch" style="--rows:{}">"#, batch.len())?;
             batch.iter().try_for_each(|each| row(out, each))?;
@@ -209,17 +209,18 @@ fn row(out: &mut dyn Write, row: &MatrixRow) -> fmt::Result {
         row.proof.name(),
         flag(row.stale, "stale"),
         flag(row.is_unproven(), "unproven"),
-        Text(&row.id),
+        Escaped(&row.id),
         badge(row.proof.name()),
         flag(row.stale, &badge("stale")),
         flag(row.deferred, &badge("deferred")) + &flag(row.manual.is_some(), &badge("manual")),
-        Text(&row.text),
+        Escaped(&row.text),
     )?;
     if let Some(reason) = &row.manual {
-        write!(out, " <li><b>verified by hand</b> {}</li>", Text(reason))?;
+        write!(out, " <li><b>verified by hand</b> {}</li>", Escaped(reason))?;
     }
     for test in row.tests.iter() {
-        let (class, name, path) = (test.result.outcome.label(), Text(&test.name), Text(&test.path));
+        let (class, name, path) =
+            (test.result.outcome.label(), Escaped(&test.name), Escaped(&test.path));
         write!(
             out,
             r#" <li><b class="{class}">{}</b> {name} <code>{path}:{}</code>"#,
@@ -227,20 +228,20 @@ fn row(out: &mut dyn Write, row: &MatrixRow) -> fmt::Result {
             test.line
         )?;
         if let Some(message) = &test.result.message {
-            write!(out, " <samp>{}</samp>", Text(message))?;
+            write!(out, " <samp>{}</samp>", Escaped(message))?;
         }
         write!(out, "</li>")?;
     }
     if row.tests.is_empty() && !row.citations.is_empty() {
         let places =
             prose::join(row.citations.iter().map(|at| format!("{}:{}", at.path, at.line)), ", ");
-        write!(out, " <li><b>cited in</b> <code>{}</code></li>", Text(&places))?;
+        write!(out, " <li><b>cited in</b> <code>{}</code></li>", Escaped(&places))?;
     }
     for (done, label) in [(true, "said done by"), (false, "planned in")] {
         let tasks = row.tasks.iter().filter(|task| task.claims == done);
         let names = prose::join(tasks.map(|task| &task.name), ", ");
         if !names.is_empty() {
-            write!(out, " <li><b>{label}</b> {}</li>", Text(&names))?;
+            write!(out, " <li><b>{label}</b> {}</li>", Escaped(&names))?;
         }
     }
     writeln!(out, "</ul></div></article>")

@@ -3,7 +3,7 @@
 mod prose;
 
 use super::candidate::{Candidate, Headings, Prominence, Shape, apply_tag, extends, priority};
-use super::rows::{self, Columns};
+use super::rows::{self, ColumnRoles};
 use super::topic::{Topic, is_surely_traceability};
 use crate::model::id::{Id, IdKind};
 use crate::syntax::openings::{self, Opening};
@@ -14,7 +14,7 @@ use crate::text::phrases::{obliges, says_deferred};
 
 /// What a heading or a label, with those above it, says of the lines below.
 #[derive(Clone, Copy, Default)]
-struct Section<'a> {
+struct HeadingContext<'a> {
     level: usize,
     headings: Headings<'a>,
     /// No line in it is more prominent than this.
@@ -41,9 +41,9 @@ pub struct Walk<'a> {
     source: &'a str,
     /// Tells the IDs that may be requirements at all.
     is_possible: &'a dyn Fn(&Id) -> bool,
-    sections: Vec<Section<'a>>,
+    sections: Vec<HeadingContext<'a>>,
     /// Such as `**Risks:**`, which is a heading for the list below it.
-    label: Option<Section<'a>>,
+    label: Option<HeadingContext<'a>>,
     /// It stands under a candidate, and so says nothing of the next one.
     is_label_inner: bool,
     /// The last heading or label, such as `Related:`, opens a list of other requirements' criteria.
@@ -93,7 +93,7 @@ impl<'a> Walk<'a> {
         walk
     }
 
-    fn section(&self) -> Section<'a> {
+    fn section(&self) -> HeadingContext<'a> {
         self.label.or(self.sections.last().copied()).unwrap_or_default()
     }
 
@@ -104,7 +104,7 @@ impl<'a> Walk<'a> {
     }
 
     /// The section that `text`, a heading or label with no ID, opens in `above`.
-    fn subsection(&mut self, above: Section<'a>, text: &'a str) -> Section<'a> {
+    fn subsection(&mut self, above: HeadingContext<'a>, text: &'a str) -> HeadingContext<'a> {
         let topic = Topic::of(text);
         let is_for = matches!(topic, Some(Topic::Requirements | Topic::Features));
         let own = match topic {
@@ -130,7 +130,7 @@ impl<'a> Walk<'a> {
             list: self.lists,
             ..above.headings
         };
-        Section {
+        HeadingContext {
             headings,
             prominence: prominence.max(above.prominence),
             is_deferred: above.is_deferred || says_deferred(text),
@@ -168,12 +168,12 @@ impl<'a> Walk<'a> {
             && opening.definition.id.kind() != IdKind::Criterion;
         let prominence = if is_plain { Prominence::Stated } else { Prominence::Loose };
         self.add(opening, Shape::Heading, prominence, OwnedBlocks::Section(level));
-        self.sections.push(Section { level, ..above });
+        self.sections.push(HeadingContext { level, ..above });
     }
 
     fn table(&mut self, index: usize, table: &'a Table) {
         let section = self.section();
-        let columns = Columns::of(table);
+        let columns = ColumnRoles::of(table);
         let is_matrix = section.headings.topic.is_some_and(|(topic, heading)| {
             topic == Topic::Traceability
                 && (!columns.has_statements || is_surely_traceability(heading))

@@ -1,6 +1,6 @@
 //! The blocks between the lines that start with an ID: labels, fields and descriptions.
 
-use super::{OwnedBlocks, Section, Walk, is_bold};
+use super::{HeadingContext, OwnedBlocks, Walk, is_bold};
 use crate::model::id::{Definition, IdKind};
 use crate::syntax::openings::Opening;
 use crate::syntax::requirements::candidate::{Prominence, Shape};
@@ -56,7 +56,7 @@ impl<'a> Walk<'a> {
 
     /// A field such as `ID: FR-4` makes a definition of the heading above it. `id` is a slice of `text`.
     pub(super) fn name_section(&mut self, text: &Text, id: &str) {
-        let Some(&Section { level, headings, .. }) = self.sections.last() else { return };
+        let Some(&HeadingContext { level, headings, .. }) = self.sections.last() else { return };
         let is_named =
             self.open.last().is_some_and(|&(_, reach)| reach == OwnedBlocks::Section(level));
         let found = OPEN

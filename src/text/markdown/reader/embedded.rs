@@ -3,8 +3,8 @@
 
 use pulldown_cmark::Tag;
 
-use super::Reader;
-use crate::text::markdown::html::{self, Element, Part};
+use super::BlockReader;
+use crate::text::markdown::html::{self, Element, HtmlPart};
 use crate::text::markdown::plain::indent_of;
 use crate::text::markdown::{Block, BlockKind, Cell, Mark, Row, Table, Text};
 use crate::text::source::{Span, Unreadable};
@@ -38,7 +38,7 @@ fn opens_table(line: &str) -> bool {
     line.trim_start().starts_with('|') && line.trim_end().ends_with('|') && line.trim().len() > 2
 }
 
-impl Reader<'_> {
+impl BlockReader<'_> {
     /// Reads a block that the parser took for something else. Says whether it was one.
     pub(super) fn reread(&mut self, tag: &Tag, span: Span) -> Result<bool, Unreadable> {
         let text = &self.source[span.range()];
@@ -88,9 +88,9 @@ impl Reader<'_> {
     fn html_block(&mut self, block: Span) -> Result<(), Unreadable> {
         for part in html::parts(self.source, block) {
             match part {
-                Part::Text(span) => self.fragment(span)?,
-                Part::Open(element, span) => self.open(element, span)?,
-                Part::Close(element, span) => self.close(element, span),
+                HtmlPart::Text(span) => self.fragment(span)?,
+                HtmlPart::Open(element, span) => self.open(element, span)?,
+                HtmlPart::Close(element, span) => self.close(element, span),
             }
         }
         Ok(())

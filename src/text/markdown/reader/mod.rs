@@ -13,7 +13,7 @@ use crate::text::source::{Span, Unreadable};
 pub fn read(source: &str, body: usize) -> Result<Vec<Block>, Unreadable> {
     refuse_runaway_nesting(source)?;
     let blocks = Vec::with_capacity(source.len().min(1 << 20) / 64);
-    let mut reader = Reader { blocks, source, ..Reader::default() };
+    let mut reader = BlockReader { blocks, source, ..BlockReader::default() };
     reader.parse(Span::new(body, source.len()), 0)?;
     reader.close_html(source.len());
     reader.flush();
@@ -39,7 +39,7 @@ fn refuse_runaway_nesting(source: &str) -> Result<(), Unreadable> {
 }
 
 #[derive(Default)]
-struct Reader<'a> {
+struct BlockReader<'a> {
     source: &'a str,
     blocks: Vec<Block>,
     text: Text,
@@ -56,7 +56,7 @@ struct Reader<'a> {
     rereads: usize,
 }
 
-impl Reader<'_> {
+impl BlockReader<'_> {
     fn parse(&mut self, part: Span, indent: usize) -> Result<(), Unreadable> {
         let (source, plain) = (self.source, Plain::new(self.source, part, indent));
         let options =

@@ -5,13 +5,13 @@ mod rows;
 use rustc_hash::FxHashMap;
 
 use self::rows::in_tables;
-use super::purpose::Purpose;
+use super::purpose::TaskPurpose;
 use super::{Annotations, Task, Trd};
-use crate::formats::trace::link::Reference;
+use crate::formats::trace::link::PrdMention;
 use crate::model::id::{Id, IdKind, Mention};
 use crate::syntax::annotations::{Field, announced, listed_value};
 use crate::syntax::schemes::STANDARD;
-use crate::syntax::sections::{Outline, SectionRole, continues_a_mention, unnumbered};
+use crate::syntax::sections::{HeadingStack, SectionRole, continues_a_mention, unnumbered};
 use crate::text::markdown::{
     Block, BlockKind, Mark, Markdown, Text, fold, labelled_as, nested, strip_separator, undecorated,
 };
@@ -20,7 +20,7 @@ use crate::text::source::Span;
 
 /// A task may be stated once in each form. The last two define only when nothing else does.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-enum Form {
+enum TaskForm {
     BoldCheckbox,
     Checkbox,
     Heading,
@@ -33,7 +33,7 @@ enum Form {
 /// One statement of a task, or of several: `TRD-038-TEST/TRD-039-TEST`.
 #[derive(Default)]
 struct Statement<'a> {
-    form: Form,
+    form: TaskForm,
     ids: Vec<Mention>,
     /// What follows the IDs on their line.
     title: &'a str,
@@ -46,7 +46,7 @@ struct Statement<'a> {
     in_passing: bool,
     cites: Annotations,
     /// Its `Source PRD` line, when it has one, and the PRD that the line names.
-    source: Option<Option<Reference>>,
+    source: Option<Option<PrdMention>>,
 }
 
 impl Statement<'_> {
@@ -65,12 +65,12 @@ impl Statement<'_> {
 
 /// How far a statement's annotations reach.
 #[derive(Clone, Copy)]
-enum Reach {
+enum AnnotationReach {
     Item { end: usize },
     Section { level: usize },
 }
 
-impl Reach {
+impl AnnotationReach {
     fn includes(self, block: &Block) -> bool {
         match (self, &block.kind) {
             (Self::Item { end }, _) => block.span.start < end,
@@ -82,13 +82,13 @@ impl Reach {
 
 pub fn read(source: &str, markdown: &Markdown, trd: &mut Trd) {
     let mut statements = in_prose(source, markdown);
-    if statements.iter().any(|statement| statement.form != Form::Bullet) {
+    if statements.iter().any(|statement| statement.form != TaskForm::Bullet) {
         // Among other forms, a bullet is a task only when it brings a new ID and annotations.
-        let stated = statements.iter().filter(|statement| statement.form != Form::Bullet);
+        let stated = statements.iter().filter(|statement| statement.form != TaskForm::Bullet);
         let known: rustc_hash::FxHashSet<_> =
             stated.flat_map(|s| &s.ids).map(|mention| mention.id.clone()).collect();
         statements.retain(|s| {
-            s.form != Form::Bullet || (!known.contains(&s.ids[0].id) && s.is_annotated())
+            s.form != TaskForm::Bullet || (!known.contains(&s.ids[0].id) && s.is_annotated())
         });
         if !statements.iter().any(Statement::is_annotated) {
             // Lines that only talk about a few of a table's tasks do not take its place.
@@ -108,7 +108,7 @@ pub fn read(source: &str, markdown: &Markdown, trd: &mut Trd) {
         (statements, trd.ragged_rows) = (rows, ragged);
     }
     let mut positions: FxHashMap<Id, usize> = FxHashMap::default();
-    let mut stated: FxHashMap<(&Id, Form), (Span, &Statement)> = FxHashMap::default();
+    let mut stated: FxHashMap<(&Id, TaskForm), (Span, &Statement)> = FxHashMap::default();
     // A verification report, filed beside its TRD, goes over the same tasks round after round.
     let is_report = markdown.title().is_some_and(|title| names_results(title));
     for statement in &statements {
@@ -139,12 +139,12 @@ fn describe(statements: &[Statement], trd: &mut Trd) {
     let mut places: FxHashMap<&str, usize> = FxHashMap::default();
     for statement in statements {
         let ids = || statement.ids.iter().map(|mention| mention.id.clone());
-        match Purpose::of(statement.title) {
+        match TaskPurpose::of(statement.title) {
             _ if !statement.cites.verifies.is_empty() => trd.other_tests.extend(ids()),
             _ if statement.in_passing => {}
-            Purpose::Test => trd.other_tests.extend(ids()),
-            Purpose::Documentation => trd.documentation.extend(ids()),
-            Purpose::Other => {}
+            TaskPurpose::Test => trd.other_tests.extend(ids()),
+            TaskPurpose::Documentation => trd.documentation.extend(ids()),
+            TaskPurpose::Other => {}
         }
         let Some(named) = &statement.source else { continue };
         let place = named.as_ref().map(|reference| {
@@ -166,8 +166,8 @@ fn is_quoted(source: &str, block: &Block) -> bool {
 
 fn in_prose<'a>(source: &str, markdown: &'a Markdown) -> Vec<Statement<'a>> {
     let mut statements: Vec<Statement> = Vec::new();
-    let mut open: Vec<(usize, Reach)> = Vec::new();
-    let mut outline = Outline::default();
+    let mut open: Vec<(usize, AnnotationReach)> = Vec::new();
+    let mut outline = HeadingStack::default();
     let mut section = 0;
     // A field whose values are being listed, and the depth at which they stand.
     let mut listing: Option<(Field, usize)> = None;
@@ -179,8 +179,8 @@ fn in_prose<'a>(source: &str, markdown: &'a Markdown) -> Vec<Statement<'a>> {
             let inner = open.last().map(|&(index, _)| &statements[index]);
             let same = inner.is_some_and(|outer| outer.ids[0].id == ids[0].id);
             inner.is_none()
-                || !(*form == Form::Bullet
-                    || matches!(form, Form::Checkbox | Form::Heading) && same)
+                || !(*form == TaskForm::Bullet
+                    || matches!(form, TaskForm::Checkbox | TaskForm::Heading) && same)
         });
         let quoted = opened.is_some() && is_quoted(source, block);
         // A task that another quotes is some other document's, and so is all that it cites.
@@ -202,8 +202,10 @@ fn in_prose<'a>(source: &str, markdown: &'a Markdown) -> Vec<Statement<'a>> {
             let is_sentence = strip_separator(title).is_none()
                 && title.trim_start().starts_with(char::is_lowercase);
             let reach = match block.kind {
-                BlockKind::Item { .. } => Reach::Item { end: block.span.end },
-                _ => Reach::Section { level: block.heading_level().unwrap_or(usize::MAX) },
+                BlockKind::Item { .. } => AnnotationReach::Item { end: block.span.end },
+                _ => {
+                    AnnotationReach::Section { level: block.heading_level().unwrap_or(usize::MAX) }
+                }
             };
             if !block.is_item() {
                 open.clear();
@@ -229,9 +231,9 @@ fn in_prose<'a>(source: &str, markdown: &'a Markdown) -> Vec<Statement<'a>> {
             let Statement { cites, source: named, .. } = &mut statements[index];
             let fields = block.text.lines().filter_map(|line| labelled_as(line, &["source"]));
             for field in fields.filter(|field| field.label == "source prd") {
-                let reference = Reference::read(source, &block.text, &field);
+                let reference = PrdMention::read(source, &block.text, &field);
                 // `Source PRD: section 4` is about the header's.
-                if reference.is_some() || Reference::is_denied(&field) {
+                if reference.is_some() || PrdMention::is_denied(&field) {
                     *named = Some(reference);
                 }
             }
@@ -247,7 +249,7 @@ fn in_prose<'a>(source: &str, markdown: &'a Markdown) -> Vec<Statement<'a>> {
 }
 
 /// The form, the IDs, and the rest of the line.
-fn opening(block: &Block) -> Option<(Form, Vec<Mention>, &str)> {
+fn opening(block: &Block) -> Option<(TaskForm, Vec<Mention>, &str)> {
     let text = &block.text;
     let line = match block.kind {
         BlockKind::Heading(_) => unnumbered(text).trim_start_matches("Task "),
@@ -260,11 +262,13 @@ fn opening(block: &Block) -> Option<(Form, Vec<Mention>, &str)> {
     let boxed = text.strip_prefix('[').and_then(|rest| rest.split_once(']'));
     let boxed = boxed.is_some_and(|(mark, _)| mark.chars().count() < 2);
     let form = match block.kind {
-        BlockKind::Heading(_) => Form::Heading,
-        BlockKind::Item { checked } if (boxed || checked.is_some()) && bold => Form::BoldCheckbox,
-        BlockKind::Item { checked } if boxed || checked.is_some() => Form::Checkbox,
-        BlockKind::Item { .. } if separated => Form::Bullet,
-        BlockKind::Paragraph if bold && separated && block.depth == 0 => Form::Paragraph,
+        BlockKind::Heading(_) => TaskForm::Heading,
+        BlockKind::Item { checked } if (boxed || checked.is_some()) && bold => {
+            TaskForm::BoldCheckbox
+        }
+        BlockKind::Item { checked } if boxed || checked.is_some() => TaskForm::Checkbox,
+        BlockKind::Item { .. } if separated => TaskForm::Bullet,
+        BlockKind::Paragraph if bold && separated && block.depth == 0 => TaskForm::Paragraph,
         _ => return None,
     };
     Some((form, ids, rest))

@@ -1,6 +1,6 @@
 //! Tasks that are the rows of a table.
 
-use super::{Annotations, Field, Form, Statement, leading_tasks};
+use super::{Annotations, Field, Statement, TaskForm, leading_tasks};
 use crate::model::facts::RaggedRow;
 use crate::model::id::IdKind;
 use crate::syntax::schemes::STANDARD;
@@ -45,7 +45,7 @@ fn in_row<'a>(row: &'a Row, fields: &[Option<Field>]) -> Option<Statement<'a>> {
         }
     }
     Some(Statement {
-        form: Form::Row,
+        form: TaskForm::Row,
         ids,
         title: row.value(start + 1),
         cites,
