@@ -190,9 +190,11 @@ pub fn check(head: Revision, earlier: &[Earlier]) -> Result<Vec<Finding>> {
 }
 
 /// Whether a test could be expected. It is not for work on documentation, settings or tooling, for
-/// research, or for a criterion that only asks the tests to pass.
+/// a chore, or for a criterion that only asks the tests to pass.
 fn is_about_code(project: &Project, item: Item, claim: &Claim) -> bool {
     const OTHER_WORK: &str = "readme changelog documentation docs lint linter";
+    /// A feature that is named so adds no behaviour.
+    const CHORES: &str = "ci research spike refactor refactoring reorganize cleanup migrate";
     let (path, source) = (item.document.path(), &claim.at.source);
     let (task, text) = (source.slice(source.line_at(claim.at.span.start)), item.text());
     let feature = path::file_name(if is_named_by_folder(path) { path::parent(path) } else { path });
@@ -208,7 +210,7 @@ fn is_about_code(project: &Project, item: Item, claim: &Claim) -> bool {
     !(is_other_work(text, &["md"])
         || is_other_work(task, &["md", "yml", "yaml", "toml"])
         || has(feature, OTHER_WORK)
-        || has(feature, "ci research spike")
+        || has(feature, CHORES)
         || has(text, "tests") && has(text, "pass"))
 }
 

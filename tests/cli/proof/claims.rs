@@ -222,3 +222,13 @@ fn work_that_is_no_code_needs_a_test_only_where_the_rule_blocks() {
     }
     project.write(".reqgate.yaml", "rules: {claim-untested: major}\n").fires("claim-untested");
 }
+
+#[test]
+fn a_chore_needs_no_test() {
+    for (name, is_chore) in [("001-refactor-fares", true), ("001-refund-fares", false)] {
+        let (project, tasks) = (Project::git_with(""), format!("specs/{name}/tasks.md"));
+        project.write(&format!("specs/{name}/spec.md"), "# Feature Specification: Fares\n\n## Requirements\n\n- **FR-001**: Fares MUST stay whole.\n");
+        project.write(&tasks, "- [ ] T001 Do it (FR-001)\n").commit().edit(&tasks, "[ ]", "[x]");
+        assert_eq!(project.new_rules("").is_empty(), is_chore);
+    }
+}
