@@ -55,8 +55,13 @@ impl<'a> Comparison<'a> {
             open.take_equal(|o| written(old[o]), |n| written(new[n]));
         }
 
-        let wordings = |items: &[Item]| items.iter().map(|item| item.wording()).collect::<Vec<_>>();
-        let (old_wordings, new_wordings) = (wordings(old), wordings(new));
+        let old_wordings: Vec<_> = old.iter().map(|item| item.wording()).collect();
+        let known: FxHashMap<_, _> =
+            old.iter().map(|&item| written(item)).zip(&old_wordings).collect();
+        let wording = |&item: &Item<'a>| {
+            known.get(&written(item)).map_or_else(|| item.wording(), |&own| own.clone())
+        };
+        let new_wordings: Vec<_> = new.iter().map(wording).collect();
         // Counting both revisions would make each word that was kept look commoner than those that were not.
         let (items, counted) =
             if old.len() * 2 < new.len() { (new, &new_wordings) } else { (old, &old_wordings) };
