@@ -10,7 +10,7 @@ use crate::engine::history::GitHistory;
 use crate::engine::load::Loader;
 use crate::engine::proof::{self, Reports};
 use crate::engine::status::Status;
-use crate::engine::status::features::{Names, changed_documents};
+use crate::engine::status::features::{FeatureNames, changed_documents};
 use crate::engine::subject::Subject;
 use crate::error::Result;
 use crate::formats::{PLACES, Project};
@@ -127,7 +127,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let loader = ManuallyDrop::new(args.input.loader(&workspace)?);
     let mut loaded = ManuallyDrop::new(Loaded::new(&loader, &args.input)?);
     let Loaded { subject, project, status, uncommitted } = &mut *loaded;
-    let names = Names::new(status);
+    let names = FeatureNames::new(status);
     if let Some(name) = &args.name {
         status.select(project, &names, name, workspace.locate(name.as_ref()).as_deref())?;
     }

@@ -6,7 +6,7 @@ use super::progress::Progress;
 use super::status::{Loaded, terminal_width};
 use super::{Exit, output};
 use crate::engine::code::Revision;
-use crate::engine::status::features::Names;
+use crate::engine::status::features::FeatureNames;
 use crate::engine::suggest::Suggestions;
 use crate::error::Result;
 use crate::git::Workspace;
@@ -29,7 +29,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     if let Some(name) = &args.name {
         status.select(
             &project,
-            &Names::new(&status),
+            &FeatureNames::new(&status),
             name,
             workspace.locate(name.as_ref()).as_deref(),
         )?;

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::index::revisions::Moves;
 use crate::model::finding::Finding;
 
-type Key<'a> = (&'a str, &'a str, &'a str);
+type FindingKey<'a> = (&'a str, &'a str, &'a str);
 
 /// What recognises a finding in another revision: its rule, file and subject, and its IDs.
 pub type Identity = ([String; 3], Vec<String>);
@@ -20,7 +20,7 @@ pub fn identities(findings: &[Finding]) -> Vec<Identity> {
 /// For each of `findings`, whether the base has it too. Each finding of the base accounts for one
 /// at most, so an old fault cannot hide a second one like it.
 pub fn existing(findings: &[Finding], base: &[Identity], moves: &Moves) -> Vec<bool> {
-    let mut unclaimed: FxHashMap<(Key, &[String]), usize> = FxHashMap::default();
+    let mut unclaimed: FxHashMap<(FindingKey, &[String]), usize> = FxHashMap::default();
     for ([rule, path, subject], ids) in base {
         *unclaimed.entry(((rule, path, subject), ids)).or_default() += 1;
     }
@@ -34,7 +34,7 @@ pub fn existing(findings: &[Finding], base: &[Identity], moves: &Moves) -> Vec<b
         .collect();
 
     // A finding that lists several IDs is still the old one after some of them are mended.
-    let mut longer: FxHashMap<Key, Vec<(&[String], usize)>> = FxHashMap::default();
+    let mut longer: FxHashMap<FindingKey, Vec<(&[String], usize)>> = FxHashMap::default();
     for ((key, ids), left) in
         unclaimed.into_iter().filter(|((_, ids), left)| ids.len() > 1 && *left > 0)
     {

@@ -15,7 +15,7 @@ use crate::error::Result;
 use crate::formats;
 use crate::formats::format::Format;
 use crate::formats::project::Past;
-use crate::git::{File, Git, Journal, Origin, Reach, ReadError, Revision};
+use crate::git::{File, Git, Journal, Origin, PathRevision, Reach, ReadError};
 use crate::git::{Memo, fingerprint};
 use crate::index::history::{Gap, History, Version, Versions};
 use crate::index::scope::Scope;
@@ -162,7 +162,7 @@ impl<'a> GitHistory<'a> {
         reach: Reach,
     ) -> Result<Versions> {
         let class = classify(path, self.config).unwrap_or(formats::unnamed(Reason::Source));
-        let files_of = |revision: &Revision, barren: &mut _| {
+        let files_of = |revision: &PathRevision, barren: &mut _| {
             git.files(revision, |file| self.may_be_part(file, &revision.path), barren)
         };
         // A file that was renamed is read as what it is today. A folder's are each read as they are named.
@@ -173,7 +173,7 @@ impl<'a> GitHistory<'a> {
         };
         let parse =
             |files, is_folder| self.parse(journal, files, &|file| class_of(file, is_folder));
-        let renamed = |revision: &Revision, removed: &[(String, ObjectId)]| {
+        let renamed = |revision: &PathRevision, removed: &[(String, ObjectId)]| {
             let (own, is_folder) =
                 (files_of(revision, &mut Default::default())?, revision.is_folder());
             let is_journalled = own.first().is_some_and(|(own, _)| journalling(own).is_some());
@@ -302,7 +302,7 @@ impl Past for GitHistory<'_> {
     }
 }
 
-fn version(revision: &Revision, in_journal: bool, scope: Option<Scope>) -> Version {
+fn version(revision: &PathRevision, in_journal: bool, scope: Option<Scope>) -> Version {
     let parents = revision.parents.clone();
     Version { commit: revision.commit, in_journal, state: revision.state(), parents, scope }
 }

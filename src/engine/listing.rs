@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 
 use crate::error::Result;
 use crate::formats;
-use crate::git::work_tree::FoundKind;
-use crate::git::{Change, File, Origin, TreeEntry, Workspace};
+use crate::git::work_tree::DiskEntryKind;
+use crate::git::{ChangedFile, File, Origin, TreeEntry, Workspace};
 use crate::text::path::RepoPath;
 
 /// Every file whose path is wanted, less those that git ignores. Links are not followed: what they lead
@@ -36,7 +36,8 @@ pub fn matching(
     }
     if origin == Origin::WorkTree {
         let found = workspace.files(journalled_name(), wanted)?.into_iter();
-        let found = found.filter(|found| !found.ignored && matches!(found.kind, FoundKind::File));
+        let found =
+            found.filter(|found| !found.ignored && matches!(found.kind, DiskEntryKind::File));
         files.extend(found.map(|found| (found.path.into(), File::Disk(found.full, None))));
     }
     Ok(files)
@@ -48,9 +49,9 @@ pub fn changes(
     commit: Option<ObjectId>,
     origin: Origin,
     wanted: &dyn Fn(&str) -> bool,
-) -> Result<Vec<Change>> {
+) -> Result<Vec<ChangedFile>> {
     let (Some(git), Some(commit)) = (workspace.git(), commit) else {
-        let added = |(path, file): (RepoPath, _)| Change {
+        let added = |(path, file): (RepoPath, _)| ChangedFile {
             path: path.to_string(),
             old: None,
             new: Some(file),
@@ -84,12 +85,12 @@ pub fn changes(
         }
         staged.into_iter().for_each(|(path, file)| set(&path, Some(file), None));
     }
-    let is_changed = |own: &Change| {
+    let is_changed = |own: &ChangedFile| {
         own.new.as_ref().map_or(own.old.is_some(), |new| new.id().is_none() || new.id() != own.old)
     };
     Ok(changes
         .into_iter()
-        .map(|(path, (old, new))| Change { path, old, new })
+        .map(|(path, (old, new))| ChangedFile { path, old, new })
         .filter(is_changed)
         .collect())
 }

@@ -31,7 +31,7 @@ pub struct Wanted<'a> {
 
 /// What came of reading one.
 #[derive(Default)]
-pub struct Loaded {
+pub struct LoadedFile {
     pub file: Option<Arc<File>>,
     /// Why it is not what it was first taken for.
     skipped: Option<String>,
@@ -58,7 +58,7 @@ struct Memory(Mutex<FxHashMap<(RepoPath, ObjectId), Readings>>);
 
 /// A project while it is being read.
 #[derive(Default)]
-struct Progress {
+struct PartialProject {
     files: Files,
     skipped: Vec<Skipped>,
     adopted: FxHashSet<RepoPath>,
@@ -92,7 +92,8 @@ impl<'a> Loader<'a> {
                 turns[turn(path, class)].push(Wanted { path, file, class, otherwise: None });
             }
         }
-        let (mut progress, mentioned) = (Progress::default(), turns.pop().unwrap_or_default());
+        let (mut progress, mentioned) =
+            (PartialProject::default(), turns.pop().unwrap_or_default());
         for mut wanted in turns {
             for own in wanted.iter_mut().filter(|own| own.class.reason != Reason::Included) {
                 own.otherwise = progress.adoption(own.path);
@@ -109,7 +110,7 @@ impl<'a> Loader<'a> {
             .collect();
         self.add(&mut progress, &adopted, snapshot)?;
 
-        let Progress { mut files, mut skipped, inputs, .. } = progress;
+        let PartialProject { mut files, mut skipped, inputs, .. } = progress;
         let by_path = snapshot.skipped.iter();
         skipped.extend(by_path.map(|(path, &reason)| Skipped {
             path: path.clone(),
@@ -135,7 +136,12 @@ impl<'a> Loader<'a> {
 
     /// Reads the files that documents name for this reason, and that no other rule of discovery found.
     /// Says whether that gave any document.
-    fn follow(&self, snapshot: &Snapshot, progress: &mut Progress, reason: Reason) -> Result<bool> {
+    fn follow(
+        &self,
+        snapshot: &Snapshot,
+        progress: &mut PartialProject,
+        reason: Reason,
+    ) -> Result<bool> {
         let mut found: BTreeMap<RepoPath, git::File> = BTreeMap::new();
         let is_read = |path: &String| {
             progress.files.contains_key(&**path) && !progress.adopted.contains(&**path)
@@ -164,7 +170,12 @@ impl<'a> Loader<'a> {
     }
 
     /// Says whether any of them is a document.
-    fn add(&self, progress: &mut Progress, wanted: &[Wanted], snapshot: &Snapshot) -> Result<bool> {
+    fn add(
+        &self,
+        progress: &mut PartialProject,
+        wanted: &[Wanted],
+        snapshot: &Snapshot,
+    ) -> Result<bool> {
         let mut any = false;
         for (&Wanted { path, class, file: input, .. }, loaded) in
             wanted.iter().zip(self.parse(wanted, &snapshot.families)?)
@@ -198,7 +209,7 @@ impl<'a> Loader<'a> {
         &self,
         wanted: &[Wanted],
         families: &ByFolder<Arc<Families>>,
-    ) -> Result<Vec<Loaded>> {
+    ) -> Result<Vec<LoadedFile>> {
         let (memory, git, cache) = (&self.memory, self.workspace.git(), &self.workspace.cache);
         let mut fresh: Vec<_> = wanted
             .iter()
@@ -230,7 +241,7 @@ impl<'a> Loader<'a> {
     }
 }
 
-impl Progress {
+impl PartialProject {
     fn adoption(&self, path: &str) -> Option<Classification> {
         FORMATS.iter().find_map(|format| (format.adopt)(path, &self.files))
     }
@@ -254,9 +265,9 @@ impl Memory {
         cache: &Cache,
         wanted: &Wanted,
         families: &Arc<Families>,
-    ) -> Result<Loaded> {
+    ) -> Result<LoadedFile> {
         let (Wanted { path, file, .. }, mut opened, mut loaded) =
-            (*wanted, None, Loaded::default());
+            (*wanted, None, LoadedFile::default());
         let mut read = |class: Classification| -> Result<Parsed> {
             let name = (path, class.kind.name, class.reason, families);
             if let Some(known) = cache.get_for(cache.digest_of(file), &name) {
@@ -285,7 +296,7 @@ impl Memory {
                     .for_each(|all| all.push((class, families.clone(), fresh.clone())));
             }
             match parsed {
-                Some(Parsed::File(file)) => return Ok(Loaded { file: Some(file), ..loaded }),
+                Some(Parsed::File(file)) => return Ok(LoadedFile { file: Some(file), ..loaded }),
                 Some(Parsed::Skipped(reason)) => loaded.skipped = loaded.skipped.or(Some(reason)),
                 _ => {}
             }

@@ -11,7 +11,7 @@ use crate::code::paths::language;
 use crate::error::Result;
 use crate::formats::format::{Input, Reading};
 use crate::formats::{self, File};
-use crate::git::{self, Cache, Content, Digest, Git, ReadError};
+use crate::git::{self, Cache, Content, ContentKey, Git, ReadError};
 use crate::model::document::{Damage, Document};
 use crate::model::facts::{Facts, Unread};
 use crate::model::id::Families;
@@ -53,7 +53,7 @@ impl Opened {
         path: &RepoPath,
         class: Classification,
         file: &git::File,
-    ) -> Result<(Self, Option<Digest>)> {
+    ) -> Result<(Self, Option<ContentKey>)> {
         let read = || -> Result<_, ReadError> {
             if !class.kind.is_streamed {
                 let content = file.content(git, path, limits::DOCUMENT_BYTES)?;

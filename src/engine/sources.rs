@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::log;
 use crate::code::{self, SOURCE_BYTES};
 use crate::git::fingerprint;
-use crate::git::{Cache, Digest, File, Git, ReadError};
+use crate::git::{Cache, ContentKey, File, Git, ReadError};
 use crate::model::code::SourceFile;
 use crate::text::path::RepoPath;
 use crate::text::source::Source;
@@ -43,12 +43,12 @@ impl Sources {
         let name = file.id().map(|id| (path.clone(), id));
         let (verdict, remembered) =
             ((path, search.key), name.as_ref().and_then(|name| memory().get(name).cloned()));
-        let judged = |digest: Option<Digest>, source: &Source| {
+        let judged = |digest: Option<ContentKey>, source: &Source| {
             let passes = (search.passes)(source);
             cache.put_for(digest, &verdict, &passes);
             passes
         };
-        let cached = |digest: Option<Digest>| {
+        let cached = |digest: Option<ContentKey>| {
             let passes: Option<bool> = cache.get_for(digest, &verdict);
             if passes == Some(false) {
                 return Some(None);

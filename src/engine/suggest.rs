@@ -32,11 +32,11 @@ pub struct Suggestion {
     pub id: String,
     pub text: String,
     /// Best first.
-    pub tests: Vec<Candidate>,
+    pub tests: Vec<LikelyTest>,
 }
 
 #[derive(Serialize)]
-pub struct Candidate {
+pub struct LikelyTest {
     pub path: RepoPath,
     pub line: usize,
     pub name: String,
@@ -81,7 +81,7 @@ impl Suggestions {
             };
             let candidate = |(place, score): (usize, f32)| {
                 let (file, test) = ranking.tests[place];
-                Candidate {
+                LikelyTest {
                     path: file.source.path.clone(),
                     line: file.line_of(test),
                     name: file.full_name(test),

@@ -7,13 +7,13 @@ use gix::ObjectId;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::lines::{Earlier, Lines, Signature};
-use super::{Cache, Change, File, Git};
+use super::lines::{EarlierLine, Lines, Signature};
+use super::{Cache, ChangedFile, File, Git};
 use crate::error::Result;
 
 /// A word on a line. The line keeps its writer while it is reworded around that word.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Mark {
+pub struct WordOnLine {
     pub line: usize,
     pub word: String,
 }
@@ -34,18 +34,18 @@ pub struct Blame {
 }
 
 /// For the files of one commit, the ID of the commit that wrote each mark.
-pub(super) type Record = BTreeMap<String, BTreeMap<Mark, Option<Vec<u8>>>>;
+pub(super) type KnownWriters = BTreeMap<String, BTreeMap<WordOnLine, Option<Vec<u8>>>>;
 
 /// By file, the marks whose writer is still to be found, each with its place in the answer.
-type Pending = FxHashMap<String, Vec<(Mark, usize)>>;
+type Pending = FxHashMap<String, Vec<(WordOnLine, usize)>>;
 
 impl Git {
     /// `tips` are the commits that the files follow, each with how they differ from it.
     pub fn blame<'a>(
         &self,
         cache: &Cache,
-        tips: &[(ObjectId, &[Change])],
-        marks: impl Iterator<Item = (&'a str, Mark)>,
+        tips: &[(ObjectId, &[ChangedFile])],
+        marks: impl Iterator<Item = (&'a str, WordOnLine)>,
     ) -> Result<Blame> {
         let (mut pending, mut blame) = (Pending::default(), Blame::default());
         for (path, mark) in marks {
@@ -77,7 +77,7 @@ impl Git {
     ) -> Result<()> {
         let name = |commit| ("writers", commit);
         let known = self.lookups.borrow_mut().writers.remove(&tip);
-        let mut record: Record = known.or_else(|| cache.get(&name(tip))).unwrap_or_default();
+        let mut record: KnownWriters = known.or_else(|| cache.get(&name(tip))).unwrap_or_default();
         recall(&record, &mut pending, writers);
         if !pending.is_empty() {
             self.prefetch_versions(tip, &pending)?;
@@ -103,7 +103,7 @@ impl Git {
         tip: ObjectId,
         pending: Pending,
         writers: &mut [Option<Writer>],
-        recorded: impl Fn(ObjectId) -> Option<Record>,
+        recorded: impl Fn(ObjectId) -> Option<KnownWriters>,
     ) -> Result<()> {
         // Newest first, so that the lines of two branches meet again at their common ancestor.
         let mut queue = BinaryHeap::from([(0, tip)]);
@@ -134,7 +134,7 @@ impl Git {
     }
 
     /// Takes the marks that were there before these changes, and returns them as they stood then.
-    fn pass(&self, pending: &mut Pending, changes: &[Change]) -> Result<Pending> {
+    fn pass(&self, pending: &mut Pending, changes: &[ChangedFile]) -> Result<Pending> {
         let mut passed = std::mem::take(pending);
         let (mut found, mut absent) = (Vec::new(), Vec::new());
         for change in changes {
@@ -144,14 +144,16 @@ impl Git {
             let earlier = new.find_in(&old, marks.iter().map(|(mark, _)| (mark.line, &*mark.word)));
             for ((mark, place), earlier) in marks.into_iter().zip(earlier) {
                 match earlier {
-                    Earlier::Line(line) => found.push((&change.path, Mark { line, ..mark }, place)),
-                    Earlier::Absent => absent.push((
+                    EarlierLine::Line(line) => {
+                        found.push((&change.path, WordOnLine { line, ..mark }, place))
+                    }
+                    EarlierLine::Absent => absent.push((
                         &change.path,
                         new.signatures(mark.line).collect::<Vec<_>>(),
                         mark,
                         place,
                     )),
-                    Earlier::Unclear => {}
+                    EarlierLine::Unclear => {}
                 }
             }
         }
@@ -163,7 +165,7 @@ impl Git {
         )?;
         for (path, signatures, mark, place) in absent {
             match signatures.iter().find_map(|signature| gone.get(signature)) {
-                Some(&(from, line)) => found.push((from, Mark { line, ..mark }, place)),
+                Some(&(from, line)) => found.push((from, WordOnLine { line, ..mark }, place)),
                 None => pending.entry(path.clone()).or_default().push((mark, place)),
             }
         }
@@ -176,7 +178,7 @@ impl Git {
     /// Where the lines with these signatures stood, that the changes took out of their files.
     fn taken_out<'a>(
         &self,
-        changes: impl Iterator<Item = &'a Change>,
+        changes: impl Iterator<Item = &'a ChangedFile>,
         wanted: &FxHashSet<Signature>,
     ) -> Result<FxHashMap<Signature, (&'a String, usize)>> {
         let having = |file: Option<&File>| -> Result<FxHashMap<_, _>> {
@@ -221,7 +223,7 @@ fn extension(path: &str) -> &str {
 }
 
 /// Answers the marks that a record has, and leaves the others pending.
-fn recall(record: &Record, pending: &mut Pending, writers: &mut [Option<Writer>]) {
+fn recall(record: &KnownWriters, pending: &mut Pending, writers: &mut [Option<Writer>]) {
     pending.retain(|path, marks| {
         let known = record.get(path);
         marks.retain(|(mark, place)| {

@@ -32,21 +32,21 @@ const UNFINISHED: &str = "unfinished-";
 
 static IS_OFF: AtomicBool = AtomicBool::new(false);
 
-type Key = [u8; 16];
+type EntryKey = [u8; 16];
 /// A key, then the offset, the length and the checksum of its value.
-type Slot = [u8; 32];
+type TableEntry = [u8; 32];
 
 pub struct Cache {
     /// Its folder, and the prefix of the segments that this build of the program wrote.
     place: Option<(PathBuf, String)>,
     segments: OnceLock<Vec<Segment>>,
     /// `None` once writing has failed.
-    draft: OnceLock<Mutex<Option<Draft>>>,
+    draft: OnceLock<Mutex<Option<NewSegment>>>,
 }
 
 /// The bytes that something was worked out from.
 #[derive(Clone, Copy)]
-pub struct Digest {
+pub struct ContentKey {
     pub id: ObjectId,
     /// Unknown for a blob. A checkout may differ from its blob, as with CRLF, and its size shows that.
     size: Option<u64>,
@@ -81,7 +81,8 @@ impl Cache {
 
     fn segments(&self) -> &[Segment] {
         let Some((folder, build)) = &self.place else { return &[] };
-        let open = |own: &Listed| own.name.starts_with(build).then(|| Segment::open(&own.path))?;
+        let open =
+            |own: &CacheFile| own.name.starts_with(build).then(|| Segment::open(&own.path))?;
         self.segments.get_or_init(|| list(folder).iter().filter_map(open).collect())
     }
 
@@ -92,7 +93,7 @@ impl Cache {
 
     pub fn put(&self, name: &impl Hash, value: &impl Serialize) {
         let Some((folder, _)) = &self.place else { return };
-        let draft = self.draft.get_or_init(|| Mutex::new(Draft::new(folder).ok()));
+        let draft = self.draft.get_or_init(|| Mutex::new(NewSegment::new(folder).ok()));
         if let Ok(Bounded(bytes)) = postcard::to_io(value, Bounded(Vec::new()))
             && let Ok(mut draft) = draft.lock()
         {
@@ -109,15 +110,15 @@ impl Cache {
     }
 
     /// The digest of a file that need not be opened for it.
-    pub fn digest_of(&self, file: &File) -> Option<Digest> {
+    pub fn digest_of(&self, file: &File) -> Option<ContentKey> {
         let id = self.place.as_ref().and(file.id())?;
         let size = if let File::Disk(_, known) = file { known.map(|(_, size)| size) } else { None };
-        Some(Digest { id, size })
+        Some(ContentKey { id, size })
     }
 
     /// Entries are stored only under this, so a file that changes while it is read misleads no later run.
-    pub fn digest(&self, git: Option<&Git>, bytes: &[u8]) -> Option<Digest> {
-        Some(Digest {
+    pub fn digest(&self, git: Option<&Git>, bytes: &[u8]) -> Option<ContentKey> {
+        Some(ContentKey {
             id: self.place.as_ref().and(git)?.hash(bytes)?,
             size: Some(bytes.len() as u64),
         })
@@ -125,14 +126,14 @@ impl Cache {
 
     pub fn get_for<T: DeserializeOwned>(
         &self,
-        digest: Option<Digest>,
+        digest: Option<ContentKey>,
         name: &impl Hash,
     ) -> Option<T> {
         let (size, value): (Option<u64>, T) = self.get(&(digest?.id, name))?;
         (digest?.size.is_none() || digest?.size == size).then_some(value)
     }
 
-    pub fn put_for(&self, digest: Option<Digest>, name: &impl Hash, value: &impl Serialize) {
+    pub fn put_for(&self, digest: Option<ContentKey>, name: &impl Hash, value: &impl Serialize) {
         digest.inspect(|digest| self.put(&(digest.id, name), &(digest.size, value)));
     }
 
@@ -173,11 +174,11 @@ pub fn fingerprint(name: &impl Hash) -> u128 {
     hasher.digest128()
 }
 
-fn key(name: &impl Hash) -> Key {
+fn key(name: &impl Hash) -> EntryKey {
     fingerprint(name).to_le_bytes()
 }
 
-fn checksum(key: &Key, value: &[u8]) -> [u8; 8] {
+fn checksum(key: &EntryKey, value: &[u8]) -> [u8; 8] {
     xxh3_64_with_seed(value, u128::from_le_bytes(*key) as u64).to_le_bytes()
 }
 
@@ -198,7 +199,7 @@ impl Write for Bounded {
     }
 }
 
-struct Listed {
+struct CacheFile {
     path: PathBuf,
     name: String,
     size: u64,
@@ -206,11 +207,11 @@ struct Listed {
 }
 
 /// The files of the cache, newest first.
-fn list(folder: &Path) -> Vec<Listed> {
+fn list(folder: &Path) -> Vec<CacheFile> {
     let listed = |entry: fs::DirEntry| {
         let metadata = entry.metadata().ok().filter(fs::Metadata::is_file)?;
         let (name, written) = (entry.file_name().into_string().ok()?, metadata.modified().ok()?);
-        Some(Listed { path: entry.path(), name, size: metadata.len(), written })
+        Some(CacheFile { path: entry.path(), name, size: metadata.len(), written })
     };
     let mut all: Vec<_> =
         fs::read_dir(folder).into_iter().flatten().flatten().filter_map(listed).collect();
@@ -243,7 +244,7 @@ impl Segment {
         let size = file.metadata().ok()?.len();
         let mut segment = Self { path: path.into(), file, size, slots: Vec::new() };
         let table_end = size.checked_sub(4)?;
-        let length = number(&segment.read(table_end, 4)?)? * size_of::<Slot>() as u64;
+        let length = number(&segment.read(table_end, 4)?)? * size_of::<TableEntry>() as u64;
         segment.slots = segment.read(table_end.checked_sub(length)?, length)?;
         Some(segment)
     }
@@ -257,8 +258,8 @@ impl Segment {
         (read.ok()? == bytes.len()).then_some(bytes)
     }
 
-    fn get(&self, key: &Key) -> Option<Vec<u8>> {
-        let slots: &[Slot] = self.slots.as_chunks().0;
+    fn get(&self, key: &EntryKey) -> Option<Vec<u8>> {
+        let slots: &[TableEntry] = self.slots.as_chunks().0;
         let slot = &slots[slots.binary_search_by(|slot| slot[..16].cmp(key)).ok()?];
         let value = self.read(number(&slot[16..])?, number(&slot[20..])?)?;
         (checksum(key, &value) == slot[24..]).then_some(value)
@@ -270,13 +271,13 @@ fn number(bytes: &[u8]) -> Option<u64> {
 }
 
 /// The segment that this run is writing.
-struct Draft {
+struct NewSegment {
     file: BufWriter<NamedTempFile>,
     size: u64,
-    slots: Vec<Slot>,
+    slots: Vec<TableEntry>,
 }
 
-impl Draft {
+impl NewSegment {
     fn new(folder: &Path) -> io::Result<Self> {
         fs::create_dir_all(folder)?;
         let file =
@@ -284,8 +285,8 @@ impl Draft {
         Ok(Self { file, size: 0, slots: Vec::new() })
     }
 
-    fn add(&mut self, key: Key, value: &[u8]) -> io::Result<()> {
-        if self.size + ((self.slots.len() + 1) * size_of::<Slot>() + value.len()) as u64
+    fn add(&mut self, key: EntryKey, value: &[u8]) -> io::Result<()> {
+        if self.size + ((self.slots.len() + 1) * size_of::<TableEntry>() + value.len()) as u64
             > SEGMENT_LIMIT
         {
             return Ok(());

@@ -9,13 +9,13 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::tree::TreeEntry;
-use super::{Cache, Change, Commit, File, Git};
+use super::{Cache, ChangedFile, Commit, File, Git};
 use crate::error::Result;
 use crate::text::path::{self, RepoPath};
 
 /// A state of the file or folder, and the commit that gave it that state.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Revision {
+pub struct PathRevision {
     #[serde(with = "super::stored_id")]
     pub commit: ObjectId,
     pub path: Rc<str>,
@@ -33,7 +33,7 @@ pub struct Parent {
     pub state: ObjectId,
 }
 
-impl Revision {
+impl PathRevision {
     /// Equal for revisions with equal content.
     pub fn state(&self) -> ObjectId {
         state(self.entry)
@@ -52,7 +52,7 @@ fn state(entry: TreeEntry) -> ObjectId {
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct PathHistory {
     /// Newest first.
-    pub revisions: Vec<Revision>,
+    pub revisions: Vec<PathRevision>,
     /// A shallow clone ended before the file's history did.
     pub cut_short: bool,
 }
@@ -78,10 +78,10 @@ impl Reach {
 }
 
 /// Given a revision, and the Markdown files that its commit removed, the path that it was renamed from.
-pub type Renamed<'a> = &'a dyn Fn(&Revision, &[(String, ObjectId)]) -> Result<Option<String>>;
+pub type Renamed<'a> = &'a dyn Fn(&PathRevision, &[(String, ObjectId)]) -> Result<Option<String>>;
 
 /// A commit, and what it holds along the path: its root, each folder, and last the file.
-struct Step {
+struct CommitAtPath {
     commit: Commit,
     path: Rc<str>,
     chain: Vec<Option<TreeEntry>>,
@@ -89,7 +89,7 @@ struct Step {
     searching: bool,
 }
 
-impl Step {
+impl CommitAtPath {
     fn entry(&self) -> Option<TreeEntry> {
         self.chain.last().copied().flatten()
     }
@@ -97,7 +97,12 @@ impl Step {
 
 impl Git {
     /// Most commits leave most folders alone, so the lookup stops at the first that `later` shares.
-    fn step(&self, commit: Commit, path: Rc<str>, later: Option<&Step>) -> Result<Step> {
+    fn step(
+        &self,
+        commit: Commit,
+        path: Rc<str>,
+        later: Option<&CommitAtPath>,
+    ) -> Result<CommitAtPath> {
         let lookups = &mut *self.lookups.borrow_mut();
         let mut chain = vec![Some(TreeEntry::Folder(commit.tree))];
         for (depth, name) in path.split('/').enumerate() {
@@ -116,7 +121,7 @@ impl Git {
             });
         }
         let searching = chain.last() == Some(&None) && later.is_none_or(|later| later.searching);
-        Ok(Step { commit, path, chain, searching })
+        Ok(CommitAtPath { commit, path, chain, searching })
     }
 
     /// Every parent of a merge is followed: an ID that lived only on a side branch was still used.
@@ -143,12 +148,12 @@ impl Git {
                 let end = self.lookups.borrow_mut().rewind(self, step.commit.clone(), top)?;
                 if end.id != step.commit.id {
                     step.chain[0] = Some(TreeEntry::Folder(end.tree));
-                    queue.push(Step { commit: end, ..step });
+                    queue.push(CommitAtPath { commit: end, ..step });
                     continue;
                 }
             }
-            let Step { commit, path, .. } = &step;
-            let revision = step.entry().map(|entry| Revision {
+            let CommitAtPath { commit, path, .. } = &step;
+            let revision = step.entry().map(|entry| PathRevision {
                 commit: commit.id,
                 path: path.clone(),
                 parents: Vec::new(),
@@ -185,7 +190,7 @@ impl Git {
             }
             path_history
                 .revisions
-                .extend(revision.filter(|_| !inherited).map(|own| Revision { parents, ..own }));
+                .extend(revision.filter(|_| !inherited).map(|own| PathRevision { parents, ..own }));
         }
         Ok(path_history)
     }
@@ -227,7 +232,7 @@ impl Git {
         cache: &Cache,
         tip: ObjectId,
         name: (&str, &[&str]),
-        has: impl Fn(&Change) -> Vec<bool>,
+        has: impl Fn(&ChangedFile) -> Vec<bool>,
     ) -> Result<Vec<bool>> {
         let (mut ever, mut is_new) = (vec![false; name.1.len()], false);
         let (mut pending, mut seen) = (vec![tip], FxHashSet::default());
@@ -255,7 +260,7 @@ impl Git {
     /// that hold none, so that the next revision does not open them again.
     pub fn files(
         &self,
-        revision: &Revision,
+        revision: &PathRevision,
         is_wanted: impl Fn(&str) -> bool,
         barren: &mut FxHashSet<(String, ObjectId)>,
     ) -> Result<Vec<(RepoPath, File)>> {
@@ -286,19 +291,19 @@ impl Git {
 #[derive(Default)]
 struct Queue {
     order: BinaryHeap<(i64, Reverse<usize>)>,
-    steps: Vec<Option<Step>>,
+    steps: Vec<Option<CommitAtPath>>,
     seen: FxHashSet<ObjectId>,
 }
 
 impl Queue {
-    fn push(&mut self, step: Step) {
+    fn push(&mut self, step: CommitAtPath) {
         if self.seen.insert(step.commit.id) {
             self.order.push((step.commit.committed, Reverse(self.steps.len())));
             self.steps.push(Some(step));
         }
     }
 
-    fn pop(&mut self) -> Option<Step> {
+    fn pop(&mut self) -> Option<CommitAtPath> {
         let (_, Reverse(index)) = self.order.pop()?;
         let step = self.steps[index].take();
         if self.order.is_empty() {

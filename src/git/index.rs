@@ -17,14 +17,14 @@ use super::{File, Git, name};
 use crate::error::{Context, Error, Result};
 use crate::text::path;
 
-pub struct Index {
+pub struct GitIndex {
     pub(super) file: gix::index::File,
     /// For the entries that were looked for on disk, the blob and the size of what is there.
     on_disk: Mutex<FxHashMap<usize, Option<(ObjectId, u64)>>>,
 }
 
 /// A path whose staged state differs from a commit's.
-pub struct Difference {
+pub struct StagedPath {
     pub path: String,
     pub committed: Option<TreeEntry>,
 }
@@ -40,7 +40,7 @@ fn entry_of(entry: &gix::index::Entry) -> Option<TreeEntry> {
     }
 }
 
-impl Index {
+impl GitIndex {
     /// Reads the file that `GIT_INDEX_FILE` names, as under `git commit -a`, or else the usual one.
     pub fn open(git: &Git) -> Result<Self> {
         let (mut path, hash) = (git.repo.index_path(), git.repo.object_hash());
@@ -209,7 +209,7 @@ impl Index {
 
     /// Where the index differs from `tree`. Git keeps the ID of each staged folder that has not
     /// changed since it was last written, so only the others are opened.
-    pub fn differences(&self, git: &Git, tree: ObjectId) -> Result<Vec<Difference>> {
+    pub fn differences(&self, git: &Git, tree: ObjectId) -> Result<Vec<StagedPath>> {
         let mut found = Vec::new();
         let mut pending = vec![(String::new(), tree, self.file.tree())];
         while let Some((folder, tree, cached)) = pending.pop() {
@@ -229,7 +229,7 @@ impl Index {
                             _ => tree.kind().empty_tree(),
                         };
                         if let Some(TreeEntry::File(_) | TreeEntry::Link(_)) = old {
-                            found.push(Difference { path: path.clone(), committed: old });
+                            found.push(StagedPath { path: path.clone(), committed: old });
                         }
                         pending.push((
                             path,
@@ -238,16 +238,16 @@ impl Index {
                         ));
                     }
                     (_, Some(old @ TreeEntry::Folder(_))) => {
-                        found.push(Difference { path, committed: None });
+                        found.push(StagedPath { path, committed: None });
                         committed.insert(name, old);
                     }
-                    (_, committed) => found.push(Difference { path, committed }),
+                    (_, committed) => found.push(StagedPath { path, committed }),
                 }
             }
             for (name, old) in committed {
                 let path = path::child(&folder, &name);
                 let mut removed = |path: &str, old| {
-                    found.push(Difference { path: path.into(), committed: Some(old) })
+                    found.push(StagedPath { path: path.into(), committed: Some(old) })
                 };
                 match old {
                     TreeEntry::Folder(tree) => git.walk(tree, &path, &mut removed)?,

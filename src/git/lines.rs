@@ -27,7 +27,7 @@ pub struct Lines {
 }
 
 #[derive(Clone, Copy)]
-pub enum Earlier {
+pub enum EarlierLine {
     Line(usize),
     Absent,
     /// There are equal lines, and nothing tells which it is.
@@ -72,16 +72,16 @@ impl Lines {
         &self,
         old: &Self,
         wanted: impl Iterator<Item = (usize, &'a str)>,
-    ) -> Vec<Earlier> {
+    ) -> Vec<EarlierLine> {
         let mut paired = FxHashMap::default();
         let find = |(number, word)| {
-            let Some(place) = self.place(number) else { return Earlier::Unclear };
+            let Some(place) = self.place(number) else { return EarlierLine::Unclear };
             if !paired.contains_key(&place) {
                 self.pair_equals(old, self.all[place].2, &mut paired);
             }
             match paired[&place] {
-                Earlier::Absent => {
-                    self.reworded(old, place, word).map_or(Earlier::Absent, Earlier::Line)
+                EarlierLine::Absent => {
+                    self.reworded(old, place, word).map_or(EarlierLine::Absent, EarlierLine::Line)
                 }
                 found => found,
             }
@@ -89,7 +89,7 @@ impl Lines {
         wanted.map(find).collect()
     }
 
-    fn pair_equals(&self, old: &Self, hash: u64, paired: &mut FxHashMap<usize, Earlier>) {
+    fn pair_equals(&self, old: &Self, hash: u64, paired: &mut FxHashMap<usize, EarlierLine>) {
         let mut left = [self, old].map(|lines| lines.equal_to(hash).to_vec());
         for offsets in NEIGHBOURS {
             let mut groups: FxHashMap<_, [Vec<usize>; 2]> = FxHashMap::default();
@@ -104,7 +104,7 @@ impl Lines {
                 if new.len() == earlier.len() {
                     paired.extend(
                         new.into_iter()
-                            .zip(earlier.iter().map(|&place| Earlier::Line(old.all[place].0))),
+                            .zip(earlier.iter().map(|&place| EarlierLine::Line(old.all[place].0))),
                     );
                 } else {
                     left[0].extend(new);
@@ -112,7 +112,7 @@ impl Lines {
                 }
             }
         }
-        let rest = if left[1].is_empty() { Earlier::Absent } else { Earlier::Unclear };
+        let rest = if left[1].is_empty() { EarlierLine::Absent } else { EarlierLine::Unclear };
         paired.extend(left[0].iter().map(|&place| (place, rest)));
     }
 

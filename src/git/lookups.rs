@@ -32,7 +32,7 @@ pub struct Lookups {
     pub walks: usize,
     pub last_changes: FxHashMap<ObjectId, super::memo::LastChange>,
     /// What is known of who wrote the lines that each commit has.
-    pub writers: FxHashMap<ObjectId, super::blame::Record>,
+    pub writers: FxHashMap<ObjectId, super::blame::KnownWriters>,
 }
 
 #[derive(Default)]

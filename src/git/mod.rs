@@ -20,14 +20,14 @@ mod tree;
 pub mod work_tree;
 mod workspace;
 
-pub use cache::{Cache, Digest, fingerprint, stored_id};
+pub use cache::{Cache, ContentKey, fingerprint, stored_id};
 pub use file::{File, ReadError};
 pub use filtered::Content;
-pub use history::{Parent, Reach, Revision};
+pub use history::{Parent, PathRevision, Reach};
 pub use journal::Journal;
 pub use memo::Memo;
 pub use origin::Origin;
 pub use repository::{Commit, Git, in_parallel, short};
 pub use subprocess::hooks_folder;
-pub use tree::{Change, TreeEntry};
+pub use tree::{ChangedFile, TreeEntry};
 pub use workspace::{CONFIG_FILE, Workspace};

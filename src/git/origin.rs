@@ -16,7 +16,7 @@ pub enum Origin {
     Nothing,
 }
 
-enum Found {
+enum FileOrLink {
     File(File),
     Link(String),
 }
@@ -37,8 +37,10 @@ impl Origin {
             for end in ends.collect::<Vec<_>>() {
                 let (reached, rest) = path.split_at(end);
                 match self.at(workspace, reached)? {
-                    Some(Found::File(file)) if rest.is_empty() => return Ok(Some((path, file))),
-                    Some(Found::Link(target)) => {
+                    Some(FileOrLink::File(file)) if rest.is_empty() => {
+                        return Ok(Some((path, file)));
+                    }
+                    Some(FileOrLink::Link(target)) => {
                         let next = path::resolve(path::parent(reached), &format!("{target}{rest}"));
                         let Some(next) = next.filter(|_| !target.starts_with('/')) else {
                             return Ok(None);
@@ -54,7 +56,7 @@ impl Origin {
         Ok(Some((path, File::Broken("it is a symbolic link that leads back to itself".into()))))
     }
 
-    fn at(self, workspace: &Workspace, path: &str) -> Result<Option<Found>> {
+    fn at(self, workspace: &Workspace, path: &str) -> Result<Option<FileOrLink>> {
         let entry = match (self, workspace.git()) {
             (Self::Nothing, _) => None,
             (Self::WorkTree, _) | (_, None) => return Ok(on_disk(workspace, path)),
@@ -62,24 +64,24 @@ impl Origin {
             (Self::Tree(tree), Some(git)) => git.entry(tree, path)?,
         };
         Ok(match entry {
-            Some(TreeEntry::File(id)) => Some(Found::File(File::Blob(id))),
+            Some(TreeEntry::File(id)) => Some(FileOrLink::File(File::Blob(id))),
             Some(TreeEntry::Link(id)) => {
                 let target = File::Blob(id).read(workspace.git(), 4096).unwrap_or_default();
-                Some(Found::Link(name::text(&target).into_owned()))
+                Some(FileOrLink::Link(name::text(&target).into_owned()))
             }
             _ => None,
         })
     }
 }
 
-fn on_disk(workspace: &Workspace, path: &str) -> Option<Found> {
+fn on_disk(workspace: &Workspace, path: &str) -> Option<FileOrLink> {
     let full = name::on_disk(&workspace.root, path);
     let metadata = full.symlink_metadata().ok()?;
     if !metadata.is_symlink() {
-        return metadata.is_file().then_some(Found::File(File::Disk(full, None)));
+        return metadata.is_file().then_some(FileOrLink::File(File::Disk(full, None)));
     }
     let target = std::fs::read_link(&full).ok()?;
-    Some(Found::Link(match target.strip_prefix(&workspace.root) {
+    Some(FileOrLink::Link(match target.strip_prefix(&workspace.root) {
         Ok(inside) => path::relative(path::parent(path), &name::of_path(inside)),
         Err(_) if target.is_absolute() => "/".into(),
         Err(_) => name::of_path(&target),

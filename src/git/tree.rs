@@ -24,7 +24,7 @@ impl TreeEntry {
 }
 
 /// A file that differs between a commit and a later state.
-pub struct Change {
+pub struct ChangedFile {
     pub path: String,
     pub old: Option<ObjectId>,
     pub new: Option<File>,
@@ -96,7 +96,7 @@ impl Git {
     }
 
     /// The files in which two trees differ, by path. Folders that are alike are not opened.
-    pub fn changes(&self, old: ObjectId, new: ObjectId) -> Result<Vec<Change>> {
+    pub fn changes(&self, old: ObjectId, new: ObjectId) -> Result<Vec<ChangedFile>> {
         let (mut changes, mut pending) = (Vec::new(), vec![(String::new(), old, new)]);
         while let Some((folder, old, new)) = pending.pop() {
             for (name, [was, is]) in self.differing(old, new)? {
@@ -110,7 +110,7 @@ impl Git {
                 }
                 let [old, new] = [was, is].map(|entry| entry?.blob());
                 if old != new {
-                    changes.push(Change { path, old, new: new.map(File::Blob) });
+                    changes.push(ChangedFile { path, old, new: new.map(File::Blob) });
                 }
             }
         }

@@ -6,18 +6,18 @@ use gix::index::entry::Mode;
 use gix::worktree::stack::state::ignore::Source as IgnoreSource;
 use walkdir::WalkDir;
 
-use super::index::Index;
+use super::index::GitIndex;
 use super::{Git, name};
 use crate::error::{Context, Result};
 use crate::text::path;
 
 pub struct Ignores<'a> {
     stack: gix::AttributeStack<'a>,
-    index: &'a Index,
+    index: &'a GitIndex,
 }
 
 impl<'a> Ignores<'a> {
-    pub fn new(git: &'a Git, index: &'a Index) -> Result<Self> {
+    pub fn new(git: &'a Git, index: &'a GitIndex) -> Result<Self> {
         let stack =
             git.repo.excludes(&index.file, None, IgnoreSource::WorktreeThenIdMappingIfNotSkipped);
         Ok(Self { stack: stack.context("cannot read the ignore rules")?, index })
@@ -44,16 +44,16 @@ impl<'a> Ignores<'a> {
 }
 
 #[derive(Clone)]
-pub struct Found {
+pub struct DiskEntry {
     pub path: String,
     pub full: PathBuf,
-    pub kind: FoundKind,
+    pub kind: DiskEntryKind,
     /// Git ignores it, and it is listed only because it lies in a folder that is always read.
     pub ignored: bool,
 }
 
 #[derive(Clone)]
-pub enum FoundKind {
+pub enum DiskEntryKind {
     File,
     Link,
     /// A folder that could not be listed, and why.
@@ -72,24 +72,24 @@ pub fn walk(
     always: Option<&str>,
     mut ignores: Option<&mut Ignores>,
     wanted: impl Fn(&str) -> bool,
-) -> Vec<Found> {
+) -> Vec<DiskEntry> {
     select(&list(root, folder, always, ignores.as_deref_mut()), always, ignores, wanted)
 }
 
 /// Of the files that `list` gave, those that are wanted and that git does not ignore.
 pub(super) fn select(
-    listed: &[Found],
+    listed: &[DiskEntry],
     always: Option<&str>,
     mut ignores: Option<&mut Ignores>,
     wanted: impl Fn(&str) -> bool,
-) -> Vec<Found> {
+) -> Vec<DiskEntry> {
     let selected = listed.iter().filter_map(|found| {
-        if matches!(found.kind, FoundKind::Closed(_)) {
+        if matches!(found.kind, DiskEntryKind::Closed(_)) {
             return Some(found.clone());
         }
         let path = Some(&found.path).filter(|path| wanted(path))?;
         let ignored = ignores.as_mut().is_some_and(|ignores| ignores.hides_file(path));
-        (!ignored || is_kept(path, always)).then(|| Found { ignored, ..found.clone() })
+        (!ignored || is_kept(path, always)).then(|| DiskEntry { ignored, ..found.clone() })
     });
     selected.collect()
 }
@@ -104,7 +104,7 @@ pub(super) fn list(
     folder: &str,
     always: Option<&str>,
     mut ignores: Option<&mut Ignores>,
-) -> Vec<Found> {
+) -> Vec<DiskEntry> {
     let is_kept = |path: &str| is_kept(path, always);
     let mut found = Vec::new();
     let mut entries = WalkDir::new(name::on_disk(root, folder)).min_depth(1).into_iter();
@@ -120,7 +120,7 @@ pub(super) fn list(
                     !ignores.index.tracks_below(&path) || ignores.matches(&path, Mode::DIR)
                 });
                 let ignored = ignored && is_kept(&path);
-                found.push(Found { path, full, kind: FoundKind::Closed(cause), ignored });
+                found.push(DiskEntry { path, full, kind: DiskEntryKind::Closed(cause), ignored });
                 continue;
             }
         };
@@ -140,15 +140,15 @@ pub(super) fn list(
                 entries.skip_current_dir();
             }
         } else if file_type.is_file() || file_type.is_symlink() {
-            let kind = if file_type.is_file() { FoundKind::File } else { FoundKind::Link };
-            found.push(Found { path, full: entry.into_path(), kind, ignored: false });
+            let kind = if file_type.is_file() { DiskEntryKind::File } else { DiskEntryKind::Link };
+            found.push(DiskEntry { path, full: entry.into_path(), kind, ignored: false });
         }
     }
     found
 }
 
 /// The folders with this name beside staged files, found without listing the whole work tree.
-pub fn folders_named(name: &str, root: &Path, index: &Index) -> Vec<String> {
+pub fn folders_named(name: &str, root: &Path, index: &GitIndex) -> Vec<String> {
     let candidates = index.folders().into_iter().map(|folder| path::child(&folder, name));
     let is_folder =
         |path: &String| name::on_disk(root, path).symlink_metadata().is_ok_and(|m| m.is_dir());

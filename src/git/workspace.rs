@@ -3,8 +3,8 @@
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
-use super::index::Index;
-use super::work_tree::{self, Found, Ignores};
+use super::index::GitIndex;
+use super::work_tree::{self, DiskEntry, Ignores};
 use super::{Cache, File, Git, name};
 use crate::error::{Context, Error, Result};
 use crate::text::path;
@@ -17,9 +17,9 @@ pub struct Workspace {
     here: String,
     pub cache: Cache,
     git: Option<Git>,
-    index: OnceCell<Index>,
+    index: OnceCell<GitIndex>,
     /// The work tree, which is walked once however many kinds of file are looked for.
-    listed: OnceCell<Vec<Found>>,
+    listed: OnceCell<Vec<DiskEntry>>,
 }
 
 impl Workspace {
@@ -62,11 +62,11 @@ impl Workspace {
         })
     }
 
-    pub fn index(&self) -> Result<&Index> {
+    pub fn index(&self) -> Result<&GitIndex> {
         if let Some(index) = self.index.get() {
             return Ok(index);
         }
-        let index = Index::open(self.require_git("the index")?)?;
+        let index = GitIndex::open(self.require_git("the index")?)?;
         Ok(self.index.get_or_init(|| index))
     }
 
@@ -88,7 +88,11 @@ impl Workspace {
     }
 
     /// As `work_tree::walk` from the root. `always` must be the same in every call.
-    pub fn files(&self, always: Option<&str>, wanted: impl Fn(&str) -> bool) -> Result<Vec<Found>> {
+    pub fn files(
+        &self,
+        always: Option<&str>,
+        wanted: impl Fn(&str) -> bool,
+    ) -> Result<Vec<DiskEntry>> {
         let mut ignores = self.ignores()?;
         let listed = self.listed.get_or_init(|| {
             let mut list = || work_tree::list(&self.root, "", always, ignores.as_mut());

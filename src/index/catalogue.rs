@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::names::{Names, Scopes, is_named_by_folder};
+use super::names::{DocumentNames, Scopes, is_named_by_folder};
 use super::revisions::BaseIndex;
 use super::scope::{Item, Scope};
 use super::{Index, ScopeId};
@@ -19,13 +19,13 @@ use crate::text::path;
 pub struct Catalogue<'a> {
     pub vocabulary: KnownForms,
     /// In the order of the index's.
-    pub(super) scopes: Vec<Listed<'a>>,
+    pub(super) scopes: Vec<ScopeEntry<'a>>,
     pub(super) by_key: FxHashMap<String, Definers<'a>>,
     /// How many scopes have each shape of ID.
     pub(super) shapes: FxHashMap<String, usize>,
-    pub(super) names: Names,
+    pub(super) names: DocumentNames,
     /// The names of the scopes that a base has, and the project no longer.
-    pub(super) deleted: Names,
+    pub(super) deleted: DocumentNames,
     /// By file name, the paths of source files that the scopes' documents write.
     listings: OnceLock<FxHashMap<String, Vec<WrittenPath<'a>>>>,
 }
@@ -33,7 +33,7 @@ pub struct Catalogue<'a> {
 /// A path as a document of a scope writes it.
 type WrittenPath<'a> = (ScopeId, &'a Document, &'a str);
 
-pub(super) struct Listed<'a> {
+pub(super) struct ScopeEntry<'a> {
     pub scope: &'a Scope,
     /// Its own, and those that plan its work.
     documents: Vec<&'a Document>,
@@ -78,7 +78,7 @@ impl<'a> Catalogue<'a> {
             for document in documents.iter().filter(is_a_plan) {
                 catalogue.names.add_document(document, index);
             }
-            catalogue.scopes.push(Listed { scope, documents, shapes: FxHashMap::default() });
+            catalogue.scopes.push(ScopeEntry { scope, documents, shapes: FxHashMap::default() });
             catalogue.add(scope, index);
             for base in bases {
                 let earlier = base.scope(scope);

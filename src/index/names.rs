@@ -36,15 +36,15 @@ pub fn is_named_by_folder(path: &str) -> bool {
 
 /// What each name means, in lower case.
 #[derive(Default)]
-pub struct Names {
+pub struct DocumentNames {
     /// Paths, and words that prose would not hold by chance.
-    anywhere: Table,
+    anywhere: NameTable,
     /// `spec.md`, which counts only where no other folder stands before it.
-    alone: Table,
+    alone: NameTable,
     /// What may follow `Feature:` or `Spec`.
-    features: Table,
+    features: NameTable,
     /// What may follow `Story`.
-    stories: Table,
+    stories: NameTable,
     /// The ends of the paths of the folders that hold features, such as `specs`.
     homes: FxHashSet<String>,
 }
@@ -70,9 +70,9 @@ impl Naming {
 
 /// For each name, the file or folder that has it, with its scopes. A name that two have means neither.
 #[derive(Default)]
-struct Table(FxHashMap<String, Option<(String, Scopes)>>);
+struct NameTable(FxHashMap<String, Option<(String, Scopes)>>);
 
-impl Table {
+impl NameTable {
     fn add(&mut self, name: &str, (bearer, scope): (&str, usize)) {
         let meant = self
             .0
@@ -91,7 +91,7 @@ impl Table {
     }
 }
 
-impl Names {
+impl DocumentNames {
     pub fn add_scope(&mut self, scope: &Scope, index: ScopeId) {
         if scope.is_folder {
             self.add_folder(&scope.path, index);

@@ -3,7 +3,7 @@
 use super::{Interest, Request, Run};
 use crate::code::paths::may_hold_tests;
 use crate::code::rules;
-use crate::engine::claims::{self, Earlier};
+use crate::engine::claims::{self, BaseWithTests};
 use crate::engine::code::{self, Extent, Revision};
 use crate::engine::load::Loader;
 use crate::engine::proof::{self, Affected, Reports};
@@ -39,7 +39,7 @@ impl Run {
         if let (Extent::Only([_, ..]), Some(base)) = (extent, bases.first())
             && self.judges_claims(request)
         {
-            let earlier = Earlier {
+            let earlier = BaseWithTests {
                 base,
                 code: Some(code::read(revision.of_base(base)?, &[], extent)?),
                 changes: Vec::new(),
@@ -98,7 +98,7 @@ impl Run {
                 .iter_mut()
                 .zip(existing)
                 .for_each(|(is_new, exists)| *is_new &= !exists && !is_same);
-            earlier.push(Earlier { base, code: may_be_lost.then_some(code), changes });
+            earlier.push(BaseWithTests { base, code: may_be_lost.then_some(code), changes });
         }
         let in_git = head.workspace.git().is_some();
         let raise = |(mut finding, is_new): (Finding, bool)| {

@@ -13,7 +13,7 @@ use crate::formats;
 use crate::git::{Journal, Origin};
 use crate::text::path;
 
-pub enum Extent {
+pub enum Workload {
     Nothing,
     /// What a commit adds. These are its test files that may belong to an ID.
     Staged(Vec<String>),
@@ -22,7 +22,7 @@ pub enum Extent {
 }
 
 impl Run {
-    pub(super) fn extent(&self, loader: &Loader, request: &Request) -> Result<Extent> {
+    pub(super) fn extent(&self, loader: &Loader, request: &Request) -> Result<Workload> {
         let workspace = loader.workspace;
         let origin = self.subject.origin;
         let is_by_change = origin == Origin::Index || request.interest == Interest::Blocking;
@@ -33,9 +33,9 @@ impl Run {
                 || origin == Origin::Index
                 || request.interest != Interest::All;
             return Ok(if is_new_only && !request.all {
-                Extent::NewFindings
+                Workload::NewFindings
             } else {
-                Extent::AllFindings
+                Workload::AllFindings
             });
         };
         // Any Markdown file may be the source that one of ours links to.
@@ -65,10 +65,10 @@ impl Run {
             && origin == Origin::Index
             && std::env::var_os("GIT_INDEX_FILE").is_none()
         {
-            return Ok(Extent::AllFindings);
+            return Ok(Workload::AllFindings);
         }
         if !loader.results.is_empty() {
-            return Ok(Extent::NewFindings);
+            return Ok(Workload::NewFindings);
         }
         let tests = match changes.iter().any(|own| may_hold_tests(own)) {
             true => code::touched_tests(
@@ -85,6 +85,6 @@ impl Run {
             && !changes.iter().any(|change| matters(change))
             && Snapshot::take_ignored(workspace, config)?.files.is_empty()
             && (!Journal::exists(git) || open_journal(git)?.files()?.is_empty());
-        Ok(if idle { Extent::Nothing } else { Extent::Staged(tests) })
+        Ok(if idle { Workload::Nothing } else { Workload::Staged(tests) })
     }
 }

@@ -24,12 +24,12 @@ use crate::text::path::{self, RepoPath};
 use crate::text::prose::{list, shell_word};
 
 /// The files of each feature, by its folder.
-type Features = BTreeMap<String, BTreeMap<RepoPath, File>>;
+type FilesByFeature = BTreeMap<String, BTreeMap<RepoPath, File>>;
 
 pub struct Ignored {
     journal: Journal,
-    recorded: Features,
-    on_disk: Features,
+    recorded: FilesByFeature,
+    on_disk: FilesByFeature,
     /// Recorded files that are now excluded, or in a closed folder. They were not seen absent, so they stay.
     unseen: BTreeMap<RepoPath, File>,
     /// The features that the journal lacks were there before reqgate was.
@@ -37,8 +37,8 @@ pub struct Ignored {
     first_seen: BTreeSet<String>,
 }
 
-fn by_feature(files: impl IntoIterator<Item = (RepoPath, File)>) -> Features {
-    let mut features = Features::new();
+fn by_feature(files: impl IntoIterator<Item = (RepoPath, File)>) -> FilesByFeature {
+    let mut features = FilesByFeature::new();
     for (path, file) in files {
         if let Some(folder) = formats::folder_of(&path) {
             features.entry(folder).or_default().insert(path, file);

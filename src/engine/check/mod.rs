@@ -30,7 +30,7 @@ use crate::model::finding::{Finding, Raised};
 use crate::stability;
 use crate::stability::rules::HISTORY_INCOMPLETE;
 use crate::text::{path, prose};
-use extent::Extent;
+use extent::Workload;
 use ignored::Ignored;
 
 #[derive(Debug, Default)]
@@ -82,13 +82,13 @@ pub fn run(loader: &Loader, request: &Request) -> Result<Run> {
     let workspace = loader.workspace;
     let mut run = Run::start(workspace, request)?;
     let (all, staged) = match run.extent(loader, request)? {
-        Extent::Nothing => {
+        Workload::Nothing => {
             run.report.scope = "The staged changes touch no artifact".into();
             return Ok(run);
         }
-        Extent::Staged(tests) => (false, Some(tests)),
-        Extent::NewFindings => (false, None),
-        Extent::AllFindings => (true, None),
+        Workload::Staged(tests) => (false, Some(tests)),
+        Workload::NewFindings => (false, None),
+        Workload::AllFindings => (true, None),
     };
     // The reports on disk are older than a commit that is being made.
     if staged.is_none() || request.thorough {

@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{ADVISED, Earlier, about, by_document, earlier_ids};
+use super::{ADVISED, BaseWithTests, about, by_document, earlier_ids};
 use crate::code::link;
 use crate::engine::code::Revision;
 use crate::engine::history::GitHistory;
@@ -38,7 +38,7 @@ fn runs(&(file, test, _): &LinkedTest) -> bool {
 /// For each ID, the other IDs that now have a text which it once had.
 fn renumbered<'a>(
     head: Revision,
-    earlier: &[Earlier],
+    earlier: &[BaseWithTests],
     scope: &'a Scope,
 ) -> FxHashMap<Id, FxHashSet<&'a Id>> {
     let history = GitHistory { loader: head.loader, config: head.config, journal: None };
@@ -55,7 +55,7 @@ fn renumbered<'a>(
     others
 }
 
-pub fn check(head: Revision, code: &Code, earlier: &[Earlier]) -> Vec<Finding> {
+pub fn check(head: Revision, code: &Code, earlier: &[BaseWithTests]) -> Vec<Finding> {
     let mut lost = Vec::new();
     // A test file that could not be read may hold any of them still, and says so itself.
     let is_unread = |file: &SourceFile| code.skipped.iter().any(|own| own.path == file.source.path);

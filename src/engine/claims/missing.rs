@@ -7,13 +7,13 @@ use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Earlier;
+use super::BaseWithTests;
 use crate::code::{SOURCE_BYTES, paths};
 use crate::engine::code::{self, Listing, Revision};
 use crate::engine::listing;
 use crate::engine::sources::Search;
 use crate::error::Result;
-use crate::git::{Change, File};
+use crate::git::{ChangedFile, File};
 use crate::model::code::TestKind;
 use crate::model::document::Document;
 use crate::model::facts::Mapping;
@@ -27,7 +27,7 @@ use crate::text::phrases::{says_created, speaks_of_other_work};
 use crate::text::prose::{list, nearest};
 use crate::text::source::{Location, Source};
 
-pub fn check(head: Revision, earlier: &[Earlier], all: bool) -> Result<Vec<Raised>> {
+pub fn check(head: Revision, earlier: &[BaseWithTests], all: bool) -> Result<Vec<Raised>> {
     let mut raised = files(head, earlier, all)?;
     raised.extend(tests(head, earlier, all)?);
     Ok(raised)
@@ -38,7 +38,7 @@ fn never(
     head: Revision,
     kind: &str,
     items: BTreeSet<&str>,
-    has: impl Fn(&Change, &[&str]) -> Vec<bool>,
+    has: impl Fn(&ChangedFile, &[&str]) -> Vec<bool>,
 ) -> Result<FxHashSet<String>> {
     let items: Vec<_> = items.into_iter().collect();
     let mut ever = vec![false; items.len()];
@@ -52,9 +52,9 @@ fn never(
 }
 
 /// Whether a base's version of the document has a line that says the same.
-struct Lines<'a>(&'a [Earlier<'a>], FxHashMap<&'a str, FxHashSet<&'a str>>);
+struct EarlierLines<'a>(&'a [BaseWithTests<'a>], FxHashMap<&'a str, FxHashSet<&'a str>>);
 
-impl<'a> Lines<'a> {
+impl<'a> EarlierLines<'a> {
     fn is_new(&mut self, at: &'a Location) -> bool {
         let before = self.0.iter().filter_map(|own| own.base.view().document(at.path()));
         let lines = self.1.entry(at.path()).or_insert_with(|| {
@@ -65,7 +65,7 @@ impl<'a> Lines<'a> {
 }
 
 /// A path that a claim's line gives for a test, or that a newly ticked task says it created.
-fn files(head: Revision, earlier: &[Earlier], all: bool) -> Result<Vec<Raised>> {
+fn files(head: Revision, earlier: &[BaseWithTests], all: bool) -> Result<Vec<Raised>> {
     let Revision { workspace, origin, project, .. } = head;
     let is_changed = |own: &&Document| {
         !earlier.is_empty() && earlier.iter().all(|then| !then.base.view().holds(own))
@@ -94,7 +94,7 @@ fn files(head: Revision, earlier: &[Earlier], all: bool) -> Result<Vec<Raised>> 
     }
     let mut ignores = if named.is_empty() { None } else { workspace.ignores()? };
     let (mut lines, mut seen, mut missing) =
-        (Lines(earlier, FxHashMap::default()), FxHashSet::default(), Vec::new());
+        (EarlierLines(earlier, FxHashMap::default()), FxHashSet::default(), Vec::new());
     for (at, written, claim) in
         named.iter().filter(|(at, written, _)| seen.insert((at.path(), at.line(), *written)))
     {
@@ -128,7 +128,7 @@ fn files(head: Revision, earlier: &[Earlier], all: bool) -> Result<Vec<Raised>> 
                 && !known.contains(written.rsplit_once('.').map_or(written, |(folder, _)| folder))
         }
     });
-    let is_it = |change: &Change, all: &[&str]| {
+    let is_it = |change: &ChangedFile, all: &[&str]| {
         all.iter().map(|own| ends(&change.path, '/').any(|end| end == *own)).collect()
     };
     let never = never(head, "files", missing.iter().map(|own| own.1).collect(), is_it)?;
@@ -183,7 +183,7 @@ fn test_files(done: &Claim) -> impl Iterator<Item = &str> {
 }
 
 /// A ticked task or a passing row that names tests, of which none exists.
-fn tests(head: Revision, earlier: &[Earlier], all: bool) -> Result<Vec<Raised>> {
+fn tests(head: Revision, earlier: &[BaseWithTests], all: bool) -> Result<Vec<Raised>> {
     let Revision { loader, workspace, origin, config, project, .. } = head;
     let mut candidates = Vec::new();
     for own in &project.code().unwritten {
@@ -194,7 +194,7 @@ fn tests(head: Revision, earlier: &[Earlier], all: bool) -> Result<Vec<Raised>> 
             certain.filter_map(|name| name.parts.last()).map(String::as_str).collect();
         candidates.extend(at.map(|at| (at, names, &own.ids)));
     }
-    let mut lines = Lines(earlier, FxHashMap::default());
+    let mut lines = EarlierLines(earlier, FxHashMap::default());
     let mut missing: Vec<_> = candidates.iter().map(|own| (own, lines.is_new(&own.0))).collect();
     missing.retain(|(_, is_new)| all || *is_new);
     if missing.is_empty() {
@@ -230,7 +230,7 @@ fn tests(head: Revision, earlier: &[Earlier], all: bool) -> Result<Vec<Raised>> 
     let git = workspace.git();
     // A partial clone would fetch each version by itself.
     let is_whole = git.is_some_and(|git| !git.is_partial());
-    let has = |change: &Change, all: &[&str]| {
+    let has = |change: &ChangedFile, all: &[&str]| {
         let file = change
             .new
             .clone()

@@ -13,7 +13,7 @@ use super::code::Revision;
 use crate::error::Result;
 use crate::formats::Project;
 use crate::formats::project::Base;
-use crate::git::Change;
+use crate::git::ChangedFile;
 use crate::index::code::Code;
 use crate::index::scope::{Item, Scope};
 use crate::model::document::Document;
@@ -26,17 +26,17 @@ use crate::text::prose::list;
 const ADVISED: usize = 5;
 
 /// A base, as these rules need it.
-pub struct Earlier<'a> {
+pub struct BaseWithTests<'a> {
     pub base: &'a Base,
 
     /// All its tests, when the change may have taken one away.
     pub code: Option<Code>,
     /// The files with tests that have changed since.
-    pub changes: Vec<Change>,
+    pub changes: Vec<ChangedFile>,
 }
 
 /// With `all`, the findings that a base has are wanted too.
-pub fn check(head: Revision, earlier: &[Earlier], all: bool) -> Result<Vec<Raised>> {
+pub fn check(head: Revision, earlier: &[BaseWithTests], all: bool) -> Result<Vec<Raised>> {
     let mut raised = missing::check(head, earlier, all)?;
     raised.extend(
         untested::check(head, earlier)?

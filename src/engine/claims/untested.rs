@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{ADVISED, Earlier, about, by_document, earlier_ids};
+use super::{ADVISED, BaseWithTests, about, by_document, earlier_ids};
 use crate::code::ranking::Ranking;
 use crate::code::{link, paths};
 use crate::engine::code::{self, Listing, Revision};
@@ -107,7 +107,7 @@ pub fn newly_claimed<'a>(
     found
 }
 
-pub fn check(head: Revision, earlier: &[Earlier]) -> Result<Vec<Finding>> {
+pub fn check(head: Revision, earlier: &[BaseWithTests]) -> Result<Vec<Finding>> {
     let (project, code) = (head.project, head.project.code());
     let mut claimed = newly_claimed(project, earlier.iter().map(|own| own.base));
     // For each document, how many more of them are about code than are not.
@@ -240,7 +240,11 @@ fn in_unparsed_tests<'a>(
 }
 
 /// The places in the ranking of the tests that the first base's files did not have.
-fn added_tests(head: Revision, earlier: &[Earlier], ranking: &Ranking) -> Result<FxHashSet<usize>> {
+fn added_tests(
+    head: Revision,
+    earlier: &[BaseWithTests],
+    ranking: &Ranking,
+) -> Result<FxHashSet<usize>> {
     let changes = earlier.first().map_or(&[][..], |own| &own.changes);
     let before = code::before(head, changes)?;
     let names = |file: &SourceFile| {

@@ -12,7 +12,7 @@ use crate::engine::discovery::classify;
 use crate::engine::listing;
 use crate::engine::load::Wanted;
 use crate::error::Result;
-use crate::git::blame::{Mark, Writer};
+use crate::git::blame::{WordOnLine, Writer};
 use crate::git::{File, Git, Origin};
 use crate::index::ScopeId;
 use crate::index::catalogue::{Catalogue, keys};
@@ -29,7 +29,7 @@ pub const LACKS_HISTORY: &str = "This clone lacks history, so a citation's docum
  that wrote it. `git fetch --unshallow`, or `fetch-depth: 0` in CI, gets it.";
 
 /// An ID's plain key, its shape, and a hash of its text.
-type Defined = (String, String, u64);
+type DefinedKey = (String, String, u64);
 
 #[derive(Default)]
 pub struct Authors {
@@ -63,7 +63,10 @@ impl Authors {
         let marks = places.iter().map(|&(source, span)| {
             (
                 &*source.path,
-                Mark { line: source.position(span.start).line, word: source.slice(span).into() },
+                WordOnLine {
+                    line: source.position(span.start).line,
+                    word: source.slice(span).into(),
+                },
             )
         });
         let tips: Vec<_> = tips.into_iter().zip(changes.iter().map(Vec::as_slice)).collect();
@@ -176,7 +179,7 @@ fn features(
     Ok(touched)
 }
 
-fn defined_in(scope: &Scope) -> impl Iterator<Item = Defined> {
+fn defined_in(scope: &Scope) -> impl Iterator<Item = DefinedKey> {
     keys(scope)
         .filter(|(_, own)| own.id.kind().is_provable())
         .map(|(key, own)| (key.plain, key.shape, xxh3_64(own.text.as_bytes())))
@@ -186,7 +189,7 @@ fn defined_at(
     revision: Revision,
     commit: ObjectId,
     paths: &BTreeSet<String>,
-) -> Result<Vec<Defined>> {
+) -> Result<Vec<DefinedKey>> {
     let Revision { loader, workspace, config, project, .. } = revision;
     let classes = paths.iter().filter_map(|own| {
         let linked = || project.get(own).map(|_| crate::formats::unnamed(Reason::Source));

@@ -21,7 +21,7 @@ use crate::engine::subject::Subject;
 use crate::error::Result;
 use crate::formats::Project;
 use crate::formats::project::Base;
-use crate::git::{Change, File, Origin, Workspace};
+use crate::git::{ChangedFile, File, Origin, Workspace};
 use crate::index::catalogue::Catalogue;
 use crate::index::code::{Code, ResolvedFile};
 use crate::index::resolve::code::Draft;
@@ -169,7 +169,7 @@ pub fn all_tests(revision: Revision) -> Result<Vec<Arc<SourceFile>>> {
 }
 
 /// The changed source files as they were before, parsed.
-pub fn before(revision: Revision, changes: &[Change]) -> Result<Vec<Arc<SourceFile>>> {
+pub fn before(revision: Revision, changes: &[ChangedFile]) -> Result<Vec<Arc<SourceFile>>> {
     let files = changes
         .iter()
         .filter_map(|own| Some((own.path.as_str().into(), File::Blob(own.old?))))
@@ -190,7 +190,11 @@ pub fn citing(project: &Project) -> impl Iterator<Item = &RepoPath> {
 
 /// The files in which these staged changes may add, edit or remove a test that belongs to an ID. An edited test need
 /// not cite one, since a document may name it.
-pub fn touched_tests(workspace: &Workspace, config: &Config, changes: &[Change]) -> Vec<String> {
+pub fn touched_tests(
+    workspace: &Workspace,
+    config: &Config,
+    changes: &[ChangedFile],
+) -> Vec<String> {
     let text = |file: Option<File>| {
         let bytes = file.and_then(|file| file.read(workspace.git(), code::SOURCE_BYTES).ok());
         bytes.and_then(|bytes| source::decode(bytes).ok()).map(|(text, _)| text).unwrap_or_default()

@@ -1,6 +1,6 @@
 //! Work that is said to be done, against what its tests show.
 
-use super::rows::Evidence;
+use super::rows::RowBuilder;
 use super::{Reports, Revision, results};
 use crate::error::Result;
 use crate::model::finding::Finding;
@@ -16,7 +16,7 @@ pub fn contradicted(revision: Revision, reports: &Reports) -> Result<Vec<Finding
     let Some(citers) = citers else { return Ok(Vec::new()) };
     let project = revision.project;
     let (tied, extended) = results::tie(revision, citers, &reports.read)?;
-    let evidence = Evidence::new(project, extended.as_ref().unwrap_or(citers), &tied.results);
+    let evidence = RowBuilder::new(project, extended.as_ref().unwrap_or(citers), &tied.results);
     let rows = project.scopes.iter().flat_map(|scope| evidence.rows(scope));
     let findings = rows.filter(|built| built.row.proof == Proof::Failing).filter_map(|built| {
         let (done, id) = (built.claims.first()?, built.item.id());

@@ -69,9 +69,9 @@ pub fn criteria(revision: Revision) -> Result<Vec<Doubt>> {
 }
 
 /// A line, with the cause if the file cannot be decoded there. Otherwise a fence is left open.
-type Fault = (usize, Option<String>);
+type HidingLine = (usize, Option<String>);
 
-fn hiding(path: &path::RepoPath, (line, cause): Fault) -> Finding {
+fn hiding(path: &path::RepoPath, (line, cause): HidingLine) -> Finding {
     let at = Location::line_of(path, line);
     match cause {
         Some(cause) => UNREADABLE_FILE.at(at, cause),
@@ -80,7 +80,7 @@ fn hiding(path: &path::RepoPath, (line, cause): Fault) -> Finding {
 }
 
 /// What may hide a criterion in a file that was not taken for a document.
-fn fault_in(bytes: Vec<u8>) -> Option<Fault> {
+fn fault_in(bytes: Vec<u8>) -> Option<HidingLine> {
     let lossy = String::from_utf8_lossy(&bytes).replace('\0', "");
     match source::decode_prose(bytes) {
         Ok((text, _)) => Some((unclosed_fence(&text, None)?, None)),

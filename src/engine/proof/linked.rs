@@ -25,7 +25,7 @@ pub struct LinkedTests {
     pub proof: Option<Proof>,
 }
 
-pub struct Links<'a> {
+pub struct TestLists<'a> {
     code: &'a Code,
     results: &'a Results,
     /// For each file, the entries that are tests and not groups.
@@ -34,7 +34,7 @@ pub struct Links<'a> {
     known: RefCell<FxHashMap<[Vec<TestRange>; 2], Rc<LinkedTests>>>,
 }
 
-impl<'a> Links<'a> {
+impl<'a> TestLists<'a> {
     pub fn new(code: &'a Code, results: &'a Results) -> Self {
         let tests = code.files.iter().map(|(file, _)| {
             (0..file.tests.len()).filter(|&test| file.tests[test].kind == TestKind::Test).collect()

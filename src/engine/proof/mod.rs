@@ -24,7 +24,7 @@ pub use show::{Defined, Shown};
 
 use self::doubts::Doubts;
 use self::freshness::Freshness;
-use self::rows::Evidence;
+use self::rows::RowBuilder;
 use crate::code::paths;
 use crate::engine::code::authors::LACKS_HISTORY;
 use crate::engine::code::{self, Extent, Revision};
@@ -68,7 +68,7 @@ pub fn matrix(
     };
     let (tied, extended) = results::tie(revision, citers, &reports.read)?;
     let citers = extended.as_ref().unwrap_or(citers);
-    let evidence = Evidence::new(project, citers, &tied.results);
+    let evidence = RowBuilder::new(project, citers, &tied.results);
     let mut doubts = Doubts::new(citers, &tied);
     let mut freshness = Freshness::new(revision, timeline, citers, &tied.results);
     let mut matrix = Matrix::default();

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::linked::{LinkedTests, Links};
+use super::linked::{LinkedTests, TestLists};
 use crate::code::junit::Results;
 use crate::formats::Project;
 use crate::index::Cited;
@@ -18,10 +18,10 @@ use crate::model::task::Claim;
 use crate::text::path;
 use crate::text::prose::one_line;
 
-pub struct Evidence<'a> {
+pub struct RowBuilder<'a> {
     index: &'a Project,
     citers: &'a Code,
-    links: Links<'a>,
+    links: TestLists<'a>,
     /// By the path of their scope.
     claims: FxHashMap<&'a str, Vec<&'a Claim>>,
 }
@@ -55,13 +55,13 @@ fn named(
     }
 }
 
-impl<'a> Evidence<'a> {
+impl<'a> RowBuilder<'a> {
     pub fn new(index: &'a Project, citers: &'a Code, results: &'a Results) -> Self {
         let mut claims: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for done in index.claims() {
             claims.entry(&*done.scope).or_default().push(done);
         }
-        Self { index, citers, links: Links::new(citers, results), claims }
+        Self { index, citers, links: TestLists::new(citers, results), claims }
     }
 
     fn gather<'s>(&self, scope: &'s Scope) -> BTreeMap<&'s Id, Gathered> {

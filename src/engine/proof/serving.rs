@@ -53,9 +53,9 @@ pub struct Affected {
 }
 
 /// The row of each criterion, and for a requirement the least proven of its criteria's.
-struct Rows<'a>(FxHashMap<(&'a str, String), &'a MatrixRow>);
+struct RowsById<'a>(FxHashMap<(&'a str, String), &'a MatrixRow>);
 
-impl<'a> Rows<'a> {
+impl<'a> RowsById<'a> {
     fn of(project: &Project, matrix: &'a Matrix) -> Self {
         let mut rows: FxHashMap<_, _> =
             matrix.rows.iter().map(|row| ((&*row.path, row.id.clone()), row)).collect();
@@ -77,7 +77,7 @@ impl<'a> Rows<'a> {
 
 impl Serving {
     pub fn of(project: &Project, matrix: &Matrix, path: &str, line: Option<usize>) -> Self {
-        let rows = Rows::of(project, matrix);
+        let rows = RowsById::of(project, matrix);
         let requirement = |(item, via): (Item, Via)| Requirement {
             path: item.document.path().clone(),
             line: item.at().line(),
@@ -164,7 +164,7 @@ impl Affected {
             }
         }
         let matrix = if all.is_empty() { Matrix::default() } else { matrix()? };
-        let rows = Rows::of(project, &matrix);
+        let rows = RowsById::of(project, &matrix);
         let affected = |(item, mut files): (Item, Vec<String>)| {
             files.sort();
             files.dedup();

@@ -30,7 +30,7 @@ pub struct Defined {
     /// Its own row, or those of its criteria.
     pub matrix: Vec<MatrixRow>,
     /// In documents and in code.
-    pub cited_by: Vec<Citer>,
+    pub cited_by: Vec<ShownCiter>,
     pub scenarios: Vec<ShownScenario>,
 }
 
@@ -43,7 +43,7 @@ pub struct ShownScenario {
 }
 
 #[derive(Serialize, PartialEq)]
-pub struct Citer {
+pub struct ShownCiter {
     pub path: RepoPath,
     pub line: usize,
     pub by: String,
@@ -110,7 +110,11 @@ impl Shown {
                 .iter()
                 .filter(|cited| cited.citation.covers(item.id()));
             let mut cited_by: Vec<_> = cited
-                .map(|c| Citer { path: c.at.path().clone(), line: c.at.line(), by: c.by.clone() })
+                .map(|c| ShownCiter {
+                    path: c.at.path().clone(),
+                    line: c.at.line(),
+                    by: c.by.clone(),
+                })
                 .collect();
             cited_by.dedup();
             let row = rows.get(&(&**item.document.path(), item.id().as_str()));

@@ -24,11 +24,11 @@ pub struct EarlierTexts {
     /// How like its present self a test must have been, to have cited these texts.
     likeness: Likeness,
     /// Newest first.
-    texts: Vec<EarlierText>,
+    texts: Vec<FormerMeaning>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-struct EarlierText {
+struct FormerMeaning {
     /// It meant something else.
     has_changed: bool,
     /// The last that had it.
@@ -46,7 +46,7 @@ impl EarlierTexts {
     ) -> Result<bool> {
         let (path, fingerprint) = (&file.source.path, file.tests[test].fingerprint);
         let mut meant_otherwise = false;
-        for &EarlierText { has_changed, commit } in &self.texts {
+        for &FormerMeaning { has_changed, commit } in &self.texts {
             if !past.anywhere(commit, path, self.likeness, fingerprint)? {
                 break;
             }
@@ -57,14 +57,14 @@ impl EarlierTexts {
 }
 
 /// The versions of a scope, from the present one backward.
-struct Lineage<'a> {
+struct ScopeVersions<'a> {
     versions: Vec<FxHashMap<&'a Id, Item<'a>>>,
     scopes: Vec<&'a Scope>,
     /// For a version, the items of the one before it that it has under other IDs, by those.
     renamed: FxHashMap<usize, FxHashMap<&'a Id, Item<'a>>>,
 }
 
-impl<'a> Lineage<'a> {
+impl<'a> ScopeVersions<'a> {
     fn earlier_self(&mut self, version: usize, item: Item<'a>) -> Option<Item<'a>> {
         let (new, old) = (self.scopes[version], self.scopes[version + 1]);
         let renamed = self.renamed.entry(version).or_insert_with(|| {
@@ -132,7 +132,8 @@ fn read(
     let versions = past.scopes();
     let scopes: Vec<_> = [scope].into_iter().chain(versions.iter().map(|&(_, old)| old)).collect();
     let by_id = scopes.iter().map(|scope| scope.items().map(|item| (item.id(), item)).collect());
-    let mut lineage = Lineage { versions: by_id.collect(), scopes, renamed: FxHashMap::default() };
+    let mut lineage =
+        ScopeVersions { versions: by_id.collect(), scopes, renamed: FxHashMap::default() };
     let (mut found, mut last_commits) = (vec![Vec::new(); items.len()], FxHashMap::default());
     // A test that is as it was cites the ID that it cited then, whatever has become of that ID's text.
     // One whose IDs were renamed follows the text.
@@ -145,7 +146,7 @@ fn read(
                     None => last_commit(git, tips, versions[..version].iter().map(|(v, _)| *v))?,
                 };
                 last_commits.insert(version, commit);
-                texts.push(EarlierText { has_changed: meaning::has_changed(old, item), commit });
+                texts.push(FormerMeaning { has_changed: meaning::has_changed(old, item), commit });
             }
             if texts.iter().any(|text| text.has_changed) {
                 found.push(EarlierTexts { likeness, texts });

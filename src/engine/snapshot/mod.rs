@@ -10,7 +10,7 @@ use crate::engine::discovery::{classify, skip_reason};
 use crate::engine::listing::journalled_name;
 use crate::error::Result;
 use crate::formats;
-use crate::git::work_tree::{self, Found, FoundKind};
+use crate::git::work_tree::{self, DiskEntry, DiskEntryKind};
 use crate::git::{File, Git, Origin, TreeEntry, Workspace};
 use crate::model::id::Families;
 use crate::model::kind::{Classification, Reason};
@@ -173,9 +173,9 @@ impl Lister<'_> {
         Ok(())
     }
 
-    fn on_disk(&mut self, found: Found) -> Result<()> {
-        let Found { path, full, kind, ignored } = found;
-        if let FoundKind::Closed(cause) = &kind {
+    fn on_disk(&mut self, found: DiskEntry) -> Result<()> {
+        let DiskEntry { path, full, kind, ignored } = found;
+        if let DiskEntryKind::Closed(cause) = &kind {
             return self.closed(&path, cause);
         }
         let Some(class) = classify(&path, self.config) else {
@@ -184,7 +184,7 @@ impl Lister<'_> {
         };
         let path = RepoPath::from(path);
         let file = match (kind, self.workspace.git()) {
-            (FoundKind::Link, _) => {
+            (DiskEntryKind::Link, _) => {
                 self.links.push((path, class));
                 return Ok(());
             }

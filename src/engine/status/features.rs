@@ -25,7 +25,7 @@ const RECENT_FEATURES: usize = 3;
 
 /// The name of the feature that each document or folder belongs to.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Names(BTreeMap<String, String>);
+pub struct FeatureNames(BTreeMap<String, String>);
 
 #[derive(Default)]
 pub struct Feature<'a> {
@@ -41,7 +41,7 @@ pub fn with_folders(path: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(path), |own| Some(own.rsplit_once('/')?.0))
 }
 
-impl Names {
+impl FeatureNames {
     /// A feature is a folder where its workflow gives it one, and otherwise a document. A plan goes
     /// with the document that it is for. The name is the shortest end of the path that no other has.
     pub fn new(status: &Status) -> Self {

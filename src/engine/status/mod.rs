@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashSet;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use self::features::Names;
+use self::features::FeatureNames;
 use crate::error::Result;
 use crate::formats::format::Format;
 use crate::formats::{FORMATS, Project, unlisted_status};
@@ -68,7 +68,7 @@ impl Status {
     pub fn select(
         &mut self,
         project: &Project,
-        names: &Names,
+        names: &FeatureNames,
         name: &str,
         path: Option<&str>,
     ) -> Result<()> {

@@ -38,10 +38,10 @@ pub struct Touched {
 
 pub struct Draft {
     pub file: Arc<SourceFile>,
-    found: Vec<Found>,
+    found: Vec<DraftCitation>,
 }
 
-struct Found {
+struct DraftCitation {
     words: Words,
     /// Its place in the file's prose.
     prose: usize,
@@ -83,7 +83,7 @@ impl Catalogue<'_> {
         for (place, prose) in file.prose.iter().enumerate() {
             let all =
                 code_words::find(text, &text[prose.span.range()], prose.form, &self.vocabulary);
-            found.extend(all.into_iter().map(|words| Found {
+            found.extend(all.into_iter().map(|words| DraftCitation {
                 words,
                 prose: place,
                 choice: Choice::Undefined,
@@ -159,7 +159,7 @@ impl Catalogue<'_> {
         let named = &LazyCell::new(|| comments::anywhere(file, &self.names));
         let (mut resolved, mut undefined) = (Resolved::default(), Vec::new());
         let listed = LazyCell::new(|| self.listing(&file.source.path));
-        for Found { words, prose, choice } in found {
+        for DraftCitation { words, prose, choice } in found {
             let (prose, IdWord { key, span }) = (&file.prose[*prose], &words.first);
             let choice = match choice.clone() {
                 Choice::Open { among, lacking } => (by_history(key, touched(*span), &among))

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use crate::index::names::{Names, Naming, Scopes};
+use crate::index::names::{DocumentNames, Naming, Scopes};
 use crate::model::code::{Form, Owner, SourceFile};
 use crate::syntax::code_words::IdWord;
 use crate::text::source::Span;
@@ -22,7 +22,7 @@ pub struct Comments<'a> {
 
 impl<'a> Comments<'a> {
     /// Only the comments around the `citing` prose, which is in order, are read.
-    pub fn of(file: &'a SourceFile, names: &Names, citing: &[usize]) -> Self {
+    pub fn of(file: &'a SourceFile, names: &DocumentNames, citing: &[usize]) -> Self {
         let tests = citing.iter().filter_map(|&place| {
             if let Owner::Tests(tests) = &file.prose[place].owner {
                 Some(tests.start)
@@ -129,7 +129,7 @@ impl<'a> Comments<'a> {
 }
 
 /// What any comment of the file names.
-pub fn anywhere(file: &SourceFile, names: &Names) -> Scopes {
+pub fn anywhere(file: &SourceFile, names: &DocumentNames) -> Scopes {
     let comments = file.prose.iter().filter(|own| own.form == Form::Text);
     comments
         .flat_map(|own| file.source.slice(own.span).lines())

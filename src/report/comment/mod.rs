@@ -12,7 +12,7 @@ use rows::RowStyle;
 use rustc_hash::FxHashSet;
 
 use crate::engine::proof::NO_RESULTS;
-use crate::engine::status::features::Names;
+use crate::engine::status::features::FeatureNames;
 use crate::error::Error;
 use crate::model::finding::Verdict;
 use crate::report::changes::{Diff, affected, headline};
@@ -70,7 +70,7 @@ pub fn within(bytes: usize, digest: &Digest, web: Option<&str>) -> String {
 
 /// `reqgate diff --format markdown`
 pub fn of_diff(diff: &Diff) -> String {
-    let layout = RowStyle { names: &Names::default(), web: None, is_brief: false };
+    let layout = RowStyle { names: &FeatureNames::default(), web: None, is_brief: false };
     let mut page = CommentPage::default();
     page.head = format!("## {}\n\n{}.\n", diff.headline(), rows::text(&diff.scope));
     page.add("", Usual, [notes(diff.notes.iter(), layout)]);

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use unicode_width::UnicodeWidthChar;
 
 use super::page::RowBlock;
-use crate::engine::status::features::Names;
+use crate::engine::status::features::FeatureNames;
 use crate::model::matrix::Proof;
 use crate::model::rule::Severity;
 use crate::report::changes::{Affected, affected};
@@ -30,7 +30,7 @@ pub const AT_A_GLANCE: usize = 8;
 
 #[derive(Clone, Copy)]
 pub struct RowStyle<'a> {
-    pub names: &'a Names,
+    pub names: &'a FeatureNames,
     /// The repository's page, without which nothing is linked.
     pub web: Option<&'a str>,
     /// For the comment, as against the job summary.

@@ -11,7 +11,7 @@ use super::{
 use crate::engine::check::{Outcome, Report, Run};
 use crate::engine::load::Loader;
 use crate::engine::status::Status;
-use crate::engine::status::features::{Names, changed_documents, with_folders};
+use crate::engine::status::features::{FeatureNames, changed_documents, with_folders};
 use crate::error::Result;
 use crate::formats::project::Base;
 use crate::git::Git;
@@ -67,7 +67,7 @@ impl Digest {
                 .chain(proofs::tables(matrix))
                 .collect(),
             affected: Vec::new(),
-            names: Names::new(&status),
+            names: FeatureNames::new(&status),
             features: None,
         };
         let mut changed = None;

@@ -13,7 +13,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::check::Outcome;
-use crate::engine::status::features::Names;
+use crate::engine::status::features::FeatureNames;
 use crate::error::{Context, Error, Result};
 use crate::model::finding::Verdict;
 use crate::model::rule::Severity;
@@ -62,7 +62,7 @@ pub struct Digest {
     #[serde(default)]
     pub affected: Vec<Affected>,
     #[serde(default)]
-    pub names: Names,
+    pub names: FeatureNames,
     /// Those whose documents or tests the change touches. Earlier releases did not save them.
     pub features: Option<Vec<TouchedFeature>>,
 }
