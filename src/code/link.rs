@@ -24,11 +24,8 @@ pub fn citation(item: Item) -> String {
 
 /// The citation as a comment in the file at `path`.
 pub fn comment(item: Item, path: &str) -> String {
-    format!(
-        "{} {}",
-        SourceSyntax::of(path).map_or("#", |syntax| syntax.comments.opener()),
-        citation(item)
-    )
+    let opener = SourceSyntax::of(path).map_or("#", |syntax| syntax.comments.opener());
+    format!("{opener} {}", citation(item))
 }
 
 /// The command that writes that comment. It names the test by its line only where no name would do,

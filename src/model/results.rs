@@ -96,6 +96,10 @@ impl TestOutcome {
 }
 
 impl TestResult {
+    pub fn failed(why: &str) -> Self {
+        Self { outcome: TestOutcome::Failed, ..Self::not_run(why) }
+    }
+
     pub fn add(&mut self, other: &Self) {
         self.flaky |= other.flaky;
         if other.outcome > self.outcome {

@@ -288,13 +288,8 @@ impl<'a> Matcher<'a> {
 
 /// What stands before `"after all" hook` and the like.
 fn mocha_hook(name: &str) -> Option<&str> {
-    let hooks = [
-        "\"before all\" hook",
-        "\"after all\" hook",
-        "\"before each\" hook",
-        "\"after each\" hook",
-    ];
-    hooks.iter().find_map(|hook| Some(name.split_once(hook)?.0))
+    let hooks = ["before all", "after all", "before each", "after each"];
+    hooks.iter().find_map(|hook| Some(name.split_once(&format!("\"{hook}\" hook"))?.0))
 }
 
 /// Whether its class is a qualified name, as RSpec's `spec.fares_spec` is, and no part of its title.

@@ -72,6 +72,7 @@ pub fn read(input: impl BufRead) -> Result<TestReport, BadReport> {
         buffer.clear();
         reader.get_mut().set_limit(PIECE_BYTES);
         let offset = reader.buffer_position();
+        let damaged = |cause| BadReport { offset, cause, is_foreign: false };
         let event = reader.read_event_into(&mut buffer);
         let step = match event {
             _ if reader.get_ref().limit() == 0 => {
@@ -101,13 +102,7 @@ pub fn read(input: impl BufRead) -> Result<TestReport, BadReport> {
             Ok(Event::Text(text)) if !cases.has_root && !text.trim().is_empty() => {
                 Err("it is not XML".into())
             }
-            Ok(Event::Eof) => {
-                return cases.finish().map_err(|cause| BadReport {
-                    offset,
-                    cause,
-                    is_foreign: false,
-                });
-            }
+            Ok(Event::Eof) => return cases.finish().map_err(damaged),
             Ok(_) => Ok(()),
             Err(quick_xml::Error::Syntax(error)) => {
                 Err(format!("it is cut off or damaged: {error}"))
@@ -115,7 +110,7 @@ pub fn read(input: impl BufRead) -> Result<TestReport, BadReport> {
             Err(quick_xml::Error::Io(error)) => Err(format!("it cannot be read: {error}")),
             Err(error) => Err(format!("it is not well-formed XML: {error}")),
         };
-        step.map_err(|cause| BadReport { offset, cause, is_foreign: false })?;
+        step.map_err(damaged)?;
     }
 }
 
@@ -203,15 +198,10 @@ impl ReportReader {
                 let [name, classname, file, one, other] =
                     attributes(tag, ["name", "classname", "file", "status", "result"])?;
                 let file = if file.is_empty() { element.file.clone() } else { file.into() };
-                let result = match (status(&one), status(&other)) {
-                    (one, other)
-                        if one.outcome == TestOutcome::Passed && other.outcome != one.outcome =>
-                    {
-                        other
-                    }
-                    (_, other) if other.outcome == TestOutcome::Failed => other,
-                    (one, _) => one,
-                };
+                let (one, other) = (status(&one), status(&other));
+                let is_worse = other.outcome == TestOutcome::Failed
+                    || one.outcome == TestOutcome::Passed && other.outcome != one.outcome;
+                let result = if is_worse { other } else { one };
                 let suite = element.suite.clone();
                 self.open =
                     Some((Case { name, classname, file, suite, result, is_implied: false }, depth));
@@ -266,14 +256,13 @@ impl ReportReader {
                 void_unfinished(&mut self.report.cases[element.first..], finished);
         }
         if element.claims_failure && self.failed == element.failed_before {
-            let message = Some("its suite counts a failure that no case shows".into());
             let own = element.suite.as_deref();
             self.add(Case {
                 name: own.map_or("testsuites", |suite| &suite.name).into(),
                 classname: String::new(),
                 suite: own.and_then(|suite| suite.parent.clone()),
                 file: element.file,
-                result: TestResult { outcome: TestOutcome::Failed, flaky: false, message },
+                result: TestResult::failed("its suite counts a failure that no case shows"),
                 is_implied: true,
             });
         }

@@ -417,14 +417,10 @@ impl<'a> Tying<'a> {
             suspects
                 .into_iter()
                 .for_each(|test| may_cite |= self.suspect_if_citing(test.0, self.inner(test)));
-            let message = Some("Node counts a failure that no case shows".into());
-            let result = TestResult { outcome: TestOutcome::Failed, flaky: false, message };
             if may_cite {
-                self.list(
-                    report,
-                    &Case { name: "a test with subtests".into(), result, ..Case::default() },
-                    None,
-                );
+                let result = TestResult::failed("Node counts a failure that no case shows");
+                let case = Case { name: "a test with subtests".into(), result, ..Case::default() };
+                self.list(report, &case, None);
             }
         }
     }

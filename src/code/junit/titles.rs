@@ -145,12 +145,8 @@ impl Titles {
                 table.is_some_and(|table| self.values.contains(&(file, table, value.into())))
             };
             for &test in tests.iter().filter(has_value) {
-                let found = certain.get_or_insert(TitleMatch {
-                    tests: Vec::new(),
-                    literal,
-                    is_certain: true,
-                });
-                found.tests.push(test);
+                let empty = TitleMatch { tests: Vec::new(), literal, is_certain: true };
+                certain.get_or_insert(empty).tests.push(test);
             }
             match &mut likely {
                 Some(best) if best.literal > literal => {}

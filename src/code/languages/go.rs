@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use tree_sitter::Node;
 
-use super::hollow::is_hollow;
+use super::hollow::has_hollow_body;
 use super::{children, children_of, field, span, text_of, title, walk};
 use crate::code::outline::Outline;
 use crate::model::code::{Mark, TestKind};
@@ -204,8 +204,4 @@ impl<'t> GoReader<'t> {
             _ => None,
         })
     }
-}
-
-fn has_hollow_body(function: Node, text: &str) -> bool {
-    function.child_by_field_name("body").is_some_and(|body| is_hollow(body, text))
 }

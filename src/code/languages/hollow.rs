@@ -56,6 +56,10 @@ pub fn is_hollow(body: Node, text: &str) -> bool {
     is_hollow
 }
 
+pub fn has_hollow_body(function: Node, text: &str) -> bool {
+    function.child_by_field_name("body").is_some_and(|body| is_hollow(body, text))
+}
+
 fn is_constant(node: Node) -> bool {
     let mut is_constant = true;
     walk(node, |inner| {

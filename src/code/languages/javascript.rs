@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use super::hollow::is_hollow;
+use super::hollow::has_hollow_body;
 use super::tables::Tables;
 use super::{children, children_of, field, span, text_of, title, write_strings};
 use crate::code::outline::Outline;
@@ -123,8 +123,8 @@ pub fn visit<'a>(node: Node, tables: &mut Tables<'a>, outline: &mut Outline<'a>)
     let rows = rows.and_then(|each| children_of(each, "arguments").first().copied());
     tables.fill(test, rows, outline);
     let body = rest.iter().find(|node| is_function(node)).filter(|_| callee.kind == TestKind::Test);
-    let body = body.and_then(|function| function.child_by_field_name("body"));
-    outline.tests[test].is_hollow = body.is_some_and(|body| is_hollow(body, text));
+
+    outline.tests[test].is_hollow = body.is_some_and(|&function| has_hollow_body(function, text));
     let options = rest.iter().filter(|argument| argument.kind() == "object");
     for option in options.flat_map(|&options| children(options)) {
         let Some(value) = option.child_by_field_name("value") else { continue };
