@@ -44,7 +44,14 @@ pub fn plan(
         return Ok(Linked { file, test, plan: None });
     }
     let source = &file.source;
-    let line = source.line_at(file.tests[test].extent.start);
+    let mut line = source.line_at(file.tests[test].extent.start);
+    // A directive such as `eslint-disable-next-line` has to stay directly above the test.
+    let above = source.line_at(line.start.saturating_sub(1));
+    if source.slice(above).trim_start().starts_with('/')
+        && source.slice(above).contains("-next-line")
+    {
+        line = above;
+    }
     let indent = source.slice(line).split(|c: char| !c.is_whitespace()).next().unwrap_or_default();
     let (comment, end) = (link::comment(item, path), source.line_end());
     // Directly below a `TODO`, the citation would be part of it.
@@ -65,7 +72,7 @@ pub fn plan(
         file.line_of(test),
         item.id()
     ))
-    .help("the test has to start a line of its own, and the document's path may hold no space"))
+    .help("the test has to start a line of its own"))
 }
 
 fn test_file(revision: Revision, path: &str) -> Result<Arc<SourceFile>> {

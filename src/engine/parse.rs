@@ -21,7 +21,7 @@ use crate::rules::safety_net;
 use crate::syntax::requirements::prefilter;
 use crate::syntax::{features, mappings, paths, sections};
 use crate::text::limits;
-use crate::text::markdown::{Mark, Markdown, Text, conflict, fold};
+use crate::text::markdown::{BlockKind, Mark, Markdown, Text, conflict, fold};
 use crate::text::path::{self, RepoPath};
 use crate::text::phrases::is_among;
 use crate::text::source::{self, Location, Source, Span, Unreadable, UnreadableKind};
@@ -153,7 +153,11 @@ fn read(
     let Input { source, class, families, .. } = input;
     let is_worth_parsing = match class.reason {
         Reason::Unnamed => prefilter::may_define(source, families),
-        Reason::Mentioned => class.kind.scheme.occurs_in(&source.text),
+        Reason::Mentioned => {
+            let (scheme, mut anchors) = (class.kind.scheme, source.text.split(".md#").skip(1));
+            scheme.occurs_in(&source.text)
+                || anchors.any(|own| scheme.starts_with_id(&paths::id_in(own)))
+        }
         _ => true,
     };
     if !is_worth_parsing {
@@ -192,9 +196,19 @@ fn read(
         file.conflicts = conflict::conflicts(&source.text, Some(markdown));
         file.unread.extend(garbled(source));
         protect_link_labels(&mut file, source, markdown);
+        tick_definitions(&mut file, markdown);
         file.are_lines_explained = safety_net::are_lines_explained(&file, families);
     }
     Ok(Some(Reading::Sure(file)))
+}
+
+fn tick_definitions(facts: &mut Facts, markdown: &Markdown) {
+    let blocks = markdown.blocks.iter();
+    let ticked = blocks.filter(|own| matches!(own.kind, BlockKind::Item { checked: Some(true) }));
+    let starts: Vec<_> = ticked.map(|own| own.text.span().start).collect();
+    for definition in &mut facts.definitions {
+        definition.is_ticked = starts.binary_search(&definition.span.start).is_ok();
+    }
 }
 
 /// In `[1.1][label]` or `[1.1]`, the anchor stands on another line, which a fix would leave as it is.

@@ -66,7 +66,7 @@ impl<'a> Coverage<'a> {
         self.scope.items().filter(is_top).filter(move |own| seen.insert(own.id()))
     }
 
-    /// The criteria, and the requirements without any, whose required tasks are all ticked.
+    /// What is ticked itself, and the criteria, and the requirements without any, whose required tasks all are.
     pub fn claims(&self) -> Vec<Claim> {
         let leaves = self
             .scope
@@ -82,6 +82,11 @@ impl<'a> Coverage<'a> {
                 by: format!("task {}", task.name),
             })
         };
-        leaves.filter_map(claim).collect()
+        let ticked = self
+            .scope
+            .items()
+            .filter(|own| own.definition.is_ticked && own.id().kind().is_provable());
+        let ticked = ticked.map(|own| Claim::new(&self.scope.path, own.id(), own.at(), "its tick"));
+        leaves.filter_map(claim).chain(ticked).collect()
     }
 }

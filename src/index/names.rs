@@ -8,6 +8,7 @@ use super::ScopeId;
 use super::scope::Scope;
 use crate::model::document::Document;
 use crate::syntax::key::{atoms, is_number};
+use crate::syntax::numbers::prefixed;
 use crate::syntax::paths::{LONGEST_PATH, words};
 use crate::text::path::{self, ends};
 use crate::text::source::Span;
@@ -26,6 +27,11 @@ const DOCUMENT_WORDS: &[&str] = &["prd", "trd", "srs", "brd", "spec", "requireme
 fn slug(text: &str) -> String {
     let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     crate::text::prose::join(words, "-").to_lowercase()
+}
+
+/// The `012` of `012-rent`, or of itself.
+fn padded_number(name: &str) -> Option<&str> {
+    name.split('-').next().filter(|own| own.len() == 3 && own.starts_with('0') && is_number(own))
 }
 
 /// Whether a document takes its identity from its folder, as `specs/001-login/spec.md` does.
@@ -47,6 +53,10 @@ pub struct DocumentNames {
     stories: NameTable,
     /// The ends of the paths of the folders that hold features, such as `specs`.
     homes: FxHashSet<String>,
+    /// Some features have a number, as `012-rent` has.
+    are_numbered: bool,
+    /// Some document's path is not one word, as `docs/Fare Rules.md` is not.
+    are_spaced: bool,
 }
 
 /// The documents that some prose names.
@@ -117,6 +127,7 @@ impl DocumentNames {
             .or(name.split_once('-'))
             .filter(|(first, _)| first.contains(char::is_numeric))
         {
+            self.are_numbered |= padded_number(name).is_some();
             self.features.add(&slug(number), scope);
             self.features.add(&slug(rest), scope);
         }
@@ -136,6 +147,7 @@ impl DocumentNames {
             self.add_folder(path::parent(path), scope);
         }
         let (is_common, scope) = (is_any(stem, COMMON_STEMS), (&**path, scope));
+        self.are_spaced |= words(path).nth(1).is_some();
         for end in ends(path, '/') {
             let is_weak = is_common && !end.contains('/');
             (if is_weak { &mut self.alone } else { &mut self.anywhere }).add(end, scope);
@@ -179,6 +191,7 @@ impl DocumentNames {
         let mut words = words(&line).map(|word| word.trim_start_matches("./")).peekable();
         while let Some(word) = words.next() {
             let next = words.peek().copied().unwrap_or_default();
+            let word = self.whole_path(&line, word).unwrap_or(word);
             let meant = match word {
                 "story" => self.stories.get(&slug(next)),
                 "feature" | "spec" => self.after_label(&line[Span::of(word, &line).end..], next),
@@ -193,11 +206,41 @@ impl DocumentNames {
                 && !self.stories.0.is_empty();
             if meant.is_none() && is_story && !self.stories.0.contains_key(&slug(next)) {
                 found.unknown = Some(format!("story {next}"));
-            } else if meant.is_none() && self.is_unknown_document(word) {
+            } else if meant.is_none()
+                && let Some(name) = self.unknown_feature(word, next)
+            {
+                found.unknown = Some(format!("feature {name}"));
+            // A folder may outlive its spec.
+            } else if (meant.is_none() || is_any(path::stem(word), DOCUMENT_WORDS))
+                && self.is_unknown_document(word)
+            {
                 found.unknown = Some(word.into());
             }
         }
         found
+    }
+
+    /// The longest known path that ends with `word`, and takes in some of the line before it.
+    fn whole_path<'l>(&self, line: &'l str, word: &str) -> Option<&'l str> {
+        let Span { start, end } =
+            (self.are_spaced && path::is_markdown(word)).then(|| Span::of(word, line))?;
+        let starts = (end.saturating_sub(LONGEST_PATH)..start).filter(|&at| {
+            line.is_char_boundary(at) && !line[..at].ends_with(char::is_alphanumeric)
+        });
+        starts.map(|at| &line[at..end]).find(|path| self.anywhere.0.contains_key(*path))
+    }
+
+    /// The number of a feature that is not here, in `spec 012`, `Feature: 012-rent` or `012-rent FR-001`.
+    fn unknown_feature<'w>(&self, word: &'w str, next: &'w str) -> Option<&'w str> {
+        let name = match word {
+            "feature" | "spec" => next,
+            _ if word.starts_with('0') && word.contains('-') => {
+                prefixed(&next.to_uppercase()).map(|_| word)?
+            }
+            _ => return None,
+        };
+        let is_gone = |number| self.are_numbered && !self.features.0.contains_key(number);
+        padded_number(name).is_some_and(is_gone).then_some(name)
     }
 
     /// `Feature: User Auth`, or `Spec 012`.

@@ -110,6 +110,17 @@ impl Shift {
 
     /// What the citations of one unchanged line no longer name. `defined` are the IDs of today.
     pub fn stale<'a>(&self, line: &[&'a Cited], defined: &BTreeSet<Id>) -> Vec<Stale<'a>> {
+        // IDs may trade places within a sentence, but each sentence speaks of its own.
+        let is_one_sentence = |one: &&Cited, next: &&Cited| {
+            let gap =
+                one.at.source.text.get(one.at.span.end..next.at.span.start).unwrap_or_default();
+            let words = gap.split_whitespace().filter(|own| own.contains(char::is_alphabetic));
+            !gap.contains(". ") || words.count() < 2
+        };
+        line.chunk_by(is_one_sentence).flat_map(|own| self.stale_among(own, defined)).collect()
+    }
+
+    fn stale_among<'a>(&self, line: &[&'a Cited], defined: &BTreeSet<Id>) -> Vec<Stale<'a>> {
         let mut found = self.named_by(line);
         let named = named_among(
             line.iter().copied(),

@@ -78,3 +78,11 @@ fn a_task_counts_only_while_it_is_open() {
     project.edit(PRD, "AC-001-1:", "~~AC-001-1~~:").silent();
     project.edit(TRD, "- [x] **TRD-001**", "- [ ] **TRD-001**").fires("id-retired").at("AC-001-1");
 }
+
+#[test]
+fn a_commit_that_only_strikes_an_id_hears_of_its_tests_and_a_check_of_any_code() {
+    let project = ferry(SPEC);
+    project.edit(SPEC, LIVE, &format!("~~{LIVE}~~")).stage();
+    assert_eq!(project.new_rules("--staged"), ["id-retired"]);
+    project.commit().write("src/pay.py", format!("# {SPEC} FR-003\n")).fires("id-retired");
+}

@@ -247,3 +247,36 @@ fn ids_are_not_put_back_under_a_new_test_that_cites_the_newcomer() {
     project.write(TESTS, "# FR-001\ndef test_horn():\n    assert horn()\n");
     assert_eq!(project.fires("id-renumbered").value["fixable"], false);
 }
+
+#[test]
+fn an_id_that_stands_only_in_an_anchor_moves_too() {
+    for folder in ["specs/001-a", "docs"] {
+        let (project, spec, plan) =
+            (Project::git_with(""), format!("{folder}/spec.md"), format!("{folder}/plan.md"));
+        let links = |n| {
+            format!(
+                "# Plan\n\n[One](spec.md#FR-00{n}), [two](spec.md#fr-00{n}-x), [theirs](https://example.com/spec.md#FR-002)\n"
+            )
+        };
+        project.write(&spec, numbered([SCAN, REFUND])).write(&plan, links(2)).commit();
+        project.run(&format!("rename {spec} FR-002 FR-007")).exits(0);
+        assert_eq!(project.read(&plan), links(7));
+    }
+}
+
+#[test]
+fn swapped_ids_are_left_behind_in_two_sentences_and_not_in_one_list() {
+    let (project, spec, plan) =
+        (Project::git_with(""), "specs/001-a/spec.md", "specs/001-a/plan.md");
+    let text =
+        |a, b| format!("Req. FR-001, Req. FR-002\n\nGates do FR-00{a}. Tills do FR-00{b}.\n");
+    project.write(spec, numbered([SCAN, REFUND])).write(plan, text(1, 2)).commit();
+    project.write(spec, numbered([REFUND, SCAN])).run("check --fix").exits(0);
+    assert_eq!(project.read(plan), text(2, 1));
+}
+
+fn numbered([first, second]: [&str; 2]) -> String {
+    format!(
+        "# Feature Specification: A\n\n## Requirements\n\n- **FR-001**: {first}\n- **FR-002**: {second}\n"
+    )
+}

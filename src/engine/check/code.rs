@@ -13,7 +13,7 @@ use crate::model::finding::{Finding, Raised};
 use crate::model::matrix::Matrix;
 use crate::model::rule::Severity;
 use crate::rules::ids::{ID_DANGLING, ID_UNRESOLVED};
-use crate::rules::proof::{CLAIM_CONTRADICTED, CLAIM_UNTESTED, PROOF_LOST};
+use crate::rules::proof::{CLAIM_CONTRADICTED, CLAIM_UNTESTED, PROOF_LOST, TEST_HOLLOW};
 
 impl Run {
     /// Reads the code that the check needs: all of it only when IDs changed under their citations.
@@ -27,6 +27,7 @@ impl Run {
         let (head, bases) = (&self.head, &self.bases[..]);
         let extent = match staged {
             _ if request.thorough || code::ids_changed(head, bases) => Extent::All,
+            None if code::has_retired_ids(head) => Extent::All,
             Some(tests)
                 if !self.judges_claims(request) || !claims::may_have_changed(head, bases) =>
             {
@@ -56,7 +57,9 @@ impl Run {
     fn judges_claims(&self, request: &Request) -> bool {
         let blocks = |rule| self.subject.config.severities(rule).any(Severity::blocks);
         request.interest != Interest::Blocking
-            || [&CLAIM_UNTESTED, &PROOF_LOST, &CLAIM_CONTRADICTED].into_iter().any(blocks)
+            || [&CLAIM_UNTESTED, &PROOF_LOST, &TEST_HOLLOW, &CLAIM_CONTRADICTED]
+                .into_iter()
+                .any(blocks)
     }
 
     /// With `all`, the findings that a base has are wanted too.

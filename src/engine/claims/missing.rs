@@ -3,6 +3,7 @@
 //! Most paths and names that a task has and the project lacks are innocent: examples, generated files,
 //! and what has since been moved or deleted. Each condition here keeps out one such kind.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -182,11 +183,20 @@ fn test_files(done: &Claim) -> impl Iterator<Item = &str> {
     })
 }
 
-/// A ticked task or a passing row that names tests, of which none exists.
+/// Where a ticked task, or a row that passes or is claimed, names tests of which none exists.
 fn tests(head: Revision, earlier: &[BaseWithTests], all: bool) -> Result<Vec<Raised>> {
     let Revision { loader, workspace, origin, config, project, .. } = head;
     let mut candidates = Vec::new();
-    for own in &project.code().unwritten {
+    // A row with no status speaks of finished work in the document that has its criterion, or claims it.
+    let claimed = LazyCell::new(|| {
+        let claims = project.claims().iter();
+        let places = claims.flat_map(|own| [(&*own.scope, &own.id), (&**own.at.path(), &own.id)]);
+        places.collect::<FxHashSet<_>>()
+    });
+    for own in project.code().unwritten.iter().filter(|own| {
+        own.document.mappings[own.mapping].says_written
+            || own.ids.iter().all(|id| claimed.contains(&(&**own.document.path(), id)))
+    }) {
         let certain =
             own.document.mappings[own.mapping].tests.iter().filter(|name| name.is_certain);
         let at = certain.clone().next().map(|name| own.document.source.at(name.span));
@@ -273,6 +283,7 @@ fn most_alike<'a>(name: &str, among: impl Iterator<Item = &'a str>) -> Option<&'
     };
     let scored: Vec<_> = among.map(|other| (shared(other), other)).collect();
     // Nearly every name has `test`.
-    let most = scored.iter().map(|own| own.0).max().filter(|most| *most > 1)?;
+    let most = scored.iter().map(|own| own.0).max()?;
     nearest(name, scored.into_iter().filter(|own| own.0 == most).map(|own| own.1))
+        .filter(|other| most > 1 || strsim::osa_distance(other, name) <= 2)
 }

@@ -29,6 +29,7 @@ use crate::index::resolve::mappings;
 use crate::index::scope::Item;
 use crate::index::scope::Scope;
 use crate::model::code::{Language, SourceFile};
+use crate::model::id::Id;
 use crate::stability::meaning;
 use crate::stability::pairing::Comparison;
 use crate::syntax::key;
@@ -225,10 +226,20 @@ pub fn ids_changed(project: &Project, bases: &[Base]) -> bool {
                     let is_kept =
                         |item: Item| now.get(item.id()).is_some_and(|new| new.is_written_as(item));
                     now.len() < scope.items().len()
+                        || !retired(old).eq(retired(scope))
                         || !old.items().all(is_kept) && !is_only_reworded(old, scope)
                 })
             })
     })
+}
+
+/// Whether an ID is struck out or superseded, so that any source file may be wrong to cite it.
+pub fn has_retired_ids(project: &Project) -> bool {
+    project.scopes.iter().any(|scope| retired(scope).next().is_some())
+}
+
+fn retired(scope: &Scope) -> impl Iterator<Item = &Id> {
+    scope.items().filter(|item| item.definition.retirement.is_some()).map(Item::id)
 }
 
 fn is_only_reworded(old: &Scope, new: &Scope) -> bool {

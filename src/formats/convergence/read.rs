@@ -123,6 +123,6 @@ pub fn add_records(input: &Input, document: &mut File) {
     if let Some(markdown) =
         input.markdown.filter(|_| document.purpose.is_none() && is_read(document))
     {
-        prose::add_text(document, markdown, input.families);
+        prose::add_text(document, input.source, markdown, input.families);
     }
 }

@@ -93,7 +93,7 @@ pub fn page(input: &Input, markdown: &Markdown, place: &GsdPath) -> Facts {
             add(&cell.text, &cell.text, Role::Prose, name, is_green(row.value(status)));
         }
     }
-    prose::add_text(&mut facts, markdown, input.families);
+    prose::add_text(&mut facts, input.source, markdown, input.families);
     facts
 }
 

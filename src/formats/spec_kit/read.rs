@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::format::{DEFINING, PAGE, TASKS, feature_number};
+use super::format::{DEFINING, PAGE, SPEC, TASKS, feature_number};
 use super::ids::{self, GRAMMAR};
 use super::rules::Markers;
 use crate::formats::File;
@@ -15,6 +15,7 @@ use crate::syntax::front_matter;
 use crate::syntax::lists::Notation;
 use crate::syntax::numbers::{digits, number, prefix_of};
 use crate::syntax::page::Page;
+use crate::syntax::paths;
 use crate::syntax::tasks::TaskList;
 use crate::syntax::written::{self, DefiningLine, LineForm};
 use crate::text::markdown::{Block, Markdown, Text, fold, strip_separator, undecorated};
@@ -149,6 +150,11 @@ fn page(source: &Source, markdown: &Markdown) -> Page {
     }
     for (block, task) in blocks.iter().zip(owners) {
         for text in block.texts() {
+            for (file, anchor) in paths::anchors(&source.text, text) {
+                if file.is_empty() || path::is_named(file, SPEC) {
+                    page.add(&anchor, task, Role::Note, GRAMMAR.all_in(&anchor));
+                }
+            }
             let found = GRAMMAR.all_in(text);
             if found.is_empty() {
                 continue;

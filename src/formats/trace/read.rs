@@ -99,7 +99,7 @@ fn trd(input: &Input, markdown: &Markdown) -> File {
         unread: trd.unread.map(|at| unread(at, "task", form)).into_iter().collect(),
         ..Facts::default()
     };
-    prose::add_text(&mut facts, markdown, input.families);
+    prose::add_text(&mut facts, input.source, markdown, input.families);
     File::new(Document::new(input.source, &TRD, facts), trd)
 }
 

@@ -67,7 +67,7 @@ pub fn link(index: &Index, files: &mut [ResolvedFile], has_all_tests: bool) -> V
                 name.parts.last().map_or(&[][..], |own| &by_name[&comparable(own)])
             };
             let is_absent = mapping.tests.iter().all(|name| namesakes(name).is_empty());
-            if is_absent && !(mapping.says_written && has_all_tests) {
+            if is_absent && !((mapping.says_written || mapping.task.is_none()) && has_all_tests) {
                 continue;
             }
             let has_ids = !ids.within(mapping.span).is_empty();

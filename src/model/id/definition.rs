@@ -33,6 +33,8 @@ pub struct Definition {
     pub parent: Option<Id>,
     /// It is not to be built now.
     pub is_deferred: bool,
+    /// It opens a list item whose box is ticked.
+    pub is_ticked: bool,
     /// As written: `Must`, `P1`.
     pub priority: Option<String>,
     /// The named cases that it is described by. Their words are among its `details` too.
@@ -62,6 +64,7 @@ impl Definition {
             unstruck: text.unstruck(wording).filter(|_| !struck).map(|rest| one_line(&rest)),
             parent: None,
             is_deferred: false,
+            is_ticked: false,
             priority: None,
             scenarios: Vec::new(),
             is_placeholder: retirement.is_some()

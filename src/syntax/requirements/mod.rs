@@ -95,7 +95,7 @@ pub fn read(source: &Source, markdown: &Markdown, setting: Setting) -> Facts {
     };
     facts.lookalikes = rejected.into_iter().map(lookalike).collect();
     if purpose != Purpose::Record {
-        prose::add_text(&mut facts, markdown, families);
+        prose::add_text(&mut facts, source, markdown, families);
     }
     facts
 }

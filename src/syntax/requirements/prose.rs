@@ -6,6 +6,7 @@ use super::family::is_possible;
 use crate::model::facts::{Facts, Purpose};
 use crate::model::id::{Families, Mention};
 use crate::model::reference::{Author, Reference, Role};
+use crate::syntax::paths;
 use crate::syntax::schemes::OPEN;
 use crate::syntax::sections::is_history;
 use crate::text::markdown::{Markdown, Table, fold, undecorated};
@@ -41,7 +42,7 @@ pub(super) fn add_cells(
 }
 
 /// Adds every other ID that stands outside a changelog.
-pub fn add_text(facts: &mut Facts, markdown: &Markdown, families: &Families) {
+pub fn add_text(facts: &mut Facts, source: &Source, markdown: &Markdown, families: &Families) {
     let cited = facts.references.iter().map(|own| own.citation.first.span);
     let known: FxHashSet<_> = facts.ids.iter().map(|own| own.span).chain(cited).collect();
     let mut history = None;
@@ -52,6 +53,10 @@ pub fn add_text(facts: &mut Facts, markdown: &Markdown, families: &Families) {
         }
         for text in block.texts().filter(|_| history.is_none()) {
             let mut cited = OPEN.citations_of(text, text, |id| is_possible(id, families));
+            for (_, anchor) in paths::anchors(&source.text, text) {
+                cited.extend(OPEN.citations_of(&anchor, &anchor, |id| is_possible(id, families)));
+            }
+            cited.sort_by_key(|own| own.first.span);
             cited.retain(|own| !known.contains(&own.first.span));
             facts
                 .references

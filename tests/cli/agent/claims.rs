@@ -112,3 +112,12 @@ fn where_nothing_can_be_recorded_only_a_host_with_a_loop_marker_sends_the_agent_
     let notice = answer(send(&unmarked_stop(&project)), "/systemMessage");
     assert!(notice.contains("claim-contradicted"), "{notice}");
 }
+
+#[test]
+fn a_hollow_test_that_an_edit_links_is_told_where_that_blocks() {
+    let project = planned();
+    project.write("tests/test_fares.py", "def test_child():\n    pass\n");
+    project.write(".reqgate.yaml", "rules: {test-hollow: major}").commit();
+    project.append("docs/PRD/fares.md", "- AC-002-2: A refund is prompt, see `test_child`.\n");
+    after_editing(&project, "docs/PRD/fares.md").exits(2).says("major test-hollow");
+}

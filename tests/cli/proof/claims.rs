@@ -232,3 +232,20 @@ fn a_chore_needs_no_test() {
         assert_eq!(project.new_rules("").is_empty(), is_chore);
     }
 }
+
+#[test]
+fn a_requirement_s_own_tick_is_a_claim() {
+    let project = two_features();
+    let listed = "# Requirements\n\n- [ ] **SYS-001**: Gates shall lock.\n- [ ] **SYS-002**: Horns shall sound.\n";
+    project.write("docs/requirements.md", listed).commit();
+    project.edit("docs/requirements.md", "[ ]", "[x]").fires("claim-untested").at("SYS-001");
+    assert_eq!(proofs(&project, "", "docs/requirements.md"), "claimed none");
+}
+
+#[test]
+fn a_row_with_no_status_names_real_tests_once_its_criterion_is_claimed() {
+    let project = two_features();
+    project.write(TESTS, cited()).commit();
+    project.append(TASKS, "\n| ID | Test |\n|-|-|\n| FR-001 | `test_chilled` |\n").silent();
+    project.edit(TASKS, "[ ]", "[x]").fires("claim-contradicted").says("test_child");
+}

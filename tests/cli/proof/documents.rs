@@ -125,3 +125,18 @@ fn each_workflow_s_documents_go_by_their_own_names() {
     project.write("specs/002-board/tasks.md", format!("# Tasks\n\n- [ ] T001 Write {TEST}\n"));
     assert_eq!(placed(&project, "Nothing", "FR-001"), ["specs/002-board/spec.md"]);
 }
+
+#[test]
+fn a_spec_that_is_gone_lends_its_tests_to_no_other_however_it_is_named() {
+    let project = two_features();
+    project.write(TESTS, test(&format!("{SPEC} FR-001"), "child")).commit();
+    project.remove(SPEC).fires("id-dangling").says("this change deletes");
+    assert_eq!(links(&project, ""), [""; 0]);
+    project.remove("specs/001-ferry").commit();
+    for name in ["001-ferry", "Feature: 001-ferry,", "spec 001"] {
+        project.write(TESTS, test(&format!("{name} FR-001"), "child"));
+        assert_eq!(links(&project, ""), [""; 0], "{name}");
+    }
+    project.write(TESTS, test("FR-001, after the migration 001-ferry", "child"));
+    assert_eq!(links(&project, ""), ["002 FR-001 test_child"]);
+}

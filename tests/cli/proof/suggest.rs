@@ -94,3 +94,17 @@ fn link_refuses_what_does_not_exist_with_the_nearest_names() {
     }
     assert_eq!(project.git("status --porcelain"), "");
 }
+
+#[test]
+fn link_takes_a_document_with_spaces_in_its_path_and_keeps_a_directive_beside_its_test() {
+    let (project, spaced) = (ferry(), "docs/PRD/Fare (v2) boarding.md");
+    let test = "// eslint-disable-next-line\nit('boards', () => board())\n";
+    project.write(spaced, project.read(TICKETS)).write("a.test.js", test).commit();
+    let mut link = project.command(env!("CARGO_BIN_EXE_reqgate"));
+    crate::harness::Output::of(link.args(["link", spaced, "AC-001-1", "a.test.js::boards"]))
+        .exits(0);
+    assert_eq!(project.read("a.test.js"), format!("// {spaced} AC-001-1\n{test}"));
+    let rows = matrix(&project, "").into_iter();
+    let linked = rows.filter(|row| row["tests"].to_string().contains("a.test.js"));
+    assert_eq!(linked.map(|row| row["path"].clone()).collect::<Vec<_>>(), [spaced]);
+}
