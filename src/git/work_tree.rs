@@ -37,10 +37,6 @@ impl<'a> Ignores<'a> {
     fn hides_file(&mut self, path: &str) -> bool {
         !self.index.tracks(path) && self.matches(path, Mode::FILE)
     }
-
-    fn hides_folder(&mut self, path: &str) -> bool {
-        self.matches(path, Mode::DIR) && !self.index.tracks_below(path)
-    }
 }
 
 #[derive(Clone)]
@@ -130,8 +126,10 @@ pub(super) fn list(
             let name = path::file_name(&path);
             let skipped = match &mut ignores {
                 _ if name == ".git" => true,
+                // Git takes such a folder for neither an ignored one nor another repository.
+                Some(ignores) if ignores.index.tracks_below(&path) => false,
                 Some(ignores) => {
-                    (!is_kept(&path) && ignores.hides_folder(&path))
+                    (!is_kept(&path) && ignores.matches(&path, Mode::DIR))
                         || entry.path().join(".git").exists()
                 }
                 None => name == "node_modules",

@@ -107,6 +107,13 @@ fn ignored_files_and_nested_repositories_are_passed_over_unless_tracked() {
     project.fires("id-duplicate");
 }
 
+#[test]
+fn a_tracked_folder_is_read_even_if_someone_ran_git_init_in_it() {
+    let project = Project::traced();
+    project.git("init -q docs/PRD");
+    project.append("docs/PRD/reservations.md", "\n### REQ-001: Again\n").fires("id-duplicate");
+}
+
 #[cfg(unix)]
 #[test]
 fn links_are_followed_only_inside_the_repository() {
