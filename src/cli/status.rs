@@ -92,9 +92,10 @@ impl Loaded {
         let tips = workspace.git().map(|git| subject.tips(git)).transpose()?.unwrap_or_default();
         let (moves, uncommitted) = since_last_commit(&subject, loader, &project)?;
         let timeline = Timeline { history, tips: &tips, moves: &moves };
-        let mut status = Status::of(&project, Some(&timeline))?;
         let revision = code::Revision::new(loader, &subject, &project);
-        status.matrix = proof::whole_matrix(revision, &reports, &timeline)?;
+        let matrix = proof::whole_matrix(revision, &reports, &timeline)?;
+        let mut status = Status::of(&project, Some(&timeline))?;
+        status.matrix = matrix;
         status.notes.extend(snapshot.ignored_note());
         Ok(Self { subject, project, status, uncommitted })
     }
@@ -163,7 +164,7 @@ pub fn run(args: &Args) -> Result<Exit> {
             if let Some(git) = workspace.git().filter(|_| !view.is_named)
                 && let Some(&tip) = subject.tips(git)?.first()
             {
-                let lately = names.lately_changed(uncommitted, git, tip);
+                let lately = names.lately_changed(uncommitted, (git, &workspace.cache), tip);
                 view.lately = lately.into_iter().zip(0..).collect();
             }
             output::result(&view.text(terminal_width()))

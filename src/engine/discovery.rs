@@ -15,14 +15,17 @@ use crate::text::source;
 /// No settings file that names another is anywhere near this long.
 const LOCATOR_BYTES: u64 = 1 << 16;
 
+/// Fewer paths than this are judged before a second thread could help.
+pub const MANY_PATHS: usize = 64;
+
 pub fn classify(path: &str, config: &Config) -> Option<Classification> {
     let readable = path::has_extension(path, &["md", "markdown", "json", "yaml", "yml", "jsonl"]);
     // A format's own folder is hidden, and may hold files of any name.
     if !readable && (!path::parent(path).contains('.') || formats::owner(path).is_none()) {
         return None;
     }
-    let mut known = config.classes.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(&class) = known.get(path) {
+    let known = || config.classes.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(&class) = known().get(path) {
         return class;
     }
     let included =
@@ -35,7 +38,7 @@ pub fn classify(path: &str, config: &Config) -> Option<Classification> {
     };
     let class =
         found.filter(is_firm).or_else(included).or(found).filter(|_| !config.excludes(path));
-    *known.entry(path.into()).or_insert(class)
+    *known().entry(path.into()).or_insert(class)
 }
 
 /// Why a file that has no claim on it would have had one.

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use gix::ObjectId;
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::discovery::MANY_PATHS;
 use super::parse::{Opened, Parsed};
 use super::snapshot::Snapshot;
 use super::sources::Sources;
@@ -17,7 +19,6 @@ use crate::model::document::{Document, Skipped};
 use crate::model::id::Families;
 use crate::model::kind::{Classification, Reason};
 use crate::text::path::{self, ByFolder, RepoPath};
-use crate::text::source::Source;
 
 /// A file to be read.
 #[derive(Clone, Copy)]
@@ -62,8 +63,8 @@ struct PartialProject {
     files: Files,
     skipped: Vec<Skipped>,
     adopted: FxHashSet<RepoPath>,
-    /// Each file that gave a document, and how it was asked for.
-    inputs: Vec<(Arc<Source>, Option<ObjectId>, &'static str, Reason)>,
+    /// A digest of each file that gave a document, and of how it was asked for, where that is known.
+    inputs: Vec<Option<u128>>,
 }
 
 impl<'a> Loader<'a> {
@@ -95,9 +96,11 @@ impl<'a> Loader<'a> {
         let (mut progress, mentioned) =
             (PartialProject::default(), turns.pop().unwrap_or_default());
         for mut wanted in turns {
-            for own in wanted.iter_mut().filter(|own| own.class.reason != Reason::Included) {
-                own.otherwise = progress.adoption(own.path);
-            }
+            let adoptable = wanted
+                .par_iter_mut()
+                .with_min_len(MANY_PATHS)
+                .filter(|own| own.class.reason != Reason::Included);
+            adoptable.for_each(|own| own.otherwise = progress.adoption(own.path));
             self.add(&mut progress, &wanted, snapshot)?;
         }
         self.follow(snapshot, &mut progress, Reason::Source)?;
@@ -123,8 +126,7 @@ impl<'a> Loader<'a> {
         };
         files.extend(self.stand_in.iter().map(|given| (given.path().clone(), given.clone())));
         let mut project = Project::new(files, skipped, served, snapshot.families.clone());
-        let is_known = self.stand_in.is_none()
-            && inputs.iter().all(|own| !own.0.text.is_empty() || own.1.is_some());
+        let is_known = self.stand_in.is_none() && inputs.iter().all(Option::is_some);
         project.digest = is_known.then(|| {
             git::fingerprint(&(inputs, &project.skipped, &snapshot.served, &snapshot.families))
         });
@@ -188,12 +190,11 @@ impl<'a> Loader<'a> {
             }));
             let Some(file) = loaded.file else { continue };
             // The text of a streamed file is not kept.
-            progress.inputs.push((
-                file.source.clone(),
-                input.id().filter(|_| class.kind.is_streamed && file.damage.is_none()),
-                class.kind.name,
-                class.reason,
-            ));
+            let streamed = input.id().filter(|_| class.kind.is_streamed && file.damage.is_none());
+            let damage = file.damage.as_ref().map(|damage| &damage.cause);
+            progress.inputs.push((streamed.is_some() == class.kind.is_streamed).then(|| {
+                git::fingerprint(&(&file.source, streamed, damage, class.kind.name, class.reason))
+            }));
             progress.files.insert(path.clone(), file);
             match loaded.is_adopted {
                 true => progress.adopted.insert(path.clone()),

@@ -170,9 +170,12 @@ impl Project {
 
     /// The findings of the rules that need one revision only.
     pub fn check(&self) -> Result<Vec<Finding>> {
-        let mut findings = Vec::new();
-        rules::check(self, &mut findings);
-        FORMATS.iter().for_each(|format| (format.check)(self, &mut findings));
+        let (mut findings, mut of_formats) = (Vec::new(), Vec::new());
+        rayon::join(
+            || rules::check(self, &mut findings),
+            || FORMATS.iter().for_each(|format| (format.check)(self, &mut of_formats)),
+        );
+        findings.append(&mut of_formats);
         refuse_unlisted(findings.iter()).map(|()| findings)
     }
 }

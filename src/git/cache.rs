@@ -4,6 +4,7 @@
 //! count. A segment appears by a rename and never changes, so runs need no lock. Each entry has a
 //! checksum, and one that is cut off or damaged is a miss. No failure here is ever an error.
 
+use std::cell::RefCell;
 use std::fs;
 use std::hash::Hash;
 use std::io::{self, BufWriter, Write};
@@ -88,7 +89,14 @@ impl Cache {
 
     pub fn get<T: DeserializeOwned>(&self, name: &impl Hash) -> Option<T> {
         let key = key(name);
-        self.segments().iter().find_map(|segment| postcard::from_bytes(&segment.get(&key)?).ok())
+        thread_local! {
+            /// Fresh memory for each entry would cost more than reading it.
+            static BUFFER: RefCell<Vec<u8>> = RefCell::default();
+        }
+        BUFFER.with_borrow_mut(|buffer| {
+            let mut segments = self.segments().iter();
+            segments.find_map(|segment| postcard::from_bytes(segment.get(&key, buffer)?).ok())
+        })
     }
 
     pub fn put(&self, name: &impl Hash, value: &impl Serialize) {
@@ -147,11 +155,15 @@ impl Cache {
         } else {
             segments.len() - MOST_SEGMENTS / 2
         });
+        let mut buffer = Vec::new();
         for segment in &segments {
             for key in
                 segment.slots.as_chunks::<32>().0.iter().filter_map(|slot| slot.first_chunk())
             {
-                segment.get(key).map_or(Ok(()), |value| draft.add(*key, &value)).ok()?;
+                segment
+                    .get(key, &mut buffer)
+                    .map_or(Ok(()), |value| draft.add(*key, value))
+                    .ok()?;
             }
         }
         draft.finish(build).ok()?;
@@ -244,25 +256,28 @@ impl Segment {
         let size = file.metadata().ok()?.len();
         let mut segment = Self { path: path.into(), file, size, slots: Vec::new() };
         let table_end = size.checked_sub(4)?;
-        let length = number(&segment.read(table_end, 4)?)? * size_of::<TableEntry>() as u64;
-        segment.slots = segment.read(table_end.checked_sub(length)?, length)?;
+        let mut slots = Vec::new();
+        let length =
+            number(segment.read(table_end, 4, &mut slots)?)? * size_of::<TableEntry>() as u64;
+        segment.read(table_end.checked_sub(length)?, length, &mut slots)?;
+        segment.slots = slots;
         Some(segment)
     }
 
-    fn read(&self, offset: u64, length: u64) -> Option<Vec<u8>> {
-        let mut bytes = vec![0; (offset + length <= self.size).then_some(length as usize)?];
+    fn read<'b>(&self, offset: u64, length: u64, bytes: &'b mut Vec<u8>) -> Option<&'b [u8]> {
+        bytes.resize((offset + length <= self.size).then_some(length as usize)?, 0);
         #[cfg(unix)]
-        let read = std::os::unix::fs::FileExt::read_at(&self.file, &mut bytes, offset);
+        let read = std::os::unix::fs::FileExt::read_at(&self.file, bytes, offset);
         #[cfg(windows)]
-        let read = std::os::windows::fs::FileExt::seek_read(&self.file, &mut bytes, offset);
+        let read = std::os::windows::fs::FileExt::seek_read(&self.file, bytes, offset);
         (read.ok()? == bytes.len()).then_some(bytes)
     }
 
-    fn get(&self, key: &EntryKey) -> Option<Vec<u8>> {
+    fn get<'b>(&self, key: &EntryKey, buffer: &'b mut Vec<u8>) -> Option<&'b [u8]> {
         let slots: &[TableEntry] = self.slots.as_chunks().0;
         let slot = &slots[slots.binary_search_by(|slot| slot[..16].cmp(key)).ok()?];
-        let value = self.read(number(&slot[16..])?, number(&slot[20..])?)?;
-        (checksum(key, &value) == slot[24..]).then_some(value)
+        let value = self.read(number(&slot[16..])?, number(&slot[20..])?, buffer)?;
+        (checksum(key, value) == slot[24..]).then_some(value)
     }
 }
 

@@ -93,15 +93,22 @@ impl Workspace {
         always: Option<&str>,
         wanted: impl Fn(&str) -> bool,
     ) -> Result<Vec<DiskEntry>> {
+        Ok(work_tree::select(self.listed(always)?, always, self.ignores()?.as_mut(), wanted))
+    }
+
+    /// Every file on disk, but for those in ignored folders.
+    pub fn listed(&self, always: Option<&str>) -> Result<&[DiskEntry]> {
+        if let Some(listed) = self.listed.get() {
+            return Ok(listed);
+        }
         let mut ignores = self.ignores()?;
-        let listed = self.listed.get_or_init(|| {
+        Ok(self.listed.get_or_init(|| {
             let mut list = || work_tree::list(&self.root, "", always, ignores.as_mut());
             match self.index.get() {
                 Some(index) => index.looking_ahead(&self.root, list),
                 None => list(),
             }
-        });
-        Ok(work_tree::select(listed, always, ignores.as_mut(), wanted))
+        }))
     }
 
     /// Whether the ignore rules would keep a file at this path out of commits.

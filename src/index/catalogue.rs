@@ -168,8 +168,15 @@ impl<'a> Catalogue<'a> {
             listings
         });
         let namesakes = listings.get(path::file_name(file)).into_iter().flatten();
+        // Most namesakes, such as `__init__.py`, are told apart by their folder alone.
+        let may_give = |word: &str| {
+            let folder = path::file_name(path::parent(word));
+            folder == path::file_name(path::parent(file))
+                || matches!(folder, "" | "." | "..")
+                || word.contains(['%', '\\'])
+        };
         let giving = namesakes.filter(|(_, document, word)| {
-            path::readings(document.path(), word).iter().any(|own| own == file)
+            may_give(word) && path::readings(document.path(), word).iter().any(|own| own == file)
         });
         giving.map(|own| own.0).collect()
     }

@@ -102,7 +102,8 @@ fn template_text(item: Item<'_>) -> Option<&str> {
         && is_placeholder(text)
         && text.contains(char::is_alphabetic)
         && (details.is_empty() || text.starts_with('['));
-    let mut slots = text.match_indices(" [").filter_map(|(at, _)| {
+    let mut slots = memchr::memchr_iter(b'[', text.as_bytes()).filter_map(|open| {
+        let at = text[..open].strip_suffix(' ')?.len();
         let slot = &text[at + 1..=at + text[at..].find(']')?];
         let is_for_a_verb =
             ["MUST", "SHALL", "SHOULD", "able to"].iter().any(|word| text[..at].ends_with(word));

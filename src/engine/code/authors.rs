@@ -13,7 +13,7 @@ use crate::engine::listing;
 use crate::engine::load::Wanted;
 use crate::error::Result;
 use crate::git::blame::{WordOnLine, Writer};
-use crate::git::{File, Git, Origin};
+use crate::git::{Cache, File, Git, Origin};
 use crate::index::ScopeId;
 use crate::index::catalogue::{Catalogue, keys};
 use crate::index::resolve::code::Touched;
@@ -81,7 +81,7 @@ impl Authors {
                 continue;
             }
             let documents = match (writer, &changes[..]) {
-                (Writer::Commit(commit), _) => documents_of(revision, git, commit)?,
+                (Writer::Commit(commit), _) => documents_of(git, &workspace.cache, commit)?,
                 (Writer::Uncommitted, []) => {
                     changes_since(None)?.into_iter().map(|own| own.path).collect()
                 }
@@ -104,18 +104,15 @@ impl Authors {
     }
 }
 
-/// The Markdown files that a commit wrote.
-fn documents_of(revision: Revision, git: &Git, commit: ObjectId) -> Result<Vec<String>> {
-    revision.workspace.cache.get_or(&("documents", commit), || {
+/// The documents, and the files that might be, that a commit wrote.
+pub fn documents_of(git: &Git, cache: &Cache, commit: ObjectId) -> Result<Vec<String>> {
+    cache.get_or(&("documents", commit), || {
         let own = git.commit(commit)?;
         let parent = own.parents.first().map(|&parent| git.commit(parent)).transpose()?;
         let changes = git
             .changes(parent.map_or(own.tree.kind().empty_tree(), |parent| parent.tree), own.tree)?;
-        Ok(changes
-            .into_iter()
-            .filter(|own| own.new.is_some() && path::is_markdown(&own.path))
-            .map(|own| own.path)
-            .collect())
+        let written = changes.into_iter().filter(|own| own.new.is_some()).map(|own| own.path);
+        Ok(written.filter(|own| language(own).is_none()).collect())
     })
 }
 

@@ -1,10 +1,8 @@
 //! The tests of a row. A group may link a thousand tests to a thousand rows, so rows that have the
 //! same tests share one list, and what is worked out from it is worked out once.
 
-use std::cell::RefCell;
 use std::ops::Range;
-use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
@@ -31,7 +29,7 @@ pub struct TestLists<'a> {
     /// For each file, the entries that are tests and not groups.
     tests: Vec<Vec<usize>>,
     /// By ranges of those.
-    known: RefCell<FxHashMap<[Vec<TestRange>; 2], Rc<LinkedTests>>>,
+    known: Mutex<FxHashMap<[Vec<TestRange>; 2], Arc<LinkedTests>>>,
 }
 
 impl<'a> TestLists<'a> {
@@ -39,14 +37,14 @@ impl<'a> TestLists<'a> {
         let tests = code.files.iter().map(|(file, _)| {
             (0..file.tests.len()).filter(|&test| file.tests[test].kind == TestKind::Test).collect()
         });
-        Self { code, results, tests: tests.collect(), known: RefCell::default() }
+        Self { code, results, tests: tests.collect(), known: Mutex::default() }
     }
 
     /// The tests of these links, which may overlap.
-    pub fn of(&self, links: &[TestLink]) -> Rc<LinkedTests> {
+    pub fn of(&self, links: &[TestLink]) -> Arc<LinkedTests> {
         let ranges = [Via::Citation, Via::Mapping]
             .map(|via| self.merged(links.iter().filter(|link| link.via == via)));
-        let mut known = self.known.borrow_mut();
+        let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
         let key = known.len();
         known.entry(ranges).or_insert_with_key(|ranges| self.list(key, ranges).into()).clone()
     }

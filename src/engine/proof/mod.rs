@@ -17,6 +17,7 @@ mod sources;
 mod stale;
 
 pub use contradicted::contradicted;
+use rayon::prelude::*;
 pub use reports::Reports;
 use rustc_hash::FxHashSet;
 pub use serving::{Affected, Requirement, Serving};
@@ -74,8 +75,8 @@ pub fn matrix(
     let mut matrix = Matrix::default();
     let postponed: FxHashSet<_> =
         crate::formats::FORMATS.iter().flat_map(|format| (format.deferred)(project)).collect();
-    for scope in project.scopes.iter().filter(|scope| !config.excludes(&scope.path)) {
-        let mut rows = evidence.rows(scope);
+    let scopes = project.scopes.par_iter().filter(|scope| !config.excludes(&scope.path));
+    for (scope, mut rows) in scopes.map(|scope| (scope, evidence.rows(scope))).collect::<Vec<_>>() {
         rows.iter_mut().for_each(|built| doubts.weigh(&mut built.row, &built.tests));
         if let Some(gap) = freshness.mark(scope, &mut rows)? {
             doubts.lacks_history(&rows[0].row.path, gap);
@@ -146,7 +147,7 @@ fn code_notes(citers: &Code) -> Vec<String> {
             format!("Citations in {unplaced} prove nothing, because their document cannot be told. `reqgate check` says how to name it.")
         }),
         citers.lacks_history.then(|| LACKS_HISTORY.into()),
-(!unread.is_empty()).then(|| format!("These test files were not read: {unread}.")),
+        (!unread.is_empty()).then(|| format!("These test files were not read: {unread}.")),
     ];
     notes.into_iter().flatten().collect()
 }

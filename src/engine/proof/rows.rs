@@ -1,7 +1,7 @@
 //! The rows of one scope.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -29,7 +29,7 @@ pub struct RowBuilder<'a> {
 pub struct Built<'a> {
     pub row: MatrixRow,
     pub item: Item<'a>,
-    pub tests: Rc<LinkedTests>,
+    pub tests: Arc<LinkedTests>,
     pub claims: Vec<&'a Claim>,
 }
 

@@ -5,8 +5,10 @@ mod located;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use crate::engine::config::Config;
-use crate::engine::discovery::{classify, skip_reason};
+use crate::engine::discovery::{MANY_PATHS, classify, skip_reason};
 use crate::engine::listing::journalled_name;
 use crate::error::Result;
 use crate::formats;
@@ -167,6 +169,9 @@ impl Lister<'_> {
         }
         let wanted =
             |path: &str| classify(path, config).is_some() || skip_reason(path, config).is_some();
+        // `classify` remembers its answers, and they take longer than the rest of the listing.
+        let listed = workspace.listed(journalled_name())?.par_iter().with_min_len(MANY_PATHS);
+        listed.for_each(|found| _ = classify(&found.path, config));
         for found in workspace.files(journalled_name(), wanted)? {
             self.on_disk(found)?;
         }

@@ -7,10 +7,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::Status;
-use crate::engine::code::authors::SWEEP;
+use crate::engine::code::authors::{SWEEP, documents_of};
 use crate::error::{Error, Result};
 use crate::formats::{PLACES, Project};
-use crate::git::Git;
+use crate::git::{Cache, Git};
 use crate::model::matrix::MatrixRow;
 use crate::model::status::{OpenTask, StatusTable};
 use crate::text::{path, prose};
@@ -139,7 +139,12 @@ impl FeatureNames {
     }
 
     /// The features of the `uncommitted` files, and of the last commits up to `tip`, latest first.
-    pub fn lately_changed(&self, uncommitted: &[String], git: &Git, tip: ObjectId) -> Vec<&str> {
+    pub fn lately_changed(
+        &self,
+        uncommitted: &[String],
+        (git, cache): (&Git, &Cache),
+        tip: ObjectId,
+    ) -> Vec<&str> {
         let owners = |files: &[String]| in_order(files.iter().filter_map(|file| self.of(file)));
         let mut found = owners(uncommitted);
         let mut commit = git.try_commit(tip).ok().flatten();
@@ -147,10 +152,8 @@ impl FeatureNames {
             // This only sorts a list, so history that is not here just ends the search.
             let Some(own) = commit.filter(|_| found.len() < RECENT_FEATURES) else { break };
             commit = own.parents.first().and_then(|&parent| git.try_commit(parent).ok()?);
-            let written =
-                commit.as_ref().and_then(|parent| git.changes(parent.tree, own.tree).ok());
-            let written = written.into_iter().flatten().filter(|own| own.new.is_some());
-            let mut touched = owners(&written.map(|own| own.path).collect::<Vec<_>>());
+            let written = commit.as_ref().and_then(|_| documents_of(git, cache, own.id).ok());
+            let mut touched = owners(&written.unwrap_or_default());
             if touched.len() <= SWEEP {
                 touched.retain(|name| !found.contains(name));
                 found.extend(touched);

@@ -33,15 +33,16 @@ pub static FORMAT: Format = Format {
 };
 
 fn classify(file: &str) -> Option<Classification> {
-    if !path::is_markdown(file) || is_in_a_workflow(file) {
-        return None;
-    }
     let is_shared = || path::folders(file).any(|folder| folder == "specs");
-    Some(match purpose::of_path(file) {
+    is_free_markdown(file).then(|| match purpose::of_path(file) {
         Purpose::Named if is_shared() => REQUIREMENTS.because(Reason::Possible),
         Purpose::Named => REQUIREMENTS.because(Reason::Likely),
         _ => REQUIREMENTS.because(Reason::Unnamed),
     })
+}
+
+fn is_free_markdown(file: &str) -> bool {
+    path::is_markdown(file) && !is_in_a_workflow(file)
 }
 
 fn read(input: &Input) -> Result<Option<Reading>, Unreadable> {
@@ -76,7 +77,7 @@ fn read(input: &Input) -> Result<Option<Reading>, Unreadable> {
 }
 
 fn adopt(file: &str, _: &Files) -> Option<Classification> {
-    let may_cite = classify(file).is_some()
+    let may_cite = is_free_markdown(file)
         && formats::owner(file).is_none()
         && purpose::of_path(file) != Purpose::Record;
     may_cite.then(|| CITING.because(Reason::Mentioned))

@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 
 pub use encoding::{Encoding, decode, decode_prose};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::text::path::RepoPath;
 
@@ -97,6 +97,7 @@ pub struct Position {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Source {
     pub path: RepoPath,
+    #[serde(deserialize_with = "stored_text")]
     pub text: String,
     pub encoding: Encoding,
     /// The number of the first line: above 1 for one line of a file that is never held whole.
@@ -106,14 +107,19 @@ pub struct Source {
     /// Characters before each stride, so that a column on a very long line is found at once.
     #[serde(skip)]
     strides: OnceLock<Vec<usize>>,
-    #[serde(skip)]
-    digest: OnceLock<u128>,
+    digest: u128,
+}
+
+/// Most of the cache is text, which this checks many times as fast as `String` does.
+fn stored_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    let bytes = <&[u8]>::deserialize(deserializer)?;
+    let text = encoding_rs::UTF_8.decode_without_bom_handling_and_without_replacement(bytes);
+    text.map(String::from).ok_or_else(|| de::Error::custom("not UTF-8"))
 }
 
 impl Hash for Source {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        let digest = self.digest.get_or_init(|| xxhash_rust::xxh3::xxh3_128(self.text.as_bytes()));
-        (&self.path, self.first_line, digest).hash(state);
+        (&self.path, self.first_line, self.digest).hash(state);
     }
 }
 
@@ -134,7 +140,8 @@ impl Source {
     }
 
     fn from_line(first_line: usize, path: RepoPath, text: String, encoding: Encoding) -> Arc<Self> {
-        let (line_starts, strides, digest) = Default::default();
+        let (line_starts, strides) = Default::default();
+        let digest = xxhash_rust::xxh3::xxh3_128(text.as_bytes());
         Arc::new(Self { path, text, encoding, first_line, line_starts, strides, digest })
     }
 
