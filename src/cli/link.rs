@@ -49,6 +49,10 @@ pub fn run(args: &Args) -> Result<Exit> {
         return Err(error.suggesting((!near.is_empty()).then(|| choices(near.iter().take(3)))));
     };
     let id = item.id();
+    if !id.kind().is_provable() {
+        return Err(Error::new(format!("{id} is no requirement or criterion, so no test proves it"))
+            .help("name the criterion that it builds"));
+    }
     let criteria: Vec<_> = all
         .provable()
         .into_iter()

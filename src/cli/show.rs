@@ -1,13 +1,13 @@
 //! `reqgate show`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::input::{Input, locate};
 use super::output::TextOrJson as Format;
 use super::status::{Loaded, terminal_width};
 use super::{Exit, output};
-use crate::code::SOURCE_BYTES;
 use crate::code::paths::language;
+use crate::code::{self, SOURCE_BYTES, link};
 use crate::engine::proof::{Serving, Shown};
 use crate::engine::subject::Subject;
 use crate::error::{Error, Result};
@@ -18,7 +18,7 @@ use crate::text::prose::{count, shell_word};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// An ID; or a source file, with `:LINE` for one test or line of it
+    /// An ID; or a source file, with `:LINE` or `::TEST` for one line or test of it
     #[arg(value_name = "ID|PATH")]
     id: String,
     /// The document or folder that defines it; each that does when absent
@@ -42,7 +42,12 @@ pub fn run(args: &Args) -> Result<Exit> {
         })?;
         return Ok(Exit::Approved);
     }
-    let shown = Shown::of(&project, status.matrix, &args.id, within.as_deref())?;
+    let shown = Shown::of(&project, status.matrix, &args.id, within.as_deref());
+    if shown.is_err() && within.is_none() && Path::new(&args.id).is_dir() {
+        return Err(Error::new(format!("{} is a folder", args.id))
+            .help("name an ID or a source file. `reqgate status FOLDER` shows a feature's criteria"));
+    }
+    let shown = shown?;
     output::result(&match args.format {
         Format::Text => sheets::show::text(&shown, terminal_width()),
         Format::Json => json::versioned(&shown),
@@ -52,19 +57,16 @@ pub fn run(args: &Args) -> Result<Exit> {
 
 /// The file and the line that the argument names, unless it is an ID.
 fn source_file(workspace: &Workspace, args: &Args) -> Result<Option<(String, Option<usize>)>> {
-    let numbered =
-        args.id.rsplit_once(':').and_then(|(path, line)| Some((path, Some(line.parse().ok()?))));
-    let (written, line) = numbered.unwrap_or((&args.id, None));
+    let (written, place) = link::split(&args.id).unwrap_or((&args.id, ""));
     let Some(path) = workspace.locate(written.as_ref()).filter(|_| args.file.is_none()) else {
         return Ok(None);
     };
     let origin = Subject::find(workspace, &args.input.target())?.origin;
     let Some(file) = origin.find(workspace, &path)? else {
         let is_meant = language(written).is_some() && !written.contains(' ');
-        return if is_meant {
-            Err(Error::new(format!("there is no file {path}")))
-        } else {
-            Ok(None)
+        return match is_meant {
+            true => Err(Error::new(format!("there is no file {path}"))),
+            false => Ok(None),
         };
     };
     if path::is_markdown(&path) {
@@ -73,13 +75,18 @@ fn source_file(workspace: &Workspace, args: &Args) -> Result<Option<(String, Opt
             shell_word(&path)
         )));
     }
-    let length = file
-        .read(workspace.git(), SOURCE_BYTES)
-        .map(|bytes| bytes.split_inclusive(|&byte| byte == b'\n').count());
-    match (line, length) {
-        (Some(line), Ok(length)) if !(1..=length).contains(&line) => {
+    // The answer itself says why a file was not read.
+    let Ok(bytes) = file.read(workspace.git(), SOURCE_BYTES) else { return Ok(Some((path, None))) };
+    if place.starts_with("::") {
+        let file = code::decode(&path.as_str().into(), bytes).and_then(code::parse);
+        let file = file.map_err(|reason| Error::new(format!("{path} cannot be read: {reason}")))?;
+        return Ok(Some((path, Some(file.line_of(link::find(&file, place)?)))));
+    }
+    let length = bytes.split_inclusive(|&byte| byte == b'\n').count();
+    match place.strip_prefix(':').and_then(|line| line.parse().ok()) {
+        Some(line) if !(1..=length).contains(&line) => {
             Err(Error::new(format!("{path} has {}, and no line {line}", count(length, "line"))))
         }
-        _ => Ok(Some((path, line))),
+        line => Ok(Some((path, line))),
     }
 }

@@ -37,6 +37,9 @@ fn show_lists_what_a_file_a_test_or_a_line_serves() {
     project.write("src/new.py", "").run("show src/new.py").exits(0).says("serves no requirement");
     project.run("show src/nope.py").exits(2).says("no file src/nope.py");
     project.run(&format!("show {CODE}:99")).exits(2).says("8 lines");
+    assert_eq!(served(&format!("{TESTS}::test_refund")), served(&format!("{TESTS}:10")));
+    project.run(&format!("show {TESTS}::test_refunds")).exits(2).says("did you mean test_refund");
+    project.run("show src").exits(2).says("src is a folder");
 }
 
 #[test]
