@@ -163,7 +163,7 @@ fn page(digest: &Digest, layout: RowStyle) -> CommentPage {
         nits.open.clear();
     }
     nits.rows.extend(is_merged.then_some(merged));
-    page.add(title, Usual, [nits]);
+    page.add(title, Notable, [nits]);
 
     let changes = Changes { all: &digest.ids, layout };
     changes.add_notable(&mut page);

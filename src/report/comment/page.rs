@@ -8,6 +8,7 @@ use crate::text::prose::{count, join};
 pub enum RoomShare {
     /// It has to be acted on, so its first row comes before all else.
     Urgent = 16,
+    /// Its first row comes next, however long it is.
     Notable = 6,
     Usual = 3,
     Minor = 2,
@@ -89,13 +90,12 @@ impl CommentPage {
             let mut had = 0;
             for (row, cost) in part.costs().enumerate() {
                 had += cost;
-                let is_first = row == 0 && part.weight == RoomShare::Urgent;
-                queue.push((
-                    if is_first { 0 } else { had / part.weight as usize },
-                    index,
-                    row,
-                    cost,
-                ));
+                let turn = match (row, part.weight) {
+                    (0, RoomShare::Urgent) => 0,
+                    (0, RoomShare::Notable) => 1,
+                    _ => had / part.weight as usize,
+                };
+                queue.push((turn, index, row, cost));
             }
         }
         queue.sort_unstable();
@@ -144,5 +144,20 @@ impl CommentPage {
             return whole;
         }
         self.write(self.share(bytes.saturating_sub(with(0).len())), elsewhere)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_finding_is_not_crowded_out_by_short_rows() {
+        let mut page = CommentPage::default();
+        page.add("", RoomShare::Notable, [RowBlock::new("", "nit", ["n".repeat(800)])]);
+        for _ in 0..4 {
+            page.add("", RoomShare::Usual, [RowBlock::new("", "row", vec!["row\n".into(); 100])]);
+        }
+        assert!(page.within(1000, "").contains(&"n".repeat(800)));
     }
 }
