@@ -55,8 +55,9 @@ pub fn run(
     for (done, scope) in head.scopes.iter().enumerate() {
         progress(done, head.scopes.len());
         if scope.numbering() != Numbering::Named {
-            citations += head.citations(&scope.path).len();
-            found.extend(audit::check(scope, head.citations(&scope.path), &timeline)?);
+            let cited = head.current_citations(&scope.path);
+            citations += cited.len();
+            found.extend(audit::check(scope, &cited, &timeline)?);
         }
     }
     let is_cut = found.iter().any(|finding| *finding.rule == HISTORY_INCOMPLETE);

@@ -67,6 +67,10 @@ fn is_among_prompts(path: &str) -> bool {
         ".kiro",
     ];
     let folders: Vec<_> = path::parent(path).split('/').collect();
+    // BMAD installs its prompts in these.
+    if folders.iter().any(|folder| is_any(folder, &["_bmad", ".bmad-core"])) {
+        return true;
+    }
     let Some(at) = folders.iter().rposition(|folder| is_any(folder, &PROMPTS)) else {
         return false;
     };

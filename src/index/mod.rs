@@ -14,6 +14,7 @@ pub mod revisions;
 pub mod scope;
 pub mod served;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
@@ -21,7 +22,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::code::Code;
 use self::resolve::features::Features;
-use self::resolve::nearby::Neighbourhood;
+use self::resolve::nearby::{Neighbourhood, is_archived};
 use self::resolve::{Citer, Tie};
 use self::scope::{Item, Scope};
 use crate::model::document::{Document, Skipped, has_stable_ids};
@@ -193,6 +194,18 @@ impl Index {
     pub fn citers_from_elsewhere(&self, scope: &str) -> impl Iterator<Item = &Citer> {
         let may_name = |own: &Reference| own.role == Role::Text && !own.feature.is_empty();
         self.citers(&self.beside_a_name, may_name, scope).iter().filter(|own| own.is_from_elsewhere)
+    }
+
+    /// `citations`, less those in an archive of finished work, which mean what the IDs meant then.
+    pub fn current_citations(&self, path: &str) -> Cow<'_, [Cited]> {
+        let is_past =
+            |own: &Cited| self.links.records.contains(own.at.path()) && is_archived(own.at.path());
+        match self.citations(path) {
+            all if all.iter().any(is_past) => {
+                all.iter().filter(|own| !is_past(own)).cloned().collect()
+            }
+            all => all.into(),
+        }
     }
 
     /// All that cites the scope at `path`, in documents and in the code that is attached.

@@ -288,7 +288,7 @@ impl StaleLines {
         let mut stale = Self::default();
         let Some(timeline) = timeline else { return Ok(stale) };
         for scope in scopes.into_iter().filter_map(|path| index.scope(path)) {
-            let cited = index.citations(&scope.path);
+            let cited = &index.current_citations(&scope.path);
             let inputs = cited.iter().map(|own| {
                 (&own.at.source, own.at.span, own.citation.bounds(), own.citation.first.id.kind())
             });

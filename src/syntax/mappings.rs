@@ -23,10 +23,11 @@ pub fn read(markdown: &Markdown, is_source: fn(&str) -> bool) -> Vec<Mapping> {
                     let texts = || row.cells.iter().map(|cell| &cell.text);
                     let own = mapping(texts(), row.span, is_about_tests, is_source);
                     if !own.tests.is_empty() {
-                        found.push(Mapping {
-                            says_written: texts().any(|text| says_passed(text)),
-                            ..own
-                        });
+                        // A tick in another column may only say that the test's file exists.
+                        let is_pending = |text: &Text| markdown::fold(text) == "pending";
+                        let says_written =
+                            texts().any(|text| says_passed(text)) && !texts().any(is_pending);
+                        found.push(Mapping { says_written, ..own });
                     }
                 }
             }

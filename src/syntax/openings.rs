@@ -49,7 +49,7 @@ impl<'a> Start<'a> {
     fn of(scheme: &IdScheme, text: &Text, line: &'a str) -> Option<Self> {
         const LABELS: [&str; 7] =
             ["requirement", "user story", "story", "use case", "feature", "criterion", "requisito"];
-        let line = past_enumerator(line).unwrap_or(line);
+        let line = past_remark(text, past_enumerator(line).unwrap_or(line));
         let line = line.trim_start_matches(|c: char| !c.is_alphanumeric() && c != '(');
         let labelled =
             || LABELS.iter().find_map(|label| strip_word(line, label)?.strip_prefix(' '));
@@ -100,6 +100,17 @@ impl<'a> Start<'a> {
             tags,
         }
     }
+}
+
+/// What follows the word in brackets that `[P1] **FR-2**: text` or `(New) **FR-2**: text` starts with.
+pub fn past_remark<'a>(text: &Text, line: &'a str) -> &'a str {
+    let remark = line.strip_prefix(['(', '[']).and_then(|rest| rest.split_once([')', ']']));
+    // `[FR-1] **Title**` starts with its ID.
+    let rest = remark.filter(|(word, _)| !word.contains([' ', '-', '.']));
+    let is_an_id = |rest: &&str| {
+        text.opening(rest, &Mark::Strong).is_some() && super::numbers::prefixed(rest).is_some()
+    };
+    rest.map(|(_, rest)| rest.trim_start()).filter(is_an_id).unwrap_or(line)
 }
 
 /// `FR-1 MUST: text`.

@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lists::{Notation, ReadId};
 use super::numbers::{digits, past_enumerator};
+use super::openings::past_remark;
 use super::sections::{HeadingStack, SectionRole};
 use super::tasks::{ListMarker, unboxed};
 use crate::model::id::{Definition, Id, IdKind};
@@ -151,7 +152,7 @@ fn opening(
     form: LineForm,
     grammar: &ReadId,
 ) -> Option<(Definition, LineForm)> {
-    let line = without_tags(past_enumerator(line).unwrap_or(line))
+    let line = past_remark(text, without_tags(past_enumerator(line).unwrap_or(line)))
         .trim_start_matches(|c: char| !c.is_alphanumeric() && c != '(');
     let found = grammar.read(line)?;
     let (mention, rest) = (found.mention(text), found.rest);

@@ -28,6 +28,9 @@ fn a_retired_id_is_removed_and_names_its_successor() {
             "**FR-003**: A payment is retried 3 times. [SUPERSEDED by FR-012]",
             "**FR-003**: ~~A payment is retried 3 times.~~ (replaced by feature 012)",
             "**FR-003**: Merged into FR-012.",
+            "**FR-003** (superseded by FR-012): A payment is retried 3 times.",
+            "**FR-003**: A payment is retried 3 times. **Superseded by FR-012.**",
+            "**FR-003**: A payment is retried 3 times.\n  - Superseded by FR-012",
         ] {
             project
                 .reset()

@@ -98,6 +98,10 @@ impl FeatureNames {
         if found.is_empty() {
             found = having(|own, _| own.to_lowercase());
         }
+        // Story 1.4 is in the file `1-4-cart.md`.
+        if found.is_empty() {
+            found = having(|_, name| name.replace('-', "."));
+        }
         match found[..] {
             [one] => Ok(one),
             [] => Err(self.unknown(part)),

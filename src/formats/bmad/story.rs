@@ -67,7 +67,7 @@ pub fn read(source: &Arc<Source>, markdown: &Markdown) -> Option<File> {
     let signs = [
         is_placed,
         named.is_some(),
-        titled.is_some(),
+        titled.is_some() || is_placed && heading.text.starts_with("Story "),
         label.is_some(),
         tasks.is_some(),
         declared.is_some(),

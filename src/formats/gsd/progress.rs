@@ -30,7 +30,13 @@ pub fn records(project: &Project) -> Vec<RepoPath> {
         let own = files(project).filter(|(_, place)| place.kind == Some(kind));
         own.map(|(file, place)| (path::parent(file.path()), place.number)).collect()
     };
-    let (plans, summaries) = (of_kind(GsdKind::Plan), of_kind(GsdKind::Summary));
+    let (plans, mut summaries) = (of_kind(GsdKind::Plan), of_kind(GsdKind::Summary));
+    // `02-SUMMARY.md` is that of the whole phase, and so of `02-01-PLAN.md`.
+    let of_phases: FxHashSet<_> = summaries.difference(&plans).copied().collect();
+    summaries.extend(plans.iter().filter(|&&(phase, number)| {
+        let whole = [number.split('-').next().unwrap_or_default(), ""];
+        whole.iter().any(|&own| of_phases.contains(&(phase, own)))
+    }));
     let begun: FxHashSet<_> = summaries.iter().map(|(phase, _)| *phase).collect();
     let unfinished: FxHashSet<_> = plans.difference(&summaries).map(|(phase, _)| *phase).collect();
     let records = files(project).filter(|(file, place)| {

@@ -16,8 +16,9 @@ use crate::text::path;
 use crate::text::phrases::is_among;
 use crate::text::source::Unreadable;
 
-/// The last word in the name of a file that is about a requirement, and is not a second one.
-const COMPANIONS: &str = "design notes plan tasks tests review rationale";
+/// The words that end the name of a file which is about a requirement, and is not a second one.
+const COMPANIONS: &str = "design notes plan tasks test tests cases review rationale implementation \
+                          verification appendix";
 
 pub static FORMAT: Format = Format {
     classify: |path| {
@@ -68,7 +69,7 @@ pub fn has_rival(scope: &Scope, item: Item) -> bool {
 fn is_companion(item: Item) -> bool {
     let name = fold(path::stem(item.document.path()));
     let words: Vec<_> = name.split(' ').skip(fold(item.id().as_str()).split(' ').count()).collect();
-    matches!(words[..], [word] if is_among(word, COMPANIONS))
+    !words.is_empty() && words.iter().all(|word| is_among(word, COMPANIONS))
 }
 
 /// `REQ-009-export.de.md` and `REQ-009-export-design.md` go with `REQ-009-export.md`.
@@ -81,7 +82,7 @@ fn is_same_requirement(one: Item, other: Item) -> bool {
     });
     let goes_with = |long: &str, short: &str| {
         long.strip_prefix(short)
-            .is_some_and(|rest| rest.is_empty() || is_among(rest.trim_start(), COMPANIONS))
+            .is_some_and(|rest| rest.split_whitespace().all(|word| is_among(word, COMPANIONS)))
     };
     goes_with(&one_name, &other_name) || goes_with(&other_name, &one_name)
 }

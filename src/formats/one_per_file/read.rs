@@ -11,9 +11,9 @@ use crate::syntax::requirements::family::{is_known, is_possible, is_short};
 use crate::syntax::requirements::purpose;
 use crate::syntax::schemes::OPEN;
 use crate::syntax::{front_matter, openings};
-use crate::text::markdown::{Block, Markdown, Text};
+use crate::text::markdown::{Block, Markdown, Text, labelled_as};
 use crate::text::path;
-use crate::text::phrases::{is_among, names_bookkeeping};
+use crate::text::phrases::{is_among, names_bookkeeping, says_superseded};
 use crate::text::source::Span;
 
 /// What the folders above a file say that it is.
@@ -98,6 +98,9 @@ pub fn read(input: &Input, markdown: &Markdown) -> Option<Document> {
             .for_each(|own| own.parent = Some(mention.id.clone()));
         definitions.insert(0, whole);
     }
+    if let Some(note) = supersession(&fields, markdown) {
+        definitions.iter_mut().filter(|own| own.id == mention.id).for_each(|own| own.retire(&note));
+    }
     let mut document = document.defining(definitions);
     let in_fields = fields.iter().flat_map(|(_, text)| OPEN.all_in(text));
     let in_fields =
@@ -110,4 +113,16 @@ pub fn read(input: &Input, markdown: &Markdown) -> Option<Document> {
     let folder = path::parent(file).into();
     document.part = Some(Part { folder, own_id: Some(mention.id), ..Part::default() });
     Some(document)
+}
+
+/// What the front matter, or a line above the first section, says of the file being superseded.
+fn supersession(fields: &[(String, Text)], markdown: &Markdown) -> Option<String> {
+    let field = |name| fields.iter().find(|(key, _)| key == name).map(|(_, text)| &**text);
+    let successor = field("superseded by").filter(|id| OPEN.first(id).is_some());
+    let opening =
+        markdown.blocks.iter().take_while(|own| own.heading_level().is_none_or(|level| level == 1));
+    let lines = opening.flat_map(|block| block.text.lines());
+    let lines = lines.map(|line| labelled_as(line, &["status"]).map_or(line, |own| own.value));
+    let said = || field("status").into_iter().chain(lines).find(|own| says_superseded(own));
+    successor.map(|id| format!("superseded by {id}")).or_else(|| said().map(String::from))
 }

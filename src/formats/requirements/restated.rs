@@ -11,6 +11,8 @@ use crate::model::facts::{Lookalike, Purpose};
 use crate::model::id::{Definition, Mention};
 use crate::model::reference::{Author, Reference, Role};
 use crate::syntax::requirements::shares_most_words;
+use crate::text::path;
+use crate::text::vocabulary::is_any;
 
 /// How many documents of a family are compared, nearest first.
 const MOST_SOURCES: usize = 16;
@@ -21,10 +23,24 @@ const MOST_SHIFT: usize = 3;
 pub fn without_restated(index: &Index) -> Vec<Document> {
     let unnamed = index.documents().filter(|document| {
         *document.kind == REQUIREMENTS
-            && document.purpose == Some(Purpose::Unnamed)
+            && (document.purpose == Some(Purpose::Unnamed)
+                || is_an_index(document)
+                || document.definitions.iter().all(is_figures))
             && !document.carries_record
     });
     unnamed.filter_map(|document| corrected(index, document)).collect()
+}
+
+/// The front page of a folder of requirements.
+fn is_an_index(document: &Document) -> bool {
+    document.purpose == Some(Purpose::Filed)
+        && is_any(path::stem(document.path()), &["readme", "index"])
+}
+
+/// A row that has only figures beside its ID is about the requirement.
+fn is_figures(definition: &Definition) -> bool {
+    let Definition { text, details, .. } = definition;
+    text.contains(char::is_numeric) && !text.contains(char::is_alphabetic) && details.is_empty()
 }
 
 fn corrected(index: &Index, document: &Document) -> Option<Document> {
@@ -62,8 +78,12 @@ fn restates(index: &Index, document: &Document, family: &str, own: &[&Definition
     let nearest =
         index.nearest_of_family(family, document.path()).iter().map(|&scope| &index.scopes[scope]);
     let named = nearest.filter(|scope| {
-        scope.documents.iter().any(|own| own.purpose.is_some_and(Purpose::is_named))
+        scope.documents.iter().any(|own| match is_an_index(document) {
+            true => own.own_id().is_some(),
+            false => own.purpose.is_some_and(Purpose::is_named),
+        })
     });
+    let named = named.filter(|scope| scope.path != *document.path());
     let mut copied = FxHashSet::default();
     for source in named.take(MOST_SOURCES) {
         let mut theirs: Vec<_> = source
@@ -77,8 +97,8 @@ fn restates(index: &Index, document: &Document, family: &str, own: &[&Definition
             let near =
                 theirs.iter().take(place + MOST_SHIFT + 1).skip(place.saturating_sub(MOST_SHIFT));
             let mut texts = near.flat_map(|found| [&found.text, &found.details]);
-            copied
-                .extend(texts.any(|text| shares_most_words(text, &copy.text)).then_some(&copy.id));
+            let is_copy = texts.any(|text| is_figures(copy) || shares_most_words(text, &copy.text));
+            copied.extend(is_copy.then_some(&copy.id));
         }
     }
     2 * copied.len() >= own.len()

@@ -10,6 +10,7 @@ use crate::text::phrases::{
 };
 use crate::text::prose::one_line;
 use crate::text::source::Span;
+use crate::text::vocabulary::strip_word;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Definition {
@@ -115,7 +116,14 @@ impl Definition {
 
     /// Adds the lines of a description, but for those that only keep track of the work.
     pub fn describe(&mut self, lines: &str) {
-        lines.lines().filter(|line| !is_bookkeeping(line)).for_each(|line| self.add_detail(line));
+        for line in lines.lines() {
+            let status = strip_word(line, "status").map(|rest| rest.trim_start_matches([':', ' ']));
+            match status.unwrap_or(line) {
+                note if says_superseded(note) => self.retire(note),
+                _ if is_bookkeeping(line) => {}
+                _ => self.add_detail(line),
+            }
+        }
     }
 
     pub fn add_particular(&mut self, text: &str) {
@@ -148,9 +156,17 @@ fn retirement<'a>(id: &Mention, text: &'a Text, wording: &'a str) -> Option<&'a 
             || says_superseded(rest)
             || successor_in(rest).is_some() && rest.split_whitespace().count() <= POINTER_WORDS
     };
-    let closing = || wording.rsplit_once(['(', '[', '—']).map(|(_, remark)| remark);
+    // It may stand between the ID and the wording, or close the wording as a remark or a sentence.
+    let superseded = || {
+        let before = text.before(wording).and_then(|own| Some(own.rsplit_once(['(', '['])?.1));
+        let closing = [wording.rsplit_once(['(', '[', '—']), wording.rsplit_once(". ")];
+        let remarks = closing.into_iter().flatten().map(|(_, remark)| remark);
+        remarks
+            .chain(before.and_then(|own| own.split([')', ']']).next()))
+            .find(|own| says_superseded(own))
+    };
     (text.after_struck(wording).filter(is_note))
         .or(Some(wording).filter(|own| says_withdrawn(own) && !says_deferred(own)))
-        .or_else(|| closing().filter(|remark| says_superseded(remark)))
+        .or_else(superseded)
         .or_else(|| text.strikes(id.span).then_some(""))
 }

@@ -131,3 +131,39 @@ fn the_repair_of_a_doubled_id_leaves_the_other_file_and_its_test_alone() {
     assert_eq!(project.read("tests/test_labels.py"), own_test.replace("003", "004"));
     assert_eq!([project.read(BACKUP), project.read("tests/test_backup.py")], [BACKUP_TEXT, test]);
 }
+
+#[test]
+fn a_test_plan_an_index_and_a_table_of_figures_define_nothing_again() {
+    let project = project();
+    let rows = |cells: [&str; 2]| {
+        format!(
+            "| ID | Title |\n|---|---|\n| REQ-001 | {} |\n| REQ-002 | {} |\n",
+            cells[0], cells[1]
+        )
+    };
+    project.write(
+        "requirements/README.md",
+        format!("# Requirements\n\n{}", rows(["Export", "Search"])),
+    );
+    project.write("docs/req-sizes.md", format!("# Sizes\n\n{}", rows(["+1", "+0"])));
+    assert_eq!(project.json("show REQ-002")["definitions"].as_array().unwrap().len(), 1);
+    for name in ["test-plan", "search-appendix"] {
+        project.write(&format!("requirements/REQ-002-{name}.md"), "# REQ-002: Search, in detail\n");
+    }
+    project.has_no_new_finding();
+}
+
+#[test]
+fn a_file_is_superseded_by_its_status() {
+    let project = project();
+    project
+        .write(BACKUP, BACKUP_TEXT)
+        .write("tests/test_a.py", "# REQ-003\ndef test_a(): f()\n")
+        .commit();
+    for text in [
+        format!("---\nstatus: superseded\nsuperseded_by: REQ-001\n---\n{BACKUP_TEXT}"),
+        BACKUP_TEXT.replace("\n\n", "\n\n**Status:** Superseded by REQ-001\n\n"),
+    ] {
+        project.write(BACKUP, text).fires("id-retired").says("superseded by REQ-001");
+    }
+}

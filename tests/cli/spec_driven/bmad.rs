@@ -287,3 +287,21 @@ fn a_story_that_is_built_may_leave_the_epics() {
     project.edit(STORY, "review", "in-progress").edit(SPRINT, "review", "in-progress").commit();
     assert!(project.write(EPICS, next).new_rules("").contains(&"id-dangling".into()));
 }
+
+#[test]
+fn a_story_needs_no_tasks_and_installed_prompts_are_no_prds() {
+    let story = |number| {
+        format!(
+            "# Story {number}: Parser\n\nStatus: done\n\n## Acceptance Criteria\n\n1. A file is read\n"
+        )
+    };
+    let lettered = "_bmad-output/implementation-artifacts/se1-1-parser.md";
+    let project = committed(&[
+        (lettered, &story("se1-1")),
+        ("_bmad-output/implementation-artifacts/1-4-parser.md", &story("1.4")),
+        ("_bmad/bmm/workflows/prd/step-01.md", "# Step 1\n\nAsk the user.\n"),
+    ]);
+    assert_eq!(read_as(&project, lettered), "bmad: AC1");
+    assert_eq!(project.json("check")["documents"].as_array().unwrap().len(), 2);
+    project.run("status 1.4").exits(0).says("A file is read");
+}

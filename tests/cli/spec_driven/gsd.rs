@@ -165,3 +165,27 @@ fn archiving_keeps_the_tests_that_a_phase_names() {
     finish_milestone(project.write(".planning/phases/02-hives/02-VERIFICATION.md", table).commit());
     assert_eq!(project.json("status")["matrix"][0]["proof"], "cited");
 }
+
+#[test]
+fn one_summary_finishes_all_the_plans_of_its_phase() {
+    let project = project();
+    project.run("status --all").says("no summary yet");
+    project.write(".planning/phases/02-hives/02-SUMMARY.md", "# Done\n");
+    assert!(!project.run("status --all").stdout.contains("no summary yet"));
+}
+
+#[test]
+fn a_pending_row_claims_no_test_though_its_file_exists() {
+    let project = project();
+    let table = "| Requirement | Command | File Exists | Status |\n|-|-|-|-|\n\
+                 | HIVE-02 | `pytest tests/test_a.py::test_sees_queen` | ✅ | ⬜ pending |\n";
+    project.write("tests/test_a.py", "def test_a(): f()\n").write(VALIDATION, table).silent();
+}
+
+#[test]
+fn audit_leaves_a_finished_milestone_alone_when_its_id_is_reused() {
+    let project = project();
+    finish_milestone(&project);
+    let reused = "# Requirements\n\n- [ ] **HIVE-02**: An admin can ban an account\n";
+    project.remove(ROADMAP).write(REQUIREMENTS, reused).commit().run("audit").exits(0);
+}
