@@ -8,7 +8,6 @@ use rustc_hash::FxHashSet;
 
 use super::config::Config;
 use super::discovery::classify;
-use super::listing;
 use super::listing::journalled_name;
 use super::load::{Loader, Wanted};
 use crate::error::Result;
@@ -17,7 +16,7 @@ use crate::formats::format::Format;
 use crate::formats::project::Past;
 use crate::git::{File, Git, Journal, Origin, PathRevision, Reach, ReadError};
 use crate::git::{Memo, fingerprint};
-use crate::index::history::{Gap, History, Version, Versions};
+use crate::index::history::{Gap, History, LinePrint, Version, Versions};
 use crate::index::scope::Scope;
 use crate::model::document::Document;
 use crate::model::kind::{Classification, Ids, Kind, Reason};
@@ -34,8 +33,8 @@ const DEFAULT_BRANCHES: [&str; 5] = [
     "refs/remotes/origin/main",
     "refs/remotes/origin/master",
 ];
-/// So many files of one name are tried for the earlier self of one that has moved.
-const NAMESAKES: usize = 8;
+/// So many files are tried for the earlier self of one that has moved.
+const LIKELIEST: usize = 8;
 
 /// When a commit removed more files than this, the likeliest are tried before all are read.
 const MASS_MOVE: usize = 32;
@@ -120,22 +119,23 @@ impl History for GitHistory<'_> {
         if let Some(file) = origin.find(workspace, path)? {
             return read(path.into(), file);
         }
-        let has_left = |other: &str| {
-            path::file_name(other) == path::file_name(path) && !workspace.root.join(other).exists()
-        };
+        let former = self.loader.formers.of(workspace, commit)?;
         let lines: FxHashSet<_> = later.text.lines().collect();
-        for (path, file) in
-            listing::matching(workspace, origin, &has_left)?.into_iter().take(NAMESAKES)
-        {
+        for (path, blob) in former.may_have_become(path).into_iter().take(LIKELIEST) {
             let is_alike = |old: &Arc<Source>| {
                 let written = old.text.lines().filter(|line| !line.trim().is_empty());
                 2 * written.clone().filter(|line| lines.contains(line)).count() > written.count()
             };
-            if let Some(old) = read(path, file)?.filter(is_alike) {
+            if let Some(old) = read(path.into(), File::Blob(blob))?.filter(is_alike) {
                 return Ok(Some(old));
             }
         }
         Ok(None)
+    }
+
+    fn had_in_a_test(&self, commit: ObjectId, line: LinePrint) -> Result<bool> {
+        let Some(git) = self.git() else { return Ok(false) };
+        Ok(self.loader.formers.of(self.loader.workspace, commit)?.had(git, line))
     }
 
     fn is_shallow(&self) -> bool {

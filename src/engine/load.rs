@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::discovery::MANY_PATHS;
+use super::former::Formers;
 use super::parse::{Opened, Parsed};
 use super::snapshot::Snapshot;
 use super::sources::Sources;
@@ -51,6 +52,7 @@ pub struct Loader<'a> {
     pub results: Vec<String>,
     memory: Memory,
     pub(super) sources: Sources,
+    pub(super) formers: Formers,
 }
 
 /// All that this run has read, so that revisions share their files.
@@ -75,6 +77,7 @@ impl<'a> Loader<'a> {
             results: Vec::new(),
             memory: Memory::default(),
             sources: Sources::default(),
+            formers: Formers::default(),
         }
     }
 

@@ -10,6 +10,7 @@ pub mod config;
 pub mod discovery;
 pub mod fix;
 pub mod follow_on;
+mod former;
 pub mod history;
 pub mod link;
 mod listing;

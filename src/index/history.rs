@@ -33,10 +33,19 @@ pub trait History {
     fn source(&self, commit: ObjectId, path: &str, later: &Source) -> Result<Option<Arc<Source>>>;
     fn is_shallow(&self) -> bool;
 
+    /// Whether a commit had this line in a test file that has changed since.
+    fn had_in_a_test(&self, _commit: ObjectId, _line: LinePrint) -> Result<bool> {
+        Ok(false)
+    }
+
     fn memo(&self) -> Option<Memo<'_>> {
         None
     }
 }
+
+/// A hash of a line's words, and of the name and the body of the test that it belongs to.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct LinePrint(pub u64);
 
 /// The history that leads to a project.
 #[derive(Clone, Copy)]

@@ -8,6 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::owners::{self, LineOwner, hash_of};
+use crate::index::history::LinePrint;
 use crate::syntax::requirements::shares_most_words;
 use crate::text::path;
 use crate::text::source::{Source, Span};
@@ -74,7 +75,8 @@ impl WordedFile {
                     && token.strip_suffix(['.', ')']).is_some_and(|n| n.parse::<u32>().is_ok());
                 words.extend((!word.is_empty() && !is_tick && !is_marker).then(|| HashedWord {
                     span: Span::of(word, text),
-                    exact: FxBuildHasher.hash_one(word),
+                    // A formatter may change the quotes inside `covers('FR-001')`.
+                    exact: hash_of(word, |c| !matches!(c, '\'' | '"' | '`')),
                     letters: hash_of(word, char::is_alphabetic),
                     has_digit: word.contains(|c: char| c.is_ascii_digit()),
                     line: written.len(),
@@ -119,10 +121,21 @@ impl WordedFile {
         &self.text[line.owner_name.range()]
     }
 
+    /// `None` for a line that belongs to nothing with a body.
+    fn print(&self, line: &WordedLine) -> Option<LinePrint> {
+        let parts = (line.exact, hash_of(self.owner(line), char::is_alphanumeric), line.owner_body);
+        (line.owner_body != 0).then(|| LinePrint(FxBuildHasher.hash_one(parts)))
+    }
+
     fn is_line_break(&self, before: usize) -> bool {
         before == 0
             || self.words.get(before).is_none_or(|word| word.line != self.words[before - 1].line)
     }
+}
+
+pub fn line_prints(source: &Source) -> Vec<LinePrint> {
+    let file = WordedFile::of(source);
+    file.lines.iter().filter_map(|line| file.print(line)).collect()
 }
 
 pub struct Alignment {
@@ -268,6 +281,11 @@ impl Alignment {
     fn word_at(&self, offset: usize) -> Option<(usize, &WordedLine)> {
         let index = self.new.words.partition_point(|word| word.span.end <= offset);
         Some((index, &self.new.lines[self.new.words.get(index)?.line]))
+    }
+
+    /// Of the line at this offset of the new text.
+    pub fn print_at(&self, offset: usize) -> Option<LinePrint> {
+        self.new.print(self.word_at(offset)?.1)
     }
 
     /// Whether a line is the old one that has the word `origin`. `None` when it only resembles it.

@@ -24,13 +24,8 @@ pub struct EarlierFiles<'a> {
     commit: Option<ObjectId>,
     /// What has been read of that revision already, and where its files stood.
     read: Option<BaseIndex<'a>>,
-    files: FxHashMap<RepoPath, FileChange>,
-}
-
-enum FileChange {
-    Same,
-    Absent,
-    Aligned(Box<Alignment>),
+    /// `None` for a file that is as it was.
+    files: FxHashMap<RepoPath, Option<Alignment>>,
 }
 
 impl<'a> EarlierFiles<'a> {
@@ -51,32 +46,32 @@ impl<'a> EarlierFiles<'a> {
         if !self.files.contains_key(at.path()) {
             self.files.insert(at.path().clone(), self.compare(&at.source)?);
         }
-        Ok(match &self.files[at.path()] {
-            FileChange::Same => Some(Match::Certain),
-            FileChange::Absent => None,
-            FileChange::Aligned(alignment) => alignment.unchanged(at.span.start),
-        })
+        let Some(alignment) = &self.files[at.path()] else { return Ok(Some(Match::Certain)) };
+        let here = alignment.unchanged(at.span.start);
+        // Its test may have come from another file.
+        let print = alignment.print_at(at.span.start).filter(|_| here.is_none());
+        match self.commit.zip(print) {
+            Some((commit, print)) if self.history.had_in_a_test(commit, print)? => {
+                Ok(Some(Match::Certain))
+            }
+            _ => Ok(here),
+        }
     }
 
     pub fn is_unchanged(&mut self, at: &Location) -> Result<bool> {
         Ok(self.unchanged(at)?.is_some())
     }
 
-    fn compare(&self, now: &Source) -> Result<FileChange> {
-        let likeness = |old: &Source| match old.text == now.text {
-            true => FileChange::Same,
-            false => FileChange::Aligned(Alignment::of(old, now).into()),
-        };
+    fn compare(&self, now: &Source) -> Result<Option<Alignment>> {
         let path = self.read.map_or((*now.path).into(), |base| base.moves.earlier(&now.path));
-        Ok(match (self.read.and_then(|base| base.index.get(&path)), self.commit) {
-            _ if now.text.is_empty() => FileChange::Same,
-            (Some(document), _) => likeness(&document.source),
-            (None, Some(commit)) => {
-                let found = self.history.source(commit, &path, now)?;
-                found.map_or(FileChange::Absent, |old| likeness(&old))
-            }
-            (None, None) => FileChange::Absent,
-        })
+        let old = match (self.read.and_then(|base| base.index.get(&path)), self.commit) {
+            _ if now.text.is_empty() => return Ok(None),
+            (Some(document), _) => Some(document.source.clone()),
+            (None, Some(commit)) => self.history.source(commit, &path, now)?,
+            (None, None) => None,
+        };
+        let old = old.unwrap_or_else(|| Source::excerpt(now.path.clone(), 1, ""));
+        Ok((old.text != now.text).then(|| Alignment::of(&old, now)))
     }
 }
 

@@ -1,6 +1,6 @@
 //! ID stability: whether each ID still means what it meant, judged from history alone.
 
-mod alignment;
+pub mod alignment;
 pub mod anchors;
 pub mod audit;
 mod changes;

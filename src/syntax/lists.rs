@@ -228,13 +228,20 @@ pub fn each_word<'a>(text: &'a str, mut read: impl FnMut(&'a str) -> Option<&'a 
         .and_then(|rest| rest.find(char::is_alphanumeric))
     {
         let word = &rest[start..];
-        // `other-spec#FR-001` belongs to another document.
+        // `other-spec#FR-001` belongs to another document, and `https://a.example/FR-001` to a site.
         let before = &text[..text.len() - word.len()];
         let is_foreign =
-            before.strip_suffix('#').is_some_and(|b| b.ends_with(char::is_alphanumeric));
+            before.strip_suffix('#').is_some_and(|b| b.ends_with(char::is_alphanumeric))
+                || before.ends_with(['/', '=']) && ends_in_a_url(before);
         let skipped = || &word[word.ceil_char_boundary(joined_by(word, *b"-_").0.len().max(1))..];
         rest = if is_foreign { None } else { read(word) }.unwrap_or_else(skipped);
     }
+}
+
+fn ends_in_a_url(text: &str) -> bool {
+    let near =
+        &text[text.ceil_char_boundary(text.len().saturating_sub(super::paths::LONGEST_PATH))..];
+    near.rsplit([' ', '\t', '\n']).next().is_some_and(|word| word.contains("://"))
 }
 
 #[cfg(test)]
