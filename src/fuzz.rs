@@ -121,7 +121,7 @@ pub fn source(bytes: &[u8]) {
             .map(|prose| prose.span)
             .chain(file.tests.iter().map(|test| test.extent));
         spans.for_each(|span| assert_inside(&file.source.text, span));
-        catalogue.settle(&catalogue.draft(file.clone().into()), |_| &[]);
+        catalogue.settle(&catalogue.draft(file.clone().into()), |_| &[], |_, _| false);
     }
 }
 

@@ -50,8 +50,10 @@ pub fn run(args: &Args) -> Result<Exit> {
     };
     let id = item.id();
     if !id.kind().is_provable() {
-        return Err(Error::new(format!("{id} is no requirement or criterion, so no test proves it"))
-            .help("name the criterion that it builds"));
+        return Err(Error::new(format!(
+            "{id} is no requirement or criterion, so no test proves it"
+        ))
+        .help("name the criterion that it builds"));
     }
     let criteria: Vec<_> = all
         .provable()
@@ -71,6 +73,9 @@ pub fn run(args: &Args) -> Result<Exit> {
     plan.iter().try_for_each(|plan| plan.write(&workspace.root))?;
     let name = format!("{} in {}", file.full_name(test), file.source.path);
     let said = match plan {
+        Some(_) if !file.tests[test].runs() => format!(
+            "Linked {id} to {name}.\nThat test is skipped or checks nothing, so it cannot prove {id} yet."
+        ),
         Some(_) => format!(
             "Linked {id} to {name}.\nRun the tests with a JUnit XML report, and then:\n  reqgate show {} {} --results junit.xml",
             shell_word(id.as_str()),

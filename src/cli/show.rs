@@ -43,9 +43,13 @@ pub fn run(args: &Args) -> Result<Exit> {
         return Ok(Exit::Approved);
     }
     let shown = Shown::of(&project, status.matrix, &args.id, within.as_deref());
-    if shown.is_err() && within.is_none() && Path::new(&args.id).is_dir() {
-        return Err(Error::new(format!("{} is a folder", args.id))
-            .help("name an ID or a source file. `reqgate status FOLDER` shows a feature's criteria"));
+    let is_a_path = || args.id.split(':').next().is_some_and(|own| Path::new(own).exists());
+    if shown.is_err() && within.is_none() && is_a_path() {
+        return Err(Error::new(format!(
+            "{} is no ID, source file, PATH:LINE or PATH::TEST",
+            args.id
+        ))
+        .help("`reqgate status FOLDER` shows a feature's criteria"));
     }
     let shown = shown?;
     output::result(&match args.format {

@@ -44,7 +44,12 @@ impl Hashers {
             }
             return usize::from(has_digit(text));
         }
-        for line in text.lines() {
+        for line in text.lines().filter(|line| !is_directive(line)) {
+            // A document that moves takes its path in the comment along, as an ID that is renamed does.
+            let (paths, rest): (Vec<_>, Vec<_>) =
+                line.split(' ').partition(|word| word.contains(".md"));
+            paths.iter().for_each(|path| path.hash(&mut self.ids));
+            let line = &rest.join(" ");
             // OpenSpec cites by name.
             let (line, name) = (line.split_once(NAME_LABEL))
                 .or_else(|| line.split_once(SCENARIO_LABEL))
@@ -71,6 +76,24 @@ impl Hashers {
     fn finish(&self) -> Fingerprint {
         Fingerprint { code: self.code.finish(), words: self.words.finish(), ids: self.ids.finish() }
     }
+}
+
+/// A comment for a linter or a formatter, which says nothing of what is tested.
+pub fn is_directive(line: &str) -> bool {
+    const OPENINGS: [&str; 10] = [
+        "noqa",
+        "nolint",
+        "nosec",
+        "type: ",
+        "pylint:",
+        "pragma:",
+        "eslint-",
+        "@ts-",
+        "prettier-",
+        "biome-",
+    ];
+    let line = line.trim_start_matches([' ', '\t', '/', '*', '#']);
+    OPENINGS.iter().any(|opening| line.starts_with(opening))
 }
 
 fn has_digit(word: &str) -> bool {

@@ -56,10 +56,14 @@ fn named(file: &SourceFile, name: &str) -> Vec<usize> {
     (0..file.tests.len()).filter(is_called).collect()
 }
 
-/// Splits `PATH::NAME` or `PATH:LINE` after the path.
+/// Splits `PATH::NAME` or `PATH:LINE` after the path. A column after the line is dropped.
 pub fn split(test: &str) -> Option<(&str, &str)> {
-    let by_line = || test.rfind(':').filter(|&at| test[at + 1..].parse::<usize>().is_ok());
-    test.find("::").or_else(by_line).map(|at| test.split_at(at))
+    fn by_line(test: &str) -> Option<(&str, &str)> {
+        let at = test.rfind(':').filter(|&at| test[at + 1..].parse::<usize>().is_ok())?;
+        Some(test.split_at(at))
+    }
+    let by_name = test.find("::").map(|at| test.split_at(at));
+    by_name.or_else(|| by_line(test).map(|own| by_line(own.0).unwrap_or(own)))
 }
 
 /// The test that `::NAME` or `:LINE` means.

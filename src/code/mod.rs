@@ -1,6 +1,6 @@
 //! Source files: their tests, and the IDs that their prose cites.
 
-mod fingerprint;
+pub mod fingerprint;
 pub mod junit;
 mod languages;
 pub mod link;
@@ -43,7 +43,13 @@ pub fn parse(source: Arc<Source>) -> Result<SourceFile, String> {
         Some(grammar) => {
             languages::read(grammar, &mut outline).ok_or("it takes too long to parse")?
         }
-        None => outline.comments = syntax.comments.find(&source.text),
+        None => {
+            outline.comments = syntax.comments.find(&source.text);
+            if outline.is_test_file {
+                plain::titles(&source.text)
+                    .for_each(|(span, form)| outline.write_title(span, form));
+            }
+        }
     }
     Ok(outline.finish(source.clone(), syntax.language()))
 }

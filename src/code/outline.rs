@@ -23,6 +23,8 @@ pub struct Outline<'a> {
     pub statements: Vec<Span>,
     /// Prose that is no comment, and the test that it was written on.
     written: Vec<(Span, Form, Option<usize>)>,
+    /// The labels that are on every test of the file, as Python's `pytestmark` is.
+    pub file_labels: Vec<Span>,
     pub tables: Vec<Vec<String>>,
     pub modules: Vec<ModuleFile>,
 }
@@ -65,6 +67,14 @@ impl<'a> Outline<'a> {
         }
     }
 
+    /// A title or a name, in a language whose tests are not known. A comment that holds one hides it.
+    pub fn write_title(&mut self, span: Span, form: Form) {
+        let before = &self.comments[..self.comments.partition_point(|own| own.start <= span.start)];
+        if !before.last().is_some_and(|comment| comment.contains(span.start)) {
+            self.written.push((span, form, None));
+        }
+    }
+
     /// A title, docstring or tag.
     pub fn write(&mut self, span: Span, test: Option<usize>) {
         self.written.push((span, Form::Text, test));
@@ -73,7 +83,10 @@ impl<'a> Outline<'a> {
     pub fn finish(mut self, source: Arc<Source>, language: Language) -> SourceFile {
         let mut prose = Vec::new();
         for &(span, form, test) in &self.written {
-            let owner = test.map(|test| Owner::Tests(with_inner(&self.tests, test)));
+            let is_on_all = || self.file_labels.iter().any(|label| label.contains(span.start));
+            let tests = test.map(|test| with_inner(&self.tests, test));
+            let tests = tests.or_else(|| is_on_all().then_some(0..self.tests.len()));
+            let owner = tests.filter(|tests| !tests.is_empty()).map(Owner::Tests);
             let owner = owner.unwrap_or_else(|| self.unowned(self.holder(span.start)));
             prose.push(Prose { span, form, owner });
         }
@@ -137,6 +150,13 @@ impl<'a> Outline<'a> {
         self.text[comment.range()].starts_with("//!")
     }
 
+    /// Whether a comment is the last thing in an indented body, and so not about the `code` below.
+    fn closes_a_test(&self, comment: Span, holder: Option<usize>, code: usize) -> bool {
+        let indent = |at: usize| at - self.text[..at].trim_end_matches([' ', '\t']).len();
+        holder.is_some_and(|test| self.tests[test].extent.end <= code)
+            && indent(comment.start) > indent(code)
+    }
+
     fn first_from(&self, offset: usize) -> usize {
         self.tests.partition_point(|test| test.extent.start < offset)
     }
@@ -182,7 +202,7 @@ impl<'a> Outline<'a> {
                         || !line[self.tests[test].at.min(line.len())..].contains('\n')
                 })
                 .map(inner)
-        } else if self.is_inner_doc(block) {
+        } else if self.is_inner_doc(block) || self.closes_a_test(block, holder, code) {
             None
         } else if self.is_adjacent(block.end, code) {
             self.starting_at(code)

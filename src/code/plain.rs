@@ -1,5 +1,7 @@
-//! Comments, found without a grammar.
+//! Comments and the titles of tests, found without a grammar.
 
+use crate::model::code::Form;
+use crate::text::phrases::is_among;
 use crate::text::source::Span;
 
 pub struct CommentSyntax {
@@ -42,6 +44,44 @@ fn string_len(rest: &[u8]) -> Option<usize> {
     }
 }
 
+/// The titles and names that the lines of a test file declare, such as RSpec's `it "boards"`, C#'s
+/// `void Boards()` and its `DisplayName`. Any other string may be data.
+pub fn titles(text: &str) -> impl Iterator<Item = (Span, Form)> {
+    /// A title follows one of these at the start of a line.
+    const OPENERS: &str = "it describe context specify scenario feature test testwidgets test_that \
+                           test_case section group should rspec.describe";
+    /// A name follows one of these.
+    const KEYWORDS: &str = "void task fun func function def class";
+    let is_in_word = |c: char| c.is_alphanumeric() || "_.".contains(c);
+    let quoted = move |rest: &str| {
+        let rest = rest.trim_start_matches([' ', '(', '=']);
+        Some((Span::of(&rest[..string_len(rest.as_bytes())?], text), Form::Text))
+    };
+    // Every ID has a digit.
+    text.lines().filter(|line| line.contains(|c: char| c.is_ascii_digit())).filter_map(
+        move |line| {
+            let mut rest = line.trim_start().trim_start_matches('@');
+            if let Some((_, shown)) = rest.split_once("DisplayName") {
+                return quoted(shown);
+            }
+            let mut is_first = true;
+            loop {
+                let (word, after) =
+                    rest.split_at(rest.len() - rest.trim_start_matches(is_in_word).len());
+                let word = word.to_ascii_lowercase();
+                if std::mem::take(&mut is_first) && is_among(&word, OPENERS) {
+                    return quoted(after);
+                }
+                rest = after.strip_prefix(' ').filter(|_| !word.is_empty())?.trim_start();
+                if is_among(&word, KEYWORDS) {
+                    let name = &rest[..rest.len() - rest.trim_start_matches(is_in_word).len()];
+                    return quoted(rest).or(Some((Span::of(name, text), Form::Name)));
+                }
+            }
+        },
+    )
+}
+
 impl CommentSyntax {
     /// What starts a comment of one line.
     pub fn opener(&self) -> &'static str {
@@ -82,6 +122,14 @@ mod tests {
 
     fn found<'a>(comments: &CommentSyntax, text: &'a str) -> Vec<&'a str> {
         comments.find(text).into_iter().map(|span| &text[span.range()]).collect()
+    }
+
+    #[test]
+    fn a_declaration_gives_its_title_and_other_strings_are_data() {
+        let text = "  it 'A-1 holds' do\n[Fact(DisplayName = \"B-2\")]\npublic async Task C_3() {\n\
+                    fun `D-4 holds`() {\nparse(\"E-5\")\nlet id = \"F-6\"\nit.run(7)";
+        let found: Vec<_> = titles(text).map(|(span, _)| &text[span.range()]).collect();
+        assert_eq!(found, ["'A-1 holds'", "\"B-2\"", "C_3", "`D-4 holds`"]);
     }
 
     #[test]

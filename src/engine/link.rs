@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::code::{Listing, Revision};
 use super::fix::Plan;
-use crate::code::{self, link, paths};
+use crate::code::{self, fingerprint, link, paths};
 use crate::error::{Error, Result};
 use crate::index::ScopeId;
 use crate::index::catalogue::Catalogue;
@@ -33,7 +33,7 @@ pub fn plan(
     let catalogue = Catalogue::new(revision.project, &[]);
     // Only a comment that names the document counts, since history may be missing or be rewritten.
     let cites = |file: Arc<SourceFile>, is_alone: bool| {
-        catalogue.settle(&catalogue.draft(file), |_| &[]).citations.iter().any(|own| {
+        catalogue.settle(&catalogue.draft(file), |_| &[], |_, _| false).citations.iter().any(|own| {
             own.is_named
                 && own.scope == scope
                 && own.citation.covers(item.id())
@@ -48,7 +48,8 @@ pub fn plan(
     // A directive such as `eslint-disable-next-line` has to stay directly above the test.
     let above = source.line_at(line.start.saturating_sub(1));
     if source.slice(above).trim_start().starts_with('/')
-        && source.slice(above).contains("-next-line")
+        && (source.slice(above).contains("-next-line")
+            || fingerprint::is_directive(source.slice(above)))
     {
         line = above;
     }

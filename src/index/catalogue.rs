@@ -10,10 +10,11 @@ use super::names::{DocumentNames, Scopes, is_named_by_folder};
 use super::revisions::BaseIndex;
 use super::scope::{Item, Scope};
 use super::{Index, ScopeId};
-use crate::model::document::Document;
+use crate::model::document::{Document, has_ids};
 use crate::model::id::{Definition, Id};
 use crate::syntax::key::{Key, KnownForms};
 use crate::text::path;
+use crate::text::vocabulary::is_any;
 
 #[derive(Default)]
 pub struct Catalogue<'a> {
@@ -151,12 +152,12 @@ impl<'a> Catalogue<'a> {
         votes.keys().next().copied().filter(|_| votes.len() == 1)
     }
 
-    /// The scopes whose documents give the whole path of `file`.
+    /// The scopes whose specs, plans or task lists give the whole path of `file`.
     pub fn listing(&self, file: &str) -> Scopes {
         let listings = self.listings.get_or_init(|| {
             let mut listings: FxHashMap<_, Vec<_>> = FxHashMap::default();
             for (index, scope) in self.scopes.iter().enumerate() {
-                for &document in &scope.documents {
+                for &document in scope.documents.iter().filter(|own| plans_work(own)) {
                     for word in document.paths.iter().filter(|word| !path::is_markdown(word)) {
                         listings
                             .entry(path::file_name(&path::plain(word)).into())
@@ -180,6 +181,12 @@ impl<'a> Catalogue<'a> {
         });
         giving.map(|own| own.0).collect()
     }
+}
+
+/// A review or a research note may speak of another feature's files.
+fn plans_work(document: &Document) -> bool {
+    let is_a_plan = |word| is_any(word, &["plan", "design", "tasks"]);
+    has_ids(document) || !document.tasks.is_empty() || path::words(document.path()).any(is_a_plan)
 }
 
 /// The definitions that code can cite, each with its key, and again with that of each of its scenarios.

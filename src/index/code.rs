@@ -87,6 +87,8 @@ pub struct Orphan {
 pub struct Resolved {
     pub citations: Vec<CodeCitation>,
     pub mapped: Vec<Mapped>,
+    /// The tests that a document may mean beside an ID. They prove nothing, but their failures count.
+    pub perhaps_mapped: Vec<Range<usize>>,
     pub ambiguous: Vec<Ambiguous>,
     pub orphans: Vec<Orphan>,
 }
@@ -105,6 +107,7 @@ impl Resolved {
     pub fn is_empty(&self) -> bool {
         self.citations.is_empty()
             && self.mapped.is_empty()
+            && self.perhaps_mapped.is_empty()
             && self.ambiguous.is_empty()
             && self.orphans.is_empty()
     }

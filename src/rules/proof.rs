@@ -29,7 +29,7 @@ pub static CLAIM_CONTRADICTED: Rule = Rule {
 
 pub static CLAIM_UNTESTED: Rule = Rule {
     name: "claim-untested",
-    summary: "This change says that a criterion is done, and no test is linked to it",
+    summary: "This change says that a criterion is done, and no test that runs is linked to it",
     details: "A criterion is claimed when its last task is ticked, its story is marked done, its bead is \
               closed or a coverage mapping lists it. Only the change that does so is reported: older claims \
               show in `status`. As a nit, it passes over work on documentation and settings. A waiver that names the ID says that a person verifies it by hand.",

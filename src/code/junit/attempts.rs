@@ -40,14 +40,15 @@ pub fn settle(cases: &[(&Case, Language)]) -> Vec<Attempts> {
         attempts.iter().any(|&at| cases[at].0.result.outcome == outcome)
     };
     let go = || tests.iter().filter(|attempts| cases[attempts[0]].1 == Language::Go);
-    // `-count=2` lists a failure beside a pass too, but then no test is listed only once.
-    let has_reruns = go().any(|attempts| {
-        let mut names = attempts.iter().map(|&at| &*cases[at].0.name);
-        names.clone().any(|name| without_run(name) != name)
-            || attempts.len() == 1
-                && has(attempts, TestOutcome::Passed)
-                && names.all(|name| !name.contains('/'))
-    });
+    // `-count=2` lists a failure beside a pass too, but it also repeats the tests that only pass.
+    let passing = || {
+        go().filter(|attempts| !cases[attempts[0]].0.name.contains('/')).filter(|attempts| {
+            has(attempts, TestOutcome::Passed) && !has(attempts, TestOutcome::Failed)
+        })
+    };
+    let mut names = go().flatten().map(|&at| &*cases[at].0.name);
+    let has_reruns =
+        names.any(|name| without_run(name) != name) || passing().map(Vec::len).max() == Some(1);
     let is_mended = |attempts: &[usize]| has_reruns && has(attempts, TestOutcome::Passed);
     let mut parents = FxHashSet::default();
     for attempts in

@@ -25,6 +25,8 @@ pub struct KnownTests<'a> {
     pub units: &'a [BuildUnit],
     /// Whether a test cites anything, or may.
     pub cites: &'a dyn Fn(TestRef) -> bool,
+    /// Whether a case of the file at this path has a criterion's ID in its name or its groups'.
+    pub names_an_id: &'a dyn Fn(&str, &Case) -> bool,
 }
 
 #[derive(Clone, Default)]
@@ -55,6 +57,7 @@ struct Tying<'a> {
     results: Results,
     matcher: Matcher<'a>,
     cites: &'a dyn Fn(TestRef) -> bool,
+    names_an_id: &'a dyn Fn(&str, &Case) -> bool,
     /// The files and groups that have been given an outcome, so that each is visited once for it.
     spread: FxHashSet<(usize, Range<usize>, TestOutcome)>,
     /// Failures that were tied to one test, and are listed after all if one of these has no result.
@@ -73,6 +76,7 @@ impl Results {
             results,
             matcher: Matcher::new(sources),
             cites: sources.cites,
+            names_an_id: sources.names_an_id,
             spread,
             disputed,
         };
@@ -193,19 +197,31 @@ impl<'a> Tying<'a> {
                     if language == Language::JavaScript && is_sure && case.suite.is_some() {
                         neighbour = Some(file);
                     }
-                    cases.push((case, language));
+                    // Namesakes in Go's `cart` and `cart_test` are no attempts at one test.
+                    let is_shared = language == Language::Go
+                        && matches!(&target, CaseTarget::Tests(found) if found.tests.len() > 1);
+                    cases.push((case, if is_shared { Language::Other } else { language }));
                     targets.push(target);
                 }
             }
         }
         let mut shared = FxHashMap::default();
         for attempts in attempts::settle(&cases) {
-            let case = cases[attempts.place].0;
-            match &targets[attempts.place] {
+            let (case, target) = (cases[attempts.place].0, &targets[attempts.place]);
+            let has_failed = attempts.result.outcome == TestOutcome::Failed;
+            let listed = self.results.unmatched.len();
+            match target {
                 CaseTarget::Tests(found) => self.take(report, case, &attempts, found, &mut shared),
-                &CaseTarget::Inside(test) if attempts.result.outcome == TestOutcome::Failed => self
-                    .record(report, case, &Attempts { has_failed_subtest: true, ..attempts }, test),
+                &CaseTarget::Inside(test) if has_failed => self.record(
+                    report,
+                    case,
+                    &Attempts { has_failed_subtest: true, ..attempts },
+                    test,
+                ),
                 _ => {}
+            }
+            if has_failed && self.results.unmatched.len() == listed {
+                self.list_if_it_cites(report, case, target);
             }
         }
         // Namesakes in one file have all passed when there is a pass for each.
@@ -223,6 +239,35 @@ impl<'a> Tying<'a> {
             tests.into_iter().for_each(|test| self.add(report, test, &result));
         }
         self.suspect_parents(report);
+    }
+
+    /// A failed case may cite what its test does not: by its own name, when that comes from a table
+    /// elsewhere, or through a citing class that inherits the test.
+    fn list_if_it_cites(&mut self, report: &TestReport, case: &Case, target: &CaseTarget) {
+        let tests = match target {
+            CaseTarget::Tests(found) => &found.tests[..],
+            CaseTarget::Inside(test) => std::slice::from_ref(test),
+            _ => return,
+        };
+        let Matcher { classes, places, .. } = &self.matcher;
+        let mut cites = (self.names_an_id)(places.paths[tests[0].0], case);
+        for (file, class) in classes.named(case, places, None, &report.path) {
+            let Some(class) = class.filter(|&class| (self.cites)((file, class))) else { continue };
+            let own = self.inner((file, class));
+            if !tests.iter().any(|test| test.0 == file && own.contains(&test.1)) {
+                self.suspect(file, own);
+                cites = true;
+            }
+        }
+        let fails_a_citing_test = |&test: &TestRef| {
+            let results = &self.results.tests[test.0];
+            self.inner(test).any(|own| {
+                results[own].result.outcome == TestOutcome::Failed && (self.cites)((test.0, own))
+            })
+        };
+        if cites && !tests.iter().any(fails_a_citing_test) {
+            self.list(report, case, None);
+        }
     }
 
     fn numbered_runs(&self, report: &TestReport, class: &[Case]) -> Option<Vec<Option<TestRef>>> {
@@ -427,6 +472,9 @@ impl<'a> Tying<'a> {
 
     fn finish(mut self) -> Results {
         let mut verdicts = FxHashMap::default();
+        let listed = self.results.unmatched.iter().cloned();
+        let mut listed: FxHashSet<_> =
+            listed.map(|own| (own.report, own.classname, own.name)).collect();
         for (case, rivals) in std::mem::take(&mut self.disputed) {
             let mut is_listed = false;
             for (file, tests) in rivals {
@@ -445,7 +493,11 @@ impl<'a> Tying<'a> {
                     !open.is_empty()
                 });
             }
-            self.results.unmatched.extend(is_listed.then_some(case));
+            if is_listed
+                && listed.insert((case.report.clone(), case.classname.clone(), case.name.clone()))
+            {
+                self.results.unmatched.push(case);
+            }
         }
         let Results { unmatched, unparsed, .. } = &mut self.results;
         unmatched.extend(

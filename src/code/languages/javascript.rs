@@ -22,7 +22,7 @@ fn chain<'a>(call: Node, text: &'a str) -> Option<Vec<&'a str>> {
     let (mut names, mut node) = (Vec::new(), call.child_by_field_name("function")?);
     for _ in 0..2 * LONGEST_CHAIN {
         match node.kind() {
-            "identifier" => {
+            "identifier" | "this" => {
                 names.push(text_of(node, text));
                 names.reverse();
                 return Some(names);
@@ -44,7 +44,9 @@ fn callee(names: &[&str], in_test: bool) -> Option<Callee> {
         ["it" | "test" | "specify" | "fit", rest @ ..] | ["Deno", "test", rest @ ..] => {
             (TestKind::Test, None, rest)
         }
-        ["t", "test", rest @ ..] if in_test => (TestKind::Test, None, rest),
+        ["t" | "ctx" | "context", "test", rest @ ..] if in_test => (TestKind::Test, None, rest),
+        // Mocha's call in a test's body.
+        ["this", rest @ ..] if in_test && rest == ["skip"] => (TestKind::Test, None, rest),
         ["xit" | "xtest", rest @ ..] => (TestKind::Test, Some(Mark::Skipped), rest),
         ["describe" | "suite" | "context" | "fdescribe", rest @ ..] => {
             (TestKind::Group, None, rest)
@@ -97,11 +99,13 @@ pub fn visit<'a>(node: Node, tables: &mut Tables<'a>, outline: &mut Outline<'a>)
         return;
     }
     let arguments = children_of(node, "arguments");
-    let Some((&first, rest)) = arguments.split_first() else {
-        // Playwright's `test.fail()` marks the test that it stands in.
-        return around.into_iter().for_each(|test| outline.mark(test, callee.mark));
-    };
     let is_function = |node: &Node| matches!(node.kind(), "arrow_function" | "function_expression");
+    let Some((&first, rest)) = arguments.split_first() else {
+        // Playwright's `test.fail()` marks the test that it stands in, unless it is under a condition.
+        let body_of = std::iter::successors(Some(node), Node::parent).nth(3);
+        let marked = around.filter(|_| body_of.as_ref().is_some_and(is_function));
+        return marked.into_iter().for_each(|test| outline.mark(test, callee.mark));
+    };
     let has_body = rest.iter().any(is_function);
     let is_titled = matches!(first.kind(), "string" | "template_string");
     let names_a_body = callee.kind == TestKind::Test

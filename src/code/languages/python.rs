@@ -30,6 +30,7 @@ impl PythonReader {
         match node.kind() {
             "module" => {
                 docstring(node, None, outline);
+                self.file_mark = mark_in(node, text);
                 self.find_replaced(node, text);
             }
             "import_statement" | "import_from_statement" => {
@@ -48,6 +49,7 @@ impl PythonReader {
             "assignment" if field(node, "left", text) == "pytestmark" => {
                 let group = outline.around(node.start_byte());
                 let Some(value) = node.child_by_field_name("right") else { return };
+                outline.file_labels.extend(group.is_none().then(|| span(value, text)));
                 for label in listed(value) {
                     let mark = read_label(label, group, outline);
                     match group {
@@ -108,11 +110,7 @@ impl PythonReader {
             let mark = read_label(label, Some(test), outline);
             outline.mark(test, mark);
         }
-        let skips = |statement: &Node| {
-            let statement = text_of(*statement, text);
-            statement.starts_with("pytest.skip(") || statement.starts_with("self.skipTest(")
-        };
-        outline.mark(test, children(body).iter().any(skips).then_some(Mark::Skipped));
+        outline.mark(test, mark_in(body, text));
         if kind == TestKind::Group {
             self.find_replaced(body, text);
             outline.tests[test].bases =
@@ -130,6 +128,15 @@ impl PythonReader {
     }
 }
 
+/// The mark that a statement of this very body sets, under no condition.
+fn mark_in(body: Node, text: &str) -> Option<Mark> {
+    children(body).into_iter().find_map(|own| match text_of(own, text).split('(').next()? {
+        "pytest.skip" | "self.skipTest" => Some(Mark::Skipped),
+        "pytest.xfail" => Some(Mark::ExpectedFailure),
+        _ => None,
+    })
+}
+
 /// `Base` for `shared.Base[int]`.
 fn bases<'a>(class: Node, text: &'a str) -> Vec<&'a str> {
     let written = children_of(class, "superclasses").into_iter().map(|base| text_of(base, text));
@@ -145,6 +152,7 @@ fn keyword<'t>(call: Node<'t>, name: &str, text: &str) -> Option<Node<'t>> {
 /// A row of `parametrize` whose `id` or marks may cite is judged by itself, as a subtest.
 fn parameters(parametrize: Node, test: usize, outline: &mut Outline) {
     let text = outline.text;
+    let mut uses: FxHashMap<&str, usize> = FxHashMap::default();
     let lists = children_of(parametrize, "arguments").into_iter().skip(1);
     for argument in lists {
         let are_ids = field(argument, "name", text) == "ids";
@@ -163,8 +171,14 @@ fn parameters(parametrize: Node, test: usize, outline: &mut Outline) {
             };
             let mut owner = test;
             if outline.tests[test].kind == TestKind::Test {
-                let (title, extent) = (Title::literal(title), span(row, text));
-                owner = outline.open(TestKind::Test, title, id.start_byte(), extent);
+                let earlier = *uses.entry(title).and_modify(|count| *count += 1).or_default();
+                owner = outline.open(
+                    TestKind::Test,
+                    Title::literal(title),
+                    id.start_byte(),
+                    span(row, text),
+                );
+                outline.tests[owner].aliases = reported_ids(title, earlier);
                 outline.tests[owner].is_hollow = outline.tests[test].is_hollow;
             }
             outline.write(span(id, text), Some(owner));
@@ -174,6 +188,19 @@ fn parameters(parametrize: Node, test: usize, outline: &mut Outline) {
             }
         }
     }
+}
+
+/// How pytest may write a row's ID. It escapes what is not ASCII, and numbers the rows that share one.
+fn reported_ids(id: &str, earlier_uses: usize) -> Vec<Title> {
+    let escaped = id.chars().map(|c| match u32::from(c) {
+        ..0x80 => c.to_string(),
+        code @ 0x80..0x100 => format!("\\x{code:02x}"),
+        code @ 0x100..0x1_0000 => format!("\\u{code:04x}"),
+        code => format!("\\U{code:08x}"),
+    });
+    let id: String = escaped.collect();
+    let gap = if id.ends_with(|c: char| c.is_ascii_digit()) { "_" } else { "" };
+    vec![Title::literal(&format!("{id}{gap}{earlier_uses}")), Title::literal(&id)]
 }
 
 /// The entries of a list or tuple, or else the one value.
@@ -199,8 +226,11 @@ fn read_label(label: Node, test: Option<usize>, outline: &mut Outline) -> Option
     let is_conditional = children_of(label, "arguments").iter().any(|&argument| {
         argument.kind() != "keyword_argument" || field(argument, "name", text) == "condition"
     });
+    let is_always =
+        || children_of(label, "arguments").first().is_some_and(|own| own.kind() == "true");
     match name {
         "skip" => Some(Mark::Skipped),
+        "skipif" | "skipIf" if is_always() => Some(Mark::Skipped),
         "xfail" | "expectedFailure" if !is_conditional => Some(Mark::ExpectedFailure),
         _ => None,
     }

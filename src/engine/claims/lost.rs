@@ -12,11 +12,12 @@ use crate::git::Reach;
 use crate::index::code::{Code, TestLink};
 use crate::index::history::History;
 use crate::index::scope::{Item, Scope};
-use crate::model::code::SourceFile;
+use crate::model::code::{Owner, SourceFile};
 use crate::model::finding::Finding;
 use crate::model::id::Id;
 use crate::model::matrix::Via;
 use crate::rules::proof::PROOF_LOST;
+use crate::syntax::key::Key;
 use crate::text::prose::quote;
 
 type LinkedTest<'a> = (&'a SourceFile, usize, Via);
@@ -55,8 +56,27 @@ fn renumbered<'a>(
     others
 }
 
+/// The tests that run and cite an ID with no document's name, by that ID's plain key and their code.
+/// Which document they mean is inferred, and can change while they stay as they are.
+fn unnamed_citers(code: &Code) -> FxHashSet<(String, u64)> {
+    let mut all = FxHashSet::default();
+    for (file, resolved) in &code.files {
+        let inferred = resolved.citations.iter().filter(|own| !own.is_named);
+        let inferred = inferred.map(|own| (&own.citation.first.id, &own.owner));
+        for (id, owner) in
+            inferred.chain(resolved.ambiguous.iter().map(|own| (&own.id, &own.owner)))
+        {
+            let Owner::Tests(tests) = owner else { continue };
+            let running = file.tests[tests.clone()].iter().filter(|test| test.runs());
+            all.extend(running.map(|test| (Key::plain(id.as_str()), test.fingerprint.code)));
+        }
+    }
+    all
+}
+
 pub fn check(head: Revision, code: &Code, earlier: &[BaseWithTests]) -> Vec<Finding> {
     let mut lost = Vec::new();
+    let unnamed = LazyCell::new(|| unnamed_citers(code));
     // A test file that could not be read may hold any of them still, and says so itself.
     let is_unread = |file: &SourceFile| code.skipped.iter().any(|own| own.path == file.source.path);
     for (place, scope) in head
@@ -92,7 +112,17 @@ pub fn check(head: Revision, code: &Code, earlier: &[BaseWithTests]) -> Vec<Find
             };
             let had = before.iter().map(|(code, links, ids)| {
                 let cited = *ids.get(item.id())?;
-                tests(code, links.get(cited)).find(|own| runs(own) && !is_corrected(cited, own))
+                // `citation-ambiguous` speaks for a test that is still there and still cites.
+                let still_cites = |&(file, test, _): &LinkedTest| {
+                    unnamed.contains(&(
+                        Key::plain(item.id().as_str()),
+                        file.tests[test].fingerprint.code,
+                    ))
+                };
+                let had = || tests(code, links.get(cited)).filter(runs);
+                had()
+                    .find(|own| !is_corrected(cited, own))
+                    .filter(|_| !had().any(|own| still_cites(&own)))
             });
             let had = had.collect::<Option<Vec<_>>>().and_then(|all| all.first().copied());
             lost.extend(had.filter(|own| !is_unread(own.0)).map(|had| (item, (had, idle))));

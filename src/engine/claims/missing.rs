@@ -96,6 +96,7 @@ fn files(head: Revision, earlier: &[BaseWithTests], all: bool) -> Result<Vec<Rai
     let mut ignores = if named.is_empty() { None } else { workspace.ignores()? };
     let (mut lines, mut seen, mut missing) =
         (EarlierLines(earlier, FxHashMap::default()), FxHashSet::default(), Vec::new());
+    let mut tested = FxHashSet::default();
     for (at, written, claim) in
         named.iter().filter(|(at, written, _)| seen.insert((at.path(), at.line(), *written)))
     {
@@ -108,7 +109,11 @@ fn files(head: Revision, earlier: &[BaseWithTests], all: bool) -> Result<Vec<Rai
         is_there = is_there
             || ignores.as_mut().is_some_and(|own| readings.iter().any(|path| own.names_file(path)));
         missing.extend((!is_there).then_some((at, *written, *claim, is_new)));
+        tested.extend((is_there && claim.is_some()).then(|| (at.path(), at.line())));
     }
+    // A task may give a choice of files.
+    missing
+        .retain(|(at, _, claim, _)| claim.is_none() || !tested.contains(&(at.path(), at.line())));
     if missing.is_empty() {
         return Ok(Vec::new());
     }

@@ -12,7 +12,7 @@ use crate::formats::project::Base;
 use crate::index::ScopeId;
 use crate::index::names::is_named_by_folder;
 use crate::index::scope::Item;
-use crate::model::code::{Language, SourceFile};
+use crate::model::code::{Language, Mark, SourceFile};
 use crate::model::finding::Finding;
 use crate::model::id::Id;
 use crate::model::rule::Severity;
@@ -120,11 +120,11 @@ pub fn check(head: Revision, earlier: &[BaseWithTests]) -> Result<Vec<Finding>> 
     claimed.retain(|(scope, item, claim)| {
         let links =
             links.entry(*scope).or_insert_with(|| code.links(*scope, &project.scopes[*scope]));
-        let has_test = links
-            .get(item.id())
-            .into_iter()
-            .flatten()
-            .any(|link| code.tests_of(link).next().is_some());
+        // A todo is no test yet. `test-hollow` speaks for one that runs and checks nothing.
+        let mut tests =
+            links.get(item.id()).into_iter().flatten().flat_map(|link| code.tests_of(link));
+        let has_test =
+            tests.any(|(file, test)| matches!(file.tests[test].mark, None | Some(Mark::Ignored)));
         // Where the rule blocks, only a waiver excuses a criterion.
         let is_asked = match head.config.severity_of(&CLAIM_UNTESTED.at(item.at(), "")) {
             Some(Severity::Nit) => {
@@ -155,8 +155,8 @@ pub fn check(head: Revision, earlier: &[BaseWithTests]) -> Result<Vec<Finding>> 
             &CLAIM_UNTESTED,
             &items,
             [
-                "is now said to be done, but no test is linked to it",
-                "are now said to be done, but no test is linked to them",
+                "is now said to be done, but no test that runs is linked to it",
+                "are now said to be done, but no test that runs is linked to them",
             ],
         );
         let mut help = vec!["write this comment above the test that checks it:".to_owned()];

@@ -17,6 +17,7 @@ use crate::git::{Cache, File, Git, Origin};
 use crate::index::ScopeId;
 use crate::index::catalogue::{Catalogue, keys};
 use crate::index::resolve::code::Touched;
+use crate::index::resolve::nearby::is_archived;
 use crate::index::scope::Scope;
 use crate::model::kind::{Ids, Reason};
 use crate::text::path::{self, RepoPath};
@@ -101,6 +102,16 @@ impl Authors {
     /// By the place's position among those that were asked about.
     pub fn touched(&self, place: usize) -> &[Touched] {
         self.writers.get(place).copied().flatten().map_or(&[], |writer| &self.touched[&writer])
+    }
+
+    /// Whether the commit that wrote a place had none of a scope's files. A scope in an archive stood
+    /// elsewhere then, so of that one it cannot be told.
+    pub fn wrote_before(&self, place: usize, scope: &Scope, git: &Git, cache: &Cache) -> bool {
+        let Some(&Some(Writer::Commit(commit))) = self.writers.get(place) else { return false };
+        scope.documents.iter().map(|own| own.path()).all(|file| {
+            let lacks = || git.blob_at(commit, file).map(|blob| blob.is_none());
+            !is_archived(file) && cache.get_or(&("lacks", commit, file), lacks).unwrap_or(false)
+        })
     }
 }
 

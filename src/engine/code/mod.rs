@@ -8,7 +8,6 @@ use std::sync::{Arc, LazyLock};
 use aho_corasick::AhoCorasick;
 pub use files::{Digested, Listing};
 use gix::ObjectId;
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use self::authors::Authors;
@@ -21,7 +20,7 @@ use crate::engine::subject::Subject;
 use crate::error::Result;
 use crate::formats::Project;
 use crate::formats::project::Base;
-use crate::git::{ChangedFile, File, Origin, Workspace};
+use crate::git::{ChangedFile, File, Origin, Workspace, in_parallel};
 use crate::index::catalogue::Catalogue;
 use crate::index::code::{Code, ResolvedFile};
 use crate::index::resolve::code::Draft;
@@ -147,15 +146,18 @@ pub fn settle(
         .enumerate()
         .map(|(place, &(source, span))| ((&source.path, span), place))
         .collect();
-    let settle = |draft: &Draft| {
-        let touched = |span| {
-            places
-                .get(&(&draft.file.source.path, span))
-                .map_or(&[][..], |&place| authors.touched(place))
+    let cache = &revision.workspace.cache;
+    let settled = in_parallel(revision.workspace.git(), drafts, |git, draft| {
+        let place = |span| places.get(&(&draft.file.source.path, span)).copied();
+        let touched = |span| place(span).map_or(&[][..], |place| authors.touched(place));
+        let is_later = |span, scope: &Scope| {
+            place(span)
+                .zip(git)
+                .is_some_and(|(place, git)| authors.wrote_before(place, scope, git, cache))
         };
-        (draft.file.clone(), catalogue.settle(draft, touched))
-    };
-    Ok((drafts.par_iter().map(settle).collect(), authors.lacks_history && in_doubt.contains(&true)))
+        (draft.file.clone(), catalogue.settle(draft, touched, is_later))
+    });
+    Ok((settled, authors.lacks_history && in_doubt.contains(&true)))
 }
 
 /// Every file that may hold tests, parsed.

@@ -11,7 +11,8 @@ use crate::index::code::Code;
 use crate::index::history::Gap;
 use crate::model::code::SourceFile;
 use crate::model::matrix::{Doubt, MatrixRow, Proof};
-use crate::model::results::TestOutcome;
+use crate::model::results::{Case, TestOutcome};
+use crate::syntax::key::Key;
 use crate::text::path::RepoPath;
 use crate::text::prose::{count, list, quote};
 
@@ -24,6 +25,9 @@ pub struct Doubts<'a> {
     shown: FxHashSet<TestRef>,
     /// Whether each list of them has one that an untied failure may be of.
     lists: FxHashMap<usize, bool>,
+    /// The tests of the rows that are proven, and the keys of their lists.
+    proving: FxHashSet<TestRef>,
+    proving_lists: FxHashSet<usize>,
     /// The documents whose history could not be seen in full.
     shortened: Vec<(RepoPath, Gap)>,
 }
@@ -32,8 +36,8 @@ impl<'a> Doubts<'a> {
     pub fn new(citers: &'a Code, tied: &'a Tied) -> Self {
         let failed_files =
             tied.results.unmatched.iter().filter_map(|case| case.path.as_ref()).collect();
-        let (shown, lists, shortened) = Default::default();
-        Self { citers, tied, failed_files, shown, lists, shortened }
+        let (shown, lists, proving, proving_lists, shortened) = Default::default();
+        Self { citers, tied, failed_files, shown, lists, proving, proving_lists, shortened }
     }
 
     /// Takes `proven` from a row of which an untied failure may be a test. `tests` are the row's.
@@ -45,8 +49,13 @@ impl<'a> Doubts<'a> {
         let is_suspect = !self.tied.unread_failures.is_empty()
             || row.citations.iter().any(|citation| self.failed_files.contains(&citation.path))
             || has_suspect;
-        if is_suspect && row.proof == Proof::Proven {
+        if row.proof != Proof::Proven {
+            return;
+        }
+        if is_suspect || self.tied.named_failures.contains(&Key::plain(&row.id)) {
             row.proof = Proof::Cited;
+        } else if self.proving_lists.insert(tests.key) {
+            self.proving.extend(&tests.places);
         }
     }
 
@@ -97,12 +106,28 @@ impl<'a> Doubts<'a> {
                 && self.tied.citing[at.0][at.1]
                 && !self.shown.contains(&at)
         });
+        // `pytest -x` and `mocha --bail` leave no other sign.
+        let bailed = reports.read.iter().find(|own| own.cases.last().is_some_and(Case::has_failed));
+        let unreached = self.tests(|at, outcome| {
+            let is_ignored = || self.citers.files[at.0].0.tests[at.1].mark.is_some();
+            bailed.is_some()
+                && outcome == TestOutcome::NotRun
+                && self.proving.contains(&at)
+                && !is_ignored()
+        });
         let unread = list(&self.tied.unread_failures, 3);
         let mut say =
             |about: &str, reason: String| reasons.extend((!about.is_empty()).then_some(reason));
         say(
             &stopped,
             format!("The run that wrote {stopped} was interrupted. Run the tests again."),
+        );
+        say(
+            &unreached,
+            format!(
+                "{} ends on a failure and lacks the test at {unreached}, so that run may have stopped early.",
+                bailed.map_or("", |report| &report.path)
+            ),
         );
         say(
             &named,

@@ -1,4 +1,4 @@
-//! A row is stale when every test that it rests on is older than its meaning, or newer than its report.
+//! A row is stale when every test that it rests on is older than its meaning, or any is newer than its report.
 
 use std::collections::BTreeSet;
 
@@ -75,26 +75,33 @@ impl<'a> Freshness<'a> {
     }
 
     fn age(&mut self, built: &Built, texts: &[EarlierTexts]) -> Result<Age> {
-        let (is_proven, mut edited) = (built.row.proof == Proof::Proven, Vec::new());
-        for (&at, shown) in built.tests.places.iter().zip(built.tests.shown.iter()) {
+        let (places, is_proven) = (&built.tests.places, built.row.proof == Proof::Proven);
+        let latest = places.iter().filter_map(|&at| self.results.passed_at(at)).max();
+        let (mut is_edited, mut is_fresh) = (false, false);
+        for (&at, shown) in places.iter().zip(built.tests.shown.iter()) {
             let (file, test) = (&self.code.files[at.0].0, at.1);
+            // A test that was added after the run is as unproven as one that was edited.
+            let report = self.results.passed_at(at).or(latest);
+            if let Some(report) = report.filter(|_| is_proven && file.tests[test].runs())
+                && self.edits.is_after(report, file, test, self.past.as_mut())?
+            {
+                self.edited.insert(&file.source.path);
+                is_edited = true;
+            }
             // A test that did not pass cannot keep an old proof fresh.
-            let mut is_stale = is_proven && shown.result.outcome != TestOutcome::Passed;
+            let mut is_old = is_fresh || is_proven && shown.result.outcome != TestOutcome::Passed;
             if let Some(past) = &mut self.past {
                 for texts in texts {
-                    is_stale = is_stale || texts.meant_otherwise(past, file, test)?;
+                    is_old = is_old || texts.meant_otherwise(past, file, test)?;
                 }
             }
-            match self.results.passed_at(at).filter(|_| is_proven) {
-                _ if is_stale => {}
-                Some(report) if self.edits.is_after(report, file, test, self.past.as_mut())? => {
-                    edited.push(&file.source.path)
-                }
-                _ => return Ok(Age::Fresh),
-            }
+            is_fresh |= !is_old;
         }
-        self.edited.extend(&edited);
-        Ok(if edited.is_empty() { Age::OlderThanMeaning } else { Age::NewerThanReport })
+        Ok(match (is_fresh, is_edited) {
+            (false, _) => Age::OlderThanMeaning,
+            (true, true) => Age::NewerThanReport,
+            (true, false) => Age::Fresh,
+        })
     }
 
     pub fn note(&self) -> Option<String> {

@@ -34,8 +34,12 @@ pub fn criteria(revision: Revision) -> Result<Vec<Doubt>> {
         })?;
         findings.extend(line.map(|line| hiding(document.path(), (line, None))));
     }
-    let hides = [NOTHING_PARSED.name, ID_DUPLICATE.name];
-    findings.retain(|finding| hides.contains(&finding.rule.name));
+    let is_provable = |finding: &Finding| {
+        let mut ids = project.get(finding.at.path()).into_iter().flat_map(|own| &own.ids);
+        ids.find(|own| own.span == finding.at.span).is_none_or(|own| own.id.kind().is_provable())
+    };
+    findings
+        .retain(|own| *own.rule == NOTHING_PARSED || *own.rule == ID_DUPLICATE && is_provable(own));
 
     // A document that is known by its content is not known at all once that cannot be read.
     let is_unknown = |own: &str| {

@@ -1,5 +1,6 @@
 //! Tying reports to tests, which takes the test files that cite nothing too.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
@@ -10,9 +11,12 @@ use crate::code::paths;
 use crate::engine::code::Listing;
 use crate::engine::config::Config;
 use crate::error::Result;
+use crate::index::catalogue::keys;
 use crate::index::code::{Code, ResolvedFile};
 use crate::model::code::{Language, Owner};
-use crate::model::results::{TestOutcome, TestReport};
+use crate::model::results::{Case, TestOutcome, TestReport};
+use crate::syntax::code_words::{self, Words};
+use crate::syntax::key::KnownForms;
 use crate::text::path::{self, RepoPath};
 
 pub struct Tied {
@@ -22,6 +26,29 @@ pub struct Tied {
     pub citing: Vec<Vec<bool>>,
     /// The test files that could not be read, and that a failure is or may be from.
     pub unread_failures: Vec<RepoPath>,
+    /// The plain keys of the IDs that stand in the names of failed cases which are tied to no test.
+    pub named_failures: FxHashSet<String>,
+}
+
+/// Finds the IDs that a test can prove in the names of cases.
+struct NamedIds(KnownForms, FxHashSet<String>);
+
+impl NamedIds {
+    fn of(Revision { project, config, .. }: Revision) -> Self {
+        let mut all = Self(KnownForms::default(), FxHashSet::default());
+        let scopes = project.scopes.iter().filter(|scope| !config.excludes(&scope.path));
+        for (key, _) in scopes.flat_map(keys).filter(|(_, own)| own.id.kind().is_provable()) {
+            all.0.add(&key);
+            all.1.insert(key.plain);
+        }
+        all
+    }
+
+    fn find<'a>(&self, names: impl IntoIterator<Item = &'a str>) -> impl Iterator<Item = String> {
+        let found = names.into_iter().flat_map(|name| code_words::find_in_any_form(name, &self.0));
+        let sure = found.filter(Words::is_surely_an_id);
+        sure.map(|own| own.first.key.plain).filter(|key| self.1.contains(key))
+    }
 }
 
 /// Which of `count` tests lie in any of these ranges.
@@ -44,12 +71,13 @@ fn citing_tests(citers: &Code, revision: Revision) -> Vec<Vec<bool>> {
         });
         let owners = certain
             .map(|found| &found.owner)
-            .chain(resolved.ambiguous.iter().map(|found| &found.owner));
+            .chain(resolved.ambiguous.iter().map(|found| &found.owner))
+            .chain(resolved.orphans.iter().map(|found| &found.owner));
         let cited = owners.filter_map(|owner| {
             if let Owner::Tests(tests) = owner { Some(tests.clone()) } else { None }
         });
         let ranges = cited.chain(resolved.mapped.iter().map(|own| own.tests.clone()));
-        covered(file.tests.len(), ranges)
+        covered(file.tests.len(), ranges.chain(resolved.perhaps_mapped.iter().cloned()))
     };
     citers.files.iter().map(of_file).collect()
 }
@@ -118,7 +146,15 @@ pub fn tie(
         Some(tests) => tests[test],
         None => file >= first_salvaged && unread.contains(&files[file].source.path),
     };
-    let sources = KnownTests { parsed: &files, others: &others, units: &units, cites: &cites };
+    let ids = LazyCell::new(|| NamedIds::of(revision));
+    let names_an_id = &|file: &str, case: &Case| {
+        // A class that is a path or a module names no ID, even as `tests.fr_001.test_cart`.
+        let groups = case.suites().map(|suite| &*suite.name).chain([&*case.classname]);
+        let names = groups.filter(|name| name.contains(' ')).chain([&*case.name]);
+        !revision.config.excludes(file) && ids.find(names).next().is_some()
+    };
+    let sources =
+        KnownTests { parsed: &files, others: &others, units: &units, cites: &cites, names_an_id };
     let mut results = Results::tie(&sources, reports);
 
     let has_failed = |at: TestRef| {
@@ -135,5 +171,7 @@ pub fn tie(
     unread_failures.sort();
     let extended = super::carried::extend(revision, citers, &mut results, reports)?;
     let citing = extended.as_ref().map_or(citing, |code| citing_tests(code, revision));
-    Ok((Tied { results, citing, unread_failures }, extended))
+    let names = results.unmatched.iter().flat_map(|case| [&*case.name, &case.classname]);
+    let named_failures = names.flat_map(|name| ids.find([name])).collect();
+    Ok((Tied { results, citing, unread_failures, named_failures }, extended))
 }

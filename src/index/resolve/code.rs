@@ -17,7 +17,7 @@ use crate::index::ScopeId;
 use crate::index::catalogue::{Catalogue, Definers};
 use crate::index::code::{Ambiguous, CodeCitation, Orphan, Resolved};
 use crate::index::names::Scopes;
-use crate::index::scope::Item;
+use crate::index::scope::{Item, Scope};
 use crate::model::code::{Owner, Prose, SourceFile};
 use crate::model::id::{Citation, Id, Mention};
 use crate::syntax::code_words::{self, IdWord, Words};
@@ -153,8 +153,14 @@ impl Catalogue<'_> {
         )
     }
 
-    /// `touched` gives the features that were touched by the commit that wrote a citation.
-    pub fn settle<'t>(&self, draft: &Draft, touched: impl Fn(Span) -> &'t [Touched]) -> Resolved {
+    /// `touched` gives the features that were touched by the commit that wrote a citation, and
+    /// `is_later` says whether a scope came after that commit.
+    pub fn settle<'t>(
+        &self,
+        draft: &Draft,
+        touched: impl Fn(Span) -> &'t [Touched],
+        is_later: impl Fn(Span, &Scope) -> bool,
+    ) -> Resolved {
         let Draft { file, found } = draft;
         let named = &LazyCell::new(|| comments::anywhere(file, &self.names));
         let (mut resolved, mut undefined) = (Resolved::default(), Vec::new());
@@ -174,6 +180,7 @@ impl Catalogue<'_> {
                             &listed,
                             &prose.owner,
                             if among.is_empty() { named } else { &among },
+                            |scope| is_later(*span, self.scopes[scope].scope),
                         )
                     }),
                 settled => settled,
@@ -225,7 +232,14 @@ impl Catalogue<'_> {
     }
 
     /// Step 4.
-    fn by_file(&self, key: &Key, listed: &Scopes, owner: &Owner, named: &Scopes) -> Choice {
+    fn by_file(
+        &self,
+        key: &Key,
+        listed: &Scopes,
+        owner: &Owner,
+        named: &Scopes,
+        is_later: impl Fn(ScopeId) -> bool,
+    ) -> Choice {
         let Some(definers) = self.by_key.get(&key.plain) else { return Choice::Undefined };
         let defines = |scope: &ScopeId| definers.all.contains_key(scope);
         let naming: Scopes = named.iter().copied().filter(defines).collect();
@@ -237,10 +251,10 @@ impl Catalogue<'_> {
         let chosen = match (naming.is_empty(), is_listed) {
             (false, true) => only(listed().filter(|scope| naming.contains(scope))),
             (false, false) => only(naming.into_iter()),
-            // A later spec that copies an earlier one copies its list of files too.
-            (true, true) => {
-                only(listed()).filter(|scope| definers.by_text[&*definers.all[scope].text] == 1)
-            }
+            // A later feature may extend an old test file, or copy an earlier spec with its list of files.
+            (true, true) => only(listed()).filter(|scope| {
+                definers.by_text[&*definers.all[scope].text] == 1 && !is_later(*scope)
+            }),
             (true, false) if is_about_another => return Choice::Undefined,
             (true, false) => unique(definers, key),
         };

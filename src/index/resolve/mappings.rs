@@ -53,7 +53,7 @@ pub fn link(index: &Index, files: &mut [ResolvedFile], has_all_tests: bool) -> V
             }
         }
     }
-    let mut unwritten = Vec::new();
+    let (mut unwritten, mut unclear) = (Vec::new(), BTreeSet::new());
     for document in
         index.shared_documents().filter(|own| own.mappings.iter().any(|own| !own.tests.is_empty()))
     {
@@ -77,14 +77,19 @@ pub fn link(index: &Index, files: &mut [ResolvedFile], has_all_tests: bool) -> V
                 unwritten.push(Unwritten { document: document.clone(), mapping: place, ids });
             }
             let tests = mapping.tests.iter().filter(|_| !ids.within(holder).is_empty());
-            let tests = tests.filter_map(|name| only_test(mapping, name, namesakes(name), files));
-            named.entry(holder).or_default().extend(tests);
+            for found in tests.map(|name| fitting_tests(mapping, name, namesakes(name), files)) {
+                match found[..] {
+                    [test] => _ = named.entry(holder).or_default().insert(test),
+                    _ => unclear.extend(found),
+                }
+            }
         }
         for (holder, tests) in named {
             let held = ids.within(holder);
             let each =
                 held.iter().flat_map(|(scope, own)| index.scopes[*scope].known().named_by(own));
             if tests.len() > 1 && each.collect::<BTreeSet<_>>().len() > MOST_SHARING {
+                unclear.extend(tests);
                 continue;
             }
             for (file, test) in tests {
@@ -96,6 +101,10 @@ pub fn link(index: &Index, files: &mut [ResolvedFile], has_all_tests: bool) -> V
                 }));
             }
         }
+    }
+    for (file, test) in unclear {
+        let (file, resolved) = &mut files[file];
+        resolved.perhaps_mapped.push(with_inner(&file.tests, test));
     }
     unwritten
 }
@@ -125,13 +134,13 @@ impl DocumentIds {
     }
 }
 
-/// The one test that has all of the name, or else the one of them in a file that the mapping names.
-fn only_test(
+/// The tests that have all of the name, narrowed to the files that the mapping names if any is in one.
+fn fitting_tests(
     mapping: &Mapping,
     name: &TestName,
     namesakes: &[(usize, usize)],
     files: &[ResolvedFile],
-) -> Option<(usize, usize)> {
+) -> Vec<(usize, usize)> {
     /// So many tests of one name are not told apart, which keeps the work linear.
     const MOST: usize = 200;
     let is_file = |file: &SourceFile, written: &str| {
@@ -152,10 +161,11 @@ fn only_test(
     let mut found: Vec<_> =
         namesakes.iter().filter(|_| namesakes.len() <= MOST).filter(fits).copied().collect();
     found.dedup();
-    if found.len() > 1 {
-        found.retain(|&(file, _)| {
-            mapping.files.iter().any(|written| is_file(&files[file].0, written))
-        });
+    let is_named = |&(file, _): &(usize, usize)| {
+        mapping.files.iter().any(|written| is_file(&files[file].0, written))
+    };
+    if found.iter().any(is_named) {
+        found.retain(is_named);
     }
-    found.first().copied().filter(|_| found.len() == 1)
+    found
 }

@@ -160,3 +160,59 @@ fn a_shift_in_a_kiro_spec_is_followed_in_tests_by_the_fix_and_by_the_audit() {
     project.run("check --fix").exits(0);
     assert_eq!(project.read(TEST), test.replace("1.2", "1.3"));
 }
+
+/// A feature whose two IDs have been swapped since this file was committed.
+fn swapped_under(path: &str, text: &str) -> Project {
+    let project = two_features();
+    project.remove("specs/002-cargo").remove(TASKS).write(path, text).commit();
+    project
+        .edit(SPEC, "FR-001", "FR-X")
+        .edit(SPEC, "FR-002", "FR-001")
+        .edit(SPEC, "FR-X", "FR-002");
+    project
+}
+
+#[test]
+fn a_test_is_left_behind_under_another_file_name_and_with_other_quotes() {
+    let text =
+        "import pytest\n\n@pytest.mark.covers('FR-001')\ndef test_child():\n    assert free()\n";
+    let project = swapped_under(TESTS, text);
+    project.write(TESTS, text.replace('\'', "\"")).run("check").exits(1).says("test_child");
+    project
+        .write(TESTS, text)
+        .rename(TESTS, "tests/test_fares.py")
+        .run("check")
+        .exits(1)
+        .says("test_child");
+    project.commit().rename("tests/test_fares.py", "tests/test_rides.py").commit();
+    project.run("audit").exits(1).says("tests/test_rides.py");
+}
+
+#[test]
+fn a_test_that_moves_to_another_file_takes_its_stale_citation_along() {
+    let (child, refund) = (test("FR-001", "child"), test("FR-002", "refund"));
+    let project = swapped_under(TESTS, &format!("import os{child}{refund}"));
+    let (moved, new) = ("tests/test_moved.py", test("FR-002", "new"));
+    project
+        .write(TESTS, format!("import os{child}"))
+        .write(moved, format!("import re{refund}{new}"));
+    project.run("check --fix").exits(0);
+    assert_eq!(project.read(moved), format!("import re{}{new}", test("FR-001", "refund")));
+}
+
+#[test]
+fn a_title_in_a_language_that_is_not_parsed_is_followed_and_data_is_not() {
+    let spec = "it \"FR-001 rides free\" do\n  parse(\"FR-001\")\nend\n";
+    let project = swapped_under("spec/fare_spec.rb", spec);
+    project.run("check").exits(1).says("fare_spec.rb");
+    project.commit().run("audit --fix").exits(0);
+    assert_eq!(project.read("spec/fare_spec.rb"), spec.replacen("FR-001", "FR-002", 1));
+}
+
+#[test]
+fn a_fix_leaves_a_url_as_it_is() {
+    let text = test("FR-001, see https://tracker.example/browse/FR-001", "child");
+    let project = swapped_under(TESTS, &text);
+    project.commit().run("audit --fix").exits(0);
+    assert_eq!(project.read(TESTS), text.replacen("FR-001", "FR-002", 1));
+}

@@ -249,3 +249,47 @@ fn a_row_with_no_status_names_real_tests_once_its_criterion_is_claimed() {
     project.append(TASKS, "\n| ID | Test |\n|-|-|\n| FR-001 | `test_chilled` |\n").silent();
     project.edit(TASKS, "[ ]", "[x]").fires("claim-contradicted").says("test_child");
 }
+
+#[test]
+fn a_todo_is_no_test_for_a_claim() {
+    let project = two_features();
+    let todo = format!("// {SPEC}\n\nit.todo('FR-001 rides free');\n");
+    project.edit(TASKS, "[ ]", "[x]").write("a.test.js", todo).fires("claim-untested");
+}
+
+#[test]
+fn only_a_skip_under_no_condition_loses_a_proof() {
+    let project = two_features();
+    let script = format!("// {SPEC}\n\ntest('FR-002', function () {{\n  refund();\n}});\n");
+    project.write(TESTS, cited()).write("a.test.js", script).commit();
+    for (path, before, skip, is_lost) in [
+        ("a.test.js", "  refund", "  test.skip();\n", true),
+        ("a.test.js", "  refund", "  this.skip();\n", true),
+        ("a.test.js", "  refund", "  if (offline) { test.skip(); }\n", false),
+        (TESTS, "    assert", "    pytest.xfail('later')\n", true),
+        (TESTS, "import os", "pytest.skip('later', allow_module_level=True)\n", true),
+        (TESTS, "def test", "@pytest.mark.skipif(True, reason='later')\n", true),
+        (TESTS, "def test", "@pytest.mark.skipif(offline, reason='later')\n", false),
+    ] {
+        let rules = project.reset().edit(path, before, &format!("{skip}{before}")).new_rules("");
+        assert_eq!(rules.contains(&"proof-lost".into()), is_lost, "{skip}");
+    }
+}
+
+#[test]
+fn a_test_whose_document_can_no_longer_be_told_is_not_lost() {
+    let project = two_features();
+    project.append(TASKS, &format!("- [ ] T003 Write {TESTS}\n")).commit();
+    project.write(TESTS, "import os".to_owned() + &test("FR-001", "child")).commit();
+    assert_eq!(links(&project, ""), ["001 FR-001 test_child"]);
+    project.write("specs/002-cargo/review.md", format!("FR-001 is not in `{TESTS}`.\n"));
+    assert_eq!(links(&project, ""), ["001 FR-001 test_child"]);
+    assert_eq!(project.reset().rename("tests", "core/tests").new_rules(""), ["citation-ambiguous"]);
+}
+
+#[test]
+fn a_task_may_give_a_choice_of_test_files() {
+    let project = two_features();
+    let task = format!("[x] T001 Free rides, in {TESTS} (or unit/test_rides.py)");
+    project.write(TESTS, cited()).edit(TASKS, "[ ] T001 Free rides", &task).silent();
+}

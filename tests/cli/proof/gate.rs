@@ -438,3 +438,96 @@ fn failing_a_case_or_spoiling_a_file_never_makes_anything_better() {
     }
     assert!((1..SEEDS as usize).contains(&passed), "the seeds should give both verdicts");
 }
+
+#[test]
+fn a_go_failure_beside_a_pass_is_a_rerun_only_where_nothing_else_is_repeated() {
+    let tests = "package a\n// FR-001\nfunc TestA(t *testing.T) { f() }\nfunc TestB(t *testing.T) { f() }\nfunc TestC(t *testing.T) { f() }\n";
+    let files = [("go.mod", "module ferry\n"), ("a_test.go", tests)];
+    let cases = |passed: &[&str]| {
+        let passes = passed.iter().map(|name| case("ferry", name, ""));
+        case("ferry", "TestA", FAILS) + &passes.collect::<String>()
+    };
+    assert_eq!(alone(&files, &cases(&["TestA", "TestB", "TestC"])), "proven");
+    assert_eq!(alone(&files, &cases(&["TestB", "TestA", "TestC", "TestB"])), "failing");
+
+    let namesake = "package a_test\nfunc TestA(t *testing.T) { f() }\n";
+    let project = proven(&[files[0], files[1], ("b_test.go", namesake)]);
+    assert_eq!(beside(&project, &cases(&["TestA", "TestB"])), "cited");
+}
+
+#[test]
+fn a_failed_case_may_cite_what_its_test_does_not() {
+    let inherits = "class Base:\n  def test_a(self): f()\nclass TestSub(Base):\n  \"FR-001\"\n  def test_b(self): f()\n";
+    let marked = "import pytest\npytestmark = pytest.mark.covers('FR-001')\ndef test_a(): f()\n";
+    let table = "@pytest.mark.parametrize('n', ROWS)\ndef test_a(n): f()\n";
+    for (text, class, name, proof) in [
+        (table, "tests.test_horn", "test_a[FR-001]", "cited"),
+        (table, "tests.test_horn", "test_a[FR-404]", "proven"),
+        (inherits, "tests.test_horn.TestSub", "test_a", "cited"),
+        (marked, "tests.test_horn", "test_a", "failing"),
+        (
+            "def test_a():\n    f()\n    # FR-001\ndef test_b(): f()\n",
+            "tests.test_horn",
+            "test_a",
+            "failing",
+        ),
+    ] {
+        let project = proven(&[("tests/test_horn.py", text)]);
+        assert_eq!(beside(&project, &case(class, name, FAILS)), proof, "{text}");
+        project.run(GATE).exits(i32::from(proof != "proven"));
+    }
+}
+
+#[test]
+fn a_failed_test_that_a_link_only_may_mean_fails_the_gate() {
+    let plain = "def test_horn(): f()\n";
+    let task = (TASKS, "- [x] T001 Test FR-001 in `test_horn`\n");
+    let mistyped = format!("# specs/001-fery/spec.md FR-001\n{plain}");
+    for files in [
+        &[("tests/test_horn.py", &*mistyped)][..],
+        &[("tests/test_horn.py", plain), ("tests/test_bell.py", plain), task],
+    ] {
+        let project = proven(files);
+        beside(&project, &case("tests.test_horn", "test_horn", ""));
+        project.run(GATE).exits(0);
+        beside(&project, &case("tests.test_horn", "test_horn", FAILS));
+        project.run(GATE).exits(1).says("The test at tests/test_horn.py");
+    }
+}
+
+#[test]
+fn a_run_that_ends_on_a_failure_before_a_linked_test_may_have_stopped() {
+    let project =
+        proven(&[("tests/test_horn.py", "def test_a(): f()\n# FR-001\ndef test_b(): f()\n")]);
+    let failed = case("tests.test_horn", "test_a", FAILS);
+    beside(&project, &failed);
+    project.run(GATE).exits(1).says("may have stopped early");
+    beside(&project, &(failed + &case("tests.test_horn", "test_b", "")));
+    project.run(GATE).exits(0);
+}
+
+#[test]
+fn a_row_is_known_by_the_id_that_pytest_makes_of_it() {
+    let rows = |ids: &[&str]| {
+        let rows: Vec<_> = ids.iter().map(|id| format!("pytest.param(1, id='{id}')")).collect();
+        format!("@pytest.mark.parametrize('n', [{}])\ndef test_a(n): f()\n", rows.join(", "))
+    };
+    let run = |id: &str, inside| case("tests.test_horn", &format!("test_a[{id}]"), inside);
+    let escaped = [("tests/test_horn.py", &*rows(&["FR-001 größe"]))];
+    assert_eq!(alone(&escaped, &run(r"FR-001 gr\xf6\xdfe", "")), "proven");
+    let twice = [("tests/test_horn.py", &*rows(&["FR-001", "FR-001"]))];
+    assert_eq!(alone(&twice, &(run("FR-001_0", "") + &run("FR-001_1", ""))), "proven");
+    assert_eq!(alone(&twice, &(run("FR-001_0", "") + &run("FR-001_1", FAILS))), "failing");
+}
+
+#[test]
+fn a_requirement_is_read_behind_a_remark_and_a_repeated_task_hides_none() {
+    let project = proven(&[(TASKS, "- [ ] T001 Build the deck\n- [ ] T001 Paint the horn\n")]);
+    beside(&project, "");
+    project.run(GATE).exits(0);
+    project.append(
+        SPEC,
+        "- [P1] **FR-002**: Horns MUST sound.\n- (New) **FR-003**: Bells MUST ring.\n",
+    );
+    assert_eq!(beside(&project, ""), "proven none none");
+}

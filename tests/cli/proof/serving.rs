@@ -39,7 +39,7 @@ fn show_lists_what_a_file_a_test_or_a_line_serves() {
     project.run(&format!("show {CODE}:99")).exits(2).says("8 lines");
     assert_eq!(served(&format!("{TESTS}::test_refund")), served(&format!("{TESTS}:10")));
     project.run(&format!("show {TESTS}::test_refunds")).exits(2).says("did you mean test_refund");
-    project.run("show src").exits(2).says("src is a folder");
+    project.run("show src").exits(2).says("src is no ID, source file");
 }
 
 #[test]

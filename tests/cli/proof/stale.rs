@@ -142,3 +142,29 @@ fn a_test_that_was_edited_after_its_report_is_stale_and_a_fresh_checkout_is_not(
     date(&project, FILE, "2024-03-01T10:30:00Z");
     assert_eq!(proof(), "proven");
 }
+
+#[test]
+fn a_linter_s_comment_or_the_document_s_new_path_confirms_nothing() {
+    let project = with_requirements(1);
+    project.write("tests/test_decks.py", TEST.replace("# ", &format!("# {SPEC} "))).commit();
+    project.edit(SPEC, "30 people", "50 people").commit();
+    project.edit("tests/test_decks.py", "():", "():  # noqa: D103");
+    assert_eq!(report(&project, "tests.test_decks"), "proven(stale)");
+    project
+        .rename("specs/001-ferry", "specs/004-ferry")
+        .edit("tests/test_decks.py", "001-", "004-")
+        .commit();
+    report(&project, "tests.test_decks");
+    assert_eq!(proofs(&project, "--results r.xml", "specs/004-ferry/spec.md"), "proven(stale)");
+}
+
+#[test]
+fn a_test_that_is_added_after_the_report_makes_its_row_stale() {
+    let project = with_requirements(1);
+    project.write("tests/test_decks.py", TEST).commit_on("2020-01-01T00:00:00Z");
+    assert_eq!(report(&project, "tests.test_decks"), "proven");
+    date(&project, "r.xml", "2020-01-02T00:00:00Z");
+    assert_eq!(proofs(&project, "--results r.xml", SPEC), "proven");
+    project.append("tests/test_decks.py", &test("FR-001", "lower"));
+    assert_eq!(proofs(&project, "--results r.xml", SPEC), "proven(stale)");
+}

@@ -78,6 +78,17 @@ fn link_writes_one_comment_in_the_file_s_own_style_and_only_once() {
 }
 
 #[test]
+fn link_takes_a_column_and_says_when_the_test_cannot_prove() {
+    let project = project();
+    project.write(TESTS, "def test_a():\n    pass\n");
+    project
+        .run(&format!("link {SPEC} FR-001 {TESTS}:2:5"))
+        .exits(0)
+        .says("cannot prove FR-001 yet");
+    project.run(&format!("link {TASKS} T001 {TESTS}:2")).exits(2).says("no test proves it");
+}
+
+#[test]
 fn link_refuses_what_does_not_exist_with_the_nearest_names() {
     let project = project();
     project.write("a.test.js", "describe('g', () => { it('a', f); it('b', f); });\n").commit();
