@@ -190,28 +190,29 @@ pub fn check(head: Revision, earlier: &[BaseWithTests]) -> Result<Vec<Finding>> 
 }
 
 /// Whether a test could be expected. It is not for work on documentation, settings or tooling, for
-/// a chore, or for a criterion that only asks the tests to pass.
+/// a chore, or for a criterion that is about the tests themselves.
 fn is_about_code(project: &Project, item: Item, claim: &Claim) -> bool {
     const OTHER_WORK: &str = "readme changelog documentation docs lint linter";
     /// A feature that is named so adds no behaviour.
-    const CHORES: &str = "ci research spike refactor refactoring reorganize cleanup migrate";
+    const CHORES: &str = "ci research spike refactor refactoring reorganize cleanup migrate migration \
+                          upgrade scaffold scaffolding infrastructure tooling";
     let (path, source) = (item.document.path(), &claim.at.source);
     let (task, text) = (source.slice(source.line_at(claim.at.span.start)), item.text());
     let feature = path::file_name(if is_named_by_folder(path) { path::parent(path) } else { path });
     let has = |text, words| fold(text).split(' ').any(|word| is_among(word, words));
     // A task may point to its spec or its plan.
     let is_read = |file| path::readings(path, file).iter().any(|own| project.get(own).is_some());
-    let is_other_work = |text, extensions| {
-        let is_other = |file| path::has_extension(file, extensions) && !is_read(file);
+    let is_other_work = |text| {
+        let is_other =
+            |file| path::has_extension(file, &["md", "yml", "yaml", "toml"]) && !is_read(file);
         (has(text, OTHER_WORK) && !files(text).any(is_read) || files(text).any(is_other))
             && files(text).all(|file| paths::language(file).is_none())
     };
-    // A criterion may well be about reading a file of settings.
-    !(is_other_work(text, &["md"])
-        || is_other_work(task, &["md", "yml", "yaml", "toml"])
+    !(is_other_work(text)
+        || is_other_work(task)
         || has(feature, OTHER_WORK)
         || has(feature, CHORES)
-        || has(text, "tests") && has(text, "pass"))
+        || has(text, "tests"))
 }
 
 /// The keys of those IDs that a test file has in a language whose tests are not known. Only a report

@@ -124,8 +124,9 @@ impl KnownForms {
         let after = &text[label.map(|label| label.len()).or(is_family.then_some(word.len()))?..];
         let from_number = after.trim_start_matches(SEPARATORS);
         let gap = &after[..after.len() - from_number.len()];
-        // In `the AC. 2 more`, a sentence has ended.
+        // In `the AC. 2 more`, a sentence has ended. `PR #101` is a pull request.
         if !is_number(from_number)
+            || gap.contains('#') && matches!(family, "PR" | "MR")
             || gap.len() > LONGEST_JOINER
             || gap.contains(". ") && word != "Req"
         {

@@ -216,3 +216,13 @@ fn a_fix_leaves_a_url_as_it_is() {
     project.commit().run("audit --fix").exits(0);
     assert_eq!(project.read(TESTS), text.replacen("FR-001", "FR-002", 1));
 }
+
+#[test]
+fn the_number_of_a_pull_request_is_no_id() {
+    let project = with_requirements(1);
+    project
+        .append(SPEC, "- **PR-001**: Reviews MUST be done.\n- **PR-002**: Tests MUST come first.\n")
+        .commit();
+    project.write(TESTS, test(&format!("{SPEC}, as found in PR #101"), "a")).silent();
+    project.edit(TESTS, "PR #101", "PR-101").fires("id-dangling");
+}

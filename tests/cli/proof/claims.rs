@@ -234,6 +234,19 @@ fn a_chore_needs_no_test() {
 }
 
 #[test]
+fn a_criterion_about_settings_or_about_the_tests_needs_no_test() {
+    for (text, is_asked) in [
+        ("be set in `ci.yaml`", false),
+        ("have unit tests", false),
+        ("be read from `fares.yaml` by `src/fares.py`", true),
+    ] {
+        let project = two_features();
+        project.edit(SPEC, "ride free", text).commit().edit(TASKS, "[ ]", "[x]");
+        assert_eq!(!project.new_rules("").is_empty(), is_asked, "{text}");
+    }
+}
+
+#[test]
 fn a_requirement_s_own_tick_is_a_claim() {
     let project = two_features();
     let listed = "# Requirements\n\n- [ ] **SYS-001**: Gates shall lock.\n- [ ] **SYS-002**: Horns shall sound.\n";
