@@ -195,7 +195,7 @@ fn is_about_code(project: &Project, item: Item, claim: &Claim) -> bool {
     const OTHER_WORK: &str = "readme changelog documentation docs lint linter";
     /// A feature that is named so adds no behaviour.
     const CHORES: &str = "ci research spike refactor refactoring reorganize cleanup migrate migration \
-                          upgrade scaffold scaffolding infrastructure tooling";
+                          upgrade scaffold scaffolding infrastructure tooling unify consolidate";
     let (path, source) = (item.document.path(), &claim.at.source);
     let (task, text) = (source.slice(source.line_at(claim.at.span.start)), item.text());
     let feature = path::file_name(if is_named_by_folder(path) { path::parent(path) } else { path });

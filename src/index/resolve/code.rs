@@ -3,7 +3,8 @@
 //! 1. Its own line, its comment or its test's comments name the document.
 //! 2. The file's header does.
 //! 3. The commit that wrote the line touched one feature, which defined the ID then.
-//! 4. The file names the document elsewhere, a task list gives the file's path, or the ID is unique.
+//! 4. The file names the document elsewhere, a task list gives the file's path, or the ID is unique. A
+//!    feature that is younger than the line counts only for the last of these.
 //!
 //! `draft` takes the first two steps. The engine then asks git about what is left, and `settle` ends it.
 
@@ -175,13 +176,13 @@ impl Catalogue<'_> {
                     })
                     .or(lacking.filter(|_| among.is_empty()).map(Choice::Named))
                     .unwrap_or_else(|| {
-                        self.by_file(
-                            key,
-                            &listed,
-                            &prose.owner,
-                            if among.is_empty() { named } else { &among },
-                            |scope| is_later(*span, self.scopes[scope].scope),
-                        )
+                        let is_later = |scope: ScopeId| is_later(*span, self.scopes[scope].scope);
+                        // A later feature's tests may have been added to the file, with its name.
+                        let named = match among.is_empty() {
+                            true => named.iter().copied().filter(|&own| !is_later(own)).collect(),
+                            false => among,
+                        };
+                        self.by_file(key, &listed, &prose.owner, &named, is_later)
                     }),
                 settled => settled,
             };

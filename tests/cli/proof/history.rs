@@ -154,11 +154,13 @@ fn in_a_group_of_several_ids_the_tests_that_cite_one_are_its_tests() {
 }
 
 #[test]
-fn a_later_feature_that_lists_an_old_test_file_does_not_take_its_citations() {
+fn a_later_feature_that_extends_an_old_test_file_does_not_take_its_citations() {
     let project = with_requirements(1);
     project.commit().write(TESTS, "import os".to_owned() + &test("FR-001", "deck")).commit();
     project.write(CARGO, project.read(SPEC).replace("hold 30 people", "weigh each crate"));
     project.write("specs/002-cargo/plan.md", format!("Extend `{TESTS}`.\n")).commit();
     assert_eq!(links(&project, ""), [""; 0]);
     project.run("check").says("citation-ambiguous");
+    project.append(TESTS, &test(&format!("{CARGO} FR-001"), "crate")).commit();
+    assert_eq!(links(&project, ""), ["002 FR-001 test_crate"]);
 }
