@@ -61,7 +61,8 @@ pub fn titles(text: &str) -> impl Iterator<Item = (Span, Form)> {
     text.lines().filter(|line| line.contains(|c: char| c.is_ascii_digit())).filter_map(
         move |line| {
             let mut rest = line.trim_start().trim_start_matches('@');
-            if let Some((_, shown)) = rest.split_once("DisplayName") {
+            let is_a_label = line.trim_start().starts_with(['[', '@']);
+            if let Some((_, shown)) = rest.split_once("DisplayName").filter(|_| is_a_label) {
                 return quoted(shown);
             }
             let mut is_first = true;

@@ -1,5 +1,7 @@
 //! What has become of a commit's files, so that a file or a test is known again after it moved.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use gix::ObjectId;
@@ -12,11 +14,17 @@ use crate::git::{ChangedFile, File, Git, Origin, Workspace};
 use crate::index::history::LinePrint;
 use crate::stability::alignment::line_prints;
 use crate::text::path;
+use crate::text::source::Source;
+
+/// A renamed file is looked for under so many of the names that are most like its own.
+const MOST_NAMES: usize = 8;
 
 /// The files that the work tree no longer has as one commit had them.
 pub struct FormerFiles {
     changes: Vec<ChangedFile>,
-    test_lines: OnceLock<FxHashSet<LinePrint>>,
+    /// Those that it no longer has at all, by file name.
+    gone: BTreeMap<String, Vec<(String, ObjectId)>>,
+    lost_lines: OnceLock<FxHashSet<LinePrint>>,
 }
 
 /// By commit. Each is worked out once in a run.
@@ -31,7 +39,13 @@ impl Formers {
         }
         let may_cite = |file: &str| path::is_markdown(file) || paths::language(file).is_some();
         let changes = listing::changes(workspace, Some(commit), Origin::WorkTree, &may_cite)?;
-        let files = FormerFiles { changes, test_lines: OnceLock::new() };
+        let mut gone: BTreeMap<String, Vec<_>> = BTreeMap::new();
+        for ChangedFile { path, old, .. } in changes.iter().filter(|own| own.new.is_none()) {
+            gone.entry(path::file_name(path).into())
+                .or_default()
+                .extend(old.map(|old| (path.clone(), old)));
+        }
+        let files = FormerFiles { changes, gone, lost_lines: OnceLock::new() };
         Ok(known().entry(commit).or_insert(files.into()).clone())
     }
 }
@@ -41,27 +55,60 @@ impl FormerFiles {
     /// under its name, and a source file under any.
     pub fn may_have_become(&self, file: &str) -> Vec<(&str, ObjectId)> {
         let (name, language) = (path::file_name(file), paths::language(file));
-        let gone = self.changes.iter().filter(|own| own.new.is_none());
-        let mut gone: Vec<_> = gone.filter_map(|own| Some((&*own.path, own.old?))).collect();
-        gone.retain(|(other, _)| match language {
-            None => path::file_name(other) == name,
-            _ => paths::language(other) == language,
-        });
+        let names: Vec<_> = match self.gone.get(name) {
+            Some(namesakes) => vec![namesakes],
+            None if language.is_none() => Vec::new(),
+            None => {
+                let others =
+                    self.gone.iter().filter(|(other, _)| paths::language(other) == language);
+                let mut others: Vec<_> = others.collect();
+                others.sort_by_cached_key(|(other, _)| Reverse(shared_ends(other, name)));
+                others.into_iter().take(MOST_NAMES).map(|(_, files)| files).collect()
+            }
+        };
+        let mut gone: Vec<_> =
+            names.into_iter().flatten().map(|(path, blob)| (&**path, *blob)).collect();
         gone.sort_by_cached_key(|(other, _)| {
-            let edits = strsim::levenshtein(path::file_name(other), name);
-            (edits, std::cmp::Reverse(path::shared_depth(other, file)))
+            Reverse((shared_ends(path::file_name(other), name), shared_ends(other, file)))
         });
         gone
     }
 
-    /// Whether one of the test files had this line.
-    pub fn had(&self, git: &Git, line: LinePrint) -> bool {
-        let read = |own: &ChangedFile| {
-            let bytes = File::Blob(own.old?).read(Some(git), SOURCE_BYTES).ok()?;
-            code::decode(&own.path.as_str().into(), bytes).ok()
+    /// Whether a test file had this line, and no longer has its test.
+    pub fn lost(&self, git: &Git, line: LinePrint) -> bool {
+        let lost_by = |own: &ChangedFile| {
+            let [mut old, new] = [own.old.map(File::Blob), own.new.clone()].map(|file| {
+                let bytes = file.and_then(|file| file.read(Some(git), SOURCE_BYTES).ok());
+                let source =
+                    bytes.and_then(|bytes| code::decode(&own.path.as_str().into(), bytes).ok());
+                source.map_or(Vec::new(), |source| line_prints(&source))
+            });
+            let kept: FxHashSet<_> = new.into_iter().map(|line| line.test).collect();
+            old.retain(|line| !kept.contains(&line.test));
+            old
         };
-        let tests = self.changes.iter().filter(|own| paths::may_hold_tests(&own.path));
-        let all = || tests.filter_map(read).flat_map(|source| line_prints(&source)).collect();
-        self.test_lines.get_or_init(all).contains(&line)
+        let tests =
+            self.changes.iter().filter(|own| own.old.is_some() && paths::may_hold_tests(&own.path));
+        self.lost_lines.get_or_init(|| tests.flat_map(lost_by).collect()).contains(&line)
     }
+}
+
+/// How many bytes two texts have in common at their start and at their end.
+fn shared_ends(one: &str, other: &str) -> usize {
+    let start = one.bytes().zip(other.bytes()).take_while(|(a, b)| a == b).count();
+    start + one.bytes().rev().zip(other.bytes().rev()).take_while(|(a, b)| a == b).count()
+}
+
+/// Whether `later` has most of the lines of `old`. Under another name, only the lines that call or define
+/// something count, since two small files may have little but their imports and their header.
+pub fn is_alike(old: &Source, later: &Source) -> bool {
+    let is_renamed = path::file_name(&old.path) != path::file_name(&later.path);
+    let counts =
+        |line: &&str| if is_renamed { line.contains('(') } else { !line.trim().is_empty() };
+    let has_most = |one: &Source, of: &Source| {
+        let (own, lines): (FxHashSet<_>, _) =
+            (one.text.lines().collect(), of.text.lines().filter(counts));
+        2 * lines.clone().filter(|line| own.contains(line)).count() > lines.count()
+    };
+    has_most(later, old) && (!is_renamed || has_most(old, later))
 }

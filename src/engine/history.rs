@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use gix::ObjectId;
-use rustc_hash::FxHashSet;
 
 use super::config::Config;
 use super::discovery::classify;
+use super::former;
 use super::listing::journalled_name;
 use super::load::{Loader, Wanted};
 use crate::error::Result;
@@ -120,12 +120,8 @@ impl History for GitHistory<'_> {
             return read(path.into(), file);
         }
         let former = self.loader.formers.of(workspace, commit)?;
-        let lines: FxHashSet<_> = later.text.lines().collect();
         for (path, blob) in former.may_have_become(path).into_iter().take(LIKELIEST) {
-            let is_alike = |old: &Arc<Source>| {
-                let written = old.text.lines().filter(|line| !line.trim().is_empty());
-                2 * written.clone().filter(|line| lines.contains(line)).count() > written.count()
-            };
+            let is_alike = |old: &Arc<Source>| former::is_alike(old, later);
             if let Some(old) = read(path.into(), File::Blob(blob))?.filter(is_alike) {
                 return Ok(Some(old));
             }
@@ -133,9 +129,9 @@ impl History for GitHistory<'_> {
         Ok(None)
     }
 
-    fn had_in_a_test(&self, commit: ObjectId, line: LinePrint) -> Result<bool> {
+    fn has_left_its_file(&self, commit: ObjectId, line: LinePrint) -> Result<bool> {
         let Some(git) = self.git() else { return Ok(false) };
-        Ok(self.loader.formers.of(self.loader.workspace, commit)?.had(git, line))
+        Ok(self.loader.formers.of(self.loader.workspace, commit)?.lost(git, line))
     }
 
     fn is_shallow(&self) -> bool {

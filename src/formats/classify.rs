@@ -67,9 +67,9 @@ fn is_among_prompts(path: &str) -> bool {
         ".kiro",
     ];
     let folders: Vec<_> = path::parent(path).split('/').collect();
-    // BMAD installs its prompts in these.
+    // BMAD installs its prompts in these, and may be told to write its artifacts there too.
     if folders.iter().any(|folder| is_any(folder, &["_bmad", ".bmad-core"])) {
-        return true;
+        return !folders.iter().any(|folder| folder.ends_with("-artifacts"));
     }
     let Some(at) = folders.iter().rposition(|folder| is_any(folder, &PROMPTS)) else {
         return false;

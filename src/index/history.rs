@@ -33,8 +33,8 @@ pub trait History {
     fn source(&self, commit: ObjectId, path: &str, later: &Source) -> Result<Option<Arc<Source>>>;
     fn is_shallow(&self) -> bool;
 
-    /// Whether a commit had this line in a test file that has changed since.
-    fn had_in_a_test(&self, _commit: ObjectId, _line: LinePrint) -> Result<bool> {
+    /// Whether a commit had this line in a test that has since left its file.
+    fn has_left_its_file(&self, _commit: ObjectId, _line: LinePrint) -> Result<bool> {
         Ok(false)
     }
 
@@ -43,9 +43,13 @@ pub trait History {
     }
 }
 
-/// A hash of a line's words, and of the name and the body of the test that it belongs to.
+/// Hashes by which a line of a test is known in any file.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct LinePrint(pub u64);
+pub struct LinePrint {
+    pub words: u64,
+    /// Of the test's name and body.
+    pub test: u64,
+}
 
 /// The history that leads to a project.
 #[derive(Clone, Copy)]

@@ -123,8 +123,9 @@ impl WordedFile {
 
     /// `None` for a line that belongs to nothing with a body.
     fn print(&self, line: &WordedLine) -> Option<LinePrint> {
-        let parts = (line.exact, hash_of(self.owner(line), char::is_alphanumeric), line.owner_body);
-        (line.owner_body != 0).then(|| LinePrint(FxBuildHasher.hash_one(parts)))
+        let name = hash_of(self.owner(line), char::is_alphanumeric);
+        let test = FxBuildHasher.hash_one((name, line.owner_body));
+        (line.owner_body != 0).then_some(LinePrint { words: line.exact, test })
     }
 
     fn is_line_break(&self, before: usize) -> bool {

@@ -51,7 +51,7 @@ impl<'a> EarlierFiles<'a> {
         // Its test may have come from another file.
         let print = alignment.print_at(at.span.start).filter(|_| here.is_none());
         match self.commit.zip(print) {
-            Some((commit, print)) if self.history.had_in_a_test(commit, print)? => {
+            Some((commit, print)) if self.history.has_left_its_file(commit, print)? => {
                 Ok(Some(Match::Certain))
             }
             _ => Ok(here),

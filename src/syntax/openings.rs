@@ -105,8 +105,12 @@ impl<'a> Start<'a> {
 /// What follows the word in brackets that `[P1] **FR-2**: text` or `(New) **FR-2**: text` starts with.
 pub fn past_remark<'a>(text: &Text, line: &'a str) -> &'a str {
     let remark = line.strip_prefix(['(', '[']).and_then(|rest| rest.split_once([')', ']']));
-    // `[FR-1] **Title**` starts with its ID.
-    let rest = remark.filter(|(word, _)| !word.contains([' ', '-', '.']));
+    // `[R1] **UTF-8** shall` starts with its ID.
+    let is_a_tag = |word: &str| {
+        let letters = word.trim_end_matches(|c: char| c.is_ascii_digit());
+        word.chars().all(char::is_alphabetic) || matches!(letters, "P" | "US")
+    };
+    let rest = remark.filter(|(word, _)| is_a_tag(word));
     let is_an_id = |rest: &&str| {
         text.opening(rest, &Mark::Strong).is_some() && super::numbers::prefixed(rest).is_some()
     };

@@ -81,6 +81,18 @@ pub fn says_superseded(text: &str) -> bool {
     opens && (says_withdrawn(text) || successor_in(text).is_some())
 }
 
+/// What a line or a sentence says, if it is `Superseded by FR-012` or `Status: superseded`. Many a
+/// requirement starts with the word, as `Superseded invoices are kept` does.
+pub fn supersession(line: &str) -> Option<&str> {
+    let status = strip_word(line, "status").map(|rest| rest.trim_start_matches([':', ' ']));
+    let is_by =
+        |rest: &str| strip_word(rest.trim_start(), "by").is_some() && successor_in(rest).is_some();
+    match status {
+        Some(status) => Some(status).filter(|own| says_superseded(own)),
+        None => undecorated(line).strip_prefix("Superseded").is_some_and(is_by).then_some(line),
+    }
+}
+
 /// The `FR-012` or `012` of `superseded by FR-012`, `merged into 012` or `→ FR-012`.
 pub fn successor_in(note: &str) -> Option<&str> {
     let words = || {

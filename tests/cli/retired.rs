@@ -56,6 +56,8 @@ fn an_edit_or_a_delay_retires_nothing() {
         "**FR-003**: ~~A payment~~ Each payment is retried 3 times.",
         "**FR-003**: A payment is retried 3 times (superseded cards too).",
         "**FR-003**: Deferred to phase 3",
+        "**FR-003**: A payment is retried 3 times. Superseded receipts are moved to S3.",
+        "**FR-003**: A payment is retried 3 times.\n  - Superseded: replaced by a newer one",
     ] {
         assert!(
             !project.reset().edit(SPEC, LIVE, line).new_rules("").contains(&"id-retired".into()),

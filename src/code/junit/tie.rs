@@ -48,6 +48,8 @@ pub struct Results {
     pub unmatched: Vec<UntiedCase>,
     /// Every case whose source file is in a language that we do not parse. Each has its `path`.
     pub unparsed: Vec<UntiedCase>,
+    /// For each report whose last case failed, the file and the place of that test.
+    pub last_failures: Vec<(RepoPath, usize)>,
 }
 
 /// A file, and some of its tests.
@@ -219,6 +221,12 @@ impl<'a> Tying<'a> {
                     test,
                 ),
                 _ => {}
+            }
+            let is_last = report.cases.last().is_some_and(|last| std::ptr::eq(last, case));
+            if let (CaseTarget::Tests(found), true) = (target, has_failed && is_last) {
+                let (file, test) = found.tests[0];
+                let path = self.matcher.places.paths[file].clone();
+                self.results.last_failures.push((path, test));
             }
             if has_failed && self.results.unmatched.len() == listed {
                 self.list_if_it_cites(report, case, target);

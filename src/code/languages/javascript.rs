@@ -102,8 +102,10 @@ pub fn visit<'a>(node: Node, tables: &mut Tables<'a>, outline: &mut Outline<'a>)
     let is_function = |node: &Node| matches!(node.kind(), "arrow_function" | "function_expression");
     let Some((&first, rest)) = arguments.split_first() else {
         // Playwright's `test.fail()` marks the test that it stands in, unless it is under a condition.
-        let body_of = std::iter::successors(Some(node), Node::parent).nth(3);
-        let marked = around.filter(|_| body_of.as_ref().is_some_and(is_function));
+        // Above it are its statement, the body, the function, the arguments and the test's own call.
+        let call = std::iter::successors(Some(node), Node::parent).nth(5);
+        let marked = around
+            .filter(|&test| call.is_some_and(|own| span(own, text) == outline.tests[test].extent));
         return marked.into_iter().for_each(|test| outline.mark(test, callee.mark));
     };
     let has_body = rest.iter().any(is_function);

@@ -152,7 +152,7 @@ fn keyword<'t>(call: Node<'t>, name: &str, text: &str) -> Option<Node<'t>> {
 /// A row of `parametrize` whose `id` or marks may cite is judged by itself, as a subtest.
 fn parameters(parametrize: Node, test: usize, outline: &mut Outline) {
     let text = outline.text;
-    let mut uses: FxHashMap<&str, usize> = FxHashMap::default();
+    let mut by_id: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
     let lists = children_of(parametrize, "arguments").into_iter().skip(1);
     for argument in lists {
         let are_ids = field(argument, "name", text) == "ids";
@@ -171,14 +171,13 @@ fn parameters(parametrize: Node, test: usize, outline: &mut Outline) {
             };
             let mut owner = test;
             if outline.tests[test].kind == TestKind::Test {
-                let earlier = *uses.entry(title).and_modify(|count| *count += 1).or_default();
                 owner = outline.open(
                     TestKind::Test,
                     Title::literal(title),
                     id.start_byte(),
                     span(row, text),
                 );
-                outline.tests[owner].aliases = reported_ids(title, earlier);
+                by_id.entry(title).or_default().push(owner);
                 outline.tests[owner].is_hollow = outline.tests[test].is_hollow;
             }
             outline.write(span(id, text), Some(owner));
@@ -188,10 +187,15 @@ fn parameters(parametrize: Node, test: usize, outline: &mut Outline) {
             }
         }
     }
+    for (id, rows) in by_id {
+        for (place, &row) in rows.iter().enumerate() {
+            outline.tests[row].aliases = vec![reported_id(id, (rows.len() > 1).then_some(place))];
+        }
+    }
 }
 
-/// How pytest may write a row's ID. It escapes what is not ASCII, and numbers the rows that share one.
-fn reported_ids(id: &str, earlier_uses: usize) -> Vec<Title> {
+/// How pytest writes a row's ID. It escapes what is not ASCII, and numbers the rows that share one.
+fn reported_id(id: &str, place: Option<usize>) -> Title {
     let escaped = id.chars().map(|c| match u32::from(c) {
         ..0x80 => c.to_string(),
         code @ 0x80..0x100 => format!("\\x{code:02x}"),
@@ -200,7 +204,7 @@ fn reported_ids(id: &str, earlier_uses: usize) -> Vec<Title> {
     });
     let id: String = escaped.collect();
     let gap = if id.ends_with(|c: char| c.is_ascii_digit()) { "_" } else { "" };
-    vec![Title::literal(&format!("{id}{gap}{earlier_uses}")), Title::literal(&id)]
+    Title::literal(&place.map_or(id.clone(), |place| format!("{id}{gap}{place}")))
 }
 
 /// The entries of a list or tuple, or else the one value.

@@ -9,15 +9,18 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::Revision;
 use crate::code::paths::language;
 use crate::engine::discovery::classify;
+use crate::engine::history::GitHistory;
 use crate::engine::listing;
 use crate::engine::load::Wanted;
 use crate::error::Result;
 use crate::git::blame::{WordOnLine, Writer};
-use crate::git::{Cache, File, Git, Origin};
+use crate::git::{Cache, File, Git, Origin, Reach};
 use crate::index::ScopeId;
 use crate::index::catalogue::{Catalogue, keys};
+use crate::index::history::{History, Timeline};
 use crate::index::resolve::code::Touched;
 use crate::index::resolve::nearby::is_archived;
+use crate::index::revisions::Moves;
 use crate::index::scope::Scope;
 use crate::model::kind::{Ids, Reason};
 use crate::text::path::{self, RepoPath};
@@ -37,6 +40,7 @@ pub struct Authors {
     /// For each place that was asked about.
     writers: Vec<Option<Writer>>,
     touched: FxHashMap<Writer, Vec<Touched>>,
+    tips: Vec<ObjectId>,
     pub lacks_history: bool,
 }
 
@@ -70,11 +74,12 @@ impl Authors {
                 },
             )
         });
-        let tips: Vec<_> = tips.into_iter().zip(changes.iter().map(Vec::as_slice)).collect();
-        let blame = git.blame(&workspace.cache, &tips, marks)?;
+        let edited: Vec<_> = tips.iter().copied().zip(changes.iter().map(Vec::as_slice)).collect();
+        let blame = git.blame(&workspace.cache, &edited, marks)?;
         let mut authors = Self {
             writers: blame.writers,
             touched: FxHashMap::default(),
+            tips,
             lacks_history: blame.is_cut,
         };
         for &writer in authors.writers.iter().flatten() {
@@ -104,14 +109,35 @@ impl Authors {
         self.writers.get(place).copied().flatten().map_or(&[], |writer| &self.touched[&writer])
     }
 
-    /// Whether the commit that wrote a place had none of a scope's files. A scope in an archive stood
-    /// elsewhere then, so of that one it cannot be told.
-    pub fn wrote_before(&self, place: usize, scope: &Scope, git: &Git, cache: &Cache) -> bool {
-        let Some(&Some(Writer::Commit(commit))) = self.writers.get(place) else { return false };
-        scope.documents.iter().map(|own| own.path()).all(|file| {
+    /// The commit that wrote a place, if it had none of a scope's files where they are today. An
+    /// archived scope stood elsewhere as a rule, and is not asked about.
+    pub fn lacking(
+        &self,
+        place: usize,
+        scope: &Scope,
+        git: &Git,
+        cache: &Cache,
+    ) -> Option<ObjectId> {
+        let &Some(Writer::Commit(commit)) = self.writers.get(place)? else { return None };
+        let lacks = scope.documents.iter().map(|own| own.path()).all(|file| {
             let lacks = || git.blob_at(commit, file).map(|blob| blob.is_none());
             !is_archived(file) && cache.get_or(&("lacks", commit, file), lacks).unwrap_or(false)
-        })
+        });
+        lacks.then_some(commit)
+    }
+
+    /// Whether a scope was first committed after `commit`, under any name.
+    pub fn is_younger(&self, revision: Revision, scope: &Scope, commit: ObjectId) -> bool {
+        let history =
+            &GitHistory { loader: revision.loader, config: revision.config, journal: None };
+        let timeline = Timeline { history, tips: &self.tips, moves: &Moves::default() };
+        let matters = |file: &str| path::is_within(file, &scope.path);
+        let answer = timeline.remembered(matters, &("younger", &scope.path, commit), || {
+            let past = history.committed(&scope.path, &self.tips, Reach::default())?;
+            let first = past.versions.last().filter(|_| past.gap.is_none());
+            Ok(first.is_some_and(|own| history.merge_base(own.commit, commit) != Some(own.commit)))
+        });
+        answer.unwrap_or(false)
     }
 }
 

@@ -3,6 +3,7 @@
 pub mod authors;
 mod files;
 
+use std::cell::{Cell, RefCell};
 use std::sync::{Arc, LazyLock};
 
 use aho_corasick::AhoCorasick;
@@ -20,7 +21,7 @@ use crate::engine::subject::Subject;
 use crate::error::Result;
 use crate::formats::Project;
 use crate::formats::project::Base;
-use crate::git::{ChangedFile, File, Origin, Workspace, in_parallel};
+use crate::git::{ChangedFile, File, Git, Origin, Workspace, in_parallel};
 use crate::index::catalogue::Catalogue;
 use crate::index::code::{Code, ResolvedFile};
 use crate::index::resolve::code::Draft;
@@ -147,17 +148,34 @@ pub fn settle(
         .map(|(place, &(source, span))| ((&source.path, span), place))
         .collect();
     let cache = &revision.workspace.cache;
-    let settled = in_parallel(revision.workspace.git(), drafts, |git, draft| {
+    let settle = |git: Option<&Git>,
+                  draft: &Draft,
+                  is_younger: &dyn Fn(&Scope, ObjectId) -> bool| {
         let place = |span| places.get(&(&draft.file.source.path, span)).copied();
         let touched = |span| place(span).map_or(&[][..], |place| authors.touched(place));
         let is_later = |span, scope: &Scope| {
-            place(span)
-                .zip(git)
-                .is_some_and(|(place, git)| authors.wrote_before(place, scope, git, cache))
+            let lacking =
+                place(span).zip(git).and_then(|(at, git)| authors.lacking(at, scope, git, cache));
+            lacking.is_some_and(|commit| is_younger(scope, commit))
         };
         (draft.file.clone(), catalogue.settle(draft, touched, is_later))
+    };
+    // Only this thread can follow a scope through its moves, and few files need that.
+    let git = revision.workspace.git();
+    let quick = in_parallel(git, drafts, |git, draft| {
+        let needs_history = Cell::new(false);
+        Some(settle(git, draft, &|_, _| needs_history.replace(true)))
+            .filter(|_| !needs_history.get())
     });
-    Ok((settled, authors.lacks_history && in_doubt.contains(&true)))
+    let known = RefCell::new(FxHashMap::default());
+    let is_younger = |scope: &Scope, commit| {
+        let answer = || authors.is_younger(revision, scope, commit);
+        *known.borrow_mut().entry((scope.path.clone(), commit)).or_insert_with(answer)
+    };
+    let settled = quick.into_iter().zip(drafts);
+    let settled =
+        settled.map(|(quick, draft)| quick.unwrap_or_else(|| settle(git, draft, &is_younger)));
+    Ok((settled.collect(), authors.lacks_history && in_doubt.contains(&true)))
 }
 
 /// Every file that may hold tests, parsed.

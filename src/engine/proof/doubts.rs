@@ -7,11 +7,12 @@ use super::Reports;
 use super::linked::LinkedTests;
 use super::results::Tied;
 use crate::code::junit::TestRef;
+use crate::code::paths::language;
 use crate::index::code::Code;
 use crate::index::history::Gap;
 use crate::model::code::SourceFile;
 use crate::model::matrix::{Doubt, MatrixRow, Proof};
-use crate::model::results::{Case, TestOutcome};
+use crate::model::results::TestOutcome;
 use crate::syntax::key::Key;
 use crate::text::path::RepoPath;
 use crate::text::prose::{count, list, quote};
@@ -90,6 +91,15 @@ impl<'a> Doubts<'a> {
         ))
     }
 
+    /// `pytest -x` and `mocha --bail` leave no sign but a failure as the last case. Both go by path.
+    fn may_be_unreached(&self, (file, test): TestRef) -> bool {
+        let file = &self.citers.files[file].0;
+        let is_before = |(path, failed): &(RepoPath, usize)| {
+            language(path) == Some(file.language) && (path, *failed) < (&file.source.path, test)
+        };
+        file.tests[test].mark.is_none() && self.tied.results.last_failures.iter().any(is_before)
+    }
+
     pub fn all(&self, reports: &Reports) -> Vec<Doubt> {
         let mut reasons: Vec<_> = reports.missing().collect();
         let stopped = list(
@@ -106,14 +116,10 @@ impl<'a> Doubts<'a> {
                 && self.tied.citing[at.0][at.1]
                 && !self.shown.contains(&at)
         });
-        // `pytest -x` and `mocha --bail` leave no other sign.
-        let bailed = reports.read.iter().find(|own| own.cases.last().is_some_and(Case::has_failed));
         let unreached = self.tests(|at, outcome| {
-            let is_ignored = || self.citers.files[at.0].0.tests[at.1].mark.is_some();
-            bailed.is_some()
-                && outcome == TestOutcome::NotRun
+            outcome == TestOutcome::NotRun
                 && self.proving.contains(&at)
-                && !is_ignored()
+                && self.may_be_unreached(at)
         });
         let unread = list(&self.tied.unread_failures, 3);
         let mut say =
@@ -125,8 +131,7 @@ impl<'a> Doubts<'a> {
         say(
             &unreached,
             format!(
-                "{} ends on a failure and lacks the test at {unreached}, so that run may have stopped early.",
-                bailed.map_or("", |report| &report.path)
+                "A report ends on a failure before the test at {unreached}, so that run may have stopped early."
             ),
         );
         say(
@@ -139,7 +144,7 @@ impl<'a> Doubts<'a> {
         say(
             &unplaced,
             format!(
-                "The test at {unplaced} failed, and what it cites is no one criterion: the ID is ambiguous, undefined or a whole requirement."
+                "The test at {unplaced} failed, and may be a criterion's: it cites an ID that is ambiguous, undefined or a whole requirement, or a document names it unclearly."
             ),
         );
         say(

@@ -11,9 +11,9 @@ use crate::syntax::requirements::family::{is_known, is_possible, is_short};
 use crate::syntax::requirements::purpose;
 use crate::syntax::schemes::OPEN;
 use crate::syntax::{front_matter, openings};
-use crate::text::markdown::{Block, Markdown, Text, labelled_as};
+use crate::text::markdown::{Block, Markdown, Text};
 use crate::text::path;
-use crate::text::phrases::{is_among, names_bookkeeping, says_superseded};
+use crate::text::phrases::{self, is_among, names_bookkeeping, says_superseded};
 use crate::text::source::Span;
 
 /// What the folders above a file say that it is.
@@ -121,8 +121,8 @@ fn supersession(fields: &[(String, Text)], markdown: &Markdown) -> Option<String
     let successor = field("superseded by").filter(|id| OPEN.first(id).is_some());
     let opening =
         markdown.blocks.iter().take_while(|own| own.heading_level().is_none_or(|level| level == 1));
-    let lines = opening.flat_map(|block| block.text.lines());
-    let lines = lines.map(|line| labelled_as(line, &["status"]).map_or(line, |own| own.value));
-    let said = || field("status").into_iter().chain(lines).find(|own| says_superseded(own));
-    successor.map(|id| format!("superseded by {id}")).or_else(|| said().map(String::from))
+    let mut lines = opening.flat_map(|block| block.text.lines());
+    let status = field("status").filter(|own| says_superseded(own));
+    let said = status.or_else(|| lines.find_map(phrases::supersession));
+    successor.map(|id| format!("superseded by {id}")).or(said.map(String::from))
 }

@@ -8,7 +8,7 @@ use crate::formats::numbered::REQUIREMENTS;
 use crate::index::Index;
 use crate::model::document::Document;
 use crate::model::facts::{Lookalike, Purpose};
-use crate::model::id::{Definition, Mention};
+use crate::model::id::{Definition, Id, Mention};
 use crate::model::reference::{Author, Reference, Role};
 use crate::syntax::requirements::shares_most_words;
 use crate::text::path;
@@ -23,21 +23,20 @@ const MOST_SHIFT: usize = 3;
 pub fn without_restated(index: &Index) -> Vec<Document> {
     let unnamed = index.documents().filter(|document| {
         *document.kind == REQUIREMENTS
-            && (document.purpose == Some(Purpose::Unnamed)
-                || is_an_index(document)
-                || document.definitions.iter().all(is_figures))
+            && (document.purpose == Some(Purpose::Unnamed) || is_a_listing(document))
             && !document.carries_record
     });
     unnamed.filter_map(|document| corrected(index, document)).collect()
 }
 
-/// The front page of a folder of requirements.
-fn is_an_index(document: &Document) -> bool {
-    document.purpose == Some(Purpose::Filed)
-        && is_any(path::stem(document.path()), &["readme", "index"])
+/// The front page of a folder of requirements, or a table of figures about them.
+fn is_a_listing(document: &Document) -> bool {
+    let is_front_page = is_any(path::stem(document.path()), &["readme", "index"]);
+    document.own_id().is_none()
+        && (is_front_page && document.purpose == Some(Purpose::Filed)
+            || document.definitions.iter().all(is_figures))
 }
 
-/// A row that has only figures beside its ID is about the requirement.
 fn is_figures(definition: &Definition) -> bool {
     let Definition { text, details, .. } = definition;
     text.contains(char::is_numeric) && !text.contains(char::is_alphabetic) && details.is_empty()
@@ -49,15 +48,21 @@ fn corrected(index: &Index, document: &Document) -> Option<Document> {
         .definitions
         .iter()
         .for_each(|found| families.entry(found.id.family()).or_default().push(found));
-    families.retain(|family, own| restates(index, document, family, own));
-    if families.is_empty() {
+    let mut restated = FxHashSet::default();
+    for (family, own) in &families {
+        let copied = copied(index, document, family, own);
+        // A listing may hold the only definition of a requirement that has no file yet.
+        match document.purpose == Some(Purpose::Unnamed) && 2 * copied.len() >= own.len() {
+            true => restated.extend(own.iter().map(|own| &own.id)),
+            false if is_a_listing(document) => restated.extend(copied),
+            false => {}
+        }
+    }
+    if restated.is_empty() {
         return None;
     }
-    let (copies, own): (Vec<_>, Vec<_>) = document
-        .definitions
-        .iter()
-        .cloned()
-        .partition(|found| families.contains_key(found.id.family()));
+    let (copies, own): (Vec<_>, Vec<_>) =
+        document.definitions.iter().cloned().partition(|found| restated.contains(&found.id));
     let mut corrected = document.clone().defining(own);
     for Definition { id, span, text, .. } in copies {
         let (mention, reason) =
@@ -73,17 +78,23 @@ fn corrected(index: &Index, document: &Document) -> Option<Document> {
     Some(corrected)
 }
 
-/// Whether half of a family stands, with like text, in documents that are named as requirements.
-fn restates(index: &Index, document: &Document, family: &str, own: &[&Definition]) -> bool {
+/// Those of a family that stand, with like text, in documents that are named as requirements. For a
+/// listing, only the files that are one requirement each count.
+fn copied<'a>(
+    index: &Index,
+    document: &Document,
+    family: &str,
+    own: &[&'a Definition],
+) -> FxHashSet<&'a Id> {
+    let is_a_listing = is_a_listing(document);
     let nearest =
         index.nearest_of_family(family, document.path()).iter().map(|&scope| &index.scopes[scope]);
     let named = nearest.filter(|scope| {
-        scope.documents.iter().any(|own| match is_an_index(document) {
+        scope.documents.iter().any(|own| match is_a_listing {
             true => own.own_id().is_some(),
             false => own.purpose.is_some_and(Purpose::is_named),
         })
     });
-    let named = named.filter(|scope| scope.path != *document.path());
     let mut copied = FxHashSet::default();
     for source in named.take(MOST_SOURCES) {
         let mut theirs: Vec<_> = source
@@ -97,9 +108,10 @@ fn restates(index: &Index, document: &Document, family: &str, own: &[&Definition
             let near =
                 theirs.iter().take(place + MOST_SHIFT + 1).skip(place.saturating_sub(MOST_SHIFT));
             let mut texts = near.flat_map(|found| [&found.text, &found.details]);
-            let is_copy = texts.any(|text| is_figures(copy) || shares_most_words(text, &copy.text));
+            let is_copy = is_figures(copy) && is_a_listing && source.get(&copy.id).is_some()
+                || texts.any(|text| shares_most_words(text, &copy.text));
             copied.extend(is_copy.then_some(&copy.id));
         }
     }
-    2 * copied.len() >= own.len()
+    copied
 }

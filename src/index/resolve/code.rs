@@ -253,9 +253,10 @@ impl Catalogue<'_> {
             (false, true) => only(listed().filter(|scope| naming.contains(scope))),
             (false, false) => only(naming.into_iter()),
             // A later feature may extend an old test file, or copy an earlier spec with its list of files.
-            (true, true) => only(listed()).filter(|scope| {
-                definers.by_text[&*definers.all[scope].text] == 1 && !is_later(*scope)
-            }),
+            (true, true) => match only(listed()) {
+                Some(scope) if is_later(scope) => unique(definers, key).filter(|&own| own == scope),
+                one => one.filter(|scope| definers.by_text[&*definers.all[scope].text] == 1),
+            },
             (true, false) if is_about_another => return Choice::Undefined,
             (true, false) => unique(definers, key),
         };

@@ -6,11 +6,10 @@ use serde::{Deserialize, Serialize};
 use super::{Id, Mention};
 use crate::text::markdown::{Text, is_placeholder};
 use crate::text::phrases::{
-    is_bookkeeping, says_deferred, says_superseded, says_withdrawn, successor_in,
+    is_bookkeeping, says_deferred, says_superseded, says_withdrawn, successor_in, supersession,
 };
 use crate::text::prose::one_line;
 use crate::text::source::Span;
-use crate::text::vocabulary::strip_word;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Definition {
@@ -117,11 +116,10 @@ impl Definition {
     /// Adds the lines of a description, but for those that only keep track of the work.
     pub fn describe(&mut self, lines: &str) {
         for line in lines.lines() {
-            let status = strip_word(line, "status").map(|rest| rest.trim_start_matches([':', ' ']));
-            match status.unwrap_or(line) {
-                note if says_superseded(note) => self.retire(note),
-                _ if is_bookkeeping(line) => {}
-                _ => self.add_detail(line),
+            match supersession(line) {
+                Some(note) => self.retire(note),
+                None if is_bookkeeping(line) => {}
+                None => self.add_detail(line),
             }
         }
     }
@@ -159,11 +157,10 @@ fn retirement<'a>(id: &Mention, text: &'a Text, wording: &'a str) -> Option<&'a 
     // It may stand between the ID and the wording, or close the wording as a remark or a sentence.
     let superseded = || {
         let before = text.before(wording).and_then(|own| Some(own.rsplit_once(['(', '['])?.1));
-        let closing = [wording.rsplit_once(['(', '[', '—']), wording.rsplit_once(". ")];
-        let remarks = closing.into_iter().flatten().map(|(_, remark)| remark);
-        remarks
-            .chain(before.and_then(|own| own.split([')', ']']).next()))
-            .find(|own| says_superseded(own))
+        let before = before.and_then(|own| own.split([')', ']']).next());
+        let closing = wording.rsplit_once(['(', '[', '—']).map(|(_, remark)| remark);
+        let remark = closing.into_iter().chain(before).find(|own| says_superseded(own));
+        remark.or_else(|| supersession(wording.rsplit_once(". ")?.1))
     };
     (text.after_struck(wording).filter(is_note))
         .or(Some(wording).filter(|own| says_withdrawn(own) && !says_deferred(own)))

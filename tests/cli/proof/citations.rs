@@ -201,6 +201,17 @@ fn a_test_that_moves_to_another_file_takes_its_stale_citation_along() {
 }
 
 #[test]
+fn a_new_file_is_not_taken_for_a_deleted_one_nor_a_copied_test_for_a_moved_one() {
+    let module = |name| format!("# {SPEC} FR-001\nimport os\nimport re\ndef {name}(): go()\n");
+    let project = swapped_under("src/old.py", &module("ride"));
+    project.remove("src/old.py").write("src/new.py", module("refund")).run("check").exits(0);
+
+    let project = swapped_under(TESTS, &test("FR-001", "child"));
+    project.edit(TESTS, "FR-001", "FR-002").write("tests/test_copy.py", test("FR-001", "child"));
+    project.run("check").exits(0);
+}
+
+#[test]
 fn a_title_in_a_language_that_is_not_parsed_is_followed_and_data_is_not() {
     let spec = "it \"FR-001 rides free\" do\n  parse(\"FR-001\")\nend\n";
     let project = swapped_under("spec/fare_spec.rb", spec);

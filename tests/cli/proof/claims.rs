@@ -279,6 +279,7 @@ fn only_a_skip_under_no_condition_loses_a_proof() {
         ("a.test.js", "  refund", "  test.skip();\n", true),
         ("a.test.js", "  refund", "  this.skip();\n", true),
         ("a.test.js", "  refund", "  if (offline) { test.skip(); }\n", false),
+        ("a.test.js", "  refund", "  ping().catch(() => { this.skip(); });\n", false),
         (TESTS, "    assert", "    pytest.xfail('later')\n", true),
         (TESTS, "import os", "pytest.skip('later', allow_module_level=True)\n", true),
         (TESTS, "def test", "@pytest.mark.skipif(True, reason='later')\n", true),

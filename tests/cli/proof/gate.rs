@@ -502,7 +502,11 @@ fn a_run_that_ends_on_a_failure_before_a_linked_test_may_have_stopped() {
     let failed = case("tests.test_horn", "test_a", FAILS);
     beside(&project, &failed);
     project.run(GATE).exits(1).says("may have stopped early");
-    beside(&project, &(failed + &case("tests.test_horn", "test_b", "")));
+    beside(&project, &(failed.clone() + &case("tests.test_horn", "test_b", "")));
+    project.run(GATE).exits(0);
+    // The run went past a test that was not selected.
+    project.write("tests/test_horn.py", "# FR-001\ndef test_b(): f()\ndef test_a(): f()\n");
+    beside(&project, &failed);
     project.run(GATE).exits(0);
 }
 

@@ -164,3 +164,13 @@ fn a_later_feature_that_extends_an_old_test_file_does_not_take_its_citations() {
     project.append(TESTS, &test(&format!("{CARGO} FR-001"), "crate")).commit();
     assert_eq!(links(&project, ""), ["002 FR-001 test_crate"]);
 }
+
+#[test]
+fn a_feature_is_no_younger_for_having_been_renamed() {
+    let project = two_features();
+    project.append(TASKS, &format!("- [ ] T003 Write {TESTS}\n")).commit();
+    project.write(TESTS, "import os".to_owned() + &test("FR-001", "child")).commit();
+    project.rename("specs/001-ferry", "specs/001-people");
+    assert_eq!(links(&project, ""), ["001 FR-001 test_child"]);
+    assert_eq!(links(project.commit(), ""), ["001 FR-001 test_child"]);
+}

@@ -147,6 +147,8 @@ fn a_test_plan_an_index_and_a_table_of_figures_define_nothing_again() {
     );
     project.write("docs/req-sizes.md", format!("# Sizes\n\n{}", rows(["+1", "+0"])));
     assert_eq!(project.json("show REQ-002")["definitions"].as_array().unwrap().len(), 1);
+    project.append("requirements/README.md", "| REQ-003 | Labels shall be printed |\n");
+    project.run("show REQ-003").exits(0).says("README.md");
     for name in ["test-plan", "search-appendix"] {
         project.write(&format!("requirements/REQ-002-{name}.md"), "# REQ-002: Search, in detail\n");
     }
