@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use gix::index::entry::Mode;
 use gix::worktree::stack::state::ignore::Source as IgnoreSource;
+use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use super::index::GitIndex;
@@ -147,8 +148,14 @@ pub(super) fn list(
 
 /// The folders with this name beside staged files, found without listing the whole work tree.
 pub fn folders_named(name: &str, root: &Path, index: &GitIndex) -> Vec<String> {
-    let candidates = index.folders().into_iter().map(|folder| path::child(&folder, name));
-    let is_folder =
-        |path: &String| name::on_disk(root, path).symlink_metadata().is_ok_and(|m| m.is_dir());
-    candidates.filter(is_folder).collect()
+    /// Fewer folders than this are looked into before the threads would have started.
+    const MANY: usize = 512;
+    let found = |folder: &String| {
+        let path = path::child(folder, name);
+        name::on_disk(root, &path).symlink_metadata().is_ok_and(|m| m.is_dir()).then_some(path)
+    };
+    match index.folders() {
+        few if few.len() < MANY => few.iter().filter_map(found).collect(),
+        many => many.par_iter().filter_map(found).collect(),
+    }
 }
