@@ -193,6 +193,7 @@ fn read(
             path::is_markdown(word) || language(word).is_some()
         });
         file.mappings = mappings::read(markdown, |word| language(word).is_some());
+        file.other_checks = mappings::other_checks(markdown);
         file.conflicts = conflict::conflicts(&source.text, Some(markdown));
         file.unread.extend(garbled(source));
         protect_link_labels(&mut file, source, markdown);

@@ -36,6 +36,8 @@ pub struct Facts {
     pub references: Vec<Reference>,
     pub tasks: Vec<Task>,
     pub mappings: Vec<Mapping>,
+    /// The rows of a table of tests that tell of another kind of check, such as an inspection.
+    pub other_checks: Vec<Span>,
     /// The other documents that are read for its sake.
     pub links: Vec<Link>,
     /// Each word that looks like the path of a document or a source file, once.

@@ -3,7 +3,7 @@
 use super::paths;
 use crate::model::facts::{Mapping, TestName};
 use crate::text::markdown::{self, Block, BlockKind, Mark, Markdown, Table, Text};
-use crate::text::phrases::{says_passed, speaks_of_other_work};
+use crate::text::phrases::{says_by_hand, says_passed, speaks_of_other_work};
 use crate::text::source::Span;
 
 /// A shorter quotation is a value or a label, and no test's title.
@@ -49,6 +49,25 @@ pub fn read(markdown: &Markdown, is_source: fn(&str) -> bool) -> Vec<Mapping> {
                 }
             }
             _ => {}
+        }
+    }
+    found
+}
+
+/// The rows whose column of tests tells of a check by hand, or of a command that runs no tests.
+pub fn other_checks(markdown: &Markdown) -> Vec<Span> {
+    let is_command = |code: &str| code.contains(" --") || code.contains(" run ");
+    let is_other = |text: &Text| {
+        let mut code = text.marked().filter(|(_, mark)| **mark == Mark::Code);
+        says_by_hand(text) || !has_test_word(text) && code.any(|(part, _)| is_command(part))
+    };
+    let mut found = Vec::new();
+    for table in markdown.blocks.iter().filter_map(Block::table) {
+        let columns = table.header_cells().enumerate().filter(|(_, own)| has_test_word(&own.text));
+        for (column, _) in columns {
+            let rows = table.rows.iter();
+            let others = rows.filter(|row| row.cell(column).is_some_and(|own| is_other(&own.text)));
+            found.extend(others.map(|row| row.span));
         }
     }
     found

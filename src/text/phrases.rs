@@ -209,6 +209,14 @@ pub fn says_passed(cell: &str) -> bool {
     })
 }
 
+/// Whether an account of a check says that a person made it: `Manual`, `verified by inspection`.
+pub fn says_by_hand(account: &str) -> bool {
+    let account = fold(account);
+    let opening = account.split(' ').next().unwrap_or_default();
+    is_among(opening, "manual visual")
+        || account.split(' ').any(|word| is_among(word, "manually visually inspection reviewed"))
+}
+
 /// Whether a word in lower case names a record of work: `reports`, or a compound such as `worklog`.
 pub fn means_record(word: &str) -> bool {
     const RECORDS: &str = "log session prompt report handoff transcript journal";

@@ -11,6 +11,8 @@ use crate::formats::Project;
 use crate::formats::project::Base;
 use crate::index::ScopeId;
 use crate::index::names::is_named_by_folder;
+use crate::index::resolve::mappings::DocumentIds;
+use crate::index::resolve::nearby::is_archived;
 use crate::index::scope::Item;
 use crate::model::code::{Language, Mark, SourceFile};
 use crate::model::finding::Finding;
@@ -116,6 +118,12 @@ pub fn check(head: Revision, earlier: &[BaseWithTests]) -> Result<Vec<Finding>> 
         *about_code.entry(item.document.path()).or_default() +=
             if is_about_code(project, *item, claim) { 1 } else { -1 };
     }
+    let checked_otherwise = std::cell::LazyCell::new(|| checked_otherwise(project));
+    // What first appears in an archive was finished at some other time.
+    let is_imported = |scope: ScopeId, item: Item| {
+        is_archived(item.document.path())
+            && earlier.iter().all(|own| own.base.view().scope(&project.scopes[scope]).is_none())
+    };
     let mut links = FxHashMap::default();
     claimed.retain(|(scope, item, claim)| {
         let links =
@@ -128,7 +136,10 @@ pub fn check(head: Revision, earlier: &[BaseWithTests]) -> Result<Vec<Finding>> 
         // Where the rule blocks, only a waiver excuses a criterion.
         let is_asked = match head.config.severity_of(&CLAIM_UNTESTED.at(item.at(), "")) {
             Some(Severity::Nit) => {
-                about_code[item.document.path()] > 0 && is_about_code(project, *item, claim)
+                about_code[item.document.path()] > 0
+                    && is_about_code(project, *item, claim)
+                    && !is_imported(*scope, *item)
+                    && !checked_otherwise.contains(&(*scope, item.id().clone()))
             }
             other => other.is_some(),
         };
@@ -189,13 +200,27 @@ pub fn check(head: Revision, earlier: &[BaseWithTests]) -> Result<Vec<Finding>> 
         .collect())
 }
 
+/// The criteria of which a table of tests says that something other than a test checks them.
+fn checked_otherwise(project: &Project) -> FxHashSet<(ScopeId, Id)> {
+    let mut found = FxHashSet::default();
+    for document in project.shared_documents().filter(|own| !own.other_checks.is_empty()) {
+        let ids = DocumentIds::of(project, document);
+        for (scope, citation) in document.other_checks.iter().flat_map(|&row| ids.within(row)) {
+            let named = project.scopes[*scope].known().named_by(citation);
+            found.extend(named.into_iter().map(|id| (*scope, id.clone())));
+        }
+    }
+    found
+}
+
 /// Whether a test could be expected. It is not for work on documentation, settings or tooling, for
 /// a chore, or for a criterion that is about the tests themselves.
 fn is_about_code(project: &Project, item: Item, claim: &Claim) -> bool {
     const OTHER_WORK: &str = "readme changelog documentation docs lint linter";
     /// A feature that is named so adds no behaviour.
     const CHORES: &str = "ci research spike refactor refactoring reorganize cleanup migrate migration \
-                          upgrade scaffold scaffolding infrastructure tooling unify consolidate";
+                          upgrade scaffold scaffolding infrastructure tooling unify consolidate \
+                          release deployment";
     let (path, source) = (item.document.path(), &claim.at.source);
     let (task, text) = (source.slice(source.line_at(claim.at.span.start)), item.text());
     let feature = path::file_name(if is_named_by_folder(path) { path::parent(path) } else { path });

@@ -247,6 +247,48 @@ fn a_criterion_about_settings_or_about_the_tests_needs_no_test() {
 }
 
 #[test]
+fn a_row_that_tells_of_another_check_silences_the_nit_and_never_the_gate() {
+    let project = two_features();
+    let claim = |row: &str| {
+        project.reset().edit(TASKS, "[ ]", "[x]");
+        project.append(TASKS, &format!("\n| ID | Tests | Notes |\n|-|-|-|\n| {row} |\n"));
+        project.new_rules("")
+    };
+    for told in ["Manual: watched at the gate", "Verified by inspection", "`farelint --strict`"] {
+        assert_eq!(claim(&format!("FR-001 | {told} | Pass")), [""; 0], "{told}");
+    }
+    for row in [
+        "FR-001 | | Pass",
+        "FR-001 | TBD | Manual for now",
+        "FR-001 | Covered by existing tests | Pass",
+        "FR-001 | refuses a manual override | Pass",
+        "FR-001 | `pytest --quiet` | Pass",
+        "FR-002 | Manual | Pass",
+    ] {
+        assert_eq!(claim(row), ["claim-untested"], "{row}");
+    }
+    project.reset().write(".reqgate.yaml", "rules: {claim-untested: major}\n").commit();
+    assert_eq!(claim("FR-001 | Manual | Pass"), ["claim-untested"]);
+}
+
+#[test]
+fn a_feature_that_first_appears_in_an_archive_claims_nothing_new() {
+    let spec = "# Requirements\n\n### Requirement 1\n\n#### Acceptance Criteria\n\n1. WHEN a horn sounds THEN the gate SHALL lock\n";
+    let tasks = "- [x] 1. Lock the gate\n  - _Requirements: 1.1_\n";
+    for (folder, is_new) in [(".kiro/specs/completed/gate", false), (".kiro/specs/gate", true)] {
+        let project = two_features();
+        project.write(&format!("{folder}/requirements.md"), spec);
+        project.write(&format!("{folder}/tasks.md"), tasks);
+        assert_eq!(project.new_rules("") == ["claim-untested"], is_new, "{folder}");
+    }
+    let (project, folder) = (two_features(), ".kiro/specs/gate");
+    project.write(&format!("{folder}/requirements.md"), spec);
+    project.write(&format!("{folder}/tasks.md"), tasks.replace("[x]", "[ ]")).commit();
+    project.write(&format!("{folder}/tasks.md"), tasks);
+    project.rename(folder, ".kiro/specs/completed/gate").fires("claim-untested");
+}
+
+#[test]
 fn a_requirement_s_own_tick_is_a_claim() {
     let project = two_features();
     let listed = "# Requirements\n\n- [ ] **SYS-001**: Gates shall lock.\n- [ ] **SYS-002**: Horns shall sound.\n";
