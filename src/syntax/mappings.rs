@@ -54,8 +54,10 @@ pub fn read(markdown: &Markdown, is_source: fn(&str) -> bool) -> Vec<Mapping> {
     found
 }
 
-/// The rows whose column of tests tells of a check by hand, or of a command that runs no tests.
+/// The rows whose column of tests, or of verification, tells of a check by hand or of a command that
+/// runs no tests.
 pub fn other_checks(markdown: &Markdown) -> Vec<Span> {
+    let says_how = |header: &str| has_test_word(header) || markdown::fold(header).contains("verif");
     let is_command = |code: &str| code.contains(" --") || code.contains(" run ");
     let is_other = |text: &Text| {
         let mut code = text.marked().filter(|(_, mark)| **mark == Mark::Code);
@@ -63,8 +65,7 @@ pub fn other_checks(markdown: &Markdown) -> Vec<Span> {
     };
     let mut found = Vec::new();
     for table in markdown.blocks.iter().filter_map(Block::table) {
-        let columns = table.header_cells().enumerate().filter(|(_, own)| has_test_word(&own.text));
-        for (column, _) in columns {
+        for (column, _) in table.header_cells().enumerate().filter(|own| says_how(&own.1.text)) {
             let rows = table.rows.iter();
             let others = rows.filter(|row| row.cell(column).is_some_and(|own| is_other(&own.text)));
             found.extend(others.map(|row| row.span));

@@ -267,6 +267,9 @@ fn a_row_that_tells_of_another_check_silences_the_nit_and_never_the_gate() {
     ] {
         assert_eq!(claim(row), ["claim-untested"], "{row}");
     }
+    claim("FR-001 | Manual | Pass");
+    project.edit(TASKS, "| Tests |", "| Verification |").silent();
+    project.edit(TASKS, "| Verification |", "| Gearbox |").fires("claim-untested");
     project.reset().write(".reqgate.yaml", "rules: {claim-untested: major}\n").commit();
     assert_eq!(claim("FR-001 | Manual | Pass"), ["claim-untested"]);
 }
