@@ -1,6 +1,7 @@
 //! "Done means tested": what a change newly claims, the tests that it takes away, and the claims that
 //! name tests or files which do not exist.
 
+mod expected;
 pub mod lost;
 mod missing;
 mod untested;

@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::expected::Expected;
 use super::{ADVISED, BaseWithTests, about, by_document, earlier_ids};
 use crate::code::ranking::Ranking;
 use crate::code::{link, paths};
@@ -10,9 +11,6 @@ use crate::error::Result;
 use crate::formats::Project;
 use crate::formats::project::Base;
 use crate::index::ScopeId;
-use crate::index::names::is_named_by_folder;
-use crate::index::resolve::mappings::DocumentIds;
-use crate::index::resolve::nearby::is_archived;
 use crate::index::scope::Item;
 use crate::model::code::{Language, Mark, SourceFile};
 use crate::model::finding::Finding;
@@ -22,10 +20,6 @@ use crate::model::task::Claim;
 use crate::rules::proof::CLAIM_UNTESTED;
 use crate::syntax::code_words;
 use crate::syntax::key::{Key, KnownForms};
-use crate::syntax::paths::files;
-use crate::text::markdown::fold;
-use crate::text::path;
-use crate::text::phrases::is_among;
 use crate::text::prose::count;
 
 /// A test that the change added is advised before any other that has words in common with the criterion.
@@ -112,18 +106,7 @@ pub fn newly_claimed<'a>(
 pub fn check(head: Revision, earlier: &[BaseWithTests]) -> Result<Vec<Finding>> {
     let (project, code) = (head.project, head.project.code());
     let mut claimed = newly_claimed(project, earlier.iter().map(|own| own.base));
-    // For each document, how many more of them are about code than are not.
-    let mut about_code: FxHashMap<_, isize> = FxHashMap::default();
-    for (_, item, claim) in &claimed {
-        *about_code.entry(item.document.path()).or_default() +=
-            if is_about_code(project, *item, claim) { 1 } else { -1 };
-    }
-    let checked_otherwise = std::cell::LazyCell::new(|| checked_otherwise(project));
-    // What first appears in an archive was finished at some other time.
-    let is_imported = |scope: ScopeId, item: Item| {
-        is_archived(item.document.path())
-            && earlier.iter().all(|own| own.base.view().scope(&project.scopes[scope]).is_none())
-    };
+    let expected = Expected::among(project, earlier, &claimed);
     let mut links = FxHashMap::default();
     claimed.retain(|(scope, item, claim)| {
         let links =
@@ -135,12 +118,7 @@ pub fn check(head: Revision, earlier: &[BaseWithTests]) -> Result<Vec<Finding>> 
             tests.any(|(file, test)| matches!(file.tests[test].mark, None | Some(Mark::Ignored)));
         // Where the rule blocks, only a waiver excuses a criterion.
         let is_asked = match head.config.severity_of(&CLAIM_UNTESTED.at(item.at(), "")) {
-            Some(Severity::Nit) => {
-                about_code[item.document.path()] > 0
-                    && is_about_code(project, *item, claim)
-                    && !is_imported(*scope, *item)
-                    && !checked_otherwise.contains(&(*scope, item.id().clone()))
-            }
+            Some(Severity::Nit) => expected.holds(*scope, *item),
             other => other.is_some(),
         };
         is_asked && !has_test && head.config.waivers.manual(*item, [claim].into_iter()).is_none()
@@ -198,46 +176,6 @@ pub fn check(head: Revision, earlier: &[BaseWithTests]) -> Result<Vec<Finding>> 
     Ok(by_document(claimed.into_iter().map(|(_, item, claim)| (item, claim)))
         .map(finding)
         .collect())
-}
-
-/// The criteria of which a table of tests says that something other than a test checks them.
-fn checked_otherwise(project: &Project) -> FxHashSet<(ScopeId, Id)> {
-    let mut found = FxHashSet::default();
-    for document in project.shared_documents().filter(|own| !own.other_checks.is_empty()) {
-        let ids = DocumentIds::of(project, document);
-        for (scope, citation) in document.other_checks.iter().flat_map(|&row| ids.within(row)) {
-            let named = project.scopes[*scope].known().named_by(citation);
-            found.extend(named.into_iter().map(|id| (*scope, id.clone())));
-        }
-    }
-    found
-}
-
-/// Whether a test could be expected. It is not for work on documentation, settings or tooling, for
-/// a chore, or for a criterion that is about the tests themselves.
-fn is_about_code(project: &Project, item: Item, claim: &Claim) -> bool {
-    const OTHER_WORK: &str = "readme changelog documentation docs lint linter";
-    /// A feature that is named so adds no behaviour.
-    const CHORES: &str = "ci research spike refactor refactoring reorganize cleanup migrate migration \
-                          upgrade scaffold scaffolding infrastructure tooling unify consolidate \
-                          release deployment";
-    let (path, source) = (item.document.path(), &claim.at.source);
-    let (task, text) = (source.slice(source.line_at(claim.at.span.start)), item.text());
-    let feature = path::file_name(if is_named_by_folder(path) { path::parent(path) } else { path });
-    let has = |text, words| fold(text).split(' ').any(|word| is_among(word, words));
-    // A task may point to its spec or its plan.
-    let is_read = |file| path::readings(path, file).iter().any(|own| project.get(own).is_some());
-    let is_other_work = |text| {
-        let is_other =
-            |file| path::has_extension(file, &["md", "yml", "yaml", "toml"]) && !is_read(file);
-        (has(text, OTHER_WORK) && !files(text).any(is_read) || files(text).any(is_other))
-            && files(text).all(|file| paths::language(file).is_none())
-    };
-    !(is_other_work(text)
-        || is_other_work(task)
-        || has(feature, OTHER_WORK)
-        || has(feature, CHORES)
-        || has(text, "tests"))
 }
 
 /// The keys of those IDs that a test file has in a language whose tests are not known. Only a report
