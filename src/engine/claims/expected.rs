@@ -35,11 +35,19 @@ impl Expected {
             about_code.extend(is_code.then_some(own));
         }
         about_code.retain(|(_, item, _)| lead[item.document.path()] > 0);
-        // What first appears in an archive was finished at some other time.
-        about_code.retain(|(scope, item, _)| {
-            let has_it =
-                |own: &BaseWithTests| own.base.view().scope(&project.scopes[*scope]).is_some();
-            !is_archived(item.document.path()) || earlier.iter().any(has_it)
+        // What first appears in an archive was finished at some other time. So was what a new file
+        // claims of several features at once, as the first commit of a tracker's export does.
+        let mut features: FxHashMap<_, FxHashSet<_>> = FxHashMap::default();
+        for (scope, _, claim) in claimed {
+            features.entry(claim.at.path()).or_default().insert(scope);
+        }
+        let is_new =
+            |path: &str| earlier.iter().all(|own| own.base.view().document(path).is_none());
+        about_code.retain(|(_, item, claim)| {
+            let (own, claimer) = (item.document.path(), claim.at.path());
+            let is_imported = is_archived(own) && is_new(own)
+                || features[claimer].len() > 1 && is_new(claimer) && !is_new(own);
+            !is_imported
         });
         let checked_otherwise = std::cell::LazyCell::new(|| checked_otherwise(project));
         let ids = about_code.into_iter().map(|(scope, item, _)| (*scope, item.id().clone()));

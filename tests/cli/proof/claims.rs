@@ -292,6 +292,32 @@ fn a_feature_that_first_appears_in_an_archive_claims_nothing_new() {
 }
 
 #[test]
+fn the_first_export_of_a_tracker_claims_nothing_new_of_several_old_features() {
+    let project = Project::git_with("");
+    let bead = |name: &str| {
+        let title = format!("[trd:{name}:task:TRD-001] Build it");
+        format!("{}\n", serde_json::json!({"id": name, "title": title, "status": "closed"}))
+    };
+    for name in ["gates", "horns"] {
+        let prd = format!("# PRD: {name}\n\n### REQ-001: Lock\n\n- AC-001-1: The {name} lock.\n");
+        let task = "- [ ] **TRD-001**: Build it [satisfies REQ-001]\n";
+        let trd = format!("# TRD: {name}\n\n**PRD Reference:** docs/PRD/{name}.md\n\n{task}");
+        project.write(&format!("docs/PRD/{name}.md"), prd);
+        project.write(&format!("docs/TRD/{name}.md"), trd);
+    }
+    let asked = |export: String| {
+        let rules = project.write(".beads/issues.jsonl", export).new_rules("");
+        rules.iter().filter(|rule| *rule == "claim-untested").count()
+    };
+    project.commit();
+    assert_eq!(asked(bead("gates") + &bead("horns")), 0);
+    assert_eq!(asked(bead("gates")), 1);
+    asked((bead("gates") + &bead("horns")).replace("closed", "open"));
+    project.commit();
+    assert_eq!(asked(bead("gates") + &bead("horns")), 2);
+}
+
+#[test]
 fn a_requirement_s_own_tick_is_a_claim() {
     let project = two_features();
     let listed = "# Requirements\n\n- [ ] **SYS-001**: Gates shall lock.\n- [ ] **SYS-002**: Horns shall sound.\n";
