@@ -1,5 +1,7 @@
 //! `claim-untested`
 
+use std::cell::LazyCell;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::expected::Expected;
@@ -105,10 +107,10 @@ pub fn newly_claimed<'a>(
 
 pub fn check(head: Revision, earlier: &[BaseWithTests]) -> Result<Vec<Finding>> {
     let (project, code) = (head.project, head.project.code());
-    let mut claimed = newly_claimed(project, earlier.iter().map(|own| own.base));
-    let expected = Expected::among(project, earlier, &claimed);
+    let all = newly_claimed(project, earlier.iter().map(|own| own.base));
+    let expected = LazyCell::new(|| Expected::among(project, earlier, &all));
     let mut links = FxHashMap::default();
-    claimed.retain(|(scope, item, claim)| {
+    let untested = all.iter().filter(|(scope, item, claim)| {
         let links =
             links.entry(*scope).or_insert_with(|| code.links(*scope, &project.scopes[*scope]));
         // A todo is no test yet. `test-hollow` speaks for one that runs and checks nothing.
@@ -117,12 +119,13 @@ pub fn check(head: Revision, earlier: &[BaseWithTests]) -> Result<Vec<Finding>> 
         let has_test =
             tests.any(|(file, test)| matches!(file.tests[test].mark, None | Some(Mark::Ignored)));
         // Where the rule blocks, only a waiver excuses a criterion.
-        let is_asked = match head.config.severity_of(&CLAIM_UNTESTED.at(item.at(), "")) {
+        let is_asked = || match head.config.severity_of(&CLAIM_UNTESTED.at(item.at(), "")) {
             Some(Severity::Nit) => expected.holds(*scope, *item),
             other => other.is_some(),
         };
-        is_asked && !has_test && head.config.waivers.manual(*item, [claim].into_iter()).is_none()
+        !has_test && is_asked() && head.config.waivers.manual(*item, [claim].into_iter()).is_none()
     });
+    let mut claimed: Vec<_> = untested.cloned().collect();
     if claimed.is_empty() {
         return Ok(Vec::new());
     }
