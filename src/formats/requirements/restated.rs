@@ -48,14 +48,14 @@ fn corrected(index: &Index, document: &Document) -> Option<Document> {
         .definitions
         .iter()
         .for_each(|found| families.entry(found.id.family()).or_default().push(found));
-    let mut restated = FxHashSet::default();
+    let (mut restated, is_a_listing) = (FxHashSet::default(), is_a_listing(document));
     for (family, own) in &families {
-        let copied = copied(index, document, family, own);
+        let copied = copied(index, document, is_a_listing, family, own);
         // A listing may hold the only definition of a requirement that has no file yet.
-        match document.purpose == Some(Purpose::Unnamed) && 2 * copied.len() >= own.len() {
-            true => restated.extend(own.iter().map(|own| &own.id)),
-            false if is_a_listing(document) => restated.extend(copied),
-            false => {}
+        if document.purpose == Some(Purpose::Unnamed) && 2 * copied.len() >= own.len() {
+            restated.extend(own.iter().map(|own| &own.id));
+        } else if is_a_listing {
+            restated.extend(copied);
         }
     }
     if restated.is_empty() {
@@ -83,10 +83,10 @@ fn corrected(index: &Index, document: &Document) -> Option<Document> {
 fn copied<'a>(
     index: &Index,
     document: &Document,
+    is_a_listing: bool,
     family: &str,
     own: &[&'a Definition],
 ) -> FxHashSet<&'a Id> {
-    let is_a_listing = is_a_listing(document);
     let nearest =
         index.nearest_of_family(family, document.path()).iter().map(|&scope| &index.scopes[scope]);
     let named = nearest.filter(|scope| {
