@@ -95,15 +95,19 @@ impl Text {
         self.marked_in(first).find(|(_, mark)| *mark == wanted).map(|(marked, _)| marked)
     }
 
+    fn has_slice(&self, part: &str) -> bool {
+        self.plain.as_bytes().as_ptr_range().contains(&part.as_ptr())
+    }
+
     /// What stands before `part` on its line, if `part` is a slice of this text.
     pub fn before(&self, part: &str) -> Option<&str> {
-        let is_slice = self.plain.as_bytes().as_ptr_range().contains(&part.as_ptr());
-        is_slice.then(|| self.plain[..Span::of(part, &self.plain).start].rsplit('\n').next())?
+        let start = self.has_slice(part).then(|| Span::of(part, &self.plain).start)?;
+        self.plain[..start].rsplit('\n').next()
     }
 
     /// Whether this text has any struck words, and `part` is a slice of it.
     fn may_strike(&self, part: &str) -> bool {
-        !self.struck.is_empty() && self.plain.as_bytes().as_ptr_range().contains(&part.as_ptr())
+        !self.struck.is_empty() && self.has_slice(part)
     }
 
     /// Where `part`, a slice of this text, starts in struck words, what follows those on their line.
