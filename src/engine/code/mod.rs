@@ -164,8 +164,11 @@ pub fn settle(
     let git = revision.workspace.git();
     let quick = in_parallel(git, drafts, |git, draft| {
         let needs_history = Cell::new(false);
-        Some(settle(git, draft, &|_, _| needs_history.replace(true)))
-            .filter(|_| !needs_history.get())
+        let settled = settle(git, draft, &|_, _| {
+            needs_history.set(true);
+            false
+        });
+        (!needs_history.get()).then_some(settled)
     });
     let known = RefCell::new(FxHashMap::default());
     let is_younger = |scope: &Scope, commit| {

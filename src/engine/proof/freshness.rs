@@ -89,13 +89,16 @@ impl<'a> Freshness<'a> {
                 is_edited = true;
             }
             // A test that did not pass cannot keep an old proof fresh.
-            let mut is_old = is_fresh || is_proven && shown.result.outcome != TestOutcome::Passed;
+            if is_fresh || is_proven && shown.result.outcome != TestOutcome::Passed {
+                continue;
+            }
+            let mut is_old = false;
             if let Some(past) = &mut self.past {
                 for texts in texts {
                     is_old = is_old || texts.meant_otherwise(past, file, test)?;
                 }
             }
-            is_fresh |= !is_old;
+            is_fresh = !is_old;
         }
         Ok(match (is_fresh, is_edited) {
             (false, _) => Age::OlderThanMeaning,
