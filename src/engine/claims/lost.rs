@@ -160,5 +160,8 @@ fn finding(items: &[(Item, (LinkedTest, Option<LinkedTest>))]) -> Finding {
         finding = finding.related(at, format!("this test of {id} {state}"));
         help.push(format!("{id}: {repair}"));
     }
+    if items.iter().any(|(_, (_, idle))| idle.is_none()) {
+        help.push("If the behaviour was removed on purpose, say so in the document too".into());
+    }
     finding.help(help.join("\n"))
 }
