@@ -1,7 +1,9 @@
 //! `claim-untested`
 
 use std::cell::LazyCell;
+use std::collections::HashMap;
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::expected::Expected;
@@ -22,6 +24,7 @@ use crate::model::task::Claim;
 use crate::rules::proof::CLAIM_UNTESTED;
 use crate::syntax::code_words;
 use crate::syntax::key::{Key, KnownForms};
+use crate::text::path::RepoPath;
 use crate::text::prose::count;
 
 /// A test that the change added is advised before any other that has words in common with the criterion.
@@ -130,7 +133,18 @@ pub fn check(head: Revision, earlier: &[BaseWithTests]) -> Result<Vec<Finding>> 
         return Ok(Vec::new());
     }
     let unparsed = in_unparsed_tests(head, claimed.iter().map(|own| own.1.id()))?;
-    claimed.retain(|(_, item, _)| !unparsed.contains(&Key::plain(item.id().as_str())));
+    // Another feature's tests have an `FR-001` too. The comments of a file tell whose tests it has.
+    let resolved: FxHashMap<_, _> =
+        code.files.iter().map(|(file, found)| (&file.source.path, &found.citations)).collect();
+    let may_serve = |path, scope| {
+        resolved
+            .get(path)
+            .is_none_or(|all| all.is_empty() || all.iter().any(|own| own.scope == scope))
+    };
+    claimed.retain(|(scope, item, _)| {
+        let mut having = unparsed.get(&Key::plain(item.id().as_str())).into_iter().flatten();
+        !having.any(|path| may_serve(path, *scope))
+    });
 
     let files = code::all_tests(head)?;
     let ranking = Ranking::new(&files);
@@ -181,12 +195,12 @@ pub fn check(head: Revision, earlier: &[BaseWithTests]) -> Result<Vec<Finding>> 
         .collect())
 }
 
-/// The keys of those IDs that a test file has in a language whose tests are not known. Only a report
-/// could tell whether they are linked.
+/// By the key of each ID, the test files that have it in a language whose tests are not parsed. Only a
+/// report could tell whether they are linked.
 fn in_unparsed_tests<'a>(
     head: Revision,
     ids: impl Iterator<Item = &'a Id>,
-) -> Result<FxHashSet<String>> {
+) -> Result<HashMap<String, Vec<RepoPath>>> {
     let mut vocabulary = KnownForms::default();
     ids.for_each(|id| vocabulary.add(&Key::of(&crate::syntax::key::atoms(id.as_str()))));
     let is_wanted =
@@ -198,12 +212,12 @@ fn in_unparsed_tests<'a>(
             Some(
                 lines
                     .flat_map(|line| code_words::find_in_any_form(line, &vocabulary))
-                    .map(|own| own.first.key.plain)
+                    .map(|own| (own.first.key.plain, source.path.clone()))
                     .collect::<Vec<_>>(),
             )
         },
     )?;
-    Ok(found.kept.into_iter().flatten().collect())
+    Ok(found.kept.into_iter().flatten().into_group_map())
 }
 
 /// The places in the ranking of the tests that the first base's files did not have.
