@@ -32,7 +32,8 @@ pub static CLAIM_UNTESTED: Rule = Rule {
     summary: "This change says that a criterion is done, and no test that runs is linked to it",
     details: "A criterion is claimed when its last task is ticked, its story is marked done, its bead is \
               closed or a coverage mapping lists it. Only the change that does so is reported: older claims \
-              show in `status`. As a nit, it passes over work on documentation and settings. A waiver that names the ID says that a person verifies it by hand.",
+              show in `status`. As a nit, it passes over refactoring and work on documentation and settings. \
+              A waiver that names the ID says that a person verifies it by hand.",
     example: [
         "was: - [ ] T001 Keep the items (FR-001)\nnow: - [x] T001 Keep the items (FR-001)",
         "was: - [ ] T001 Keep the items (FR-001)\nnow: - [x] T001 Keep the items (FR-001): test_keeps_items",

@@ -8,4 +8,5 @@ pub mod path;
 pub mod phrases;
 pub mod prose;
 pub mod source;
+pub mod upkeep;
 pub mod vocabulary;

@@ -258,10 +258,10 @@ pub fn speaks_of_other_work(task: &str) -> bool {
 /// Whether a task says that it makes something new.
 pub fn says_created(task: &str) -> bool {
     // In `write the created file`, the program creates it.
-    task.split(|c: char| !c.is_alphabetic())
-        .any(|word| is_among(word, "create Create CREATE Created"))
-        || task.contains("作成")
-        || task.contains("创建")
+    let has = |words| task.split(|c: char| !c.is_alphabetic()).any(|word| is_among(word, words));
+    // In `create a main.py snippet`, what is made is a quotation of such a file.
+    (has("create Create CREATE Created") || task.contains("作成") || task.contains("创建"))
+        && !has("snippet snippets")
 }
 
 #[cfg(test)]

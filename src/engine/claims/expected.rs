@@ -14,9 +14,8 @@ use crate::index::scope::Item;
 use crate::model::id::Id;
 use crate::model::task::Claim;
 use crate::syntax::paths::files;
-use crate::text::markdown::fold;
 use crate::text::path;
-use crate::text::phrases::is_among;
+use crate::text::upkeep::{names_upkeep, speaks_of_docs, speaks_of_source};
 
 pub struct Expected(FxHashSet<(ScopeId, Id)>);
 
@@ -72,29 +71,21 @@ fn checked_otherwise(project: &Project) -> FxHashSet<(ScopeId, Id)> {
     found
 }
 
-/// Whether a test could be expected. It is not for work on documentation, settings or tooling, for
-/// a chore, or for a criterion that is about the tests themselves.
+/// Whether a test could be expected. It is not for upkeep, nor for work on documentation or settings.
 fn is_about_code(project: &Project, item: Item, claim: &Claim) -> bool {
-    const OTHER_WORK: &str = "readme changelog documentation docs lint linter";
-    /// A feature that is named so adds no behaviour.
-    const CHORES: &str = "ci research spike refactor refactoring reorganize cleanup migrate migration \
-                          upgrade scaffold scaffolding infrastructure tooling unify consolidate \
-                          release deployment";
     let (path, source) = (item.document.path(), &claim.at.source);
-    let (task, text) = (source.slice(source.line_at(claim.at.span.start)), item.text());
+    let task = source.slice(source.line_at(claim.at.span.start));
     let feature = path::file_name(if is_named_by_folder(path) { path::parent(path) } else { path });
-    let has = |text, words| fold(text).split(' ').any(|word| is_among(word, words));
     // A task may point to its spec or its plan.
     let is_read = |file| path::readings(path, file).iter().any(|own| project.get(own).is_some());
     let is_other_work = |text| {
         let is_other =
             |file| path::has_extension(file, &["md", "yml", "yaml", "toml"]) && !is_read(file);
-        (has(text, OTHER_WORK) && !files(text).any(is_read) || files(text).any(is_other))
+        (speaks_of_docs(text) && !files(text).any(is_read) || files(text).any(is_other))
             && files(text).all(|file| paths::language(file).is_none())
     };
-    !(is_other_work(text)
+    !(is_other_work(item.text())
         || is_other_work(task)
-        || has(feature, OTHER_WORK)
-        || has(feature, CHORES)
-        || has(text, "tests"))
+        || names_upkeep(feature)
+        || speaks_of_source(item.text()))
 }

@@ -37,6 +37,14 @@ fn a_tick_is_silent_with_a_test_or_while_another_task_is_open() {
 }
 
 #[test]
+fn another_feature_s_test_in_an_unparsed_language_excuses_no_tick() {
+    let project = two_features();
+    let test = |spec| format!("// {spec} FR-001\nvoid FR_001_Child() {{}}\n");
+    project.edit(TASKS, "[ ]", "[x]").write("Tests/FareTests.cs", test(SPEC)).silent();
+    project.write("Tests/FareTests.cs", test("specs/002-cargo/spec.md")).fires("claim-untested");
+}
+
+#[test]
 fn an_old_claim_is_no_news_when_it_moves() {
     let project = two_features();
     project
@@ -91,7 +99,7 @@ fn proof_is_lost_when_the_last_test_goes_is_skipped_or_cites_no_more() {
         project.fires("proof-lost").is("nit").at("FR-001")
     };
     project.remove(TESTS);
-    lost().says("test_child").says(&format!("# {SPEC} FR-001"));
+    lost().says("test_child").says(&format!("# {SPEC} FR-001")).says("removed on purpose");
     project.reset().edit(TESTS, "def test", "@pytest.mark.skip\ndef test");
     lost().says("is skipped");
     project.reset().delete_line(TESTS, "FR-001");
@@ -196,6 +204,7 @@ fn a_new_tick_that_created_a_file_which_never_existed_is_contradicted() {
         "Create src/built/a.py",
         "Create elsewhere/a.py",
         "Read src/gate.py",
+        "Create a `src/gate.py` snippet",
         "Create src/api/__init__.py",
         "src/フォルダを作成しa.pyを配置",
         "Write the created settings to src/gate.yaml",
@@ -225,7 +234,12 @@ fn work_that_is_no_code_needs_a_test_only_where_the_rule_blocks() {
 
 #[test]
 fn a_chore_needs_no_test() {
-    for (name, is_chore) in [("001-refactor-fares", true), ("001-refund-fares", false)] {
+    for (name, is_chore) in [
+        ("001-refactor-fares", true),
+        ("001-refund-fares", false),
+        ("001-split-fares-module", true),
+        ("001-split-fares", false),
+    ] {
         let (project, tasks) = (Project::git_with(""), format!("specs/{name}/tasks.md"));
         project.write(&format!("specs/{name}/spec.md"), "# Feature Specification: Fares\n\n## Requirements\n\n- **FR-001**: Fares MUST stay whole.\n");
         project.write(&tasks, "- [ ] T001 Do it (FR-001)\n").commit().edit(&tasks, "[ ]", "[x]");
@@ -238,6 +252,8 @@ fn a_criterion_about_settings_or_about_the_tests_needs_no_test() {
     for (text, is_asked) in [
         ("be set in `ci.yaml`", false),
         ("have unit tests", false),
+        ("have no class when `src/fares.py` is inspected", false),
+        ("show a ticket when they are inspected", true),
         ("be read from `fares.yaml` by `src/fares.py`", true),
     ] {
         let project = two_features();
