@@ -9,7 +9,7 @@ use super::slices::Slices;
 use super::{FrontMatter, Phase, Variant, columns};
 use crate::model::id::Mention;
 use crate::syntax::schemes::STANDARD;
-use crate::text::markdown::{Markdown, Row, bold_fields, fold, labelled, says_none};
+use crate::text::markdown::{Markdown, bold_fields, fold, labelled, says_none};
 use crate::text::source::Span;
 use crate::text::vocabulary::{Vocabulary, strip_word, vocabulary};
 
@@ -57,27 +57,23 @@ impl Artifact {
         front: FrontMatter,
         markdown: &Markdown,
     ) -> Self {
-        // The given column of each row of a section's table.
-        let column = |section: &str, names: &[&str]| -> Option<Vec<(Span, String)>> {
-            let table = columns::table_with(markdown.section(&[section])?.blocks, names)?;
-            let (column, rows) = (table.column(names), columns::filled_rows(&table));
-            Some(rows.map(|row: &Row| (row.span, row.value(column).into())).collect())
+        // Each row of a section's table, with its value in the named column.
+        let column = |section: &str, name: &str| -> Option<Vec<(Span, String)>> {
+            let table = columns::table_with(markdown.section(&[section])?.blocks, &[name])?;
+            let (column, rows) = (table.column(&[name]), columns::filled_rows(&table));
+            Some(rows.map(|row| (row.span, row.value(column).into())).collect())
         };
+        let rows = |section, name| column(section, name).into_iter().flatten();
         let gap = match phase {
-            Phase::Security => {
-                column("contract enforcement", &["enforced in code"]).and_then(|rows| {
-                    rows.into_iter().find(|(_, value)| value.starts_with(['✗', '✘', '❌']))
-                })
-            }
-            Phase::Architecture => {
-                column("promptable gaps", &["gap"]).and_then(|rows| rows.into_iter().next())
-            }
+            Phase::Security => rows("contract enforcement", "enforced in code")
+                .find(|(_, value)| value.starts_with(['✗', '✘', '❌'])),
+            Phase::Architecture => rows("promptable gaps", "gap").next(),
             _ => None,
         };
         let audit = (phase == Phase::Debt).then(|| Audit {
-            vulnerabilities: column("vulnerabilities", &["severity"])
+            vulnerabilities: column("vulnerabilities", "severity")
                 .and_then(|rows| rows.iter().map(|(_, value)| Impact::leading(value)).collect()),
-            backlog: column("backlog", &["item"]).map(|rows| rows.len()),
+            backlog: column("backlog", "item").map(|rows| rows.len()),
         });
         Self {
             phase,
@@ -97,7 +93,7 @@ impl Artifact {
         self.requirements.as_ref()?.slices.as_ref()
     }
 
-    /// The tables that rate their rows, as against those of questions.
+    /// The tables that give each row an Impact. A table of questions does not.
     pub fn rated_tables(&self) -> impl Iterator<Item = &RiskTable> {
         self.risks.iter().filter(|table| table.has_impact())
     }
@@ -113,18 +109,16 @@ impl GateSummary {
         let (mut lines, mut ceiling) = (Vec::new(), None);
         for text in section.own_blocks().iter().map(|block| &block.text) {
             for field in text.lines().filter_map(labelled).chain(bold_fields(text)) {
+                let Some(label) = Label::parse_any_case(&field.label) else { continue };
+                let value = field.value;
                 // `R1, R2 — see Risks`: what follows the list is prose.
-                let listed =
-                    field.value.split(['—', '–', '(', ';', ':']).next().unwrap_or_default();
-                let listed =
-                    listed.split(" - ").next().filter(|listed| STANDARD.starts_with_id(listed));
+                let listed = value.split(['—', '–', '(', ';', ':']).next().unwrap_or_default();
+                let listed = listed.split(" - ").next().filter(|ids| STANDARD.starts_with_id(ids));
                 let ids = listed.map(|listed| STANDARD.mentions(text, listed)).unwrap_or_default();
-                let label = Label::parse_any_case(&field.label);
-                if label == Some(Label::Attention) {
-                    let stated = stated_ceiling(field.value);
-                    ceiling = ceiling.or(stated.map(|worst| (worst, text.span_of(field.value))));
+                lines.push((label, ids));
+                if label == Label::Attention && ceiling.is_none() {
+                    ceiling = stated_ceiling(value).map(|worst| (worst, text.span_of(value)));
                 }
-                lines.extend(label.map(|label| (label, ids)));
             }
         }
         Some(Self { heading: section.heading.text.span(), lines, ceiling })

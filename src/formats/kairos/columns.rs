@@ -25,17 +25,13 @@ pub enum Header {
 
 impl Header {
     pub fn of(table: &Table, wanted: Columns, legacy: &[Columns]) -> Self {
-        let names = table.names();
-        let is =
-            |columns: &Columns| columns.iter().map(|name| fold(name)).eq(names.iter().cloned());
         let Some(header) = &table.header else {
             let span = table.rows.first().map(|row| row.span).unwrap_or_default();
-            return Self::Wrong {
-                span,
-                fault: "the header, or the `|---|` row under it, is missing".into(),
-                wanted: written(wanted),
-            };
+            let fault = "the header, or the `|---|` row under it, is missing";
+            return Self::wrong(span, fault, wanted);
         };
+        let names = table.names();
+        let is = |columns: &Columns| columns.iter().map(|name| fold(name)).eq(names.clone());
         // A header that lost a column may look like the older form. Its rows show that it is not.
         let rows_disagree = names.len() != wanted.len()
             && !table.rows.is_empty()
@@ -46,8 +42,12 @@ impl Header {
             Self::Legacy
         } else {
             let (span, fault) = difference(header, &names, wanted);
-            Self::Wrong { span, fault, wanted: written(wanted) }
+            Self::wrong(span, &fault, wanted)
         }
+    }
+
+    pub fn wrong(span: Span, fault: &str, wanted: Columns) -> Self {
+        Self::Wrong { span, fault: fault.into(), wanted: written(wanted) }
     }
 
     pub fn is_usable(&self) -> bool {

@@ -1,5 +1,6 @@
 //! The Success Criteria of a feature: which of its lines are criteria, with an ID or without.
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
@@ -7,8 +8,9 @@ use crate::model::id::{Definition, Id, IdKind, Mention};
 use crate::syntax::openings::definitions_in;
 use crate::syntax::schemes::STANDARD;
 use crate::syntax::sections::{SectionRole, is_history};
-use crate::text::markdown::{self, Block, Row, Text, fold, heading_name, undecorated};
+use crate::text::markdown::{self, Block, BlockKind, Row, Text, fold, heading_name, undecorated};
 use crate::text::phrases::{means_withdrawn, opens_with_none};
+use crate::text::prose::one_line;
 use crate::text::source::Span;
 use crate::text::vocabulary::strip_word;
 
@@ -41,14 +43,11 @@ enum Continuation {
 impl Continuation {
     fn after(blocks: &[Block], index: usize) -> Self {
         let block = &blocks[index];
-        match () {
-            _ if block.is_heading() => Self::Section,
-            _ if block.text.trim_end().ends_with(':')
-                && markdown::nested(blocks, index).is_empty() =>
-            {
-                Self::Items
-            }
-            _ if block.is_item() => Self::Nested(block.depth),
+        let has_nested = || !markdown::nested(blocks, index).is_empty();
+        match block.kind {
+            BlockKind::Heading(_) => Self::Section,
+            _ if block.text.trim_end().ends_with(':') && !has_nested() => Self::Items,
+            BlockKind::Item { .. } => Self::Nested(block.depth),
             _ => Self::Nothing,
         }
     }
@@ -63,7 +62,7 @@ impl Continuation {
     }
 }
 
-/// Whether a heading, as `heading_name` gives it, opens a list of criteria that are no more.
+/// Whether a heading, as `heading_name` gives it,  opens a list of removed criteria or a history.
 pub fn tells_of_the_past(name: &str) -> bool {
     let (first, rest) = name.split_once(' ').unwrap_or((name, ""));
     means_withdrawn(first) && ["", "ids", "criteria"].contains(&rest)
@@ -96,30 +95,28 @@ impl CriteriaList {
                 let opens = block.is_heading() || block.text.trim_end().ends_with(':');
                 aside = (opens && !self.criteria.is_empty()).then(Vec::new);
             }
-            let rows = block.rows();
-            let defined = criteria_in(block, |id| {
-                (aside.is_some() || block.is_paragraph()) && self.listed.contains(id)
-            });
-            let mut defined: Vec<_> = defined.chain(rows.filter_map(criterion_in_row)).collect();
-            defined.retain(|found| {
-                role == SectionRole::Defines || !self.listed.contains(&found.definition.id)
-            });
+            let is_listed = |id: &Id| self.listed.contains(id);
+            let may_be_note = aside.is_some() || block.is_paragraph();
+            let defined: Vec<_> = criteria_in(block, |id| may_be_note && is_listed(id))
+                .chain(block.rows().filter_map(criterion_in_row))
+                .filter(|found| role == SectionRole::Defines || !is_listed(&found.definition.id))
+                .collect();
             if !defined.is_empty() {
                 let ids = defined.iter().map(|criterion| criterion.definition.id.clone());
                 self.listed.extend(ids.filter(|_| !block.is_paragraph()));
                 self.criteria.extend(defined);
                 self.unnumbered.extend(aside.take().unwrap_or_default());
                 continuation = Continuation::after(blocks, index);
-            } else if let Some(last) =
-                self.criteria.last_mut().filter(|_| continuation.takes(block))
+            } else if continuation.takes(block)
+                && let Some(last) = self.criteria.last_mut()
             {
                 last.definition.add_detail(&block.text);
             } else {
                 continuation = Continuation::Nothing;
                 if may_be_unnumbered(blocks, index) {
                     let list = aside.as_mut().filter(|_| !is_worded_as_one(&block.text));
-                    list.unwrap_or(&mut self.unnumbered)
-                        .push((block.text.span(), crate::text::prose::one_line(&block.text)));
+                    let list = list.unwrap_or(&mut self.unnumbered);
+                    list.push((block.text.span(), one_line(&block.text)));
                 }
             }
         }
@@ -138,15 +135,16 @@ fn may_be_unnumbered(blocks: &[Block], index: usize) -> bool {
 }
 
 /// The use cases named in parentheses: `(UC-1, UC-2)`.
-fn tags(text: &Text, part: &str) -> Vec<Mention> {
-    let enclosed = part.split('(').skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
+fn tags(text: &Text) -> Vec<Mention> {
+    let enclosed = text.split('(').skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
     let tagged = enclosed
         .filter(|inside| STANDARD.starts_with_id(inside))
         .flat_map(|inside| STANDARD.mentions(text, inside));
     tagged.filter(|mention| mention.id.kind() == IdKind::UseCase).collect()
 }
 
-/// `is_noted` tells the IDs that, loosely written here, are only spoken of.
+/// The criteria that a block's text defines. `is_noted` picks the IDs that are defined already, so
+/// that a paragraph or a bare `AC-3 …` here is only a note on them.
 pub fn criteria_in(
     block: &Block,
     is_noted: impl Fn(&Id) -> bool,
@@ -163,26 +161,22 @@ pub fn criteria_in(
     definitions.retain(|definition| definition.id.kind() == IdKind::Criterion);
     let ends: Vec<_> =
         definitions.iter().skip(1).map(|next| next.span.start).chain([usize::MAX]).collect();
-    let mut tags = tags(&block.text, &block.text).into_iter().peekable();
+    let mut tags = tags(&block.text).into_iter().peekable();
     definitions.into_iter().zip(ends).map(move |(definition, end)| Criterion {
         definition,
-        use_cases: std::iter::from_fn(|| tags.next_if(|tag| tag.span.start < end)).collect(),
+        use_cases: tags.peeking_take_while(|tag| tag.span.start < end).collect(),
     })
 }
 
 /// The criteria that a block plainly states, wherever it stands.
 pub fn stated_in(block: &Block) -> impl Iterator<Item = Criterion> {
-    let rows = block.rows();
-    criteria_in(block, |_| !block.is_paragraph()).chain(rows.filter_map(criterion_in_row))
+    criteria_in(block, |_| !block.is_paragraph()).chain(block.rows().filter_map(criterion_in_row))
 }
 
 fn criterion_in_row(row: &Row) -> Option<Criterion> {
-    let (mention, text) =
-        (STANDARD.opening(&row.cell(0)?.text, IdKind::Criterion)?, &row.cell(1)?.text);
-    Some(Criterion {
-        definition: Definition::new(mention, text, text),
-        use_cases: tags(text, text),
-    })
+    let mention = STANDARD.opening(&row.cell(0)?.text, IdKind::Criterion)?;
+    let text = &row.cell(1)?.text;
+    Some(Criterion { definition: Definition::new(mention, text, text), use_cases: tags(text) })
 }
 
 /// In this list even `AC-3 the file …` is a definition, and so is a heading that is only an ID.

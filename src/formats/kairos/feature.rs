@@ -1,15 +1,17 @@
 //! A feature's folder: its files, seen together.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
+
+use itertools::Itertools;
 
 use super::criteria::Criterion;
 use super::mapping::{MappedCoverage, MappedCriterion};
 use super::phase::Effort;
+use super::place::{FileKind, KairosPath};
 use super::requirements::Requirements;
 use super::slices::Slices;
-use super::{
-    Artifact, FileKind, FrontMatter, KairosFile, KairosPath, Ledger, LedgerFile, Phase, Variant,
-};
+use super::{Artifact, FrontMatter, KairosFile, Ledger, LedgerFile, Phase, Variant};
 use crate::formats::{File, Project};
 use crate::index::scope::Scope;
 use crate::model::document::Document;
@@ -20,17 +22,17 @@ use crate::text::vocabulary::Vocabulary;
 pub struct Feature<'a> {
     /// `.kairos` itself for the files that belong to no feature.
     pub folder: &'a str,
-    pub documents: Vec<(KairosPath<'a>, &'a File)>,
+    pub documents: Vec<&'a File>,
+    citable: OnceCell<Option<BTreeSet<Id>>>,
 }
 
-pub fn features<'a>(documents: impl IntoIterator<Item = &'a File>) -> Vec<Feature<'a>> {
+pub fn features<'a>(files: impl IntoIterator<Item = &'a File>) -> Vec<Feature<'a>> {
     let mut folders: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for document in documents.into_iter().filter(|document| *document.kind == super::KAIROS) {
-        if let Some(place) = KairosPath::of(document.path()) {
-            folders.entry(place.folder).or_default().push((place, document));
-        }
+    for file in files.into_iter().filter(|file| *file.kind == super::KAIROS) {
+        folders.entry(file.folder().unwrap_or_default()).or_default().push(file);
     }
-    folders.into_iter().map(|(folder, documents)| Feature { folder, documents }).collect()
+    let feature = |(folder, documents)| Feature { folder, documents, citable: OnceCell::new() };
+    folders.into_iter().map(feature).collect()
 }
 
 impl<'a> Feature<'a> {
@@ -43,19 +45,17 @@ impl<'a> Feature<'a> {
         path::file_name(self.folder)
     }
 
-    pub fn is_real(&self) -> bool {
-        self.documents.iter().all(|(place, _)| place.is_in_feature())
+    /// Otherwise it is `.kairos` itself.
+    pub fn has_own_folder(&self) -> bool {
+        self.name() != super::FOLDER
     }
 
     pub fn files(&self) -> impl Iterator<Item = (&'a Document, &'a KairosFile)> {
-        self.documents.iter().filter_map(|&(_, document)| Some((&**document, document.detail()?)))
+        self.documents.iter().filter_map(|&file| Some((&**file, file.detail()?)))
     }
 
     fn all_artifacts(&self) -> impl Iterator<Item = (&'a Document, &'a Artifact)> {
-        self.files().filter_map(|(document, file)| match file {
-            KairosFile::Artifact(artifact) => Some((document, &**artifact)),
-            _ => None,
-        })
+        self.files().filter_map(|(document, file)| Some((document, file.artifact()?)))
     }
 
     /// Those of the current run.
@@ -64,8 +64,7 @@ impl<'a> Feature<'a> {
     }
 
     pub fn artifact(&self, phase: Phase, variant: Variant) -> Option<(&'a Document, &'a Artifact)> {
-        self.artifacts()
-            .find(|(_, artifact)| artifact.phase == phase && artifact.variant == variant)
+        self.artifacts().find(|(_, own)| own.phase == phase && own.variant == variant)
     }
 
     pub fn requirements(&self) -> Option<(&'a Document, &'a Requirements)> {
@@ -73,18 +72,11 @@ impl<'a> Feature<'a> {
         Some((document, artifact.requirements.as_ref()?))
     }
 
-    pub fn issue(&self) -> Option<&'a str> {
-        super::place::issue(self.name())
-    }
-
     /// The requirements of each run, oldest first.
     pub fn runs(&self) -> Vec<(&'a Document, &'a Requirements)> {
-        let mut runs: Vec<_> = self
-            .all_artifacts()
+        self.all_artifacts()
             .filter(|(_, artifact)| artifact.variant == Variant::Current)
-            .collect();
-        runs.sort_by_key(|(_, artifact)| artifact.archived.unwrap_or(u32::MAX));
-        runs.into_iter()
+            .sorted_by_key(|(_, artifact)| artifact.archived.unwrap_or(u32::MAX))
             .filter_map(|(document, artifact)| Some((document, artifact.requirements.as_ref()?)))
             .collect()
     }
@@ -109,10 +101,9 @@ impl<'a> Feature<'a> {
         &self,
         known: &'a BTreeSet<Id>,
     ) -> BTreeMap<&'a Id, (&'a Document, Vec<&'a MappedCriterion>)> {
-        let files =
-            [Variant::Current, Variant::Recheck].map(|own| self.artifact(Phase::Tests, own));
         let mut mapped = BTreeMap::new();
-        for (document, tests) in files.into_iter().flatten() {
+        for variant in [Variant::Current, Variant::Recheck] {
+            let Some((document, tests)) = self.artifact(Phase::Tests, variant) else { continue };
             let rows = tests.mapping.iter().flat_map(|mapping| mapping.by_criterion(known));
             mapped.extend(rows.map(|(id, rows)| (id, (document, rows))));
         }
@@ -121,43 +112,34 @@ impl<'a> Feature<'a> {
 
     /// The criteria and use cases that citations resolve against. `None` when that cannot be told:
     /// the requirements are gone, are damaged, or build on those of another folder.
-    pub fn citable(&self) -> Option<BTreeSet<Id>> {
+    pub fn citable(&self) -> Option<&BTreeSet<Id>> {
         let is_requirements =
-            |place: &KairosPath| matches!(place.file, FileKind::Artifact(Phase::Requirements, _));
-        let damaged = self
-            .documents
-            .iter()
-            .any(|(place, document)| is_requirements(place) && !document.is_readable());
-        let borrows = self.run().and_then(|run| run.word("analysis_ref")).is_some_and(is_set);
-        let runs = self.runs();
-        let numbered = runs.iter().any(|(_, requirements)| {
-            requirements.has("success criteria") || !requirements.criteria.is_empty()
-        });
-        let legacy = runs.iter().any(|(_, requirements)| requirements.legacy);
-        (numbered && !damaged && !borrows && !legacy).then(|| {
-            runs.iter()
-                .flat_map(|(_, requirements)| requirements.definitions())
-                .map(|d| d.id.clone())
-                .collect()
-        })
+            |place: KairosPath| matches!(place.file, FileKind::Artifact(Phase::Requirements, _));
+        let work_out = || {
+            let mut unreadable = self.documents.iter().filter(|file| !file.is_readable());
+            let damaged = unreadable.any(|f| KairosPath::of(f.path()).is_some_and(is_requirements));
+            let borrows = self.run().and_then(|run| run.word("analysis_ref")).is_some_and(is_set);
+            let runs: Vec<_> = self.runs().into_iter().map(|(_, run)| run).collect();
+            let numbered = runs.iter().any(|r| r.has("success criteria") || !r.criteria.is_empty());
+            let legacy = runs.iter().any(|run| run.legacy);
+            let ids = runs.iter().flat_map(|run| run.definitions()).map(|own| own.id.clone());
+            (numbered && !damaged && !borrows && !legacy).then(|| ids.collect())
+        };
+        self.citable.get_or_init(work_out).as_ref()
     }
 
     pub fn ledgers(&self) -> impl Iterator<Item = (&'a Document, &'a LedgerFile)> {
-        self.files().filter_map(|(document, file)| match file {
-            KairosFile::Ledger(ledger) => Some((document, ledger)),
-            _ => None,
-        })
+        self.files().filter_map(|(document, file)| Some((document, file.ledger()?)))
     }
 
-    pub fn ledger(&self, ledger: Ledger) -> Option<(&'a Document, &'a LedgerFile)> {
-        self.ledgers().find(|(_, file)| file.ledger == ledger)
+    pub fn ledger(&self, ledger: Ledger) -> Option<&'a LedgerFile> {
+        self.ledgers().map(|(_, file)| file).find(|file| file.ledger == ledger)
     }
 
     /// A ledger that other files can be judged by.
     pub fn complete_ledger(&self, ledger: Ledger) -> Option<&'a LedgerFile> {
-        self.ledger(ledger)
-            .filter(|(document, file)| document.is_readable() && file.is_complete())
-            .map(|(_, file)| file)
+        let (document, file) = self.ledgers().find(|(_, file)| file.ledger == ledger)?;
+        (document.is_readable() && file.is_complete()).then_some(file)
     }
 
     fn run(&self) -> Option<&'a FrontMatter> {
@@ -166,10 +148,8 @@ impl<'a> Feature<'a> {
     }
 
     pub fn effort(&self) -> Option<Effort> {
-        let assessed = || Some(&self.artifact(Phase::Impact, Variant::Current)?.1.front);
-        Effort::parse(
-            self.run().and_then(|run| run.word("effort")).or_else(|| assessed()?.word("effort"))?,
-        )
+        let assessed = || self.artifact(Phase::Impact, Variant::Current)?.1.front.word("effort");
+        Effort::parse(self.run().and_then(|run| run.word("effort")).or_else(assessed)?)
     }
 
     /// Whether it holds anything that came with KAIROS 9 or later, as slices did. No file records its version.
@@ -188,9 +168,8 @@ impl<'a> Feature<'a> {
 
     /// An agent or a gate is at work, so the artifacts and the ledgers may rightly disagree.
     pub fn is_in_flight(&self) -> bool {
-        let fields =
-            ["in_flight", "gate_pending"].map(|name| self.run().and_then(|run| run.get(name)));
-        fields.into_iter().flatten().any(|node| {
+        let fields = ["in_flight", "gate_pending"].into_iter();
+        fields.filter_map(|name| self.run()?.get(name)).any(|node| {
             node.as_scalar().is_some_and(is_set)
                 || node.as_list().is_some_and(|list| !list.is_empty())
                 || !node.entries().is_empty()

@@ -1,22 +1,13 @@
 //! KAIROS, as a format.
 
 use super::mapping::MappedCoverage;
-use super::rules::{
-    self, coverage, criteria, folder, front_matter, ledgers, rewrites, risks, status, summary,
-    tally,
-};
-use super::status::FeatureStatus;
-use super::{Feature, FileKind, KairosFile, KairosPath, Phase, features, place};
-use crate::error::Result;
+use super::place::{self, FileKind, KairosPath};
+use super::{Feature, KairosFile, Phase, features, rules, status};
+use crate::formats::File;
 use crate::formats::format::{Format, Input, OwnFolder, Reading};
-use crate::formats::project::Change;
-use crate::formats::{File, Project};
-use crate::index::history::Timeline;
-use crate::model::finding::{Finding, Raised};
 use crate::model::id::{Id, IdKind};
 use crate::model::kind::{Classification, Ids, Kind, Reason};
 use crate::model::rule::Chapter;
-use crate::model::status::StatusTable;
 use crate::model::task::Claim;
 use crate::syntax::schemes::STANDARD;
 use crate::text::path::RepoPath;
@@ -35,41 +26,17 @@ pub static KAIROS: Kind = KIND;
 static JSON_ERA: Kind = Kind { is_streamed: true, ..KIND };
 
 pub static FORMAT: Format = Format {
-    chapter: Chapter {
-        heading: "KAIROS",
-        rules: &[
-            &criteria::ID_MISSING,
-            &front_matter::KAIROS_FRONTMATTER,
-            &tally::KAIROS_TALLY,
-            &status::KAIROS_STATUS,
-            &criteria::KAIROS_SECTION,
-            &risks::KAIROS_RISK_TABLE,
-            &criteria::KAIROS_SLICES,
-            &coverage::KAIROS_COVERAGE,
-            &summary::KAIROS_SUMMARY,
-            &risks::KAIROS_DISPOSITION,
-            &criteria::KAIROS_CRITERION_FORM,
-            &folder::KAIROS_FOLDER,
-            &folder::KAIROS_LEGACY,
-            &ledgers::LEDGER_COLUMNS,
-            &ledgers::LEDGER_LEGACY_COLUMNS,
-            &ledgers::LEDGER_CATEGORY,
-            &ledgers::LEDGER_STATUS,
-            &ledgers::LEDGER_VERIFICATION,
-            &rewrites::LEDGER_REWRITTEN,
-            &rewrites::LEDGER_ROW_REMOVED,
-        ],
-    },
+    chapter: Chapter { heading: "KAIROS", rules: rules::RULES },
     kinds: &[&KAIROS, &JSON_ERA],
     status_key: Some("features"),
     folder: Some(OwnFolder { name: FOLDER, sample: "01-requirements.md", is_journalled: true }),
     classify,
     read,
-    check,
-    check_change,
+    check: rules::check,
+    check_change: rules::check_change,
     claims: |project| features(project.files()).iter().flat_map(claims).collect(),
-    deferred,
-    status,
+    deferred: |project| features(project.files()).iter().flat_map(deferred).collect(),
+    status: |project, _| Ok(features(project.files()).iter().filter_map(status::table).collect()),
     ..Format::PLAIN
 };
 
@@ -85,31 +52,11 @@ fn read(input: &Input) -> Result<Option<Reading>, Unreadable> {
     Ok(Some(Reading::Sure(file.file(input.source))))
 }
 
-fn check(project: &Project, out: &mut Vec<Finding>) {
-    rules::check(project, out);
-    rules::runs::check(project, out);
-}
-
-fn check_change(change: &Change, known: &mut [Raised]) -> Result<Vec<Raised>> {
-    let mut found = Vec::new();
-    for (scope, bases) in change.cx.scopes().filter(|(scope, _)| *scope.kind() == KAIROS) {
-        let findings = known.iter_mut().map(|raised| &mut raised.finding);
-        rules::verification::refine(change, scope, bases.first(), findings)?;
-    }
-    for (scope, bases) in change.cx.changed_scopes().filter(|(scope, _)| *scope.kind() == KAIROS) {
-        found.extend(rewrites::check(change, scope, &bases)?.into_iter().map(Raised::new));
-    }
-    Ok(found)
-}
-
-fn deferred(project: &Project) -> Vec<(String, Id)> {
-    let features = features(project.files()).into_iter().filter(Feature::is_real);
-    features.flat_map(|feature| FeatureStatus::of(&feature).deferred()).collect()
-}
-
-fn status(project: &Project, _timeline: Option<&Timeline>) -> Result<Vec<StatusTable>> {
-    let features = features(project.files()).into_iter().filter(Feature::is_real);
-    Ok(features.map(|feature| FeatureStatus::of(&feature).shown()).collect())
+/// The criteria that the mapping puts off until a later slice.
+fn deferred(feature: &Feature) -> Vec<(String, Id)> {
+    let criteria = status::criteria(feature).into_iter().filter(|_| feature.has_own_folder());
+    let later = criteria.filter(|criterion| criterion.coverage == MappedCoverage::Later);
+    later.map(|criterion| (feature.folder.into(), criterion.id)).collect()
 }
 
 /// A criterion is said to be done when each of its rows in the mapping has tests and no gap.
@@ -124,7 +71,8 @@ fn claims(feature: &Feature) -> Vec<Claim> {
     claims
 }
 
-/// Some IDs belong to one file, some files number their own, and an archive is a record.
+/// Whether `id`, in the file at `path`, means what another file of the feature defines. Risks such as
+/// `R1`, the questions of the impact assessment and the interview, and an archive's IDs do not.
 pub fn shares(path: &str, id: &Id) -> bool {
     KairosPath::of(path).is_none_or(|place| {
         place.archived.is_none()

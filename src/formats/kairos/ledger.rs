@@ -10,7 +10,7 @@ use crate::model::id::{Citation, Definition, Id, IdKind, Mention};
 use crate::syntax::schemes::STANDARD;
 use crate::text::markdown::{Cell, Markdown, Row, Table, fold, undecorated};
 use crate::text::source::Span;
-use crate::text::vocabulary::{Vocabulary, vocabulary};
+use crate::text::vocabulary::{Vocabulary, is_any, vocabulary};
 
 vocabulary! {
     Ledger { Constraints = "constraints.md", Decisions = "decisions.md", Questions = "open-questions.md" }
@@ -66,16 +66,11 @@ impl Ledger {
     }
 
     pub fn states(self) -> &'static [LedgerState] {
+        use LedgerState::{Answered, Deferred, Dropped, Modified, Open, Resolved};
         match self {
-            Self::Constraints => &[
-                LedgerState::Open,
-                LedgerState::Resolved,
-                LedgerState::Deferred,
-                LedgerState::Modified,
-                LedgerState::Dropped,
-            ],
+            Self::Constraints => &[Open, Resolved, Deferred, Modified, Dropped],
             Self::Decisions => &[],
-            Self::Questions => &[LedgerState::Open, LedgerState::Answered, LedgerState::Deferred],
+            Self::Questions => &[Open, Answered, Deferred],
         }
     }
 
@@ -152,10 +147,9 @@ impl LedgerRow {
 
     /// Older versions left a deferred risk `open`, and said so in another cell.
     pub fn is_open(&self) -> bool {
+        const MARKS: [&str; 2] = ["deferred risk", "deferred contract mismatch"];
         let deferred = self.id().kind() == IdKind::Question
-            && ["deferred risk", "deferred contract mismatch"]
-                .iter()
-                .any(|mark| self.remarks.contains(mark));
+            && MARKS.iter().any(|mark| self.remarks.contains(mark));
         self.state() == Some(LedgerState::Open) && !deferred
     }
 
@@ -168,61 +162,42 @@ impl LedgerRow {
     }
 }
 
+/// The first table that has two of the ledger's columns, with the rows that continue it. Without
+/// one, the first table of all.
+fn find_table(ledger: Ledger, markdown: &Markdown) -> Option<Table> {
+    let is_wanted = |name: &&String| is_any(name, ledger.columns());
+    let mut tables = markdown.tables();
+    let likely = tables.find(|table| table.names().iter().filter(is_wanted).count() >= 2);
+    let mut table = likely.or_else(|| markdown.tables().next())?.clone();
+    // Rows appended after a blank line, or under a second copy of the header, are rows too.
+    let names = table.names();
+    let more = tables.filter(|more| more.header.is_none() || more.names() == names);
+    let is_own = |row: &&Row| (STANDARD.kind_of)(row.value(0)) == Some(ledger.id_kind());
+    table.rows.extend(more.flat_map(|more| &more.rows).filter(is_own).cloned());
+    Some(table)
+}
+
 impl LedgerFile {
     pub fn read(ledger: Ledger, markdown: &Markdown) -> Self {
-        let wanted = ledger.columns();
-        let mut tables = markdown.tables();
-        let likeness = |table: &&Table| {
-            table
-                .names()
-                .iter()
-                .filter(|n| wanted.iter().any(|w| w.eq_ignore_ascii_case(n)))
-                .count()
-        };
-        let mut table = tables
-            .by_ref()
-            .find(|t| likeness(t) >= 2)
-            .or_else(|| markdown.tables().next())
-            .cloned();
-        if let Some(table) = &mut table {
-            // Rows appended after a blank line, or under a second copy of the header, are rows too.
-            let continues = |row: &&Row| {
-                STANDARD.parse(row.value(0)).is_some_and(|id| id.kind() == ledger.id_kind())
-            };
-            let more: Vec<_> = tables
-                .filter(|more| more.header.is_none() || more.names() == table.names())
-                .collect();
-            table.rows.extend(more.iter().flat_map(|more| &more.rows).filter(continues).cloned());
-        }
+        let table = find_table(ledger, markdown);
         let header = match &table {
-            Some(table) => Header::of(table, wanted, ledger.legacy_columns()),
-            None => Header::Wrong {
-                span: Span::default(),
-                fault: "there is no table".into(),
-                wanted: super::columns::written(wanted),
-            },
+            Some(table) => Header::of(table, ledger.columns(), ledger.legacy_columns()),
+            None => Header::wrong(Span::default(), "there is no table", ledger.columns()),
         };
         let (mut entries, mut nameless) = (Vec::new(), Vec::new());
         if let Some(table) = &table {
             let columns = ["category", "status", "supersedes"].map(|name| table.column(&[name]));
             for row in columns::filled_rows(table) {
                 let is_readable = header.is_usable() && table.fits(row);
-                match LedgerRow::read(
-                    ledger,
-                    row,
-                    columns.map(|column| row.cell(column).filter(|_| is_readable)),
-                    is_readable,
-                ) {
+                let cell = |column| row.cell(column).filter(|_| is_readable);
+                match LedgerRow::read(ledger, row, columns.map(cell), is_readable) {
                     Some(entry) => entries.push(entry),
-                    None => {
-                        nameless.extend(row.cell(0).filter(|_| is_readable).map(|cell| cell.span))
-                    }
+                    None => nameless.extend(cell(Some(0)).map(|cell| cell.span)),
                 }
             }
         }
         let ids = entries.iter().map(|entry| entry.id().clone()).collect();
-        let positions =
-            entries.iter().enumerate().rev().map(|(at, entry)| (entry.id().clone(), at));
+        let positions = entries.iter().enumerate().rev().map(|(at, row)| (row.id().clone(), at));
         Self { ledger, table, header, positions: positions.collect(), entries, ids, nameless }
     }
 

@@ -27,22 +27,20 @@ pub struct MappedCriterion {
     pub coverage: MappedCoverage,
     /// It has tests, and yet names something that is missing.
     pub partial: bool,
-    /// The constraint behind `manual`, or the slice behind `later`.
-    pub behind: Option<Mention>,
+    /// The constraint that `manual` names, or the slice that `later` names.
+    pub grounds: Option<Mention>,
     /// The Tests cell.
     pub span: Span,
 }
 
 impl TestMapping {
     pub fn read(markdown: &Markdown) -> Option<Self> {
-        let section = markdown
-            .sections(|name| {
-                name.starts_with("acceptance criteria mapping") || name == "ac mapping"
-            })
-            .next()?;
+        let is_mapping =
+            |name: &str| name.starts_with("acceptance criteria mapping") || name == "ac mapping";
+        let section = markdown.sections(is_mapping).next()?;
         let table = columns::table_with(section.blocks, &["tests", "test"])?;
         let (tests, gap) = (table.column(&["tests", "test"]), table.column(&["gap", "gaps"]));
-        let read = |row: &Row| MappedCriterion::read(row, tests, gap, table.fits(row));
+        let read = |row| MappedCriterion::read(&table, row, tests, gap);
         let rows = table.rows.iter().filter_map(read).collect();
         Some(Self { table, rows })
     }
@@ -102,12 +100,7 @@ fn names_no_test(cell: &str) -> bool {
 }
 
 impl MappedCriterion {
-    fn read(
-        row: &Row,
-        tests: Option<usize>,
-        gap: Option<usize>,
-        is_readable: bool,
-    ) -> Option<Self> {
+    fn read(table: &Table, row: &Row, tests: Option<usize>, gap: Option<usize>) -> Option<Self> {
         let first = &row.cell(0)?.text;
         // The cell may go on with the criterion's own words.
         let named = first.split([':', '(']).next()?.split(" — ").next()?;
@@ -118,31 +111,23 @@ impl MappedCriterion {
             let joined =
                 after.strip_prefix('-').filter(|rest| rest.starts_with(char::is_alphanumeric));
             let rest = joined.unwrap_or(after.trim_start());
-            let behind = STANDARD
-                .mentions(&cell.text, rest)
-                .into_iter()
-                .find(|mention| mention.id.kind() == kind);
+            let mut named = STANDARD.mentions(&cell.text, rest).into_iter();
+            let grounds = named.find(|mention| mention.id.kind() == kind);
             // `manual refund is logged` and `manual-refund.test.ts` are names of tests.
             let set_off = !rest.starts_with(|c: char| c.is_alphanumeric() || "_./".contains(c));
-            (set_off || STANDARD.starts_with_id(rest)).then_some(behind)
+            (set_off || STANDARD.starts_with_id(rest)).then_some(grounds)
         };
-        let (coverage, behind) =
-            match (routed("manual", IdKind::Constraint), routed("later", IdKind::Slice)) {
-                _ if !is_readable => (MappedCoverage::Pending, None),
-                (Some(constraint), _) => (MappedCoverage::Manual, constraint),
-                (_, Some(slice)) => (MappedCoverage::Later, slice),
-                _ if names_no_test(cell.value()) || !names_no_gap(row.value(gap)) => {
-                    (MappedCoverage::Gap, None)
-                }
-                _ => (MappedCoverage::Covered, None),
-            };
-        let partial = coverage == MappedCoverage::Gap && !names_no_test(cell.value());
-        (!criteria.is_empty()).then_some(Self {
-            criteria,
-            coverage,
-            partial,
-            behind,
-            span: cell.span,
-        })
+        let manual = routed("manual", IdKind::Constraint);
+        let later = routed("later", IdKind::Slice);
+        let has_tests = !names_no_test(cell.value());
+        let (coverage, grounds) = match (manual, later) {
+            _ if !table.fits(row) => (MappedCoverage::Pending, None),
+            (Some(constraint), _) => (MappedCoverage::Manual, constraint),
+            (_, Some(slice)) => (MappedCoverage::Later, slice),
+            _ if has_tests && names_no_gap(row.value(gap)) => (MappedCoverage::Covered, None),
+            _ => (MappedCoverage::Gap, None),
+        };
+        let (partial, span) = (coverage == MappedCoverage::Gap && has_tests, cell.span);
+        (!criteria.is_empty()).then_some(Self { criteria, coverage, partial, grounds, span })
     }
 }

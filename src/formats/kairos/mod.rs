@@ -6,30 +6,30 @@ mod columns;
 mod criteria;
 mod feature;
 mod format;
-pub mod ledger;
+mod ledger;
 mod mapping;
 mod phase;
 mod place;
 mod records;
 mod requirements;
 mod risks;
-pub mod rules;
+mod rules;
 mod slices;
-pub mod status;
+mod status;
 mod substance;
 
-pub use artifact::Artifact;
-pub use feature::{Feature, features};
 pub use format::{FOLDER, FORMAT, KAIROS, json_era, shares};
-pub use ledger::{Ledger, LedgerFile, LedgerRow};
-pub use phase::Phase;
-pub use place::{FileKind, KairosPath, Variant};
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use self::artifact::Artifact;
+use self::feature::{Feature, features};
+use self::ledger::{Ledger, LedgerFile, LedgerRow};
+use self::phase::Phase;
+use self::place::{FileKind, KairosPath, Variant};
 use crate::formats::File;
 use crate::model::document::Document;
 use crate::model::facts::{Facts, Part, RaggedRow};
@@ -59,15 +59,14 @@ pub enum FrontMatter {
 impl FrontMatter {
     fn read(source: &str, markdown: &Markdown) -> Result<Self, Unreadable> {
         let Some(span) = markdown.front_matter else { return Ok(Self::Absent) };
-        match Syntax::Yaml.parse(&dashes_as_nulls(source, span), span) {
-            Ok(node) if node.is_map() => Ok(Self::Fields(node)),
-            Ok(node) => Ok(Self::Invalid(Unreadable::at(
-                node.span.start,
-                "it holds no `key: value` fields",
-            ))),
-            Err(error) if error.kind == UnreadableKind::PastLimit => Err(error),
-            Err(error) => Ok(Self::Invalid(error)),
-        }
+        Ok(match Syntax::Yaml.parse(&dashes_as_nulls(source, span), span) {
+            Ok(node) if node.is_map() => Self::Fields(node),
+            Ok(node) => {
+                Self::Invalid(Unreadable::at(node.span.start, "it holds no `key: value` fields"))
+            }
+            Err(error) if error.kind == UnreadableKind::PastLimit => return Err(error),
+            Err(error) => Self::Invalid(error),
+        })
     }
 
     /// The value at a dotted path such as `coverage_summary.status`.
@@ -101,8 +100,7 @@ fn refuse_fenced(source: &str, markdown: &Markdown) -> Result<(), Unreadable> {
         return Err(Unreadable::at(Span::of(code, source).start, cause));
     }
     let whole = source.trim();
-    let is_wrapped = whole.starts_with("```") && whole.ends_with("```") && hides_sections(&whole);
-    if is_wrapped {
+    if whole.starts_with("```") && whole.ends_with("```") && hides_sections(&whole) {
         return Err(Unreadable::at(0, "the whole file is inside a code block"));
     }
     Ok(())
@@ -114,9 +112,8 @@ impl KairosFile {
         Ok(match place.file {
             FileKind::Artifact(phase, variant) => {
                 let front = FrontMatter::read(source, markdown)?;
-                Self::Artifact(
-                    Artifact::read(phase, variant, place.archived, front, markdown).into(),
-                )
+                let artifact = Artifact::read(phase, variant, place.archived, front, markdown);
+                Self::Artifact(artifact.into())
             }
             FileKind::Ledger(ledger) => Self::Ledger(LedgerFile::read(ledger, markdown)),
             FileKind::Run => Self::Run(FrontMatter::read(source, markdown)?),
@@ -125,31 +122,35 @@ impl KairosFile {
     }
 
     pub fn file(self, source: &Arc<Source>) -> File {
-        let current = self.current_requirements();
-        let is_current =
-            |_: &_| matches!(&self, Self::Artifact(own) if own.variant == Variant::Current);
-        let unnumbered = current.filter(is_current).into_iter().flat_map(|own| &own.unnumbered);
+        let current = self.artifact().filter(|artifact| artifact.archived.is_none());
+        let requirements = current.and_then(|artifact| artifact.requirements.as_ref());
+        let is_base_file = current.is_some_and(|artifact| artifact.variant == Variant::Current);
+        let unnumbered = requirements.iter().filter(|_| is_base_file).flat_map(|r| &r.unnumbered);
+        let damaged = self.ledger_rows().iter().filter(|row| !row.is_readable);
         let facts = Facts {
             part: place::part(&source.path).map(|part| self.with_earlier_names(part)),
-            definitions: self.definitions().into_iter().cloned().collect(),
+            definitions: self.definitions().cloned().collect(),
             ids: self.ids(),
             unnumbered: unnumbered.map(|(_, text)| text.clone()).collect(),
-            damaged_ids: self
-                .rows()
-                .iter()
-                .filter(|row| !row.is_readable)
-                .map(|row| row.id().clone())
-                .collect(),
+            damaged_ids: damaged.map(|row| row.id().clone()).collect(),
             references: citations::of(&self, source),
             ragged_rows: RaggedRow::all_in(self.fixed_tables()),
-            unread: current.iter().flat_map(|found| found.unread()).collect(),
+            unread: requirements.iter().flat_map(|found| found.unread()).collect(),
             ..Facts::default()
         };
         File::new(Document::new(source, &KAIROS, facts), self)
     }
 
-    fn rows(&self) -> &[LedgerRow] {
-        if let Self::Ledger(ledger) = self { &ledger.entries } else { &[] }
+    fn artifact(&self) -> Option<&Artifact> {
+        if let Self::Artifact(artifact) = self { Some(artifact) } else { None }
+    }
+
+    fn ledger(&self) -> Option<&LedgerFile> {
+        if let Self::Ledger(ledger) = self { Some(ledger) } else { None }
+    }
+
+    fn ledger_rows(&self) -> &[LedgerRow] {
+        self.ledger().map_or(&[], |ledger| &ledger.entries)
     }
 
     fn with_earlier_names(&self, mut part: Part) -> Part {
@@ -160,25 +161,16 @@ impl KairosFile {
         part
     }
 
-    fn current_requirements(&self) -> Option<&requirements::Requirements> {
-        let Self::Artifact(artifact) = self else { return None };
-        artifact.requirements.as_ref().filter(|_| artifact.archived.is_none())
+    fn definitions(&self) -> impl Iterator<Item = &Definition> {
+        let requirements = self.artifact().into_iter().flat_map(|own| &own.requirements);
+        let rows = self.ledger_rows().iter().map(|row| &row.definition);
+        requirements.flat_map(|own| own.definitions()).chain(rows)
     }
 
-    fn definitions(&self) -> Vec<&Definition> {
-        match self {
-            Self::Artifact(artifact) => {
-                artifact.requirements.iter().flat_map(|r| r.definitions()).collect()
-            }
-            Self::Ledger(ledger) => ledger.entries.iter().map(|entry| &entry.definition).collect(),
-            Self::Run(_) | Self::Json => Vec::new(),
-        }
-    }
-
-    /// An ID comes twice only where that is a duplicate. Each table of risks counts for itself, and
-    /// an archive is past mending.
+    /// An ID comes twice only where that is a duplicate to report. Two tables of risks may each have
+    /// an `R1`, and an archive is no longer edited.
     fn ids(&self) -> Vec<Mention> {
-        let mut ids: Vec<_> = self.definitions().into_iter().map(Definition::mention).collect();
+        let mut ids: Vec<_> = self.definitions().map(Definition::mention).collect();
         let Self::Artifact(artifact) = self else { return ids };
         let mut seen = rustc_hash::FxHashSet::default();
         for table in &artifact.risks {
@@ -202,9 +194,7 @@ impl KairosFile {
                 let mapping = artifact.mapping.as_ref().map(|own| &own.table);
                 risks.map(|own| &own.table).chain(slices).chain(mapping).collect()
             }
-            Self::Ledger(ledger) => {
-                ledger.table.iter().filter(|_| ledger.header.is_usable()).collect()
-            }
+            Self::Ledger(ledger) if ledger.header.is_usable() => ledger.table.iter().collect(),
             _ => Vec::new(),
         }
     }

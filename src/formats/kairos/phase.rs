@@ -62,7 +62,7 @@ pub struct FrontField {
 
 use ValueShape::{Any, Count, ListOf, OneOf, Tally, YesNo};
 
-const fn need(name: &'static str, shape: ValueShape) -> FrontField {
+pub const fn need(name: &'static str, shape: ValueShape) -> FrontField {
     FrontField { name, shape, required: true }
 }
 

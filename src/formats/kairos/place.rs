@@ -38,41 +38,29 @@ pub enum Variant {
 impl<'a> KairosPath<'a> {
     /// `None` for a file whose form the format does not fix.
     pub fn of(path: &'a str) -> Option<Self> {
-        let root = path
-            .match_indices(".kairos/")
-            .find(|(at, _)| *at == 0 || path[..*at].ends_with('/'))?
-            .0
-            + ".kairos".len();
+        let is_whole_name = |&(at, _): &(usize, _)| at == 0 || path[..at].ends_with('/');
+        let root = path.match_indices(".kairos/").find(is_whole_name)?.0 + ".kairos".len();
         let parts: Vec<_> = path[root + 1..].split('/').collect();
-        let in_feature = || &path[..root + 1 + parts[0].len()];
-        let (folder, archived, file) = match *parts.as_slice() {
-            [name] => (
-                &path[..root],
-                None,
-                top_level(name).filter(|file| match file {
-                    FileKind::Artifact(phase, _) => phase.is_project_wide(),
-                    _ => true,
-                })?,
-            ),
+        let (mut folder, mut archived) = (&path[..root + 1 + parts[0].len()], None);
+        let file = match *parts.as_slice() {
+            [name] => {
+                folder = &path[..root];
+                match top_level(name)? {
+                    FileKind::Artifact(phase, _) if !phase.is_project_wide() => return None,
+                    file => file,
+                }
+            }
             ["decisions", ..] => return None,
-            [_, name] => (in_feature(), None, top_level(name)?),
-            [_, "ledger", "run.md"] => (in_feature(), None, FileKind::Run),
-            [_, "ledger", name] => (in_feature(), None, FileKind::Ledger(Ledger::parse(name)?)),
+            [_, name] => top_level(name)?,
+            [_, "ledger", "run.md"] => FileKind::Run,
+            [_, "ledger", name] => FileKind::Ledger(Ledger::parse(name)?),
             [_, "runs", run, "01-requirements.md"] => {
-                let number = run.strip_prefix("run-")?.parse().ok()?;
-                (
-                    in_feature(),
-                    Some(number),
-                    FileKind::Artifact(Phase::Requirements, Variant::Current),
-                )
+                archived = Some(run.strip_prefix("run-")?.parse().ok()?);
+                FileKind::Artifact(Phase::Requirements, Variant::Current)
             }
             _ => return None,
         };
         Some(Self { folder, archived, file })
-    }
-
-    pub fn is_in_feature(self) -> bool {
-        path::file_name(self.folder) != ".kairos"
     }
 }
 
@@ -117,16 +105,13 @@ pub fn part(file: &str) -> Option<Part> {
         _ => Vec::new(),
     };
     let (above, name) = (path::parent(place.folder), path::file_name(place.folder));
+    let aliases = issue(name).into_iter().chain([name]).map(|name| path::child(above, name));
     Some(Part {
         folder: place.folder.into(),
-        aliases: issue(name)
-            .into_iter()
-            .chain([name])
-            .map(|name| path::child(above, name))
-            .collect(),
+        aliases: aliases.collect(),
         defines,
         own_id: None,
         archived: place.archived,
-        is_loose: !place.is_in_feature(),
+        is_loose: name == ".kairos",
     })
 }

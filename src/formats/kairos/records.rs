@@ -21,7 +21,7 @@ vocabulary! {
 /// A word that more rows than this share says nothing of which row is meant.
 const ROWS_PER_STEM: usize = 32;
 
-/// A ledger, as one phase's risks see it.
+/// A ledger, indexed to find the row that was written for one of a phase's risks.
 pub struct Records<'a> {
     pub ledger: Ledger,
     /// A row that cannot be read may be any row.
@@ -54,16 +54,13 @@ impl<'a> Records<'a> {
             let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
             let own = words.windows(2).filter(|pair| !is_from_elsewhere(pair[0], phase));
             named.extend(own.map(|pair| pair[1]));
-            if words
-                .iter()
-                .any(|word| STANDARD.parse(word).is_some_and(|id| id.kind() == IdKind::Row))
-            {
+            if words.iter().any(|word| (STANDARD.kind_of)(word) == Some(IdKind::Row)) {
                 continue;
             }
-            markers
-                .extend(GateMark::ALL.iter().filter(|marker| row.remarks.contains(marker.word())));
-            markers
-                .extend((row.state() == Some(LedgerState::Deferred)).then_some(GateMark::Deferred));
+            markers.extend(GateMark::ALL.iter().filter(|mark| row.remarks.contains(mark.word())));
+            if row.state() == Some(LedgerState::Deferred) {
+                markers.insert(GateMark::Deferred);
+            }
             let own = stems(&row.definition.text);
             for stem in &own {
                 rows_by_stem.entry(stem.clone()).or_default().push(all_stems.len());

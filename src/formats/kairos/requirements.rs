@@ -62,13 +62,12 @@ impl Requirements {
                 found.criteria.extend(criteria_in(block, |_| false).filter(|_| !repeats));
             }
         }
-        found.use_cases =
-            use_cases(named("use cases").flat_map(|section| section.blocks), markdown);
+        found.use_cases = use_cases(named("use cases").flat_map(|own| own.blocks), markdown);
         found.slices = named("slices").find_map(|section| Slices::read(section.own_blocks()));
-        let pointer =
-            |block: &Block| STANDARD.citations(&block.text, &block.text, IdKind::Constraint);
-        let points = |block: &&Block| block.text.contains("constraints.md");
-        found.constraints = own("constraints").filter(points).flat_map(pointer).collect();
+        found.constraints = own("constraints")
+            .filter(|block| block.text.contains("constraints.md"))
+            .flat_map(|block| STANDARD.citations(&block.text, &block.text, IdKind::Constraint))
+            .collect();
         found.outcome_id = own("outcome criterion")
             .find_map(|block| STANDARD.leading(&block.text, &block.text))
             .filter(|(mention, rest)| {
@@ -99,9 +98,8 @@ impl Requirements {
                 }
             }
             for Criterion { definition, .. } in stated_in(block).filter(|_| recap.is_none()) {
-                let Definition { id, span, is_placeholder, .. } = definition;
-                if !is_placeholder && seen.insert(id.clone()) {
-                    misplaced.push((Mention { id, span }, heading.to_owned()));
+                if !definition.is_placeholder && seen.insert(definition.id.clone()) {
+                    misplaced.push((definition.mention(), heading.to_owned()));
                 }
             }
         }
@@ -143,6 +141,7 @@ fn follows_criteria(heading: &str) -> bool {
     ["outcome criterion", "integration points"].iter().any(|section| is_section(&name, section))
 }
 
+/// The use cases that any heading defines, and then those that only a line of `section` does.
 fn use_cases<'a>(section: impl Iterator<Item = &'a Block>, markdown: &Markdown) -> Vec<Definition> {
     let define = |text: &Text, line: &str| {
         let (mention, rest) =
@@ -152,18 +151,15 @@ fn use_cases<'a>(section: impl Iterator<Item = &'a Block>, markdown: &Markdown) 
     };
     let mut headed: Vec<Definition> = Vec::new();
     let mut open_level = 0;
-    for (index, block) in markdown.blocks.iter().enumerate().filter(|(_, block)| block.is_heading())
-    {
+    for (index, block) in markdown.blocks.iter().enumerate() {
+        let Some(level) = block.heading_level() else { continue };
         let Some(mut use_case) = define(&block.text, &block.text) else { continue };
         // `#### UC-1: alternate flow`, under UC-1, is part of it.
-        let level = block.heading_level().unwrap_or_default();
         if level > open_level && headed.last().is_some_and(|open| open.id == use_case.id) {
             continue;
         }
         open_level = level;
-        let flow = markdown::section_at(&markdown.blocks, index)
-            .into_iter()
-            .flat_map(|section| section.own_blocks());
+        let flow = markdown.blocks[index + 1..].iter().take_while(|block| !block.is_heading());
         for line in flow.flat_map(|block| block.text.lines()) {
             use_case.add_detail(markdown::labelled(line).map_or(line, |field| field.value));
         }

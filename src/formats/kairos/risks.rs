@@ -1,5 +1,6 @@
 //! Disposition tables: the risks, issues and findings that a gate decides on.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::Phase;
@@ -26,7 +27,7 @@ vocabulary! {
     }
 }
 
-const STANDARD_COLUMNS: Columns = &["ID", "Description", "Impact", "Mitigation/Fix", "Disposition"];
+pub const COLUMNS: Columns = &["ID", "Description", "Impact", "Mitigation/Fix", "Disposition"];
 const TEST_ISSUES: Columns =
     &["ID", "Category", "File:Line", "Description", "Impact", "Mitigation/Fix", "Disposition"];
 const QUESTIONS: Columns = &["ID", "Description", "Why it matters", "Disposition"];
@@ -37,10 +38,6 @@ const LEGACY: &[Columns] = &[
 
 const HEADINGS: [&str; 6] =
     ["risks", "issues", "findings", "documentation gaps", "scope gaps", "flagged conflicts"];
-
-pub fn header() -> String {
-    columns::written(STANDARD_COLUMNS)
-}
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct RiskTable {
@@ -100,7 +97,7 @@ impl Risk {
         self.prefixes().any(|prefix| prefix == "pre existing")
     }
 
-    /// The change under review caused it, by the newest and narrowest reckoning.
+    /// The change under review caused it: no prefix such as `Pre-existing:` or `Taste:` says otherwise.
     pub fn is_own_work(&self) -> bool {
         const OTHERS: [&str; 6] = ["pre existing", "extra", "issue", "design", "taste", "unsure"];
         !self.prefixes().any(|prefix| OTHERS.contains(&prefix.as_str()))
@@ -126,38 +123,24 @@ impl RiskTable {
             }
             let Some(table) = block.table() else { continue };
             // With no delimiter row, the header is the first row. Rows cut off from a table have none.
-            let first = || {
-                table
-                    .rows
-                    .iter()
-                    .take(1)
-                    .flat_map(|row| &row.cells)
-                    .map(|cell| fold(&cell.text))
-                    .collect()
-            };
-            let names: Vec<String> = if table.header.is_some() { table.names() } else { first() };
-            let known =
-                STANDARD_COLUMNS.iter().filter(|column| names.contains(&fold(column))).count();
+            let first = table.all_rows().take(1).flat_map(|row| &row.cells);
+            let names: Vec<_> = first.map(|cell| fold(&cell.text)).collect();
+            let known = COLUMNS.iter().filter(|column| names.contains(&fold(column))).count();
             let decides = names.iter().any(|name| name == "disposition");
             if known >= 3 && (decides || HEADINGS.contains(&heading.as_str())) {
-                tables.extend(
-                    rejoined(&markdown.blocks, index)
-                        .map(|table| Self::read(phase, &heading, table)),
-                );
+                let whole = rejoined(&markdown.blocks, index);
+                tables.extend(whole.map(|table| Self::read(phase, &heading, table)));
             }
         }
         tables
     }
 
     fn read(phase: Phase, heading: &str, table: Table) -> Self {
+        let has = |names| table.column(names).is_some();
         let wanted = match phase {
-            Phase::Tests if table.column(&["category", "file line"]).is_some() => TEST_ISSUES,
-            Phase::Impact
-                if heading == "open questions" || table.column(&["why it matters"]).is_some() =>
-            {
-                QUESTIONS
-            }
-            _ => STANDARD_COLUMNS,
+            Phase::Tests if has(&["category", "file line"]) => TEST_ISSUES,
+            Phase::Impact if heading == "open questions" || has(&["why it matters"]) => QUESTIONS,
+            _ => COLUMNS,
         };
         let header = Header::of(&table, wanted, LEGACY);
         let [description, impact, disposition] =
@@ -186,10 +169,8 @@ impl RiskTable {
 
     /// Whether its rows can be counted. Otherwise another finding says why not.
     pub fn is_countable(&self) -> bool {
-        let mut seen = rustc_hash::FxHashSet::default();
         self.header.is_usable()
-            && self.rows.iter().all(|row| {
-                row.impact().is_some() && row.id.as_ref().is_none_or(|m| seen.insert(&m.id))
-            })
+            && self.rows.iter().all(|row| row.impact().is_some())
+            && self.rows.iter().flat_map(|row| &row.id).map(|mention| &mention.id).all_unique()
     }
 }

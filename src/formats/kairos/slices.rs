@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::columns;
@@ -30,16 +31,10 @@ pub struct Slice {
 /// Criteria here have one number, so `AC-1-8` can only be a range.
 fn hyphen_as_range(cited: Citation) -> Citation {
     let Mention { id, span } = cited.first.clone();
-    match STANDARD
-        .parse(id.series())
-        .filter(|first| cited.last.is_none() && first.number() < id.number())
-    {
-        Some(first) => Citation {
-            last: Some(Mention { id: first.with_number(id.number()), span }),
-            first: Mention { id: first, span },
-        },
-        None => cited,
-    }
+    let is_start = |first: &Id| cited.last.is_none() && first.number() < id.number();
+    let Some(first) = STANDARD.parse(id.series()).filter(is_start) else { return cited };
+    let last = Mention { id: first.with_number(id.number()), span };
+    Citation { first: Mention { id: first, span }, last: Some(last) }
 }
 
 /// The criteria of a cell. In `AC-2 (builds on AC-1)`, the parenthesis is a remark.
@@ -51,8 +46,8 @@ fn held_in(cell: &Text) -> Vec<Citation> {
         })
     };
     let (mut parts, mut rest) = (Vec::new(), &**cell);
-    while let Some((before, (inside, after))) =
-        rest.split_once('(').and_then(|(before, rest)| Some((before, rest.split_once(')')?)))
+    while let Some((before, opened)) = rest.split_once('(')
+        && let Some((inside, after)) = opened.split_once(')')
     {
         parts.push(before);
         parts.extend((!is_remark(inside)).then_some(inside));
@@ -69,24 +64,16 @@ impl Slices {
         let (criteria, holds) = (table.column(CRITERIA), table.column(&["holds"]));
         let slice = |row: &Row| {
             // In a row of the wrong width the criteria may stand in any cell.
-            let is_readable = table.fits(row);
-            let cells = row
-                .cells
-                .iter()
-                .enumerate()
-                .filter(|(column, _)| !is_readable || Some(*column) == criteria);
-            let held = row
-                .cell(holds)
-                .into_iter()
-                .flat_map(|cell| STANDARD.mentions(&cell.text, &cell.text));
+            let cells = row.cells.iter().enumerate();
+            let cells = cells.filter(|(column, _)| !table.fits(row) || Some(*column) == criteria);
+            let cited = cells.flat_map(|(_, cell)| held_in(&cell.text));
+            let held = row.cell(holds).map(|cell| STANDARD.mentions(&cell.text, &cell.text));
+            let held = held.into_iter().flatten();
             let id = columns::id_of(row).map(|mention| mention.id);
             Slice {
                 name: id.as_ref().map_or(row.value(0), Id::as_str).into(),
                 id,
-                criteria: cells
-                    .flat_map(|(_, cell)| held_in(&cell.text))
-                    .map(hyphen_as_range)
-                    .collect(),
+                criteria: cited.map(hyphen_as_range).collect(),
                 use_cases: held.filter(|mention| mention.id.kind() == IdKind::UseCase).collect(),
             }
         };
@@ -108,10 +95,7 @@ impl Slices {
         let cited =
             |(row, place): (usize, usize)| (&self.rows[row], &self.rows[row].criteria[place]);
         let ranges = self.ranges.iter().filter(|&&found| cited(found).1.covers(id));
-        let mut found: Vec<_> =
-            self.singles.get(id).into_iter().flatten().chain(ranges).copied().collect();
-        found.sort_unstable();
-        found.dedup_by_key(|(row, _)| *row);
-        found.into_iter().map(cited)
+        let found = self.singles.get(id).into_iter().flatten().chain(ranges).copied();
+        found.sorted().dedup_by(|(row, _), (next, _)| row == next).map(cited)
     }
 }

@@ -1,18 +1,17 @@
 //! A feature's status: its criteria, risks, ledgers and phases.
 
-use std::collections::BTreeMap;
-
+use itertools::Itertools;
 use serde::Serialize;
 
-pub use super::mapping::MappedCoverage;
+use super::mapping::MappedCoverage;
 use super::phase::Effort;
 use super::risks::{Disposition, Impact};
-use super::{Feature, Ledger, LedgerRow, Variant};
+use super::{Artifact, Feature, Ledger, Variant};
 use crate::model::id::Id;
 use crate::model::status::{Grid, IdStatus, StatusTable};
 use crate::text::path;
 use crate::text::prose::{count, join, shorten};
-use crate::text::vocabulary::is_any;
+use crate::text::vocabulary::{Vocabulary, is_any};
 
 #[derive(Debug, Serialize)]
 pub struct FeatureStatus {
@@ -30,9 +29,6 @@ pub struct FeatureStatus {
     pub open_questions: usize,
     /// The open constraints and questions.
     pub open: Vec<OpenRow>,
-    /// One of its files could not be read, so criteria may be missing.
-    #[serde(skip)]
-    pub incomplete: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -66,7 +62,7 @@ pub struct OpenRow {
     pub blocking: bool,
 }
 
-fn criteria(feature: &Feature) -> Vec<CriterionStatus> {
+pub fn criteria(feature: &Feature) -> Vec<CriterionStatus> {
     let (criteria, known) = (feature.criteria(), feature.criterion_ids());
     let mapped = feature.mapped(&known);
     let slices = feature.slices();
@@ -77,40 +73,38 @@ fn criteria(feature: &Feature) -> Vec<CriterionStatus> {
         text: criterion.definition.text.clone(),
         slice: slices.iter().find_map(|slices| Some(slices.holding(id).next()?.0.name.clone())),
         use_cases: criterion.use_cases.iter().map(|tag| tag.id.clone()).collect(),
-
         coverage: coverage(id).unwrap_or(MappedCoverage::Pending),
     })
     .collect()
 }
 
 /// `issue-12_late-fees` also goes by `issue-12`, `12`, `#12` and `late-fees`.
-fn is_called(folder: &str, name: &str) -> bool {
+fn is_called(table: &StatusTable, name: &str) -> bool {
+    let folder = table.name.as_str();
     let (issue, slug) = folder.split_once('_').unwrap_or((folder, folder));
     let number = issue.rsplit_once('-').map_or(issue, |(_, number)| number);
     is_any(name.trim_start_matches('#'), &[folder, issue, number, slug])
 }
 
+/// `None` for the files that belong to no feature.
+pub fn table(feature: &Feature) -> Option<StatusTable> {
+    let is_incomplete = feature.documents.iter().any(|file| !file.is_readable());
+    let table = feature.has_own_folder().then(|| FeatureStatus::of(feature).shown())?;
+    Some(StatusTable { is_incomplete, is_called, ..table })
+}
+
 impl FeatureStatus {
-    pub fn of(feature: &Feature) -> Self {
-        let entries = |ledger| feature.ledger(ledger).map_or(&[][..], |(_, file)| &file.entries);
+    fn of(feature: &Feature) -> Self {
+        let entries = |ledger| feature.ledger(ledger).map_or(&[][..], |file| &file.entries);
         let [constraints, decisions, questions] =
             [Ledger::Constraints, Ledger::Decisions, Ledger::Questions].map(entries);
-        let with = |entries: &[LedgerRow], test: fn(&LedgerRow) -> bool| {
-            entries.iter().filter(|entry| test(entry)).count()
-        };
-        let mut artifacts: Vec<_> = feature
-            .artifacts()
+        let artifacts: Vec<_> = (feature.artifacts())
             .filter(|(_, artifact)| artifact.variant != Variant::Frozen)
+            .sorted_by_key(|(_, artifact)| (artifact.phase, artifact.variant == Variant::Recheck))
             .collect();
-        artifacts
-            .sort_by_key(|(_, artifact)| (artifact.phase, artifact.variant == Variant::Recheck));
-        let phases = artifacts.iter().map(|(document, artifact)| PhaseStatus {
+        let phases = artifacts.iter().map(|(document, Artifact { front, .. })| PhaseStatus {
             file: path::stem(document.path()).into(),
-            status: artifact
-                .front
-                .word("status")
-                .or(artifact.front.word("verdict"))
-                .map(str::to_owned),
+            status: front.word("status").or(front.word("verdict")).map(str::to_owned),
         });
         let risks = artifacts.iter().flat_map(|(document, artifact)| {
             artifact.rated_tables().flat_map(|table| &table.rows).map(|risk| RiskStatus {
@@ -120,11 +114,15 @@ impl FeatureStatus {
                 disposition: risk.disposition(),
             })
         });
-        let open = constraints.iter().chain(questions).filter(|entry| entry.is_open());
+        let open = constraints.iter().chain(questions).filter(|row| row.is_open());
+        let open = open.map(|row| OpenRow {
+            id: row.id().clone(),
+            text: row.definition.text.clone(),
+            blocking: row.is_blocking(),
+        });
         Self {
             name: feature.name().into(),
             path: feature.folder.into(),
-            incomplete: feature.documents.iter().any(|(_, document)| !document.is_readable()),
             effort: feature.effort(),
             phases: phases.collect(),
             criteria: criteria(feature),
@@ -132,43 +130,25 @@ impl FeatureStatus {
             constraints: constraints.len(),
             decisions: decisions.len(),
             questions: questions.len(),
-            open_constraints: with(constraints, LedgerRow::is_open),
-            blocking_constraints: with(constraints, LedgerRow::is_blocking),
-            open_questions: with(questions, LedgerRow::is_open),
-            open: open
-                .map(|e| OpenRow {
-                    id: e.id().clone(),
-                    text: e.definition.text.clone(),
-                    blocking: e.is_blocking(),
-                })
-                .collect(),
+            open_constraints: constraints.iter().filter(|row| row.is_open()).count(),
+            blocking_constraints: constraints.iter().filter(|row| row.is_blocking()).count(),
+            open_questions: questions.iter().filter(|row| row.is_open()).count(),
+            open: open.collect(),
         }
     }
 
-    pub fn deferred(self) -> impl Iterator<Item = (String, Id)> {
-        let later = self
-            .criteria
-            .into_iter()
-            .filter(|criterion| criterion.coverage == MappedCoverage::Later);
-        later.map(move |criterion| (self.path.to_string(), criterion.id))
+    /// How many risks have this impact, and what the gate decided on them. `None` when none has.
+    fn risk_row(&self, impact: Option<Impact>) -> Option<[String; 3]> {
+        let risks = self.risks.iter().filter(|risk| risk.impact == impact);
+        let decided = risks.map(|risk| risk.disposition.map_or("undecided", Disposition::word));
+        let total = Some(decided.clone().count()).filter(|&total| total > 0)?;
+        let counts = decided.sorted().dedup_with_count().map(|(n, how)| format!("{how}: {n}"));
+        Some([impact.map_or("unknown", Impact::word).into(), total.to_string(), join(counts, ", ")])
     }
 
-    pub fn shown(self) -> StatusTable {
-        let mut coverage: BTreeMap<MappedCoverage, usize> = BTreeMap::new();
-        self.criteria
-            .iter()
-            .for_each(|criterion| *coverage.entry(criterion.coverage).or_default() += 1);
-        let mut risks: BTreeMap<_, BTreeMap<_, usize>> = BTreeMap::new();
-        for risk in &self.risks {
-            let decided =
-                risk.disposition.map_or("undecided".into(), |disposition| disposition.to_string());
-            *risks
-                .entry((risk.impact.is_none(), risk.impact))
-                .or_default()
-                .entry(decided)
-                .or_default() += 1;
-        }
-        let covered = join(coverage.iter().map(|(coverage, n)| format!("{n} {coverage}")), ", ");
+    fn shown(self) -> StatusTable {
+        let coverage = self.criteria.iter().map(|own| own.coverage).sorted().dedup_with_count();
+        let covered = join(coverage.map(|(n, coverage)| format!("{n} {coverage}")), ", ");
         let summary = format!(
             "{}{}; {} ({} open, {} blocking); {}; {} ({} open)",
             count(self.criteria.len(), "criterion"),
@@ -190,48 +170,29 @@ impl FeatureStatus {
                 c.coverage.to_string(),
             ]
         };
-        let risks = risks.into_iter().map(|((_, impact), decided)| {
-            let impact = impact.map_or("unknown".into(), |impact| impact.to_string());
-            [
-                impact,
-                decided.values().sum::<usize>().to_string(),
-                join(decided.iter().map(|(how, n)| format!("{how}: {n}")), ", "),
-            ]
-        });
+        let impacts = Impact::ALL.iter().copied().map(Some).chain([None]);
+        let risks = impacts.filter_map(|impact| self.risk_row(impact));
         let open = |row: &OpenRow| {
-            [
-                row.id.to_string(),
-                if row.blocking { "blocking" } else { "open" }.into(),
-                shorten(&row.text, 80),
-            ]
+            let state = if row.blocking { "blocking" } else { "open" };
+            [row.id.to_string(), state.into(), shorten(&row.text, 80)]
         };
         let phase = |p: &PhaseStatus| [p.file.clone(), p.status.clone().unwrap_or_default()];
         let columns = ["Criterion", "Text", "Slice", "Use case", "Coverage"];
-        let criteria = Grid::new(columns, self.criteria.iter().map(criterion));
-        let open = Grid::new(["Ledger row", "State", "Text"], self.open.iter().map(open));
-        let standing = |criterion: &CriterionStatus| IdStatus {
-            id: criterion.id.clone(),
-            description: criterion.text.clone(),
-            state: criterion.coverage.to_string(),
-            is_satisfied: matches!(
-                criterion.coverage,
-                MappedCoverage::Covered | MappedCoverage::Manual
-            ),
+        let standing = |c: &CriterionStatus| IdStatus {
+            id: c.id.clone(),
+            description: c.text.clone(),
+            state: c.coverage.to_string(),
+            is_satisfied: matches!(c.coverage, MappedCoverage::Covered | MappedCoverage::Manual),
             is_stale: false,
         };
-
-        StatusTable {
-            is_incomplete: self.incomplete,
-            standings: self.criteria.iter().map(standing).collect(),
-            is_called: |table, name| is_called(&table.name, name),
-            ..StatusTable::new("Feature", &self.name, summary)
-        }
-        .from([&self.path])
-        .noting(self.effort.map(|effort| format!("{} mode", effort.mode())))
-        .with(Grid::new(["Phase", "Status"], self.phases.iter().map(phase)))
-        .with(criteria)
-        .with(Grid::new(["Impact", "Risks", "Disposition"], risks))
-        .with(open)
-        .holding(self)
+        let standings = self.criteria.iter().map(standing).collect();
+        StatusTable { standings, ..StatusTable::new("Feature", &self.name, summary) }
+            .from([&self.path])
+            .noting(self.effort.map(|effort| format!("{} mode", effort.mode())))
+            .with(Grid::new(["Phase", "Status"], self.phases.iter().map(phase)))
+            .with(Grid::new(columns, self.criteria.iter().map(criterion)))
+            .with(Grid::new(["Impact", "Risks", "Disposition"], risks))
+            .with(Grid::new(["Ledger row", "State", "Text"], self.open.iter().map(open)))
+            .holding(self)
     }
 }

@@ -35,14 +35,14 @@ impl<'a> Substance<'a> {
                 _ if ["AC", "UC-", "REQ-"].iter().any(|prefix| bare.starts_with(prefix))
                     && STANDARD.starts_with_id(bare) => {}
                 Some(id) => {
-                    let named = Ledger::of(&id).and_then(|home| feature.ledger(home)?.1.row(&id));
+                    let named = Ledger::of(&id).and_then(|home| feature.ledger(home)?.row(&id));
                     let row = named.map(|named| named.definition.text.as_str());
                     if row.is_none() || !(cites || open_brackets > 0) {
                         names.push(CitedId { id, row });
                     }
                 }
                 None => {
-                    text.extend(telling(word));
+                    text.extend(significant(word));
                     cites = is_any(bare, &CITING_WORDS);
                 }
             }
@@ -62,7 +62,8 @@ impl<'a> Substance<'a> {
     }
 }
 
-fn telling(word: &str) -> impl Iterator<Item = char> {
+/// A word's letters, numbers and signs, in lower case.
+fn significant(word: &str) -> impl Iterator<Item = char> {
     let kept = word.char_indices().filter(|&(at, c)| {
         let before_digit = || word[at + 1..].starts_with(|next: char| next.is_ascii_digit());
         let in_number = (c == '.' || c == '-' && at == 0) && before_digit();

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::criteria::cite;
+use super::criteria::check_citation;
 use crate::formats::kairos::ledger::{Category, LedgerState};
 use crate::formats::kairos::mapping::{MappedCoverage, MappedCriterion};
 use crate::formats::kairos::{Artifact, Feature, Ledger, Phase, Variant};
@@ -28,113 +28,70 @@ pub static KAIROS_COVERAGE: Rule = Rule {
     ..Rule::PLAIN
 };
 
-pub fn check(
-    feature: &Feature,
-    source: &Arc<Source>,
-    artifact: &Artifact,
-    citable: Option<&BTreeSet<Id>>,
-    out: &mut Vec<Finding>,
-) {
-    if artifact.phase == Phase::Tests
-        && artifact.variant == Variant::Current
-        && artifact.mapping.is_none()
-    {
-        out.extend(absent(feature, source));
-    }
-    let Some((mapping, known)) = artifact.mapping.as_ref().zip(citable) else { return };
+pub fn check(feature: &Feature, source: &Arc<Source>, artifact: &Artifact, out: &mut Vec<Finding>) {
+    let criteria = feature.requirements().map_or(&[][..], |(_, own)| &own.criteria);
+    let is_base_file = artifact.variant == Variant::Current;
+    let Some(mapping) = &artifact.mapping else {
+        if artifact.phase == Phase::Tests && is_base_file && !criteria.is_empty() {
+            // A nit, since an older KAIROS wrote no mapping, and the criteria may be newer than it.
+            let message = "there is no mapping, so nothing shows which criteria are tested";
+            let help = "add `## Acceptance Criteria Mapping`, with the header | AC | Tests | Gap |";
+            let finding = KAIROS_COVERAGE.at(source.top(), message).subject("absent");
+            out.push(finding.help(help).nit_if(true));
+        }
+        return;
+    };
+    let Some(known) = feature.citable() else { return };
     let mut mistyped = false;
     for cited in mapping.rows.iter().flat_map(|row| &row.criteria) {
-        mistyped |= cite(feature, source, "the mapping names", cited, known, out);
+        mistyped |= check_citation(feature, source, "the mapping names", cited, out);
     }
     let rows = mapping.by_criterion(known);
-    let criteria =
-        feature.requirements().into_iter().flat_map(|(_, requirements)| &requirements.criteria);
-    let wanted: BTreeSet<_> =
-        criteria.filter(|c| !c.definition.is_placeholder).map(|c| &c.definition.id).collect();
+    let live = criteria.iter().map(|own| &own.definition).filter(|own| !own.is_placeholder);
+    let wanted: BTreeSet<_> = live.map(|criterion| &criterion.id).collect();
     let unmapped: Vec<_> = wanted.into_iter().filter(|id| !rows.contains_key(id)).collect();
-    let mut repeated = false;
     for (id, rows) in &rows {
         let cell = |row: &MappedCriterion| source.at(row.criteria[0].first.span);
         if let [first, again, ..] = rows.as_slice() {
-            repeated = true;
-            let finding = KAIROS_COVERAGE
-                .at(cell(again), format!("{id} is in the mapping twice"))
-                .id(id)
-                .subject("twice");
-            out.push(
-                finding.related(cell(first), "its first row").help("give each criterion one row"),
-            );
-        } else if let Some((message, help)) =
-            rows.first().and_then(|row| unfounded(feature, id, row, known))
-        {
-            out.push(
-                KAIROS_COVERAGE
-                    .at(source.at(rows[0].span), message)
-                    .id(id)
-                    .subject(rows[0].coverage)
-                    .help(help),
-            );
+            let finding = KAIROS_COVERAGE.at(cell(again), format!("{id} is in the mapping twice"));
+            let finding = finding.id(id).subject("twice").related(cell(first), "its first row");
+            out.push(finding.help("give each criterion one row"));
+        } else if let Some((message, help)) = unfounded(feature, id, rows[0]) {
+            let finding = KAIROS_COVERAGE.at(source.at(rows[0].span), message);
+            out.push(finding.id(id).subject(rows[0].coverage).help(help));
         }
     }
+    let repeated = rows.values().any(|rows| rows.len() > 1);
     // A recheck covers the fix only, and a mistyped ID also leaves the right one out.
-    if artifact.variant == Variant::Current && !mistyped && !(repeated && unmapped.len() == 1) {
+    if is_base_file && !mistyped && !(repeated && unmapped.len() == 1) {
         let at = source.at_or_top(mapping.table.header.as_ref().map(|header| header.span));
-        out.extend(unmapped.into_iter().map(|id| {
-            let finding = KAIROS_COVERAGE
-                .at(at.clone(), format!("{id} is missing from the mapping"))
-                .id(id)
-                .subject(UNMAPPED);
-            finding.help(format!(
-                "add a row for {id} with its tests, or with what is missing under Gap"
-            ))
-        }));
+        for id in unmapped {
+            let message = format!("{id} is missing from the mapping");
+            let help =
+                format!("add a row for {id} with its tests, or with what is missing under Gap");
+            out.push(KAIROS_COVERAGE.at(at.clone(), message).id(id).subject(UNMAPPED).help(help));
+        }
     }
-}
-
-/// A nit, since an older KAIROS wrote no mapping, and the criteria may be the later of the two.
-fn absent(feature: &Feature, source: &Arc<Source>) -> Option<Finding> {
-    feature.requirements()?.1.criteria.first()?;
-    let finding = KAIROS_COVERAGE
-        .at(source.top(), "there is no mapping, so nothing shows which criteria are tested")
-        .subject("absent")
-        .help("add `## Acceptance Criteria Mapping`, with the header | AC | Tests | Gap |");
-    Some(finding.nit_if(true))
 }
 
 /// Why `manual` or `later` does not hold, and what to do.
-fn unfounded(
-    feature: &Feature,
-    id: &Id,
-    row: &MappedCriterion,
-    known: &BTreeSet<Id>,
-) -> Option<(String, String)> {
-    let behind = row.behind.as_ref().map(|mention| &mention.id);
+fn unfounded(feature: &Feature, id: &Id, row: &MappedCriterion) -> Option<(String, String)> {
+    let grounds = row.grounds.as_ref().map(|mention| &mention.id);
     match row.coverage {
-        MappedCoverage::Manual => {
-            let cause = unverified(feature, id, behind, known)?;
-            Some((
-                format!("{id} is manual, but {cause}"),
-                format!("write `manual — Cn → 5b`, where Cn is a VERIFICATION row that names {id}"),
-            ))
-        }
-        MappedCoverage::Later => {
-            let cause = unsliced(feature, id, behind)?;
-            Some((
-                format!("{id} is put off until later, but {cause}"),
-                "name the slice that holds it, or record a gap".into(),
-            ))
-        }
+        MappedCoverage::Manual => Some((
+            format!("{id} is manual, but {}", why_not_manual(feature, id, grounds)?),
+            format!("write `manual — Cn → 5b`, where Cn is a VERIFICATION row that names {id}"),
+        )),
+        MappedCoverage::Later => Some((
+            format!("{id} is put off until later, but {}", why_not_later(feature, id, grounds)?),
+            "name the slice that holds it, or record a gap".into(),
+        )),
         _ => None,
     }
 }
 
-fn unverified(
-    feature: &Feature,
-    id: &Id,
-    constraint: Option<&Id>,
-    known: &BTreeSet<Id>,
-) -> Option<String> {
-    let ledger = feature.complete_ledger(Ledger::Constraints)?;
+fn why_not_manual(feature: &Feature, id: &Id, constraint: Option<&Id>) -> Option<String> {
+    let (ledger, known) = (feature.complete_ledger(Ledger::Constraints)?, feature.citable()?);
     let Some(constraint) = constraint else { return Some("it names no constraint".into()) };
     let Some(entry) = ledger.row(constraint) else {
         return Some(format!("the ledger has no {constraint}"));
@@ -142,19 +99,16 @@ fn unverified(
     // A row that names no criterion, or an unknown one, has a finding of its own.
     let faulty = entry.criteria.is_empty()
         || entry.criteria.iter().any(|cited| !known.contains(&cited.first.id));
+    let is_dropped = entry.state() == Some(LedgerState::Dropped);
     match entry.category()? {
-        _ if entry.state() == Some(LedgerState::Dropped) => {
-            Some(format!("{constraint} was dropped"))
-        }
-        Category::Verification if faulty || entry.criteria.iter().any(|cited| cited.covers(id)) => {
-            None
-        }
+        _ if is_dropped => Some(format!("{constraint} was dropped")),
+        Category::Verification if faulty || entry.criteria.iter().any(|c| c.covers(id)) => None,
         Category::Verification => Some(format!("{constraint} does not name it")),
         other => Some(format!("{constraint} is {other}, not VERIFICATION")),
     }
 }
 
-fn unsliced(feature: &Feature, id: &Id, named: Option<&Id>) -> Option<String> {
+fn why_not_later(feature: &Feature, id: &Id, named: Option<&Id>) -> Option<String> {
     let runs = feature.runs();
     // The approved plan may put it off instead, in prose.
     let planned = feature.artifact(Phase::Plan, Variant::Current).is_some();

@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::folder::KAIROS_LEGACY;
 use crate::formats::kairos::Feature;
 use crate::formats::kairos::phase::Effort;
 use crate::formats::kairos::requirements::Requirements;
-use crate::formats::kairos::slices::Slices;
 use crate::model::finding::{Effect, Finding};
-use crate::model::id::{Citation, Id, IdKind};
+use crate::model::id::{Citation, Definition, Id, IdKind};
 use crate::model::rule::{Cause, Rule, Severity};
 use crate::rules::files::NOTHING_PARSED;
 use crate::rules::ids::dangling;
@@ -18,7 +19,7 @@ use crate::text::prose::{choices, quote};
 use crate::text::source::Source;
 use crate::text::vocabulary::strip_word;
 
-pub const HOME: &str = "01-requirements.md";
+const REQUIREMENTS_FILE: &str = "01-requirements.md";
 
 pub static ID_MISSING: Rule = Rule {
     name: "id-missing",
@@ -78,168 +79,123 @@ pub static KAIROS_CRITERION_FORM: Rule = Rule {
     ..Rule::PLAIN
 };
 
-pub fn check(feature: &Feature, citable: Option<&BTreeSet<Id>>, out: &mut Vec<Finding>) {
+pub fn check(feature: &Feature, out: &mut Vec<Finding>) {
     let Some((document, requirements)) = feature.requirements() else { return };
     let source = &document.source;
     if let Some((span, _)) = requirements.unnumbered.first().filter(|_| requirements.legacy) {
+        let message = "these criteria are from before criteria had IDs";
         let help = "give each its `AC-n`, and reqgate will keep those IDs stable";
-        return out.push(
-            KAIROS_LEGACY
-                .at(source.at(*span), "these criteria are from before criteria had IDs")
-                .subject("criteria")
-                .help(help),
-        );
+        return out
+            .push(KAIROS_LEGACY.at(source.at(*span), message).subject("criteria").help(help));
     }
-    let lacking = sections(feature, source, requirements, out);
+    let lacking = lacking_sections(feature, requirements);
+    out.extend(lacking.iter().map(|name| lacking_section(feature, source, name)));
     for (span, text) in &requirements.unnumbered {
-        out.push(
-            ID_MISSING
-                .at(source.at(*span), "this criterion has no ID")
-                .subject(text)
-                .help("start it with the next free `AC-n —`"),
-        );
+        let finding = ID_MISSING.at(source.at(*span), "this criterion has no ID").subject(text);
+        out.push(finding.help("start it with the next free `AC-n —`"));
     }
     form(source, requirements, out);
 
-    let Some(known) = citable else { return };
-    let tagged = requirements
-        .criteria
-        .iter()
-        .map(|c| (format!("{} is tagged", c.definition.id), &c.use_cases));
-    let held = requirements
-        .slices
-        .iter()
-        .flat_map(|slices| &slices.rows)
-        .map(|s| (format!("{} holds", s.name), &s.use_cases));
+    let Some(known) = feature.citable() else { return };
+    let criteria = requirements.criteria.iter();
+    let tagged = criteria.map(|own| (format!("{} is tagged", own.definition.id), &own.use_cases));
+    let rows = requirements.slices.iter().flat_map(|slices| &slices.rows);
+    let held = rows.map(|slice| (format!("{} holds", slice.name), &slice.use_cases));
     let mut reported = BTreeSet::new();
     for (citer, tags) in tagged.chain(held).filter(|_| !lacking.contains(&"Use Cases")) {
-        let unknown =
-            tags.iter().filter(|tag| !known.contains(&tag.id) && reported.insert(&tag.id));
-        out.extend(
-            unknown.map(|tag| dangling(source, tag, &citer, HOME, known).subject("use case")),
-        );
+        for tag in tags.iter().filter(|tag| !known.contains(&tag.id) && reported.insert(&tag.id)) {
+            out.push(dangling(source, tag, &citer, REQUIREMENTS_FILE, known).subject("use case"));
+        }
     }
-    if let Some(found) = &requirements.slices {
-        slices(feature, source, requirements, found, known, out);
-    }
+    slices(feature, source, requirements, out);
 }
 
-/// Reports the ends of `cited` that name nothing, and says whether there were any.
-pub fn cite(
+/// Reports the ends of `cited` that name no criterion, and says whether there were any.
+pub fn check_citation(
     feature: &Feature,
     source: &Arc<Source>,
     citer: &str,
     cited: &Citation,
-    known: &BTreeSet<Id>,
     out: &mut Vec<Finding>,
 ) -> bool {
+    let Some(known) = feature.citable() else { return false };
     let highest = || known.iter().rfind(|id| id.kind() == IdKind::Criterion);
-    // A range may start or stop at a burned ID, as long as it holds something.
-    let is_burned = |id: &Id| {
+    // A range may start or stop at a removed ID, as long as it holds something.
+    let is_removed = |id: &Id| {
         highest() > Some(id)
             && cited.last.is_some()
             && known.range::<Id, _>(cited.bounds()).next().is_some()
     };
     let unknown: Vec<_> =
-        cited.ends().filter(|end| !known.contains(&end.id) && !is_burned(&end.id)).collect();
+        cited.ends().filter(|end| !known.contains(&end.id) && !is_removed(&end.id)).collect();
     // A criterion that lost its ID is very likely the one meant, and a misplaced one has its finding.
     let is_explained = |id: &Id| {
-        feature.requirements().is_some_and(|(_, requirements)| {
-            !requirements.unnumbered.is_empty() || requirements.is_misplaced(id)
-        })
+        let requirements = feature.requirements();
+        requirements.is_some_and(|(_, own)| !own.unnumbered.is_empty() || own.is_misplaced(id))
     };
     let unexplained = unknown.iter().filter(|end| !is_explained(&end.id));
-    out.extend(unexplained.map(|end| dangling(source, end, citer, HOME, known)));
+    out.extend(unexplained.map(|end| dangling(source, end, citer, REQUIREMENTS_FILE, known)));
     !unknown.is_empty()
 }
 
-fn sections(
-    feature: &Feature,
-    source: &Arc<Source>,
-    requirements: &Requirements,
-    out: &mut Vec<Finding>,
-) -> Vec<&'static str> {
-    const LEAN: [&str; 4] = ["Scope", "Constraints", "Success Criteria", "Integration Points"];
-    const FULLER: [&str; 4] = ["Slices", "Use Cases", "Risks", "Outcome Criterion"];
-    let fuller = feature.effort().filter(|&effort| effort != Effort::SimpleFix);
-    let wanted = LEAN.into_iter().chain(FULLER.into_iter().filter(|_| fuller.is_some()));
-    let lacking: Vec<_> = wanted.filter(|name| !requirements.has(&name.to_lowercase())).collect();
-    for name in &lacking {
-        if *name == "Slices" && !feature.knows_slices() {
-            let message = "these requirements are from before KAIROS had a Slices section";
-            let help = "add `## Slices`, with a table or with `N/A — one run`";
-            out.push(KAIROS_LEGACY.at(source.top(), message).subject("slices").help(help));
-            continue;
-        }
-        let mode = fuller.filter(|_| FULLER.contains(name)).map_or("every", Effort::mode);
-        let message =
-            format!("the section {} is missing, and {mode} mode requires it", quote(name));
-        out.push(
-            KAIROS_SECTION.at(source.top(), message).subject(name).help(format!("add `## {name}`")),
-        );
+/// The sections that every mode needs, and those that Trimmed and Full mode add.
+const LEAN: [&str; 4] = ["Scope", "Constraints", "Success Criteria", "Integration Points"];
+const FULLER: [&str; 4] = ["Slices", "Use Cases", "Risks", "Outcome Criterion"];
+
+fn lacking_sections(feature: &Feature, requirements: &Requirements) -> Vec<&'static str> {
+    let is_lean = feature.effort().is_none_or(|effort| effort == Effort::SimpleFix);
+    let wanted = LEAN.into_iter().chain(FULLER.into_iter().filter(|_| !is_lean));
+    wanted.filter(|name| !requirements.has(&name.to_lowercase())).collect()
+}
+
+fn lacking_section(feature: &Feature, source: &Arc<Source>, name: &str) -> Finding {
+    if name == "Slices" && !feature.knows_slices() {
+        let message = "these requirements are from before KAIROS had a Slices section";
+        let help = "add `## Slices`, with a table or with `N/A — one run`";
+        return KAIROS_LEGACY.at(source.top(), message).subject("slices").help(help);
     }
-    lacking
+    let mode = feature.effort().filter(|_| FULLER.contains(&name)).map_or("every", Effort::mode);
+    let message = format!("the section {} is missing, and {mode} mode requires it", quote(name));
+    KAIROS_SECTION.at(source.top(), message).subject(name).help(format!("add `## {name}`"))
 }
 
 fn form(source: &Arc<Source>, requirements: &Requirements, out: &mut Vec<Finding>) {
-    for criterion in requirements.criteria.iter().map(|criterion| &criterion.definition) {
-        let says_shall = [&criterion.text, &criterion.details]
-            .iter()
-            .any(|text| text.to_lowercase().contains("shall"));
-        if strip_word(&criterion.text, "when").is_some() && !says_shall {
-            out.push(
-                KAIROS_CRITERION_FORM
-                    .at(
-                        source.at(criterion.span),
-                        format!("{} has a trigger but no `shall`", criterion.id),
-                    )
-                    .id(&criterion.id)
-                    .help("write `When <trigger>, the <system> shall <response>`"),
-            );
+    for criterion in &requirements.criteria {
+        let Definition { id, span, text, details, .. } = &criterion.definition;
+        let says_shall = [text, details].iter().any(|own| own.to_lowercase().contains("shall"));
+        if strip_word(text, "when").is_some() && !says_shall {
+            let message = format!("{id} has a trigger but no `shall`");
+            let help = "write `When <trigger>, the <system> shall <response>`";
+            out.push(KAIROS_CRITERION_FORM.at(source.at(*span), message).id(id).help(help));
         }
     }
     if let Some(named) = &requirements.outcome_id {
-        let help = "remove it: no test maps to the outcome";
-        out.push(
-            Finding {
-                effect: Some(Effect::Replaces(&NOTHING_PARSED)),
-                ..KAIROS_CRITERION_FORM.at(source.at(named.span), "the Outcome Criterion has an ID")
-            }
+        let finding = KAIROS_CRITERION_FORM
+            .at(source.at(named.span), "the Outcome Criterion has an ID")
             .id(&named.id)
             .subject("outcome")
-            .help(help),
-        );
+            .help("remove it: no test maps to the outcome");
+        out.push(Finding { effect: Some(Effect::Replaces(&NOTHING_PARSED)), ..finding });
     }
 }
 
-fn slices(
-    feature: &Feature,
-    source: &Arc<Source>,
-    requirements: &Requirements,
-    slices: &Slices,
-    known: &BTreeSet<Id>,
-    out: &mut Vec<Finding>,
-) {
+fn slices(feature: &Feature, source: &Arc<Source>, own: &Requirements, out: &mut Vec<Finding>) {
+    let Some(slices) = &own.slices else { return };
     // A mistyped ID also leaves the right one out, which is the same fault.
     let mut mistyped = false;
     for slice in &slices.rows {
         for cited in &slice.criteria {
-            mistyped |= cite(feature, source, &format!("{} holds", slice.name), cited, known, out);
+            mistyped |=
+                check_citation(feature, source, &format!("{} holds", slice.name), cited, out);
         }
     }
     let names = choices(slices.rows.iter().take(8).map(|slice| &slice.name));
-    let mut seen = BTreeSet::new();
-    for criterion in requirements
-        .criteria
-        .iter()
-        .map(|c| &c.definition)
-        .filter(|d| !d.is_placeholder && seen.insert(&d.id))
-    {
-        let id = &criterion.id;
+    let live = own.criteria.iter().map(|own| &own.definition).filter(|own| !own.is_placeholder);
+    for Definition { id, span, .. } in live.unique_by(|criterion| &criterion.id) {
         let mut holders = slices.holding(id);
         let finding = match (holders.next(), holders.next()) {
             (None, _) if !mistyped => KAIROS_SLICES
-                .at(source.at(criterion.span), format!("{id} is in no slice"))
+                .at(source.at(*span), format!("{id} is in no slice"))
                 .help(format!("add it to {names} in the Slices table")),
             (Some((first, there)), Some((second, again))) => KAIROS_SLICES
                 .at(

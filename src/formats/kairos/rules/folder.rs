@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::formats::kairos::{Feature, KairosFile};
+use crate::formats::kairos::{Feature, KairosFile, place};
 use crate::model::finding::Finding;
 use crate::model::rule::{Rule, Severity};
 use crate::text::path;
@@ -32,42 +32,39 @@ pub fn check(features: &[Feature], out: &mut Vec<Finding>) {
     let mut issues = BTreeMap::new();
     let mut with_json = BTreeSet::new();
     for feature in features {
-        let root = if feature.is_real() { path::parent(feature.folder) } else { feature.folder };
+        let (folder, name) = (feature.folder, feature.name());
+        let root = if feature.has_own_folder() { path::parent(folder) } else { folder };
         let json = feature.files().find(|(_, file)| matches!(file, KairosFile::Json));
         if let Some((document, _)) = json.filter(|_| with_json.insert(root)) {
             let message =
                 format!("{root} holds JSON artifacts of an older KAIROS, which are not checked");
-            out.push(
-                KAIROS_LEGACY
-                    .at(document.source.top(), message)
-                    .subject("json")
-                    .help("reqgate checks the Markdown artifacts of KAIROS 5 and later"),
-            );
+            let help = "reqgate checks the Markdown artifacts of KAIROS 5 and later";
+            out.push(KAIROS_LEGACY.at(document.source.top(), message).subject("json").help(help));
         }
-        let anchor = feature
-            .requirements()
-            .map(|(document, _)| document)
-            .or(feature.documents.first().map(|found| &**found.1));
-        let Some(anchor) = anchor.filter(|_| feature.is_real()) else { continue };
-        let name = feature.name();
-        let conventional = name.split_once('_').is_some_and(|(prefix, slug)| {
-            let is_word = |word: &str| {
-                !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() && !c.is_uppercase())
-            };
-            (prefix == "feature" || feature.issue().is_some()) && slug.split('-').all(is_word)
-        });
+        if !feature.has_own_folder() {
+            continue;
+        }
+        // A finding about the folder is shown at the top of one of its files.
+        let anchor = feature.requirements().map_or(&**feature.documents[0], |(own, _)| own);
         let mut report = |message: String, subject: &str, help: &str| {
             out.push(KAIROS_FOLDER.at(anchor.source.top(), message).subject(subject).help(help));
         };
-        if !conventional {
+        if !is_conventional(name) {
             let help = "name it PROJ-42_slug, issue-42_slug or feature_slug, with the slug in lower case and hyphens";
             report(format!("the folder name {name} is outside the convention"), "name", help);
         }
-        if let Some(issue) = feature.issue()
+        if let Some(issue) = place::issue(name)
             && let Some(other) = issues.insert((root, issue), name)
         {
             let help = "keep one folder, and archive the earlier run under its runs/";
             report(format!("{other} and {name} are both for {issue}"), issue, help);
         }
     }
+}
+
+fn is_conventional(name: &str) -> bool {
+    let Some((prefix, slug)) = name.split_once('_') else { return false };
+    let is_lower = |c: char| c.is_alphanumeric() && !c.is_uppercase();
+    (prefix == "feature" || place::issue(name).is_some())
+        && slug.split('-').all(|word| !word.is_empty() && word.chars().all(is_lower))
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::formats::kairos::phase::{FrontField, LAYERED_FIELDS, RUN_FIELDS, ValueShape};
+use crate::formats::kairos::phase::{FrontField, LAYERED_FIELDS, RUN_FIELDS, ValueShape, need};
 use crate::formats::kairos::risks::Impact;
 use crate::formats::kairos::{Artifact, Feature, FrontMatter, KairosFile, Phase};
 use crate::model::finding::Finding;
@@ -28,38 +28,10 @@ pub fn check(feature: &Feature, out: &mut Vec<Finding>) {
         let source = &document.source;
         match file {
             KairosFile::Artifact(found) if found.archived.is_none() => artifact(source, found, out),
-            KairosFile::Run(front) if is_readable(source, front, RUN_FIELDS, out) => {
-                fields(source, front, RUN_FIELDS, out)
-            }
+            KairosFile::Run(front) => out.extend(faults(source, front, RUN_FIELDS)),
             _ => {}
         }
     }
-}
-
-fn is_readable(
-    source: &Arc<Source>,
-    front: &FrontMatter,
-    fields: &[FrontField],
-    out: &mut Vec<Finding>,
-) -> bool {
-    let wanted = fields.iter().filter(|field| field.required).map(|field| field.name);
-    let wanted = join(wanted, ", ");
-    let (at, message, help) = match front {
-        FrontMatter::Fields(_) => return true,
-        FrontMatter::Absent if wanted.is_empty() => return false,
-        FrontMatter::Absent => (
-            source.top(),
-            "the front matter is missing".into(),
-            format!("open the file with {wanted} between two `---` lines"),
-        ),
-        FrontMatter::Invalid(error) => (
-            source.at(error.span),
-            format!("the front matter cannot be read: {}", error.cause),
-            "write it as YAML, and quote a value that holds `: ` or starts with punctuation".into(),
-        ),
-    };
-    out.push(KAIROS_FRONTMATTER.at(at, message).help(help));
-    false
 }
 
 fn artifact(source: &Arc<Source>, artifact: &Artifact, out: &mut Vec<Finding>) {
@@ -67,19 +39,30 @@ fn artifact(source: &Arc<Source>, artifact: &Artifact, out: &mut Vec<Finding>) {
     let layered = phase == Phase::Implementation
         && front.word("phase").map_or(front.word("status") == Some("COMPLETE"), |word| word == "3");
     let mut wanted = if layered { LAYERED_FIELDS.into() } else { phase.fields() };
-    let agent = phase.agent().filter(|_| !layered);
-    if agent.is_some() || layered {
-        wanted.insert(0, FrontField { name: "phase", shape: ValueShape::Any, required: true });
+    if let Some(agent) = phase.agent() {
+        wanted.insert(0, need("phase", ValueShape::Any));
+        let other = front.get("phase").filter(|node| !layered && node.as_str() != Some(agent));
+        out.extend(other.map(|node| wrong(source, "phase", node, agent)));
     }
-    if !is_readable(source, front, &wanted, out) {
-        return;
+    out.extend(faults(source, front, &wanted));
+}
+
+fn faults(source: &Arc<Source>, front: &FrontMatter, fields: &[FrontField]) -> Vec<Finding> {
+    let required = join(fields.iter().filter(|own| own.required).map(|own| own.name), ", ");
+    match front {
+        FrontMatter::Fields(_) => fields.iter().filter_map(|f| fault(source, front, *f)).collect(),
+        FrontMatter::Absent if required.is_empty() => Vec::new(),
+        FrontMatter::Absent => {
+            let help = format!("open the file with {required} between two `---` lines");
+            vec![KAIROS_FRONTMATTER.at(source.top(), "the front matter is missing").help(help)]
+        }
+        FrontMatter::Invalid(error) => {
+            let message = format!("the front matter cannot be read: {}", error.cause);
+            let help =
+                "write it as YAML, and quote a value that holds `: ` or starts with punctuation";
+            vec![KAIROS_FRONTMATTER.at(source.at(error.span), message).help(help)]
+        }
     }
-    if let Some((agent, node)) =
-        agent.zip(front.get("phase")).filter(|(agent, node)| node.as_str() != Some(agent))
-    {
-        out.push(wrong(source, "phase", node, agent));
-    }
-    fields(source, front, &wanted, out);
 }
 
 fn wrong(source: &Arc<Source>, name: &str, node: &Node, wanted: &str) -> Finding {
@@ -89,26 +72,19 @@ fn wrong(source: &Arc<Source>, name: &str, node: &Node, wanted: &str) -> Finding
         .help(format!("write {wanted}"))
 }
 
-fn fields(
-    source: &Arc<Source>,
-    front: &FrontMatter,
-    fields: &[FrontField],
-    out: &mut Vec<Finding>,
-) {
-    for &FrontField { name, shape, required } in fields {
-        match front.get(name) {
-            None if required => out.push(
-                KAIROS_FRONTMATTER
-                    .at(source.top(), format!("the front matter lacks `{name}`"))
-                    .subject(name)
-                    .help(format!("add `{name}:` with {}", describe(shape))),
-            ),
-            Some(node) if required || !(node.is_null() || node.as_str() == Some("-")) => {
-                let fault = misfit(node, shape);
-                out.extend(fault.map(|fault| wrong(source, name, fault, &describe(shape))));
-            }
-            _ => {}
+fn fault(source: &Arc<Source>, front: &FrontMatter, field: FrontField) -> Option<Finding> {
+    let FrontField { name, shape, required } = field;
+    match front.get(name) {
+        None if required => Some(
+            KAIROS_FRONTMATTER
+                .at(source.top(), format!("the front matter lacks `{name}`"))
+                .subject(name)
+                .help(format!("add `{name}:` with {}", describe(shape))),
+        ),
+        Some(node) if required || !(node.is_null() || node.as_str() == Some("-")) => {
+            Some(wrong(source, name, misfit(node, shape)?, &describe(shape)))
         }
+        _ => None,
     }
 }
 

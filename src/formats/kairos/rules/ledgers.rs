@@ -1,14 +1,12 @@
 //! The ledgers as they stand. `rewrites` compares them with their past.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::criteria::{KAIROS_CRITERION_FORM, cite};
+use super::criteria::{KAIROS_CRITERION_FORM, check_citation};
 use crate::formats::kairos::columns::{self, Header};
 use crate::formats::kairos::ledger::{Category, LedgerState};
 use crate::formats::kairos::{Feature, Ledger, LedgerFile, LedgerRow};
 use crate::model::finding::Finding;
-use crate::model::id::Id;
 use crate::model::rule::{Rule, Severity};
 use crate::rules::files::NOTHING_PARSED;
 use crate::rules::ids::dangling;
@@ -80,26 +78,21 @@ pub static LEDGER_VERIFICATION: Rule = Rule {
     ..Rule::PLAIN
 };
 
-pub fn check(feature: &Feature, citable: Option<&BTreeSet<Id>>, out: &mut Vec<Finding>) {
+pub fn check(feature: &Feature, out: &mut Vec<Finding>) {
     for (document, file) in feature.ledgers() {
         let source = &document.source;
         out.extend(header(source, file));
         for &span in &file.nameless {
-            let message = format!(
-                "{} is no ID of this ledger, so the row was not read",
-                quote(source.slice(span).trim())
-            );
-            out.push(
-                NOTHING_PARSED
-                    .at(source.at(span), message)
-                    .subject(source.slice(span))
-                    .help("number the rows C1, D1 or Q1, and so on"),
-            );
+            let cell = source.slice(span);
+            let name = quote(cell);
+            let message = format!("{name} is no ID of this ledger, so the row was not read");
+            let help = "number the rows C1, D1 or Q1, and so on";
+            out.push(NOTHING_PARSED.at(source.at(span), message).subject(cell).help(help));
         }
         for entry in file.entries.iter().filter(|entry| entry.is_readable) {
             cells(source, file.ledger, entry, out);
             if entry.state() != Some(LedgerState::Dropped) {
-                citations(feature, source, entry, citable, out);
+                citations(feature, source, entry, out);
             }
         }
     }
@@ -108,12 +101,9 @@ pub fn check(feature: &Feature, citable: Option<&BTreeSet<Id>>, out: &mut Vec<Fi
 fn header(source: &Arc<Source>, file: &LedgerFile) -> Option<Finding> {
     let wanted = columns::written(file.ledger.columns());
     if let Header::Wrong { span, fault, .. } = &file.header {
-        let at = if file.table.is_some() { source.at(*span) } else { source.top() };
-        return Some(
-            LEDGER_COLUMNS
-                .at(at, format!("in this ledger {fault}"))
-                .help(format!("the header is {wanted}")),
-        );
+        let at = source.at_or_top(file.table.is_some().then_some(*span));
+        let finding = LEDGER_COLUMNS.at(at, format!("in this ledger {fault}"));
+        return Some(finding.help(format!("the header is {wanted}")));
     }
     let table = file.table.as_ref().filter(|_| matches!(file.header, Header::Legacy))?;
     let header = table.header.as_ref()?;
@@ -122,31 +112,27 @@ fn header(source: &Arc<Source>, file: &LedgerFile) -> Option<Finding> {
             .at(source.at(header.span), format!("this ledger is from before the {column} column"))
     };
     if file.ledger != Ledger::Decisions {
-        return Some(
-            finding("Category")
-                .help(format!("write {wanted}, and give each row its Category or OTHER")),
-        );
+        let help = format!("write {wanted}, and give each row its Category or OTHER");
+        return Some(finding("Category").help(help));
     }
-    let finding = finding("Supersedes").help("add that column, with `—` in each row");
+    let mut finding = finding("Supersedes").help("add that column, with `—` in each row");
     let delimiter =
         source.line_at(source.text[header.span.end..].find('\n')? + header.span.end + 1);
     let delimiter = Span::of(source.slice(delimiter).trim_end(), &source.text);
-    let rows = table.rows.iter().map(|row| (row.span, "—"));
-    // A row of another width, or under a second header, would be made worse.
-    let regular = table.rows.iter().all(|row| row.cells.len() == header.cells.len())
-        && source.text.matches("Rationale").count() <= 1;
-    let lines = [(header.span, "Supersedes"), (delimiter, "---")]
-        .into_iter()
-        .chain(rows)
-        .filter(|_| regular);
-    Some(lines.fold(finding, |finding, (line, cell)| {
-        let text = if source.slice(line).ends_with('|') && !source.slice(line).ends_with("\\|") {
-            format!(" {cell} |")
-        } else {
-            format!(" | {cell}")
-        };
-        finding.fix(source.at(Span::empty(line.end)), text)
-    }))
+    // The fix would make a row of another width, or one under a second header, worse.
+    if table.rows.iter().all(|row| table.fits(row)) && source.text.matches("Rationale").count() <= 1
+    {
+        let rows = table.rows.iter().map(|row| (row.span, "—"));
+        for (line, cell) in
+            [(header.span, "Supersedes"), (delimiter, "---")].into_iter().chain(rows)
+        {
+            let is_closed =
+                source.slice(line).ends_with('|') && !source.slice(line).ends_with("\\|");
+            let text = if is_closed { format!(" {cell} |") } else { format!(" | {cell}") };
+            finding = finding.fix(source.at(Span::empty(line.end)), text);
+        }
+    }
+    Some(finding)
 }
 
 fn cells(source: &Arc<Source>, ledger: Ledger, entry: &LedgerRow, out: &mut Vec<Finding>) {
@@ -154,12 +140,8 @@ fn cells(source: &Arc<Source>, ledger: Ledger, entry: &LedgerRow, out: &mut Vec<
     if let Some(cell) = entry.category_cell.as_ref().filter(|_| entry.category().is_none()) {
         let meant = Category::parse_any_case(cell.value());
         let choices = meant.map_or_else(Category::choices, |category| category.to_string());
-        let finding = columns::unknown_word(
-            &LEDGER_CATEGORY,
-            source,
-            cell,
-            ["Category", id.as_str(), &choices],
-        );
+        let words = ["Category", id.as_str(), &choices];
+        let finding = columns::unknown_word(&LEDGER_CATEGORY, source, cell, words);
         let fix = |finding: Finding, category| finding.fix(source.at(cell.text.span()), category);
         out.push(meant.into_iter().fold(finding.id(id), fix));
     }
@@ -168,51 +150,32 @@ fn cells(source: &Arc<Source>, ledger: Ledger, entry: &LedgerRow, out: &mut Vec<
         let words = ["Status", id.as_str(), &choices(ledger.states())];
         out.push(columns::unknown_word(&LEDGER_STATUS, source, cell, words).id(id));
     }
-    let tokens = || {
-        entry
-            .definition
-            .text
-            .split(|c: char| !c.is_alphanumeric() && c != '-')
-            .filter(|token| token.contains(char::is_alphanumeric))
-    };
-    let is_filler = |token: &str| {
-        STANDARD.starts_with_id(token)
-            || ["see", "and", "or", "vs", "blocks"].contains(&token.to_lowercase().as_str())
-    };
-    if ledger == Ledger::Questions
-        && tokens().any(|word| STANDARD.starts_with_id(word))
-        && tokens().all(is_filler)
-    {
+    if ledger == Ledger::Questions && is_only_ids(&entry.definition.text) {
+        let message = format!("{id} is made only of IDs");
         let help = "say in words what is undecided, and keep the IDs as a trace after it";
-        out.push(
-            KAIROS_CRITERION_FORM
-                .at(source.at(entry.text_span), format!("{id} is made only of IDs"))
-                .id(id)
-                .help(help),
-        );
+        out.push(KAIROS_CRITERION_FORM.at(source.at(entry.text_span), message).id(id).help(help));
     }
 }
 
-fn citations(
-    feature: &Feature,
-    source: &Arc<Source>,
-    entry: &LedgerRow,
-    citable: Option<&BTreeSet<Id>>,
-    out: &mut Vec<Finding>,
-) {
+/// `See AC-2 vs C4`.
+fn is_only_ids(text: &str) -> bool {
+    const JOINERS: [&str; 5] = ["see", "and", "or", "vs", "blocks"];
+    let words = text.split(|c: char| !c.is_alphanumeric() && c != '-');
+    let words = words.filter(|word| word.contains(char::is_alphanumeric));
+    let (ids, others): (Vec<_>, Vec<_>) = words.partition(|word| STANDARD.starts_with_id(word));
+    !ids.is_empty() && others.iter().all(|word| JOINERS.contains(&word.to_lowercase().as_str()))
+}
+
+fn citations(feature: &Feature, source: &Arc<Source>, entry: &LedgerRow, out: &mut Vec<Finding>) {
     let id = entry.id();
     if entry.is_verification() {
         if entry.criteria.is_empty() {
             let message = format!("{id} is a VERIFICATION row, but names no criterion");
-            out.push(
-                LEDGER_VERIFICATION
-                    .at(source.at(entry.text_span), message)
-                    .id(id)
-                    .help("start its text with the criterion, as in `AC-7: …`"),
-            );
+            let help = "start its text with the criterion, as in `AC-7: …`";
+            out.push(LEDGER_VERIFICATION.at(source.at(entry.text_span), message).id(id).help(help));
         }
-        for (cited, known) in entry.criteria.iter().filter_map(|cited| Some((cited, citable?))) {
-            cite(feature, source, &format!("{id} names"), cited, known, out);
+        for cited in &entry.criteria {
+            check_citation(feature, source, &format!("{id} names"), cited, out);
         }
     }
     let Some((_, verb, _)) = Ledger::of(id).map(Ledger::pointer) else { return };

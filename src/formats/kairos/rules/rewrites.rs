@@ -1,10 +1,12 @@
-//! Ledger rows are added and their status moves on. The rest of a row is a record.
+//! The ledgers against their past. A row's status may change, and its text and Category may not.
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use crate::error::Result;
+use crate::formats::File;
 use crate::formats::kairos::ledger::LedgerState;
 use crate::formats::kairos::substance::Substance;
 use crate::formats::kairos::{Feature, Ledger, LedgerRow, features};
@@ -58,12 +60,12 @@ struct RowVersion<'a> {
 
 /// The cells that may not change.
 #[derive(Clone, Copy)]
-enum Fixed {
+enum FixedCell {
     Text,
     Category,
 }
 
-impl Fixed {
+impl FixedCell {
     /// `None` when either cell has no valid value.
     fn agrees(self, one: RowVersion, other: RowVersion) -> Option<bool> {
         let substance = |RowVersion { feature, row }| Substance::of(row, feature);
@@ -91,39 +93,31 @@ impl Fixed {
             && !past.find(|&old| has(old, was) || has(old, is)).is_some_and(|old| has(old, is))
     }
 
-    fn finding(
-        self,
-        source: &Arc<Source>,
-        ledger: Ledger,
-        [was, is]: [&LedgerRow; 2],
-        place: &str,
-    ) -> Finding {
-        let (cell, span, old, help) = match (self, ledger) {
-            (Self::Category, _) => (
-                "Category",
-                is.category_cell.as_ref().map_or(is.text_span, |cell| cell.span),
-                was.category().map(|category| category.to_string()).unwrap_or_default(),
-                "restore it; for another Category, mark this row `❌ dropped` and add a new one",
-            ),
-            (Self::Text, Ledger::Constraints) => (
-                "text",
-                is.text_span,
-                quote(&was.definition.text),
-                "restore it and say what changed in Note, or mark the row `♻ modified`",
-            ),
-            (Self::Text, _) => (
-                "text",
-                is.text_span,
-                quote(&was.definition.text),
-                "restore it, and add a new decision that supersedes it",
-            ),
+    /// `place` is what the message calls the revision that has `was`.
+    fn finding(self, source: &Arc<Source>, [was, is]: [&LedgerRow; 2], place: &str) -> Finding {
+        let help = match (self, Ledger::of(is.id())) {
+            (Self::Category, _) => {
+                "restore it; for another Category, mark this row `❌ dropped` and add a new one"
+            }
+            (Self::Text, Some(Ledger::Constraints)) => {
+                "restore it and say what changed in Note, or mark the row `♻ modified`"
+            }
+            (Self::Text, _) => "restore it, and add a new decision that supersedes it",
+        };
+        let (cell, span, old) = match (self, &is.category_cell, was.category()) {
+            (Self::Category, Some(cell), Some(old)) => ("Category", cell.span, old.to_string()),
+            _ => ("text", is.text_span, quote(&was.definition.text)),
         };
         let message = format!("the {cell} of {} was rewritten: in {place} it was {old}", is.id());
         LEDGER_REWRITTEN.at(source.at(span), message).id(is.id()).subject(cell).help(help)
     }
 }
 
-/// In a merge, what one parent already had is that parent's doing.
+fn feature_of(files: &[Arc<File>]) -> Option<Feature<'_>> {
+    features(files.iter().map(Arc::as_ref)).pop()
+}
+
+/// In a merge, only what differs from every parent is reported.
 pub fn check(change: &Change, head: &Scope, bases: &[BaseScope]) -> Result<Vec<Finding>> {
     let Some(feature) = Feature::of(change.head, head) else { return Ok(Vec::new()) };
     let files = |scope: &Scope| {
@@ -132,19 +126,15 @@ pub fn check(change: &Change, head: &Scope, bases: &[BaseScope]) -> Result<Vec<F
     let (mut agreed, mut gap) = (None::<Vec<Finding>>, None);
     for base in bases {
         let before = files(base.scope);
-        let Some(earlier) = features(before.iter().map(|file| &**file)).pop() else { continue };
+        let Some(earlier) = feature_of(&before) else { continue };
         let mut found = compare(&feature, &earlier, &base.name, &FxHashSet::default(), &[]);
         // Only then is it worth asking what moved, and what the rows said before.
         if !found.is_empty() {
             let comparison = Comparison::between(base.scope, head);
             let moved = comparison.moved().flat_map(|(old, new)| [old.id(), new.id()]).collect();
             let versions = base.past(change.history)?;
-            let past: Vec<_> =
-                versions.scopes().into_iter().map(|(_, scope)| files(scope)).collect();
-            let past: Vec<_> = past
-                .iter()
-                .filter_map(|own| features(own.iter().map(|file| &**file)).pop())
-                .collect();
+            let past = versions.scopes().into_iter().map(|(_, scope)| files(scope)).collect_vec();
+            let past = past.iter().filter_map(|files| feature_of(files)).collect_vec();
             found = compare(&feature, &earlier, &base.name, &moved, &past);
             // Otherwise the rules about IDs have said so.
             gap = gap.or(versions.gap.filter(|_| !comparison.is_eventful()));
@@ -170,16 +160,15 @@ fn compare(
     past: &[Feature],
 ) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for (document, file) in
-        feature.ledgers().filter(|(document, file)| document.is_readable() && file.is_complete())
-    {
-        let Some(old) = earlier.complete_ledger(file.ledger) else { continue };
+    for (document, file) in feature.ledgers().filter(|(own, _)| own.is_readable()) {
+        let old = earlier.complete_ledger(file.ledger).filter(|_| file.is_complete());
+        let Some(old) = old else { continue };
         let source = &document.source;
-        let mut now: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        file.entries.iter().for_each(|entry| now.entry(entry.id()).or_default().push(entry));
-        let mut seen = FxHashSet::default();
-        let repeated: FxHashSet<_> =
-            old.entries.iter().map(LedgerRow::id).filter(|id| !seen.insert(*id)).collect();
+        // `id-duplicate` reports an ID that comes twice.
+        let repeated: FxHashSet<_> = [old, file]
+            .iter()
+            .flat_map(|own| own.entries.iter().map(LedgerRow::id).duplicates())
+            .collect();
         let judged = |was: &&LedgerRow| {
             was.is_readable
                 && !was.definition.is_placeholder
@@ -188,31 +177,26 @@ fn compare(
         };
         for was in old.entries.iter().filter(judged).filter(|_| file.ledger != Ledger::Questions) {
             let id = was.id();
-            let Some(&[is]) = now.get(id).map(Vec::as_slice) else { continue };
+            let Some(is) = file.row(id).filter(|row| row.is_readable) else { continue };
             let versions = past.iter().rev().filter_map(|feature| {
-                let row = feature.ledger(file.ledger)?.1.row(id).filter(|row| row.is_readable)?;
+                let row = feature.ledger(file.ledger)?.row(id).filter(|row| row.is_readable)?;
                 Some(RowVersion { feature, row })
             });
             let before = RowVersion { feature: earlier, row: was };
             let after = RowVersion { feature, row: is };
-            for cell in [Fixed::Text, Fixed::Category] {
-                if is.is_readable && cell.is_rewritten(before, after, versions.clone()) {
-                    findings.push(cell.finding(source, file.ledger, [was, is], place));
+            for cell in [FixedCell::Text, FixedCell::Category] {
+                if cell.is_rewritten(before, after, versions.clone()) {
+                    findings.push(cell.finding(source, [was, is], place));
                 }
             }
         }
         let gone: Vec<_> = old.ids.difference(&file.ids).filter(|id| !moved.contains(id)).collect();
-        if let Some(header) =
-            file.table.as_ref().and_then(|table| table.header.as_ref()).filter(|_| !gone.is_empty())
-        {
-            let message =
-                format!("this ledger has lost {}, which it had in {place}", list(&gone, 6));
-            findings.push(
-                LEDGER_ROW_REMOVED
-                    .at(source.at(header.span), message)
-                    .ids(gone)
-                    .help("put the row back, and change its status instead"),
-            );
+        let header = file.table.as_ref().and_then(|table| table.header.as_ref());
+        if let Some(header) = header.filter(|_| !gone.is_empty()) {
+            let lost = list(&gone, 6);
+            let message = format!("this ledger has lost {lost}, which it had in {place}");
+            let finding = LEDGER_ROW_REMOVED.at(source.at(header.span), message).ids(gone);
+            findings.push(finding.help("put the row back, and change its status instead"));
         }
     }
     findings

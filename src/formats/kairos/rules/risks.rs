@@ -43,24 +43,15 @@ pub static KAIROS_DISPOSITION: Rule = Rule {
 pub fn check(feature: &Feature, source: &Arc<Source>, artifact: &Artifact, out: &mut Vec<Finding>) {
     for table in &artifact.risks {
         if let Header::Wrong { span, fault, wanted } = &table.header {
-            let help = format!("the header is {wanted}");
-            out.push(
-                KAIROS_RISK_TABLE
-                    .at(source.at(*span), format!("in this table {fault}"))
-                    .subject(&table.heading)
-                    .help(help),
-            );
+            let finding = KAIROS_RISK_TABLE.at(source.at(*span), format!("in this table {fault}"));
+            out.push(finding.subject(&table.heading).help(format!("the header is {wanted}")));
         }
     }
     let older = artifact.risks.iter().find(|table| matches!(table.header, Header::Legacy));
     if let Some(header) = older.and_then(|table| table.table.header.as_ref()) {
+        let message = "this table has the columns of an older KAIROS";
         let help = "it is read as it is; the column is now called Mitigation/Fix";
-        out.push(
-            KAIROS_LEGACY
-                .at(source.at(header.span), "this table has the columns of an older KAIROS")
-                .subject("table")
-                .help(help),
-        );
+        out.push(KAIROS_LEGACY.at(source.at(header.span), message).subject("table").help(help));
     }
     for row in artifact.rows() {
         let impact = row.impact_cell.as_ref().filter(|_| row.impact().is_none());
@@ -78,12 +69,10 @@ pub fn check(feature: &Feature, source: &Arc<Source>, artifact: &Artifact, out: 
     if artifact.variant == Variant::Current && !feature.is_in_flight() {
         out.extend(undecided(feature, source, artifact));
         let rows = artifact.rated_tables().flat_map(|table| &table.rows);
-        let ledgers = [Ledger::Constraints, Ledger::Questions].into_iter();
-        let ledgers = ledgers.filter(|_| artifact.rows().any(|row| row.disposition().is_some()));
-        let records: Vec<_> = ledgers
-            .filter_map(|ledger| {
-                Some(Records::of(feature.complete_ledger(ledger)?, artifact.phase))
-            })
+        let records: Vec<_> = [Ledger::Constraints, Ledger::Questions]
+            .into_iter()
+            .filter(|_| artifact.rows().any(|row| row.disposition().is_some()))
+            .filter_map(|own| Some(Records::of(feature.complete_ledger(own)?, artifact.phase)))
             .collect();
         out.extend(rows.filter_map(|row| unrecorded(&records, source, row)));
     }
@@ -93,24 +82,17 @@ fn undecided(feature: &Feature, source: &Arc<Source>, artifact: &Artifact) -> Op
     let rows: Vec<_> = artifact.rows().filter(|row| row.is_undecided()).collect();
     let first = rows.first()?.disposition_cell.as_ref()?;
     // The phases before the requirements may run in any order, and have no gate of their own in common.
-    let after = |phase: Phase| {
+    let is_later = |&phase: &Phase| {
         phase > artifact.phase.max(Phase::Interview)
             && !(phase.is_review() && artifact.phase.is_review())
+            && !phase.is_project_wide()
     };
-    let later = feature
-        .artifacts()
-        .map(|(_, other)| other.phase)
-        .find(|&phase| after(phase) && !phase.is_project_wide())?;
+    let later = feature.artifacts().map(|(_, other)| other.phase).find(is_later)?;
     let names = rows.iter().map(|row| row.name());
     let message =
         format!("the gate has not decided on {}, although {later} has run", list(names.clone(), 4));
-    Some(
-        KAIROS_DISPOSITION
-            .at(source.at(first.span), message)
-            .ids(names)
-            .subject("undecided")
-            .help("give each row its Disposition"),
-    )
+    let finding = KAIROS_DISPOSITION.at(source.at(first.span), message).ids(names);
+    Some(finding.subject("undecided").help("give each row its Disposition"))
 }
 
 fn unrecorded(records: &[Records], source: &Arc<Source>, row: &Risk) -> Option<Finding> {
@@ -126,14 +108,8 @@ fn unrecorded(records: &[Records], source: &Arc<Source>, row: &Risk) -> Option<F
     let (ledger, marker) = implied.iter().find(|(ledger, marker)| {
         records.iter().any(|records| records.ledger == *ledger && !records.has(*marker, row))
     })?;
-    let name = row.name();
-    Some(
-        KAIROS_DISPOSITION
-            .at(
-                source.at(row.disposition_cell.as_ref()?.span),
-                format!("{name} is marked {disposition}, but ledger/{ledger} has no row for it"),
-            )
-            .id(name)
-            .help(format!("add a row there that is marked `{marker}` and names {name}")),
-    )
+    let (name, cell) = (row.name(), row.disposition_cell.as_ref()?);
+    let message = format!("{name} is marked {disposition}, but ledger/{ledger} has no row for it");
+    let help = format!("add a row there that is marked `{marker}` and names {name}");
+    Some(KAIROS_DISPOSITION.at(source.at(cell.span), message).id(name).help(help))
 }

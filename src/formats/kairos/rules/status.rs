@@ -32,21 +32,29 @@ pub fn check(
     artifact: &Artifact,
     mapping: Option<&TestMapping>,
 ) -> Option<Finding> {
-    let front = &artifact.front;
-    let row = |blocks: &dyn Fn(&Risk, Impact) -> bool| {
-        let found = artifact.rows().find(|row| {
-            !row.is_conflict() && row.impact().is_some_and(|impact| blocks(row, impact))
-        })?;
+    let (name, passing, blocking) = match artifact.phase {
+        Phase::Review | Phase::Tests => ("status", "READY", "NEEDS_FIXES"),
+        Phase::Security => ("status", "SECURE", "VULNERABILITIES_FOUND"),
+        Phase::Qa => ("status", "READY", "NEEDS_ATTENTION"),
+        Phase::Release => ("status", "ready", "blocked"),
+        Phase::Documentation => ("status", "ready", "needs_input"),
+        Phase::Architecture => ("promptable", "yes", "no"),
+        Phase::Triage => ("root_cause_found", "yes", "no"),
+        _ => return None,
+    };
+    let field = |name: &str, value: &str| {
+        let node = artifact.front.get(name).filter(|node| node.as_str() == Some(value))?;
+        Some((node.span, format!("`{name}` is {value}")))
+    };
+    let (at, _) = field(name, passing)?;
+
+    // Each of these gives the place and the wording of something that forbids a passing status.
+    let row = |blocks: fn(&Risk) -> bool| {
+        let found = artifact.rows().find(|row| !row.is_conflict() && blocks(row))?;
         Some((found.impact_cell.as_ref()?.span, format!("{} is {}", found.name(), found.impact()?)))
     };
-    let reviewed = || row(&|row, _| row.is_serious() && row.is_own_work() && row.is_open());
+    let reviewed = || row(|row| row.is_serious() && row.is_own_work() && row.is_open());
     let marked = |cause: &str| artifact.gap.map(|span| (span, cause.to_owned()));
-    let field = |name: &str, value: &str| {
-        front
-            .get(name)
-            .filter(|n| n.as_str() == Some(value))
-            .map(|n| (n.span, format!("`{name}` is {value}")))
-    };
     let uncovered = || {
         let (mapping, set_aside) = (mapping?, set_aside(feature, artifact));
         let gap = mapping.open_gaps(&set_aside).next()?;
@@ -57,48 +65,23 @@ pub fn check(
         let is_unresolved =
             |row: &&Risk| row.is_undecided() || row.disposition() == Some(Disposition::Escalate);
         let gap = tables.flat_map(|table| &table.rows).find(is_unresolved)?;
-        Some((
-            gap.disposition_cell.as_ref()?.span,
-            format!("{} is an unresolved scope gap", gap.name()),
-        ))
+        let cell = gap.disposition_cell.as_ref()?;
+        Some((cell.span, format!("{} is an unresolved scope gap", gap.name())))
     };
-    let (name, passing, blocking, cause) = match artifact.phase {
-        Phase::Review => ("status", "READY", "NEEDS_FIXES", reviewed()),
-        Phase::Security => (
-            "status",
-            "SECURE",
-            "VULNERABILITIES_FOUND",
-            reviewed().or(marked("a contract is not enforced")),
-        ),
-        Phase::Tests => (
-            "status",
-            "READY",
-            "NEEDS_FIXES",
-            reviewed()
-                .or_else(uncovered)
-                .or(field("coverage_summary.status", "FAIL"))
-                .or(field("coverage_summary", "FAIL")),
-        ),
-        Phase::Qa => ("status", "READY", "NEEDS_ATTENTION", row(&|row, _| row.is_serious())),
-        Phase::Release => (
-            "status",
-            "ready",
-            "blocked",
-            row(&|_, impact| impact == Impact::Critical).or_else(scope_gap),
-        ),
-        Phase::Documentation => {
-            ("status", "ready", "needs_input", row(&|_, impact| impact <= Impact::Medium))
-        }
-        Phase::Architecture => ("promptable", "yes", "no", marked("Promptable Gaps has a row")),
-        Phase::Triage => (
-            "root_cause_found",
-            "yes",
-            "no",
-            field("reproduced", "no").or(field("reproduced", "cannot-reproduce-here")),
-        ),
-        _ => return None,
-    };
-    let ((at, _), (span, cause)) = field(name, passing).zip(cause)?;
+    let (span, cause) = match artifact.phase {
+        Phase::Review => reviewed(),
+        Phase::Security => reviewed().or(marked("a contract is not enforced")),
+        Phase::Tests => reviewed()
+            .or_else(uncovered)
+            .or(field("coverage_summary.status", "FAIL"))
+            .or(field("coverage_summary", "FAIL")),
+        Phase::Qa => row(Risk::is_serious),
+        Phase::Release => row(|row| row.impact() == Some(Impact::Critical)).or_else(scope_gap),
+        Phase::Documentation => row(|row| row.impact().is_some_and(|own| own <= Impact::Medium)),
+        Phase::Architecture => marked("Promptable Gaps has a row"),
+        Phase::Triage => field("reproduced", "no").or(field("reproduced", "cannot-reproduce-here")),
+        _ => None,
+    }?;
     Some(
         KAIROS_STATUS
             .at(source.at(at), format!("`{name}` is {passing}, but {cause}"))
@@ -111,8 +94,7 @@ pub fn check(
 /// The criteria that need no test: a `VERIFICATION` row sends them to manual checks, or the gate
 /// accepted or deferred the issue that names them.
 pub fn set_aside(feature: &Feature, artifact: &Artifact) -> BTreeSet<Id> {
-    let constraints =
-        feature.ledger(Ledger::Constraints).into_iter().flat_map(|(_, file)| &file.entries);
+    let constraints = feature.ledger(Ledger::Constraints).into_iter().flat_map(|own| &own.entries);
     let by_hand = constraints.filter(|row| row.is_verification());
     let waived = artifact
         .rows()

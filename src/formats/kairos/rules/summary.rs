@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use itertools::Itertools;
 
 use crate::formats::kairos::artifact::Label;
 use crate::formats::kairos::risks::{Disposition, Risk};
@@ -42,19 +42,12 @@ pub fn check(feature: &Feature, source: &Arc<Source>, artifact: &Artifact, out: 
         return out
             .push(KAIROS_SUMMARY.at(source.top(), "the Summary block is missing").help(help));
     };
-    let absent: Vec<_> = Label::ALL
-        .iter()
-        .copied()
-        .filter(|label| !summary.lines.iter().any(|(l, _)| l == label))
-        .collect();
+    let mut absent = Label::ALL.to_vec();
+    absent.retain(|wanted| summary.lines.iter().all(|(label, _)| label != wanted));
     if !absent.is_empty() {
         let message = format!("the Summary lacks {}", join(&absent, ", "));
-        out.push(
-            KAIROS_SUMMARY
-                .at(source.at(summary.heading), message)
-                .subject("labels")
-                .help(lines(&absent)),
-        );
+        let finding = KAIROS_SUMMARY.at(source.at(summary.heading), message);
+        out.push(finding.subject("labels").help(lines(&absent)));
     }
 
     let judged = lists_rows(artifact);
@@ -62,15 +55,10 @@ pub fn check(feature: &Feature, source: &Arc<Source>, artifact: &Artifact, out: 
         let message = format!("the Summary names {}, which {fault}", named.id);
         out.push(KAIROS_SUMMARY.at(source.at(named.span), message).id(&named.id).help(help));
     };
-    let mut rows = FxHashMap::default();
-    for row in artifact.rows() {
-        rows.entry(row.name()).or_insert(row);
-    }
-    for named in
-        summary.names(Label::Attention).filter(|named| judged && named.id.kind() == IdKind::Row)
-    {
+    let rows = artifact.rows().into_group_map_by(|row| row.name());
+    for named in summary.names(Label::Attention).filter(|m| judged && m.id.kind() == IdKind::Row) {
         let help = "list the critical and high rows, or write `nothing above medium`";
-        match rows.get(named.id.as_str()) {
+        match rows.get(named.id.as_str()).map(|rows| rows[0]) {
             None => report(named, "is no row of this file", help),
             Some(row) if row.impact().is_some() && !row.is_serious() => {
                 report(named, "is not critical or high", help)
@@ -81,15 +69,11 @@ pub fn check(feature: &Feature, source: &Arc<Source>, artifact: &Artifact, out: 
     // These two number their own questions.
     let local = matches!(artifact.phase, Phase::Impact | Phase::Interview);
     if let Some(questions) = feature.complete_ledger(Ledger::Questions).filter(|_| !local) {
-        let unknown = |named: &&Mention| {
-            named.id.kind() == IdKind::Question && !questions.ids.contains(&named.id)
-        };
-        for named in summary.names(Label::Open).filter(unknown) {
-            report(
-                named,
-                "is not in ledger/open-questions.md",
-                "list the ledger's questions, or write `none`",
-            );
+        let help = "list the ledger's questions, or write `none`";
+        for named in summary.names(Label::Open) {
+            if named.id.kind() == IdKind::Question && !questions.ids.contains(&named.id) {
+                report(named, "is not in ledger/open-questions.md", help);
+            }
         }
     }
 }
@@ -103,7 +87,7 @@ fn lists_rows(artifact: &Artifact) -> bool {
     !free_prose && artifact.rated_tables().all(|table| table.is_countable())
 }
 
-/// `nothing above medium`, beside a row that is.
+/// Reports a Summary that says `nothing above medium` although a row is high or critical.
 pub fn understated(source: &Arc<Source>, artifact: &Artifact) -> Option<Finding> {
     let is_judged = artifact.variant != Variant::Frozen && lists_rows(artifact);
     let (ceiling, span) = artifact.summary.as_ref()?.ceiling.filter(|_| is_judged)?;
@@ -117,12 +101,10 @@ pub fn understated(source: &Arc<Source>, artifact: &Artifact) -> Option<Finding>
     let first = worse.first()?;
     let cause = format!("{} is {}", first.name(), first.impact()?);
     let names = worse.iter().map(|row| row.name());
+    let message = format!("the Summary says that nothing is above {ceiling}, but {cause}");
     Some(
         KAIROS_SUMMARY
-            .at(
-                source.at(span),
-                format!("the Summary says that nothing is above {ceiling}, but {cause}"),
-            )
+            .at(source.at(span), message)
             .ids(names.clone())
             .subject("understated")
             .related(source.at(first.impact_cell.as_ref()?.span), cause)

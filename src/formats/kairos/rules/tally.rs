@@ -7,7 +7,7 @@ use super::front_matter::run_together;
 use crate::formats::kairos::mapping::{MappedCoverage, TestMapping};
 use crate::formats::kairos::phase::ValueShape;
 use crate::formats::kairos::risks::{self, Impact, Risk};
-use crate::formats::kairos::{Artifact, Feature};
+use crate::formats::kairos::{Artifact, Feature, columns};
 use crate::model::finding::Finding;
 use crate::model::id::{Id, IdKind};
 use crate::model::rule::{Rule, Severity};
@@ -47,18 +47,29 @@ fn countings(artifact: &Artifact) -> Vec<Vec<Impact>> {
     if let Some(audit) = &artifact.audit {
         return audit.vulnerabilities.iter().cloned().collect();
     }
-    let tables = || artifact.rated_tables();
-    if !tables().all(|table| table.is_countable()) {
+    if !artifact.rated_tables().all(|table| table.is_countable()) {
         return Vec::new();
     }
-    let without = |heading: &str| {
-        tables()
-            .filter(|t| t.heading != heading)
-            .flat_map(|t| &t.rows)
-            .filter_map(Risk::impact)
-            .collect()
+    let impacts = |with_scope_gaps: bool| {
+        let tables =
+            artifact.rated_tables().filter(|t| with_scope_gaps || t.heading != "scope gaps");
+        tables.flat_map(|table| &table.rows).filter_map(Risk::impact).collect()
     };
-    vec![without("-"), without("scope gaps")]
+    vec![impacts(true), impacts(false)]
+}
+
+/// The counts of the tally in the field `name` that differ from those of `impacts`.
+fn miscounts<'a>(name: &str, tally: &'a Node, impacts: &[Impact]) -> Vec<Miscount<'a>> {
+    let count = |wanted: &Impact| (wanted.word(), impacts.iter().filter(|i| *i == wanted).count());
+    let total = tally.get("total").map(|_| ("total", impacts.len()));
+    let mut wrong = Vec::new();
+    for (key, right) in Impact::ALL.iter().map(count).chain(total) {
+        if tally.get(key).map_or(Some(0), Node::as_count).is_some_and(|n| n != right as u64) {
+            let node = tally.get(key).unwrap_or(tally);
+            wrong.push(Miscount { name: format!("{name}.{key}"), node, key, right });
+        }
+    }
+    wrong
 }
 
 pub fn check(
@@ -70,40 +81,19 @@ pub fn check(
     let front = &artifact.front;
     let countings = countings(artifact);
     let mut wrong = Vec::new();
-    for field in
-        artifact.phase.fields().iter().filter(|field| matches!(field.shape, ValueShape::Tally))
-    {
+    for field in artifact.phase.fields().iter().filter(|f| matches!(f.shape, ValueShape::Tally)) {
         let is_readable = |node: &&Node| node.is_map() && run_together(node).is_none();
         let Some(tally) = front.get(field.name).filter(is_readable) else { continue };
-        let miscounts = |impacts: &Vec<Impact>| -> Vec<Miscount> {
-            let by_impact = Impact::ALL
-                .iter()
-                .map(|wanted| (wanted.word(), impacts.iter().filter(|i| *i == wanted).count()));
-            let counts = by_impact.chain(tally.get("total").map(|_| ("total", impacts.len())));
-            let differing = counts.filter(|&(key, right)| {
-                tally.get(key).map_or(Some(0), Node::as_count).is_some_and(|n| n != right as u64)
-            });
-            differing
-                .map(|(key, right)| Miscount {
-                    name: format!("{}.{key}", field.name),
-                    node: tally.get(key).unwrap_or(tally),
-                    key,
-                    right,
-                })
-                .collect()
-        };
-        wrong.extend(countings.iter().map(miscounts).min_by_key(Vec::len).unwrap_or_default());
+        let ways = countings.iter().map(|impacts| miscounts(field.name, tally, impacts));
+        wrong.extend(ways.min_by_key(Vec::len).unwrap_or_default());
     }
-    let mut single = |name: &'static str, allowed: &[usize]| {
-        let differs =
-            |node: &&Node| node.as_count().is_some_and(|n| !allowed.contains(&(n as usize)));
-        let found = front.get(name).filter(differs).zip(allowed.first());
-        wrong.extend(found.map(|(node, &right)| Miscount {
-            name: name.into(),
-            node,
-            key: name,
-            right,
-        }));
+    // A count by itself passes with any of the `allowed` values, and is fixed to the first.
+    let mut single = |key: &'static str, allowed: &[usize]| {
+        if let Some((node, &right)) = front.get(key).zip(allowed.first())
+            && node.as_count().is_some_and(|n| !allowed.contains(&(n as usize)))
+        {
+            wrong.push(Miscount { name: key.into(), node, key, right });
+        }
     };
     if !countings.is_empty() && artifact.phase.is_review() {
         let serious = |counts: fn(&Risk) -> bool| {
@@ -122,10 +112,8 @@ pub fn check(
         let gaps = || mapping.rows.iter().filter(|row| row.coverage == MappedCoverage::Gap);
         let named = gaps().flat_map(|row| &row.criteria).map(|cited| cited.width() as usize).sum();
         let open = mapping.open_gaps(&super::status::set_aside(feature, artifact)).count();
-        single(
-            "convergence_signal.ac_gaps",
-            &[gaps().count(), gaps().filter(|row| !row.partial).count(), named, open],
-        );
+        let untested = gaps().filter(|row| !row.partial).count();
+        single("convergence_signal.ac_gaps", &[gaps().count(), untested, named, open]);
     }
     single("backlog_count", artifact.audit.as_ref().and_then(|audit| audit.backlog).as_slice());
 
@@ -133,32 +121,31 @@ pub fn check(
     let stated = |miscount: &Miscount| miscount.node.as_count().unwrap_or(0);
     let message =
         format!("`{}` is {}, but the rows give {}", first.name, stated(first), first.right);
-    let right =
-        join(wrong.iter().map(|miscount| format!("{}: {}", miscount.key, miscount.right)), ", ");
+    let right = join(wrong.iter().map(|own| format!("{}: {}", own.key, own.right)), ", ");
     let mut finding = KAIROS_TALLY.at(source.at(first.node.span), message);
-    // Lowering the counts would bury that row.
+    // A count that is too high may include a row that could not be read. A fix would hide that row.
     let is_over = wrong.iter().any(|miscount| stated(miscount) > miscount.right as u64);
     if is_over && let Some(span) = unread_row(source, artifact) {
-        let help = format!("put every row in one table, with plain pipes: {}", risks::header());
+        let header = columns::written(risks::COLUMNS);
+        let help = format!("put every row in one table, with plain pipes: {header}");
         return Some(finding.related(source.at(span), "this row could not be read").help(help));
     }
     finding = finding.help(format!("write {right}"));
     for Miscount { node, key, right, .. } in &wrong {
-        finding = match node.entries().first() {
-            None if node.is_map() => {
-                finding.fix(source.at(Span::empty(node.span.start + 1)), format!("{key}: {right},"))
-            }
-            None => finding.fix(source.at(node.span), right),
+        let (span, text) = match node.entries().first() {
+            None if node.is_map() => (Span::empty(node.span.start + 1), format!("{key}: {right},")),
+            None => (node.span, right.to_string()),
             Some((first, _)) => {
-                let line = source.line_at(first.span.start);
-                let flow = source.slice(node.span).starts_with('{');
-                let indent = source.slice(Span::new(line.start, first.span.start));
-                let after =
-                    if flow { ", ".into() } else { format!("{}{indent}", source.line_end()) };
-                finding
-                    .fix(source.at(Span::empty(first.span.start)), format!("{key}: {right}{after}"))
+                let start = first.span.start;
+                let indent = source.slice(Span::new(source.line_at(start).start, start));
+                let after = match source.slice(node.span).starts_with('{') {
+                    true => ", ".into(),
+                    false => format!("{}{indent}", source.line_end()),
+                };
+                (Span::empty(start), format!("{key}: {right}{after}"))
             }
         };
+        finding = finding.fix(source.at(span), text);
     }
     Some(finding)
 }
@@ -172,10 +159,8 @@ fn unread_row(source: &Source, artifact: &Artifact) -> Option<Span> {
             && read.first().is_none_or(|first| first.series() == id.series())
     };
     let lines = source.text.lines().filter(|line| line.starts_with(['|', '｜', '-', '*']));
-    let mut openings = lines.filter_map(|line| {
-        line.split(|c: char| !c.is_alphanumeric()).find(|word| !word.is_empty())
-    });
-    openings
+    lines
+        .filter_map(|line| line.split(|c: char| !c.is_alphanumeric()).find(|word| !word.is_empty()))
         .find(|word| STANDARD.parse(word).is_some_and(is_unread))
         .map(|word| Span::of(word, &source.text))
 }

@@ -1,6 +1,7 @@
 //! What history adds to the KAIROS findings of one revision.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::coverage::{KAIROS_COVERAGE, UNMAPPED};
 use super::criteria::ID_MISSING;
@@ -10,26 +11,25 @@ use crate::formats::kairos::{Feature, FileKind, KairosPath, Phase, Variant};
 use crate::formats::project::Change;
 use crate::index::revisions::BaseScope;
 use crate::index::scope::Scope;
-use crate::model::finding::Finding;
+use crate::model::finding::{Edit, Finding, Raised};
 use crate::model::id::{FreeIds, Id, IdKind};
-use crate::syntax::schemes::STANDARD;
 use crate::text::path;
 use crate::text::source::Span;
 
-pub fn refine<'f>(
+/// Makes a nit of a criterion that is missing from the mapping because it was added since, and
+/// finds an ID for each criterion that has none.
+pub fn refine(
     change: &Change,
     head: &Scope,
     before: Option<&BaseScope>,
-    findings: impl Iterator<Item = &'f mut Finding>,
+    known: &mut [Raised],
 ) -> Result<()> {
-    let is = |finding: &Finding, name| {
-        finding.rule.name == name && path::is_within(finding.at.path(), &head.path)
-    };
+    let is_own = |finding: &Finding| path::is_within(finding.at.path(), &head.path);
     let (mut unmapped, mut unnumbered) = (Vec::new(), Vec::new());
-    for finding in findings {
-        if is(finding, KAIROS_COVERAGE.name) && finding.subject == UNMAPPED {
+    for Raised { finding, .. } in known {
+        if *finding.rule == KAIROS_COVERAGE && finding.subject == UNMAPPED && is_own(finding) {
             unmapped.push(finding);
-        } else if is(finding, ID_MISSING.name) {
+        } else if *finding.rule == ID_MISSING && is_own(finding) {
             unnumbered.push(finding);
         }
     }
@@ -42,10 +42,8 @@ pub fn refine<'f>(
     let mapping = |scope: &Scope| {
         let is_mapping =
             |place: KairosPath| place.file == FileKind::Artifact(Phase::Tests, Variant::Current);
-        let document = scope
-            .documents
-            .iter()
-            .find(|own| KairosPath::of(own.path()).is_some_and(is_mapping))?;
+        let mut documents = scope.documents.iter();
+        let document = documents.find(|own| KairosPath::of(own.path()).is_some_and(is_mapping))?;
         Some(document.source.text.replace('\r', ""))
     };
     let now = mapping(head);
@@ -64,48 +62,37 @@ pub fn refine<'f>(
 
 /// Gives each `id-missing` finding its ID.
 fn number(project: &Project, head: &Scope, past: &[&Scope], findings: Vec<&mut Finding>) {
-    let Some((feature, first)) = Feature::of(project, head).zip(STANDARD.parse("AC-0")) else {
-        return;
-    };
+    let Some(feature) = Feature::of(project, head) else { return };
     let mut taken: FxHashSet<Id> = head.ids().cloned().collect();
     // A ledger may speak of a removed criterion, and a range may end at one.
     let files = feature.artifacts().flat_map(|(document, _)| &document.references);
     let listed =
         files.filter(|own| own.anchor.as_deref() != Some("") && own.citation.last.is_none());
-    let mut orphans: Vec<_> = listed.map(|own| &own.citation.first.id).collect();
-    orphans.retain(|id| id.kind() == IdKind::Criterion && !taken.contains(*id));
-    orphans.sort();
-    orphans.dedup();
-    let sole_orphan =
-        orphans.first().copied().filter(|_| orphans.len() == 1 && findings.len() == 1);
+    // An orphan is cited and not defined. The only orphan belongs to the only criterion with no ID.
+    let cited = listed.map(|own| &own.citation.first.id);
+    let mut orphans = cited.filter(|id| id.kind() == IdKind::Criterion && !taken.contains(*id));
+    let sole_orphan = orphans.all_equal_value().ok().filter(|_| findings.len() == 1);
     let listed_elsewhere =
         feature.artifacts().any(|(_, own)| own.mapping.is_some() || own.slices().is_some());
     let mut numbering = FreeIds::of(past.iter().flat_map(|scope| scope.ids()).chain(&taken));
-    let mut by_text: FxHashMap<&str, Vec<&Id>> = FxHashMap::default();
-    for item in past
-        .iter()
-        .flat_map(|scope| scope.items())
+    let by_text = (past.iter().flat_map(|scope| scope.items()))
         .filter(|item| item.id().kind() == IdKind::Criterion)
-    {
-        by_text.entry(&item.definition.text).or_default().push(item.id());
-    }
+        .into_group_map_by(|item| item.definition.text.as_str());
+    let is_unused = |id: &&Id| !past.iter().flat_map(|scope| scope.ids()).contains(id);
     for finding in findings {
-        let mut earlier = by_text.get(finding.subject.as_str()).into_iter().flatten().copied();
-        let known =
-            earlier.find(|id| !taken.contains(*id)).or(sole_orphan
-                .filter(|id| past.iter().all(|scope| scope.ids().all(|used| used != *id))));
-        let id = known.cloned().unwrap_or_else(|| numbering.take(&first));
+        let earlier = by_text.get(finding.subject.as_str()).into_iter().flatten();
+        let earlier = earlier.map(|item| item.id()).find(|id| !taken.contains(*id));
+        let known = earlier.or(sole_orphan.filter(is_unused));
+        let next_free = || numbering.take(&Id::new("AC-0", IdKind::Criterion));
+        let id = known.cloned().unwrap_or_else(next_free);
         finding.help = Some(format!("start it with `{id} —`"));
         if known.is_some() || !listed_elsewhere {
             // The ID goes before any emphasis or code mark that the text opens with.
-            let source = finding.at.source.clone();
-            let start = source.text[..finding.at.span.start]
-                .trim_end_matches(['*', '_', '`', '[', '~'])
-                .len();
-            finding.fix.push(crate::model::finding::Edit {
-                at: source.at(Span::empty(start)),
-                text: format!("{id} — "),
-            });
+            let (source, start) = (&finding.at.source, finding.at.span.start);
+            let start = source.text[..start].trim_end_matches(['*', '_', '`', '[', '~']).len();
+            finding
+                .fix
+                .push(Edit { at: source.at(Span::empty(start)), text: format!("{id} — ") });
         }
         taken.insert(id);
     }
