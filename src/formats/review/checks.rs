@@ -93,11 +93,7 @@ pub(super) fn ratings(markdown: &Markdown, outline: &ReviewOutline) -> Vec<Ratin
             let advice = has(&["recommendations"]);
             let findings = has(&["findings", "nits", "notes", "verdict"]) && level > 1;
             open = open.filter(|(outer, _)| *outer < level);
-            open = if advice {
-                Some((level, false))
-            } else {
-                open.or(findings.then_some((level, true)))
-            };
+            open = advice.then_some((level, false)).or(open).or(findings.then_some((level, true)));
             group = Severity::leading(&name).or(has(&["nits"]).then_some(Severity::Nit));
         } else if let Some(table) = block.table().filter(|_| !outline.has_checks(block.span)) {
             found.extend(in_table(table, open.is_some_and(|(_, findings)| findings)));
@@ -128,21 +124,17 @@ fn says_something(text: &str) -> bool {
     !opens_with_none(text) && !is_denial && strip_word(text, "0").is_none()
 }
 
-/// A legend rates nothing, and a tally only where its count is not zero. Away from a heading about
-/// findings, a table on another scale, such as one of risks, is left alone.
+/// The severities in a table's Severity column. A legend gives none, and a table of counts only those
+/// whose count is not zero. An unknown word is kept only in a table of findings: one of risks has its
+/// own scale.
 fn in_table(table: &Table, under_findings: bool) -> Vec<Rating> {
     let legend = table.column(&["meaning", "definition", "examples"]).is_some();
     let about_findings = under_findings || table.column(&["finding", "check"]).is_some();
-    let Some(column) = table.column(&["severity"]) else { return Vec::new() };
-    if legend {
-        return Vec::new();
-    }
+    let Some(column) = table.column(&["severity"]).filter(|_| !legend) else { return Vec::new() };
     let tally = table.column(&["count", "total", "findings", "number"]);
     let has_finding = |row: &&Row| match tally {
         Some(tally) => says_something(row.value(tally)),
-        None => {
-            (0..row.cells.len()).any(|other| other != column && says_something(row.value(other)))
-        }
+        None => (0..row.cells.len()).any(|at| at != column && says_something(row.value(at))),
     };
     let rows = table.rows.iter().filter(has_finding);
     let ratings = rows.filter_map(|row| rating(row.cell(column)?));

@@ -5,7 +5,6 @@ use crate::formats::File;
 use crate::formats::format::{Format, Input, Reading};
 use crate::formats::numbered::REQUIREMENTS;
 use crate::model::document::Document;
-use crate::model::facts::{Facts, RaggedRow};
 use crate::model::kind::{Classification, Ids, Kind, Reason};
 use crate::model::rule::Chapter;
 use crate::syntax::schemes::STANDARD;
@@ -33,8 +32,6 @@ fn classify(path: &str) -> Option<Classification> {
 fn read(input: &Input) -> Result<Option<Reading>, Unreadable> {
     let may_be = input.class.reason != Reason::Mentioned && *input.class.kind != REQUIREMENTS;
     let markdown = input.markdown.filter(|_| may_be);
-    Ok(markdown.and_then(Review::read).map(|review| {
-        let facts = Facts { ragged_rows: RaggedRow::all_in(&review.tables), ..Facts::default() };
-        Reading::Sure(File::new(Document::new(input.source, &REVIEW, facts), review))
-    }))
+    let Some((facts, review)) = markdown.and_then(Review::read) else { return Ok(None) };
+    Ok(Some(Reading::Sure(File::new(Document::new(input.source, &REVIEW, facts), review))))
 }

@@ -3,7 +3,7 @@
 mod checks;
 mod format;
 mod recommendations;
-pub mod rules;
+mod rules;
 mod scope;
 mod summary;
 mod verdict;
@@ -11,13 +11,15 @@ mod verdict;
 pub use format::FORMAT;
 
 use checks::{Rating, ReviewCheck};
+use itertools::Itertools;
 use recommendations::Priority;
 use serde::{Deserialize, Serialize};
 use summary::Summary;
 use verdict::Ruling;
 
+use crate::model::facts::{Facts, RaggedRow};
 use crate::syntax::tables::rejoined;
-use crate::text::markdown::{Markdown, Section, Table, Text};
+use crate::text::markdown::{Markdown, Section, Text};
 use crate::text::source::Span;
 use crate::text::vocabulary::Vocabulary;
 
@@ -26,7 +28,6 @@ use crate::text::vocabulary::Vocabulary;
 pub struct Review {
     /// The first `Check Results` heading.
     span: Span,
-    pub tables: Vec<Table>,
     checks: Vec<ReviewCheck>,
     /// Severities given away from the results, in a table or list of findings.
     ratings: Vec<Rating>,
@@ -70,40 +71,36 @@ fn sections<'a>(markdown: &'a Markdown, name: &str) -> Vec<Section<'a>> {
 
 impl Review {
     /// `None` for any other review: a verdict alone says nothing of the format.
-    pub fn read(markdown: &Markdown) -> Option<Self> {
+    pub fn read(markdown: &Markdown) -> Option<(Facts, Self)> {
         let results = sections(markdown, "check results");
-        let tables = results.iter().flat_map(|section| {
-            let blocks = section.blocks;
-            let starts =
-                (0..blocks.len()).filter(|&at| blocks[at].table().is_some_and(checks::is_results));
-            starts.filter_map(|at| rejoined(blocks, at))
-        });
-        let tables: Vec<_> = tables.collect();
-        if tables.is_empty() {
-            return None;
+        let span = results.first()?.heading.text.span();
+        let mut tables = Vec::new();
+        for Section { blocks, .. } in results {
+            let starts = blocks.iter().positions(|own| own.table().is_some_and(checks::is_results));
+            tables.extend(starts.filter_map(|at| rejoined(blocks, at)));
         }
         let advice = sections(markdown, "recommendations");
         let summaries = sections(markdown, "summary");
-        if advice.is_empty() && summaries.is_empty() {
+        if tables.is_empty() || advice.is_empty() && summaries.is_empty() {
             return None;
         }
         let checks: Vec<_> = tables.iter().flat_map(checks::read).collect();
         let outline = scope::ReviewOutline::of(markdown, &checks);
         let review = Self {
-            span: results.first()?.heading.text.span(),
+            span,
             ratings: checks::ratings(markdown, &outline),
             priorities: (!advice.is_empty())
                 .then(|| advice.into_iter().flat_map(recommendations::priorities).collect()),
             summary_heading: summaries.first().map(|section| section.heading.text.span()),
             summaries: summary::read(&summaries, &outline),
             rulings: verdict::read(markdown, &outline),
-            tables,
             checks,
         };
         // A list of CI jobs has such a table too, with ticks for statuses and nothing that sums it up.
         let has_status =
             review.checks.iter().any(|check| check.outcome().is_some() || check.status.is_none());
-        (has_status || !review.summaries.is_empty() || review.priorities.is_some())
-            .then_some(review)
+        let is_review = has_status || !review.summaries.is_empty() || review.priorities.is_some();
+        let facts = Facts { ragged_rows: RaggedRow::all_in(&tables), ..Facts::default() };
+        is_review.then_some((facts, review))
     }
 }

@@ -74,43 +74,38 @@ pub fn check(project: &Project, out: &mut Vec<Finding>) {
     }
 }
 
+/// Reports a word that is outside its vocabulary. `noun` is what it should be, and `owner` whose.
 fn unknown<T: Vocabulary>(
     rule: &'static Rule,
     source: &Arc<Source>,
-    word: &Keyword<T>,
+    word: Option<&Keyword<T>>,
     noun: &str,
     owner: &str,
 ) -> Option<Finding> {
-    word.value.is_none().then(|| {
-        let message = match word.written.as_str() {
-            "" => format!("this check has no {noun}"),
-            written => format!("{} is no {noun}", quote(written)),
-        };
-        rule.at(source.at(word.span), message)
-            .subject(format_args!("{noun} {owner}"))
-            .help(format!("use {}", T::choices()))
-    })
+    let word = word.filter(|word| word.value.is_none())?;
+    let message = match word.written.as_str() {
+        "" => format!("this check has no {noun}"),
+        written => format!("{} is no {noun}", quote(written)),
+    };
+    let finding = rule.at(source.at(word.span), message).subject(format_args!("{noun} {owner}"));
+    Some(finding.help(format!("use {}", T::choices())))
 }
 
 fn words(source: &Arc<Source>, review: &Review, out: &mut Vec<Finding>) {
     for check in &review.checks {
         let name = &check.name;
-        out.extend(
-            check.status.iter().flat_map(|w| unknown(&REVIEW_TABLE, source, w, "status", name)),
-        );
-        out.extend(
-            check.severity.iter().flat_map(|w| unknown(&REVIEW_TABLE, source, w, "severity", name)),
-        );
+        out.extend(unknown(&REVIEW_TABLE, source, check.status.as_ref(), "status", name));
+        out.extend(unknown(&REVIEW_TABLE, source, check.severity.as_ref(), "severity", name));
         if let Some(span) = check.empty_detail.filter(|_| check.is_finding()) {
             let finding = REVIEW_INCOMPLETE.at(source.at(span), "this finding has no detail");
             out.push(finding.subject(format_args!("detail {name}")).help("say what was found"));
         }
     }
     for rating in &review.ratings {
-        out.extend(unknown(&REVIEW_TABLE, source, rating, "severity", &rating.written));
+        out.extend(unknown(&REVIEW_TABLE, source, Some(rating), "severity", &rating.written));
     }
-    for priority in review.priorities.iter().flatten() {
-        out.extend(unknown(&REVIEW_INCOMPLETE, source, priority, "priority", &priority.written));
+    for word in review.priorities.iter().flatten() {
+        out.extend(unknown(&REVIEW_INCOMPLETE, source, Some(word), "priority", &word.written));
     }
 }
 
@@ -152,12 +147,8 @@ fn counts(source: &Arc<Source>, review: &Review, summary: &Summary) -> Option<Fi
     let message = format!("the Summary says {}, but the rows give {given}", join(said, ", "));
     let finding = REVIEW_COUNTS.at(source.at(wrong.first()?.0.span), message);
     let finding = finding.subject("summary").help(format!("write {given}"));
-    Some(
-        wrong
-            .iter()
-            .filter(|_| all_read)
-            .fold(finding, |f, (count, actual)| f.fix(source.at(count.span), actual)),
-    )
+    let fixes = wrong.iter().filter(|_| all_read);
+    Some(fixes.fold(finding, |finding, (count, actual)| finding.fix(source.at(count.span), actual)))
 }
 
 fn verdict(source: &Arc<Source>, review: &Review, ruling: &Ruling, out: &mut Vec<Finding>) {
@@ -179,9 +170,8 @@ fn verdict(source: &Arc<Source>, review: &Review, ruling: &Ruling, out: &mut Vec
                 .at(at(), format!("the verdict is APPROVED, with {findings}"))
                 .subject(ruling.verdict)
                 .help("make it NEEDS CHANGES, or settle the findings and review again");
-            out.push(
-                blocking.iter().fold(finding, |f, r| f.related(source.at(r.span), "this blocks")),
-            );
+            let blocks = blocking.iter().map(|rating| source.at(rating.span));
+            out.push(blocks.fold(finding, |finding, at| finding.related(at, "this blocks")));
         }
         Verdict::NeedsChanges if blocking.is_empty() && unrated == 0 && all_read => out.push(
             REVIEW_VERDICT
@@ -192,25 +182,20 @@ fn verdict(source: &Arc<Source>, review: &Review, ruling: &Ruling, out: &mut Vec
         Verdict::Approved => {
             let priorities = review.priorities.as_deref().unwrap_or_default();
             let mut own = within(priorities, ruling.scope, |word| word.span.start).iter();
-            out.extend(own.find(|word| word.value == Some(Priority::Critical)).map(|word| {
-                REVIEW_INCOMPLETE
-                    .at(
-                        source.at(word.span),
-                        "a critical recommendation stands in an approved review",
-                    )
-                    .subject("critical recommendation")
-                    .related(at(), "approved here")
-                    .help("lower its priority, or rate the finding behind it critical")
-            }));
+            if let Some(word) = own.find(|word| word.value == Some(Priority::Critical)) {
+                let message = "a critical recommendation stands in an approved review";
+                let help = "lower its priority, or rate the finding behind it critical";
+                let finding = REVIEW_INCOMPLETE.at(source.at(word.span), message).help(help);
+                out.push(finding.subject("critical recommendation").related(at(), "approved here"));
+            }
         }
         Verdict::NeedsChanges => {}
     }
     if let Some(first) = bare.first().filter(|_| unrated > 0) {
-        let message =
-            format!("the verdict rests on {} with no severity", count(unrated, "finding"));
+        let findings = count(unrated, "finding");
+        let message = format!("the verdict rests on {findings} with no severity");
         let help = format!("rate each check that did not pass {}", Severity::choices());
-        out.push(
-            REVIEW_INCOMPLETE.at(source.at(first.span), message).subject("unrated").help(help),
-        );
+        let finding = REVIEW_INCOMPLETE.at(source.at(first.span), message);
+        out.push(finding.subject("unrated").help(help));
     }
 }

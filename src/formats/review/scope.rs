@@ -1,7 +1,8 @@
 //! Which checks a summary or a verdict speaks for, when a file holds several reports.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
+
+use itertools::Itertools;
 
 use super::checks::ReviewCheck;
 use crate::text::markdown::Markdown;
@@ -59,10 +60,7 @@ impl ReviewOutline {
     /// The stretch that each of `places` speaks for. Those that share a section divide it, and one
     /// that is left with no checks of its own speaks for all of that section.
     pub fn scopes(&self, places: &[usize]) -> Vec<Span> {
-        let mut homes: BTreeMap<Span, Vec<usize>> = BTreeMap::new();
-        for (index, &at) in places.iter().enumerate() {
-            homes.entry(self.home(at)).or_default().push(index);
-        }
+        let homes = (0..places.len()).into_group_map_by(|&index| self.home(places[index]));
         let mut scopes = vec![WHOLE; places.len()];
         for (home, members) in homes {
             let place = |position: usize| members.get(position).map(|&index| places[index]);

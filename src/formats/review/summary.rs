@@ -62,13 +62,12 @@ impl Count {
             .strip_prefix('.')
             .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
         let negative = cell.value().strip_prefix('-') == Some(text);
-        match digits {
-            _ if !digits.is_empty() && (fraction || negative) => {
-                Self { tally, value: None, span: cell.span }
-            }
-            "" => Self { tally, value: cell.is_blank().then_some(0), span: cell.span },
-            _ => Self { tally, value: digits.parse().ok(), span: cell.text.span_of(digits) },
-        }
+        let (value, span) = match digits {
+            "" => (cell.is_blank().then_some(0), cell.span),
+            _ if fraction || negative => (None, cell.span),
+            _ => (digits.parse().ok(), cell.text.span_of(digits)),
+        };
+        Self { tally, value, span }
     }
 }
 

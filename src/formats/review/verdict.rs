@@ -1,6 +1,6 @@
 //! The verdict, wherever and however it is written.
 
-use rustc_hash::FxHashSet;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::past_emoji;
@@ -10,6 +10,7 @@ use crate::text::markdown::{Block, Mark, Markdown, Text, heading_name, labelled}
 use crate::text::source::Span;
 use crate::text::vocabulary::{Vocabulary, strip_word};
 
+/// A verdict, where the report states it.
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Ruling {
     pub verdict: Verdict,
@@ -26,12 +27,11 @@ pub(super) fn read(markdown: &Markdown, outline: &ReviewOutline) -> Vec<Ruling> 
         announced = is_label(&block.text);
     }
     let scopes = outline.scopes(&found.iter().map(|(_, span)| span.start).collect::<Vec<_>>());
-    let scoped = found.into_iter().zip(scopes);
-    let mut rulings: Vec<_> =
-        scoped.map(|((verdict, span), scope)| Ruling { verdict, span, scope }).collect();
-    // A verdict that is given at the top and again at the bottom is one verdict.
-    let mut seen = FxHashSet::default();
-    rulings.retain(|ruling| seen.insert((ruling.verdict, outline.extent(ruling.scope))));
+    let mut rulings: Vec<_> = std::iter::zip(found, scopes)
+        .map(|((verdict, span), scope)| Ruling { verdict, span, scope })
+        // A verdict that is given at the top and again at the bottom is one verdict.
+        .unique_by(|ruling| (ruling.verdict, outline.extent(ruling.scope)))
+        .collect();
     if let [only] = rulings.as_mut_slice() {
         only.scope = WHOLE;
     }
@@ -68,6 +68,7 @@ fn in_block(block: &Block, announced: bool) -> Option<(Verdict, Span)> {
         .or_else(|| opening(text, start).filter(|_| announced || stands_out && is_shouted(start)))
 }
 
+/// Whether it starts with a verdict in capitals.
 fn is_shouted(part: &str) -> bool {
     Verdict::ALL.iter().any(|verdict| past_emoji(part).starts_with(verdict.word()))
 }

@@ -64,20 +64,14 @@ impl<'a, 'f> Fields<'a, 'f> {
             let problem = format!("needs a non-empty string as its id, not {}", written.describe());
             fields.fault(written.span, "id", &problem, help);
         }
-        if let Some(id) = fields.id {
-            match seen.get(id) {
-                None => drop(seen.insert(id, written.span)),
-                Some(&first) => fields.faults.push(
-                    rule.at(
-                        source.at(written.span),
-                        format!("{} is listed twice", shorten(id, 80)),
-                    )
-                    .id(id)
-                    .subject("repeated")
-                    .related(source.at(first), "first listed here")
-                    .help("remove one entry, or give it another id"),
-                ),
-            }
+        let Some(id) = fields.id else { return Some(fields) };
+        if let Some(&first) = seen.get(id) {
+            let message = format!("{} is listed twice", shorten(id, 80));
+            let finding = rule.at(source.at(written.span), message).id(id).subject("repeated");
+            let finding = finding.related(source.at(first), "first listed here");
+            fields.faults.push(finding.help("remove one entry, or give it another id"));
+        } else {
+            seen.insert(id, written.span);
         }
         Some(fields)
     }

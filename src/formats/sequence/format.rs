@@ -1,16 +1,13 @@
 //! Sequence stores and their saved reports, as a format.
 
-use super::report::StoreStatus;
-use super::{SequenceFile, is_store, rules};
-use crate::error::Result;
+use super::{SequenceFile, Store, report, rules, verify};
+use crate::formats::File;
 use crate::formats::format::{Format, Input, Reading};
-use crate::formats::{File, Project};
-use crate::index::history::Timeline;
 use crate::model::document::Document;
 use crate::model::kind::{Classification, Ids, Kind, Reason};
 use crate::model::rule::Chapter;
-use crate::model::status::StatusTable;
 use crate::syntax::schemes::STANDARD;
+use crate::text::data::Node;
 use crate::text::path;
 use crate::text::source::Unreadable;
 
@@ -25,7 +22,7 @@ pub static FORMAT: Format = Format {
     classify,
     read,
     check: rules::check,
-    status,
+    status: |project, _| Ok(project.with().filter_map(report::status).collect()),
     ..Format::PLAIN
 };
 
@@ -41,20 +38,24 @@ fn classify(path: &str) -> Option<Classification> {
 fn read(input: &Input) -> Result<Option<Reading>, Unreadable> {
     let Input { source, class, markdown, .. } = *input;
     let is_offered = *class.kind == STORE || class.reason == Reason::Included;
+    let store =
+        |root| Store::read(source, &root).map_or(SequenceFile::Invalid(root), SequenceFile::Store);
     let file = match class.reason {
         _ if markdown.is_some() || !is_offered => None,
         _ if std::ptr::eq(class.kind, &SAVED_REPORT) => {
-            Some(SequenceFile::saved(source, input.data()?))
+            let faulty =
+                Some(input.data()?).filter(|root| !verify::faults(source, root).is_empty());
+            Some(SequenceFile::Saved(faulty))
         }
-        Reason::Named => Some(SequenceFile::store(source, input.data()?)),
+        Reason::Named => Some(store(input.data()?)),
         _ if !source.text.contains("load_state") => None,
-        _ => Some(input.data()?).filter(is_store).map(|root| SequenceFile::store(source, root)),
+        _ => Some(input.data()?).filter(is_store).map(store),
     };
     Ok(file.map(|file| Reading::Sure(File::new(Document::empty(source, &STORE), file))))
 }
 
-fn status(project: &Project, _timeline: Option<&Timeline>) -> Result<Vec<StatusTable>> {
-    let files = project.with::<SequenceFile>();
-    let stores = files.filter_map(|(document, file)| StoreStatus::of(document.path(), file));
-    Ok(stores.map(StoreStatus::shown).collect())
+/// Whether a file that is only named like a store is one.
+fn is_store(root: &Node) -> bool {
+    let entries = root.get("sequences").unwrap_or(root).as_list().unwrap_or_default();
+    entries.iter().any(|entry| entry.get("load_state").is_some())
 }

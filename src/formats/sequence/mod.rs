@@ -5,7 +5,7 @@ mod format;
 #[cfg(test)]
 mod properties;
 pub mod report;
-pub mod rules;
+mod rules;
 mod store;
 mod verify;
 
@@ -37,7 +37,7 @@ vocabulary! {
 }
 
 impl Execution {
-    /// The engine outranks the counts: the last request may be released and still in flight.
+    /// A running sequence is executing whatever its counts say: its last request may be in flight.
     pub fn derive(state: LoadState, running: bool, requests: u64, released: u64) -> Self {
         match state {
             LoadState::Empty => Self::NotLoaded,
@@ -60,14 +60,6 @@ pub enum SequenceFile {
 }
 
 impl SequenceFile {
-    pub fn store(source: &Arc<Source>, root: Node) -> Self {
-        Store::read(source, &root).map_or(Self::Invalid(root), Self::Store)
-    }
-
-    pub fn saved(source: &Arc<Source>, root: Node) -> Self {
-        Self::Saved(Some(root).filter(|root| !verify::faults(source, root).is_empty()))
-    }
-
     pub fn faults(&self, source: &Arc<Source>) -> Vec<Finding> {
         match self {
             Self::Invalid(root) => Store::read(source, root).err().unwrap_or_default(),
@@ -75,10 +67,4 @@ impl SequenceFile {
             Self::Store(_) | Self::Saved(None) => Vec::new(),
         }
     }
-}
-
-/// Whether a file that is only named like a store is one.
-pub fn is_store(root: &Node) -> bool {
-    let entries = root.get("sequences").unwrap_or(root).as_list().unwrap_or_default();
-    entries.iter().any(|entry| entry.get("load_state").is_some())
 }

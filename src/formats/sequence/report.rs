@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Serialize, Serializer};
 
 use super::{Execution, LoadState, SequenceFile, Store};
+use crate::model::document::Document;
 use crate::model::status::{Grid, StatusTable};
 use crate::text::path::RepoPath;
 use crate::text::prose::{count, join, list};
@@ -83,16 +84,10 @@ impl StoreReport {
         let entries: Vec<_> = entries.collect();
         let drifted = store.slots.iter().filter(|slot| slot.drift().is_some());
         let drifted: Vec<_> = drifted.map(|slot| slot.id.clone()).collect();
-        Self {
-            totals: Totals::of(entries.iter().map(|entry| (entry.status, entry.pending_count))),
-            verdict: if drifted.is_empty() {
-                StoreVerdict::Consistent
-            } else {
-                StoreVerdict::Inconsistent
-            },
-            entries,
-            drifted,
-        }
+        let totals = Totals::of(entries.iter().map(|entry| (entry.status, entry.pending_count)));
+        let verdict =
+            if drifted.is_empty() { StoreVerdict::Consistent } else { StoreVerdict::Inconsistent };
+        Self { entries, totals, verdict, drifted }
     }
 
     pub fn shown(&self, path: &str) -> StatusTable {
@@ -120,52 +115,44 @@ impl StoreReport {
                 entry.pending_count.to_string(),
             ]
         });
+        let columns = ["Sequence", "Status", "Declared", "Load state", "Released", "Pending"];
         StatusTable::new("Sequences", path, summary)
             .from([path])
             .noting(aborted.map(|ids| format!("Recovery is outstanding for {ids}.")))
-            .with(Grid::new(
-                ["Sequence", "Status", "Declared", "Load state", "Released", "Pending"],
-                rows,
-            ))
+            .with(Grid::new(columns, rows))
     }
 }
 
-/// A store in `reqgate status`.
-#[derive(Debug, Serialize)]
-pub struct StoreStatus {
-    pub path: RepoPath,
-    #[serde(flatten)]
-    state: State,
-}
-
-#[derive(Debug, Serialize)]
+/// A store in the JSON of `reqgate status`.
+#[derive(Serialize)]
 #[serde(untagged)]
-enum State {
-    Reported(StoreReport),
-    Invalid { verdict: StoreVerdict, entries: [SlotReport; 0] },
+enum StoreStatus {
+    Reported {
+        path: RepoPath,
+        #[serde(flatten)]
+        report: StoreReport,
+    },
+    Invalid {
+        path: RepoPath,
+        verdict: StoreVerdict,
+        entries: [SlotReport; 0],
+    },
 }
 
-impl StoreStatus {
-    /// `None` for a saved report, which says nothing of the present.
-    pub fn of(path: &RepoPath, file: &SequenceFile) -> Option<Self> {
-        let state = match file {
-            SequenceFile::Store(store) => State::Reported(StoreReport::of(store)),
-            SequenceFile::Invalid(_) => {
-                State::Invalid { verdict: StoreVerdict::Invalid, entries: [] }
-            }
-            SequenceFile::Saved(_) => return None,
-        };
-        Some(Self { path: path.clone(), state })
-    }
-
-    pub fn shown(self) -> StatusTable {
-        match &self.state {
-            State::Reported(report) => report.shown(&self.path),
-            State::Invalid { verdict, .. } => {
-                let summary = format!("{verdict}: no report. `reqgate check` says why.");
-                StatusTable::new("Sequences", &self.path, summary).from([&self.path])
-            }
+/// `None` for a saved report, which says nothing of the present.
+pub(super) fn status((document, file): (&Document, &SequenceFile)) -> Option<StatusTable> {
+    let path = document.path().clone();
+    match file {
+        SequenceFile::Store(store) => {
+            let report = StoreReport::of(store);
+            Some(report.shown(&path).holding(StoreStatus::Reported { path, report }))
         }
-        .holding(self)
+        SequenceFile::Invalid(_) => {
+            let verdict = StoreVerdict::Invalid;
+            let summary = format!("{verdict}: no report. `reqgate check` says why.");
+            let table = StatusTable::new("Sequences", &path, summary).from([&path]);
+            Some(table.holding(StoreStatus::Invalid { path, verdict, entries: [] }))
+        }
+        SequenceFile::Saved(_) => None,
     }
 }

@@ -77,14 +77,11 @@ pub static SEQUENCE_ABORTED: Rule = Rule {
 
 pub fn check(project: &Project, out: &mut Vec<Finding>) {
     for (document, file) in project.with::<SequenceFile>() {
-        match file {
-            SequenceFile::Store(store) => {
-                for slot in &store.slots {
-                    out.extend(drift(&document.source, slot));
-                    out.extend(aborted(&document.source, slot));
-                }
-            }
-            _ => out.extend(file.faults(&document.source)),
+        out.extend(file.faults(&document.source));
+        let SequenceFile::Store(store) = file else { continue };
+        for slot in &store.slots {
+            out.extend(drift(&document.source, slot));
+            out.extend(aborted(&document.source, slot));
         }
     }
 }
@@ -107,9 +104,7 @@ fn aborted(source: &Arc<Source>, slot: &Slot) -> Option<Finding> {
         let Slot { id, released, requests, .. } = slot;
         let message =
             format!("{} stopped after {released} of {requests} requests", shorten(id, 80));
-        SEQUENCE_ABORTED
-            .at(source.at(slot.span), message)
-            .id(id)
-            .help("recover from the requests that went out, then reload or unload the slot")
+        let help = "recover from the requests that went out, then reload or unload the slot";
+        SEQUENCE_ABORTED.at(source.at(slot.span), message).id(id).help(help)
     })
 }

@@ -85,15 +85,8 @@ fn slot(fields: &mut Fields, span: Span, state: Option<LoadState>) -> Option<Slo
     let (requests, released) = (fields.count("request_count"), fields.count("released_count"));
     let declared = fields.has("declared_status").then(|| fields.word("declared_status")).flatten();
     check_counts(fields, state, requests, released);
-    Some(Slot {
-        id: fields.id?.to_owned(),
-        span,
-        state: state?,
-        requests: requests?.0,
-        released: released?.0,
-        running: false,
-        declared,
-    })
+    let (id, state, (requests, _), (released, _)) = (fields.id?, state?, requests?, released?);
+    Some(Slot { id: id.into(), span, state, requests, released, running: false, declared })
 }
 
 /// Whether the counts can be those of a slot in this state. A fault is added when they cannot.

@@ -110,12 +110,11 @@ fn wrong_totals(root: &Node, entries: usize, totals: Option<&Totals>) -> Vec<(Sp
 }
 
 fn wrong_verdict(root: &Node, is_listed: impl Fn(&str) -> bool) -> Option<(Span, String)> {
-    let drifted = match root.given("drifted").map(|node| (node, node.as_list())) {
-        Some((node, None)) => {
-            return Some((node.span, format!("drifted is {}, not a list", node.describe())));
-        }
-        found => found.and_then(|(_, ids)| ids),
-    };
+    let drifted = root.given("drifted");
+    if let Some(node) = drifted.filter(|node| node.as_list().is_none()) {
+        return Some((node.span, format!("drifted is {}, not a list", node.describe())));
+    }
+    let drifted = drifted.and_then(Node::as_list);
     if let Some(id) = drifted.into_iter().flatten().find(|id| !id.as_str().is_some_and(&is_listed))
     {
         return Some((id.span, format!("drifted names {}, which is no entry", id.describe())));
