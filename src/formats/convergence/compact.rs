@@ -3,7 +3,7 @@
 use super::{Field, FieldState, Ground, Item, Layer, Readiness, Record, Unresolved};
 use crate::text::data::{Node, Syntax, Value};
 use crate::text::markdown::{BlockKind, Markdown, is_placeholder};
-use crate::text::prose::quote;
+use crate::text::prose::{one_line, quote};
 use crate::text::source::{Source, Span, Unreadable};
 use crate::text::vocabulary::{Vocabulary, vocabulary};
 
@@ -23,39 +23,27 @@ vocabulary! {
     Basis { Observed = "observed", Inferred = "inferred" }
 }
 
-/// What a document's front matter and code blocks hold.
-#[derive(Default)]
-pub struct Embedded {
-    pub records: Vec<Record>,
-    /// Why each block that has a record's keys does not parse.
-    pub broken: Vec<Unreadable>,
-}
-
-impl Embedded {
-    pub fn is_empty(&self) -> bool {
-        self.records.is_empty() && self.broken.is_empty()
-    }
-}
-
-pub fn embedded(source: &Source, markdown: &Markdown) -> Embedded {
+/// The records in a document's front matter and code blocks. An error is a block that has a record's
+/// keys and does not parse.
+pub fn embedded(source: &Source, markdown: &Markdown) -> Vec<Result<Record, Unreadable>> {
     let text = &source.text;
     let blocks = markdown.blocks.iter().filter_map(|block| match &block.kind {
-        BlockKind::Code { language, content } if language.is_empty() => {
-            Some((Syntax::Yaml, *content))
-        }
-        BlockKind::Code { language, content } => Some((Syntax::named(language)?, *content)),
+        BlockKind::Code { language, content } => match language.as_str() {
+            "" => Some((Syntax::Yaml, *content)),
+            language => Some((Syntax::named(language)?, *content)),
+        },
         _ => None,
     });
     let parts = markdown.front_matter.map(|span| (Syntax::Yaml, span)).into_iter().chain(blocks);
     let likely =
         |span: &Span| ["nonGoals", "readiness"].iter().any(|k| source.slice(*span).contains(k));
-    let mut found = Embedded::default();
+    let mut found = Vec::new();
     for (syntax, span) in parts.filter(|(_, span)| likely(span)) {
         // In a list item, the first line's indentation is not part of the block.
         let indented = Span::new(text[..span.start].trim_end_matches(' ').len(), span.end);
         match syntax.parse(text, indented) {
-            Ok(root) => found.records.extend(read(&root)),
-            Err(error) if is_meant_as_record(source.slice(span)) => found.broken.push(error),
+            Ok(root) => found.extend(read(&root).map(Ok)),
+            Err(error) if is_meant_as_record(source.slice(span)) => found.push(Err(error)),
             Err(_) => {}
         }
     }
@@ -83,13 +71,13 @@ pub fn read(root: &Node) -> Option<Record> {
         return None;
     }
     let start = root.entry("convergence").or(node.entries().first()).map(|(key, _)| key.span);
-    let mut reader = RecordReader { node, record: Record::at(start.unwrap_or(node.span)) };
-    reader.readiness(ratings);
-    reader.outcome();
-    reader.requirements();
-    reader.non_goals();
-    reader.cost();
-    Some(reader.record)
+    let mut record = Record::at(start.unwrap_or(node.span));
+    record.read_readiness(ratings);
+    record.read_outcome(node);
+    record.read_requirements(node);
+    record.read_non_goals(node);
+    record.read_cost(node);
+    Some(record)
 }
 
 /// `convergence.outcome` alone also occurs in numerical software.
@@ -115,21 +103,11 @@ fn said(node: &Node) -> Option<&str> {
     node.as_str().filter(|text| !is_placeholder(text))
 }
 
-struct RecordReader<'a> {
-    node: &'a Node,
-    record: Record,
-}
-
-impl<'a> RecordReader<'a> {
-    /// A gap in a field. One that is rated `weak` or `missing` has said so already.
+impl Record {
+    /// Notes that part of a field is absent, unless the field's rating, `weak` or `missing`, says so.
     fn gap(&mut self, field: Field, at: Option<&Node>, subject: &str, message: &str, help: &str) {
-        if self.record.readiness(field).is_none_or(Readiness::is_settled) {
-            self.record.fault(
-                at.map_or(self.record.span, |node| node.span),
-                subject,
-                message,
-                help,
-            );
+        if self.readiness(field).is_none_or(Readiness::is_settled) {
+            self.fault(at.map_or(self.span, |node| node.span), subject, message, help);
         }
     }
 
@@ -139,42 +117,42 @@ impl<'a> RecordReader<'a> {
         let word = node.and_then(|node| Some((T::parse(node.as_str()?.trim())?, node.span)));
         if word.is_none() {
             let found = node.map_or("not given".into(), Node::describe);
-            self.record.unknown_word::<T>(node.unwrap_or(holder).span, what, &found);
+            self.unknown_word::<T>(node.unwrap_or(holder).span, what, &found);
         }
         word
     }
 
     /// `None` when it is no list, which is a fault. An absent list is empty.
-    fn list(&mut self, holder: &'a Node, key: &str) -> Option<&'a [Node]> {
+    fn list<'a>(&mut self, holder: &'a Node, key: &str) -> Option<&'a [Node]> {
         let Some(node) = holder.given(key) else { return Some(&[]) };
         if node.as_list().is_none() {
             let message = format!("{key} is {}, not a list", node.describe());
-            self.record.fault(node.span, key, &message, "write it as a list, even of one entry");
+            self.fault(node.span, key, &message, "write it as a list, even of one entry");
         }
         node.as_list()
     }
 
-    fn readiness(&mut self, ratings: Option<&Node>) {
+    fn read_readiness(&mut self, ratings: Option<&Node>) {
         let Some(ratings) = ratings.filter(|ratings| ratings.is_map()) else {
-            let span = ratings.map_or(self.record.span, |node| node.span);
+            let span = ratings.map_or(self.span, |node| node.span);
             let help = "under `readiness`, rate each of outcome, requirements, nonGoals and cost";
-            self.record.fault(span, "readiness", "this record does not rate its fields", help);
+            self.fault(span, "readiness", "this record does not rate its fields", help);
             return;
         };
         for &field in Field::ALL {
             let what = format!("the readiness of {field}");
             let Some((readiness, span)) = self.word(ratings, field.word(), &what) else { continue };
-            self.record.fields.insert(field, (FieldState::Rated(readiness), span));
+            self.fields.insert(field, (FieldState::Rated(readiness), span));
             if readiness == Readiness::WeakButExplicit {
-                self.record.open.push(Unresolved { field: Some(field), item: Item::new("", span) });
+                self.open.push(Unresolved { field: Some(field), item: Item::new("", span) });
             }
         }
     }
 
-    fn outcome(&mut self) {
-        let node = self.node.get("outcome");
-        self.record.outcome = node.and_then(said).map(crate::text::prose::one_line);
-        if self.record.outcome.is_none() {
+    fn read_outcome(&mut self, root: &Node) {
+        let node = root.get("outcome");
+        self.outcome = node.and_then(said).map(one_line);
+        if self.outcome.is_none() {
             let message = match node.and_then(Node::as_str).map(str::trim) {
                 None | Some("") => "the outcome is not stated".into(),
                 Some(text) => format!("the outcome is the placeholder {}", quote(text)),
@@ -183,37 +161,30 @@ impl<'a> RecordReader<'a> {
         }
     }
 
-    fn requirements(&mut self) {
+    fn read_requirements(&mut self, root: &Node) {
         let help = "give each requirement an `item` and a `layer`";
-        if self.node.given("requirements").is_none() {
+        if root.given("requirements").is_none() {
             let message = "this record lists no requirements";
-            self.gap(
-                Field::Requirements,
-                self.node.get("requirements"),
-                "requirements",
-                message,
-                help,
-            );
+            self.gap(Field::Requirements, root.get("requirements"), "requirements", message, help);
         }
-        for node in self.list(self.node, "requirements").unwrap_or_default() {
+        for node in self.list(root, "requirements").unwrap_or_default() {
             let written = node.get("item").unwrap_or(node);
             let Some(text) = said(written) else {
-                self.record.fault(written.span, "item", "this requirement states nothing", help);
+                self.fault(written.span, "item", "this requirement states nothing", help);
                 continue;
             };
             let (item, name) = (Item::new(text, written.span), quote(text));
             match self.word(node, "layer", &format!("the layer of {name}")) {
-                Some((Layer::DesiredFuture, _)) => self.record.buildable.push(item),
+                Some((Layer::DesiredFuture, _)) => self.buildable.push(item),
                 Some((Layer::Speculative, span)) => {
-                    self.record.excluded.push((item, Ground::Speculative));
+                    self.excluded.push((item, Ground::Speculative));
                     let reason = node.get("deferralReason");
                     if reason.and_then(said).is_none() {
-                        self.record.fault(
-                            reason.map_or(span, |reason| reason.span),
-                            &format!("reason {name}"),
-                            &format!("{name} is speculative, with no reason for deferring it"),
-                            "say in `deferralReason` why it waits",
-                        );
+                        let span = reason.map_or(span, |reason| reason.span);
+                        let message =
+                            format!("{name} is speculative, with no reason for deferring it");
+                        let help = "say in `deferralReason` why it waits";
+                        self.fault(span, &format!("reason {name}"), &message, help);
                     }
                 }
                 _ => {}
@@ -221,60 +192,54 @@ impl<'a> RecordReader<'a> {
         }
     }
 
-    fn non_goals(&mut self) {
-        let Some(listed) = self.list(self.node, "nonGoals") else { return };
+    fn read_non_goals(&mut self, root: &Node) {
+        let Some(listed) = self.list(root, "nonGoals") else { return };
         for node in listed {
             // An entry may be a map that also gives a reason.
             let values = node.entries().iter().map(|(_, value)| value);
             let mut texts = node.get("item").into_iter().chain([node]).chain(values);
             match texts.find_map(|node| Some(Item::new(said(node)?, node.span))) {
-                Some(item) => self.record.excluded.push((item, Ground::NonGoal)),
+                Some(item) => self.excluded.push((item, Ground::NonGoal)),
                 None => {
                     let help = "name what the user excluded, or remove the entry";
-                    self.record.fault(node.span, "non-goal", "this non-goal states nothing", help);
+                    self.fault(node.span, "non-goal", "this non-goal states nothing", help);
                 }
             }
         }
-        let agreed =
-            self.node.get("userAgreedNone").filter(|n| matches!(n.value, Value::Bool(true)));
-        let claims_ready =
-            self.record.readiness(Field::NonGoals).is_none_or(|r| r == Readiness::Ready);
+        let agreed = root.get("userAgreedNone").filter(|n| matches!(n.value, Value::Bool(true)));
+        let claims_ready = self.readiness(Field::NonGoals).is_none_or(|r| r == Readiness::Ready);
         match agreed {
             None if listed.is_empty() && claims_ready => self.gap(
                 Field::NonGoals,
-                self.node.get("nonGoals"),
+                root.get("nonGoals"),
                 "nonGoals",
                 "there are no non-goals, and nothing says that the user agreed to none",
                 "list the user's exclusions, or set `userAgreedNone: true` once they confirm none",
             ),
             Some(flag) if !listed.is_empty() => {
                 let message = "userAgreedNone is true, yet non-goals are listed";
-                self.record.fault(flag.span, "userAgreedNone", message, "set it to false").is_nit =
-                    true;
+                self.nit(flag.span, "userAgreedNone", message, "set it to false");
             }
             _ => {}
         }
     }
 
-    fn cost(&mut self) {
+    fn read_cost(&mut self, root: &Node) {
         let help = "give `cost` a `band`, the `evidence` for it, and its `unknowns`";
-        let Some(cost) = self.node.get("cost").filter(|cost| !cost.entries().is_empty()) else {
+        let Some(cost) = root.get("cost").filter(|cost| !cost.entries().is_empty()) else {
             let message = "the cost has no band or evidence";
-            return self.gap(Field::Cost, self.node.get("cost"), "cost", message, help);
+            return self.gap(Field::Cost, root.get("cost"), "cost", message, help);
         };
         let is_estimate = ["estimate", "rationale"].iter().all(|key| cost.given(key).is_some());
         if is_estimate && cost.get("band").is_none() {
-            self.record
-                .fault(cost.span, "cost", "the cost is in the older form, with no band", help)
-                .is_nit = true;
-            return;
+            let message = "the cost is in the older form, with no band";
+            return self.nit(cost.span, "cost", message, help);
         }
         if cost.given("band").is_none() {
             let help = format!("set `band` to {}", Band::choices());
             self.gap(Field::Cost, Some(cost), "the cost band", "the cost has no band", &help);
         } else {
-            self.record.band =
-                self.word::<Band>(cost, "band", "the cost band").map(|(b, _)| b.to_string());
+            self.band = self.word(cost, "band", "the cost band").map(|(band, _)| band);
         }
         self.list(cost, "unknowns");
         let Some(evidence) = self.list(cost, "evidence") else { return };
@@ -286,9 +251,7 @@ impl<'a> RecordReader<'a> {
         for node in evidence {
             let fact = node.get("fact").unwrap_or(node);
             match said(fact) {
-                None => {
-                    _ = self.record.fault(fact.span, "fact", "this evidence states no fact", help)
-                }
+                None => self.fault(fact.span, "fact", "this evidence states no fact", help),
                 Some(text) if node.get("kind").is_some() => {
                     self.word::<Basis>(node, "kind", &format!("the kind of {}", quote(text)));
                 }

@@ -10,7 +10,7 @@ use crate::model::id::{Definition, IdKind};
 use crate::model::reference::{Author, Reference, Role};
 use crate::syntax::openings::definitions_in;
 use crate::syntax::schemes::STANDARD;
-use crate::text::markdown::{self, Block, Markdown, Section, fold};
+use crate::text::markdown::{self, Block, Markdown, Row, Section, fold};
 use crate::text::source::Source;
 
 const BOUNDARY: &str = "requirement boundary";
@@ -43,7 +43,8 @@ impl Design {
         (Facts { ragged_rows: Vec::new(), ..facts }, Self::default())
     }
 
-    /// Away from a section of criteria, and in a table, an ID that comes again is only cited.
+    /// Adds the criteria that `blocks` define. Outside a section of criteria, and in a table, an ID
+    /// that comes again is a citation and no duplicate.
     fn define(facts: &mut Facts, blocks: &[Block], in_section: bool) {
         let mut seen: FxHashSet<_> =
             facts.definitions.iter().map(|defined| defined.id.clone()).collect();
@@ -74,18 +75,12 @@ impl Design {
             }
         }
         // In a design, such a table outside the section maps criteria that are defined elsewhere.
-        for table in
-            blocks.iter().filter_map(Block::table).filter(|_| in_section || facts.is_reference)
-        {
-            let rows = table.rows.iter().filter_map(|row| {
-                let (first, rest) = row.cells.split_first()?;
-                let (first, wording) =
-                    (&first.text, rest.iter().max_by_key(|cell| cell.text.len())?);
-                let (mention, rest) = STANDARD.leading(first, first)?;
-                let is_new = mention.id.kind() == IdKind::Criterion && rest.trim().is_empty();
-                (is_new && seen.insert(mention.id.clone()))
-                    .then(|| Definition::new(mention, &wording.text, wording.value()))
-            });
+        if !in_section && !facts.is_reference {
+            return;
+        }
+        for table in blocks.iter().filter_map(Block::table) {
+            let rows = table.rows.iter().filter_map(criterion_in_row);
+            let rows = rows.filter(|definition| seen.insert(definition.id.clone()));
             let before = facts.definitions.len();
             facts.definitions.extend(rows);
             if facts.definitions.len() > before {
@@ -116,6 +111,15 @@ impl Design {
     }
 }
 
+/// A row whose first cell is only a criterion's ID. Its longest other cell is the text.
+fn criterion_in_row(row: &Row) -> Option<Definition> {
+    let (first, others) = row.cells.split_first()?;
+    let wording = others.iter().max_by_key(|cell| cell.text.len())?;
+    let (mention, rest) = STANDARD.leading(&first.text, &first.text)?;
+    (mention.id.kind() == IdKind::Criterion && rest.trim().is_empty())
+        .then(|| Definition::new(mention, &wording.text, wording.value()))
+}
+
 fn is_record_heading(name: &str) -> bool {
     name == BOUNDARY || name == CONVERGENCE
 }
@@ -126,9 +130,8 @@ fn is_criteria_heading(name: &str) -> bool {
 }
 
 fn is_about_citing(heading: &str) -> bool {
-    ["traceability", "coverage", "mapping", "matrix", "verification"]
-        .iter()
-        .any(|word| heading.contains(word))
+    const WORDS: [&str; 5] = ["traceability", "coverage", "mapping", "matrix", "verification"];
+    WORDS.iter().any(|word| heading.contains(word))
 }
 
 fn is_titled_design(markdown: &Markdown) -> bool {
@@ -137,6 +140,7 @@ fn is_titled_design(markdown: &Markdown) -> bool {
 
 fn is_record(markdown: &Markdown, section: Section, entries: &[LabelledValue]) -> bool {
     let is_boundary = markdown::heading_name(&section.heading.text) == BOUNDARY;
+    // Labels that many other documents use do not show that this is a record.
     let telling = entries.iter().map(|entry| entry.label.as_str()).filter(|label| match *label {
         "in scope" | "out of scope" | "cost" => false,
         "requirements" | "open questions" | "deferred" => !is_boundary,

@@ -33,10 +33,8 @@ impl<'a> LabelledValue<'a> {
     pub fn items(&self) -> Vec<Item> {
         let depth = self.rest.first().map(|block| block.depth);
         let listed = self.rest.iter().filter(|block| block.is_item() && Some(block.depth) == depth);
-        let rows = self.rest.iter().filter_map(Block::table).flat_map(|table| &table.rows);
-        let texts = listed
-            .map(|block| &block.text)
-            .chain(rows.filter_map(|r| Some(&r.cells.first()?.text)));
+        let cells = self.rest.iter().flat_map(Block::rows).filter_map(|row| row.cell(0));
+        let texts = listed.map(|block| &block.text).chain(cells.map(|cell| &cell.text));
         let items: Vec<_> = texts.map(|text| Item::new(text, text.span())).collect();
         if !items.is_empty() {
             return items;
@@ -85,9 +83,8 @@ pub(super) fn entries(blocks: &[Block], known: impl Fn(&str) -> bool) -> Vec<Lab
 fn starts(block: &Block, known: impl Fn(&str) -> bool) -> Vec<(String, usize, usize)> {
     let text = &block.text;
     if block.is_heading() {
-        return Vec::from_iter(
-            Some((heading_name(text), 0, text.len())).filter(|(l, ..)| known(l)),
-        );
+        let label = heading_name(text);
+        return if known(&label) { vec![(label, 0, text.len())] } else { Vec::new() };
     }
     let most = if block.is_paragraph() { usize::MAX } else { 1 };
     let lines = text.lines().take(most).filter(|_| block.depth == 0).filter_map(|line| {
@@ -106,7 +103,7 @@ fn starts(block: &Block, known: impl Fn(&str) -> bool) -> Vec<(String, usize, us
     lines.collect()
 }
 
-/// Real values go on after the keyword, so only their start counts.
+/// Whether a value starts by saying none, as `None, confirmed on Monday` does.
 pub(super) fn answers_none(value: &str) -> bool {
     const IN_A_RECORD: [&str; 5] =
         ["user confirmed none", "confirmed none", "user confirmed no", "no non-goals", "no open"];

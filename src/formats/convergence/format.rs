@@ -1,19 +1,13 @@
 //! Design documents, plans and convergence records, as a format.
 
-use super::status::RecordStatus;
-use super::{is_ui_spec, read, rules};
-use crate::error::Result;
-use crate::formats::Project;
-use crate::formats::format::{Format, Input, Reading};
+use super::{is_ui_spec, read, rules, status};
+use crate::formats::format::Format;
 use crate::formats::project::Files;
-use crate::index::history::Timeline;
 use crate::model::document::Document;
 use crate::model::kind::{Classification, Ids, Kind, Reason};
 use crate::model::rule::Chapter;
-use crate::model::status::StatusTable;
 use crate::syntax::schemes::STANDARD;
 use crate::text::path;
-use crate::text::source::Unreadable;
 use crate::text::vocabulary::is_any;
 
 pub static DESIGN: Kind = Kind::new("design", "design document", Ids::Stable, &STANDARD);
@@ -25,10 +19,13 @@ pub static FORMAT: Format = Format {
     kinds: &[&DESIGN, &PLAN, &RECORD],
     status_key: Some("convergence"),
     classify,
-    read,
+    read: |input| match input.markdown {
+        Some(markdown) => Ok(read::markdown(input, markdown)),
+        None => read::data(input),
+    },
     adopt,
     check: rules::check,
-    status,
+    status: |project, _| Ok(status::tables(project)),
     ..Format::PLAIN
 };
 
@@ -45,24 +42,10 @@ fn classify(path: &str) -> Option<Classification> {
     is_ui_spec(path).then(|| DESIGN.because(Reason::Mentioned))
 }
 
-fn read(input: &Input) -> Result<Option<Reading>, Unreadable> {
-    match input.markdown {
-        Some(markdown) => Ok(read::markdown(input, markdown)),
-        None => read::data(input),
-    }
-}
-
 fn adopt(path: &str, read: &Files) -> Option<Classification> {
     let is_wanted = || read.values().any(|file| super::mentions(file).is_some());
     (path::is_markdown(path) && is_ui_spec(path) && is_wanted())
         .then(|| DESIGN.because(Reason::Mentioned))
-}
-
-fn status(project: &Project, _timeline: Option<&Timeline>) -> Result<Vec<StatusTable>> {
-    let tables = project.files().flat_map(|document| {
-        document.records.iter().map(|record| RecordStatus::of(project, document, record).shown())
-    });
-    Ok(tables.collect())
 }
 
 /// Whether the rules of this format apply to a document.

@@ -24,12 +24,7 @@ impl WrittenLink {
             let span = text.span_of(shown);
             let written = match mark {
                 Mark::Link(target, _) => target,
-                // A path may hold spaces, but a command that ends in one is no path.
-                Mark::Code
-                    if shown.split(' ').next().is_some_and(|w| w == shown || w.contains('/')) =>
-                {
-                    shown
-                }
+                Mark::Code if !is_command(shown) => shown,
                 _ => continue,
             };
             if marked.last().is_none_or(|last: &Span| !last.contains(span.start)) {
@@ -43,10 +38,8 @@ impl WrittenLink {
             let before = &marked[..marked.partition_point(|mark| mark.start < span.end)];
             if before.last().is_none_or(|mark| mark.end <= span.start) {
                 // Japanese goes on with no space.
-                found.extend(Self::new(
-                    word.trim_end_matches(|c: char| c == '.' || !c.is_ascii()),
-                    span,
-                ));
+                let written = word.trim_end_matches(|c: char| c == '.' || !c.is_ascii());
+                found.extend(Self::new(written, span));
             }
         }
         found.sort_by_key(|link| link.span);
@@ -67,10 +60,18 @@ impl WrittenLink {
     pub fn target<'a>(&self, project: &'a Project, from: &str) -> Option<&'a Document> {
         let by_path = path::readings(from, &self.path).iter().find_map(|path| project.get(path));
         let is_bare = !self.path.contains('/');
-        by_path.or_else(|| {
-            is_bare.then(|| project.documents().find(|d| path::file_name(d.path()) == self.path))?
-        })
+        by_path.or_else(|| is_bare.then(|| named(project, &self.path))?)
     }
+}
+
+/// The first document that has this file name.
+pub fn named<'a>(project: &'a Project, name: &str) -> Option<&'a Document> {
+    project.documents().find(|document| path::file_name(document.path()) == name)
+}
+
+/// `cat notes.md` is a command, and `docs/my notes.md` a path.
+fn is_command(code: &str) -> bool {
+    code.split_once(' ').is_some_and(|(first, _)| !first.contains('/'))
 }
 
 /// A UI spec holds no record, but it may own the criteria that a design cites.

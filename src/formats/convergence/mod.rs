@@ -1,27 +1,27 @@
 //! Convergence records, which settle what is worth building, and the documents that carry them.
 
-pub mod compact;
+mod compact;
 mod design;
 mod entry;
 mod format;
 mod link;
 mod plan;
-pub mod prd;
+mod prd;
 mod read;
-pub mod rules;
-pub mod status;
+mod rules;
+mod status;
 mod written;
 
 use std::collections::BTreeMap;
 
 pub use design::Design;
 pub use format::{DESIGN, FORMAT};
-pub use link::{WrittenLink, is_ui_spec};
 pub use plan::Plan;
 pub use read::add_records;
 
 use serde::{Deserialize, Serialize};
 
+use self::link::{WrittenLink, is_ui_spec};
 use crate::formats::File;
 use crate::text::source::Span;
 use crate::text::vocabulary::{Vocabulary, vocabulary};
@@ -58,7 +58,7 @@ pub struct Record {
     pub span: Span,
     pub fields: BTreeMap<Field, (FieldState, Span)>,
     pub outcome: Option<String>,
-    pub band: Option<String>,
+    pub band: Option<compact::Band>,
     /// The requirements to be built. Only the compact form lists them one by one.
     pub buildable: Vec<Item>,
     pub excluded: Vec<(Item, Ground)>,
@@ -125,9 +125,15 @@ impl Record {
         }
     }
 
-    fn fault(&mut self, span: Span, subject: &str, message: &str, help: &str) -> &mut FieldFault {
+    fn fault(&mut self, span: Span, subject: &str, message: &str, help: &str) {
         let [subject, message, help] = [subject, message, help].map(String::from);
-        self.faults.push_mut(FieldFault { span, subject, message, help, is_nit: false })
+        self.faults.push(FieldFault { span, subject, message, help, is_nit: false });
+    }
+
+    /// A fault that does not block.
+    fn nit(&mut self, span: Span, subject: &str, message: &str, help: &str) {
+        let [subject, message, help] = [subject, message, help].map(String::from);
+        self.faults.push(FieldFault { span, subject, message, help, is_nit: true });
     }
 
     /// Notes that `found` is none of the words of `T`. `what` names its place, as in `the layer of "Export"`.

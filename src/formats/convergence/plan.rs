@@ -27,13 +27,9 @@ impl Plan {
     pub fn read(markdown: &Markdown) -> Option<Self> {
         let section = markdown.section(&["governing documents", "出典ドキュメント"])?;
         let tasks = Some(tasks(&markdown.blocks)).filter(|tasks| !tasks.is_empty())?;
-        let is_carrier = |label: &str| {
-            matches!(
-                label,
-                "prd" | "prds" | "design" | "design doc" | "design docs" | "design document"
-            )
-        };
-        let named = entries(section.blocks, is_carrier);
+        const CARRIERS: [&str; 6] =
+            ["prd", "prds", "design", "design doc", "design docs", "design document"];
+        let named = entries(section.blocks, |label| CARRIERS.contains(&label));
         let values = named.iter().flat_map(|entry| entry.parts());
         let values = values.filter(|(_, value)| !is_not_applicable(value) && !answers_none(value));
         // A remark in parentheses may name a document that is gone, or yet to be written.

@@ -43,20 +43,15 @@ pub fn record(markdown: &Markdown) -> Option<Record> {
     }
     let mut record = Record::at(success.heading.text.span());
     outcome.iter().for_each(|entry| record.take(entry));
+    let stated = |section: Section| (FieldState::Stated, section.heading.text.span());
     if let Some(section) = markdown.section(&["mvp requirements", "mvp"]) {
-        record
-            .fields
-            .insert(Field::Requirements, (FieldState::Stated, section.heading.text.span()));
+        record.fields.insert(Field::Requirements, stated(section));
     }
-    for (name, ground) in
-        [(COMBINED, Ground::NonGoal), ("future", Ground::Future), ("out of scope", Ground::NonGoal)]
-    {
-        if let Some(section) = markdown.section(&[name]) {
-            record
-                .fields
-                .insert(Field::NonGoals, (FieldState::Stated, section.heading.text.span()));
-            exclusions(section, ground, &mut record);
-        }
+    for name in [COMBINED, "future", "out of scope"] {
+        let Some(section) = markdown.section(&[name]) else { continue };
+        let ground = if name == "future" { Ground::Future } else { Ground::NonGoal };
+        record.fields.insert(Field::NonGoals, stated(section));
+        exclusions(section, ground, &mut record);
     }
     Some(record)
 }
@@ -100,7 +95,7 @@ fn rows(table: &Table, ground: Ground, record: &mut Record) {
     }
 }
 
-/// A placeholder is none, and is a fault.
+/// Whether an item names something that is left out. A placeholder does not, and adds a fault.
 fn is_exclusion(item: &Item, record: &mut Record) -> bool {
     let text = &item.text;
     if fold(text).is_empty() || answers_none(text) || is_not_applicable(text) {
@@ -121,11 +116,8 @@ fn word<T: Vocabulary>(
 ) -> Option<T> {
     let word = T::leading(value).or_else(|| T::leading(&value.replace(' ', "-")));
     if word.is_none() {
-        record.unknown_word::<T>(
-            span,
-            &format!("the {noun} of {}", quote(&item.text)),
-            &quote(value),
-        );
+        let what = format!("the {noun} of {}", quote(&item.text));
+        record.unknown_word::<T>(span, &what, &quote(value));
     }
     word
 }

@@ -104,13 +104,16 @@ pub fn add_records(input: &Input, document: &mut File) {
         let is_named = class.reason == Reason::Named && document.kind.is_traced;
         let of_prd = [&PRD, &REQUIREMENTS].contains(&document.kind).then(|| prd::record(markdown));
         let of_design = is_named.then(|| Design::record(source, markdown));
-        let embedded = compact::embedded(source, markdown);
-        let written = [of_prd, of_design].into_iter().flatten().flatten();
-        document.records.extend(written.chain(embedded.records));
-        for error in embedded.broken {
-            let message = format!("this convergence record was not checked: {}", error.cause);
-            let help = "make the block valid JSON or YAML";
-            document.unread.push(Unread::new(error.span, "record", message, help));
+        document.records.extend([of_prd, of_design].into_iter().flatten().flatten());
+        for embedded in compact::embedded(source, markdown) {
+            match embedded {
+                Ok(record) => document.records.push(record),
+                Err(Unreadable { span, cause, .. }) => {
+                    let message = format!("this convergence record was not checked: {cause}");
+                    let help = "make the block valid JSON or YAML";
+                    document.unread.push(Unread::new(span, "record", message, help));
+                }
+            }
         }
     }
     let carriers = super::carriers(document).map(|link| (link, Reason::Governing));
@@ -120,9 +123,8 @@ pub fn add_records(input: &Input, document: &mut File) {
         named.map(|(link, reason)| Link { path: link.path.clone(), reason }).collect();
     document.links.extend(links);
     document.carries_record = !document.records.is_empty();
-    if let Some(markdown) =
-        input.markdown.filter(|_| document.purpose.is_none() && is_read(document))
-    {
-        prose::add_text(document, input.source, markdown, input.families);
+    let lacks_prose = document.purpose.is_none() && is_read(document);
+    if let Some(markdown) = input.markdown.filter(|_| lacks_prose) {
+        prose::add_text(document, source, markdown, input.families);
     }
 }

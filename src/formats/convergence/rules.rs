@@ -3,17 +3,17 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Field, FieldFault, FieldState, Ground, Item, Plan, Record};
+use super::{Field, FieldFault, FieldState, Ground, Item, Plan, Record, link};
 use crate::formats::{File, Project};
 use crate::model::document::Document;
 use crate::model::finding::Finding;
-use crate::model::id::{self, Id};
+use crate::model::id::{Id, IdKind, Mention};
 use crate::model::reference::Role;
 use crate::model::rule::{Rule, Severity};
-use crate::rules::ids;
-use crate::rules::ids::ID_UNRESOLVED;
+use crate::rules::ids::{ID_UNRESOLVED, dangling};
 use crate::rules::tasks::cycles;
 use crate::text::path;
 use crate::text::prose::quote;
@@ -28,6 +28,9 @@ pub static RULES: &[&Rule] = &[
     &CONVERGENCE_INCOMPLETE,
 ];
 
+/// These rules apply to any document that carries a record.
+const OF_RECORDS: Rule = Rule { reads: Some(super::format::is_read), ..Rule::PLAIN };
+
 pub static CONVERGENCE_FIELD: Rule = Rule {
     name: "convergence-field",
     severity: Severity::Major,
@@ -40,8 +43,7 @@ pub static CONVERGENCE_FIELD: Rule = Rule {
         "- **Outcome**: [one observable result]",
         "- **Outcome**: A member opens a locker alone.",
     ],
-    reads: Some(super::format::is_read),
-    ..Rule::PLAIN
+    ..OF_RECORDS
 };
 
 pub static CONVERGENCE_NOT_CONVERGED: Rule = Rule {
@@ -51,8 +53,7 @@ pub static CONVERGENCE_NOT_CONVERGED: Rule = Rule {
     details: "Design starts once every field is `ready`, or `weak-but-explicit` because the user \
               agreed to go on with it unresolved.",
     example: ["readiness:\n  cost: weak", "readiness:\n  cost: ready"],
-    reads: Some(super::format::is_read),
-    ..Rule::PLAIN
+    ..OF_RECORDS
 };
 
 pub static CONVERGENCE_SCOPE: Rule = Rule {
@@ -65,8 +66,7 @@ pub static CONVERGENCE_SCOPE: Rule = Rule {
         "requirements: [{ item: Late fees, layer: desired-future }]\nnonGoals: [Late fees]",
         "requirements: [{ item: Reminders, layer: desired-future }]\nnonGoals: [Late fees]",
     ],
-    reads: Some(super::format::is_read),
-    ..Rule::PLAIN
+    ..OF_RECORDS
 };
 
 pub static CONVERGENCE_CARRIER: Rule = Rule {
@@ -79,8 +79,7 @@ pub static CONVERGENCE_CARRIER: Rule = Rule {
         "- **Outcome**: N/A — covered by PRD `docs/prd/gone.md`",
         "- **Outcome**: N/A — covered by PRD `docs/prd/lockers.md`",
     ],
-    reads: Some(super::format::is_read),
-    ..Rule::PLAIN
+    ..OF_RECORDS
 };
 
 pub static CONVERGENCE_OPEN: Rule = Rule {
@@ -90,8 +89,7 @@ pub static CONVERGENCE_OPEN: Rule = Rule {
     details: "The record has converged, but the question stays in sight until it is answered. In \
               Markdown this is an open-questions label that says anything but none.",
     example: ["- **Open questions**: cost, until the lock is chosen", "- **Open questions**: None"],
-    reads: Some(super::format::is_read),
-    ..Rule::PLAIN
+    ..OF_RECORDS
 };
 
 pub static CONVERGENCE_INCOMPLETE: Rule = Rule {
@@ -103,8 +101,7 @@ pub static CONVERGENCE_INCOMPLETE: Rule = Rule {
         "- **Outcome**: Doors open by code.\n- **Open questions**: None",
         "- **Outcome**: Doors open by code.\n- **Non-Goals**: None\n- **Open questions**: None",
     ],
-    reads: Some(super::format::is_read),
-    ..Rule::PLAIN
+    ..OF_RECORDS
 };
 
 pub fn check(project: &Project, out: &mut Vec<Finding>) {
@@ -117,12 +114,8 @@ pub fn check(project: &Project, out: &mut Vec<Finding>) {
         }
         // A carrier that is gone or unreadable took its criteria with it.
         if carriers_read && super::mentions(document).is_some() {
-            unresolved(
-                project,
-                document,
-                shared.get_or_insert_with(|| shared_criteria(project)),
-                out,
-            );
+            let shared = shared.get_or_insert_with(|| shared_criteria(project));
+            unresolved(project, document, shared, out);
         }
     }
 }
@@ -132,16 +125,15 @@ fn fields(source: &Arc<Source>, record: &Record, out: &mut Vec<Finding>) {
         let finding = CONVERGENCE_FIELD.at(source.at(*span), message);
         out.push(finding.subject(subject).help(help).nit_if(*is_nit));
     }
-    for (field, &(standing, span)) in &record.fields {
-        if let FieldState::Rated(readiness) = standing
+    for (field, &(state, span)) in &record.fields {
+        if let FieldState::Rated(readiness) = state
             && !readiness.is_settled()
         {
             let message = format!("{field} is {readiness}, so the record has not converged");
             let help =
                 "settle it with the user, or rate it weak-but-explicit if they agree to go on";
-            out.push(
-                CONVERGENCE_NOT_CONVERGED.at(source.at(span), message).subject(field).help(help),
-            );
+            let finding = CONVERGENCE_NOT_CONVERGED.at(source.at(span), message);
+            out.push(finding.subject(field).help(help));
         }
     }
     for open in &record.open {
@@ -154,13 +146,10 @@ fn fields(source: &Arc<Source>, record: &Record, out: &mut Vec<Finding>) {
     }
     for &field in &record.absent {
         let label = if field == Field::Outcome { "Outcome" } else { "Non-goals" };
-        let finding = CONVERGENCE_INCOMPLETE
-            .at(source.at(record.span), format!("this record has no {label} label"));
-        out.push(
-            finding
-                .subject(field)
-                .help(format!("add `- {label}: …`, or name the PRD that covers it")),
-        );
+        let message = format!("this record has no {label} label");
+        let help = format!("add `- {label}: …`, or name the PRD that covers it");
+        let finding = CONVERGENCE_INCOMPLETE.at(source.at(record.span), message);
+        out.push(finding.subject(field).help(help));
     }
     for (built, (excluded, ground)) in overlaps(record) {
         let name = quote(&built.text);
@@ -193,20 +182,14 @@ fn carriers(project: &Project, document: &File, out: &mut Vec<Finding>) -> bool 
         let target = link.target(project, document.path());
         all_read &= target.is_some_and(Document::is_readable);
         if target.is_none() && !is_repeat {
-            let name = path::file_name(&link.path);
-            let help = match project.documents().find(|other| path::file_name(other.path()) == name)
-            {
+            let help = match link::named(project, path::file_name(&link.path)) {
                 Some(moved) => format!("did you mean {}?", moved.path()),
                 None => "correct the path, or restore the document".into(),
             };
             let message =
                 format!("{} is named as holding the record, but does not exist", link.path);
-            out.push(
-                CONVERGENCE_CARRIER
-                    .at(document.source.at(link.span), message)
-                    .subject(&link.path)
-                    .help(help),
-            );
+            let finding = CONVERGENCE_CARRIER.at(document.source.at(link.span), message);
+            out.push(finding.subject(&link.path).help(help));
         }
     }
     all_read
@@ -218,7 +201,7 @@ fn tasks(source: &Arc<Source>, plan: &Plan, out: &mut Vec<Finding>) {
         let cited = task.cites.depends.iter().flat_map(|citation| citation.ends());
         for mention in cited.filter(|mention| !known.contains(&mention.id)) {
             let citer = format!("{} depends on", task.id);
-            out.push(ids::dangling(source, mention, &citer, "this plan", &known));
+            out.push(dangling(source, mention, &citer, "this plan", &known));
         }
     }
     cycles(source, &plan.tasks, &known, out);
@@ -235,30 +218,23 @@ fn shared_criteria(project: &Project) -> FxHashSet<&Id> {
 }
 
 fn unresolved(project: &Project, document: &File, shared: &FxHashSet<&Id>, out: &mut Vec<Finding>) {
-    let mut seen = FxHashSet::default();
-    let links =
-        super::mentions(document).into_iter().flatten().filter(|link| seen.insert(&link.path));
+    let links = super::mentions(document).into_iter().flatten().unique_by(|link| &link.path);
     let named: Vec<_> = links.filter_map(|link| link.target(project, document.path())).collect();
     if named.iter().any(|other| !other.is_readable()) {
         return;
     }
     let near: BTreeSet<Id> =
         named.into_iter().chain([&**document]).flat_map(criteria).cloned().collect();
-    let mut reported = FxHashSet::default();
-    for mention in document
-        .references
-        .iter()
-        .filter(|own| own.role == Role::Field)
-        .flat_map(|own| own.citation.ends())
-    {
-        let id = &mention.id;
-        let is_known = near.contains(id) || shared.contains(id);
-        if id.kind() == id::IdKind::Criterion && !is_known && reported.insert(id) {
-            let nearest = id.nearest(&near).map(|id| format!("did you mean {id}? If not, "));
-            let help = format!("{}name the document that defines it", nearest.unwrap_or_default());
-            let message =
-                format!("{id} is defined neither here, nor in a named document, PRD or UI spec");
-            out.push(ID_UNRESOLVED.at(document.source.at(mention.span), message).id(id).help(help));
-        }
+    let cited = document.references.iter().filter(|own| own.role == Role::Field);
+    let is_unknown = |Mention { id, .. }: &&Mention| {
+        id.kind() == IdKind::Criterion && !near.contains(id) && !shared.contains(id)
+    };
+    let unknown = cited.flat_map(|own| own.citation.ends()).filter(is_unknown);
+    for Mention { id, span } in unknown.unique_by(|mention| &mention.id) {
+        let nearest = id.nearest(&near).map(|id| format!("did you mean {id}? If not, "));
+        let help = format!("{}name the document that defines it", nearest.unwrap_or_default());
+        let message =
+            format!("{id} is defined neither here, nor in a named document, PRD or UI spec");
+        out.push(ID_UNRESOLVED.at(document.source.at(*span), message).id(id).help(help));
     }
 }

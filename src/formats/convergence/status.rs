@@ -1,11 +1,12 @@
 //! A record in `reqgate status`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
+use super::compact::Band;
 use super::{Field, FieldState, Ground, Readiness, Record, Unresolved, rules};
-use crate::formats::Project;
+use crate::formats::{File, Project};
 use crate::model::document::Document;
 use crate::model::status::{Grid, StatusTable};
 use crate::text::path::RepoPath;
@@ -20,7 +21,7 @@ pub struct RecordStatus {
     open_fields: Vec<String>,
     readiness: BTreeMap<Field, &'static str>,
     outcome: Option<String>,
-    cost_band: Option<String>,
+    cost_band: Option<Band>,
     excluded: Vec<Excluded>,
     /// The documents that hold some of its fields.
     carriers: Vec<RepoPath>,
@@ -43,10 +44,9 @@ fn holds(record: &Record) -> bool {
 }
 
 fn readiness(record: &Record, field: Field) -> &'static str {
+    let is_open = record.open.iter().any(|open| open.field == Some(field));
     match record.fields.get(&field) {
-        _ if record.open.iter().any(|open| open.field == Some(field)) => {
-            Readiness::WeakButExplicit.word()
-        }
+        _ if is_open => Readiness::WeakButExplicit.word(),
         Some((FieldState::Rated(readiness), _)) => readiness.word(),
         Some((FieldState::Stated, _)) => "stated",
         Some((FieldState::InPrd, _)) => "in the PRD",
@@ -55,21 +55,23 @@ fn readiness(record: &Record, field: Field) -> &'static str {
     }
 }
 
+pub fn tables(project: &Project) -> Vec<StatusTable> {
+    let records = project.files().flat_map(|file| file.records.iter().map(move |own| (file, own)));
+    records.map(|(file, record)| RecordStatus::of(project, file, record).shown()).collect()
+}
+
 impl RecordStatus {
-    pub fn of(project: &Project, document: &Document, record: &Record) -> Self {
+    fn of(project: &Project, document: &File, record: &Record) -> Self {
         let targets = record.carriers.iter().map(|link| link.target(project, document.path()));
-        let carriers: BTreeMap<_, _> = targets.clone().flatten().map(|d| (d.path(), d)).collect();
-        let others = carriers.values().filter(|carrier| carrier.path() != document.path());
+        let carriers: BTreeSet<_> = targets.clone().flatten().map(Document::path).collect();
+        let others = carriers.iter().filter(|&&path| path != document.path());
         let held = others
-            .filter_map(|d| project.file(d.path()))
-            .flat_map(|d| d.records.iter().map(|record| (d.path(), record)));
+            .filter_map(|path| project.file(path))
+            .flat_map(|file| file.records.iter().map(|record| (file.path(), record)));
         let records: Vec<_> = [(document.path(), record)].into_iter().chain(held).collect();
-        let excluded = records.iter().flat_map(|(path, record)| {
-            record.excluded.iter().map(|(item, kind)| Excluded {
-                item: item.text.clone(),
-                kind: *kind,
-                path: RepoPath::clone(path),
-            })
+        let excluded = records.iter().flat_map(|&(path, record)| {
+            let items = record.excluded.iter().cloned();
+            items.map(|(item, kind)| Excluded { item: item.text, kind, path: path.clone() })
         });
         Self {
             path: document.path().clone(),
@@ -80,9 +82,9 @@ impl RecordStatus {
             open_fields: record.open.iter().map(Unresolved::name).collect(),
             readiness: Field::ALL.iter().map(|&field| (field, readiness(record, field))).collect(),
             outcome: records.iter().find_map(|(_, record)| record.outcome.clone()),
-            cost_band: record.band.clone(),
+            cost_band: record.band,
             excluded: excluded.collect(),
-            carriers: carriers.into_keys().cloned().collect(),
+            carriers: carriers.into_iter().cloned().collect(),
         }
     }
 
@@ -97,7 +99,7 @@ impl RecordStatus {
         let fields = self.readiness.iter().map(|(field, readiness)| {
             let value = match field {
                 Field::Outcome => self.outcome.as_deref(),
-                Field::Cost => self.cost_band.as_deref(),
+                Field::Cost => self.cost_band.map(Band::word),
                 _ => None,
             };
             [field.to_string(), readiness.to_string(), shorten(value.unwrap_or_default(), 80)]

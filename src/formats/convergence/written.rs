@@ -58,8 +58,8 @@ impl Record {
         entries.iter().for_each(|entry| record.take(entry));
         section.tables().for_each(|table| record.take_layers(table));
         if let Some(text) = waiver(section) {
-            let standing = record.elsewhere(text, text);
-            record.waive(standing, text.span());
+            let state = record.elsewhere(text, text);
+            record.waive(state, text.span());
         }
         record.require_carrier(source);
         record
@@ -67,16 +67,18 @@ impl Record {
 
     /// A field that is handed to a PRD which no path names cannot be checked.
     fn require_carrier(&mut self, source: &Source) {
-        let handed = self.fields.values().find(|(standing, _)| *standing == FieldState::InPrd);
+        let handed = self.fields.values().find(|(state, _)| *state == FieldState::InPrd);
         let Some(&(_, span)) = handed.filter(|_| self.carriers.is_empty()) else { return };
         let message = "this is said to be in a PRD, but no path names one";
-        let is_unfilled = source.slice(span).ends_with([']', '>']);
-        self.fault(span, "carrier", message, "give the PRD's path").is_nit = !is_unfilled;
+        let is_placeholder = source.slice(span).ends_with([']', '>']);
+        let report = if is_placeholder { Self::fault } else { Self::nit };
+        report(self, span, "carrier", message, "give the PRD's path");
     }
 
-    fn waive(&mut self, standing: FieldState, span: Span) {
+    /// Settles the two labels that a design's record must have, where they are not written.
+    fn waive(&mut self, state: FieldState, span: Span) {
         for field in [Field::Outcome, Field::NonGoals] {
-            self.fields.entry(field).or_insert((standing, span));
+            self.fields.entry(field).or_insert((state, span));
         }
     }
 
@@ -93,17 +95,14 @@ impl Record {
 
     pub(super) fn take(&mut self, entry: &LabelledValue) {
         let Some(slot) = slot(&entry.label) else { return };
-        let name = match slot {
-            Slot::Field(Field::NonGoals) => "non-goals",
-            Slot::Field(field) => field.word(),
-            _ => &entry.label,
-        };
-        let help = match slot {
-            Slot::Field(Field::Outcome) => "state the one observable result",
+        let fill_in = "fill it in, or write `None`";
+        let (name, help) = match slot {
+            Slot::Field(Field::Outcome) => ("outcome", "state the one observable result"),
             Slot::Field(Field::NonGoals) => {
-                "list the user's exclusions, or write `None` once they confirm none"
+                ("non-goals", "list the user's exclusions, or write `None` once they confirm none")
             }
-            _ => "fill it in, or write `None`",
+            Slot::Field(field) => (field.word(), fill_in),
+            _ => (entry.label.as_str(), fill_in),
         };
         let first = entry.parts().next();
         let span = first.map_or(entry.label_span, |(text, value)| text.span_of(value));
@@ -124,8 +123,8 @@ impl Record {
                 self.fault(span, name, &message, help);
             }
             _ if is_not_applicable(value) => match (self.elsewhere(text, value), slot) {
-                (standing, Slot::Field(field)) => drop(self.fields.insert(field, (standing, span))),
-                (standing, Slot::Carrier) if is_exempt(value) => self.waive(standing, span),
+                (state, Slot::Field(field)) => drop(self.fields.insert(field, (state, span))),
+                (state, Slot::Carrier) if is_exempt(value) => self.waive(state, span),
                 _ => {}
             },
             Slot::Field(Field::Outcome) => self.outcome = Some(crate::text::prose::one_line(value)),
@@ -164,10 +163,10 @@ impl Record {
     }
 }
 
+/// Whether the reason after `N/A` is one for which a design needs no PRD.
 fn is_exempt(value: &str) -> bool {
-    ["reverse-engineer", "not part of this update", "リバースエンジニアリング"]
-        .iter()
-        .any(|w| value.contains(w))
+    let reasons = ["reverse-engineer", "not part of this update", "リバースエンジニアリング"];
+    reasons.iter().any(|reason| value.contains(reason))
 }
 
 /// One for each field that the item opens by naming, as in `outcome and cost, until Monday`.
