@@ -17,7 +17,7 @@ const OTHERS_NAMED: usize = 3;
 
 /// Each list is in the order of paths.
 #[derive(Default)]
-pub struct TraceFiles<'a> {
+pub struct PrdCatalogue<'a> {
     titles: FxHashMap<&'a RepoPath, &'a str>,
     by_file_name: FxHashMap<String, Vec<&'a RepoPath>>,
     by_document_id: FxHashMap<String, Vec<&'a RepoPath>>,
@@ -25,7 +25,7 @@ pub struct TraceFiles<'a> {
     by_word: OnceCell<FxHashMap<String, Vec<&'a RepoPath>>>,
 }
 
-impl<'a> TraceFiles<'a> {
+impl<'a> PrdCatalogue<'a> {
     /// They are added in the order of their paths.
     pub fn add(&mut self, prd: &'a Document) {
         let path = prd.path();
@@ -65,9 +65,8 @@ impl<'a> TraceFiles<'a> {
             let claimants = self.by_document_id.get(&id).or_else(|| self.by_name_prefix.get(&id));
             self.nearest(from, reference, claimants)
         });
-        by_id
-            .or_else(|| references.first().cloned().map(PrdLink::Broken))
-            .unwrap_or(PrdLink::Absent)
+        let broken = || references.first().cloned().map_or(PrdLink::Absent, PrdLink::Broken);
+        by_id.unwrap_or_else(broken)
     }
 
     /// Of several PRDs, those of the TRD's own subproject win; then the likest name and title.
@@ -89,12 +88,9 @@ impl<'a> TraceFiles<'a> {
             return Some(PrdLink::Found((*prd).clone()));
         }
         let own = fold(&format!("{} {}", path::stem(from.path()), from.title));
-        let likeness = |path: &RepoPath| {
-            strsim::sorensen_dice(
-                &own,
-                &fold(&format!("{} {}", path::stem(path), self.titles[path])),
-            )
-        };
+        let name_and_title =
+            |path: &RepoPath| format!("{} {}", path::stem(path), self.titles[path]);
+        let likeness = |path| strsim::sorensen_dice(&own, &fold(&name_and_title(path)));
         let compared =
             self.worth_comparing(&own, near).into_iter().map(|path| (likeness(path), path));
         let (_, prd) = compared.min_by(|one, other| other.0.total_cmp(&one.0))?;
@@ -120,10 +116,8 @@ impl<'a> TraceFiles<'a> {
             }
             by_word
         });
-        let rare = words
-            .split(' ')
-            .filter_map(|word| by_word.get(word))
-            .filter(|found| found.len() <= MOST_COMPARED);
+        let by_each_word = words.split(' ').filter_map(|word| by_word.get(word));
+        let rare = by_each_word.filter(|found| found.len() <= MOST_COMPARED);
         let sharing = rare.flatten().filter(|path| near.binary_search(path).is_ok());
         sharing.chain(near.first()).copied().collect()
     }

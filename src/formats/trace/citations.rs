@@ -11,20 +11,19 @@ use crate::index::Cited;
 use crate::index::resolve::Tie;
 use crate::model::id::{IdKind, Mention};
 use crate::text::path::RepoPath;
-use crate::text::source::{Location, Span};
+use crate::text::source::Span;
 
 /// Each TRD is written against its PRD, and in a workstream each task against its own.
 pub fn ties(project: &Project) -> Vec<(RepoPath, Vec<Tie>)> {
     let mut ties: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for traced in parts(project) {
         let tasks = || traced.tasks.iter().map(|task| task.id.to_string()).collect();
-        ties.entry(traced.document.path().clone()).or_default().extend(traced.link.prd().map(
-            |prd| Tie {
-                covers: |kind| matches!(kind, IdKind::Requirement | IdKind::Criterion),
-                authors: (!traced.is_whole).then(tasks),
-                ..Tie::to(prd)
-            },
-        ));
+        let tie = |prd| Tie {
+            covers: IdKind::is_provable,
+            authors: (!traced.is_whole).then(tasks),
+            ..Tie::to(prd)
+        };
+        ties.entry(traced.document.path().clone()).or_default().extend(traced.link.prd().map(tie));
     }
     ties.into_iter().collect()
 }
@@ -35,10 +34,8 @@ pub fn tokens(project: &Project) -> FxHashMap<RepoPath, Vec<Cited>> {
     for traced in parts(project) {
         let Some((prd, (export, _))) = traced.link.prd().zip(traced.group()) else { continue };
         for Recorded { bead, proof, .. } in traced.proofs() {
-            let (at, by) =
-                (Location::line_of(export.path(), bead.line), format!("a token on {}", bead.id));
-            let named = proof.requirements.iter().chain(&proof.criteria);
-            found.entry(prd.clone()).or_default().extend(named.map(|id| Cited {
+            let (at, by) = (bead.at(export), format!("a token on {}", bead.id));
+            found.entry(prd.clone()).or_default().extend(proof.ids().map(|id| Cited {
                 citation: Mention { id: id.clone(), span: Span::default() }.into(),
                 at: at.clone(),
                 by: by.clone(),

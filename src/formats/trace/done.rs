@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::beads::Bead;
-use super::evidence::{Evidence, TestProgress};
-use super::trd::{Task, expand};
+use super::evidence::{Evidence, StandingProof, TestProgress};
+use super::trd::Task;
 use super::{Traced, parts};
 use crate::formats::Project;
 use crate::model::document::Document;
-use crate::model::id::{Id, IdKind};
+use crate::model::id::{Id, IdKind, expand};
 use crate::model::task::Claim;
 use crate::text::source::Location;
 
@@ -22,22 +22,20 @@ fn of(traced: &Traced) -> Option<Vec<Claim>> {
     let owners = |criteria: &mut dyn Iterator<Item = &Id>| -> BTreeSet<Id> {
         criteria.filter_map(|id| prd.owner(id).cloned()).collect()
     };
-    let by_bead = |export: &Document, bead: &Bead| {
-        (Location::line_of(export.path(), bead.line), format!("bead {}", bead.id))
-    };
+    let by_bead = |export: &Document, bead: &Bead| (bead.at(export), format!("bead {}", bead.id));
     let done = |id: &Id, at: &Location, by: &str| Claim::new(scope, id, at.clone(), by);
     let mut found = Vec::new();
     let beads = traced.group().map(|(export, group)| (export, Evidence::new(group)));
-    if let Some((export, Evidence { group, claims, .. })) = &beads {
+    if let Some((export, Evidence { group, standing, .. })) = &beads {
         let owns = traced.owns();
-        let claims: Vec<_> = claims.iter().filter(|claim| owns(claim.task)).collect();
-        let itemised = owners(&mut claims.iter().flat_map(|claim| &claim.proof.criteria));
-        for claim in claims {
-            let own = claim.task.and_then(|task| group.bead_of(task));
+        let tokens = standing.iter().filter(|token| owns(token.task));
+        let itemised = owners(&mut tokens.clone().flat_map(|token| &token.proof.criteria));
+        for StandingProof { task, proof, .. } in tokens {
+            let own = task.and_then(|task| group.bead_of(task));
             let Some(bead) = own.or(group.epics.first()) else { continue };
             let (at, by) = by_bead(export, bead);
-            let whole = claim.proof.requirements.iter().filter(|id| !itemised.contains(id));
-            found.extend(claim.proof.criteria.iter().chain(whole).map(|id| done(id, &at, &by)));
+            let whole = proof.requirements.iter().filter(|id| !itemised.contains(id));
+            found.extend(proof.criteria.iter().chain(whole).map(|id| done(id, &at, &by)));
         }
     }
     let named = |task: &Task| -> Vec<Id> {

@@ -5,8 +5,7 @@ use std::collections::BTreeSet;
 use crate::error::Result;
 use crate::model::kind::{Classification, Reason};
 use crate::text::data::Syntax;
-use crate::text::path;
-use crate::text::path::RepoPath;
+use crate::text::path::{self, RepoPath};
 
 pub const FOLDER: &str = ".beads";
 const DEFAULT_NAMES: [&str; 2] = ["issues.jsonl", "beads.jsonl"];
@@ -36,18 +35,16 @@ pub struct Located {
 }
 
 pub fn locate(files: &dyn Settings) -> Result<Vec<Located>> {
-    let locators = files.locators();
-    let with_settings =
-        locators.iter().filter(|path| is_setting(path)).map(|path| path::parent(path));
-    let with_settings: BTreeSet<_> = with_settings.collect();
-    // All that is read of a folder that git ignores is where it points to.
-    let on_disk =
-        locators.iter().map(|path| &***path).filter(|path| path::file_name(path) == FOLDER);
+    let locators = files.locators().into_iter().map(|path| &**path);
+    let with_settings: BTreeSet<_> =
+        locators.clone().filter(|path| is_setting(path)).map(path::parent).collect();
+    // Of a `.beads/` folder that git ignores, only the `redirect` file is read.
+    let on_disk = locators.filter(|path| path::file_name(path) == FOLDER);
     let mut exports = Vec::new();
     for listed in on_disk.chain(with_settings.iter().copied()).collect::<BTreeSet<_>>() {
         let owner = path::parent(listed);
-        let folder = match files.text(&path::child(listed, "redirect"))?.as_deref().and_then(target)
-        {
+        let redirect = files.text(&path::child(listed, "redirect"))?;
+        let folder = match redirect.as_deref().and_then(target) {
             Some(target) => joined(owner, &target),
             None if with_settings.contains(listed) => listed.into(),
             None => continue,

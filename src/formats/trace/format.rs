@@ -39,7 +39,7 @@ pub static FORMAT: Format = Format {
     status_key: Some("requirements"),
     folder: Some(OwnFolder { name: exports::FOLDER, sample: "issues.jsonl", is_journalled: false }),
     classify,
-    read: |input| Ok(input.markdown.and_then(|markdown| read::markdown(input, markdown))),
+    read: |input| Ok(read::markdown(input)),
     link: link::resolve_all,
     claims: super::done::claims,
     check: rules::check,

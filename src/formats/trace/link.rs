@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::catalogue::TraceFiles;
+use super::catalogue::PrdCatalogue;
 use super::prd::Prd;
 use super::trd::Trd;
 use crate::formats::Project;
@@ -139,32 +139,27 @@ impl PrdLink {
 /// Resolves the link of every TRD.
 pub fn resolve_all(project: &mut Project) {
     // A TRD may name a design document as its source. The link holds, and leads to no requirement.
-    let named = project.with::<Trd>().flat_map(|(trd, _)| {
-        trd.links
-            .iter()
-            .filter(|link| link.reason == Reason::Source)
-            .flat_map(|link| path::readings(trd.path(), &link.path))
-    });
-    let named: BTreeSet<_> = named.collect();
-    let mut catalogue = TraceFiles::default();
+    let mut named = BTreeSet::new();
+    for (trd, _) in project.with::<Trd>() {
+        let sources = trd.links.iter().filter(|link| link.reason == Reason::Source);
+        named.extend(sources.flat_map(|link| path::readings(trd.path(), &link.path)));
+    }
+    let mut catalogue = PrdCatalogue::default();
     for document in project.documents() {
         let is_named = || document.kind.ids == Ids::Stable && named.contains(&**document.path());
         if *document.kind == super::PRD || is_named() {
             catalogue.add(document);
         }
     }
-    let links = project
-        .with::<Trd>()
-        .map(|(document, trd)| (document.path().clone(), parts(&catalogue, document, trd)));
-    let links: BTreeMap<_, _> = links.collect();
+    let trds = project.with::<Trd>();
+    let links: BTreeMap<_, _> =
+        trds.map(|(own, trd)| (own.path().clone(), parts(&catalogue, own, trd))).collect();
     let found =
         links.iter().filter_map(|(trd, parts)| Some((trd.clone(), parts[0].link.prd()?.clone())));
     project.index.links.sources.extend(found);
     let linked: BTreeSet<_> = links.values().flatten().filter_map(|part| part.link.prd()).collect();
-    let read = linked
-        .into_par_iter()
-        .filter_map(|path| project.get(path))
-        .filter(|prd| prd.purpose.is_some());
+    let read = linked.into_par_iter().filter_map(|path| project.get(path));
+    let read = read.filter(|prd| prd.purpose.is_some());
     let prds = read.map(|prd| (prd.path().clone(), Prd::of(prd))).collect();
     project.traces = super::Traces { parts: links, prds };
     project.tie(super::citations::ties(project));
@@ -179,7 +174,7 @@ pub struct TrdPart {
 }
 
 /// There is always a first: the header's, unless that names nothing and every task has its own.
-fn parts(catalogue: &TraceFiles, document: &Document, trd: &Trd) -> Vec<TrdPart> {
+fn parts(catalogue: &PrdCatalogue, document: &Document, trd: &Trd) -> Vec<TrdPart> {
     let resolve = |references| catalogue.resolve(document, references);
     let mut parts =
         vec![TrdPart { link: resolve(&trd.references[..trd.in_header]), tasks: Vec::new() }];

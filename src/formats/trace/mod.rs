@@ -19,6 +19,8 @@ pub mod trd;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 pub use format::{BEADS, FORMAT, TRD, unlisted_status};
 
 use self::beads::Recorded;
@@ -33,8 +35,7 @@ use crate::text::source::Source;
 /// `trd-2026-014-foo-bar`.
 pub fn slug(path: &str) -> String {
     let lower = crate::text::path::stem(path).to_ascii_lowercase();
-    let words = lower.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-    crate::text::prose::join(words, "-")
+    lower.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).join("-")
 }
 
 /// A TRD with its beads, and one of its PRDs with the tasks that come from it.
@@ -62,7 +63,7 @@ pub struct Traces {
     prds: BTreeMap<RepoPath, prd::Prd>,
 }
 
-/// Each TRD once.
+/// Each TRD once, with the first of its PRDs.
 pub fn traced(project: &Project) -> impl Iterator<Item = Traced<'_>> {
     parts(project).filter(|traced| traced.is_first)
 }
@@ -93,13 +94,9 @@ pub fn parts(project: &Project) -> impl Iterator<Item = Traced<'_>> {
 /// Where a TRD's tasks name different PRDs, an ID in its prose may mean any of them.
 pub fn shares(project: &Project, document: &Document, id: &Id) -> bool {
     let trd = project.file(document.path()).and_then(|file| file.detail::<trd::Trd>());
-    id.kind() == IdKind::Task
-        || !trd.is_some_and(|trd| {
-            let mut written =
-                trd.references.iter().filter_map(|reference| Some(&reference.path.as_ref()?.0));
-            let first = written.next();
-            !trd.sources.is_empty() && written.any(|other| Some(other) != first)
-        })
+    let Some(trd) = trd.filter(|trd| !trd.sources.is_empty()) else { return true };
+    let mut written = trd.references.iter().filter_map(|own| Some(&own.path.as_ref()?.0));
+    id.kind() == IdKind::Task || written.all_equal()
 }
 
 impl<'a> Traced<'a> {
@@ -107,7 +104,7 @@ impl<'a> Traced<'a> {
         &self.document.source
     }
 
-    /// The PRD, unless it is damaged, so that a missing ID proves nothing.
+    /// The PRD, unless it is damaged: an ID that seems to be missing from a damaged one may be there.
     pub fn whole_prd(&self) -> Option<(&'a Document, &'a prd::Prd)> {
         self.prd_document.filter(|prd| prd.is_readable()).zip(self.prd)
     }

@@ -2,18 +2,15 @@
 
 use std::io::BufRead;
 
-use super::beads::{self, Export};
-use super::trd::Trd;
+use super::beads::{self, BadExport, Export};
+use super::trd::{self, Trd};
 use super::{BEADS, PRD, TRD};
 use crate::formats::File;
 use crate::formats::format::{Input, Reading};
-use crate::formats::numbered::{has_traced_requirements, prd, unread};
+use crate::formats::numbered::{has_traced_requirements, prd};
 use crate::model::document::{Damage, Document};
-use crate::model::facts::{Facts, Link};
 use crate::model::id::IdKind;
 use crate::model::kind::Reason;
-use crate::model::reference::Reference;
-use crate::syntax::requirements::prose;
 use crate::syntax::schemes::STANDARD;
 use crate::text::markdown::{Markdown, fold};
 use crate::text::path::{self, RepoPath};
@@ -21,8 +18,8 @@ use crate::text::phrases::means_record;
 use crate::text::source::{Location, Source};
 use crate::text::vocabulary::is_any;
 
-pub fn markdown(input: &Input, markdown: &Markdown) -> Option<Reading> {
-    let class = input.class;
+pub fn markdown(input: &Input) -> Option<Reading> {
+    let (class, markdown) = (input.class, input.markdown?);
     let defines = |file: &File| match *file.kind == PRD {
         true => has_traced_requirements(file),
         false => !file.ids.is_empty(),
@@ -31,14 +28,14 @@ pub fn markdown(input: &Input, markdown: &Markdown) -> Option<Reading> {
     let document = match class.reason {
         Reason::Named if *class.kind == PRD => as_prd(),
         Reason::Named if *class.kind == TRD => {
-            let document = trd(input, markdown);
+            let document = trd::read(input, markdown);
             if let Some(reason) = why_no_trd(&document, markdown) {
                 return Some(Reading::Skipped(reason.into()));
             }
             document
         }
         Reason::Included | Reason::Source => {
-            Some(trd(input, markdown)).filter(defines).unwrap_or_else(as_prd)
+            Some(trd::read(input, markdown)).filter(defines).unwrap_or_else(as_prd)
         }
         _ => return None,
     };
@@ -66,41 +63,15 @@ fn why_no_trd(document: &File, markdown: &Markdown) -> Option<&'static str> {
     let is_subject = name.starts_with("trd") || name.ends_with("trd");
     let is_annotated = trd.tasks.iter().any(|task| task.cites.all().next().is_some());
     let in_records = path::folders(file).any(|folder| is_record(&fold(folder)));
-    match () {
-        _ if is_filed || is_titled && !in_records => None,
-        _ if !trd.references.is_empty() && is_annotated => None,
-        _ if in_records || is_record(&name) && !is_subject || is_record(&kind) && !is_annotated => {
-            Some("it has `trd` in its name, but is a log, a report or a prompt")
-        }
-        _ if trd.tasks.is_empty()
-            && trd.references.is_empty()
-            && name != "trd"
-            && document.unread.is_empty() =>
-        {
-            Some("it has `trd` in its name, but no task, no PRD and no TRD's title")
-        }
-        _ => None,
+    if is_filed || is_titled && !in_records || !trd.references.is_empty() && is_annotated {
+        return None;
     }
-}
-
-fn trd(input: &Input, markdown: &Markdown) -> File {
-    let mut trd = Trd::read(&input.source.text, markdown);
-    let form = "- [ ] **TRD-001**: Title [satisfies REQ-001]";
-    let cited = trd
-        .tasks
-        .iter()
-        .flat_map(|task| task.cites.all().map(|(_, own)| Reference::field(own.clone(), &task.id)));
-    let named = trd.references.iter().filter_map(|reference| reference.path.clone());
-    let mut facts = Facts {
-        ids: trd.tasks.iter().map(|task| task.mention()).collect(),
-        references: cited.collect(),
-        links: named.map(|(path, _)| Link { path, reason: Reason::Source }).collect(),
-        ragged_rows: std::mem::take(&mut trd.ragged_rows),
-        unread: trd.unread.map(|at| unread(at, "task", form)).into_iter().collect(),
-        ..Facts::default()
-    };
-    prose::add_text(&mut facts, input.source, markdown, input.families);
-    File::new(Document::new(input.source, &TRD, facts), trd)
+    if in_records || is_record(&name) && !is_subject || is_record(&kind) && !is_annotated {
+        return Some("it has `trd` in its name, but is a log, a report or a prompt");
+    }
+    let is_empty = trd.tasks.is_empty() && trd.references.is_empty() && document.unread.is_empty();
+    (is_empty && name != "trd")
+        .then_some("it has `trd` in its name, but no task, no PRD and no TRD's title")
 }
 
 pub fn export(path: &RepoPath, input: &mut dyn BufRead) -> File {
@@ -112,7 +83,7 @@ pub fn listing(name: &RepoPath, input: &mut dyn BufRead) -> File {
     of_beads(name, beads::read_listing(name, input))
 }
 
-fn of_beads(path: &RepoPath, read: Result<Export, (usize, String)>) -> File {
+fn of_beads(path: &RepoPath, read: Result<Export, BadExport>) -> File {
     match read {
         Ok(export) => {
             File::new(Document::empty(&Source::excerpt(path.clone(), 1, ""), &BEADS), export)

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
 use jiff::Timestamp;
 use serde::Serialize;
 
@@ -58,29 +59,21 @@ impl TraceRow {
             acs_proven: BTreeSet::new(),
             acs_defined: 0,
             verified_by: BTreeSet::new(),
-
             proven_at: None,
             closed_without_verdict: false,
         }
     }
 
     /// A row for each requirement of a PRD, in its order, yet to be judged.
-    pub fn for_each(document: &Document) -> Vec<Self> {
+    pub fn all_in(document: &Document) -> Vec<Self> {
         let prd = Prd::of(document);
-        let mut criteria: BTreeMap<&Id, usize> = BTreeMap::new();
-        for owner in prd.criteria.iter().filter_map(|criterion| prd.owner(&criterion.id)) {
-            *criteria.entry(owner).or_default() += 1;
-        }
-        let mut seen = BTreeSet::new();
-        let requirements =
-            prd.requirements.iter().filter(|requirement| seen.insert(&requirement.id));
+        let criteria = prd.criteria.iter().filter_map(|own| prd.owner(&own.id)).counts();
         let row = |requirement: &Definition| Self {
             description: requirement.text.clone(),
-
             acs_defined: criteria.get(&requirement.id).copied().unwrap_or(0),
             ..Self::new(&requirement.id)
         };
-        requirements.map(row).collect()
+        prd.requirements.iter().unique_by(|requirement| &requirement.id).map(row).collect()
     }
 
     /// `named` says that a token which still stands names the requirement.
@@ -89,10 +82,12 @@ impl TraceRow {
         for test in &self.tests {
             tests.entry(evidence.progress(test)).or_default().push(test);
         }
-        let without_bead = tests
-            .remove(&TestProgress::NoBead)
-            .map(|tests| format!("no bead for {}", list(tests, 3)));
-        let only = |progress: TestProgress| tests.len() == 1 && tests.contains_key(&progress);
+        let without_bead = tests.remove(&TestProgress::NoBead);
+        let without_bead = without_bead.map(|tests| format!("no bead for {}", list(tests, 3)));
+        // Whether some tests are at this stage, and all the others have passed.
+        let is_held_by = |progress: TestProgress| {
+            tests.keys().filter(|own| **own != TestProgress::Passed).eq([&progress])
+        };
         let unfinished = tests.iter().filter_map(|(progress, tests)| {
             let state = match progress {
                 TestProgress::Passed | TestProgress::NoBead => return None,
@@ -105,10 +100,6 @@ impl TraceRow {
             Some(format!("{state}: {}", list(tests, 3)))
         });
         let unfinished = join(unfinished, "; ");
-        let unseen = tests.contains_key(&TestProgress::CommentsMissing)
-            && tests.keys().all(|progress| {
-                matches!(progress, TestProgress::Passed | TestProgress::CommentsMissing)
-            });
         let (status, reason) = match (named, unfinished.is_empty()) {
             (true, true) => (TraceState::Satisfied, String::new()),
             (false, true) if tests.is_empty() => (
@@ -121,15 +112,11 @@ impl TraceRow {
             (false, true) => {
                 (TraceState::InProgress, "its tests passed, but no token names it".into())
             }
-            _ if unseen => (TraceState::Unknown, unfinished),
-            _ if only(TestProgress::Open) => (TraceState::Pending, unfinished),
+            _ if is_held_by(TestProgress::CommentsMissing) => (TraceState::Unknown, unfinished),
+            _ if tests.keys().eq([&TestProgress::Open]) => (TraceState::Pending, unfinished),
             _ => (TraceState::InProgress, unfinished),
         };
-        self.closed_without_verdict = status == TraceState::InProgress
-            && tests.keys().all(|progress| {
-                matches!(progress, TestProgress::Passed | TestProgress::ClosedWithoutVerdict)
-            })
-            && tests.contains_key(&TestProgress::ClosedWithoutVerdict);
+        self.closed_without_verdict = is_held_by(TestProgress::ClosedWithoutVerdict);
         self.warning = match status {
             TraceState::NotPlanned => None,
             TraceState::Satisfied if tests.is_empty() => {

@@ -6,14 +6,13 @@ use serde::Serialize;
 
 use super::Traced;
 use super::beads::Export;
-use super::evidence::Evidence;
+use super::evidence::{Evidence, StandingProof};
 use super::link::PrdLink;
 use super::prd::Prd;
 pub use super::row::{TraceRow, TraceState};
-use super::trd::expand;
-use crate::model::id::Id;
+use crate::model::id::{Id, expand};
 use crate::text::path::RepoPath;
-use crate::text::prose::{count, list};
+use crate::text::prose::{count, list, quote};
 use crate::text::vocabulary::Vocabulary;
 
 /// Why finished work may have no verdict, and what to do instead.
@@ -42,8 +41,8 @@ struct Rows<'a> {
 }
 
 impl Rows<'_> {
-    /// With a PRD's requirements at hand, those are the only rows.
-    fn get(&mut self, id: &Id) -> Option<&mut TraceRow> {
+    /// The row of a requirement. Without a PRD to say which there are, a missing one is added.
+    fn row(&mut self, id: &Id) -> Option<&mut TraceRow> {
         if self.prd.is_none() && !self.rows.contains_key(id) {
             self.rows.insert(id.clone(), TraceRow::new(id));
         }
@@ -52,37 +51,33 @@ impl Rows<'_> {
 
     /// `traced` is `None` for beads that have no TRD.
     fn judge(&mut self, evidence: &Evidence, traced: Option<&Traced>, notes: &mut Vec<String>) {
-        let mut named = BTreeSet::new();
-        let mut strangers = BTreeSet::new();
+        let (mut named, mut undefined) = (BTreeSet::new(), BTreeSet::new());
         let owns = traced.map(Traced::owns);
         let owns = |task| owns.as_ref().is_none_or(|owns| owns(task));
         let is_test = |task: &&Id| traced.map_or(task.is_test(), |traced| traced.trd.is_test(task));
         // An overruled token still ties its test to the requirement.
-        for recorded in evidence.group.proofs().filter(|found| found.is_current && owns(found.task))
-        {
+        for recorded in evidence.group.proofs().filter(|own| own.is_current && owns(own.task)) {
             for requirement in &recorded.proof.requirements {
-                match self.get(requirement) {
+                match self.row(requirement) {
                     Some(row) => row.tests.extend(recorded.task.filter(is_test).cloned()),
-                    None => drop(strangers.insert(requirement)),
+                    None => drop(undefined.insert(requirement)),
                 }
             }
         }
-        for claim in evidence.claims.iter().filter(|claim| owns(claim.task)) {
-            for requirement in &claim.proof.requirements {
-                let Some(row) = self.get(requirement) else { continue };
+        let standing = &evidence.standing;
+        for StandingProof { time, proof, .. } in standing.iter().filter(|own| owns(own.task)) {
+            for requirement in &proof.requirements {
+                let Some(row) = self.row(requirement) else { continue };
                 named.insert(requirement);
-                row.proven_at = row.proven_at.max(claim.time);
-                row.verified_by.extend(claim.proof.signer.clone());
+                row.proven_at = row.proven_at.max(*time);
+                row.verified_by.extend(proof.signer.clone());
             }
-            for criterion in &claim.proof.criteria {
-                let owner =
-                    self.prd.and_then(|prd| prd.owner(criterion).cloned()).or(criterion.owner());
-                let invented = self
-                    .prd
-                    .is_some_and(|prd| prd.can_judge(criterion) && !prd.ids.contains(criterion));
-                if let Some(row) =
-                    owner.filter(|_| !invented).and_then(|owner| self.rows.get_mut(&owner))
-                {
+            let prd = self.prd;
+            let is_invented =
+                |id| prd.is_some_and(|prd| prd.can_judge(id) && !prd.ids.contains(id));
+            for criterion in proof.criteria.iter().filter(|id| !is_invented(id)) {
+                let owner = prd.and_then(|prd| prd.owner(criterion).cloned()).or(criterion.owner());
+                if let Some(row) = owner.and_then(|owner| self.rows.get_mut(&owner)) {
                     row.acs_proven.insert(criterion.clone());
                 }
             }
@@ -90,14 +85,12 @@ impl Rows<'_> {
         for row in self.rows.values_mut() {
             row.judge(evidence, named.contains(&row.id));
         }
-        if evidence.claims.is_empty() && self.rows.values().any(|row| row.closed_without_verdict) {
+        if standing.is_empty() && self.rows.values().any(|row| row.closed_without_verdict) {
             notes.push(format!("No bead has a verdict, so no row can be SATISFIED. {NO_TOKENS}."));
         }
-        if !strangers.is_empty() {
-            notes.push(format!(
-                "Tokens name {}, which the PRD does not define.",
-                list(strangers, 6)
-            ));
+        if !undefined.is_empty() {
+            let ids = list(undefined, 6);
+            notes.push(format!("Tokens name {ids}, which the PRD does not define."));
         }
     }
 
@@ -107,10 +100,8 @@ impl Rows<'_> {
         export: Option<&Export>,
         traced: Option<&Traced>,
     ) -> TraceTable {
-        let group = export
-            .and_then(|export| export.groups.get(&table.slug))
-            .filter(|g| !g.epics.is_empty());
-        let unknown = match (export, group) {
+        let group = export.and_then(|export| export.groups.get(&table.slug));
+        let unknown = match (export, group.filter(|group| !group.epics.is_empty())) {
             (None, _) => Some(("no bead export", "No bead export could be read. Write one to .beads/issues.jsonl, or pass `--beads FILE`.".into())),
             (Some(export), _) if export.truncated => {
                 Some(("the bead list is cut short", "The bead list is cut short. List again with `--all --limit 0`.".into()))
@@ -144,66 +135,68 @@ impl TraceTable {
         self.summary = TraceState::ALL.iter().map(|&state| (state, with(state))).collect();
     }
 
-    pub fn empty(trd: Option<RepoPath>, slug: String, note: Option<String>) -> Self {
-        Self { trd, slug, notes: Vec::from_iter(note), ..Self::default() }
+    /// A table with no rows yet, and one note.
+    pub fn noting(slug: String, note: &str) -> Self {
+        Self { slug, notes: vec![note.into()], ..Self::default() }
     }
 
     pub fn of(traced: &Traced) -> Self {
-        let prd = traced.prd.filter(|prd| !prd.requirements.is_empty());
-        let note = match traced.link {
-            PrdLink::Absent => Some(
-                "The TRD names no PRD, so the rows are only what its tasks and tokens name.".into(),
-            ),
-            PrdLink::Broken(reference) => Some(format!(
-                "The PRD {} was not found, so the rows may be incomplete.",
-                crate::text::prose::quote(&reference.written)
-            )),
-            _ if traced.prd.is_none() => {
-                Some("The PRD could not be read, so the rows may be incomplete.".into())
-            }
-            _ if prd.is_none() => Some(
-                "The PRD defines no REQ IDs, so the rows are only what tasks and tokens name."
-                    .into(),
-            ),
-            PrdLink::Moved { prd, .. } => Some(format!("The PRD has moved to {prd}.")),
-            PrdLink::Ambiguous { prd, .. } => {
-                Some(format!("Several PRDs fit the link. This table takes {prd}."))
-            }
-            PrdLink::Found(_) => None,
+        let table = Self {
+            trd: Some(traced.document.path().clone()),
+            slug: traced.slug.clone(),
+            prd: traced.link.prd().cloned(),
+            notes: Vec::from_iter(note_on_link(traced)),
+            incomplete: !traced.document.is_readable()
+                || matches!(traced.link, PrdLink::Broken(_))
+                || traced.prd_document.is_some_and(|prd| !prd.is_readable()),
+            ..Self::default()
         };
-        let mut table = Self::empty(Some(traced.source().path.clone()), traced.slug.clone(), note);
-        table.incomplete = !traced.document.is_readable()
-            || matches!(traced.link, PrdLink::Broken(_))
-            || traced.prd_document.is_some_and(|prd| !prd.is_readable());
-        table.prd = traced.link.prd().cloned();
-
+        let prd = traced.prd.filter(|prd| !prd.requirements.is_empty());
         let mut rows = Rows { prd, ..Rows::default() };
-        for row in traced.prd_document.into_iter().flat_map(TraceRow::for_each) {
+        for row in traced.prd_document.into_iter().flat_map(TraceRow::all_in) {
             rows.order.push(row.id.clone());
             rows.rows.insert(row.id.clone(), row);
         }
-        let none = BTreeSet::new();
-        let known = prd.map_or(&none, |prd| &prd.ids);
-        for requirement in traced.tasks.iter().flat_map(|task| expand(&task.cites.satisfies, known))
-        {
-            rows.get(requirement);
+        let known = prd.map_or(const { &BTreeSet::new() }, |prd| &prd.ids);
+        for id in traced.tasks.iter().flat_map(|task| expand(&task.cites.satisfies, known)) {
+            rows.row(id);
         }
         for (requirement, tests) in traced.trd.tests(&traced.tasks, known) {
-            rows.get(&requirement)
-                .into_iter()
-                .for_each(|row| row.tests.extend(tests.iter().cloned()));
+            if let Some(row) = rows.row(&requirement) {
+                row.tests.extend(tests);
+            }
         }
         rows.finish(table, traced.export.map(|(_, export)| export), Some(traced))
     }
 
     /// For a slug that has beads and no TRD.
     pub fn of_tokens(slug: &str, export: &Export) -> Self {
-        let note = "No TRD has this slug, so the rows are only what tokens name.".to_owned();
-        Rows::default().finish(Self::empty(None, slug.into(), Some(note)), Some(export), None)
+        let note = "No TRD has this slug, so the rows are only what tokens name.";
+        Rows::default().finish(Self::noting(slug.into(), note), Some(export), None)
     }
 
     pub fn of_unreadable(path: &RepoPath) -> Self {
-        let note = "The TRD could not be read. `reqgate check` says why.".to_owned();
-        Self { incomplete: true, ..Self::empty(Some(path.clone()), super::slug(path), Some(note)) }
+        let note = "The TRD could not be read. `reqgate check` says why.";
+        Self { trd: Some(path.clone()), incomplete: true, ..Self::noting(super::slug(path), note) }
     }
+}
+
+fn note_on_link(traced: &Traced) -> Option<String> {
+    Some(match (traced.link, traced.prd) {
+        (PrdLink::Absent, _) => {
+            "The TRD names no PRD, so the rows are only what its tasks and tokens name.".into()
+        }
+        (PrdLink::Broken(own), _) => {
+            format!("The PRD {} was not found, so the rows may be incomplete.", quote(&own.written))
+        }
+        (_, None) => "The PRD could not be read, so the rows may be incomplete.".into(),
+        (_, Some(prd)) if prd.requirements.is_empty() => {
+            "The PRD defines no REQ IDs, so the rows are only what tasks and tokens name.".into()
+        }
+        (PrdLink::Moved { prd, .. }, _) => format!("The PRD has moved to {prd}."),
+        (PrdLink::Ambiguous { prd, .. }, _) => {
+            format!("Several PRDs fit the link. This table takes {prd}.")
+        }
+        (PrdLink::Found(_), _) => return None,
+    })
 }

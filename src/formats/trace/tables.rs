@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::rules::stale;
 use super::status::{TraceRow, TraceState, TraceTable};
-use super::{PRD, TRD, Traced, prd::Prd};
+use super::{PRD, TRD, Traced};
 use crate::error::Result;
 use crate::formats::Project;
 use crate::index::history::Timeline;
@@ -28,10 +28,8 @@ pub fn of(project: &Project, timeline: Option<&Timeline>) -> Result<Vec<StatusTa
     }
     let damaged = project.documents().filter(|d| *d.kind == TRD && d.damage.is_some());
     tables.extend(damaged.map(|document| TraceTable::of_unreadable(document.path()).shown()));
-    let prds = project
-        .documents()
-        .filter(|d| *d.kind == PRD && !d.is_reference && !planned.contains(d.path()));
-    tables.extend(prds.filter_map(unplanned));
+    let prds = project.documents().filter(|d| *d.kind == PRD && !d.is_reference);
+    tables.extend(prds.filter(|prd| !planned.contains(prd.path())).filter_map(unplanned));
     Ok(tables)
 }
 
@@ -49,25 +47,20 @@ fn open_tasks(traced: &Traced) -> Vec<OpenTask> {
 
 /// A PRD that no TRD names. In JSON it has a list of its own, where `trd` may be null.
 fn unplanned(document: &Document) -> Option<StatusTable> {
-    let requirements = Prd::of(document).requirements;
+    let mut rows = TraceRow::all_in(document);
     let is_lost = document.damage.as_ref().is_some_and(|damage| damage.is_surely_ours);
-    if requirements.is_empty() && !is_lost {
+    if rows.is_empty() && !is_lost {
         return None;
     }
     let note = match is_lost {
         true => "The PRD could not be read. `reqgate check` says why.",
         false => "No TRD names this PRD.",
     };
-    let mut table = TraceTable::empty(None, super::slug(document.path()), Some(note.into()));
+    for row in &mut rows {
+        (row.status, row.reason) = (TraceState::NotPlanned, Some("no TRD".into()));
+    }
+    let mut table = TraceTable { rows, ..TraceTable::noting(super::slug(document.path()), note) };
     (table.prd, table.incomplete) = (Some(document.path().clone()), !document.is_readable());
-    table.rows = TraceRow::for_each(document)
-        .into_iter()
-        .map(|row| TraceRow {
-            status: TraceState::NotPlanned,
-            reason: Some("no TRD".into()),
-            ..row
-        })
-        .collect();
     if !is_lost {
         table.count();
     }

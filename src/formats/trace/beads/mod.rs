@@ -7,12 +7,13 @@ mod token;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use reader::{read_export, read_listing};
+pub use reader::{BadExport, read_export, read_listing};
 pub use title::BeadTitle;
 pub use token::{Attestation, Attested, BeadToken};
 
 use serde::{Deserialize, Serialize};
 
+use crate::model::document::Document;
 use crate::model::id::Id;
 use crate::text::source::Location;
 
@@ -76,8 +77,8 @@ impl Bead {
         self.status == "closed"
     }
 
-    pub fn is_open(&self) -> bool {
-        self.status == "open"
+    pub fn at(&self, export: &Document) -> Location {
+        Location::line_of(export.path(), self.line)
     }
 }
 
@@ -103,14 +104,9 @@ impl BeadGroup {
         });
         let others = self.others.iter().map(|bead| (None, bead, false));
         epics.chain(tasks).chain(others).flat_map(|(task, bead, is_current)| {
-            bead.tokens.iter().filter_map(move |token| {
-                let by = if let Attestation::Verified(_, by) = &token.event {
-                    by.as_ref()
-                } else {
-                    None
-                };
-                Some(Recorded { bead, task: by.or(task), proof: token.proof()?, is_current })
-            })
+            let proofs = bead.tokens.iter().filter_map(BeadToken::proof);
+            let named = proofs.map(move |proof| (proof, proof.by.as_ref().or(task)));
+            named.map(move |(proof, task)| Recorded { bead, task, proof, is_current })
         })
     }
 
@@ -120,22 +116,11 @@ impl BeadGroup {
 }
 
 impl Export {
-    /// `beads` are in the order of their lines.
-    fn file_all(&mut self, beads: impl Iterator<Item = Bead>) {
-        beads.for_each(|bead| self.file(bead));
-        for beads in self.groups.values_mut().flat_map(|group| group.tasks.values_mut()) {
-            beads.sort_by_key(|bead| bead.updated);
-            beads.reverse();
-        }
-    }
-
     /// The tasks of beads that may be this TRD's, and whose titles no longer say so.
     pub fn mistitled(&self, slug: &str) -> BTreeSet<Id> {
         let own = format!("trd:{slug}");
-        let near = self
-            .damaged_titles
-            .range(own.clone()..)
-            .take_while(|(prefix, _)| prefix.starts_with(&own));
+        let onward = self.damaged_titles.range(own.clone()..);
+        let near = onward.take_while(|(prefix, _)| prefix.starts_with(&own));
         let has_none = self.groups.get(slug).is_none_or(|group| group.tasks.is_empty());
         let slugless = self.damaged_titles.get(title::SLUGLESS).filter(|_| has_none);
         let beads = near.map(|(_, beads)| beads).chain(slugless).flatten();
@@ -143,21 +128,21 @@ impl Export {
     }
 
     fn file(&mut self, bead: Bead) {
-        match BeadTitle::read(&bead.title) {
-            _ if bead.status == "tombstone" => {}
-            None => {}
-            Some(BeadTitle::Damaged(prefix)) => {
-                self.damaged_titles.entry(prefix).or_default().push(bead)
-            }
+        let title = BeadTitle::read(&bead.title).filter(|_| bead.status != "tombstone");
+        let groups = &mut self.groups;
+        let beads = match title {
+            None => return,
+            Some(BeadTitle::Damaged(prefix)) => self.damaged_titles.entry(prefix).or_default(),
             Some(BeadTitle::Root(slug)) if bead.is_epic => {
-                self.groups.entry(slug).or_default().epics.push(bead)
+                &mut groups.entry(slug).or_default().epics
             }
             Some(BeadTitle::Root(slug) | BeadTitle::Part(slug)) => {
-                self.groups.entry(slug).or_default().others.push(bead)
+                &mut groups.entry(slug).or_default().others
             }
             Some(BeadTitle::Task(slug, task)) => {
-                self.groups.entry(slug).or_default().tasks.entry(task).or_default().push(bead)
+                groups.entry(slug).or_default().tasks.entry(task).or_default()
             }
-        }
+        };
+        beads.push(bead);
     }
 }

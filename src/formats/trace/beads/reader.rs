@@ -9,6 +9,7 @@ use serde_json::value::RawValue;
 
 use super::record::BeadRecord;
 use super::{Bead, Export, ExportFault};
+use crate::text::data::{json_cause, refuse_deep_json};
 use crate::text::limits;
 use crate::text::markdown::conflict;
 use crate::text::path::RepoPath;
@@ -53,16 +54,14 @@ pub fn read_listing(path: &RepoPath, input: &mut dyn BufRead) -> Result<Export, 
     }
 
     let text = decoded(input)?;
-    let mut list = text.trim();
-    let mut truncated = false;
+    let (mut list, mut truncated) = (text.trim(), false);
+    // The list may lie in two envelopes: `{"data": {"issues": […]}}`.
     for _ in 0..2 {
-        if let Some(Ok(envelope)) =
-            list.starts_with('{').then(|| serde_json::from_str::<Envelope>(list))
+        if list.starts_with('{')
+            && let Ok(Envelope { issues, has_more, offset }) = serde_json::from_str(list)
         {
-            (list, truncated) = (
-                envelope.issues.get(),
-                truncated || envelope.has_more || envelope.offset > Some(0),
-            );
+            list = issues.get();
+            truncated |= has_more || offset > Some(0);
         }
     }
     let spread = list.lines().next().is_some_and(|line| line.trim() == "{");
@@ -70,18 +69,15 @@ pub fn read_listing(path: &RepoPath, input: &mut dyn BufRead) -> Result<Export, 
         return read_lines(path, &mut text.as_bytes());
     }
     let records: Option<Vec<&RawValue>> = serde_json::from_str(list).map_err(|error| {
-        (
-            error.line().max(1),
-            format!("it is not a list of beads: {}", crate::text::data::json_cause(&error)),
-        )
+        (error.line().max(1), format!("it is not a list of beads: {}", json_cause(&error)))
     })?;
-    let mut collector = Collector::new(path);
+    let mut collector = Collector::default();
     let (mut line, mut counted) = (1, 0);
     for record in records.unwrap_or_default() {
         let start = Span::of(record.get(), &text).start;
         line += text[counted..start].matches('\n').count();
         counted = start;
-        collector.take(line, record.get());
+        collector.take(path, line, record.get());
     }
     // A `br` list carries no comments, and does not say so.
     let comments_missing = !collector.saw_comments;
@@ -89,26 +85,22 @@ pub fn read_listing(path: &RepoPath, input: &mut dyn BufRead) -> Result<Export, 
 }
 
 fn read_lines(path: &RepoPath, input: &mut dyn BufRead) -> Result<Export, BadExport> {
-    let mut collector = Collector::new(path);
-    let mut bytes = Vec::new();
+    let (mut collector, mut bytes) = (Collector::default(), Vec::new());
     for line in 1.. {
         bytes.clear();
-        if input.take(limits::DOCUMENT_BYTES + 1).read_until(b'\n', &mut bytes).map_err(failed)?
-            == 0
-        {
+        input.take(limits::DOCUMENT_BYTES + 1).read_until(b'\n', &mut bytes).map_err(failed)?;
+        if bytes.is_empty() {
             break;
         }
         if bytes.len() as u64 > limits::DOCUMENT_BYTES {
-            return Err((
-                line,
-                format!("this line is longer than {} MiB", limits::DOCUMENT_BYTES >> 20),
-            ));
+            let most = limits::DOCUMENT_BYTES >> 20;
+            return Err((line, format!("this line is longer than {most} MiB")));
         }
         match std::str::from_utf8(&bytes) {
-            Ok(text) => collector.take(line, text),
+            Ok(text) => collector.take(path, line, text),
             Err(_) => match source::decode(bytes.clone()) {
-                Ok((text, _)) => collector.take(line, &text),
-                Err(_) => collector.take(line, &String::from_utf8_lossy(&bytes)),
+                Ok((text, _)) => collector.take(path, line, &text),
+                Err(_) => collector.take(path, line, &String::from_utf8_lossy(&bytes)),
             },
         }
         if collector.faults.len() > MOST_FAULTS {
@@ -127,35 +119,26 @@ struct Seen {
     bead: Option<Box<Bead>>,
 }
 
-struct Collector<'a> {
-    path: &'a RepoPath,
-
+#[derive(Default)]
+struct Collector {
     seen: FxHashMap<Box<str>, Seen>,
     faults: Vec<ExportFault>,
     saw_comments: bool,
 }
 
-impl<'a> Collector<'a> {
-    fn new(path: &'a RepoPath) -> Self {
-        let (seen, faults, saw_comments) = Default::default();
-        Self { path, seen, faults, saw_comments }
-    }
-
-    fn take(&mut self, line: usize, text: &str) {
+impl Collector {
+    fn take(&mut self, path: &RepoPath, line: usize, text: &str) {
         let text = text.trim_start_matches('\u{feff}').trim();
-        let excerpt = || {
-            Source::excerpt(self.path.clone(), line, &text[..text.floor_char_boundary(200)]).top()
-        };
+        let start = &text[..text.floor_char_boundary(200)];
+        let excerpt = || Source::excerpt(path.clone(), line, start).top();
         if text.is_empty() {
             return;
         }
         if conflict::marker(text.as_bytes()).is_some() {
             return self.faults.push(ExportFault::ConflictMarker(excerpt()));
         }
-        match crate::text::data::refuse_deep_json(text, 0)
-            .map_err(|deep| deep.cause)
-            .and_then(|()| BeadRecord::parse(text))
-        {
+        let shallow = refuse_deep_json(text, 0).map_err(|deep| deep.cause);
+        match shallow.and_then(|()| BeadRecord::parse(text)) {
             Ok(Some(record)) => self.record(line, text, record),
             Ok(None) => {}
             Err(cause) => self.faults.push(ExportFault::Malformed { at: excerpt(), cause }),
@@ -191,11 +174,14 @@ impl<'a> Collector<'a> {
             Export { count: self.seen.len(), faults: self.faults, ..Export::default() };
         let mut beads: Vec<_> = self.seen.into_values().filter_map(|seen| seen.bead).collect();
         beads.sort_by(|a, b| (a.line, &a.id).cmp(&(b.line, &b.id)));
-        let marked = |bead: Bead| Bead {
-            comments_missing: comments_missing || bead.comments_missing,
-            ..bead
-        };
-        export.file_all(beads.into_iter().map(|bead| marked(*bead)));
+        for mut bead in beads {
+            bead.comments_missing |= comments_missing;
+            export.file(*bead);
+        }
+        for beads in export.groups.values_mut().flat_map(|group| group.tasks.values_mut()) {
+            beads.sort_by_key(|bead| bead.updated);
+            beads.reverse();
+        }
         export
     }
 }

@@ -1,7 +1,5 @@
 //! One bead, as JSON has it.
 
-use std::borrow::Cow;
-
 use jiff::Timestamp;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -9,34 +7,34 @@ use serde::de::IgnoredAny;
 use super::{Attestation, Bead, BeadTitle, BeadToken};
 
 #[derive(Deserialize)]
-pub struct BeadRecord<'a> {
+pub struct BeadRecord {
     #[serde(rename = "_type")]
-    kind: Option<Cow<'a, str>>,
+    kind: Option<String>,
     /// Only the header that opens a newer export has this.
     #[serde(rename = "_schema")]
     schema: Option<IgnoredAny>,
-    id: Option<Cow<'a, str>>,
-    title: Option<Cow<'a, str>>,
-    status: Option<Cow<'a, str>>,
-    issue_type: Option<Cow<'a, str>>,
-    updated_at: Option<Cow<'a, str>>,
-    comments: Option<Vec<BeadComment<'a>>>,
+    id: Option<String>,
+    title: Option<String>,
+    status: Option<String>,
+    issue_type: Option<String>,
+    updated_at: Option<String>,
+    comments: Option<Vec<BeadComment>>,
     comment_count: Option<usize>,
 }
 
 #[derive(Deserialize)]
-struct BeadComment<'a> {
-    text: Option<Cow<'a, str>>,
-    created_at: Option<Cow<'a, str>>,
+struct BeadComment {
+    text: Option<String>,
+    created_at: Option<String>,
 }
 
 fn timestamp(text: Option<&str>) -> Option<Timestamp> {
     text?.parse().ok()
 }
 
-impl<'a> BeadRecord<'a> {
+impl BeadRecord {
     /// `Ok(None)` for a line that is no issue, such as a header or a `bd` memory.
-    pub fn parse(json: &'a str) -> Result<Option<Self>, String> {
+    pub fn parse(json: &str) -> Result<Option<Self>, String> {
         if !json.starts_with('{') {
             return Err("it is not a JSON object".into());
         }

@@ -3,7 +3,7 @@
 use crate::model::id::{Id, IdKind};
 use crate::syntax::schemes::STANDARD;
 
-/// The shared part of prefixes such as `[trd-001]`.
+/// What the damaged prefixes that have no slug, such as `[trd-001]`, are grouped under.
 pub const SLUGLESS: &str = "trd-…";
 
 #[derive(Debug, PartialEq, Eq)]
@@ -14,8 +14,12 @@ pub enum BeadTitle {
     Task(String, Id),
     /// A story, or a task that no TRD line defines.
     Part(String),
-    /// With the part of the prefix that its fellows share.
+    /// With the start of the prefix, by which beads with the same damage are grouped.
     Damaged(String),
+}
+
+fn task(word: &str) -> Option<Id> {
+    STANDARD.parse_any_case(word).filter(|id| id.kind() == IdKind::Task)
 }
 
 impl BeadTitle {
@@ -26,8 +30,7 @@ impl BeadTitle {
 
     /// The task that a prefix ends with, whatever is wrong with the rest of it.
     pub fn task_in(title: &str) -> Option<Id> {
-        let last = title.trim_start().split([']', ' ']).next()?.rsplit([':', '[']).next()?;
-        STANDARD.parse_any_case(last).filter(|id| id.kind() == IdKind::Task)
+        task(title.trim_start().split([']', ' ']).next()?.rsplit([':', '[']).next()?)
     }
 
     pub fn read(title: &str) -> Option<Self> {
@@ -38,8 +41,6 @@ impl BeadTitle {
         let prefix = lower[1..].split([']', ' ']).next()?;
         let closed = lower[1 + prefix.len()..].starts_with(']');
         let parts: Vec<_> = prefix.split(':').collect();
-        let task =
-            |word: &str| STANDARD.parse_any_case(word).filter(|id| id.kind() == IdKind::Task);
         Some(match *parts.as_slice() {
             [word] => task(word).map(|_| Self::Damaged(SLUGLESS.into()))?,
             [_, slug, ..] if !closed || slug.is_empty() => Self::Damaged(format!("trd:{slug}")),

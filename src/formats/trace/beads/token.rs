@@ -16,8 +16,8 @@ pub struct BeadToken {
 pub enum Attestation {
     /// `status:closed` with a passing verdict, on a task.
     Passed(Attested),
-    /// `req-verified:`, on the epic, with the task named in `by:`.
-    Verified(Attested, Option<Id>),
+    /// `req-verified:`, on the epic.
+    Verified(Attested),
     /// A rejection, a failure or a reset, which voids what came before.
     Withdrawn,
 }
@@ -28,12 +28,20 @@ pub struct Attested {
     pub criteria: Vec<Id>,
     /// Who gave the verdict: `qa:NAME` in team mode, `reviewer:NAME` in single-agent mode.
     pub signer: Option<String>,
+    /// The task that a `req-verified:` token names in `by:`.
+    pub by: Option<Id>,
+}
+
+impl Attested {
+    pub fn ids(&self) -> impl Iterator<Item = &Id> {
+        self.requirements.iter().chain(&self.criteria)
+    }
 }
 
 impl BeadToken {
     pub fn proof(&self) -> Option<&Attested> {
         match &self.event {
-            Attestation::Passed(proof) | Attestation::Verified(proof, _) => Some(proof),
+            Attestation::Passed(proof) | Attestation::Verified(proof) => Some(proof),
             Attestation::Withdrawn => None,
         }
     }
@@ -58,27 +66,24 @@ impl Attestation {
             let Some(at) = find(key) else { return Vec::new() };
             let more = words[at + 1..].iter().copied().take_while(|word| !word.contains(':'));
             let listed = value(key).into_iter().chain(more).flat_map(|word| word.split(','));
-            let listed =
-                listed.filter(|word| !word.is_empty()).map(|word| word.trim_end_matches('.'));
-            listed
-                .map_while(|word| STANDARD.parse_any_case(word))
-                .filter(|id| id.kind() == kind)
-                .collect()
+            let listed = listed.filter(|word| !word.is_empty());
+            let ids = listed.map_while(|word| STANDARD.parse_any_case(word.trim_end_matches('.')));
+            ids.filter(|id| id.kind() == kind).collect()
         };
-        let proof = |key| Attested {
+        let proof = |key, by: Option<&str>| Attested {
             requirements: ids(key, IdKind::Requirement),
             criteria: ids("ac-proven", IdKind::Criterion),
             signer: find("qa").or(find("reviewer")).map(|at| words[at].into()),
+            by: by.and_then(|word| STANDARD.parse_any_case(word)),
         };
         let verdict = value("verdict").map(str::to_ascii_lowercase);
         match (value("status"), verdict.as_deref()) {
             (_, Some("rejected" | "failed")) | (Some("open"), _) => Some(Self::Withdrawn),
-            _ if line.starts_with("req-verified:") => Some(Self::Verified(
-                proof("req-verified"),
-                value("by").and_then(|word| STANDARD.parse_any_case(word)),
-            )),
+            _ if line.starts_with("req-verified:") => {
+                Some(Self::Verified(proof("req-verified", value("by"))))
+            }
             (Some("closed"), Some("passed" | "approved")) => {
-                Some(Self::Passed(proof("req-satisfied")))
+                Some(Self::Passed(proof("req-satisfied", None)))
             }
             _ => None,
         }
@@ -92,11 +97,11 @@ mod tests {
     #[test]
     fn lists_may_have_spaces_after_their_commas() {
         let line = "req-verified:REQ-001,REQ-002 by:trd-001-test qa:a ac-proven:AC-001-1, AC-001-2";
-        let Some(Attestation::Verified(proof, by)) = Attestation::read(line) else {
+        let Some(Attestation::Verified(proof)) = Attestation::read(line) else {
             panic!("not read")
         };
         assert_eq!((proof.requirements.len(), proof.criteria.len()), (2, 2));
-        assert_eq!(by, STANDARD.parse("TRD-001-TEST"));
+        assert_eq!(proof.by, STANDARD.parse("TRD-001-TEST"));
     }
 
     #[test]

@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 use crate::formats::Project;
 use crate::formats::trace::beads::{Export, ExportFault};
-use crate::formats::trace::slug;
+use crate::formats::trace::{TRD, slug};
 use crate::model::finding::Finding;
 use crate::model::rule::{Rule, Severity};
 use crate::rules::files::conflict_marker;
+use crate::text::path::RepoPath;
 use crate::text::prose::{count, nearest, quote};
 use crate::text::source::Location;
 
@@ -47,16 +48,16 @@ pub static BEAD_TITLE: Rule = Rule {
 };
 
 pub fn check(project: &Project, out: &mut Vec<Finding>) {
-    let trds = project.documents().filter(|document| *document.kind == crate::formats::trace::TRD);
+    let trds = project.documents().filter(|document| *document.kind == TRD);
     let slugs: BTreeSet<_> = trds.map(|document| slug(document.path())).collect();
     for (document, export) in project.with::<Export>() {
-        let line = |line| Location::line_of(document.path(), line);
-        out.extend(export.faults.iter().map(|fault| describe(fault, line)));
-        titles(export, &slugs, line, out);
+        out.extend(export.faults.iter().map(|fault| describe(document.path(), fault)));
+        titles(document.path(), export, &slugs, out);
     }
 }
 
-fn describe(fault: &ExportFault, at: impl Fn(usize) -> Location) -> Finding {
+fn describe(path: &RepoPath, fault: &ExportFault) -> Finding {
+    let at = |line| Location::line_of(path, line);
     match fault {
         ExportFault::ConflictMarker(at) => conflict_marker(at.clone()),
         ExportFault::Malformed { at, cause } => BEAD_MALFORMED
@@ -71,24 +72,13 @@ fn describe(fault: &ExportFault, at: impl Fn(usize) -> Location) -> Finding {
     }
 }
 
-fn titles(
-    export: &Export,
-    slugs: &BTreeSet<String>,
-    at: impl Fn(usize) -> Location,
-    out: &mut Vec<Finding>,
-) {
+fn titles(path: &RepoPath, export: &Export, slugs: &BTreeSet<String>, out: &mut Vec<Finding>) {
+    let at = |line| Location::line_of(path, line);
     for (prefix, beads) in &export.damaged_titles {
-        let message = format!(
-            "the title prefix of {} is damaged, as in {}",
-            count(beads.len(), "bead"),
-            quote(&beads[0].title)
-        );
-        out.push(
-            BEAD_TITLE
-                .at(at(beads[0].line), message)
-                .subject(prefix)
-                .help("start each title with `[trd:SLUG:task:ID]`"),
-        );
+        let (counted, example) = (count(beads.len(), "bead"), quote(&beads[0].title));
+        let message = format!("the title prefix of {counted} is damaged, as in {example}");
+        let help = "start each title with `[trd:SLUG:task:ID]`";
+        out.push(BEAD_TITLE.at(at(beads[0].line), message).subject(prefix).help(help));
     }
     let strays = export.groups.iter().filter(|(slug, _)| !slugs.contains(*slug));
     for (index, (slug, group)) in strays.enumerate() {
@@ -101,10 +91,8 @@ fn titles(
                 "a slug is the TRD's file name: retitle the beads, or bring the TRD back".into()
             }
         };
-        let message = format!(
-            "no TRD has the slug {slug}, which is on {}",
-            count(group.beads().count(), "bead")
-        );
+        let counted = count(group.beads().count(), "bead");
+        let message = format!("no TRD has the slug {slug}, which is on {counted}");
         out.push(BEAD_TITLE.at(at(first), message).subject(slug).help(help));
     }
 }

@@ -3,16 +3,14 @@
 use std::collections::BTreeSet;
 
 use crate::formats::trace::Traced;
-use crate::formats::trace::beads::{Bead, BeadGroup, Export, ExportFault};
+use crate::formats::trace::beads::{BeadGroup, Export, ExportFault};
 use crate::formats::trace::evidence::{Evidence, TestProgress};
 use crate::formats::trace::status::NO_TOKENS;
-use crate::formats::trace::trd::Task;
 use crate::model::document::Document;
 use crate::model::finding::Finding;
 use crate::model::rule::{Rule, Severity};
 use crate::text::path;
 use crate::text::prose::{count, list};
-use crate::text::source::Location;
 
 pub static TASK_BEAD_MISMATCH: Rule = Rule {
     name: "task-bead-mismatch",
@@ -60,56 +58,36 @@ pub fn check(traced: &Traced, out: &mut Vec<Finding>) {
     let Some((export, group)) = traced.group() else { return };
     unknown_ids(traced, export, out);
     // A bead that seems to be missing may be on a line that could not be read.
-    let is_whole = |export: &Export| {
-        !export.truncated
-            && !export.faults.iter().any(|fault| matches!(fault, ExportFault::Malformed { .. }))
-    };
-    if traced.is_first
-        && !group.epics.is_empty()
-        && traced.export.is_some_and(|(_, export)| is_whole(export))
-    {
+    let is_malformed = |fault: &ExportFault| matches!(fault, ExportFault::Malformed { .. });
+    let is_whole = |own: &Export| !own.truncated && !own.faults.iter().any(is_malformed);
+    let has_epic = !group.epics.is_empty();
+    if traced.is_first && has_epic && traced.export.is_some_and(|(_, own)| is_whole(own)) {
         mismatches(traced, group, out);
         out.extend(missing(traced, export, group));
     }
 }
 
 fn mismatches(traced: &Traced, group: &BeadGroup, out: &mut Vec<Finding>) {
-    type Test = fn(&Task, &[Bead]) -> bool;
-    let kinds: [(&str, &str, Test); 3] = [
-        ("no bead for", "create a bead titled `[trd:SLUG:task:ID]` for each", |_, beads| {
-            beads.is_empty()
-        }),
-        ("more than one bead for", "delete the spare beads", |_, beads| beads.len() > 1),
-        (
-            "a tick but an unfinished bead for",
-            "close the bead, or clear the checkbox",
-            |task, beads| task.ticked && beads.first().is_some_and(|bead| !bead.is_closed()),
-        ),
-    ];
     // A bead whose title is damaged has a finding of its own, and needs no replacement.
     let mistitled =
         traced.export.map(|(_, export)| export.mistitled(&traced.slug)).unwrap_or_default();
-    let judged = |task: &&Task| group.tasks.contains_key(&task.id) || !mistitled.contains(&task.id);
-    for (fault, help, applies) in kinds {
-        let beads = |task: &Task| group.tasks.get(&task.id).map_or(&[][..], Vec::as_slice);
-        let tasks: Vec<_> = traced
-            .trd
-            .tasks
-            .iter()
-            .filter(judged)
-            .filter(|task| applies(task, beads(task)))
-            .collect();
-        let Some(first) = tasks.first() else { continue };
-        let ids = tasks.iter().map(|task| &task.id);
-        let message = format!("{fault} {}: {}", count(tasks.len(), "task"), list(ids.clone(), 4));
-        let help = help.replace("SLUG", &traced.slug);
-        out.push(
-            TASK_BEAD_MISMATCH
-                .at(traced.source().at(first.span), message)
-                .ids(ids)
-                .subject(fault)
-                .help(help),
-        );
+    let (mut without, mut doubled, mut unfinished) = (Vec::new(), Vec::new(), Vec::new());
+    for task in &traced.trd.tasks {
+        let Some(beads) = group.tasks.get(&task.id) else {
+            without.extend((!mistitled.contains(&task.id)).then_some(task));
+            continue;
+        };
+        doubled.extend((beads.len() > 1).then_some(task));
+        unfinished.extend((task.ticked && !beads[0].is_closed()).then_some(task));
+    }
+    let create = format!("create a bead titled `[trd:{}:task:ID]` for each", traced.slug);
+    for (tasks, fault, help) in [
+        (without, "no bead for", create.as_str()),
+        (doubled, "more than one bead for", "delete the spare beads"),
+        (unfinished, "a tick but an unfinished bead for", "close the bead, or clear the checkbox"),
+    ] {
+        let finding = super::of_tasks(&TASK_BEAD_MISMATCH, traced, fault, &tasks);
+        out.extend(finding.map(|finding| finding.subject(fault).help(help)));
     }
 }
 
@@ -120,55 +98,33 @@ fn missing(traced: &Traced, export: &Document, group: &BeadGroup) -> Option<Find
         group.tasks.keys().filter(|id| traced.trd.is_test(id)).filter(unsigned).collect();
     let first = *tests.first()?;
     let task = traced.trd.tasks.iter().find(|task| task.id == *first);
-    let message = format!(
-        "{} closed without a verdict: {}",
-        count(tests.len(), "test bead"),
-        list(&tests, 4)
-    );
-    let help = match evidence.claims.is_empty() {
+    let at = task.map_or_else(|| traced.source().top(), |task| traced.source().at(task.span));
+    let counted = count(tests.len(), "test bead");
+    let message = format!("{counted} closed without a verdict: {}", list(&tests, 4));
+    let help = match evidence.standing.is_empty() {
         true => format!("no bead of this TRD has a verdict. {NO_TOKENS}, and turn this rule off"),
         false => "when a test has passed, comment `status:closed qa:NAME verdict:passed req-satisfied:REQ-…` on its bead".into(),
     };
-    Some(
-        EVIDENCE_MISSING
-            .at(
-                task.map_or_else(|| traced.source().top(), |task| traced.source().at(task.span)),
-                message,
-            )
-            .ids(&tests)
-            .related(
-                Location::line_of(export.path(), group.tasks[first][0].line),
-                format!("the bead of {first}"),
-            )
-            .help(help),
-    )
+    let bead = group.tasks[first][0].at(export);
+    let finding = EVIDENCE_MISSING.at(at, message).ids(&tests).help(help);
+    Some(finding.related(bead, format!("the bead of {first}")))
 }
 
 fn unknown_ids(traced: &Traced, export: &Document, out: &mut Vec<Finding>) {
-    let Some((document, prd)) = traced.whole_prd() else {
-        return;
-    };
-    let mut reported = BTreeSet::new();
-    let proofs = if prd.requirements.is_empty() { Vec::new() } else { traced.proofs() };
-    for of_bead in proofs.chunk_by(|one, other| std::ptr::eq(one.bead, other.bead)) {
-        let (bead, proofs) = (of_bead[0].bead, of_bead.iter().map(|recorded| recorded.proof));
-        let named = proofs.flat_map(|proof| proof.requirements.iter().chain(&proof.criteria));
+    let prd = traced.whole_prd().filter(|(_, prd)| !prd.requirements.is_empty());
+    let Some((document, prd)) = prd else { return };
+    let (name, mut reported) = (path::file_name(document.path()), BTreeSet::new());
+    for of_bead in traced.proofs().chunk_by(|one, other| std::ptr::eq(one.bead, other.bead)) {
+        let named = of_bead.iter().flat_map(|recorded| recorded.proof.ids());
         let unknown: Vec<_> =
             named.filter(|id| !prd.ids.contains(id) && reported.insert(*id)).collect();
         if !unknown.is_empty() {
-            let name = path::file_name(document.path());
-            let message = format!(
-                "a token on {} names {}, which {name} does not define",
-                bead.id,
-                list(&unknown, 4)
-            );
-            out.push(
-                EVIDENCE_UNKNOWN_ID
-                    .at(Location::line_of(export.path(), bead.line), message)
-                    .ids(unknown)
-                    .subject(&traced.slug)
-                    .help("add a token with the right IDs, or define these in the PRD"),
-            );
+            let (bead, ids) = (of_bead[0].bead, list(&unknown, 4));
+            let message =
+                format!("a token on {} names {ids}, which {name} does not define", bead.id);
+            let help = "add a token with the right IDs, or define these in the PRD";
+            let finding = EVIDENCE_UNKNOWN_ID.at(bead.at(export), message);
+            out.push(finding.ids(unknown).subject(&traced.slug).help(help));
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::formats::trace::Traced;
-use crate::formats::trace::link::PrdLink;
+use crate::formats::trace::link::{PrdLink, PrdMention};
 use crate::model::finding::Finding;
 use crate::model::rule::{Rule, Severity};
 use crate::text::path;
@@ -59,59 +59,42 @@ pub static PRD_LINK_MISSING: Rule = Rule {
 };
 
 pub fn check(traced: &Traced, out: &mut Vec<Finding>) {
+    out.extend(faulty(traced));
+    out.extend(missing(traced));
+}
+
+fn faulty(traced: &Traced) -> Option<Finding> {
     let source = traced.source();
-    match traced.link {
-        PrdLink::Broken(reference) => out.push(
-            PRD_LINK_BROKEN
-                .at(
-                    source.at(reference.span),
-                    format!("{} leads to no PRD", quote(&reference.written)),
-                )
-                .subject(
-                    reference
-                        .path
-                        .as_ref()
-                        .map(|path| &path.0)
-                        .or(reference.document_id.as_ref())
-                        .unwrap_or(&reference.written),
-                )
-                .label("no PRD has this path, file name or document ID")
-                .help("write the PRD's path from the repository root, or N/A if there is none"),
-        ),
+    Some(match traced.link {
+        PrdLink::Absent | PrdLink::Found(_) => return None,
+        PrdLink::Broken(PrdMention { span, written, path, document_id, .. }) => PRD_LINK_BROKEN
+            .at(source.at(*span), format!("{} leads to no PRD", quote(written)))
+            .subject(path.as_ref().map(|path| &path.0).or(document_id.as_ref()).unwrap_or(written))
+            .label("no PRD has this path, file name or document ID")
+            .help("write the PRD's path from the repository root, or N/A if there is none"),
         PrdLink::Moved { prd, reference } => {
-            let Some((written, span)) = &reference.path else { return };
-            let mut path = match written.starts_with('.') || reference.is_link {
-                true => path::relative(path::parent(&source.path), prd),
+            let (written, span) = reference.path.as_ref()?;
+            let relative = path::relative(path::parent(&source.path), prd);
+            let path = match reference.is_link {
+                true => path::percent_encode(&relative),
+                false if written.starts_with('.') => relative,
                 false => prd.to_string(),
             };
-            if reference.is_link {
-                path = path::percent_encode(&path);
-            }
-            let mut finding = PRD_LINK_MOVED
+            let finding = PRD_LINK_MOVED
                 .at(source.at(*span), format!("the PRD has moved to {prd}"))
                 .label("this path is gone")
                 .help(format!("write {path}"));
-            if source.slice(*span).replace('\\', "/") == *written {
-                finding = finding.fix(source.at(*span), path);
-            }
-            out.push(finding);
+            let is_verbatim = source.slice(*span).replace('\\', "/") == *written;
+            if is_verbatim { finding.fix(source.at(*span), path) } else { finding }
         }
-        PrdLink::Ambiguous { prd, others, fitting, reference } => out.push(
+        PrdLink::Ambiguous { prd, others, fitting, reference } => {
+            let (written, fitting) = (quote(&reference.written), count(*fitting, "PRD"));
             PRD_LINK_AMBIGUOUS
-                .at(
-                    source.at(reference.span),
-                    format!(
-                        "{} fits {}; taking {prd}",
-                        quote(&reference.written),
-                        count(*fitting, "PRD")
-                    ),
-                )
+                .at(source.at(reference.span), format!("{written} fits {fitting}; taking {prd}"))
                 .label(format!("also fits {}", join(others, ", ")))
-                .help("link by path, or give each PRD its own document ID"),
-        ),
-        PrdLink::Absent | PrdLink::Found(_) => {}
-    }
-    out.extend(missing(traced));
+                .help("link by path, or give each PRD its own document ID")
+        }
+    })
 }
 
 fn missing(traced: &Traced) -> Option<Finding> {
@@ -134,10 +117,6 @@ fn missing(traced: &Traced) -> Option<Finding> {
         _ => return None,
     };
     let message = format!("tasks satisfy requirements, but {cause}");
-    Some(
-        PRD_LINK_MISSING
-            .at(traced.source().at(first.first.span), message)
-            .label("cannot be checked")
-            .help(help),
-    )
+    let at = traced.source().at(first.first.span);
+    Some(PRD_LINK_MISSING.at(at, message).label("cannot be checked").help(help))
 }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use gix::ObjectId;
+use itertools::Itertools;
 
 use crate::error::Result;
 use crate::formats::project::Change;
@@ -12,7 +13,7 @@ use crate::git::Reach;
 use crate::index::Index;
 use crate::index::history::{Gap, History, Timeline};
 use crate::index::scope::{Item, Scope};
-use crate::model::finding::{Finding, Raised};
+use crate::model::finding::Raised;
 use crate::model::id::Id;
 use crate::model::rule::{Cause, Rule, Severity};
 use crate::stability::meaning;
@@ -38,14 +39,8 @@ pub static EVIDENCE_STALE: Rule = Rule {
     ..Rule::PLAIN
 };
 
-struct Stale {
-    requirement: Id,
-    finding: Finding,
-    /// The base already had the changed texts.
-    inherited: bool,
-}
-
-/// `path` is the PRD's in the commits `tips`. `base` is the PRD as the base has it.
+/// A finding for each stale row, whose first ID is the row's. It is new unless `base`, the PRD as the
+/// base has it, already had the changed texts. `path` is the PRD's in the commits `tips`.
 fn find(
     index: &Index,
     history: &dyn History,
@@ -54,15 +49,10 @@ fn find(
     path: &str,
     tips: &[ObjectId],
     base: Option<&Scope>,
-) -> Result<(Vec<Stale>, Option<Gap>)> {
-    let proven = || {
-        table
-            .rows
-            .iter()
-            .filter(|row| row.status == TraceState::Satisfied)
-            .filter_map(|row| Some((row, row.proven_at?.as_second())))
-    };
-    let oldest = proven().map(|(_, time)| time).min();
+) -> Result<(Vec<Raised>, Option<Gap>)> {
+    let satisfied = table.rows.iter().filter(|row| row.status == TraceState::Satisfied);
+    let proven = satisfied.filter_map(|row| Some((row, row.proven_at?.as_second())));
+    let oldest = proven.clone().map(|(_, time)| time).min();
     let scope = traced.link.prd().and_then(|prd| index.scope(prd));
     let (Some(head), Some(prd), Some(_)) = (scope, traced.prd, oldest) else {
         return Ok((Vec::new(), None));
@@ -70,33 +60,21 @@ fn find(
     let past = history.committed(path, tips, Reach { time: oldest, ..Reach::default() })?;
 
     let mut versions = Vec::new();
-    for (version, scope) in past
-        .scopes()
-        .into_iter()
-        .filter(|(_, scope)| !scope.is_same(head) || past.versions.len() > 1)
-    {
-        let items: BTreeMap<_, _> =
-            scope.live(head).into_iter().map(|item| (item.id(), item)).collect();
-        versions.push((history.authored(version.commit)?, version.name(), items));
+    for (version, scope) in past.scopes() {
+        if !scope.is_same(head) || past.versions.len() > 1 {
+            let items = by_id(scope.live(head));
+            versions.push((history.authored(version.commit)?, version.name(), items));
+        }
     }
-    if versions.is_empty() {
-        return Ok((Vec::new(), past.gap));
-    }
-    let in_base: BTreeMap<_, _> =
-        base.iter().flat_map(|base| base.items()).map(|item| (item.id(), item)).collect();
-    let mut by_requirement: BTreeMap<&Id, Vec<Item>> = BTreeMap::new();
-    head.items().for_each(|item| {
-        by_requirement.entry(prd.owner(item.id()).unwrap_or(item.id())).or_default().push(item)
-    });
+    let Some(first_version) = versions.last() else { return Ok((Vec::new(), past.gap)) };
+    let in_base = by_id(base.iter().flat_map(|base| base.items()));
+    let by_requirement =
+        head.items().into_group_map_by(|item| prd.owner(item.id()).unwrap_or(item.id()));
 
     let mut found = Vec::new();
-    for (row, time) in proven() {
+    for (row, time) in proven {
         // A PRD that was first committed after the token was written is taken as it was then committed.
-        let Some((_, commit, then)) =
-            versions.iter().find(|version| version.0 <= time).or(versions.last())
-        else {
-            continue;
-        };
+        let (_, commit, then) = versions.iter().find(|own| own.0 <= time).unwrap_or(first_version);
         let is_proven = |item: &&Item| {
             *item.id() == row.id || row.acs_proven.is_empty() || row.acs_proven.contains(item.id())
         };
@@ -116,12 +94,14 @@ fn find(
             .at(first.at(), message)
             .ids(std::iter::once(&row.id).chain(ids().filter(|id| **id != row.id)))
             .help("run its tests again, and write a new token");
-        let inherited = changed
-            .iter()
-            .all(|(_, now)| in_base.get(now.id()).is_some_and(|old| old.says_as(*now)));
-        found.push(Stale { requirement: row.id.clone(), finding, inherited });
+        let is_old = |now: &Item| in_base.get(now.id()).is_some_and(|old| old.says_as(*now));
+        found.push(Raised { finding, is_new: !changed.iter().all(|(_, now)| is_old(now)) });
     }
     Ok((found, past.gap))
+}
+
+fn by_id<'a>(items: impl IntoIterator<Item = Item<'a>>) -> BTreeMap<&'a Id, Item<'a>> {
+    items.into_iter().map(|item| (item.id(), item)).collect()
 }
 
 pub fn check(&Change { cx, head, history, .. }: &Change) -> Result<Vec<Raised>> {
@@ -147,8 +127,7 @@ pub fn check(&Change { cx, head, history, .. }: &Change) -> Result<Vec<Raised>> 
 
         let (stale, gap) =
             find(head, history, &traced, &TraceTable::of(&traced), path, tips, earlier)?;
-        found
-            .extend(stale.into_iter().map(|s| Raised { finding: s.finding, is_new: !s.inherited }));
+        found.extend(stale);
         let unchecked = "whether this PRD changed after its proofs";
         let gap = gap.map(|gap| incomplete(prd.source.top(), gap, unchecked));
         found.extend(gap.map(|finding| Raised { finding, is_new: !unchanged }));
@@ -166,14 +145,12 @@ pub fn mark(
     let Some(prd) = traced.link.prd() else { return Ok(()) };
     let path = timeline.moves.earlier(prd);
     let (stale, gap) = find(index, timeline.history, traced, table, &path, timeline.tips, None)?;
-    let stale: BTreeSet<_> = stale.iter().map(|stale| &stale.requirement).collect();
+    let stale: BTreeSet<_> = stale.iter().map(|own| own.finding.ids[0].as_str()).collect();
     for row in &mut table.rows {
-        row.stale = stale.contains(&row.id);
+        row.stale = stale.contains(row.id.as_str());
     }
-    table
-        .notes
-        .extend(gap.map(Gap::describe).map(|(cause, help)| {
-            format!("Stale proofs may go unmarked, because {cause}: {help}.")
-        }));
+    if let Some((cause, help)) = gap.map(Gap::describe) {
+        table.notes.push(format!("Stale proofs may go unmarked, because {cause}: {help}."));
+    }
     Ok(())
 }

@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::formats::trace::Traced;
-use crate::formats::trace::trd::{Task, expand};
+use crate::formats::trace::trd::Task;
 use crate::model::finding::Finding;
-use crate::model::id::{FreeIds, Id, IdKind};
+use crate::model::id::{Definition, FreeIds, Id, IdKind, Mention, expand};
 use crate::model::rule::{Rule, Severity};
 use crate::rules::ids;
 use crate::rules::tasks::{REQUIREMENT_UNCOVERED, cycles};
 use crate::text::path;
-use crate::text::prose::{count, list};
+use crate::text::prose::list;
 
 pub static TASK_UNTESTED: Rule = Rule {
     name: "task-untested",
@@ -36,14 +36,8 @@ pub fn check(traced: &Traced, out: &mut Vec<Finding>) {
     }
     let (source, trd) = (traced.source(), traced.trd);
     let mut numbering = FreeIds::of(trd.ids.iter().filter(|_| !trd.repeats.is_empty()));
-    for (repeat, first) in &trd.repeats {
-        out.push(ids::duplicate(
-            source,
-            &repeat.id,
-            repeat.span,
-            *first,
-            &numbering.take(&repeat.id),
-        ));
+    for (Mention { id, span }, first) in &trd.repeats {
+        out.push(ids::duplicate(source, id, *span, *first, &numbering.take(id)));
     }
     cycles(source, &trd.tasks, &trd.ids, out);
 }
@@ -52,11 +46,8 @@ fn citations(traced: &Traced, out: &mut Vec<Finding>) {
     let prd = traced.whole_prd();
     let mut reported = BTreeSet::new();
     for task in &traced.tasks {
-        let cited = task
-            .cites
-            .all()
-            .flat_map(|(verb, citation)| citation.ends().map(move |end| (verb, end)));
         let mut own = BTreeSet::new();
+        let cited = task.cites.all().flat_map(|(verb, own)| own.ends().map(move |end| (verb, end)));
         for (verb, mention) in cited {
             let (home, known) = match prd {
                 _ if mention.id.kind() == IdKind::Task => ("this TRD", &traced.trd.ids),
@@ -66,17 +57,10 @@ fn citations(traced: &Traced, out: &mut Vec<Finding>) {
                 _ => continue,
             };
             // A task that is stated twice cites twice, and one line may state several tasks.
-            if !known.contains(&mention.id)
-                && own.insert(&mention.id)
-                && reported.insert(mention.span)
-            {
-                out.push(ids::dangling(
-                    traced.source(),
-                    mention,
-                    &format!("{} {verb}", task.id),
-                    home,
-                    known,
-                ));
+            let Mention { id, span } = mention;
+            if !known.contains(id) && own.insert(id) && reported.insert(*span) {
+                let citer = format!("{} {verb}", task.id);
+                out.push(ids::dangling(traced.source(), mention, &citer, home, known));
             }
         }
     }
@@ -119,12 +103,9 @@ fn untested(traced: &Traced) -> Option<Finding> {
             && !verified.contains(id)
     };
     let untested: Vec<_> = traced.tasks.iter().copied().filter(needs_test).collect();
-    let first = untested.first()?;
-    let ids = untested.iter().map(|task| &task.id);
-    let message =
-        format!("no test verifies {}: {}", count(untested.len(), "task"), list(ids.clone(), 4));
-    let help = format!("add {0}-TEST, or name {0} in another test's `[verifies …]`", first.id);
-    Some(TASK_UNTESTED.at(traced.source().at(first.span), message).ids(ids).help(help))
+    let first = &untested.first()?.id;
+    let help = format!("add {first}-TEST, or name {first} in another test's `[verifies …]`");
+    Some(super::of_tasks(&TASK_UNTESTED, traced, "no test verifies", &untested)?.help(help))
 }
 
 pub fn uncovered(all: &[Traced], out: &mut Vec<Finding>) {
@@ -146,19 +127,11 @@ pub fn uncovered(all: &[Traced], out: &mut Vec<Finding>) {
         }
         let names = list(trds.iter().map(|traced| path::file_name(traced.document.path())), 2);
         let wanted = prd.requirements.iter().filter(|r| !r.is_placeholder && !r.is_deferred);
-        for requirement in wanted.filter(|requirement| !covered.contains(&requirement.id)) {
-            let id = &requirement.id;
-            out.push(
-                REQUIREMENT_UNCOVERED
-                    .at(
-                        document.source.at(requirement.span),
-                        format!("no task of {names} satisfies {id}"),
-                    )
-                    .id(id)
-                    .help(format!(
-                        "add `[satisfies {id}]` to a task, or mark the requirement Won't"
-                    )),
-            );
+        for Definition { id, span, .. } in wanted.filter(|own| !covered.contains(&own.id)) {
+            let at = document.source.at(*span);
+            let message = format!("no task of {names} satisfies {id}");
+            let help = format!("add `[satisfies {id}]` to a task, or mark the requirement Won't");
+            out.push(REQUIREMENT_UNCOVERED.at(at, message).id(id).help(help));
         }
     }
 }

@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::expand;
-use crate::model::id::{Citation, Id, IdKind};
+use crate::model::id::{Citation, Id, IdKind, expand};
 use crate::syntax::schemes::STANDARD;
 use crate::text::markdown::{Cell, Markdown, Row, says_none, undecorated};
 use crate::text::vocabulary::is_any;
@@ -76,12 +75,8 @@ fn read_row(row: &Row, columns: &[Column]) -> Option<TrdMatrixRow> {
             Column::Other => {}
         }
     }
-    Some(TrdMatrixRow {
-        requirements: cited(first, IdKind::Requirement),
-        tasks,
-        tests,
-        is_checked_otherwise,
-    })
+    let requirements = cited(first, IdKind::Requirement);
+    Some(TrdMatrixRow { requirements, tasks, tests, is_checked_otherwise })
 }
 
 fn names_a_check(cell: &str) -> bool {

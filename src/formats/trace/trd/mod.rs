@@ -9,12 +9,18 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use self::matrix::TrdMatrixRow;
+use super::TRD;
 use super::link::PrdMention;
-use crate::model::facts::RaggedRow;
-pub use crate::model::id::expand;
-use crate::model::id::{Id, Mention};
-pub use crate::syntax::annotations::{AnnotatedTask as Task, Annotations};
-use crate::syntax::sections;
+use crate::formats::format::Input;
+use crate::formats::{File, numbered};
+use crate::model::document::Document;
+use crate::model::facts::{Facts, Link};
+use crate::model::id::{Id, Mention, expand};
+use crate::model::kind::Reason;
+use crate::model::reference::Reference;
+pub use crate::syntax::annotations::AnnotatedTask as Task;
+use crate::syntax::requirements::prose;
+use crate::syntax::{annotations, sections};
 use crate::text::markdown::Markdown;
 use crate::text::source::Span;
 
@@ -39,32 +45,36 @@ pub struct Trd {
     pub ids: BTreeSet<Id>,
     /// Each task that is stated twice in one form: the repeat, and where it was first.
     pub repeats: Vec<(Mention, Span)>,
-    /// Of the tables that define tasks.
-    pub ragged_rows: Vec<RaggedRow>,
-    /// When no task was read, a line that looks like one.
-    pub unread: Option<Span>,
+}
+
+pub fn read(input: &Input, markdown: &Markdown) -> File {
+    let (source, mut trd, mut facts) = (&input.source.text, Trd::default(), Facts::default());
+    sections::header_fields(source, markdown, |text, field| {
+        trd.references.extend(PrdMention::read(source, text, &field));
+        trd.disowns_prd |= PrdMention::is_denied(&field);
+    });
+    trd.in_header = trd.references.len();
+    trd.matrix = matrix::read(markdown);
+    facts.ragged_rows = tasks::read(source, markdown, &mut trd);
+    for task in &trd.tasks {
+        trd.ids.insert(task.id.clone());
+        facts.ids.push(task.mention());
+        let cited = task.cites.all().map(|(_, own)| Reference::field(own.clone(), &task.id));
+        facts.references.extend(cited);
+    }
+    let named = trd.references.iter().filter_map(|reference| reference.path.clone());
+    facts.links = named.map(|(path, _)| Link { path, reason: Reason::Source }).collect();
+    if trd.tasks.is_empty() {
+        let missed = sections::first_lookalike(markdown, "TRD")
+            .or_else(|| annotations::first_stray(markdown));
+        let form = "- [ ] **TRD-001**: Title [satisfies REQ-001]";
+        facts.unread.extend(missed.map(|at| numbered::unread(at, "task", form)));
+    }
+    prose::add_text(&mut facts, input.source, markdown, input.families);
+    File::new(Document::new(input.source, &TRD, facts), trd)
 }
 
 impl Trd {
-    pub fn read(source: &str, markdown: &Markdown) -> Self {
-        let (mut references, mut disowns_prd) = (Vec::new(), false);
-        sections::header_fields(source, markdown, |text, field| {
-            references.extend(PrdMention::read(source, text, &field));
-            disowns_prd |= PrdMention::is_denied(&field);
-        });
-        let mut trd =
-            Self { in_header: references.len(), references, disowns_prd, ..Self::default() };
-        tasks::read(source, markdown, &mut trd);
-
-        trd.ids = trd.tasks.iter().map(|task| task.id.clone()).collect();
-        trd.matrix = matrix::read(markdown);
-        if trd.tasks.is_empty() {
-            trd.unread = sections::first_lookalike(markdown, "TRD")
-                .or_else(|| crate::syntax::annotations::first_stray(markdown));
-        }
-        trd
-    }
-
     /// The one meaning of a test task: its ID ends in `-TEST`, it verifies another, or its title says so.
     pub fn is_test(&self, id: &Id) -> bool {
         id.is_test() || self.other_tests.contains(id)
@@ -80,11 +90,8 @@ impl Trd {
 
     /// `TRD-004` for `TRD-004-TEST`, and `TRD-004-IMPL` where a workstream has that too.
     pub fn twins(&self, test: &Id) -> impl Iterator<Item = &Id> {
-        let names = test
-            .tested()
-            .into_iter()
-            .flat_map(|twin| [Id::new(&format!("{twin}-IMPL"), twin.kind()), twin]);
-        names.filter_map(|name| self.ids.get(&name))
+        let names = |twin: Id| [Id::new(&format!("{twin}-IMPL"), twin.kind()), twin];
+        test.tested().into_iter().flat_map(names).filter_map(|name| self.ids.get(&name))
     }
 
     /// For each requirement, its tests among `tasks`: those that satisfy it, or that satisfy nothing
@@ -94,24 +101,20 @@ impl Trd {
         let by_id: BTreeMap<_, _> = tasks.iter().map(|&task| (&task.id, task)).collect();
         let mut tests: BTreeMap<Id, BTreeSet<Id>> = BTreeMap::new();
         for &test in tasks.iter().filter(|task| self.is_test(&task.id)) {
-            let sources = match test.cites.satisfies.as_slice() {
-                [] => {
-                    self.verified_by(test).iter().filter_map(|id| by_id.get(id).copied()).collect()
-                }
-                _ => vec![test],
+            let sources = match test.cites.satisfies.is_empty() {
+                true => self.verified_by(test).iter().flat_map(|id| by_id.get(id)).collect(),
+                false => vec![&test],
             };
-            for requirement in sources.iter().flat_map(|task| expand(&task.cites.satisfies, known))
-            {
-                tests.entry(requirement.clone()).or_default().insert(test.id.clone());
+            for id in sources.iter().flat_map(|task| expand(&task.cites.satisfies, known)) {
+                tests.entry(id.clone()).or_default().insert(test.id.clone());
             }
         }
         let mut mapped: BTreeMap<Id, BTreeSet<Id>> = BTreeMap::new();
+        let is_own_test = |id: &&Id| by_id.contains_key(id) && self.is_test(id);
         for row in &self.matrix {
-            let own =
-                || row.all_tasks(&self.ids).filter(|id| by_id.contains_key(id) && self.is_test(id));
-            for requirement in expand(&row.requirements, known).filter(|id| !tests.contains_key(id))
-            {
-                mapped.entry(requirement.clone()).or_default().extend(own().cloned());
+            for id in expand(&row.requirements, known).filter(|id| !tests.contains_key(id)) {
+                let own = row.all_tasks(&self.ids).filter(is_own_test);
+                mapped.entry(id.clone()).or_default().extend(own.cloned());
             }
         }
         tests.extend(mapped);

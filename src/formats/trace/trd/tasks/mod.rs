@@ -2,14 +2,15 @@
 
 mod rows;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::rows::in_tables;
 use super::purpose::TaskPurpose;
-use super::{Annotations, Task, Trd};
+use super::{Task, Trd};
 use crate::formats::trace::link::PrdMention;
+use crate::model::facts::RaggedRow;
 use crate::model::id::{Id, IdKind, Mention};
-use crate::syntax::annotations::{Field, announced, listed_value};
+use crate::syntax::annotations::{Annotations, Field, announced, listed_value};
 use crate::syntax::schemes::STANDARD;
 use crate::syntax::sections::{HeadingStack, SectionRole, continues_a_mention, unnumbered};
 use crate::text::markdown::{
@@ -30,7 +31,7 @@ enum TaskForm {
     Row,
 }
 
-/// One statement of a task, or of several: `TRD-038-TEST/TRD-039-TEST`.
+/// One line or row that states a task, or several: `TRD-038-TEST/TRD-039-TEST`.
 #[derive(Default)]
 struct Statement<'a> {
     form: TaskForm,
@@ -80,33 +81,35 @@ impl AnnotationReach {
     }
 }
 
-pub fn read(source: &str, markdown: &Markdown, trd: &mut Trd) {
-    let mut statements = in_prose(source, markdown);
-    if statements.iter().any(|statement| statement.form != TaskForm::Bullet) {
-        // Among other forms, a bullet is a task only when it brings a new ID and annotations.
-        let stated = statements.iter().filter(|statement| statement.form != TaskForm::Bullet);
-        let known: rustc_hash::FxHashSet<_> =
-            stated.flat_map(|s| &s.ids).map(|mention| mention.id.clone()).collect();
-        statements.retain(|s| {
-            s.form != TaskForm::Bullet || (!known.contains(&s.ids[0].id) && s.is_annotated())
-        });
-        if !statements.iter().any(Statement::is_annotated) {
-            // Lines that only talk about a few of a table's tasks do not take its place.
-            let (mut rows, ragged) = in_tables(markdown);
-            let in_rows: rustc_hash::FxHashSet<_> = rows.iter().map(|row| &row.ids[0].id).collect();
-            if in_rows.len() > known.len()
-                && known.iter().all(|id| in_rows.contains(id))
-                && rows.iter().any(Statement::is_annotated)
-            {
-                rows.extend(statements.into_iter().map(|s| Statement { in_passing: true, ..s }));
-                (statements, trd.ragged_rows) = (rows, ragged);
-            }
-        }
-    } else if let (rows, ragged) = in_tables(markdown)
-        && !rows.is_empty()
-    {
-        (statements, trd.ragged_rows) = (rows, ragged);
+/// The statements that define tasks, and the ragged rows of their tables if they are rows.
+fn statements<'a>(source: &str, markdown: &'a Markdown) -> (Vec<Statement<'a>>, Vec<RaggedRow>) {
+    let mut lines = in_prose(source, markdown);
+    let stated = lines.iter().filter(|own| own.form != TaskForm::Bullet).flat_map(|own| &own.ids);
+    let known: FxHashSet<_> = stated.map(|mention| mention.id.clone()).collect();
+    if known.is_empty() {
+        let (rows, ragged) = in_tables(markdown);
+        return (if rows.is_empty() { lines } else { rows }, ragged);
     }
+    // Among other forms, a bullet is a task only when it brings a new ID and annotations.
+    lines.retain(|s| {
+        s.form != TaskForm::Bullet || !known.contains(&s.ids[0].id) && s.is_annotated()
+    });
+    if !lines.iter().any(Statement::is_annotated) {
+        // Lines that only talk about a few of a table's tasks do not take its place.
+        let (mut rows, ragged) = in_tables(markdown);
+        let in_rows: FxHashSet<_> = rows.iter().map(|row| &row.ids[0].id).collect();
+        let has_more = in_rows.len() > known.len() && known.iter().all(|id| in_rows.contains(id));
+        if has_more && rows.iter().any(Statement::is_annotated) {
+            rows.extend(lines.into_iter().map(|own| Statement { in_passing: true, ..own }));
+            return (rows, ragged);
+        }
+    }
+    (lines, Vec::new())
+}
+
+/// Gives `trd` its tasks. Returns the ragged rows of the tables that define them.
+pub fn read(source: &str, markdown: &Markdown, trd: &mut Trd) -> Vec<RaggedRow> {
+    let (statements, ragged_rows) = statements(source, markdown);
     let mut positions: FxHashMap<Id, usize> = FxHashMap::default();
     let mut stated: FxHashMap<(&Id, TaskForm), (Span, &Statement)> = FxHashMap::default();
     // A verification report, filed beside its TRD, goes over the same tasks round after round.
@@ -115,11 +118,8 @@ pub fn read(source: &str, markdown: &Markdown, trd: &mut Trd) {
         for mention in &statement.ids {
             let (span, first) =
                 *stated.entry((&mention.id, statement.form)).or_insert((mention.span, statement));
-            if span != mention.span
-                && !statement.in_passing
-                && !is_report
-                && !statement.only_lists(first)
-            {
+            let may_repeat = statement.in_passing || is_report;
+            if span != mention.span && !may_repeat && !statement.only_lists(first) {
                 trd.repeats.push((mention.clone(), span));
             }
             let position = *positions.entry(mention.id.clone()).or_insert_with(|| {
@@ -132,6 +132,7 @@ pub fn read(source: &str, markdown: &Markdown, trd: &mut Trd) {
         }
     }
     describe(&statements, trd);
+    ragged_rows
 }
 
 /// What each task is for, and the PRD that it says it comes from.
@@ -158,7 +159,7 @@ fn describe(statements: &[Statement], trd: &mut Trd) {
 }
 
 /// Whether the line that opens a block starts with the mark of a block quote.
-fn is_quoted(source: &str, block: &Block) -> bool {
+fn opens_in_quote(source: &str, block: &Block) -> bool {
     let before = &source[..block.text.span().start];
     let line = &before[before.rfind('\n').map_or(0, |end| end + 1)..];
     line.trim_start_matches([' ', '\t', '-', '*']).starts_with('>')
@@ -176,24 +177,25 @@ fn in_prose<'a>(source: &str, markdown: &'a Markdown) -> Vec<Statement<'a>> {
         open.retain(|(_, reach)| reach.includes(block));
         let opened = opening(block).filter(|(form, ids, _)| {
             // Inside a task, a plain line that starts with an ID only talks about that task.
-            let inner = open.last().map(|&(index, _)| &statements[index]);
-            let same = inner.is_some_and(|outer| outer.ids[0].id == ids[0].id);
-            inner.is_none()
-                || !(*form == TaskForm::Bullet
-                    || matches!(form, TaskForm::Checkbox | TaskForm::Heading) && same)
+            open.last().is_none_or(|&(outer, _)| match form {
+                TaskForm::Bullet => false,
+                TaskForm::Checkbox | TaskForm::Heading => statements[outer].ids[0].id != ids[0].id,
+                _ => true,
+            })
         });
-        let quoted = opened.is_some() && is_quoted(source, block);
+        let is_quoted = opened.is_some() && opens_in_quote(source, block);
         // A task that another quotes is some other document's, and so is all that it cites.
-        if quoted && open.last().is_some_and(|&(outer, _)| !statements[outer].is_quoted) {
+        if is_quoted && open.last().is_some_and(|&(outer, _)| !statements[outer].is_quoted) {
             blocks.by_ref().take(nested(&markdown.blocks, place).len()).for_each(drop);
             continue;
         }
-        if let Some(level) = block.heading_level() {
-            outline.enter(
-                level,
-                if opened.is_none() { SectionRole::of(&block.text) } else { SectionRole::Defines },
-            );
-            section = if opened.is_none() { block.span.start } else { section };
+        match block.heading_level() {
+            Some(level) if opened.is_some() => outline.enter(level, SectionRole::Defines),
+            Some(level) => {
+                outline.enter(level, SectionRole::of(&block.text));
+                section = block.span.start;
+            }
+            None => {}
         }
         listing = listing
             .filter(|&(_, depth)| block.is_item() && block.depth >= depth && opened.is_none());
@@ -201,30 +203,23 @@ fn in_prose<'a>(source: &str, markdown: &'a Markdown) -> Vec<Statement<'a>> {
             // `TRD-001 passes review` goes on as a sentence.
             let is_sentence = strip_separator(title).is_none()
                 && title.trim_start().starts_with(char::is_lowercase);
-            let reach = match block.kind {
-                BlockKind::Item { .. } => AnnotationReach::Item { end: block.span.end },
-                _ => {
-                    AnnotationReach::Section { level: block.heading_level().unwrap_or(usize::MAX) }
-                }
-            };
-            if !block.is_item() {
+            let reach = if block.is_item() {
+                AnnotationReach::Item { end: block.span.end }
+            } else {
                 open.clear();
-            }
+                AnnotationReach::Section { level: block.heading_level().unwrap_or(usize::MAX) }
+            };
             open.push((statements.len(), reach));
-            let ticked = matches!(block.kind, BlockKind::Item { checked: Some(true) });
-            let (in_passing, cites) = (is_sentence || outline.in_recap(), Annotations::default());
-            let in_commentary = outline.role() == SectionRole::Comments;
             statements.push(Statement {
                 form,
                 ids,
                 title,
                 section,
-                in_commentary,
-                ticked,
-                is_quoted: quoted,
-                in_passing,
-                cites,
-                source: None,
+                in_commentary: outline.role() == SectionRole::Comments,
+                ticked: matches!(block.kind, BlockKind::Item { checked: Some(true) }),
+                is_quoted,
+                in_passing: is_sentence || outline.in_recap(),
+                ..Statement::default()
             });
         }
         if let Some(&(index, _)) = open.last() {
@@ -260,13 +255,12 @@ fn opening(block: &Block) -> Option<(TaskForm, Vec<Mention>, &str)> {
     let separated = strip_separator(rest).is_some();
     // Markdown knows two states of a checkbox, and people write more: `[~]`, `[-]`, `[✓]`.
     let boxed = text.strip_prefix('[').and_then(|rest| rest.split_once(']'));
-    let boxed = boxed.is_some_and(|(mark, _)| mark.chars().count() < 2);
+    let has_box = matches!(block.kind, BlockKind::Item { checked: Some(_) })
+        || boxed.is_some_and(|(mark, _)| mark.chars().count() < 2);
     let form = match block.kind {
         BlockKind::Heading(_) => TaskForm::Heading,
-        BlockKind::Item { checked } if (boxed || checked.is_some()) && bold => {
-            TaskForm::BoldCheckbox
-        }
-        BlockKind::Item { checked } if boxed || checked.is_some() => TaskForm::Checkbox,
+        BlockKind::Item { .. } if has_box && bold => TaskForm::BoldCheckbox,
+        BlockKind::Item { .. } if has_box => TaskForm::Checkbox,
         BlockKind::Item { .. } if separated => TaskForm::Bullet,
         BlockKind::Paragraph if bold && separated && block.depth == 0 => TaskForm::Paragraph,
         _ => return None,

@@ -1,8 +1,9 @@
 //! Tasks that are the rows of a table.
 
-use super::{Annotations, Field, Statement, TaskForm, leading_tasks};
+use super::{Statement, TaskForm, leading_tasks};
 use crate::model::facts::RaggedRow;
 use crate::model::id::IdKind;
+use crate::syntax::annotations::{Annotations, Field};
 use crate::syntax::schemes::STANDARD;
 use crate::text::markdown::{Markdown, Row};
 
@@ -30,10 +31,8 @@ fn in_row<'a>(row: &'a Row, fields: &[Option<Field>]) -> Option<Statement<'a>> {
     let mut cites = Annotations::default();
     for (column, cell) in row.cells.iter().enumerate() {
         // An unnamed column that holds a list of IDs says by their kind what it is.
-        let kind = STANDARD
-            .leading(&cell.text, &cell.text)
-            .filter(|_| column > start + 1)
-            .map(|(m, _)| m.id.kind());
+        let leading = STANDARD.leading(&cell.text, &cell.text).filter(|_| column > start + 1);
+        let kind = leading.map(|(mention, _)| mention.id.kind());
         let field = fields.get(column).copied().flatten().or(match kind {
             Some(IdKind::Requirement) => Some(Field::Satisfies),
             Some(IdKind::Criterion) if fields.is_empty() => Some(Field::Validates),
@@ -44,11 +43,6 @@ fn in_row<'a>(row: &'a Row, fields: &[Option<Field>]) -> Option<Statement<'a>> {
             None => cites.read(&cell.text),
         }
     }
-    Some(Statement {
-        form: TaskForm::Row,
-        ids,
-        title: row.value(start + 1),
-        cites,
-        ..Default::default()
-    })
+    let title = row.value(start + 1);
+    Some(Statement { form: TaskForm::Row, ids, title, cites, ..Default::default() })
 }
