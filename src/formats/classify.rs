@@ -1,9 +1,10 @@
 //! Which format a file belongs to, judged by its path alone.
 
 use super::format::{Format, OwnFolder};
-use super::{FORMATS, numbered};
+use super::{FORMATS, convergence, numbered};
 use crate::model::kind::{Classification, Reason};
 use crate::text::path;
+use crate::text::phrases::is_among;
 use crate::text::vocabulary::is_any;
 
 /// Where `classify` looks, for the message when it finds nothing.
@@ -22,18 +23,15 @@ pub fn skipped(path: &str) -> Option<&'static str> {
 }
 
 fn strongest(path: &str) -> Option<Classification> {
-    match owner(path) {
-        Some((format, _)) => (format.classify)(path),
-        None => {
-            let all = FORMATS.iter().filter_map(|format| (format.classify)(path));
-            // Requirements in any scheme yield to each format that has a word in the path.
-            let rank = |class: &Classification| match *class.kind == numbered::REQUIREMENTS {
-                true => class.reason.max(Reason::Possible),
-                false => class.reason,
-            };
-            all.min_by_key(rank)
-        }
+    if let Some((format, _)) = owner(path) {
+        return (format.classify)(path);
     }
+    // Requirements in any scheme yield to each format that has a word in the path.
+    let rank = |class: &Classification| match *class.kind == numbered::REQUIREMENTS {
+        true => class.reason.max(Reason::Possible),
+        false => class.reason,
+    };
+    FORMATS.iter().filter_map(|format| (format.classify)(path)).min_by_key(rank)
 }
 
 fn set_aside(path: &str) -> Option<&'static str> {
@@ -49,23 +47,8 @@ fn set_aside(path: &str) -> Option<&'static str> {
 /// which shows in a folder of documents above or below it.
 fn is_among_prompts(path: &str) -> bool {
     const PROMPTS: [&str; 4] = ["agents", "skills", "commands", "prompts"];
-    const DOCUMENTS: [&str; 15] = [
-        "docs",
-        "doc",
-        "prd",
-        "prds",
-        "trd",
-        "trds",
-        "requirements",
-        "specs",
-        "kitty-specs",
-        "openspec",
-        "_bmad-output",
-        ".planning",
-        ".kairos",
-        ".beads",
-        ".kiro",
-    ];
+    const DOCUMENTS: &str = "docs doc prd prds trd trds requirements specs kitty-specs openspec \
+                             _bmad-output .planning .kairos .beads .kiro";
     let folders: Vec<_> = path::parent(path).split('/').collect();
     // BMAD installs its prompts in these, and may be told to write its artifacts there too.
     if folders.iter().any(|folder| is_any(folder, &["_bmad", ".bmad-core"])) {
@@ -74,14 +57,12 @@ fn is_among_prompts(path: &str) -> bool {
     let Some(at) = folders.iter().rposition(|folder| is_any(folder, &PROMPTS)) else {
         return false;
     };
-    let holds_documents = |folder: &&str| is_any(folder, &DOCUMENTS);
+    let holds_documents = |folder: &&str| is_among(&folder.to_ascii_lowercase(), DOCUMENTS);
     // `.claude/skills`, and all that a skill brings with it.
     let belongs_to_a_tool = at > 0 && folders[at - 1].starts_with('.');
     // `docs/commands/create-prd.md` is the manual of a prompt.
-    let is_a_feature = folders[..at]
-        .iter()
-        .filter(|folder| !is_any(folder, &["docs", "doc"]))
-        .any(holds_documents);
+    let is_a_feature =
+        folders[..at].iter().any(|own| holds_documents(own) && !is_any(own, &["docs", "doc"]));
     // `agents/billing/PRD.md` is of a program that is called an agent.
     let is_a_program = is_any(folders[at], &["agents"])
         && at + 1 < folders.len()
@@ -97,11 +78,7 @@ pub fn unnamed(reason: Reason) -> Classification {
 
 /// The classification of a file that another names for this reason.
 pub fn linked(reason: Reason) -> Classification {
-    if reason == Reason::Source {
-        unnamed(reason)
-    } else {
-        super::convergence::DESIGN.because(reason)
-    }
+    if reason == Reason::Source { unnamed(reason) } else { convergence::DESIGN.because(reason) }
 }
 
 fn own_folders() -> impl Iterator<Item = (&'static Format, OwnFolder)> {

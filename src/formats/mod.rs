@@ -135,11 +135,8 @@ impl<'de> Deserialize<'de> for File {
         let (kind, source, facts, damage, detail, records) =
             Deserialize::deserialize(deserializer)?;
         let kind = kinds().nth(kind).ok_or_else(|| de::Error::custom("a kind of no format"))?;
-        Ok(Self {
-            document: Document { source, content: None, kind, facts, damage }.into(),
-            detail,
-            records,
-        })
+        let document = Document { source, content: None, kind, facts, damage }.into();
+        Ok(Self { document, detail, records })
     }
 }
 

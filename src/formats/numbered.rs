@@ -23,11 +23,12 @@ pub fn read(input: &Input, markdown: &Markdown, kind: &'static Kind) -> Document
 
 pub fn prd(input: &Input, markdown: &Markdown) -> Document {
     let mut document = read(input, markdown, &PRD);
-    let lookalike =
-        (!has_traced_requirements(&document)).then(|| sections::first_lookalike(markdown, "REQ"));
-    let is_read = |at: &Span| document.ids.iter().any(|own| at.contains(own.span.start));
-    let missed = lookalike.flatten().filter(|at| !is_read(at));
-    document.unread.extend(missed.map(|at| unread(at, "requirement", "### REQ-001: Title")));
+    if !has_traced_requirements(&document)
+        && let Some(at) = sections::first_lookalike(markdown, "REQ")
+        && !document.ids.iter().any(|own| at.contains(own.span.start))
+    {
+        document.unread.push(unread(at, "requirement", "### REQ-001: Title"));
+    }
     document
 }
 

@@ -97,9 +97,9 @@ impl Project {
         let mut index = index_of(&files);
         let corrected = requirements::without_restated(&index);
         if !corrected.is_empty() {
-            files.extend(
-                corrected.into_iter().map(|own| (own.path().clone(), Arc::new(own.into()))),
-            );
+            for document in corrected {
+                files.insert(document.path().clone(), Arc::new(document.into()));
+            }
             index = index_of(&files);
         }
         let mut project = Self { index, files, served, ..Self::default() };
@@ -206,12 +206,9 @@ impl Change<'_> {
 /// A rule that no chapter has could not be explained, configured or waived.
 fn refuse_unlisted<'a>(found: impl Iterator<Item = &'a Finding>) -> Result<()> {
     let names: BTreeSet<_> = found.map(|finding| finding.rule.name).collect();
-    match names.into_iter().find(|name| super::rules().all(|rule| rule.name != *name)) {
-        Some(name) => {
-            Err(Error::new(format!("`{name}` is in no list of rules, which is a fault in reqgate")))
-        }
-        None => Ok(()),
-    }
+    let unlisted = names.into_iter().find(|name| super::rules().all(|rule| rule.name != *name));
+    let Some(name) = unlisted else { return Ok(()) };
+    Err(Error::new(format!("`{name}` is in no list of rules, which is a fault in reqgate")))
 }
 
 impl Base {
@@ -226,6 +223,11 @@ impl Base {
 }
 
 impl<'a> Folder<'a> {
+    /// Says that each of its files is written against these scopes.
+    pub fn tied_to(&self, ties: &[Tie]) -> Vec<(RepoPath, Vec<Tie>)> {
+        self.files.iter().map(|file| (file.path().clone(), ties.to_vec())).collect()
+    }
+
     pub fn name(&self) -> &'a str {
         path::file_name(self.path)
     }

@@ -69,7 +69,7 @@ impl TaskRow {
             criteria: 0,
             criteria_cited: 0,
             tasks: tasks.len(),
-            tasks_ticked: tasks.iter().filter(|task| task.progress == Progress::Done).count(),
+            tasks_ticked: tasks.iter().filter(|task| task.is_done()).count(),
             notes: Vec::new(),
         }
     }
@@ -102,7 +102,7 @@ impl TaskRow {
     }
 
     /// Adds a note, unless it has nothing to list.
-    pub fn note(&mut self, label: &str, listed: String) {
+    fn note(&mut self, label: &str, listed: String) {
         self.notes.extend((!listed.is_empty()).then(|| format!("{label}: {listed}")));
     }
 }
@@ -115,7 +115,7 @@ fn listed_tasks(list: &Document) -> Vec<&Task> {
 }
 
 pub fn open_tasks(list: &Document, mut tasks: Vec<&Task>) -> Vec<OpenTask> {
-    tasks.retain(|task| task.progress != Progress::Done && !task.is_optional);
+    tasks.retain(|task| !task.is_done() && !task.is_optional);
     tasks.iter().map(|task| OpenTask::at(&list.source.at(task.span))).collect()
 }
 
@@ -140,10 +140,9 @@ impl TaskTable {
         let mut by_row: BTreeMap<&str, Vec<&String>> = BTreeMap::new();
         for (id, lines) in &stale.lines {
             let above = id.rsplit_once('.').map(|(above, _)| above);
-            above
-                .into_iter()
-                .chain([id.as_str()])
-                .for_each(|row| by_row.entry(row).or_default().extend(lines));
+            for row in above.into_iter().chain([id.as_str()]) {
+                by_row.entry(row).or_default().extend(lines);
+            }
         }
         for row in &mut self.rows {
             row.mark_stale(by_row.remove(row.id.as_str()).unwrap_or_default());

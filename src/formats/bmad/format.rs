@@ -2,22 +2,22 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::ids::{PLAN_SCHEME, STORY_SCHEME};
 use super::plan::{self, Plan};
 use super::products::{self, Product, Sprints};
 use super::{copies, place, progress, status, story};
 use crate::error::Result;
-use crate::formats::Project;
 use crate::formats::format::{Format, Input, Reading};
-use crate::formats::project::Change;
+use crate::formats::{File, Project};
 use crate::index::history::Timeline;
-use crate::model::finding::{Finding, Raised};
+use crate::model::finding::Finding;
 use crate::model::kind::{Classification, Ids, Kind, Reason};
 use crate::model::rule::Chapter;
 use crate::model::status::StatusTable;
 use crate::model::task::Claim;
 use crate::text::path;
-use crate::text::source::Unreadable;
 
 pub static PLAN: Kind = Kind::new("bmad", "BMAD file", Ids::Stable, &PLAN_SCHEME).following();
 pub static STORY_FILE: Kind =
@@ -29,10 +29,10 @@ pub static FORMAT: Format = Format {
     kinds: &[&PLAN, &STORY_FILE, &PAGE],
     status_key: Some("bmad"),
     classify,
-    read,
+    read: |input| Ok(read(input).map(Reading::Sure)),
     link,
     check,
-    check_change,
+    check_change: plan::block_new_repeats,
     claims,
     status,
     ..Format::PLAIN
@@ -40,11 +40,8 @@ pub static FORMAT: Format = Format {
 
 /// A file that is named as a PRD is classified as any PRD is, and offered here first.
 fn classify(path: &str) -> Option<Classification> {
-    let reason = if place::is_output(path) || place::is_named_as_story(path) {
-        Reason::Likely
-    } else {
-        Reason::Possible
-    };
+    let is_placed = place::is_output(path) || place::is_named_as_story(path);
+    let reason = if is_placed { Reason::Likely } else { Reason::Possible };
     let kind = match () {
         _ if place::is_sprint_status(path) => &PAGE,
         _ if !path::is_markdown(path) => return None,
@@ -55,23 +52,21 @@ fn classify(path: &str) -> Option<Classification> {
     (!place::is_installed(path)).then(|| kind.because(reason))
 }
 
-fn read(input: &Input) -> Result<Option<Reading>, Unreadable> {
+fn read(input: &Input) -> Option<File> {
     let source = input.source;
-    let document = match input.markdown {
+    match input.markdown {
         _ if place::is_installed(&source.path) => None,
         Some(markdown) => story::read(source, markdown)
             .or_else(|| plan::spec(source, markdown))
             .or_else(|| plan::read(source, markdown))
             .or_else(|| plan::other(source, markdown)),
-        None => {
-            place::is_sprint_status(&source.path).then(|| progress::read_sprint(input)).flatten()
-        }
-    };
-    Ok(document.map(Reading::Sure))
+        None if place::is_sprint_status(&source.path) => progress::read_sprint(input),
+        None => None,
+    }
 }
 
 fn link(project: &mut Project) {
-    project.index.links.copies = copies::find(project).into_iter().collect();
+    project.index.links.copies = copies::find(project);
     let (mut ties, mut built) = (Vec::new(), Vec::new());
     for folder in project.folders(&PAGE, place::root) {
         let specs = folder.files.iter().filter(|file| place::is_product_spec(file.path()));
@@ -96,11 +91,6 @@ fn check(project: &Project, out: &mut Vec<Finding>) {
     });
 }
 
-fn check_change(change: &Change, known: &mut [Raised]) -> Result<Vec<Raised>> {
-    plan::block_new_repeats(change.cx, known);
-    Ok(Vec::new())
-}
-
 fn claims(project: &Project) -> Vec<Claim> {
     let mut claims = Vec::new();
     each_product(project, |_, product, sprints| {
@@ -116,7 +106,7 @@ fn status(project: &Project, timeline: Option<&Timeline>) -> Result<Vec<StatusTa
     each_product(project, |root, product, sprints| {
         tables.push(status::tables(project, root, product, sprints, timeline));
     });
-    Ok(tables.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+    tables.into_iter().flatten_ok().collect()
 }
 
 /// Visits each product, with its root folder and that folder's sprint.

@@ -53,10 +53,8 @@ fn numbered<'a>(text: &'a str, words: &[&str]) -> Option<(&'a str, &'a str)> {
 }
 
 pub fn story(text: &str) -> Option<Leading<'_>> {
-    let (written, rest) = numbered(
-        text,
-        &["story", "stories", "user story", "故事", "ストーリー", "historia", "스토리"],
-    )?;
+    let words = ["story", "stories", "user story", "故事", "ストーリー", "historia", "스토리"];
+    let (written, rest) = numbered(text, &words)?;
     written.contains('.').then(|| Leading { id: Id::new(written, STORY), written, rest })
 }
 
@@ -82,12 +80,8 @@ fn criterion(text: &str) -> Option<Leading<'_>> {
     let label = text.strip_prefix("AC")?;
     let after = label.strip_prefix('s').unwrap_or(label).trim_start_matches([' ', ':', '#', '-']);
     let (number, rest) = number(after)?;
-    let is_label = !label[..label.len() - after.len()].contains(':');
-    let id = if is_label || !number.contains('.') {
-        criterion_at(number)
-    } else {
-        Id::new(number, IdKind::Criterion)
-    };
+    let is_bare = label[..label.len() - after.len()].contains(':') && number.contains('.');
+    let id = if is_bare { Id::new(number, IdKind::Criterion) } else { criterion_at(number) };
     let written = text.get(..id.as_str().len()).filter(|token| *token == id.as_str());
     Some(Leading { written: written.unwrap_or(number), id, rest })
 }

@@ -14,6 +14,11 @@ fn is_in(path: &str, folders: &[&str]) -> bool {
     path::folders(path).any(|folder| is_any(folder, folders))
 }
 
+/// Whether BMAD's layout, and not a product, gives a folder this name.
+fn is_layout(name: &str) -> bool {
+    is_any(name, &OUTPUT) || is_any(name, &SORTING)
+}
+
 /// Only BMAD writes there.
 pub fn is_output(path: &str) -> bool {
     is_in(path, &OUTPUT)
@@ -32,7 +37,8 @@ pub fn is_prd(path: &str) -> bool {
     path::words(path).any(|word| is_any(word, &["prd"])) || is_shard(path)
 }
 
-/// The `prds/NAME/prd.md` on which a file beside it would be a note.
+/// For another file in `prds/NAME/`, the path of that folder's `prd.md`. If that exists, the file is
+/// only a note on it.
 pub fn chief_prd(path: &str) -> Option<String> {
     let is_in_own_folder = path::folders(path).nth(1).is_some_and(|name| is_any(name, &["prds"]));
     Some(path::child(path::parent(path), "prd.md")).filter(|prd| is_in_own_folder && prd != path)
@@ -83,20 +89,11 @@ pub fn story_number(name: &str) -> Option<String> {
 /// The folder whose PRDs, epics and stories belong together. An archive is a root by itself.
 pub fn root(path: &str) -> &str {
     let folder = path::parent(path);
-    if path::folders(path)
-        .any(|name| name.to_ascii_lowercase().trim_start_matches(['_', '.']).starts_with("archive"))
-    {
-        return folder;
-    }
-    let above = std::iter::successors(Some(folder), |own| {
-        Some(path::parent(own)).filter(|above| !above.is_empty())
-    });
-    match above
-        .filter(|own| {
-            is_any(path::file_name(own), &OUTPUT) || is_any(path::file_name(own), &SORTING)
-        })
-        .last()
-    {
+    let is_archive = |name: &str| {
+        name.to_ascii_lowercase().trim_start_matches(['_', '.']).starts_with("archive")
+    };
+    match path::ancestors(path).filter(|own| is_layout(path::file_name(own))).last() {
+        _ if path::folders(path).any(is_archive) => folder,
         Some(own) if path::file_name(own) == OUTPUT[0] => own,
         Some(own) => path::parent(own),
         None => folder,
@@ -106,7 +103,7 @@ pub fn root(path: &str) -> &str {
 /// What tells a PRD or an epics file from another product's: the `X` of `prd-X.md` or `prds/X/`.
 pub fn product(path: &str) -> String {
     let below = path::parent(path).get(root(path).len()..).unwrap_or_default();
-    let folders = below.split('/').filter(|name| !is_any(name, &OUTPUT) && !is_any(name, &SORTING));
+    let folders = below.split('/').filter(|name| !is_layout(name));
     let is_part = is_shard(path)
         || is_in(path, &["epics"])
         || path::stem(path).starts_with("epic")
@@ -114,13 +111,8 @@ pub fn product(path: &str) -> String {
     let words = folders
         .flat_map(|name| name.split(|c: char| !c.is_alphanumeric()))
         .chain(path::words(path).filter(|_| !is_part));
-    join(
-        words.filter(|word| {
-            !word.is_empty() && !is_any(word, &["prd", "epics", "epic", "and", "stories"])
-        }),
-        "-",
-    )
-    .to_lowercase()
+    let is_filler = |word| is_any(word, &["", "prd", "epics", "epic", "and", "stories"]);
+    join(words.filter(|word| !is_filler(word)), "-").to_lowercase()
 }
 
 #[cfg(test)]

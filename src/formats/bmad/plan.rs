@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::format::{PAGE, PLAN};
 use super::ids::{self, EPIC, GRAMMAR, REQUIREMENTS, STORY};
 use super::place;
+use crate::error::Result;
 use crate::formats::File;
-use crate::index::revisions::Context;
+use crate::formats::project::Change;
 use crate::model::document::Document;
 use crate::model::finding::{Finding, Raised};
 use crate::model::id::{Citation, Definition, FreeIds, Id, IdKind, Mention};
@@ -21,9 +22,9 @@ use crate::syntax::page::Page;
 use crate::syntax::wording::{Word, Wording};
 use crate::syntax::written;
 use crate::text::markdown::{Block, Markdown, Text, fold, section_at, strip_separator};
-use crate::text::path;
-use crate::text::path::is_named;
+use crate::text::path::{self, is_named};
 use crate::text::phrases::is_among;
+use crate::text::prose::join;
 use crate::text::source::{Source, Span};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -51,11 +52,8 @@ pub struct Gist {
 impl Gist {
     fn of(Definition { id, text, details, .. }: &Definition) -> Self {
         let folded = fold(if text.is_empty() { details } else { text });
-        Self {
-            id: id.clone(),
-            folded,
-            words: [text, details].map(|own| Wording::of([own.as_str()]).content),
-        }
+        let words = [text, details].map(|own| Wording::of([own.as_str()]).content);
+        Self { id: id.clone(), folded, words }
     }
 }
 
@@ -74,13 +72,14 @@ impl Plan {
     }
 }
 
-pub fn block_new_repeats(cx: &Context, known: &mut [Raised]) {
+pub fn block_new_repeats(change: &Change, known: &mut [Raised]) -> Result<Vec<Raised>> {
+    let is_new_file = |path: &str| change.cx.bases.iter().all(|base| base.document(path).is_none());
     for Raised { finding, .. } in known.iter_mut().filter(|raised| raised.is_new) {
         if *finding.rule == ID_DUPLICATE && finding.subject == REPEATED_STORY {
-            finding.cap_at_nit =
-                cx.bases.iter().all(|base| base.document(finding.at.path()).is_none());
+            finding.cap_at_nit = is_new_file(finding.at.path());
         }
     }
+    Ok(Vec::new())
 }
 
 /// `None` when it is no such file, or nothing shows that it is BMAD's.
@@ -146,10 +145,8 @@ fn is_report(path: &str) -> bool {
 
 /// `REQ-001` marks a PRD that TRDs are traced to.
 pub fn has_standard_ids(blocks: &[Block]) -> bool {
-    let firsts = blocks.iter().flat_map(Block::texts);
-    firsts
-        .map(|text| text.trim_start_matches(|c: char| !c.is_alphabetic()))
-        .any(|text| text.starts_with("REQ-"))
+    let mut texts = blocks.iter().flat_map(Block::texts);
+    texts.any(|text| text.trim_start_matches(|c: char| !c.is_alphabetic()).starts_with("REQ-"))
 }
 
 fn is_evident_prd(source: &Source, markdown: &Markdown, requirements: &[Definition]) -> bool {
@@ -179,10 +176,9 @@ pub fn other(source: &Arc<Source>, markdown: &Markdown) -> Option<File> {
 
 fn page(blocks: &[Block]) -> Page {
     let mut page = Page::default();
-    blocks
-        .iter()
-        .flat_map(Block::texts)
-        .for_each(|text| add_planned(&mut page, text, None, GRAMMAR.all_in(text)));
+    for text in blocks.iter().flat_map(Block::texts) {
+        add_planned(&mut page, text, None, GRAMMAR.all_in(text));
+    }
     page
 }
 
@@ -215,10 +211,8 @@ fn epics_and_stories(blocks: &[Block]) -> Vec<Definition> {
     let mut found: Vec<(Definition, usize, bool)> = Vec::new();
     let mut places: FxHashMap<Id, usize> = FxHashMap::default();
     for (index, block) in blocks.iter().enumerate().filter(|(_, block)| block.is_heading()) {
-        let Some(((id, title), section)) = headed(&block.text).zip(section_at(blocks, index))
-        else {
-            continue;
-        };
+        let Some((id, title)) = headed(&block.text) else { continue };
+        let Some(section) = section_at(blocks, index) else { continue };
         let mut definition = Definition::new(id.mention(&block.text), &block.text, title);
         let own = if id.id.kind() == STORY { section.blocks } else { section.own_blocks() };
         own.iter().for_each(|block| definition.describe(&block.text));
@@ -247,9 +241,7 @@ fn covers(blocks: &[Block]) -> Vec<(Id, Citation)> {
             under = headed(&block.text).map(|(own, _)| own.id).filter(|id| id.kind() == EPIC);
         }
         let is_read = block.texts().any(|text| text.contains("FR"));
-        let rows = block.rows();
-        let rows = rows
-            .map(|row| crate::text::prose::join(row.cells.iter().map(|cell| cell.value()), " | "));
+        let rows = block.rows().map(|row| join(row.cells.iter().map(|cell| cell.value()), " | "));
         for line in block.text.lines().map(String::from).chain(rows).filter(|_| is_read) {
             let cited = GRAMMAR.all_in(&Text::verbatim(&line, 0));
             let first = |kind| cited.iter().position(|own| own.first.id.kind() == kind);
@@ -262,10 +254,8 @@ fn covers(blocks: &[Block]) -> Vec<(Id, Citation)> {
                 }
                 _ => continue,
             };
-            let listed = cited
-                .into_iter()
-                .take(listed)
-                .filter(|own| own.first.id.kind() == IdKind::Requirement);
+            let listed = cited.into_iter().take(listed);
+            let listed = listed.filter(|own| own.first.id.kind() == IdKind::Requirement);
             found.extend(listed.filter_map(|own| Some((epic.clone()?, own))));
         }
     }

@@ -1,14 +1,15 @@
 //! Which PRD and which epics each file means. Two products may share the folders, each with its own
 //! `FR24` and story 3.1, and a file that could be either's is neither's.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ids::{EPIC, GOAL, STORY};
 use super::place;
 use super::plan::{Gist, Plan};
-use super::progress::{Sprint, SprintEntry};
+use super::progress::{InSprint, Sprint};
 use super::story::Story;
 use crate::formats::project::Folder;
 use crate::formats::{File, Project};
@@ -19,8 +20,7 @@ use crate::model::id::{Id, IdKind};
 use crate::rules::files::NOTHING_PARSED;
 use crate::syntax::wording::mostly_overlap;
 use crate::text::markdown::fold;
-use crate::text::path;
-use crate::text::path::RepoPath;
+use crate::text::path::{self, RepoPath};
 
 /// So many PRDs of one folder are tried for an epics file.
 const MOST_PRDS: usize = 32;
@@ -40,19 +40,15 @@ pub struct Product<'a> {
 pub fn of<'a>(project: &Project, folder: &Folder<'a>) -> Vec<Product<'a>> {
     let is_note =
         |file: &File| place::chief_prd(file.path()).is_some_and(|prd| project.file(&prd).is_some());
-    let plans = || {
-        let all = folder.files.iter().filter_map(|&file| Some((file, file.detail::<Plan>()?)));
-        all.filter(|(file, plan)| !(plan.is_prd && is_note(file)))
+    let plans = folder.files.iter().filter_map(|&file| Some((file, file.detail::<Plan>()?)));
+    let plans: Vec<_> = plans.filter(|(file, plan)| !(plan.is_prd && is_note(file))).collect();
+    let have_one_name = |is_prd| {
+        let of_kind = plans.iter().filter(|(_, plan)| plan.is_prd == is_prd);
+        of_kind.map(|(_, plan)| &plan.product).all_equal()
     };
-    let names = |is_prd| {
-        plans()
-            .filter(|(_, plan)| plan.is_prd == is_prd)
-            .map(|(_, plan)| &plan.product)
-            .collect::<BTreeSet<_>>()
-    };
-    let is_one = names(true).len() <= 1 && names(false).len() <= 1;
+    let is_one = have_one_name(true) && have_one_name(false);
     let mut products: BTreeMap<&str, Product> = BTreeMap::new();
-    for (document, plan) in plans() {
+    for (document, plan) in plans {
         let name = if is_one { "" } else { plan.product.as_str() };
         let product =
             products.entry(name).or_insert_with(|| Product { name, ..Product::default() });
@@ -60,9 +56,9 @@ pub fn of<'a>(project: &Project, folder: &Folder<'a>) -> Vec<Product<'a>> {
         product.documents.push(document);
     }
     let mut products: Vec<_> = products.into_values().collect();
-    products
-        .iter_mut()
-        .for_each(|own| own.plans.sort_by_key(|(plan, _)| !place::is_shard(plan.path())));
+    for product in &mut products {
+        product.plans.sort_by_key(|(plan, _)| !place::is_shard(plan.path()));
+    }
     pair(project, &mut products);
     let is_single = products.len() <= 1;
     let mut titles: FxHashMap<&Id, Vec<(usize, &str)>> = FxHashMap::default();
@@ -73,11 +69,8 @@ pub fn of<'a>(project: &Project, folder: &Folder<'a>) -> Vec<Product<'a>> {
     let mut strays = Product::default();
     for &document in folder.files.iter().filter(|document| document.detail::<Plan>().is_none()) {
         let by_title = |story: &Story| {
-            titles
-                .get(&story.id)?
-                .iter()
-                .find(|(_, title)| is_same_title(title, &story.title))
-                .map(|own| own.0)
+            let mut namesakes = titles.get(&story.id)?.iter();
+            namesakes.find(|(_, title)| is_same_title(title, &story.title)).map(|own| own.0)
         };
         let by_path = || {
             let named = products.iter().enumerate().filter(|(_, own)| {
@@ -87,11 +80,8 @@ pub fn of<'a>(project: &Project, folder: &Folder<'a>) -> Vec<Product<'a>> {
         };
         let index =
             if is_single { Some(0) } else { document.detail().map_or_else(by_path, by_title) };
-        index
-            .and_then(|index| products.get_mut(index))
-            .unwrap_or(&mut strays)
-            .documents
-            .push(document);
+        let product = index.and_then(|index| products.get_mut(index)).unwrap_or(&mut strays);
+        product.documents.push(document);
     }
     products.extend((!strays.documents.is_empty()).then_some(strays));
     products
@@ -109,27 +99,22 @@ fn pair(project: &Project, products: &mut Vec<Product>) {
             continue;
         }
         let restated: Vec<_> = epics.plans.iter().flat_map(|(_, plan)| &plan.gists).collect();
-        let written = epics
-            .files(false)
-            .flat_map(|file| file.paths.iter().flat_map(|word| path::readings(file.path(), word)));
-        let written: FxHashSet<_> = written.collect();
+        let mut written = FxHashSet::default();
+        for file in epics.files(false) {
+            written.extend(file.paths.iter().flat_map(|word| path::readings(file.path(), word)));
+        }
         let is_named =
             |&other: &usize| products[other].files(true).any(|prd| written.contains(&**prd.path()));
         // Epics often name a PRD and number their own requirements, so what they list again decides.
-        let fitting = with_prd
-            .iter()
-            .copied()
-            .filter(|&other| is_restated(project, &products[other], &restated));
+        let fits = |&other: &usize| is_restated(project, &products[other], &restated);
+        let fitting = with_prd.iter().copied().filter(fits);
         match only(fitting.clone()).or_else(|| only(fitting.filter(is_named))) {
             Some(other) if products[other].files(false).next().is_none() => {
                 let Product { plans, documents, .. } = std::mem::take(&mut products[at]);
                 products[other].plans.extend(plans);
                 products[other].documents.extend(documents);
             }
-            Some(other) => {
-                let prds = products[other].plans.iter().filter(|(_, plan)| plan.is_prd);
-                products[at].shared_prd = prds.copied().collect();
-            }
+            Some(other) => products[at].shared_prd = products[other].prds().collect(),
             None => products[at].is_unpaired = with_prd.len() > 1,
         }
     }
@@ -138,11 +123,10 @@ fn pair(project: &Project, products: &mut Vec<Product>) {
 
 /// Whether the product's PRD has half of these requirements, under their numbers or word for word.
 fn is_restated(project: &Project, product: &Product, restated: &[&Gist]) -> bool {
-    let prds = || product.plans.iter().filter(|(_, plan)| plan.is_prd);
-    let gists = || prds().flat_map(|(_, plan)| &plan.gists);
+    let gists = || product.prds().flat_map(|(_, plan)| &plan.gists);
     let texts: FxHashSet<_> = gists().map(|own| &own.folded).collect();
     let by_id: FxHashMap<_, _> = gists().rev().map(|own| (&own.id, own)).collect();
-    let scopes: Vec<_> = prds().filter_map(|(prd, _)| project.scope(prd.path())).collect();
+    let scopes: Vec<_> = product.files(true).filter_map(|prd| project.scope(prd.path())).collect();
     let has = |copy: &&&Gist| {
         let numbered = scopes.iter().filter_map(|prd| by_id.get(prd.known().find(&copy.id)?));
         texts.contains(&copy.folded)
@@ -159,18 +143,21 @@ fn is_same_title(one: &str, other: &str) -> bool {
 }
 
 impl<'a> Product<'a> {
+    fn prds(&self) -> impl DoubleEndedIterator<Item = (&'a File, &'a Plan)> {
+        self.plans.iter().copied().filter(|(_, plan)| plan.is_prd)
+    }
+
     /// Its PRDs, or its epics files.
-    fn files(&self, is_prd: bool) -> impl Iterator<Item = &'a File> {
+    pub fn files(&self, is_prd: bool) -> impl Iterator<Item = &'a File> {
         self.plans.iter().filter(move |(_, plan)| plan.is_prd == is_prd).map(|(file, _)| *file)
     }
 
     /// Says so when the requirements that its epics cite are checked against no PRD.
     pub fn unpaired(&self) -> Option<Finding> {
-        let mut cited = self
-            .files(false)
-            .filter(|_| self.is_unpaired)
-            .flat_map(|file| file.references.iter().map(move |own| (file, &own.citation.first)));
-        let (epics, first) = cited.find(|(_, own)| own.id.kind() == IdKind::Requirement)?;
+        let (epics, first) = self.files(false).filter(|_| self.is_unpaired).find_map(|file| {
+            let mut cited = file.references.iter().map(|own| &own.citation.first);
+            Some((file, cited.find(|own| own.id.kind() == IdKind::Requirement)?))
+        })?;
         let message = "these epics may be from any of several PRDs, so the requirements that they cite are not checked";
         let help = "name the PRD's path under `inputDocuments`, or name the files `prd-X.md` and `epics-X.md`";
         Some(NOTHING_PARSED.at(epics.source.at(first.span), message).subject("product").help(help))
@@ -194,20 +181,15 @@ impl<'a> Product<'a> {
         });
         let to_plans: Vec<_> = to_plans.collect();
         let ties = |file: &&File| {
-            let own = match (file.detail::<Plan>(), file.detail::<Story>()) {
-                (Some(_), _) => Some(Tie::to(file.path())),
-                (_, Some(_)) => {
-                    Some(Tie { covers: |kind| kind == IdKind::Criterion, ..Tie::to(file.path()) })
-                }
-                _ => None,
-            };
+            let to_itself = |covers| Tie { covers, ..Tie::to(file.path()) };
+            let as_plan = file.detail::<Plan>().map(|_| to_itself(|_| true));
+            let as_story =
+                file.detail::<Story>().map(|_| to_itself(|own| own == IdKind::Criterion));
             let spec = path::ancestors(file.path()).find_map(|folder| specs.get(folder));
             let spec = spec.or(only(specs.values()));
             let spec = spec.map(|spec| Tie { covers: is_requirement, ..Tie::to(spec) });
-            (
-                file.path().clone(),
-                own.into_iter().chain(to_plans.iter().cloned()).chain(spec).collect(),
-            )
+            let ties = as_plan.or(as_story).into_iter().chain(to_plans.iter().cloned()).chain(spec);
+            (file.path().clone(), ties.collect())
         };
         self.documents.iter().map(ties).collect()
     }
@@ -216,9 +198,9 @@ impl<'a> Product<'a> {
 /// The entries of a folder's `sprint-status.yaml`.
 #[derive(Default)]
 pub struct Sprints<'a> {
-    by_key: FxHashMap<&'a str, (&'a Document, &'a SprintEntry)>,
+    by_key: FxHashMap<&'a str, InSprint<'a>>,
     /// `None` where a number comes twice.
-    by_story: FxHashMap<&'a Id, Option<(&'a Document, &'a SprintEntry)>>,
+    by_story: FxHashMap<&'a Id, Option<InSprint<'a>>>,
 }
 
 impl<'a> Sprints<'a> {
@@ -226,23 +208,18 @@ impl<'a> Sprints<'a> {
     pub fn of(folder: &Folder<'a>, products: usize) -> Self {
         let mut all = Self::default();
         for &file in &folder.files {
-            let document = &**file;
             for entry in file.detail::<Sprint>().iter().flat_map(|sprint| &sprint.0) {
-                all.by_key.insert(&entry.key, (document, entry));
-                all.by_story
-                    .entry(&entry.story)
-                    .and_modify(|own| *own = None)
-                    .or_insert((products == 1).then_some((document, entry)));
+                let status = (&**file, &entry.declared);
+                all.by_key.insert(&entry.key, status);
+                let by_number = (products == 1).then_some(status);
+                all.by_story.entry(&entry.story).and_modify(|own| *own = None).or_insert(by_number);
             }
         }
         all
     }
 
-    pub fn entry(
-        &self,
-        file: Option<&Document>,
-        story: &Id,
-    ) -> Option<(&'a Document, &'a SprintEntry)> {
+    /// A story's entry: by the name of its file if it has one, or else by its number.
+    pub fn entry(&self, file: Option<&Document>, story: &Id) -> Option<InSprint<'a>> {
         let named = file
             .and_then(|file| self.by_key.get(path::stem(file.path()).trim_start_matches("spec-")));
         named.copied().or_else(|| *self.by_story.get(story)?)

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::format::{PAGE, STORY_FILE};
-use super::ids::{EPIC, STORY};
+use super::ids::{STORY, epic_numbered};
 use super::place;
 use super::story::Story;
 use crate::formats::File;
@@ -15,7 +15,7 @@ use crate::model::finding::Finding;
 use crate::model::id::{Definition, Id, Mention};
 use crate::model::reference::{Author, Reference, Role};
 use crate::model::rule::{Rule, Severity};
-use crate::model::task::{Claim, Progress};
+use crate::model::task::Claim;
 use crate::syntax::page::Page;
 use crate::text::markdown::fold;
 use crate::text::prose::{count, quote, shorten};
@@ -64,11 +64,8 @@ impl Declared {
         let is_it = |(_, words): &(Stage, &str)| {
             words.split('|').any(|word| strip_word(&folded, word).is_some())
         };
-        Self {
-            text: shorten(text, LONGEST_STATUS),
-            span,
-            stage: STAGES.into_iter().find(is_it).map(|(stage, _)| stage),
-        }
+        let stage = STAGES.into_iter().find(is_it).map(|(stage, _)| stage);
+        Self { text: shorten(text, LONGEST_STATUS), span, stage }
     }
 }
 
@@ -82,6 +79,9 @@ pub struct SprintEntry {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Sprint(pub Vec<SprintEntry>);
+
+/// A story's status in a sprint, with the file that has it.
+pub type InSprint<'a> = (&'a Document, &'a Declared);
 
 /// `None` when it has no `development_status`.
 pub fn read_sprint(input: &Input) -> Option<File> {
@@ -99,35 +99,21 @@ pub fn read_sprint(input: &Input) -> Option<File> {
     let (mut entries, mut page) = (Vec::new(), Page::default());
     for (key, value) in data.get(KEY)?.entries() {
         let status = value.as_str().or_else(|| value.get("status")?.as_str());
-        let Some(((name, status), number)) =
-            key.as_scalar().zip(status).zip(key.as_scalar().and_then(place::story_number))
-        else {
-            continue;
-        };
-        let story = Id::new(&number, STORY);
-        let reference = Reference::new(
-            Mention { id: story.clone(), span: key.span },
-            Role::Field,
-            Author::File,
-        );
+        let Some((name, status)) = key.as_scalar().zip(status) else { continue };
+        let Some(number) = place::story_number(name) else { continue };
+        let (story, declared) = (Id::new(&number, STORY), Declared::new(status, value.span));
+        let mention = Mention { id: story.clone(), span: key.span };
+        let reference = Reference::new(mention, Role::Field, Author::File);
         page.references.push(Reference { is_editable: false, ..reference });
-        entries.push(SprintEntry {
-            key: name.into(),
-            story,
-            declared: Declared::new(status, value.span),
-        });
+        entries.push(SprintEntry { key: name.into(), story, declared });
     }
     Some(File::new(Document::new(source, &PAGE, page.facts(Vec::new())), Sprint(entries)))
 }
 
 /// A story that is done, by its own word or by the sprint's, claims each of its criteria.
-pub fn claims(
-    document: &Document,
-    story: &Story,
-    sprint: Option<(&Document, &SprintEntry)>,
-) -> Vec<Claim> {
+pub fn claims(document: &Document, story: &Story, sprint: Option<InSprint>) -> Vec<Claim> {
     let own = story.declared.as_ref().map(|declared| (document, declared));
-    let mut statuses = own.into_iter().chain(sprint.map(|(file, entry)| (file, &entry.declared)));
+    let mut statuses = own.into_iter().chain(sprint);
     let Some((file, done)) = statuses.find(|(_, status)| status.stage == Some(Stage::Done)) else {
         return Vec::new();
     };
@@ -142,16 +128,10 @@ pub fn claims(
 pub fn built<'a>(stories: impl Iterator<Item = &'a Story>) -> FxHashSet<Id> {
     let is_built = |own: &Declared| matches!(own.stage, Some(Stage::Review | Stage::Done));
     let built = stories.filter(|story| story.declared.as_ref().is_some_and(is_built));
-    let epic = |story: &Story| Id::new(&format!("Epic {}", story.id.series()), EPIC);
-    built.flat_map(|story| [story.id.clone(), epic(story)]).collect()
+    built.flat_map(|story| [story.id.clone(), epic_numbered(story.id.series())]).collect()
 }
 
-/// `sprint` is the story's entry, with the file that has it.
-pub fn disagreements(
-    document: &Document,
-    story: &Story,
-    sprint: Option<(&Document, &SprintEntry)>,
-) -> Vec<Finding> {
+pub fn disagreements(document: &Document, story: &Story, sprint: Option<InSprint>) -> Vec<Finding> {
     let Some(own) = story.declared.as_ref().filter(|own| own.stage.is_some()) else {
         return Vec::new();
     };
@@ -160,8 +140,7 @@ pub fn disagreements(
         STORY_STATUS.at(document.source.at(own.span), message).id(&story.id).subject(subject)
     };
     let tasks = story.tasks(document);
-    let open: Vec<_> =
-        tasks.iter().filter(|task| task.progress != Progress::Done && !task.is_optional).collect();
+    let open: Vec<_> = tasks.iter().filter(|task| !task.is_done() && !task.is_optional).collect();
     let by_boxes = match (own.stage, open.first()) {
         (Some(Stage::Done), Some(first)) => Some(
             finding("boxes", format!("has {} open", count(open.len(), "task")))
@@ -173,11 +152,10 @@ pub fn disagreements(
         ),
         _ => None,
     };
-    let differing = sprint
-        .filter(|(_, entry)| entry.declared.stage.is_some() && entry.declared.stage != own.stage);
-    let by_sprint = differing.map(|(file, entry)| {
-        finding("sprint", format!("the sprint has it as {}", quote(&entry.declared.text)))
-            .related(file.source.at(entry.declared.span), "its status in the sprint")
+    let differing = sprint.filter(|(_, other)| other.stage.is_some() && other.stage != own.stage);
+    let by_sprint = differing.map(|(file, other)| {
+        finding("sprint", format!("the sprint has it as {}", quote(&other.text)))
+            .related(file.source.at(other.span), "its status in the sprint")
             .help("bring the one that is behind up to date")
     });
     by_boxes.into_iter().chain(by_sprint).collect()

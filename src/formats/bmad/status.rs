@@ -1,6 +1,6 @@
 //! A product's stories, and the requirements that their epics cover.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -33,9 +33,8 @@ pub fn tables(
     let mut stories = Vec::new();
     for (document, story) in product.stories() {
         let mut row = written(project, document, story, sprints);
-        row.mark_stale(
-            StaleLines::of(project, [&**document.path()], timeline)?.lines.values().flatten(),
-        );
+        let stale = StaleLines::of(project, [&**document.path()], timeline)?;
+        row.mark_stale(stale.lines.values().flatten());
         stories.push(row);
     }
     let stale =
@@ -45,59 +44,43 @@ pub fn tables(
         let planned =
             file.definitions.iter().filter(|own| own.id.kind() == STORY && !own.is_placeholder);
         stories.extend(planned.filter(|own| seen.insert(&own.id)).map(|own| TaskRow {
-            declared: sprints.entry(None, &own.id).map(|(_, entry)| entry.declared.text.clone()),
+            declared: sprints.entry(None, &own.id).map(|(_, status)| status.text.clone()),
             notes: vec!["no file yet".into()],
-
             ..TaskRow::new(&own.id, &own.text, TaskState::NotPlanned, &[])
         }));
     }
     stories.sort_by(|a, b| a.id.cmp(&b.id));
     let requirements = requirements(project, product, &stories);
-    let name = [product.name, root, "stories"]
-        .into_iter()
-        .find(|name| !name.is_empty())
-        .unwrap_or_default();
-    let first_plan = |is_prd| {
-        product.plans.iter().find(|(_, plan)| plan.is_prd == is_prd).map(|(file, _)| &**file.path())
+    let name = [product.name, root].into_iter().find(|name| !name.is_empty()).unwrap_or("stories");
+    let first_plan = |is_prd| product.files(is_prd).next().map(|file| &**file.path());
+    let table = |rows, path: Option<&str>, topic, columns| {
+        let table = TaskTable::new(name, path.unwrap_or(root), rows).marking(&stale);
+        table.shown(topic, columns, &product.documents)
     };
-    let story_folder = product.stories().next().map(|(document, _)| path::parent(document.path()));
-    let table = |rows: Vec<TaskRow>, path: Option<&str>, topic, columns| {
-        (!rows.is_empty()).then(|| {
-            TaskTable::new(name, path.unwrap_or(root), rows).marking(&stale).shown(
-                topic,
-                columns,
-                &product.documents,
-            )
-        })
-    };
-    let open = product.stories().flat_map(|(file, story)| open_tasks(file, story.tasks(file)));
-    let stories =
-        table(stories, first_plan(false).or(story_folder), "BMAD stories", ["Story", "Title"])
-            .map(|table| StatusTable { open_tasks: open.collect(), ..table });
-    let all = stories.into_iter().chain(table(
-        requirements,
-        first_plan(true),
-        "BMAD requirements",
-        ["ID", "Text"],
-    ));
-    Ok(all.collect())
+    let mut tables = Vec::new();
+    if !stories.is_empty() {
+        let folder = product.stories().next().map(|(document, _)| path::parent(document.path()));
+        let table =
+            table(stories, first_plan(false).or(folder), "BMAD stories", ["Story", "Title"]);
+        let open = product.stories().flat_map(|(file, story)| open_tasks(file, story.tasks(file)));
+        tables.push(StatusTable { open_tasks: open.collect(), ..table });
+    }
+    if !requirements.is_empty() {
+        tables.push(table(requirements, first_plan(true), "BMAD requirements", ["ID", "Text"]));
+    }
+    Ok(tables)
 }
 
 fn written(project: &Project, document: &Document, story: &Story, sprints: &Sprints) -> TaskRow {
     let (tasks, entry) = (story.tasks(document), sprints.entry(Some(document), &story.id));
     let mut row = TaskRow::new(&story.id, &story.title, TaskState::of(&tasks), &tasks);
-    row.declared = story
-        .declared
-        .as_ref()
-        .or(entry.map(|(_, entry)| &entry.declared))
-        .map(|own| own.text.clone());
-
+    let declared = story.declared.as_ref().or(entry.map(|(_, status)| status));
+    row.declared = declared.map(|own| own.text.clone());
     if let Some(scope) = project.scope(document.path()) {
         row.count_criteria(&Coverage::of(project, scope), &scope.items().collect::<Vec<_>>());
     }
-    row.notes.extend(
-        progress::disagreements(document, story, entry).into_iter().map(|finding| finding.message),
-    );
+    let disagreements = progress::disagreements(document, story, entry);
+    row.notes.extend(disagreements.into_iter().map(|finding| finding.message));
     row
 }
 
@@ -107,36 +90,30 @@ fn requirements(project: &Project, product: &Product, stories: &[TaskRow]) -> Ve
     for row in stories {
         states.entry(ids::epic_numbered(row.id.series())).or_default().insert(row.status);
     }
-    let mut epics: FxHashMap<&Id, BTreeMap<&Id, Option<&FxHashSet<TaskState>>>> =
-        FxHashMap::default();
+    let mut epics: FxHashMap<&Id, BTreeSet<&Id>> = FxHashMap::default();
     for (citer, plan) in &product.plans {
         for (epic, citation) in &plan.covers {
             let reference = Reference::new(citation.clone(), Role::Prose, Author::File);
             let Some((home, _)) = resolve::in_feature(project, citer, &reference) else { continue };
             let known = project.scopes[home].known();
             for id in known.named_by(&known.respelled(citation)) {
-                epics.entry(id).or_default().insert(epic, states.get(epic));
+                epics.entry(id).or_default().insert(epic);
             }
         }
     }
     let traced: FxHashSet<_> = epics.keys().map(|id| id.series()).collect();
     let mut seen = FxHashSet::default();
-    let all = product
-        .plans
-        .iter()
-        .flat_map(|(file, _)| file.definitions.iter().map(move |own| (file, own)));
-    let wanted = all.filter(|&(document, own)| {
+    let all = product.plans.iter().flat_map(|(file, _)| Item::all_in(file));
+    let wanted = all.filter(|&item| {
         // A copy that has epics of its own is the PRD of their product.
-        let is_repeat = epics.is_empty() && project.is_copy(Item { definition: own, document });
-        own.id.kind() == IdKind::Requirement
-            && !own.is_placeholder
-            && !is_repeat
-            && seen.insert(&own.id)
+        let is_repeat = epics.is_empty() && project.is_copy(item);
+        let is_live = item.id().kind() == IdKind::Requirement && !item.definition.is_placeholder;
+        is_live && !is_repeat && seen.insert(item.id())
     });
-    let rows = wanted.map(|(_, own)| {
+    let rows = wanted.map(|Item { definition: own, .. }| {
         let covering = epics.get(&own.id);
         let of_stories: FxHashSet<_> =
-            covering.into_iter().flat_map(BTreeMap::values).flatten().copied().flatten().collect();
+            covering.into_iter().flatten().filter_map(|epic| states.get(epic)).flatten().collect();
         let has_only =
             |accepted: &[TaskState]| of_stories.iter().all(|state| accepted.contains(state));
         let state = match covering {
@@ -146,7 +123,7 @@ fn requirements(project: &Project, product: &Product, stories: &[TaskRow]) -> Ve
             Some(_) if has_only(&[TaskState::Claimed]) => TaskState::Claimed,
             Some(_) => TaskState::InProgress,
         };
-        let notes = covering.map(|epics| join(epics.keys(), ", ")).into_iter().collect();
+        let notes = covering.map(|epics| join(epics, ", ")).into_iter().collect();
         TaskRow { notes, ..TaskRow::new(&own.id, &own.text, state, &[]) }
     });
     rows.collect()

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::format::STORY_FILE;
-use super::ids::{self, CRITERIA, GRAMMAR, STORY, criterion_at};
+use super::ids::{CRITERIA, GRAMMAR, STORY, criterion_at, opening_criterion};
 use super::progress::Declared;
 use super::{place, plan};
 use crate::formats::File;
@@ -83,9 +83,9 @@ pub fn read(source: &Arc<Source>, markdown: &Markdown) -> Option<File> {
         label.map(|at| read_criteria(source, blocks, at)).unwrap_or_default();
     let mut page = page(source, blocks, &id);
     let own_number = titled.as_ref().map(|(found, _)| heading.text.span_of(found.written));
-    page.references
-        .iter_mut()
-        .for_each(|own| own.is_editable = Some(own.citation.first.span) != own_number);
+    for reference in &mut page.references {
+        reference.is_editable = Some(reference.citation.first.span) != own_number;
+    }
     let doubtful_series =
         definitions.iter().filter(|_| is_doubtful).map(|own| own.id.series().into()).collect();
     align(&mut page.references, &definitions, &id);
@@ -114,11 +114,8 @@ fn label(blocks: &[Block]) -> Option<usize> {
 fn read_criteria(source: &Source, blocks: &[Block], label: usize) -> Criteria {
     let below = || blocks[label + 1..].split(|block| block.is_heading()).next().unwrap_or_default();
     let section = section_at(blocks, label).map_or_else(below, |section| section.blocks);
-    let reader = CriteriaReader {
-        source: &source.text,
-        written: ids::opening_criterion,
-        placed: &ids::criterion_at,
-    };
+    let reader =
+        CriteriaReader { source: &source.text, written: opening_criterion, placed: &criterion_at };
     let mut criteria = reader.read(section);
     // The numbers may run on under a heading of their own.
     let mut later = blocks[label + 1 + section.len()..].iter();
@@ -151,10 +148,8 @@ fn declared(blocks: &[Block]) -> Option<Declared> {
             let value = labelled_as(line, &["status"]).map_or(line, |field| field.value);
             return Some(Declared::new(value, text.span_of(value)));
         }
-        let field = block
-            .text
-            .lines()
-            .find_map(|line| labelled_as(line, &["status"]).filter(|own| own.label == "status"))?;
+        let mut fields = block.text.lines().filter_map(|line| labelled_as(line, &["status"]));
+        let field = fields.find(|own| own.label == "status")?;
         Some(Declared::new(field.value, block.text.span_of(field.value)))
     })
 }
@@ -167,21 +162,15 @@ fn page(source: &Source, blocks: &[Block], own: &Id) -> Page {
                 .contains(&fold(name).trim_end_matches([' ', '#']))
         };
         for (text, cell) in numbered_cells(block, is_label) {
-            let first = number(cell)
-                .filter(|(_, rest)| stands_alone(rest))
-                .map(|(written, rest)| Leading { id: criterion_at(written), written, rest });
-            page.add(
-                text,
-                task,
-                Role::Prose,
-                first.map(|first| CRITERIA.list(text, first).0).unwrap_or_default(),
-            );
+            if let Some((written, rest)) = number(cell).filter(|(_, rest)| stands_alone(rest)) {
+                let first = Leading { id: criterion_at(written), written, rest };
+                page.add(text, task, Role::Prose, CRITERIA.list(text, first).0);
+            }
         }
         for text in block.texts() {
             let planned = GRAMMAR.all_in(text);
-            let names_another = planned
-                .iter()
-                .any(|cited| cited.first.id.kind() == STORY && cited.first.id != *own);
+            let mut ids = planned.iter().map(|cited| &cited.first.id);
+            let names_another = ids.any(|id| id.kind() == STORY && id != own);
             plan::add_planned(&mut page, text, task, planned);
             cited_criteria(text, task, names_another, &mut page);
         }

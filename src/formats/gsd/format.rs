@@ -2,7 +2,6 @@
 
 use super::place::{self, GsdKind, GsdPath};
 use super::{progress, read};
-use crate::error::Result;
 use crate::formats::Project;
 use crate::formats::format::{Format, Input, Reading};
 use crate::index::resolve::Tie;
@@ -10,7 +9,6 @@ use crate::index::scope::Scope;
 use crate::model::document::Document;
 use crate::model::kind::{Classification, Ids, Kind, Reason};
 use crate::syntax::schemes::OPEN;
-use crate::text::source::Unreadable;
 
 static REQUIREMENTS: Kind =
     Kind { part: place::part, ..Kind::new("gsd", "GSD file", Ids::Stable, &OPEN) };
@@ -20,7 +18,7 @@ pub static FORMAT: Format = Format {
     kinds: &[&REQUIREMENTS, &PAGE],
     status_key: Some("gsd"),
     classify,
-    read,
+    read: |input| Ok(read(input).map(|document| Reading::Sure(document.into()))),
     link,
     claims: |project| scopes(project).flat_map(|scope| progress::claims(project, scope)).collect(),
     status: |project, timeline| {
@@ -40,16 +38,13 @@ fn classify(path: &str) -> Option<Classification> {
     })
 }
 
-fn read(input: &Input) -> Result<Option<Reading>, Unreadable> {
-    let found = GsdPath::of(&input.source.path).zip(input.markdown);
-    let document = found.and_then(|(place, markdown)| match place.kind? {
-        GsdKind::Requirements => {
-            let facts = read::requirements(input, markdown, &place);
-            (!facts.ids.is_empty()).then(|| Document::new(input.source, &REQUIREMENTS, facts))
-        }
-        _ => Some(Document::new(input.source, &PAGE, read::page(input, markdown, &place))),
-    });
-    Ok(document.map(|document| Reading::Sure(document.into())))
+fn read(input: &Input) -> Option<Document> {
+    let (place, markdown) = (GsdPath::of(&input.source.path)?, input.markdown?);
+    if place.kind? != GsdKind::Requirements {
+        return Some(Document::new(input.source, &PAGE, read::page(input, markdown, &place)));
+    }
+    let facts = read::requirements(input, markdown, &place);
+    (!facts.ids.is_empty()).then(|| Document::new(input.source, &REQUIREMENTS, facts))
 }
 
 fn link(project: &mut Project) {

@@ -21,9 +21,8 @@ pub fn requirements(input: &Input, markdown: &Markdown, place: &GsdPath) -> Fact
     // An ID after a box is a requirement, even as the only one of its family.
     let mut families = input.families.clone();
     let boxed = tasks.iter().filter_map(|task| OPEN.first(source.slice(task.span)));
-    families
-        .required
-        .extend(boxed.filter(|id| id.as_str().contains('-')).map(|id| id.family().into()));
+    let hyphenated = boxed.filter(|id| id.as_str().contains('-'));
+    families.required.extend(hyphenated.map(|id| id.family().into()));
     families.required.sort();
     families.required.dedup();
 

@@ -33,13 +33,10 @@ fn names_near(source: &Source, offset: usize) -> Vec<String> {
     /// How far along a very long line they are looked for, in each direction.
     const NEAR: usize = 1000;
     let line = source.line_at(offset);
-    let near = source
-        .slice(Span::new(line.start.max(offset.saturating_sub(NEAR)), line.end.min(offset + NEAR)));
-    let words = near.split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
-    words
-        .filter(|word| word.contains('-') && word.contains(char::is_lowercase))
-        .map(String::from)
-        .collect()
+    let near = Span::new(line.start.max(offset.saturating_sub(NEAR)), line.end.min(offset + NEAR));
+    let words = source.slice(near).split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
+    let names = words.filter(|word| word.contains('-') && word.contains(char::is_lowercase));
+    names.map(String::from).collect()
 }
 
 fn in_text(text: &Text, task: Option<usize>, page: &mut Page) {
@@ -118,11 +115,10 @@ fn names_requirements(label: &str) -> bool {
         return false;
     }
     let label = fold(label);
-    let without = |text: &'_ str, word| {
-        text.trim_start_matches(word).trim_end_matches(word).trim().to_owned()
-    };
-    after_requirement(&BESIDE.split('|').fold(label, |text, word| without(&text, word)))
-        .is_some_and(str::is_empty)
+    let bare = BESIDE.split('|').fold(label.as_str(), |text, word| {
+        text.trim_start_matches(word).trim_end_matches(word).trim()
+    });
+    after_requirement(bare).is_some_and(str::is_empty)
 }
 
 fn in_table(table: &Table, task: Option<usize>, page: &mut Page) {
@@ -131,17 +127,15 @@ fn in_table(table: &Table, task: Option<usize>, page: &mut Page) {
     for row in &table.rows {
         let is_labelled = row.cells.len() == 2 && names_requirements(row.value(0));
         for (column, cell) in row.cells.iter().enumerate() {
-            let place = match (column, columns.get(column)) {
+            let role = match (column, columns.get(column)) {
                 (1, _) if is_labelled => Some(Role::Tag),
                 (0, Some(true)) => Some(Role::Tag),
                 // Beside the name of a tool, a "requirement" may be its version.
                 (_, Some(true)) => Some(Role::Prose),
                 _ => None,
             };
-            match place.map(|place| (place, field(&cell.text, cell.value()).0)) {
-                Some((place, found)) if !found.is_empty() => {
-                    page.add(&cell.text, task, place, found)
-                }
+            match role.map(|role| (role, field(&cell.text, cell.value()).0)) {
+                Some((role, found)) if !found.is_empty() => page.add(&cell.text, task, role, found),
                 _ => in_text(&cell.text, task, page),
             }
         }

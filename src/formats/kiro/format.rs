@@ -10,10 +10,11 @@ use crate::formats::format::{Format, Input, Reading};
 use crate::formats::project::Files;
 use crate::model::document::Document;
 use crate::model::facts::{Facts, Unread};
+use crate::model::id::{Definition, Mention};
 use crate::model::kind::{Classification, Ids, Kind, Reason};
 use crate::syntax::criteria::is_label;
 use crate::syntax::numbers::prefixed;
-use crate::text::markdown::{Block, Markdown, undecorated};
+use crate::text::markdown::{Block, undecorated};
 use crate::text::path::{self, is_named};
 
 pub const REQUIREMENTS: &str = "requirements.md";
@@ -27,7 +28,7 @@ pub static FORMAT: Format = Format {
     kinds: &[&SPEC, &PAGE],
     status_key: Some("kiro"),
     classify,
-    read: |input| Ok(input.markdown.and_then(|markdown| read(input, markdown))),
+    read: |input| Ok(read(input)),
     adopt,
     link: |project| project.tie(Spec::all(project).flat_map(|spec| spec.ties()).collect()),
     check: |project, out| Spec::all(project).for_each(|spec| spec.check(out)),
@@ -47,25 +48,29 @@ fn may_be_placed(path: &str) -> bool {
     path::folders(path).skip(1).any(|folder| folder == "specs")
 }
 
+fn is_page(path: &str) -> bool {
+    is_named(path, "design.md") || is_named(path, "tasks.md")
+}
+
 fn classify(path: &str) -> Option<Classification> {
-    match (path::is_markdown(path) && is_placed(path), is_named(path, REQUIREMENTS)) {
-        (true, defines) if defines || is_named(path, BUGFIX) => Some(SPEC.because(Reason::Named)),
-        (true, _) => Some(PAGE.because(Reason::Named)),
-        (false, true) => may_be_placed(path).then(|| SPEC.because(Reason::Possible)),
-        (false, false) => (is_named(path, "design.md") || is_named(path, "tasks.md"))
-            .then(|| PAGE.because(Reason::Mentioned))
-            .filter(|_| may_be_placed(path)),
+    let is_spec = is_named(path, REQUIREMENTS);
+    if path::is_markdown(path) && is_placed(path) {
+        let kind = if is_spec || is_named(path, BUGFIX) { &SPEC } else { &PAGE };
+        return Some(kind.because(Reason::Named));
     }
+    let class =
+        if is_spec { SPEC.because(Reason::Possible) } else { PAGE.because(Reason::Mentioned) };
+    ((is_spec || is_page(path)) && may_be_placed(path)).then_some(class)
 }
 
 fn adopt(path: &str, read: &Files) -> Option<Classification> {
-    let is_page = is_named(path, "design.md") || is_named(path, "tasks.md");
-    let spec = is_page.then(|| read.get(&*path::child(path::parent(path), REQUIREMENTS)))??;
+    let spec =
+        is_page(path).then(|| read.get(&*path::child(path::parent(path), REQUIREMENTS)))??;
     (*spec.kind == SPEC).then(|| PAGE.because(Reason::Likely))
 }
 
-fn read(input: &Input, markdown: &Markdown) -> Option<Reading> {
-    let (source, blocks) = (input.source, markdown.blocks.as_slice());
+fn read(input: &Input) -> Option<Reading> {
+    let (source, blocks) = (input.source, input.markdown?.blocks.as_slice());
     let (path, text) = (&*source.path, source.text.as_str());
     let is_sure = is_placed(path) || input.class == PAGE.because(Reason::Likely);
     let found = match () {
@@ -83,37 +88,28 @@ fn read(input: &Input, markdown: &Markdown) -> Option<Reading> {
         return None;
     }
     let facts = citations::read(source, blocks).facts(found.definitions);
-    let facts = Facts { doubtful_series: found.doubtful, ..facts };
-    let mut document = Document::new(source, &SPEC, facts);
-    drop_repeated_criteria(&mut document);
-    if !document.ids.is_empty() {
-        return Some(Reading::Sure(document.into()));
+    let (ids, doubtful_series) = (without_repeated_criteria(&facts.definitions), found.doubtful);
+    let mut document = Document::new(source, &SPEC, Facts { ids, doubtful_series, ..facts });
+    if document.ids.is_empty() {
+        let message = "these criteria stand under no requirement that could be read";
+        let help = "head each requirement with `### Requirement 1: Title`";
+        let label = blocks.iter().find(|block| is_label(block)).map(|label| label.text.span());
+        document.unread.extend(label.map(|at| Unread::new(at, "criteria", message, help)));
+        // With IDs of another scheme, it is a list of requirements like any other.
+        if blocks.iter().flat_map(Block::texts).any(|text| prefixed(undecorated(text)).is_some()) {
+            return Some(Reading::Fallback(document.into()));
+        }
     }
-    document.unread.extend(blocks.iter().find(|block| is_label(block)).map(|label| Unread {
-        span: label.text.span(),
-        subject: "criteria".into(),
-        message: "these criteria stand under no requirement that could be read".into(),
-        help: "head each requirement with `### Requirement 1: Title`".into(),
-    }));
-    // With IDs of another scheme, it is a list of requirements like any other.
-    let has_other_ids =
-        blocks.iter().flat_map(Block::texts).any(|text| prefixed(undecorated(text)).is_some());
-    Some(if has_other_ids {
-        Reading::Fallback(document.into())
-    } else {
-        Reading::Sure(document.into())
-    })
+    Some(Reading::Sure(document.into()))
 }
 
 /// A repeated heading is one fault, however many criteria it repeats.
-fn drop_repeated_criteria(document: &mut Facts) {
+fn without_repeated_criteria(definitions: &[Definition]) -> Vec<Mention> {
     let (mut seen, mut repeated) = (FxHashSet::default(), FxHashSet::default());
-    let mut definitions = document.definitions.iter();
-    document.ids.retain(|_| {
-        definitions.next().is_some_and(|own| {
-            let is_first = seen.insert(&own.id);
-            repeated.extend((!is_first).then_some(&own.id));
-            is_first || !own.parent.as_ref().is_some_and(|parent| repeated.contains(parent))
-        })
+    let kept = definitions.iter().filter(|own| {
+        let is_first = seen.insert(&own.id);
+        repeated.extend((!is_first).then_some(&own.id));
+        is_first || !own.parent.as_ref().is_some_and(|parent| repeated.contains(parent))
     });
+    kept.map(Definition::mention).collect()
 }

@@ -41,6 +41,7 @@ fn kind(number: &str) -> IdKind {
     if number.contains('.') { IdKind::Criterion } else { IdKind::Requirement }
 }
 
+/// The ID without padding, so that `01.02` is `1.2`.
 pub fn id(prefix: &str, number: &str) -> Id {
     let unpadded = number.split('.').map(|part| {
         let zeros = part.bytes().zip(part.bytes().skip(1));

@@ -37,10 +37,10 @@ impl<'a> Heading<'a> {
         let (level, text) = (block.heading_level()?, &block.text);
         let whole = undecorated(text);
         // `2.1 Requirement 1` has a section number too.
-        let named = number(whole)
-            .map(|(_, rest)| undecorated(rest))
-            .filter(|rest| ids::member(rest).is_some());
-        let whole = named.filter(|rest| rest.starts_with(char::is_alphabetic)).unwrap_or(whole);
+        let is_named =
+            |rest: &&str| rest.starts_with(char::is_alphabetic) && ids::member(rest).is_some();
+        let whole =
+            number(whole).map(|(_, rest)| undecorated(rest)).filter(is_named).unwrap_or(whole);
         let start = whole.bytes().take(LONGEST_WORD).position(|byte| byte.is_ascii_digit())?;
         let (number, rest) = number(&whole[start..])?;
         let title = strip_separator(rest).unwrap_or(rest).trim();
@@ -53,9 +53,8 @@ impl<'a> Heading<'a> {
     }
 
     fn is_apart(&self) -> bool {
-        ["nfr", "rnf", "non functional", "nonfunctional", "非機能", "非功能"]
-            .iter()
-            .any(|word| self.word.starts_with(word))
+        let words = ["nfr", "rnf", "non functional", "nonfunctional", "非機能", "非功能"];
+        words.iter().any(|word| self.word.starts_with(word))
     }
 
     fn label(&self) -> Option<usize> {
@@ -105,9 +104,8 @@ fn requirements<'a>(source: &str, all: &'a [Heading<'a>]) -> Vec<&'a Heading<'a>
     let has_worded = all.iter().any(Heading::is_worded);
     let mut series: FxHashSet<_> = all.iter().filter(has_own_label).map(Heading::series).collect();
     if series.is_empty() && !has_worded {
-        series.extend(
-            all.iter().filter(|own| !own.word.is_empty()).find(has_list).map(Heading::series),
-        );
+        let first = all.iter().filter(|own| !own.word.is_empty()).find(has_list);
+        series.extend(first.map(Heading::series));
     }
     let main = all.iter().find(|own| series.contains(&own.series()) && !own.is_apart());
     let main = main.map(Heading::series).filter(|_| !has_worded);
@@ -152,23 +150,19 @@ impl Requirements {
                 continue;
             }
             // A section number may start again, and a summary may repeat a heading.
-            let repeats = first_words.insert(id.clone(), &heading.word);
-            if repeats
-                .is_some_and(|word| word != heading.word || word.is_empty() || label.is_none())
-            {
-                found.doubtful.push(id.to_string());
+            let is_repeat = first_words
+                .insert(id.clone(), &heading.word)
+                .is_some_and(|word| word != heading.word || word.is_empty() || label.is_none());
+            found.doubtful.extend((is_repeat || criteria.is_doubtful).then(|| id.to_string()));
+            if is_repeat {
                 continue;
-            }
-            if criteria.is_doubtful {
-                found.doubtful.push(id.to_string());
             }
             found.is_evident |=
                 heading.is_worded() && label.is_some() && !criteria.definitions.is_empty();
             let mention = Mention { id, span: heading.text.span_of(heading.number) };
             let mut requirement = Definition::new(mention, heading.text, heading.title);
-            let story = heading.blocks[..label.map_or(heading.blocks.len(), |at| at + 1)]
-                .iter()
-                .find(|block| block.is_paragraph());
+            let opening = &heading.blocks[..label.map_or(heading.blocks.len(), |at| at + 1)];
+            let story = opening.iter().find(|block| block.is_paragraph());
             requirement.add_detail(story.map_or("", |block| without_label(&block.text)));
             // An untitled requirement without a story is still one, and its criteria say what it is.
             if requirement.text.is_empty() && requirement.details.is_empty() {
@@ -196,8 +190,6 @@ impl Requirements {
 /// A story without the `User Story:` or `Objective:` that every one starts with.
 fn without_label(story: &str) -> &str {
     const LONGEST_LABEL: usize = 30;
-    story
-        .split_once(':')
-        .filter(|(label, _)| label.len() <= LONGEST_LABEL)
-        .map_or(story, |(_, rest)| rest)
+    let labelled = story.split_once(':').filter(|(label, _)| label.len() <= LONGEST_LABEL);
+    labelled.map_or(story, |(_, rest)| rest)
 }

@@ -36,8 +36,7 @@ impl<'a> Spec<'a> {
     }
 
     pub fn ties(&self) -> Vec<(RepoPath, Vec<Tie>)> {
-        let tie = Tie { is_certain: self.is_certain(), ..Tie::to(&self.scope.path) };
-        self.folder.files.iter().map(|file| (file.path().clone(), vec![tie.clone()])).collect()
+        self.folder.tied_to(&[Tie { is_certain: self.is_certain(), ..Tie::to(&self.scope.path) }])
     }
 
     pub fn check(&self, out: &mut Vec<Finding>) {
@@ -52,13 +51,8 @@ impl<'a> Spec<'a> {
         let coverage = Coverage::of(self.project, self.scope);
         if coverage.cites_any(|_| true) {
             out.extend(coverage.requirements().filter_map(|own| {
-                let id = own.id();
-                uncovered(
-                    &coverage,
-                    own,
-                    &format!("requirement {id}"),
-                    &format!("`_Requirements: {id}_`"),
-                )
+                let how = format!("`_Requirements: {}_`", own.id());
+                uncovered(&coverage, own, &format!("requirement {}", own.id()), &how)
             }));
         }
     }
@@ -69,9 +63,9 @@ impl<'a> Spec<'a> {
         let rows =
             coverage.requirements().map(|own| TaskRow::of(&coverage, own, is_traced)).collect();
         let mut table = TaskTable::new(self.folder.name(), self.folder.path, rows);
-        table.notes.extend(
-            self.folder.file("tasks.md").is_none().then(|| "It has no tasks.md yet.".into()),
-        );
+        if self.folder.file("tasks.md").is_none() {
+            table.notes.push("It has no tasks.md yet.".into());
+        }
         let table = table.marking(&StaleLines::of(self.project, [&*self.scope.path], timeline)?);
         Ok(table.shown("Kiro spec", ["Requirement", "Title"], &self.folder.files))
     }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::read;
 use crate::formats::Project;
-use crate::formats::format::{Format, Input, Reading};
+use crate::formats::format::{Format, Reading};
 use crate::formats::numbered::REQUIREMENTS;
 use crate::index::scope::{Item, Scope};
 use crate::model::finding::Finding;
@@ -14,7 +14,6 @@ use crate::rules::ids::ID_DUPLICATE;
 use crate::text::markdown::fold;
 use crate::text::path;
 use crate::text::phrases::is_among;
-use crate::text::source::Unreadable;
 
 /// The words that end the name of a file which is about a requirement, and is not a second one.
 const COMPANIONS: &str = "design notes plan tasks test tests cases review rationale implementation \
@@ -24,17 +23,10 @@ pub static FORMAT: Format = Format {
     classify: |path| {
         read::is_named_so(path, &Families::default()).then(|| REQUIREMENTS.because(Reason::Likely))
     },
-    read,
+    read: |input| Ok(read::read(input).map(|document| Reading::Sure(document.into()))),
     check,
     ..Format::PLAIN
 };
-
-fn read(input: &Input) -> Result<Option<Reading>, Unreadable> {
-    let is_offered = *input.class.kind == REQUIREMENTS || input.class.reason == Reason::Included;
-    let document =
-        input.markdown.filter(|_| is_offered).and_then(|markdown| read::read(input, markdown));
-    Ok(document.map(|document| Reading::Sure(document.into())))
-}
 
 fn check(project: &Project, out: &mut Vec<Finding>) {
     let is_ours = |scope: &&Scope| scope.is_folder && scope.documents[0].own_id().is_some();
@@ -46,13 +38,8 @@ fn check(project: &Project, out: &mut Vec<Finding>) {
                 let message =
                     format!("{id} is also the ID of {}", path::file_name(first.document.path()));
                 let help = format!("give the newer one a fresh number, such as {}", free.take(id));
-                out.push(
-                    ID_DUPLICATE
-                        .at(item.at(), message)
-                        .id(id)
-                        .related(first.at(), "first defined here")
-                        .help(help),
-                );
+                let finding = ID_DUPLICATE.at(item.at(), message).id(id).help(help);
+                out.push(finding.related(first.at(), "first defined here"));
             }
         }
     }
@@ -75,10 +62,10 @@ fn is_companion(item: Item) -> bool {
 /// `REQ-009-export.de.md` and `REQ-009-export-design.md` go with `REQ-009-export.md`.
 fn is_same_requirement(one: Item, other: Item) -> bool {
     let [one_name, other_name] = [one, other].map(|item| {
-        let name = path::stem(item.document.path());
-        let name =
-            name.rsplit_once('.').filter(|(_, language)| language.starts_with(char::is_alphabetic));
-        fold(name.map_or(path::stem(item.document.path()), |(name, _)| name))
+        let stem = path::stem(item.document.path());
+        let translated =
+            stem.rsplit_once('.').filter(|(_, end)| end.starts_with(char::is_alphabetic));
+        fold(translated.map_or(stem, |(name, _)| name))
     });
     let goes_with = |long: &str, short: &str| {
         long.strip_prefix(short)

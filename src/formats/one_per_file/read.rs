@@ -5,6 +5,7 @@ use crate::formats::numbered::{self, REQUIREMENTS};
 use crate::model::document::Document;
 use crate::model::facts::{Part, Purpose};
 use crate::model::id::{Definition, Families, Id, IdKind, Mention};
+use crate::model::kind::Reason;
 use crate::model::reference::{Author, Reference, Role};
 use crate::syntax::lists::Notation;
 use crate::syntax::requirements::family::{is_known, is_possible, is_short};
@@ -24,8 +25,8 @@ fn folder_purpose(file: &str) -> Purpose {
 /// The `REQ-009` of `REQ-009-export.md` or `req-009_export.md`.
 fn id_in_name(file: &str) -> Option<Id> {
     let stem = path::stem(file);
-    let ends = stem.match_indices(['-', '_', ' ']).map(|(at, _)| at).chain([stem.len()]);
-    ends.into_iter().find_map(|end| OPEN.parse_any_case(&stem[..end]))
+    let mut ends = stem.match_indices(['-', '_', ' ']).map(|(at, _)| at).chain([stem.len()]);
+    ends.find_map(|end| OPEN.parse_any_case(&stem[..end]))
 }
 
 /// Whether a file's name alone makes it a requirement, since its folder is one of requirements.
@@ -44,8 +45,10 @@ fn may_number(id: &Id, families: &Families) -> bool {
 }
 
 /// `None` unless the file is one requirement.
-pub fn read(input: &Input, markdown: &Markdown) -> Option<Document> {
-    let Input { source, families, .. } = *input;
+pub fn read(input: &Input) -> Option<Document> {
+    let Input { source, class, families, markdown } = *input;
+    let markdown =
+        markdown.filter(|_| *class.kind == REQUIREMENTS || class.reason == Reason::Included)?;
     let (file, fields) = (&*source.path, front_matter::values(&source.text, markdown));
     let field = |names| fields.iter().find(|(key, _)| is_among(key, names)).map(|(_, text)| text);
     let in_field = field("id uid").and_then(|text| OPEN.leading(text, text));
@@ -79,11 +82,9 @@ pub fn read(input: &Input, markdown: &Markdown) -> Option<Document> {
             && links.iter().any(|link| link.contains(own.span.start))
     };
     let is_title = |own: &Definition| titled.as_ref().is_some_and(|title| title.span == own.span);
-    let (cited, mut definitions): (Vec<_>, Vec<_>) = document
-        .definitions
-        .iter()
-        .cloned()
-        .partition(|own| own.id != mention.id && (is_link(own) || is_title(own)));
+    let only_cites = |own: &Definition| own.id != mention.id && (is_link(own) || is_title(own));
+    let (cited, mut definitions): (Vec<_>, Vec<_>) =
+        document.definitions.iter().cloned().partition(only_cites);
     if definitions.iter().all(|own| own.id != mention.id) {
         let text =
             titled.map(|own| own.text).or(title.map(|title| title.to_string())).unwrap_or_default();
@@ -92,10 +93,9 @@ pub fn read(input: &Input, markdown: &Markdown) -> Option<Document> {
             |block: &&Block| definitions.iter().any(|own| block.span.contains(own.span.start));
         let body = markdown.blocks.iter().take_while(|block| !defines(block));
         body.filter(|block| !block.is_heading()).for_each(|block| whole.describe(&block.text));
-        let criteria = definitions.iter_mut().filter(|own| own.id.kind() == IdKind::Criterion);
-        criteria
-            .filter(|own| own.parent.is_none())
-            .for_each(|own| own.parent = Some(mention.id.clone()));
+        for criterion in definitions.iter_mut().filter(|own| own.id.kind() == IdKind::Criterion) {
+            criterion.parent.get_or_insert_with(|| mention.id.clone());
+        }
         definitions.insert(0, whole);
     }
     if let Some(note) = supersession(&fields, markdown) {
@@ -105,10 +105,10 @@ pub fn read(input: &Input, markdown: &Markdown) -> Option<Document> {
     let in_fields = fields.iter().flat_map(|(_, text)| OPEN.all_in(text));
     let in_fields =
         in_fields.filter(|own| document.ids.iter().all(|defined| defined.span != own.first.span));
-    let citations: Vec<_> = cited.iter().map(|own| own.mention().into()).chain(in_fields).collect();
-    document
-        .references
-        .extend(citations.into_iter().map(|own| Reference::new(own, Role::Text, Author::File)));
+    let citations = cited.iter().map(|own| own.mention().into()).chain(in_fields);
+    let references: Vec<_> =
+        citations.map(|own| Reference::new(own, Role::Text, Author::File)).collect();
+    document.references.extend(references);
     document.purpose = document.purpose.filter(|own| own.is_named()).or(Some(Purpose::Filed));
     let folder = path::parent(file).into();
     document.part = Some(Part { folder, own_id: Some(mention.id), ..Part::default() });

@@ -2,11 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::read::{ExactName, Operation, Requirement, Spec};
+use super::read::{ExactName, NameUse, Operation, Requirement, Spec};
 use super::rules::{
     OPENSPEC_OVERLAP, OPENSPEC_SCENARIO_DROPPED, OPENSPEC_STRUCTURE, OPENSPEC_TARGET_MISSING,
 };
-use super::structure::{self, about};
+use super::structure::{self, about, at_name};
 use super::tree::{Capability, Delta};
 use crate::formats::File;
 use crate::model::finding::Finding;
@@ -39,13 +39,11 @@ enum Action {
 }
 
 fn actions(spec: &Spec) -> impl Iterator<Item = (Action, &ExactName)> {
-    let renames =
-        spec.renames.iter().flat_map(|(old, new)| [(Action::Frees, old), (Action::Brings, new)]);
-    renames.chain(spec.blocks().map(|(operation, name)| match operation {
-        Operation::Added => (Action::Brings, name),
-        Operation::Modified => (Action::Modifies, name),
-        Operation::Removed | Operation::Renamed => (Action::Frees, name),
-    }))
+    spec.uses().map(|(usage, name)| match usage {
+        NameUse::To | NameUse::Block(Operation::Added) => (Action::Brings, name),
+        NameUse::Block(Operation::Modified) => (Action::Modifies, name),
+        NameUse::From | NameUse::Block(_) => (Action::Frees, name),
+    })
 }
 
 pub fn capability(name: &str, capability: &Capability, out: &mut Vec<Finding>) {
@@ -65,8 +63,8 @@ pub fn capability(name: &str, capability: &Capability, out: &mut Vec<Finding>) {
         }
     }
     for &delta in &capability.deltas {
-        let before = out.len();
-        structure::delta(delta.file, delta.spec, out);
+        let (Delta { file, spec, .. }, before) = (delta, out.len());
+        structure::delta(file, spec, out);
         // Otherwise a name may stand in a file that could not be read.
         if !capability.is_damaged {
             current.targets(delta, out);
@@ -74,18 +72,15 @@ pub fn capability(name: &str, capability: &Capability, out: &mut Vec<Finding>) {
         // A block that is at fault already may have to go.
         let at_fault = out[before..].iter().filter(|own| !own.cap_at_nit).flat_map(|own| &own.ids);
         let at_fault: FxHashSet<_> = at_fault.cloned().collect();
-        let blocks =
-            delta.spec.under(Operation::Added).chain(delta.spec.under(Operation::Modified));
+        let blocks = spec.under(Operation::Added).chain(spec.under(Operation::Modified));
         let blocks = blocks.filter(|own| !at_fault.contains(&own.name.text));
-        out.extend(blocks.filter_map(|own| structure::block(delta.file, own)));
-        out.extend(
-            actions(delta.spec).filter_map(|(action, name)| current.overlap(delta, action, name)),
-        );
+        out.extend(blocks.filter_map(|own| structure::block(file, own)));
+        out.extend(actions(spec).filter_map(|(action, name)| current.overlap(delta, action, name)));
     }
 }
 
 impl<'a> Current<'a> {
-    /// What the other changes have that does this to the name.
+    /// The deltas of other changes that do this to the name, each with where it writes that name.
     fn others(
         &self,
         delta: Delta<'a>,
@@ -124,20 +119,16 @@ impl<'a> Current<'a> {
             out.extend((!exists(name)).then(|| self.missing(file, name, "removes").nit_if(is_nit)));
         }
         for (block, earlier_name) in spec.modified() {
-            match [earlier_name, &block.name.text]
-                .iter()
-                .find_map(|name| self.requirements.get(name))
-            {
+            let names = [earlier_name, &block.name.text];
+            match names.iter().find_map(|name| self.requirements.get(name)) {
                 Some(current) => out.extend(self.dropped(file, block, current)),
                 None if exists(&block.name) => {}
                 None => out.push(self.missing(file, &block.name, "modifies")),
             }
         }
         for block in spec.under(Operation::Added) {
-            let is_applied = self
-                .requirements
-                .get(&*block.name.text)
-                .is_some_and(|own| own.says_the_same(block));
+            let current = self.requirements.get(&*block.name.text);
+            let is_applied = current.is_some_and(|own| own.says_the_same(block));
             out.extend(self.taken(file, &block.name, &freed).filter(|_| !is_applied));
         }
     }
@@ -148,16 +139,9 @@ impl<'a> Current<'a> {
             (None, Some(main)) => format!("use its name in {}; if it is new, put it under `## ADDED Requirements`", main.path()),
             (None, None) => "this capability has no main spec, so its requirements go under `## ADDED Requirements`".into(),
         };
-        let message = format!(
-            "this change {verb} {}, which {} does not have",
-            quote(&name.text),
-            self.capability
-        );
-        OPENSPEC_TARGET_MISSING
-            .at(file.source.at(name.span), message)
-            .id(&name.text)
-            .subject(verb)
-            .help(help)
+        let (quoted, capability) = (quote(&name.text), self.capability);
+        let message = format!("this change {verb} {quoted}, which {capability} does not have");
+        at_name(&OPENSPEC_TARGET_MISSING, file, name, message).subject(verb).help(help)
     }
 
     /// Reports a new name that the main spec has, unless the delta has `freed` it.
@@ -165,30 +149,18 @@ impl<'a> Current<'a> {
         let exact = self.requirements.get(&*name.text).map(|own| &own.name);
         let holder = exact.or(self.by_folded_name.get(&name.folded()).copied());
         let (main, holder) = self.main.zip(holder.filter(|own| !freed.contains(&own.text)))?;
-        let finding = match exact {
-            Some(_) => Finding {
-                message: format!(
-                    "{} already has {}, with other text",
-                    self.capability,
-                    quote(&name.text)
-                ),
-                ..about(&ID_DUPLICATE, file, name, "")
-            },
-            None => about(
-                &OPENSPEC_STRUCTURE,
-                file,
-                name,
-                &format!("differs only in case or spacing from {}", quote(&holder.text)),
-            ),
+        let finding = if exact.is_some() {
+            let message =
+                format!("{} already has {}, with other text", self.capability, quote(&name.text));
+            at_name(&ID_DUPLICATE, file, name, message)
+        } else {
+            let says = format!("differs only in case or spacing from {}", quote(&holder.text));
+            about(&OPENSPEC_STRUCTURE, file, name, &says)
         };
         let help =
             "put it under `## MODIFIED Requirements` with that exact name, or give it another name";
-        Some(
-            finding
-                .related(main.source.at(holder.span), "defined here")
-                .subject("main spec")
-                .help(help),
-        )
+        let finding = finding.subject("main spec").help(help);
+        Some(finding.related(main.source.at(holder.span), "defined here"))
     }
 
     fn dropped(&self, file: &File, block: &Requirement, current: &Requirement) -> Option<Finding> {
@@ -210,8 +182,8 @@ impl<'a> Current<'a> {
             retitled.unwrap_or_default(),
             main.path()
         );
-        let finding = OPENSPEC_SCENARIO_DROPPED.at(file.source.at(block.name.span), message);
-        let finding = finding.id(&block.name.text).subject(list(names(), usize::MAX)).help(help);
+        let finding = at_name(&OPENSPEC_SCENARIO_DROPPED, file, &block.name, message);
+        let finding = finding.subject(list(names(), usize::MAX)).help(help);
         Some(lost.iter().fold(finding, |finding, own| {
             finding.related(main.source.at(own.span), "not in the block")
         }))
@@ -245,10 +217,8 @@ fn new_titles<'a>(lost: &[&Scenario], added: &[&'a Scenario]) -> Vec<Option<&'a 
     let likeliest = |old: &&Scenario| {
         let old = profile(old);
         let alike = added.iter().map(|(own, new)| (old.likeness(new), *own));
-        alike
-            .filter(|(likeness, _)| *likeness >= REWORDED)
-            .max_by(|a, b| a.0.total_cmp(&b.0))
-            .map(|(_, own)| own)
+        let alike = alike.filter(|(likeness, _)| *likeness >= REWORDED);
+        alike.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, own)| own)
     };
     lost.iter().map(likeliest).collect()
 }

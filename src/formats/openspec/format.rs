@@ -1,9 +1,9 @@
 //! OpenSpec, as a format.
 
-use rustc_hash::FxHashSet;
+use itertools::Itertools;
 
 use super::place::{OpenSpecPath, Role};
-use super::read::{Operation, Requirement, Spec};
+use super::read::{Operation, Spec};
 use super::tree::Tree;
 use super::{proposals, revisions, rules};
 use crate::error::Result;
@@ -18,7 +18,6 @@ use crate::model::reference::{self, Author, Reference};
 use crate::model::rule::Chapter;
 use crate::syntax::tasks::TaskList;
 use crate::text::path::is_named;
-use crate::text::source::Unreadable;
 
 /// Any words can be a name, so none is known for one by its look.
 static SCHEME: IdScheme = IdScheme { kind_of: |_| None, numbering: Numbering::Named };
@@ -47,7 +46,7 @@ pub static FORMAT: Format = Format {
     kinds: &[&MAIN, &DELTA, &PAGE, &ARCHIVED],
     status_key: Some("openspec"),
     classify,
-    read,
+    read: |input| Ok(read(input)),
     link: |project| project.tie(Tree::all(project).flat_map(|tree| tree.ties()).collect()),
     check: |project, out| Tree::all(project).for_each(|tree| tree.check(out)),
     check_change,
@@ -71,45 +70,36 @@ fn classify(path: &str) -> Option<Classification> {
     Some(kind.because(Reason::Named))
 }
 
-fn read(input: &Input) -> Result<Option<Reading>, Unreadable> {
-    let (source, path) = (input.source, &*input.source.path);
-    let found = OpenSpecPath::of(path).zip(classify(path)).zip(input.markdown);
-    let Some(((OpenSpecPath { role, .. }, class), markdown)) = found else { return Ok(None) };
-    let (mut document, spec) =
-        (Document::empty(source, class.kind), Spec::read(source, &markdown.blocks));
-    // The rules report a repeated name, since no fresh number can mend it.
-    let mut seen = FxHashSet::default();
-    let is_first = |own: &&Requirement| seen.insert(own.definition.id.clone());
-    match role {
+fn read(input: &Input) -> Option<Reading> {
+    let (source, path, blocks) = (input.source, &*input.source.path, &input.markdown?.blocks);
+    let mut document = Document::empty(source, classify(path)?.kind);
+    let spec = Spec::read(source, blocks);
+    // A repeated name is left out here. The rules report it, since no fresh number can mend it.
+    match OpenSpecPath::of(path)?.role {
         Role::Main { .. } => {
-            document = document.defining(
-                spec.requirements.iter().filter(is_first).map(|own| own.definition.clone()),
-            );
+            let definitions = spec.requirements.iter().map(|own| &own.definition);
+            document = document.defining(definitions.unique_by(|own| &own.id).cloned());
         }
         Role::Delta { change, .. } => {
-            document.ids = spec
-                .under(Operation::Added)
-                .filter(is_first)
-                .map(|own| own.name.mention())
-                .collect();
+            let added = spec.under(Operation::Added).unique_by(|own| &own.definition.id);
+            document.ids = added.map(|own| own.name.mention()).collect();
             // `openspec-target-missing` speaks for the blocks whose target is not there.
             let by = Author::Named(format!("change {change}"));
-            let cite = |block: &Requirement| {
-                Reference::new(block.name.mention(), reference::Role::Note, by.clone())
-            };
-            document.references = spec.under(Operation::Modified).map(cite).collect();
+            let cite = |name| Reference::new(name, reference::Role::Note, by.clone());
+            let modified = spec.names_under(Operation::Modified);
+            document.references = modified.map(|name| cite(name.mention())).collect();
         }
         Role::Beside { .. } => {
             if is_named(path, "tasks.md") {
-                document.tasks = TaskList::read(&source.text, &markdown.blocks, |_| None).tasks;
+                document.tasks = TaskList::read(&source.text, blocks, |_| None).tasks;
             }
-            return Ok(Some(Reading::Sure(document.into())));
+            return Some(Reading::Sure(document.into()));
         }
-        Role::Stray { .. } => return Ok(Some(Reading::Fallback(File::new(document, spec)))),
-        Role::Archived { .. } if !input.class.kind.is_read_on_arrival => return Ok(None),
+        Role::Stray { .. } => return Some(Reading::Fallback(File::new(document, spec))),
+        Role::Archived { .. } if !input.class.kind.is_read_on_arrival => return None,
         Role::Archived { .. } => {}
     }
-    Ok(Some(Reading::Sure(File::new(document, spec))))
+    Some(Reading::Sure(File::new(document, spec)))
 }
 
 fn check_change(change: &Change, known: &mut [Raised]) -> Result<Vec<Raised>> {

@@ -32,6 +32,10 @@ pub struct OpenSpecPath<'a> {
     pub role: Role<'a>,
 }
 
+pub fn main_spec(root: &str, capability: &str) -> String {
+    format!("{root}/specs/{capability}/spec.md")
+}
+
 impl<'a> OpenSpecPath<'a> {
     pub fn of(path: &'a str) -> Option<Self> {
         const FOLDER: &str = "openspec";

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::place::main_spec;
 use super::read::{ExactName, Operation, SectionKind, Spec};
 use super::revisions::earlier;
 use super::tree::{Delta, Tree};
@@ -15,12 +16,12 @@ use crate::model::document::Document;
 use crate::model::id::{Definition, Id};
 use crate::stability::{ItemChange, compare};
 
-/// Of the blocks and renames that `base` does not have as they are.
+/// The changes to requirements that are proposed by blocks and renames which are new since `base`.
 pub fn since(base: Option<&Base>, head: &Project) -> Vec<ItemChange> {
     let mut changes = Vec::new();
     for tree in Tree::all(head) {
         for (name, capability) in tree.capabilities.iter().filter(|(_, own)| !own.is_damaged) {
-            let target = format!("{}/specs/{name}/spec.md", tree.root);
+            let target = main_spec(tree.root, name);
             for &delta in &capability.deltas {
                 let before = base.and_then(|base| earlier(base, delta.file.path()));
                 let proposed = of_delta(head, capability.main, delta, before).into_iter();
@@ -41,11 +42,8 @@ fn of_delta(
     let Delta { file, spec, .. } = delta;
     let current = main.and_then(File::detail).map(Spec::by_name).unwrap_or_default();
     let old_blocks = before.map(Spec::by_name).unwrap_or_default();
-    let old_renames: FxHashSet<_> = before
-        .iter()
-        .flat_map(|own| &own.renames)
-        .map(|(old, new)| (&old.text, &new.text))
-        .collect();
+    let old_renames = before.iter().flat_map(|own| &own.renames);
+    let old_renames: FxHashSet<_> = old_renames.map(|(old, new)| (&old.text, &new.text)).collect();
     // Both sides are placed where the delta speaks of them.
     let placed = |definition: &Definition, id: &Id, at: &ExactName| {
         let mut definition = definition.clone();
@@ -55,7 +53,7 @@ fn of_delta(
     };
     let (mut old, mut new) = (FxHashMap::default(), FxHashMap::default());
     for (from, to) in
-        spec.renames.iter().filter(|(old, new)| !old_renames.contains(&(&old.text, &new.text)))
+        spec.renames.iter().filter(|(a, b)| !old_renames.contains(&(&a.text, &b.text)))
     {
         let Some(own) = current.get(&*from.text).map(|own| &own.definition) else { continue };
         old.insert(&*from.text, placed(own, &own.id, to));
@@ -63,17 +61,15 @@ fn of_delta(
     }
     let others = spec.under(Operation::Added).chain(spec.under(Operation::Removed));
     for (block, name) in spec.modified().chain(others.map(|own| (own, &*own.name.text))) {
-        let is_old = old_blocks
-            .get(&*block.name.text)
-            .is_some_and(|own| own.section == block.section && own.says_the_same(block));
-        if !is_old {
-            let own = [name, &block.name.text].into_iter().find_map(|name| current.get(name));
-            old.extend(own.map(|own| {
-                (&*own.name.text, placed(&own.definition, &own.definition.id, &block.name))
-            }));
-            if block.section != SectionKind::Delta(Operation::Removed) {
-                new.insert(&block.name.text, block.definition.clone());
-            }
+        let old_block = old_blocks.get(&*block.name.text);
+        if old_block.is_some_and(|own| own.section == block.section && own.says_the_same(block)) {
+            continue;
+        }
+        if let Some(own) = [name, &block.name.text].into_iter().find_map(|name| current.get(name)) {
+            old.insert(&own.name.text, placed(&own.definition, &own.definition.id, &block.name));
+        }
+        if block.section != SectionKind::Delta(Operation::Removed) {
+            new.insert(&block.name.text, block.definition.clone());
         }
     }
     let [old, new] = [old, new].map(|side| {

@@ -23,6 +23,16 @@ pub enum SectionKind {
     Other,
 }
 
+/// How a delta acts on a name.
+#[derive(Clone, Copy, PartialEq)]
+pub enum NameUse {
+    /// The old name of a rename.
+    From,
+    To,
+    /// It heads an ADDED, MODIFIED or REMOVED block.
+    Block(Operation),
+}
+
 /// OpenSpec compares names exactly, markup and all, so they are taken from the source.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct ExactName {
@@ -113,12 +123,8 @@ fn title<'a>(source: &'a Source, block: &Block) -> Option<&'a str> {
     let written =
         source.slice(block.span).trim().strip_prefix('#').filter(|_| block.is_heading())?;
     let title = written.trim_start_matches('#');
-    Some(
-        Some(title.trim_end_matches('#'))
-            .filter(|open| open.ends_with([' ', '\t']))
-            .unwrap_or(title)
-            .trim(),
-    )
+    let unclosed = title.trim_end_matches('#');
+    Some(if unclosed.ends_with([' ', '\t']) { unclosed.trim() } else { title.trim() })
 }
 
 /// What follows `Requirement:` or another such keyword.
@@ -137,13 +143,10 @@ fn quoted(line: &str) -> Option<&str> {
 
 impl SectionKind {
     fn of(title: &str) -> Self {
-        let Some(operation) = Operation::leading(title) else {
-            return if title.eq_ignore_ascii_case("Requirements") {
-                Self::Requirements
-            } else {
-                Self::Other
-            };
-        };
+        if title.eq_ignore_ascii_case("Requirements") {
+            return Self::Requirements;
+        }
+        let Some(operation) = Operation::leading(title) else { return Self::Other };
         let rest = title[operation.word().len()..].trim();
         match () {
             _ if rest.eq_ignore_ascii_case("Requirements") => Self::Delta(operation),
@@ -175,9 +178,8 @@ impl Spec {
                 spec.requirements
                     .push(Requirement::new(name, section).with_body(source, &part[1..]));
             }
-            let written = part
-                .iter()
-                .filter(|block| block.depth == 0 && (block.is_item() || block.is_paragraph()));
+            let top = part.iter().filter(|block| block.depth == 0);
+            let written = top.filter(|block| block.is_item() || block.is_paragraph());
             let lines = written.flat_map(|block| source.slice(block.span).lines());
             let lines = lines.map(|line| line.trim_start_matches(['-', '*', '+', ' ', '\t']));
             match section {
@@ -220,9 +222,11 @@ impl Spec {
         })
     }
 
-    /// Each name that a delta acts on.
-    pub fn touched(&self) -> impl Iterator<Item = &ExactName> {
-        self.renames.iter().flat_map(|(old, new)| [old, new]).chain(self.blocks().map(|own| own.1))
+    /// Each name that a delta acts on, and how: first its renames, and then its blocks.
+    pub fn uses(&self) -> impl Iterator<Item = (NameUse, &ExactName)> {
+        let renames =
+            self.renames.iter().flat_map(|(old, new)| [(NameUse::From, old), (NameUse::To, new)]);
+        renames.chain(self.blocks().map(|(operation, name)| (NameUse::Block(operation), name)))
     }
 
     pub fn names_under(&self, operation: Operation) -> impl Iterator<Item = &ExactName> {

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::place::{OpenSpecPath, Role};
+use super::place::{OpenSpecPath, Role, main_spec};
 use super::read::{ExactName, Operation, Requirement, Spec};
 use super::rules::{OPENSPEC_BASE_MOVED, OPENSPEC_NOT_APPLIED, OPENSPEC_SCENARIO_DROPPED};
 use super::structure::about;
@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::formats::File;
 use crate::formats::project::{Base, Change};
 use crate::git::{Reach, short};
+use crate::index::scope::Scope;
 use crate::model::finding::Raised;
 use crate::model::id::Definition;
 use crate::text::prose::{NAMED, list, quote};
@@ -24,11 +25,14 @@ fn block<'a>(delta: &'a Spec, name: &str) -> Option<&'a Requirement> {
     delta.under(Operation::Modified).find(|own| own.name.text == name)
 }
 
+fn definition<'a>(spec: &'a Spec, name: &str) -> Option<&'a Definition> {
+    spec.requirements.iter().find(|own| own.name.text == name).map(|own| &own.definition)
+}
+
 /// Whoever adds a scenario to a main spec need not mend every change that is waiting.
 pub fn excuse_waiting_blocks(change: &Change, known: &mut [Raised]) {
-    for Raised { finding, .. } in
-        known.iter_mut().filter(|own| *own.finding.rule == OPENSPEC_SCENARIO_DROPPED && own.is_new)
-    {
+    let new = known.iter_mut().filter(|own| own.is_new).map(|own| &mut own.finding);
+    for finding in new.filter(|own| *own.rule == OPENSPEC_SCENARIO_DROPPED) {
         let (path, name) = (finding.at.path(), &finding.ids[0]);
         let Some(now) = change.head.file(path).and_then(|file| block(file.detail()?, name)) else {
             continue;
@@ -43,12 +47,10 @@ pub fn moved_bases(change: &Change) -> Result<Vec<Raised>> {
     let mut found = Vec::new();
     for capability in Tree::all(change.head).flat_map(|tree| tree.capabilities.into_values()) {
         let Some(main) = capability.main else { continue };
-        for delta in
-            capability.deltas.into_iter().filter(|own| own.spec.modified().next().is_some())
-        {
+        for delta in capability.deltas {
             let is_as_in = |base: &Base| base.view().holds(main) && base.view().holds(delta.file);
-            let is_new = !change.bases.iter().any(is_as_in);
-            if is_new || !change.cx.changed_only {
+            let is_checked = || !change.cx.changed_only || !change.bases.iter().any(is_as_in);
+            if delta.spec.modified().next().is_some() && is_checked() {
                 moved_base(change, main, delta, &mut found)?;
             }
         }
@@ -61,37 +63,26 @@ fn moved_base(change: &Change, main: &File, delta: Delta, out: &mut Vec<Raised>)
     let Change { cx, history, .. } = change;
     let Some(current) = main.detail::<Spec>().map(Spec::by_name) else { return Ok(()) };
     let past = history.committed(delta.file.path(), &cx.lineage.own, Reach::default())?;
-    let versions: Vec<_> = past
-        .scopes()
-        .into_iter()
-        .filter_map(|(version, scope)| Some((version.commit, history.file(&scope.documents[0])?)))
-        .collect();
+    let file_of = |scope: &Scope| history.file(&scope.documents[0]);
+    let scopes = past.scopes().into_iter();
+    let versions: Vec<_> =
+        scopes.filter_map(|(own, scope)| Some((own.commit, file_of(scope)?))).collect();
     let mut mains = FxHashMap::default();
     for (now, name) in delta.spec.modified() {
         let has_it = |file: &File| {
-            file.detail()
-                .and_then(|spec| block(spec, &now.name.text))
-                .is_some_and(|own| own.says_the_same(now))
+            let then = file.detail().and_then(|spec| block(spec, &now.name.text));
+            then.is_some_and(|own| own.says_the_same(now))
         };
         let Some((written, _)) = versions.iter().take_while(|(_, file)| has_it(file)).last() else {
             continue;
         };
         if !mains.contains_key(written) {
             let then = history.committed(main.path(), &[*written], Reach::back_to(*written))?;
-            mains.insert(
-                written,
-                then.scopes().first().and_then(|(_, scope)| history.file(&scope.documents[0])),
-            );
+            mains.insert(written, then.scopes().first().and_then(|(_, scope)| file_of(scope)));
         }
-        let find = |spec: &'_ Spec| {
-            spec.requirements
-                .iter()
-                .find(|own| own.name.text == name)
-                .map(|own| own.definition.clone())
-        };
-        let then = mains[written].as_ref().and_then(|file| find(file.detail()?));
+        let then = mains[written].as_ref().and_then(|file| definition(file.detail()?, name));
         let Some((then, today)) = then.zip(current.get(name)) else { continue };
-        let undoes = |main: &Definition| would_undo(&then, main, &now.definition);
+        let undoes = |main: &Definition| would_undo(then, main, &now.definition);
         if undoes(&today.definition) {
             let says = format!(
                 "has changed in the main spec since {} wrote this block, so archiving would undo that",
@@ -101,8 +92,8 @@ fn moved_base(change: &Change, main: &File, delta: Delta, out: &mut Vec<Raised>)
                 .related(main.source.at(today.name.span), "as it is today")
                 .help("bring the main spec's change into the block");
             let had_it = |base: &Base| {
-                earlier(base, delta.file.path()).is_some()
-                    && earlier(base, main.path()).and_then(find).is_some_and(|old| undoes(&old))
+                let old = earlier(base, main.path()).and_then(|spec| definition(spec, name));
+                earlier(base, delta.file.path()).is_some() && old.is_some_and(undoes)
             };
             out.push(Raised { finding, is_new: !change.bases.iter().any(had_it) });
         }
@@ -130,62 +121,56 @@ pub fn unapplied(change: &Change) -> Result<Vec<Raised>> {
         return Ok(Vec::new());
     };
     let files = change.arrivals()?;
-    let deltas: Vec<_> = files
-        .iter()
-        .filter_map(|file| match OpenSpecPath::of(file.path())? {
-            OpenSpecPath { root, role: Role::Archived { capability } } => {
-                Some((format!("{root}/specs/{capability}/spec.md"), file, file.detail::<Spec>()?))
-            }
-            _ => None,
-        })
-        .collect();
+    let archived = files.iter().filter_map(|file| {
+        let OpenSpecPath { root, role } = OpenSpecPath::of(file.path())?;
+        let Role::Archived { capability } = role else { return None };
+        Some((main_spec(root, capability), file, file.detail::<Spec>()?))
+    });
+    let deltas: Vec<_> = archived.collect();
     // Of several that are archived together, a later one may have changed what an earlier one did.
     let mut touching: FxHashMap<_, FxHashSet<_>> = FxHashMap::default();
     for (main, file, delta) in &deltas {
-        delta
-            .touched()
-            .for_each(|name| touching.entry((main, &name.text)).or_default().extend([file.path()]));
+        for (_, name) in delta.uses() {
+            touching.entry((main, &name.text)).or_default().insert(file.path());
+        }
     }
     let mut found = Vec::new();
-    for (main, file, delta) in
-        deltas.iter().filter(|(main, ..)| change.head.get(main).is_none_or(|own| own.is_readable()))
-    {
-        let [now, before] = [change.head.file(main).and_then(File::detail), earlier(base, main)]
-            .map(|own| own.map(Spec::by_name).unwrap_or_default());
-        let is_there = |name: &ExactName| now.contains_key(&*name.text);
-        let is_unmodified = |block: &&Requirement| {
-            now.get(&*block.name.text).is_none_or(|own| {
-                !own.says_the_same(block)
-                    && before.get(&*block.name.text).is_some_and(|old| old.says_the_same(own))
-            })
-        };
-        let brought: FxHashSet<_> = delta
-            .names_under(Operation::Added)
-            .chain(delta.renames.iter().map(|(_, new)| new))
-            .map(|name| &name.text)
-            .collect();
-        let added = delta.names_under(Operation::Added).filter(|name| !is_there(name));
-        let renamed =
-            delta.renames.iter().map(|(old, _)| old).chain(delta.names_under(Operation::Removed));
-        let kept = renamed.filter(|name| is_there(name) && !brought.contains(&name.text));
-        let modified = delta.under(Operation::Modified).filter(is_unmodified).map(|own| &own.name);
-        let names: Vec<_> = added
-            .chain(kept)
-            .chain(modified)
-            .filter(|name| touching[&(main, &name.text)].len() == 1)
-            .collect();
-        found.extend(names.first().map(|first| {
-            let listed = list(names.iter().map(|name| quote(&name.text)), NAMED);
-            let message = format!(
-                "this delta is archived, but {main} does not show what it does to {listed}"
-            );
-            let finding = OPENSPEC_NOT_APPLIED
-                .at(file.source.at(first.span), message)
-                .ids(names.iter().map(|name| &name.text));
-            Raised::new(finding.help(
-                "apply it to the main spec, or move the change back and run `openspec archive`",
-            ))
-        }));
+    let is_readable = |main: &str| change.head.get(main).is_none_or(|own| own.is_readable());
+    for (main, file, delta) in deltas.iter().filter(|(main, ..)| is_readable(main)) {
+        let now = change.head.file(main).and_then(File::detail);
+        let mut names = unapplied_names(delta, earlier(base, main), now);
+        names.retain(|name| touching[&(main, &name.text)].len() == 1);
+        let Some(first) = names.first() else { continue };
+        let listed = list(names.iter().map(|name| quote(&name.text)), NAMED);
+        let message =
+            format!("this delta is archived, but {main} does not show what it does to {listed}");
+        let help = "apply it to the main spec, or move the change back and run `openspec archive`";
+        let finding = OPENSPEC_NOT_APPLIED.at(file.source.at(first.span), message).help(help);
+        found.push(Raised::new(finding.ids(names.iter().map(|name| &name.text))));
     }
     Ok(found)
+}
+
+/// The names in `delta` whose result does not show in the main spec, as it was `before` and is `now`.
+fn unapplied_names<'a>(
+    delta: &'a Spec,
+    before: Option<&Spec>,
+    now: Option<&Spec>,
+) -> Vec<&'a ExactName> {
+    let [before, now] = [before, now].map(|own| own.map(Spec::by_name).unwrap_or_default());
+    let is_there = |name: &ExactName| now.contains_key(&*name.text);
+    let is_unmodified = |block: &&Requirement| {
+        now.get(&*block.name.text).is_none_or(|own| {
+            !own.says_the_same(block)
+                && before.get(&*block.name.text).is_some_and(|old| old.says_the_same(own))
+        })
+    };
+    let added = || delta.names_under(Operation::Added);
+    let brought: FxHashSet<_> =
+        added().chain(delta.renames.iter().map(|(_, new)| new)).map(|name| &name.text).collect();
+    let gone =
+        delta.renames.iter().map(|(old, _)| old).chain(delta.names_under(Operation::Removed));
+    let kept = gone.filter(|name| is_there(name) && !brought.contains(&name.text));
+    let modified = delta.under(Operation::Modified).filter(is_unmodified).map(|own| &own.name);
+    added().filter(|name| !is_there(name)).chain(kept).chain(modified).collect()
 }

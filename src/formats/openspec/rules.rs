@@ -64,7 +64,6 @@ pub static OPENSPEC_BASE_MOVED: Rule = Rule {
         "was:  A loan SHALL last 7 days.\nnow:  A loan SHALL last 14 days.",
         "was:  A loan SHALL last 7 days.\nnow:  A loan SHALL last 7 days.",
     ],
-
     ..Rule::PLAIN
 };
 

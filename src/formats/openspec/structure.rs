@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::read::{ExactName, Operation, Requirement, SectionKind, Spec};
+use super::read::{ExactName, NameUse, Operation, Requirement, SectionKind, Spec};
 use super::rules::OPENSPEC_STRUCTURE;
 use crate::formats::File;
 use crate::model::finding::Finding;
@@ -10,11 +10,16 @@ use crate::model::rule::Rule;
 use crate::rules::ids::ID_DUPLICATE;
 use crate::text::prose::quote;
 
-/// A finding about a name, whose message goes on from that name.
-pub fn about(rule: &'static Rule, file: &File, name: &ExactName, says: &str) -> Finding {
-    rule.at(file.source.at(name.span), format!("{} {says}", quote(&name.text))).id(&name.text)
+pub fn at_name(rule: &'static Rule, file: &File, name: &ExactName, message: String) -> Finding {
+    rule.at(file.source.at(name.span), message).id(&name.text)
 }
 
+/// A finding about a name, whose message goes on from that name.
+pub fn about(rule: &'static Rule, file: &File, name: &ExactName, says: &str) -> Finding {
+    at_name(rule, file, name, format!("{} {says}", quote(&name.text)))
+}
+
+/// Something for which OpenSpec refuses the file, or passes over the requirement.
 fn refused(file: &File, name: &ExactName, says: &str, help: &str) -> Finding {
     about(&OPENSPEC_STRUCTURE, file, name, says).help(help)
 }
@@ -28,9 +33,8 @@ fn twice(file: &File, name: &ExactName, first: &ExactName) -> Finding {
 
 fn wide_colons<'a>(file: &'a File, spec: &'a Spec) -> impl Iterator<Item = Finding> {
     let says = "follows a full-width colon, so OpenSpec sees no requirement here";
-    spec.after_wide_colon
-        .iter()
-        .map(|name| refused(file, name, says, "write `Requirement:`").subject("colon"))
+    let finding = |name| refused(file, name, says, "write `Requirement:`").subject("colon");
+    spec.after_wide_colon.iter().map(finding)
 }
 
 pub fn main_spec(file: &File, spec: &Spec, out: &mut Vec<Finding>) {
@@ -54,28 +58,21 @@ pub fn delta(file: &File, spec: &Spec, out: &mut Vec<Finding>) {
         let help = format!(
             "write `## {operation} Requirements`, and each requirement under it as `### Requirement: Name`"
         );
-        out.push(
-            OPENSPEC_STRUCTURE
-                .at(file.source.at(heading.span), message)
-                .subject(operation)
-                .help(help),
-        );
+        let finding = OPENSPEC_STRUCTURE.at(file.source.at(heading.span), message);
+        out.push(finding.subject(operation).help(help));
     }
     out.extend(wide_colons(file, spec));
     out.extend(spec.unpaired.iter().map(|name| {
         refused(file, name, "is half of a rename", "follow each `FROM:` line with its `TO:` line")
             .subject("rename")
     }));
-    let is_empty = spec.touched().next().is_none();
-    for own in spec
-        .requirements
-        .iter()
-        .filter(|own| matches!(own.section, SectionKind::Requirements | SectionKind::Other))
-    {
-        let help = "move it under `## ADDED Requirements` or `## MODIFIED Requirements`";
-        let finding =
-            refused(file, &own.name, "is in no section of a delta, so archiving ignores it", help);
-        out.push(finding.nit_if(!is_empty));
+    let is_empty = spec.uses().next().is_none();
+    for Requirement { name, section, .. } in &spec.requirements {
+        if matches!(section, SectionKind::Requirements | SectionKind::Other) {
+            let says = "is in no section of a delta, so archiving ignores it";
+            let help = "move it under `## ADDED Requirements` or `## MODIFIED Requirements`";
+            out.push(refused(file, name, says, help).nit_if(!is_empty));
+        }
     }
     if is_empty && out.len() == before {
         let help = "write `### Requirement: Name` under `## ADDED Requirements`, or move notes out of specs/";
@@ -88,19 +85,9 @@ pub fn delta(file: &File, spec: &Spec, out: &mut Vec<Finding>) {
 
 /// A delta may do one thing to each name, and modify a requirement that it renames under its new name.
 fn conflicts(file: &File, spec: &Spec, out: &mut Vec<Finding>) {
-    #[derive(Clone, Copy, PartialEq)]
-    enum Use {
-        From,
-        To,
-        Block(Operation),
-    }
-    let renames = spec.renames.iter().flat_map(|(old, new)| [(Use::From, old), (Use::To, new)]);
-    let blocks = spec.blocks();
-    let mut uses: FxHashMap<String, Vec<(Use, &ExactName)>> = FxHashMap::default();
-    for (usage, name) in
-        renames.chain(blocks.map(|(operation, name)| (Use::Block(operation), name)))
-    {
-        use {Operation::*, Use::*};
+    let mut uses: FxHashMap<String, Vec<(NameUse, &ExactName)>> = FxHashMap::default();
+    for (usage, name) in spec.uses() {
+        use {NameUse::*, Operation::*};
         let earlier = uses.entry(name.folded()).or_default();
         let conflict = earlier.iter().find_map(|&(first_usage, first)| {
             let says = match (first_usage, usage) {
@@ -123,13 +110,9 @@ fn conflicts(file: &File, spec: &Spec, out: &mut Vec<Finding>) {
                 }
                 _ => return None,
             };
-            let finding = refused(
-                file,
-                name,
-                &says,
-                "OpenSpec refuses this delta: keep what you meant of the two",
-            );
-            Some(finding.subject("conflict").related(file.source.at(first.span), "the other"))
+            let help = "OpenSpec refuses this delta: keep what you meant of the two";
+            let finding = refused(file, name, &says, help).subject("conflict");
+            Some(finding.related(file.source.at(first.span), "the other"))
         });
         match conflict {
             Some(finding) => out.push(finding),
@@ -149,12 +132,8 @@ pub fn block(file: &File, block: &Requirement) -> Option<Finding> {
         }
         _ if !block.has_statement => {
             let help = "say what the system SHALL do, below the heading";
-            refused(
-                file,
-                &block.name,
-                "has no text before its scenarios, so OpenSpec refuses it",
-                help,
-            )
+            let says = "has no text before its scenarios, so OpenSpec refuses it";
+            refused(file, &block.name, says, help)
         }
         repeat => {
             let (repeat, help) = (repeat?, "merge the two, or give one another name");
@@ -168,11 +147,10 @@ pub fn block(file: &File, block: &Requirement) -> Option<Finding> {
 /// A delta that is saved where OpenSpec does not look. It is only a nit as a draft beside real ones.
 pub fn stray(file: &File, spec: &Spec, change: &str, has_deltas: bool) -> Option<Finding> {
     let below = file.path().split_once(&format!("changes/{change}/"))?.1;
-    let at =
-        match spec.sections.iter().find(|(section, _)| matches!(section, SectionKind::Delta(_))) {
-            Some((_, heading)) => file.source.at(heading.span),
-            None => (below == "specs/spec.md").then(|| file.source.top())?,
-        };
+    let at = match spec.sections.iter().find(|(kind, _)| matches!(kind, SectionKind::Delta(_))) {
+        Some((_, heading)) => file.source.at(heading.span),
+        None => (below == "specs/spec.md").then(|| file.source.top())?,
+    };
     let finding = OPENSPEC_STRUCTURE
         .at(at, "OpenSpec does not read a delta here, so archiving would drop it");
     let help = format!("move it to changes/{change}/specs/CAPABILITY/spec.md");

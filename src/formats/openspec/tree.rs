@@ -83,42 +83,23 @@ impl<'a> Tree<'a> {
     pub fn check(&self, out: &mut Vec<Finding>) {
         self.capabilities.iter().for_each(|(name, own)| check::capability(name, own, out));
         out.extend(self.strays.iter().filter_map(|&Delta { change, file, spec }| {
-            let has_deltas = self
-                .changes
-                .get(change)
-                .is_some_and(|all| all.iter().any(|own| own.detail::<Spec>().is_some()));
+            let mut files = self.changes.get(change).into_iter().flatten();
+            let has_deltas = files.any(|own| own.detail::<Spec>().is_some());
             structure::stray(file, spec, change, has_deltas)
         }));
     }
 
     /// A table for each active change that `is_meant` accepts by its folder, with what it does.
     pub fn changes(&self, is_meant: &dyn Fn(&str) -> bool) -> Vec<StatusTable> {
-        let folders = self
-            .changes
-            .iter()
-            .map(|(name, files)| (format!("{}/changes/{name}", self.root), name, files));
-        let table = |(folder, name, files): (String, &&str, &Vec<&File>)| {
-            let mut operations = Vec::new();
-            for file in files {
-                let Some(Role::Delta { capability, .. }) =
-                    OpenSpecPath::of(file.path()).map(|own| own.role)
-                else {
-                    continue;
-                };
-                let Some(spec) = file.detail::<Spec>() else { continue };
-                let row =
-                    |operation: Operation, name| [capability.into(), operation.to_string(), name];
-                let renames =
-                    spec.renames.iter().map(|(old, new)| format!("{} → {}", old.text, new.text));
-                operations.extend(renames.map(|names| row(Operation::Renamed, names)));
-                operations
-                    .extend(spec.blocks().map(|(operation, own)| row(operation, own.text.clone())));
-            }
+        let tables = self.changes.iter().filter_map(|(name, files)| {
+            let folder =
+                Some(format!("{}/changes/{name}", self.root)).filter(|own| is_meant(own))?;
+            let rows = files.iter().filter_map(|file| operations(file)).flatten();
+            let grid = Grid::new(["Capability", "Operation", "Requirement"], rows);
             let table = TaskTable::new(name, &folder, vec![row(name, files)]);
-            let grid = Grid::new(["Capability", "Operation", "Requirement"], operations);
-            table.shown("OpenSpec change", COLUMNS, files).with(grid)
-        };
-        folders.filter(|(folder, ..)| is_meant(folder)).map(table).collect()
+            Some(table.shown("OpenSpec change", COLUMNS, files).with(grid))
+        });
+        tables.collect()
     }
 
     pub fn status(&self) -> StatusTable {
@@ -126,10 +107,8 @@ impl<'a> Tree<'a> {
         let mut table = TaskTable::new(self.root, self.root, rows.collect());
         let mains: Vec<_> = self.capabilities.values().filter_map(|own| own.main).collect();
         let current = count(mains.iter().map(|main| main.ids.len()).sum(), "requirement");
-        table.notes.push(format!(
-            "{current} in {}: current, which is not proven.",
-            count(mains.len(), "main spec")
-        ));
+        let specs = count(mains.len(), "main spec");
+        table.notes.push(format!("{current} in {specs}: current, which is not proven."));
         let documents: Vec<_> = self.changes.values().flatten().copied().chain(mains).collect();
         let mut shown = table.shown("OpenSpec changes", COLUMNS, &documents);
         if self.changes.is_empty() {
@@ -139,24 +118,27 @@ impl<'a> Tree<'a> {
     }
 }
 
+/// For a delta, a row for each thing that it does: the capability, the operation and the requirement.
+fn operations(file: &File) -> Option<Vec<[String; 3]>> {
+    let Role::Delta { capability, .. } = OpenSpecPath::of(file.path())?.role else { return None };
+    let spec = file.detail::<Spec>()?;
+    let row = |operation: Operation, name| [capability.into(), operation.to_string(), name];
+    let renames = spec.renames.iter().map(|(old, new)| format!("{} → {}", old.text, new.text));
+    let blocks = spec.blocks().map(|(operation, name)| row(operation, name.text.clone()));
+    Some(renames.map(|names| row(Operation::Renamed, names)).chain(blocks).collect())
+}
+
 fn row(name: &str, documents: &[&File]) -> TaskRow {
     let specs = || documents.iter().filter_map(|document| document.detail::<Spec>());
     let operations = Operation::ALL.iter().filter_map(|&operation| {
-        let own = |spec: &Spec| {
-            if operation == Operation::Renamed {
-                spec.renames.len()
-            } else {
-                spec.under(operation).count()
-            }
+        let own = |spec: &Spec| match operation {
+            Operation::Renamed => spec.renames.len(),
+            _ => spec.under(operation).count(),
         };
         let total: usize = specs().map(own).sum();
         (total > 0).then(|| format!("{total} {}", operation.word().to_lowercase()))
     });
     let tasks: Vec<_> = documents.iter().flat_map(|document| &document.tasks).collect();
-    TaskRow::new(
-        &Id::new(name, IdKind::Slice),
-        &join(operations, ", "),
-        TaskState::of(&tasks),
-        &tasks,
-    )
+    let (id, text) = (Id::new(name, IdKind::Slice), join(operations, ", "));
+    TaskRow::new(&id, &text, TaskState::of(&tasks), &tasks)
 }

@@ -7,6 +7,7 @@ use crate::formats::numbered::{self, REQUIREMENTS};
 use crate::formats::project::Files;
 use crate::formats::{self, Project};
 use crate::index::resolve::nearby::is_archived;
+use crate::index::scope::Scope;
 use crate::model::document::Document;
 use crate::model::facts::Purpose;
 use crate::model::id::Mention;
@@ -17,7 +18,6 @@ use crate::syntax::requirements::{family, prefilter};
 use crate::syntax::schemes::OPEN;
 use crate::text::markdown::Markdown;
 use crate::text::path;
-use crate::text::source::Unreadable;
 
 static MATRIX: Kind = Kind::new("matrix", "traceability table", Ids::None, &OPEN);
 /// Any other Markdown file, for as long as it cites a document of requirements.
@@ -26,7 +26,7 @@ pub static CITING: Kind = Kind::new("citing", "citing document", Ids::None, &OPE
 pub static FORMAT: Format = Format {
     kinds: &[&REQUIREMENTS, &MATRIX, &CITING],
     classify,
-    read,
+    read: |input| Ok(read(input)),
     adopt,
     link,
     ..Format::PLAIN
@@ -45,7 +45,7 @@ fn is_free_markdown(file: &str) -> bool {
     path::is_markdown(file) && !is_in_a_workflow(file)
 }
 
-fn read(input: &Input) -> Result<Option<Reading>, Unreadable> {
+fn read(input: &Input) -> Option<Reading> {
     let Input { source, class, families, .. } = *input;
     let is_wanted = match class.reason {
         Reason::Unnamed | Reason::Included => true,
@@ -54,10 +54,10 @@ fn read(input: &Input) -> Result<Option<Reading>, Unreadable> {
         Reason::Likely | Reason::Possible => prefilter::may_define(source, families),
         _ => false,
     };
-    let Some(markdown) = input.markdown.filter(|_| is_wanted) else { return Ok(None) };
+    let markdown = input.markdown.filter(|_| is_wanted)?;
     let mut document = numbered::read(input, markdown, &REQUIREMENTS);
-    let Some(purpose) = document.purpose else { return Ok(None) };
-    // One that gives nothing is still ours, so that what went unread in it is said.
+    let purpose = document.purpose?;
+    // A file that is named as requirements is kept even if it defines none, to report what went unread.
     let is_unread = || purpose == Purpose::Named && prefilter::has_known_ids(source, families);
     let has_cells = || document.references.iter().any(|own| !matches!(own.by, Author::File));
     document.kind = match purpose {
@@ -66,14 +66,14 @@ fn read(input: &Input) -> Result<Option<Reading>, Unreadable> {
             && class.reason != Reason::Included
             && is_mostly_indented_code(&document, markdown) =>
         {
-            return Ok(Some(Reading::Skipped("its IDs stand in indented code".into())));
+            return Some(Reading::Skipped("its IDs stand in indented code".into()));
         }
         _ if !document.ids.is_empty() => &REQUIREMENTS,
         Purpose::Matrix if has_cells() => &MATRIX,
         _ if is_unread() => &REQUIREMENTS,
-        _ => return Ok(why_not(&document, class).map(Reading::Skipped)),
+        _ => return why_not(&document, class).map(Reading::Skipped),
     };
-    Ok(Some(Reading::Fallback(document.into())))
+    Some(Reading::Fallback(document.into()))
 }
 
 fn adopt(file: &str, _: &Files) -> Option<Classification> {
@@ -88,9 +88,11 @@ fn link(project: &mut Project) {
     let only_cites = |own: &&Document| [&CITING, &MATRIX].contains(&own.kind) && !own.is_copy;
     let mut idle: FxHashSet<_> =
         project.documents().filter(only_cites).map(|own| own.path().clone()).collect();
-    for scope in project.scopes.iter().filter(|_| !idle.is_empty()).collect::<Vec<_>>() {
-        for citer in project.cell_citers(&scope.path).iter().chain(project.text_citers(&scope.path))
-        {
+    if idle.is_empty() {
+        return;
+    }
+    for Scope { path, .. } in &project.scopes {
+        for citer in project.cell_citers(path).iter().chain(project.text_citers(path)) {
             idle.remove(citer.document.path());
         }
     }

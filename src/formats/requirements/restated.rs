@@ -44,10 +44,9 @@ fn is_figures(definition: &Definition) -> bool {
 
 fn corrected(index: &Index, document: &Document) -> Option<Document> {
     let mut families: FxHashMap<&str, Vec<&Definition>> = FxHashMap::default();
-    document
-        .definitions
-        .iter()
-        .for_each(|found| families.entry(found.id.family()).or_default().push(found));
+    for found in &document.definitions {
+        families.entry(found.id.family()).or_default().push(found);
+    }
     let (mut restated, is_a_listing) = (FxHashSet::default(), is_a_listing(document));
     for (family, own) in &families {
         let copied = copied(index, document, is_a_listing, family, own);
@@ -97,11 +96,8 @@ fn copied<'a>(
     });
     let mut copied = FxHashSet::default();
     for source in named.take(MOST_SOURCES) {
-        let mut theirs: Vec<_> = source
-            .items()
-            .map(|item| item.definition)
-            .filter(|found| found.id.family() == family)
-            .collect();
+        let theirs = source.items().map(|item| item.definition);
+        let mut theirs: Vec<_> = theirs.filter(|found| found.id.family() == family).collect();
         theirs.sort_by_key(|found| &found.id);
         for copy in own {
             let place = theirs.partition_point(|found| found.id < copy.id);

@@ -68,11 +68,13 @@ pub fn check_change(change: &Change, known: &mut [Raised]) -> Result<Vec<Raised>
     let Change { cx, history, .. } = change;
     let is_old = |spec: &str| cx.bases.iter().any(|base| base.document(spec).is_some());
     // Of two, the one that this change brings is at fault.
-    for Raised { finding, .. } in
-        known.iter_mut().filter(|own| own.is_new && *own.finding.rule == FEATURE_DUPLICATE)
-    {
-        let other = finding.related.first_mut().filter(|other| !is_old(other.at.path()));
-        if let Some(other) = other.filter(|_| is_old(finding.at.path())) {
+    for Raised { finding, is_new } in known.iter_mut() {
+        if *is_new
+            && *finding.rule == FEATURE_DUPLICATE
+            && let Some(other) = finding.related.first_mut()
+            && is_old(finding.at.path())
+            && !is_old(other.at.path())
+        {
             std::mem::swap(&mut finding.at, &mut other.at);
         }
     }
@@ -90,11 +92,8 @@ pub fn check_change(change: &Change, known: &mut [Raised]) -> Result<Vec<Raised>
                 let its_spec = path::child(&path::child(above, &other), SPEC);
                 let is_here = change.head.get(&its_spec).is_some()
                     || cx.bases.iter().any(|base| base.index.get(&its_spec).is_some());
-                let Some(spec) =
-                    slot(&other).filter(|_| !is_here).and_then(|(_, number)| specs.remove(&number))
-                else {
-                    continue;
-                };
+                let Some((_, number)) = slot(&other).filter(|_| !is_here) else { continue };
+                let Some(spec) = specs.remove(&number) else { continue };
                 let message =
                     format!("{} has the number that {} gave to {other}", name(spec), short(tip));
                 found.push(Raised::new(finding(spec, message)));

@@ -38,8 +38,7 @@ impl<'a> Feature<'a> {
             |name, covers| self.folder.file(name).map(|own| Tie { covers, ..Tie::to(own.path()) });
         let ties =
             [tie(SPEC, |kind| kind != IdKind::Task), tie(TASKS, |kind| kind == IdKind::Task)];
-        let ties: Vec<_> = ties.into_iter().flatten().collect();
-        self.folder.files.iter().map(|file| (file.path().clone(), ties.clone())).collect()
+        self.folder.tied_to(&ties.into_iter().flatten().collect::<Vec<_>>())
     }
 
     fn coverage(&self) -> Option<Coverage<'a>> {
@@ -48,8 +47,7 @@ impl<'a> Feature<'a> {
 
     pub fn check(&self, out: &mut Vec<Finding>) {
         self.folder.file(SPEC).inspect(|spec| rules::check(spec, out));
-        if let Some(coverage) = self.coverage().filter(|coverage| coverage.cites_any(ids::is_story))
-        {
+        if let Some(coverage) = self.coverage().filter(|own| own.cites_any(ids::is_story)) {
             let stories = coverage.requirements().filter(|own| ids::is_story(own.id()));
             out.extend(stories.filter_map(|own| {
                 uncovered(&coverage, own, own.id().as_str(), &format!("`[{}]`", own.id()))

@@ -3,7 +3,6 @@
 use super::feature::Feature;
 use super::ids::SCHEME;
 use super::{duplicates, read, rules};
-use crate::error::Result;
 use crate::formats::format::{Format, Input, Reading};
 use crate::formats::project::Files;
 use crate::formats::{File, Project};
@@ -12,7 +11,6 @@ use crate::model::kind::{Classification, Ids, Kind, Reason};
 use crate::model::rule::Chapter;
 use crate::syntax::numbers;
 use crate::text::path::{self, is_named};
-use crate::text::source::Unreadable;
 
 pub const SPEC: &str = "spec.md";
 pub const TASKS: &str = "tasks.md";
@@ -30,7 +28,7 @@ pub static FORMAT: Format = Format {
     anchor: Some(SPEC),
     status_key: Some("spec_kit"),
     classify,
-    read,
+    read: |input| Ok(read(input).map(Reading::Sure)),
     adopt,
     link: |project| project.tie(Feature::all(project).flat_map(|feature| feature.ties()).collect()),
     check,
@@ -89,19 +87,16 @@ fn classify(path: &str) -> Option<Classification> {
     })
 }
 
-fn read(input: &Input) -> Result<Option<Reading>, Unreadable> {
+fn read(input: &Input) -> Option<File> {
     let (source, path) = (input.source, &*input.source.path);
     let is_adopted = input.class == PAGE.because(Reason::Named);
-    let Some(markdown) = input.markdown.filter(|_| is_adopted || may_be_placed(path)) else {
-        return Ok(None);
-    };
-    let document = match () {
+    let markdown = input.markdown.filter(|_| is_adopted || may_be_placed(path))?;
+    match () {
         _ if is_adopted || is_checklist(path) => Some(read::other(source, markdown).into()),
         _ if is_named(path, SPEC) => read::spec(source, markdown),
         _ if is_named(path, TASKS) => read::tasks(source, markdown).map(File::from),
         _ => None,
-    };
-    Ok(document.map(Reading::Sure))
+    }
 }
 
 fn adopt(path: &str, read: &Files) -> Option<Classification> {

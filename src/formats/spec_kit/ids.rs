@@ -36,6 +36,8 @@ pub fn is_standard(id: &Id) -> bool {
 fn lettered(text: &str) -> Option<Leading<'_>> {
     let Prefixed { family, prefix, number, whole, rest } = prefixed(text)?;
     let is_plain = prefix.trim_end_matches('-') == family;
+    // Padding tells `A-001` from `UTF-8` and `SHA-256`.
+    let is_padded = prefix.ends_with('-') && number.starts_with('0') && !number.contains('.');
     let kind = match family {
         "US" if is_plain => {
             let (id, (token, rest)) = (story(number), text.split_at(prefix.len() + number.len()));
@@ -46,13 +48,8 @@ fn lettered(text: &str) -> Option<Leading<'_>> {
         "SC" => IdKind::Criterion,
         "T" if is_plain => IdKind::Task,
         "ADR" | "RFC" | "CVE" | "CHK" => return None,
-        // Padding tells `A-001` from `UTF-8` and `SHA-256`.
-        _ if prefix.ends_with('-') && number.starts_with('0') && !number.contains('.') => {
-            match family {
-                "Q" | "OQ" => IdKind::Question,
-                _ => IdKind::Requirement,
-            }
-        }
+        "Q" | "OQ" if is_padded => IdKind::Question,
+        _ if is_padded => IdKind::Requirement,
         _ => return None,
     };
     Some(Leading { id: Id::new(whole, kind), written: whole, rest })

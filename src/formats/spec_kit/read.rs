@@ -30,9 +30,8 @@ const FEATURE_DIGITS: usize = 3;
 pub fn spec(source: &Arc<Source>, markdown: &Markdown) -> Option<File> {
     let blocks = &markdown.blocks;
     let mut candidates = written::candidates(&source.text, blocks, &GRAMMAR);
-    let has_headed = candidates
-        .iter()
-        .any(|own| own.form == LineForm::Heading && ids::is_story(&own.definition.id));
+    let mut headings = candidates.iter().filter(|own| own.form == LineForm::Heading);
+    let has_headed = headings.any(|own| ids::is_story(&own.definition.id));
     candidates.retain(|DefiningLine { definition, form, .. }| match definition.id.kind() {
         IdKind::Task => false,
         _ if ids::is_story(&definition.id) => {
@@ -50,10 +49,8 @@ pub fn spec(source: &Arc<Source>, markdown: &Markdown) -> Option<File> {
         return None;
     }
     let markers = Markers::read(blocks, &definitions);
-    Some(File::new(
-        Document::new(source, &DEFINING, page(source, markdown).facts(definitions)),
-        markers,
-    ))
+    let facts = page(source, markdown).facts(definitions);
+    Some(File::new(Document::new(source, &DEFINING, facts), markers))
 }
 
 fn is_evident(source: &Source, markdown: &Markdown, definitions: &[Definition]) -> bool {
@@ -117,13 +114,11 @@ pub fn tasks(source: &Arc<Source>, markdown: &Markdown) -> Option<Document> {
     let is_task = |own: &DefiningLine| own.has_box || own.form == LineForm::Heading;
     let has_tasks = candidates.iter().any(is_task);
     // Beside boxes, a bullet without one is a remark on a task, or what is left of a retired one.
+    let is_retired = |DefiningLine { definition, form, .. }: &DefiningLine| {
+        definition.is_placeholder && !definition.text.is_empty() && *form != LineForm::Row
+    };
     candidates.retain(|own| match has_tasks {
-        true => {
-            is_task(own)
-                || own.definition.is_placeholder
-                    && !own.definition.text.is_empty()
-                    && own.form != LineForm::Row
-        }
+        true => is_task(own) || is_retired(own),
         false => own.form != LineForm::Bare && own.form != LineForm::Line,
     });
     let definitions = Some(written::choose(candidates)).filter(|found| !found.is_empty())?;
@@ -165,9 +160,9 @@ fn page(source: &Source, markdown: &Markdown) -> Page {
             page.add(text, task, Role::Tag, tagged);
             let (first, other) = (page.references.len(), another_feature(text, own));
             page.add(text, task, Role::Prose, prose);
-            page.references[first..]
-                .iter_mut()
-                .for_each(|own| own.beside.extend(other.map(String::from)));
+            for reference in &mut page.references[first..] {
+                reference.beside.extend(other.map(String::from));
+            }
         }
     }
     // A task is a story's only by its tag, and a requirement's wherever it names it.

@@ -46,11 +46,8 @@ impl Markers {
             for (span, question) in block.texts().flat_map(questions) {
                 let before = &definitions[..definitions.partition_point(|own| own.span < span)];
                 let owner = before.last().filter(|own| block.span.contains(own.span.start));
-                found.push(OpenQuestion {
-                    span,
-                    question: question.into(),
-                    owner: owner.map(|own| own.id.clone()),
-                });
+                let owner = owner.map(|own| own.id.clone());
+                found.push(OpenQuestion { span, question: question.into(), owner });
             }
         }
         Self(found)
@@ -73,18 +70,10 @@ fn questions(text: &Text) -> impl Iterator<Item = (Span, &str)> {
 }
 
 pub fn check(spec: &File, out: &mut Vec<Finding>) {
-    for OpenQuestion { span, question, owner } in
-        spec.detail::<Markers>().iter().flat_map(|all| &all.0)
-    {
-        out.push(
-            NEEDS_CLARIFICATION
-                .at(
-                    spec.source.at(*span),
-                    format!("this question is still open: {}", quote(question)),
-                )
-                .ids(owner)
-                .subject(question)
-                .help("write the answer in place of the marker"),
-        );
+    let Some(Markers(questions)) = spec.detail() else { return };
+    for OpenQuestion { span, question, owner } in questions {
+        let message = format!("this question is still open: {}", quote(question));
+        let finding = NEEDS_CLARIFICATION.at(spec.source.at(*span), message).ids(owner);
+        out.push(finding.subject(question).help("write the answer in place of the marker"));
     }
 }
