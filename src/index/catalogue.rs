@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::{DocumentNames, Scopes, is_named_by_folder};
+use super::resolve::only;
 use super::revisions::BaseIndex;
 use super::scope::{Item, Scope};
 use super::{Index, ScopeId};
@@ -81,17 +82,14 @@ impl<'a> Catalogue<'a> {
             }
             catalogue.scopes.push(ScopeEntry { scope, documents, shapes: FxHashMap::default() });
             catalogue.add(scope, index);
-            for base in bases {
-                let earlier = base.scope(scope);
-                earlier.filter(|old| !old.is_same(scope)).inspect(|old| catalogue.add(old, index));
-            }
+            let earlier = bases.iter().filter_map(|base| base.scope(scope));
+            earlier.filter(|old| !old.is_same(scope)).for_each(|old| catalogue.add(old, index));
         }
         for base in bases {
             let kept: FxHashSet<_> =
                 project.scopes.iter().map(|own| base.moves.earlier(&own.path)).collect();
-            for (index, scope) in
-                base.index.scopes.iter().enumerate().filter(|(_, own)| !kept.contains(&*own.path))
-            {
+            let scopes = base.index.scopes.iter().enumerate();
+            for (index, scope) in scopes.filter(|(_, own)| !kept.contains(&*own.path)) {
                 keys(scope).for_each(|(key, _)| catalogue.vocabulary.add(&key));
                 catalogue.deleted.add_scope(scope, index);
             }
@@ -140,16 +138,11 @@ impl<'a> Catalogue<'a> {
     ) -> Option<ScopeId> {
         let (mut votes, all) = (BTreeMap::<_, usize>::new(), definitions.len());
         for (key, is_its_text) in definitions {
-            let alike = self
-                .by_key
-                .get(key)
-                .into_iter()
-                .flat_map(|own| &own.all)
-                .filter(|(_, own)| is_its_text(&own.text));
+            let definers = self.by_key.get(key).into_iter().flat_map(|own| &own.all);
+            let alike = definers.filter(|(_, own)| is_its_text(&own.text));
             alike.for_each(|(&scope, _)| *votes.entry(scope).or_default() += 1);
         }
-        votes.retain(|_, count| 2 * *count > all);
-        votes.keys().next().copied().filter(|_| votes.len() == 1)
+        only(votes.into_iter().filter(|(_, count)| 2 * count > all).map(|(scope, _)| scope))
     }
 
     /// The scopes whose specs, plans or task lists give the whole path of `file`.
@@ -159,10 +152,8 @@ impl<'a> Catalogue<'a> {
             for (index, scope) in self.scopes.iter().enumerate() {
                 for &document in scope.documents.iter().filter(|own| plans_work(own)) {
                     for word in document.paths.iter().filter(|word| !path::is_markdown(word)) {
-                        listings
-                            .entry(path::file_name(&path::plain(word)).into())
-                            .or_default()
-                            .push((index, document, &**word));
+                        let name = path::file_name(&path::plain(word)).to_owned();
+                        listings.entry(name).or_default().push((index, document, &**word));
                     }
                 }
             }

@@ -133,17 +133,15 @@ impl Code {
             let Owner::Tests(tests) = &found.owner else { return None };
             Some((&found.citation, TestLink { file, tests: tests.clone(), via: Via::Citation }))
         });
-        let mapped =
-            self.mapped_by_scope.get(&place).into_iter().flatten().map(|&(file, place)| {
-                let Mapped { citation, tests, .. } = &self.files[file].1.mapped[place];
-                (citation, TestLink { file, tests: tests.clone(), via: Via::Mapping })
-            });
-        let (mut links, mut served): (FxHashMap<_, Vec<_>>, FxHashMap<_, usize>) =
-            Default::default();
+        let mapped = self.mapped_by_scope.get(&place).into_iter().flatten();
+        let mapped = mapped.map(|&(file, place)| {
+            let Mapped { citation, tests, .. } = &self.files[file].1.mapped[place];
+            (citation, TestLink { file, tests: tests.clone(), via: Via::Mapping })
+        });
+        let mut links: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        let mut served: FxHashMap<_, usize> = FxHashMap::default();
         for (citation, link) in cited.chain(mapped) {
-            for id in
-                scope.known().named_by(citation).filter(|id| id.kind() == citation.first.id.kind())
-            {
+            for id in scope.known().named_by(citation) {
                 *served.entry((link.file, link.tests.clone())).or_default() += 1;
                 links.entry(id).or_default().push(link.clone());
             }
@@ -171,10 +169,8 @@ impl Code {
         link: &TestLink,
     ) -> impl Iterator<Item = (&SourceFile, usize)> + use<'_> {
         let file = &*self.files[link.file].0;
-        link.tests
-            .clone()
-            .filter(|&test| file.tests[test].kind == TestKind::Test)
-            .map(move |test| (file, test))
+        let tests = link.tests.clone().filter(|&test| file.tests[test].kind == TestKind::Test);
+        tests.map(move |test| (file, test))
     }
 
     /// The citations of a scope, each with its file's place in `files`.

@@ -68,25 +68,18 @@ impl<'a> Coverage<'a> {
 
     /// What is ticked itself, and the criteria, and the requirements without any, whose required tasks all are.
     pub fn claims(&self) -> Vec<Claim> {
-        let leaves = self
-            .scope
-            .items()
-            .filter(|own| !self.tasks.is_empty() && self.criteria_of(*own).is_empty());
-        let claim = |item: Item| {
+        let path = &self.scope.path;
+        let is_leaf = |item: &Item| !self.tasks.is_empty() && self.criteria_of(*item).is_empty();
+        let by_tasks = self.scope.items().filter(is_leaf).filter_map(|item| {
             let cited = self.tasks_of(item);
             let (document, task) = cited.iter().find(|(_, task)| task.is_done())?;
-            are_done(cited.iter().map(|(_, task)| *task)).then(|| Claim {
-                scope: self.scope.path.to_string(),
-                id: item.id().clone(),
-                at: document.source.at(task.span),
-                by: format!("task {}", task.name),
+            are_done(cited.iter().map(|(_, task)| *task)).then(|| {
+                let by = format!("task {}", task.name);
+                Claim::new(path, item.id(), document.source.at(task.span), &by)
             })
-        };
-        let ticked = self
-            .scope
-            .items()
-            .filter(|own| own.definition.is_ticked && own.id().kind().is_provable());
-        let ticked = ticked.map(|own| Claim::new(&self.scope.path, own.id(), own.at(), "its tick"));
-        leaves.filter_map(claim).chain(ticked).collect()
+        });
+        let is_ticked = |item: &Item| item.definition.is_ticked && item.id().kind().is_provable();
+        let ticked = self.scope.items().filter(is_ticked);
+        by_tasks.chain(ticked.map(|own| Claim::new(path, own.id(), own.at(), "its tick"))).collect()
     }
 }

@@ -11,6 +11,7 @@ use super::revisions::Moves;
 use super::scope::Scope;
 use crate::error::Result;
 use crate::git::{Memo, Parent, Reach, short};
+use crate::model::id::Id;
 use crate::text::source::Source;
 
 /// Outside git, every answer is empty.
@@ -32,15 +33,10 @@ pub trait History {
     /// The file at `path` in a commit, or else the one that has since been moved to become `later`.
     fn source(&self, commit: ObjectId, path: &str, later: &Source) -> Result<Option<Arc<Source>>>;
     fn is_shallow(&self) -> bool;
-
     /// Whether a commit had this line in a test that has since left its file.
-    fn has_left_its_file(&self, _commit: ObjectId, _line: LinePrint) -> Result<bool> {
-        Ok(false)
-    }
-
-    fn memo(&self) -> Option<Memo<'_>> {
-        None
-    }
+    fn has_left_its_file(&self, commit: ObjectId, line: LinePrint) -> Result<bool>;
+    /// Where results that were worked out from history are cached.
+    fn memo(&self) -> Option<Memo<'_>>;
 }
 
 /// Hashes by which a line of a test is known in any file.
@@ -109,10 +105,18 @@ impl Version {
 impl Versions {
     /// Each version that could be read, newest first.
     pub fn scopes(&self) -> Vec<(&Version, &Scope)> {
-        self.versions
-            .iter()
-            .filter_map(|version| Some((version, version.scope.as_ref()?)))
-            .collect()
+        let versions = self.versions.iter();
+        versions.filter_map(|version| Some((version, version.scope.as_ref()?))).collect()
+    }
+
+    /// The newest version that could be read.
+    pub fn newest(&self) -> Option<&Scope> {
+        self.versions.iter().find_map(|version| version.scope.as_ref())
+    }
+
+    /// The IDs of every version, with repeats.
+    pub fn ids(&self) -> impl Iterator<Item = &Id> {
+        self.versions.iter().flat_map(|version| &version.scope).flat_map(Scope::ids)
     }
 
     pub fn extend(&mut self, older: Self) {

@@ -34,12 +34,12 @@ pub struct Known {
     /// Each with the place of its first item.
     ids: FxHashMap<Id, usize>,
     in_order: OnceLock<BTreeSet<Id>>,
-    loose: OnceLock<Loose>,
+    spellings: OnceLock<Spellings>,
 }
 
 /// What only an ID that is not found as it is written needs.
 #[derive(Debug, Default)]
-struct Loose {
+struct Spellings {
     families: FxHashSet<Family>,
     series: FxHashSet<String>,
     /// The lowest ID of each `Id::family`.
@@ -53,24 +53,20 @@ impl Known {
         for (place, id) in ids.enumerate() {
             places.entry(id.clone()).or_insert(place);
         }
-        Self { ids: places, in_order: OnceLock::new(), loose: OnceLock::new() }
+        Self { ids: places, in_order: OnceLock::new(), spellings: OnceLock::new() }
     }
 
     fn in_order(&self) -> &BTreeSet<Id> {
         self.in_order.get_or_init(|| self.ids.keys().cloned().collect())
     }
 
-    fn loose(&self) -> &Loose {
-        self.loose.get_or_init(|| Loose {
-            families: self.in_order().iter().map(family).collect(),
-            series: self.in_order().iter().map(|id| id.series().into()).collect(),
-            firsts: self
-                .in_order()
-                .iter()
-                .rev()
-                .map(|id| (id.family().into(), id.clone()))
-                .collect(),
-            by_spelling: self.in_order().iter().map(|id| (spelling(id), id.clone())).collect(),
+    fn spellings(&self) -> &Spellings {
+        let ids = || self.in_order().iter();
+        self.spellings.get_or_init(|| Spellings {
+            families: ids().map(family).collect(),
+            series: ids().map(|id| id.series().into()).collect(),
+            firsts: ids().rev().map(|id| (id.family().into(), id.clone())).collect(),
+            by_spelling: ids().map(|id| (spelling(id), id.clone())).collect(),
         })
     }
 
@@ -84,23 +80,23 @@ impl Known {
 
     /// Whether it has IDs that are written like this one.
     pub fn has_family(&self, id: &Id) -> bool {
-        self.loose().families.contains(&family(id))
+        self.spellings().families.contains(&family(id))
     }
 
     /// Whether it has IDs that differ from this one in their last number only.
     pub fn has_series(&self, id: &Id) -> bool {
-        self.has_family(id) && (id.depth() == 1 || self.loose().series.contains(id.series()))
+        self.has_family(id) && (id.depth() == 1 || self.spellings().series.contains(id.series()))
     }
 
     /// The defined ID that `id` stands for: `FR-001` for `FR-1` or `FR1`.
     pub fn find(&self, id: &Id) -> Option<&Id> {
         let exact = self.ids.get_key_value(id).map(|(found, _)| found);
         let exact = exact.filter(|found| found.kind() == id.kind());
-        exact.or_else(|| self.loose().by_spelling.get(&spelling(id)))
+        exact.or_else(|| self.spellings().by_spelling.get(&spelling(id)))
     }
 
     pub fn first_of_family(&self, family: &str) -> Option<&Id> {
-        self.loose().firsts.get(family)
+        self.spellings().firsts.get(family)
     }
 
     /// The first ID that is not below this one.

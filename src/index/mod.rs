@@ -94,11 +94,7 @@ impl Index {
         };
         let scopes = Scope::all(documents.values().filter(is_guarded));
         Self {
-            by_path: scopes
-                .iter()
-                .enumerate()
-                .map(|(id, scope)| (scope.path.clone(), id))
-                .collect(),
+            by_path: scopes.iter().map(|scope| scope.path.clone()).zip(0..).collect(),
             cited: scopes.iter().map(|_| OnceLock::new()).collect(),
             documents,
             scopes,
@@ -124,7 +120,7 @@ impl Index {
     }
 
     pub fn scope(&self, path: &str) -> Option<&Scope> {
-        self.by_path.get(path).map(|&id| &self.scopes[id])
+        self.id_of(path).map(|id| &self.scopes[id])
     }
 
     pub fn id_of(&self, scope: &str) -> Option<ScopeId> {
@@ -171,7 +167,7 @@ impl Index {
         is_wanted: fn(&Reference) -> bool,
         scope: &str,
     ) -> &'a [Citer] {
-        let Some(&id) = self.by_path.get(scope) else { return &[] };
+        let Some(id) = self.id_of(scope) else { return &[] };
         &all.get_or_init(|| resolve::documents(self, is_wanted))[id]
     }
 
@@ -200,17 +196,16 @@ impl Index {
     pub fn current_citations(&self, path: &str) -> Cow<'_, [Cited]> {
         let is_past =
             |own: &Cited| self.links.records.contains(own.at.path()) && is_archived(own.at.path());
-        match self.citations(path) {
-            all if all.iter().any(is_past) => {
-                all.iter().filter(|own| !is_past(own)).cloned().collect()
-            }
-            all => all.into(),
+        let all = self.citations(path);
+        match all.iter().any(is_past) {
+            true => all.iter().filter(|own| !is_past(own)).cloned().collect(),
+            false => all.into(),
         }
     }
 
     /// All that cites the scope at `path`, in documents and in the code that is attached.
     pub fn citations(&self, path: &str) -> &[Cited] {
-        let Some(&id) = self.by_path.get(path) else { return &[] };
+        let Some(id) = self.id_of(path) else { return &[] };
         self.cited[id].get_or_init(|| {
             let mut nearby: Vec<_> =
                 self.cell_citers(path).iter().chain(self.text_citers(path)).collect();

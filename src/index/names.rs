@@ -20,6 +20,9 @@ pub type Scopes = BTreeSet<ScopeId>;
 const COMMON_STEMS: &[&str] =
     &["spec", "requirements", "01-requirements", "prd", "trd", "design", "plan", "tasks", "bugfix"];
 
+/// The root, and the folders that hold documents of any subject.
+const GENERAL_FOLDERS: &[&str] = &["", "doc", "docs"];
+
 /// What the name of a document of requirements says that it is.
 const DOCUMENT_WORDS: &[&str] = &["prd", "trd", "srs", "brd", "spec", "requirements"];
 
@@ -37,7 +40,7 @@ fn padded_number(name: &str) -> Option<&str> {
 /// Whether a document takes its identity from its folder, as `specs/001-login/spec.md` does.
 pub fn is_named_by_folder(path: &str) -> bool {
     let folder = path::file_name(path::parent(path));
-    is_any(path::stem(path), COMMON_STEMS) && !is_any(folder, &["", "doc", "docs"])
+    is_any(path::stem(path), COMMON_STEMS) && !is_any(folder, GENERAL_FOLDERS)
 }
 
 /// What each name means, in lower case.
@@ -52,7 +55,7 @@ pub struct DocumentNames {
     /// What may follow `Story`.
     stories: NameTable,
     /// The ends of the paths of the folders that hold features, such as `specs`.
-    homes: FxHashSet<String>,
+    feature_parents: FxHashSet<String>,
     /// Some features have a number, as `012-rent` has.
     are_numbered: bool,
     /// Some document's path is not one word, as `docs/Fare Rules.md` is not.
@@ -84,15 +87,12 @@ struct NameTable(FxHashMap<String, Option<(String, Scopes)>>);
 
 impl NameTable {
     fn add(&mut self, name: &str, (bearer, scope): (&str, usize)) {
-        let meant = self
-            .0
-            .entry(name.to_lowercase())
-            .or_insert_with(|| Some((bearer.into(), Scopes::new())));
-        match meant {
+        let first = || Some((bearer.into(), Scopes::new()));
+        match self.0.entry(name.to_lowercase()).or_insert_with(first) {
             Some((known, scopes)) if known == bearer || scopes.iter().eq([&scope]) => {
-                scopes.extend([scope])
+                scopes.insert(scope);
             }
-            _ => *meant = None,
+            meant => *meant = None,
         }
     }
 
@@ -112,33 +112,25 @@ impl DocumentNames {
     fn add_folder(&mut self, folder: &str, scope: usize) {
         let (name, scope) = (path::file_name(folder), (folder, scope));
         // `PROJ-42` for `PROJ-42_refunds`.
-        let issue = name
-            .split_once('_')
-            .map(|(issue, _)| issue)
-            .filter(|issue| issue.contains(char::is_numeric));
+        let has_number = |(first, _): &(&str, &str)| first.contains(char::is_numeric);
+        let issue = name.split_once('_').filter(has_number).map(|(issue, _)| issue);
         for name in std::iter::once(name).chain(issue) {
             self.features.add(&slug(name), scope);
             if name.contains(['-', '_']) {
                 self.anywhere.add(name, scope);
             }
         }
-        if let Some((number, rest)) = name
-            .split_once('_')
-            .or(name.split_once('-'))
-            .filter(|(first, _)| first.contains(char::is_numeric))
-        {
+        let halves = name.split_once('_').or(name.split_once('-'));
+        if let Some((number, rest)) = halves.filter(has_number) {
             self.are_numbered |= padded_number(name).is_some();
             self.features.add(&slug(number), scope);
             self.features.add(&slug(rest), scope);
         }
-        self.homes.extend(
-            ends(path::parent(folder), '/')
-                .filter(|end| !is_any(end, &["", "doc", "docs"]))
-                .map(str::to_lowercase),
-        );
-        ends(folder, '/')
-            .filter(|end| end.contains('/'))
-            .for_each(|end| self.anywhere.add(end, scope));
+        let parents = ends(path::parent(folder), '/').filter(|end| !is_any(end, GENERAL_FOLDERS));
+        self.feature_parents.extend(parents.map(str::to_lowercase));
+        for end in ends(folder, '/').filter(|end| end.contains('/')) {
+            self.anywhere.add(end, scope);
+        }
     }
 
     pub fn add_document(&mut self, document: &Document, scope: usize) {
@@ -178,11 +170,12 @@ impl DocumentNames {
             }
             _ => {}
         }
-        let own = document
-            .document_id
-            .iter()
-            .filter(|id| id.contains('-') && id.contains(char::is_numeric));
-        own.for_each(|id| self.anywhere.add(id, scope));
+        if let Some(id) = &document.document_id
+            && id.contains('-')
+            && id.contains(char::is_numeric)
+        {
+            self.anywhere.add(id, scope);
+        }
     }
 
     /// What one line of a comment names.
@@ -204,7 +197,7 @@ impl DocumentNames {
                 && is_number(next)
                 && next.contains('.')
                 && !self.stories.0.is_empty();
-            if meant.is_none() && is_story && !self.stories.0.contains_key(&slug(next)) {
+            if is_story && !self.stories.0.contains_key(&slug(next)) {
                 found.unknown = Some(format!("story {next}"));
             } else if meant.is_none()
                 && let Some(name) = self.unknown_feature(word, next)
@@ -273,7 +266,7 @@ impl DocumentNames {
         let folder = if path::is_markdown(word) { path::parent(word) } else { word };
         let is_feature = path::file_name(folder).contains(['-', '_'])
             && path::stem(folder) == path::file_name(folder)
-            && ends(path::parent(folder), '/').any(|end| self.homes.contains(end));
+            && ends(path::parent(folder), '/').any(|end| self.feature_parents.contains(end));
         // `prd-cart.md`, `cart-spec.md` and `prd/cart.md`, but not `spec-parser.md`.
         let names = [
             path::words(word).next().filter(|own| *own != "spec"),

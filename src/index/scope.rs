@@ -10,7 +10,7 @@ use crate::model::document::Document;
 use crate::model::id::{Definition, Id, IdKind, Numbering};
 use crate::model::kind::Kind;
 use crate::syntax::wording::Wording;
-use crate::text::path::RepoPath;
+use crate::text::path::{self, RepoPath};
 use crate::text::phrases::successor_in;
 use crate::text::source::Location;
 
@@ -21,7 +21,7 @@ pub struct Item<'a> {
     pub document: &'a Document,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Scope {
     /// The document's path, or the folder.
     pub path: RepoPath,
@@ -49,11 +49,8 @@ impl<'a> Item<'a> {
     }
 
     pub fn text(self) -> &'a str {
-        if self.definition.text.is_empty() {
-            &self.definition.details
-        } else {
-            &self.definition.text
-        }
+        let Definition { text, details, .. } = self.definition;
+        if text.is_empty() { details } else { text }
     }
 
     pub fn at(self) -> Location {
@@ -86,15 +83,15 @@ impl Scope {
     pub fn all<'a>(documents: impl IntoIterator<Item = &'a Arc<Document>>) -> Vec<Self> {
         let (mut scopes, mut folders) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
         for document in documents {
-            let single = || Self::of_document(document.clone());
-            match &document.part {
-                Some(part) => {
-                    folders.entry(&*part.folder).or_default().push(document.clone());
-                    scopes.extend(
-                        part.own_id.as_ref().map(|_| single()).filter(|rest| !rest.is_empty()),
-                    );
-                }
-                None => scopes.push(single()),
+            let Some(part) = &document.part else {
+                scopes.push(Self::of_document(document.clone()));
+                continue;
+            };
+            folders.entry(&*part.folder).or_default().push(document.clone());
+            if part.own_id.is_some() {
+                scopes.extend(
+                    Some(Self::of_document(document.clone())).filter(|rest| !rest.is_empty()),
+                );
             }
         }
         scopes.extend(folders.into_iter().map(|(folder, parts)| Self::of_folder(folder, parts)));
@@ -105,25 +102,11 @@ impl Scope {
         let is_local = |&place: &usize| Some(&document.definitions[place].id) != document.own_id();
         let items =
             (0..document.definitions.len()).filter(is_local).map(|place| (0, place)).collect();
-        Self { items, ..Self::new(document.path().clone(), vec![document]) }
-    }
-
-    fn new(path: RepoPath, documents: Vec<Arc<Document>>) -> Self {
-        let (items, unreadable_kinds, unreadable_ids, known) = Default::default();
-        Self {
-            path,
-            documents,
-            is_folder: false,
-            items,
-            unreadable_kinds,
-            unreadable_ids,
-            archives: 0,
-            known,
-        }
+        Self { path: document.path().clone(), documents: vec![document], items, ..Self::default() }
     }
 
     fn of_folder(folder: &str, documents: Vec<Arc<Document>>) -> Self {
-        let mut scope = Self { is_folder: true, ..Self::new(folder.into(), documents) };
+        let mut scope = Self { path: folder.into(), documents, is_folder: true, ..Self::default() };
         let mut parts: Vec<_> = (scope.documents.iter().enumerate())
             .filter_map(|(place, document)| Some((place, document, document.part.as_ref()?)))
             .collect();
@@ -159,18 +142,13 @@ impl Scope {
 
     /// Each criterion, and each requirement that has none.
     pub fn provable(&self) -> Vec<Item<'_>> {
-        let mut seen = FxHashSet::default();
-        let live = self
-            .items()
-            .filter(|item| !item.definition.is_placeholder && !item.document.is_reference);
+        let is_written = |item: &Item| !item.definition.is_placeholder;
+        let live = self.items().filter(is_written).filter(|item| !item.document.is_reference);
         // The criteria of a file that is one requirement are in a scope of their own.
-        let local = self
-            .documents
-            .iter()
-            .filter(|own| own.own_id().is_some())
-            .flat_map(|own| Item::all_in(own));
-        let local = local.filter(|item| !item.definition.is_placeholder);
+        let one_per_file = self.documents.iter().filter(|own| own.own_id().is_some());
+        let local = one_per_file.flat_map(|own| Item::all_in(own)).filter(is_written);
         let parents: FxHashSet<_> = live.clone().chain(local).filter_map(Item::parent).collect();
+        let mut seen = FxHashSet::default();
         let is_provable = |item: &Item| match item.id().kind() {
             IdKind::Criterion => true,
             IdKind::Requirement => !parents.contains(item.id()),
@@ -225,9 +203,19 @@ impl Scope {
         self.documents[0].path()
     }
 
+    /// The folder that it is, or that its document is in.
+    pub fn folder(&self) -> &str {
+        if self.is_folder { &self.path } else { path::parent(&self.path) }
+    }
+
+    /// Where a finding about the whole of it points.
+    pub fn top(&self) -> Location {
+        self.documents[0].source.top()
+    }
+
     /// What a message calls it.
     pub fn name(&self) -> &str {
-        crate::text::path::file_name(&self.path)
+        path::file_name(&self.path)
     }
 
     /// An ID that a document of another kind writes, as this scope's own documents would read it.

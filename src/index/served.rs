@@ -1,5 +1,6 @@
 //! The requirements that a source file, or some lines of it, serve.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
@@ -27,12 +28,8 @@ pub struct Served<'a>(BTreeMap<(&'a str, Span), (Item<'a>, Via)>);
 impl<'a> Served<'a> {
     fn add(&mut self, index: &'a Index, scope: ScopeId, citation: &Citation, via: Via) {
         let scope = &index.scopes[scope];
-        for item in scope
-            .known()
-            .named_by(citation)
-            .filter_map(|id| scope.get(id))
-            .filter(|own| own.id().kind().is_provable())
-        {
+        let items = scope.known().named_by(citation).filter_map(|id| scope.get(id));
+        for item in items.filter(|own| own.id().kind().is_provable()) {
             self.0.entry((item.document.path(), item.definition.span)).or_insert((item, via));
         }
     }
@@ -79,17 +76,12 @@ impl<'a> Served<'a> {
                 path::file_name(written) == path::file_name(path)
                     && path::readings(document.path(), written).iter().any(|own| own == path)
             };
-            let mut tasks = document
-                .mappings
-                .iter()
-                .filter(|own| own.files.iter().any(is_it))
-                .filter_map(|own| own.task)
-                .peekable();
-            if tasks.peek().is_some() {
-                let ids = DocumentIds::of(index, document);
-                tasks
-                    .flat_map(|task| ids.within(task))
-                    .for_each(|(scope, citation)| served.add(index, *scope, citation, Via::Task));
+            let ids = LazyCell::new(|| DocumentIds::of(index, document));
+            let naming = document.mappings.iter().filter(|own| own.files.iter().any(is_it));
+            for (scope, citation) in
+                naming.filter_map(|own| own.task).flat_map(|task| ids.within(task))
+            {
+                served.add(index, *scope, citation, Via::Task);
             }
         }
         served
@@ -103,9 +95,8 @@ impl<'a> Served<'a> {
 /// A test's lines, from the comment directly above it.
 fn lines_with_comment(file: &SourceFile, test: usize) -> RangeInclusive<usize> {
     let (first, last) = file.lines_of(test).into_inner();
-    let above = file.prose
-        [..file.prose.partition_point(|own| own.span.start < file.tests[test].extent.start)]
-        .last();
+    let start = file.tests[test].extent.start;
+    let above = file.prose[..file.prose.partition_point(|own| own.span.start < start)].last();
     let above = above.map(|own| file.source.at(own.span)).filter(|own| own.end().line + 1 == first);
     above.map_or(first, |own| own.line())..=last
 }
@@ -113,10 +104,8 @@ fn lines_with_comment(file: &SourceFile, test: usize) -> RangeInclusive<usize> {
 /// The lines that the comment at `at` speaks of, going by indentation: the whole file for its header,
 /// the block that it stands in, or at the top level the definition that follows it.
 fn reach(file: &SourceFile, at: Span) -> RangeInclusive<usize> {
-    let (source, place) = (
-        &file.source,
-        file.prose.partition_point(|own| own.span.start <= at.start).saturating_sub(1),
-    );
+    let source = &file.source;
+    let place = file.prose.partition_point(|own| own.span.start <= at.start).saturating_sub(1);
     let comment = source.at(file.prose.get(place).map_or(at, |own| own.span));
     let indent = |line: &str| line.len() - line.trim_start().len();
     let own = indent(source.slice(source.line_at(comment.span.start)));

@@ -170,15 +170,16 @@ impl RaggedRow {
         for table in tables {
             let Some(header) = &table.header else { continue };
             let columns = header.cells.len();
-            ragged.extend(table.rows.iter().filter(|row| row.cells.len() != columns).map(|row| {
-                Self {
+            for row in table.rows.iter().filter(|row| row.cells.len() != columns) {
+                let (first_cell, cells) = (row.value(0).into(), row.cells.len());
+                ragged.push(Self {
                     span: row.span,
-                    first_cell: row.value(0).into(),
-                    cells: row.cells.len(),
+                    first_cell,
+                    cells,
                     header: header.span,
                     columns,
-                }
-            }));
+                });
+            }
         }
         ragged
     }

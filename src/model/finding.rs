@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use super::rule::Rule;
+use crate::text::prose::{join, one_line};
 use crate::text::source::Location;
 use crate::text::vocabulary::vocabulary;
 
@@ -79,7 +80,7 @@ impl Finding {
     }
 
     pub fn subject(mut self, subject: impl Display) -> Self {
-        self.subject = crate::text::prose::one_line(&subject.to_string());
+        self.subject = one_line(&subject.to_string());
         self
     }
 
@@ -104,8 +105,8 @@ impl Finding {
 
     /// Its help and the offer of a waiver, for a report that has one place for advice.
     pub fn advice(&self) -> Option<String> {
-        let parts = self.help.iter().chain(&self.waiver_hint).map(String::as_str);
-        Some(parts.collect::<Vec<_>>().join("; or, ")).filter(|advice| !advice.is_empty())
+        let advice = join(self.help.iter().chain(&self.waiver_hint), "; or, ");
+        (!advice.is_empty()).then_some(advice)
     }
 
     /// Adds an edit to its safe fix.

@@ -50,14 +50,13 @@ pub enum Author {
 
 impl Reference {
     pub fn new(citation: impl Into<Citation>, role: Role, by: Author) -> Self {
-        let (citation, feature, beside) = (citation.into(), Vec::new(), Vec::new());
         Self {
-            citation,
+            citation: citation.into(),
             role,
             by,
             anchor: None,
-            feature,
-            beside,
+            feature: Vec::new(),
+            beside: Vec::new(),
             is_planned: false,
             is_editable: true,
         }

@@ -117,10 +117,9 @@ impl Grid {
     /// Takes out this column if nothing is written in it.
     pub fn drop_if_empty(&mut self, column: usize) {
         if self.rows.iter().all(|row| row[column].is_empty()) {
-            self.rows
-                .iter_mut()
-                .chain([&mut self.columns])
-                .for_each(|row| drop(row.remove(column)));
+            for row in self.rows.iter_mut().chain([&mut self.columns]) {
+                row.remove(column);
+            }
         }
     }
 }

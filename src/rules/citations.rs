@@ -67,22 +67,16 @@ pub fn in_new_records(cx: &Context) -> Vec<Finding> {
 
 fn in_feature(index: &Index, scope: &Scope, out: &mut Vec<Finding>) {
     let (mut tags, mut missing) = (0, Vec::new());
-    let from_elsewhere = index.citers_from_elsewhere(&scope.path);
-    for citer in index
-        .feature_citers(&scope.path)
-        .iter()
-        .filter(|citer| citer.is_certain)
-        .chain(from_elsewhere)
-    {
+    let own = index.feature_citers(&scope.path).iter().filter(|citer| citer.is_certain);
+    for citer in own.chain(index.citers_from_elsewhere(&scope.path)) {
         let role = citer.reference().role;
+        let is_tag = role == Role::Tag;
         for end in citer.citation.ends().filter(|_| !matches!(role, Role::Note | Role::Field)) {
-            let is_defined = scope.known().contains(&end.id);
-            if is_defined || scope.known().has_family(&end.id) {
-                tags += usize::from(role == Role::Tag);
-                missing.extend(
-                    (!is_defined)
-                        .then(|| (citer, end, role == Role::Tag && !may_hold(scope, &end.id))),
-                );
+            if scope.known().contains(&end.id) {
+                tags += usize::from(is_tag);
+            } else if scope.known().has_family(&end.id) {
+                tags += usize::from(is_tag);
+                missing.push((citer, end, is_tag && !may_hold(scope, &end.id)));
             }
         }
     }
@@ -101,7 +95,7 @@ fn in_feature(index: &Index, scope: &Scope, out: &mut Vec<Finding>) {
 
 /// Whether a missing ID may only be missing from what was read: its list could be numbered in two
 /// ways, or it is a part of something whose parts have no numbers.
-pub fn may_hold(scope: &Scope, id: &Id) -> bool {
+fn may_hold(scope: &Scope, id: &Id) -> bool {
     let mut doubtful = scope.documents.iter().flat_map(|document| &document.doubtful_series);
     let known = scope.known();
     doubtful.any(|series| series == id.series())
@@ -110,40 +104,37 @@ pub fn may_hold(scope: &Scope, id: &Id) -> bool {
 
 fn in_cells(index: &Index, scope: &Scope, out: &mut Vec<Finding>) {
     let ids = LazyCell::new(|| scope.ids().cloned().collect::<BTreeSet<_>>());
-    let meant = LazyCell::new(|| Meant::of(scope));
+    let intended = LazyCell::new(|| IntendedIds::of(scope));
     for citer in index.cell_citers(&scope.path) {
         let document = &citer.document;
         // An archived table is a record of its day.
-        let ends = citer
-            .citation
-            .ends()
-            .filter(|_| !is_archived(document.path()) || !document.ids.is_empty());
-        for end in
-            ends.filter(|end| !scope.known().contains(&end.id) && meant.lacks(scope, &end.id))
-        {
+        if is_archived(document.path()) && document.ids.is_empty() {
+            continue;
+        }
+        let undefined = citer.citation.ends().filter(|end| !scope.known().contains(&end.id));
+        for end in undefined.filter(|end| intended.lacks(scope, &end.id)) {
             out.push(dangling(&document.source, end, "the matrix cites", scope.name(), &ids));
         }
     }
 }
 
 /// What a scope defines, or may have meant to.
-struct Meant<'a> {
+struct IntendedIds<'a> {
     /// The keys of its IDs, and of those that start its other lines.
     keys: FxHashSet<String>,
     /// Each family, with how many numbers its IDs have.
     shapes: FxHashSet<(&'a str, usize)>,
 }
 
-impl<'a> Meant<'a> {
+impl<'a> IntendedIds<'a> {
     fn of(scope: &'a Scope) -> Self {
         let lines = scope.documents.iter().flat_map(|document| &document.lookalikes);
         let lines = lines.filter(|line| line.text.is_some()).map(|line| &line.mention.id);
         // `REQ-001 (FR1.1): Title` has two names.
         let aliases = scope.items().filter_map(|item| {
             let after = item.document.source.text.get(item.definition.span.end..)?;
-            OPEN.first(
-                after.trim_start_matches(['*', ' ']).strip_prefix(['(', '[', '/'])?.trim_start(),
-            )
+            let alias = after.trim_start_matches(['*', ' ']).strip_prefix(['(', '[', '/'])?;
+            OPEN.first(alias.trim_start())
         });
         let keys =
             scope.ids().chain(lines).cloned().chain(aliases).map(|id| Key::plain(id.as_str()));

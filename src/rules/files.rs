@@ -86,11 +86,10 @@ pub fn conflict_marker(at: Location) -> Finding {
 pub fn check(document: &Document, out: &mut Vec<Finding>) {
     let source = &document.source;
     if let Some(Damage { at, cause, is_surely_ours }) = &document.damage {
-        let finding =
-            UNREADABLE_FILE.at(at.clone(), format!("this file was not checked: {cause}")).help(
-                "repair it, or list it under `exclude` in .reqgate.yaml if reqgate should not read it",
-            );
-        out.push(finding.nit_if(!is_surely_ours));
+        let help =
+            "repair it, or list it under `exclude` in .reqgate.yaml if reqgate should not read it";
+        let finding = UNREADABLE_FILE.at(at.clone(), format!("this file was not checked: {cause}"));
+        out.push(finding.help(help).nit_if(!is_surely_ours));
     }
     // Both sides of a conflict are read as one text.
     let marker =

@@ -1,5 +1,6 @@
 //! The rules about IDs that every format shares.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -83,13 +84,11 @@ pub fn duplicates<'a>(
     out: &mut Vec<Finding>,
 ) {
     let mut seen = FxHashMap::default();
-    let mut numbering = None;
+    let mut free_ids = LazyCell::new(|| FreeIds::of(defined.clone().map(|(id, _)| id)));
     for (id, span) in defined.clone() {
         let first = *seen.entry(id).or_insert(span);
         if first != span {
-            let numbering =
-                numbering.get_or_insert_with(|| FreeIds::of(defined.clone().map(|d| d.0)));
-            out.push(duplicate(source, id, span, first, &numbering.take(id)));
+            out.push(duplicate(source, id, span, first, &free_ids.take(id)));
         }
     }
 }
@@ -128,18 +127,15 @@ pub fn explain_duplicates(cx: &Context, known: &mut [Raised]) {
         let Some(scope) = scope.map(|scope| &cx.index.scopes[scope]) else { continue };
         let base = cx.bases.first().and_then(|base| base.scope(scope));
         let mut free = FreeIds::of(scope.ids().chain(base.into_iter().flat_map(Scope::ids)));
-        let items: FxHashMap<_, _> = scope
-            .items()
-            .map(|item| ((item.document.path(), item.definition.span), item))
-            .collect();
+        let items = scope.items().map(|item| ((item.document.path(), item.definition.span), item));
+        let items: FxHashMap<_, _> = items.collect();
         let mut may_be_mistyped = true;
         for Raised { finding, is_new } in duplicates {
             let item_at = |at: &Location| items.get(&(at.path(), at.span)).copied();
             let first = finding.related.first().and_then(|first| item_at(&first.at));
             let Some((repeat, first)) = item_at(&finding.at).zip(first) else { continue };
-            let was_there = base
-                .and_then(|base| base.get(repeat.id()))
-                .is_some_and(|old| old.is_written_as(repeat));
+            let in_base = base.and_then(|base| base.get(repeat.id()));
+            let was_there = in_base.is_some_and(|old| old.is_written_as(repeat));
             if scope.numbering() == Numbering::Written {
                 let newer = if was_there { first } else { repeat };
                 finding.help = Some(give_fresh_id(newer, &free.take(newer.id())));

@@ -45,16 +45,11 @@ fn stranded(
     bases: &[BaseScope],
     known: &[Raised],
 ) -> Result<Vec<Finding>> {
-    let Some(base) = bases.first() else {
-        return Ok(Vec::new());
-    };
+    let Some((base, others)) = bases.split_first() else { return Ok(Vec::new()) };
     let defined: BTreeSet<_> = scope.ids().collect();
     let mut removed: BTreeSet<_> = base.scope.ids().filter(|id| !defined.contains(id)).collect();
     // In a merge, what one parent had already removed is that parent's doing.
-    for other in &bases[1..] {
-        let held: FxHashSet<_> = other.scope.ids().collect();
-        removed.retain(|id| held.contains(id));
-    }
+    removed.retain(|id| others.iter().all(|other| other.scope.known().contains(id)));
     let respelled =
         |id: &Id| defined.range::<&Id, _>(id..).next().is_some_and(|next| next.respells(id));
     let is_built = |id| cx.index.links.built.get(&scope.path).is_some_and(|all| all.contains(id));
@@ -135,30 +130,24 @@ pub fn out_of_sight<'a>(
         list(ids.clone(), 4)
     );
     let help = format!("list {} under `prefixes` in .reqgate.yaml", family_of(first.word));
-    Some(
-        NOTHING_PARSED
-            .at(source.at(first.span), message)
-            .ids(ids)
-            .subject("out of sight")
-            .help(help),
-    )
+    let finding = NOTHING_PARSED.at(source.at(first.span), message);
+    Some(finding.ids(ids).subject("out of sight").help(help))
 }
 
 /// Where a lost ID's text now stands under another, says so in place of any other advice.
 fn advise(cx: &Context, history: &dyn History, findings: Vec<&mut Finding>) -> Result<()> {
     let mut by_file: FxHashMap<_, Vec<_>> = FxHashMap::default();
-    findings
-        .into_iter()
-        .for_each(|found| by_file.entry(found.at.path().clone()).or_default().push(found));
+    for found in findings {
+        by_file.entry(found.at.path().clone()).or_default().push(found);
+    }
     if by_file.is_empty() {
         return Ok(());
     }
     for (scope, bases) in cx.scopes() {
         let Some(base) = bases.first() else { continue };
         let is_near = |file: &str| {
-            let home = if scope.is_folder { &scope.path } else { path::parent(&scope.path) };
             !base.scope.is_same(scope)
-                || path::is_within(file, home)
+                || path::is_within(file, scope.folder())
                 || cx.index.links.sources.get(file).is_some_and(|source| **source == *scope.path)
         };
         if !by_file.keys().any(|file| is_near(file)) {
@@ -167,12 +156,8 @@ fn advise(cx: &Context, history: &dyn History, findings: Vec<&mut Finding>) -> R
         let mut lost = Vec::new();
         // An unchanged scope needs no reading of all the prose that cites it.
         let checked = bases.iter().all(|base| base.scope.is_same(scope)).then(|| {
-            let citers = cx
-                .index
-                .feature_citers(&scope.path)
-                .iter()
-                .chain(cx.index.cell_citers(&scope.path));
-            citers.map(Citer::cited).collect::<Vec<_>>()
+            let citers = cx.index.feature_citers(&scope.path).iter();
+            citers.chain(cx.index.cell_citers(&scope.path)).map(Citer::cited).collect::<Vec<_>>()
         });
         for cited in checked.as_deref().unwrap_or_else(|| cx.index.citations(&scope.path)) {
             let Some(own) = by_file.get(cited.at.path()) else { continue };
@@ -189,13 +174,11 @@ fn advise(cx: &Context, history: &dyn History, findings: Vec<&mut Finding>) -> R
             true => Default::default(),
             false => base.past(history)?,
         };
-        let past = past.scopes();
+        let older = past.versions.iter().flat_map(|version| &version.scope);
+        let versions = [base.scope].into_iter().chain(older);
         for (file, index, id) in lost {
-            let mut versions =
-                [base.scope].into_iter().chain(past.iter().map(|(_, version)| *version));
-            let help = versions
-                .find(|version| holds(version, id))
-                .and_then(|last| successor(last, scope, id));
+            let last = versions.clone().find(|version| holds(version, id));
+            let help = last.and_then(|last| successor(last, scope, id));
             if let Some((help, own)) = help.zip(by_file.get_mut(file)) {
                 own[index].help = Some(help);
             }

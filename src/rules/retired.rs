@@ -6,13 +6,15 @@ use super::ids::ID_DANGLING;
 use crate::error::Result;
 use crate::index::history::History;
 use crate::index::revisions::Context;
+use crate::index::scope::{Item, Scope};
 use crate::index::{Cited, Index};
 use crate::model::document::has_stable_ids;
-use crate::model::finding::Raised;
+use crate::model::finding::{Finding, Raised};
 use crate::model::reference::Role;
 use crate::model::rule::{Cause, Rule, Severity};
 use crate::stability::left_behind::EarlierFiles;
 use crate::syntax::tasks::is_under_open_box;
+use crate::text::source::Location;
 
 pub static ID_RETIRED: Rule = Rule {
     name: "id-retired",
@@ -45,9 +47,8 @@ pub fn check(cx: &Context, history: &dyn History) -> Result<Vec<Raised>> {
         let mut earlier: Vec<_> =
             bases.iter().map(|base| EarlierFiles::of(history, base)).collect();
         for cited in cx.index.citations(&scope.path) {
-            for (end, &item) in
-                cited.citation.ends().filter_map(|end| Some((end, retired.get(&end.id)?)))
-            {
+            for end in cited.citation.ends() {
+                let Some(&item) = retired.get(&end.id) else { continue };
                 if !is_live_work(cx.index, cited) {
                     continue;
                 }
@@ -58,26 +59,26 @@ pub fn check(cx: &Context, history: &dyn History) -> Result<Vec<Raised>> {
                         base.scope.get(id).is_some_and(|old| old.definition.retirement.is_some());
                     is_new &= !(was_retired && earlier.is_unchanged(&at)?);
                 }
-                let (fate, help) = match scope.successor(item) {
-                    Some(next) => (
-                        format!("superseded by {next}"),
-                        format!(
-                            "cite {next} instead, or remove this work if it is no longer needed"
-                        ),
-                    ),
-                    None => (
-                        "retired".into(),
-                        "cite the requirement that this work is now for, or remove it".into(),
-                    ),
-                };
-                let finding =
-                    ID_RETIRED.at(at, format!("{} cites {id}, which is {fate}", cited.by));
-                let finding = finding.id(id).related(item.at(), "retired here").help(help);
-                raised.push(Raised { finding, is_new });
+                raised.push(Raised { finding: describe(at, &cited.by, item, scope), is_new });
             }
         }
     }
     Ok(raised)
+}
+
+fn describe(at: Location, by: &str, retired: Item, scope: &Scope) -> Finding {
+    let (fate, help) = match scope.successor(retired) {
+        Some(next) => (
+            format!("superseded by {next}"),
+            format!("cite {next} instead, or remove this work if it is no longer needed"),
+        ),
+        None => (
+            "retired".into(),
+            "cite the requirement that this work is now for, or remove it".into(),
+        ),
+    };
+    let finding = ID_RETIRED.at(at, format!("{by} cites {}, which is {fate}", retired.id()));
+    finding.id(retired.id()).related(retired.at(), "retired here").help(help)
 }
 
 /// Whether a citation stands in a source file, or in a task that is not done.

@@ -1,6 +1,6 @@
 //! `nothing-parsed`: the IDs that begin lines, and that nothing in their scope defines.
 
-use std::cell::OnceCell;
+use std::cell::LazyCell;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -11,7 +11,7 @@ use crate::model::document::Document;
 use crate::model::finding::Finding;
 use crate::model::id::{Families, IdKind};
 use crate::model::kind::Ids;
-use crate::model::reference::{Author, Role};
+use crate::model::reference::{Author, Reference, Role};
 use crate::syntax::key::Key;
 use crate::syntax::line_scan::{Cover, LineStart, line_starts};
 use crate::text::path;
@@ -35,22 +35,22 @@ pub enum WhyUndefined {
 }
 
 /// The documents of each folder.
-type Neighbours<'a> = FxHashMap<&'a str, Vec<&'a Document>>;
+type DocumentsByFolder<'a> = FxHashMap<&'a str, Vec<&'a Document>>;
 
-fn neighbours(index: &Index) -> Neighbours<'_> {
-    let mut folders = Neighbours::default();
+fn documents_by_folder(index: &Index) -> DocumentsByFolder<'_> {
+    let mut folders = DocumentsByFolder::default();
     for document in index.documents().filter(|document| !document.ids.is_empty()) {
-        folders.entry(home(document)).or_default().push(document);
+        folders.entry(folder_of(document)).or_default().push(document);
     }
     folders
 }
 
-fn home(document: &Document) -> &str {
+fn folder_of(document: &Document) -> &str {
     document.folder().unwrap_or(path::parent(document.path()))
 }
 
 pub fn check(index: &Index, out: &mut Vec<Finding>) {
-    let neighbours = neighbours(index);
+    let neighbours = documents_by_folder(index);
     let documents: Vec<_> =
         index.documents().filter(|d| d.kind.ids != Ids::None && !d.are_lines_explained).collect();
     let found = documents.par_iter().filter_map(|document| unread(index, &neighbours, document));
@@ -59,19 +59,15 @@ pub fn check(index: &Index, out: &mut Vec<Finding>) {
         let message =
             format!("`include` names this file, but nothing in it was read: {}", file.reason);
         let help = "start each requirement with its ID, as in `- REQ-001: text`, or take the file out of `include`";
-        out.push(
-            NOTHING_PARSED
-                .at(Location::line_of(&file.path, 1), message)
-                .subject("include")
-                .help(help),
-        );
+        let finding = NOTHING_PARSED.at(Location::line_of(&file.path, 1), message);
+        out.push(finding.subject("include").help(help));
     }
 }
 
 /// Each line of a document that begins with an ID and does not define it.
 pub fn lookalikes<'a>(index: &Index, document: &'a Document) -> Vec<(LineStart<'a>, WhyUndefined)> {
     judge(document, index.families.at(document.path()), |own| {
-        in_scope(index, &neighbours(index), document, own)
+        in_scope(index, &documents_by_folder(index), document, own)
     })
 }
 
@@ -82,21 +78,20 @@ pub fn are_lines_explained(document: &Document, families: &Families) -> bool {
         || verdicts().iter().all(|(_, verdict)| matches!(verdict, WhyUndefined::Explained(_)))
 }
 
-fn unread(index: &Index, neighbours: &Neighbours, document: &Document) -> Option<Finding> {
+fn unread(index: &Index, neighbours: &DocumentsByFolder, document: &Document) -> Option<Finding> {
     // A reader that says what it missed says it better.
     let is_said = document.unread.iter().any(|part| matches!(&*part.subject, "" | "fence"));
     if is_said || document.is_reference || !document.is_readable() {
         return None;
     }
     let mut seen = FxHashSet::default();
-    let lines = judge(document, index.families.at(document.path()), |own| {
-        in_scope(index, neighbours, document, own)
-    })
-    .into_iter();
-    let lines = lines.filter(|(line, verdict)| {
-        matches!(verdict, WhyUndefined::Unread) && seen.insert(line.word)
-    });
-    let lines: Vec<_> = lines.map(|(line, _)| line).collect();
+    let families = index.families.at(document.path());
+    let mut lines = Vec::new();
+    for (line, why) in judge(document, families, |own| in_scope(index, neighbours, document, own)) {
+        if matches!(why, WhyUndefined::Unread) && seen.insert(line.word) {
+            lines.push(line);
+        }
+    }
     let (source, words) = (&document.source, || lines.iter().map(|line| line.word));
     let covered = lines.iter().find_map(|line| match line.cover? {
         Cover::OpenCode(at) => Some((at, "this code block is never closed", "close the fence")),
@@ -108,11 +103,8 @@ fn unread(index: &Index, neighbours: &Neighbours, document: &Document) -> Option
     });
     let finding = match (covered, lines.first()?) {
         (Some((at, cause, help)), _) => {
-            let message = format!(
-                "{cause}, so {} went unread: {}",
-                count(lines.len(), "ID"),
-                list(words(), 4)
-            );
+            let how_many = count(lines.len(), "ID");
+            let message = format!("{cause}, so {how_many} went unread: {}", list(words(), 4));
             NOTHING_PARSED.at(source.at(source.line_at(at)), message).help(help)
         }
         (None, first) => {
@@ -167,21 +159,18 @@ fn judge<'a, 'other>(
     let own: FxHashMap<_, _> = defined(document).collect();
     let own_families: FxHashSet<_> =
         document.ids.iter().map(|own| family(own.id.as_str())).collect();
-    let cited = document
-        .references
-        .iter()
-        .filter(|own| !(own.role == Role::Text && matches!(own.by, Author::File)));
+    let is_plain_text = |own: &Reference| own.role == Role::Text && matches!(own.by, Author::File);
+    let cited = document.references.iter().filter(|own| !is_plain_text(own));
     let cited = cited.map(|own| own.citation.first.span);
     let judged_elsewhere: FxHashSet<_> =
         cited.chain(document.unread.iter().map(|part| part.span)).map(line_of).collect();
-    let near = OnceCell::new();
+    let near = LazyCell::new(|| in_scope(&own));
     let is_ours = |word: &str| match document.kind.ids {
         _ if families.ignores(word) => false,
-        Ids::Unique => document
-            .kind
-            .scheme
-            .parse(word)
-            .is_some_and(|id| matches!(id.kind(), IdKind::Task | IdKind::PlanTask)),
+        Ids::Unique => {
+            let kind = (document.kind.scheme.kind_of)(word);
+            matches!(kind, Some(IdKind::Task | IdKind::PlanTask))
+        }
         // A letter alone is a risk, a phase or a quarter as often as not.
         _ => {
             families.requires(word)
@@ -216,16 +205,11 @@ fn judge<'a, 'other>(
                 "another task quotes it".into()
             }
             _ if judged_elsewhere.contains(&line_of(line.span)) => "it is a citation".into(),
-            _ => {
-                let near = near.get_or_init(|| in_scope(&own));
-                format!("{} defines it", near.get(&Key::plain(line.word))?.path())
-            }
+            _ => format!("{} defines it", near.get(&Key::plain(line.word))?.path()),
         })
     };
-    let verdicts: Vec<_> = lines
-        .iter()
-        .map(|line| explain(line).map_or(WhyUndefined::Unread, WhyUndefined::Explained))
-        .collect();
+    let verdict = |line| explain(line).map_or(WhyUndefined::Unread, WhyUndefined::Explained);
+    let verdicts: Vec<_> = lines.iter().map(verdict).collect();
     lines.into_iter().zip(verdicts).collect()
 }
 
@@ -249,7 +233,7 @@ fn is_sentence(is_marked: bool, rest: &str) -> bool {
 /// neighbours that keep their numbers apart from its own.
 fn in_scope<'a>(
     index: &'a Index,
-    neighbours: &Neighbours<'a>,
+    neighbours: &DocumentsByFolder<'a>,
     document: &Document,
     own: &FxHashMap<String, Span>,
 ) -> FxHashMap<String, &'a Document> {
@@ -260,6 +244,7 @@ fn in_scope<'a>(
         document.part.is_some()
             || !own.is_empty() && !defined(other).any(|(key, _)| own.contains_key(&key))
     };
-    let beside = neighbours.get(home(document)).into_iter().flatten().copied().filter(is_same_set);
+    let beside =
+        neighbours.get(folder_of(document)).into_iter().flatten().copied().filter(is_same_set);
     named.chain(beside).flat_map(|other| defined(other).map(move |(key, _)| (key, other))).collect()
 }

@@ -78,18 +78,14 @@ pub fn placeholders(index: &Index, out: &mut Vec<Finding>) {
             scope.items().filter_map(|item| Some((item.id(), (item, template_text(item)?))));
         let mut unwritten: BTreeMap<_, _> = unwritten.collect();
         for citer in index.feature_citers(&scope.path).iter().filter(|own| own.builds()) {
-            let (first, last) = citer.citation.bounds().into_inner();
-            let cited = unwritten.extract_if(first..=last.max(first), |_, _| true);
-            out.extend(cited.map(|(id, (item, slot))| {
-                PLACEHOLDER_LEFT
-                    .at(
-                        item.at(),
-                        format!("{} cites {id}, which still says {}", citer.name(), quote(slot)),
-                    )
-                    .id(id)
-                    .related(citer.cited().at, "cited here")
-                    .help("write the requirement before it is built")
-            }));
+            let cited = unwritten.extract_if(citer.citation.lookup_range(), |_, _| true);
+            for (id, (item, slot)) in cited {
+                let message =
+                    format!("{} cites {id}, which still says {}", citer.name(), quote(slot));
+                let finding = PLACEHOLDER_LEFT.at(item.at(), message).id(id);
+                let finding = finding.related(citer.cited().at, "cited here");
+                out.push(finding.help("write the requirement before it is built"));
+            }
         }
     }
 }
@@ -129,12 +125,9 @@ pub fn cycles(
         tasks.iter().enumerate().map(|(index, task)| (&task.id, index)).collect();
     let edges = tasks.iter().map(|task| {
         // A range may run over the task itself without meaning it.
-        let itself = task
-            .cites
-            .depends
-            .iter()
-            .any(|cited| cited.last.is_none() && cited.first.id == task.id);
-        let needed = expand(&task.cites.depends, ids).filter(|id| itself || **id != task.id);
+        let depends = &task.cites.depends;
+        let itself = depends.iter().any(|cited| cited.last.is_none() && cited.first.id == task.id);
+        let needed = expand(depends, ids).filter(|id| itself || **id != task.id);
         needed.filter_map(|id| positions.get(id).copied()).collect()
     });
     for circle in super::cycles::find(&edges.collect::<Vec<_>>()) {
@@ -142,16 +135,11 @@ pub fn cycles(
         let (first, second) = (members[0], members[1 % members.len()]);
         let cited = first.cites.depends.iter().find(|cited| cited.covers(&second.id));
         let path = join(members.iter().take(12).chain([&first]).map(|task| &task.id), " → ");
-        out.push(
-            TASK_CYCLE
-                .at(
-                    source.at(cited.map_or(first.span, |c| c.first.span)),
-                    format!("tasks wait for each other: {path}"),
-                )
-                .ids(members.iter().map(|task| &task.id).collect::<BTreeSet<_>>())
-                .label("the circle starts here")
-                .help("remove one of these dependencies"),
-        );
+        let at = source.at(cited.map_or(first.span, |cited| cited.first.span));
+        let finding = TASK_CYCLE
+            .at(at, format!("tasks wait for each other: {path}"))
+            .ids(members.iter().map(|task| &task.id).collect::<BTreeSet<_>>());
+        out.push(finding.label("the circle starts here").help("remove one of these dependencies"));
     }
 }
 
@@ -161,12 +149,11 @@ pub fn duplicate_numbers(document: &Document, out: &mut Vec<Finding>) {
         return;
     }
     let mut lists: BTreeMap<_, Vec<Vec<(Id, _)>>> = BTreeMap::new();
-    for task in
-        document.tasks.iter().filter(|task| task.name.starts_with(|c: char| c.is_ascii_digit()))
-    {
-        if !is_quantity(document.source.slice(task.span)) {
-            let (own, id) =
-                (lists.entry(task.parent).or_default(), Id::new(&task.name, IdKind::Task));
+    for task in &document.tasks {
+        let is_numbered = task.name.starts_with(|c: char| c.is_ascii_digit());
+        if is_numbered && !is_quantity(document.source.slice(task.span)) {
+            let id = Id::new(&task.name, IdKind::Task);
+            let own = lists.entry(task.parent).or_default();
             match own.last_mut().filter(|list| list[0].0 != id) {
                 Some(list) => list.push((id, task.span)),
                 None => own.push(vec![(id, task.span)]),

@@ -4,6 +4,7 @@
 use std::hash::{BuildHasher, Hash};
 use std::ops::Range;
 
+use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
@@ -94,16 +95,14 @@ impl WordedFile {
             letters.dedup();
             let fewest =
                 if owner.is_self_named { DISTINCTIVE_TITLE_WORDS } else { DISTINCTIVE_WORDS };
+            let exact: Vec<_> = own.iter().map(|word| word.exact).collect();
             let mut families = own.iter().filter(|word| word.has_digit).map(|word| word.letters);
             WordedLine {
                 words: extent,
-                exact: FxBuildHasher
-                    .hash_one(own.iter().map(|word| word.exact).collect::<Vec<_>>()),
+                exact: FxBuildHasher.hash_one(exact),
                 shape: FxBuildHasher.hash_one(letters),
                 is_distinctive: own.iter().filter(|word| !word.has_digit).count() >= fewest,
-                is_cross_reference: families
-                    .next()
-                    .is_some_and(|first| families.any(|own| own != first)),
+                is_cross_reference: !families.all_equal(),
                 owner_name: Span::of(owner.name, text),
                 owner_path: owner.path,
                 owner_body: owner.body,
@@ -111,8 +110,7 @@ impl WordedFile {
             }
         };
         let mut lines: Vec<_> = extents.into_iter().zip(owners).map(line).collect();
-        let mut copies: FxHashMap<u64, usize> = FxHashMap::default();
-        lines.iter().for_each(|line| *copies.entry(line.shape).or_default() += 1);
+        let copies = lines.iter().counts_by_with_hasher(|line| line.shape, FxBuildHasher);
         lines.iter_mut().for_each(|line| line.is_distinctive &= copies[&line.shape] == 1);
         Self { text: text.into(), words, lines }
     }
@@ -264,9 +262,8 @@ impl Alignment {
                     (letters(&old.words[earlier.clone()]), letters(&new.words[words.clone()]));
                 for step in capture_diff_slices(Algorithm::Myers, &from, &to) {
                     if let (DiffTag::Equal, own, other) = step.as_tag_tuple() {
-                        joined.extend(
-                            own.zip(other).map(|(a, b)| (earlier.start + a, words.start + b)),
-                        );
+                        let own = own.map(|word| earlier.start + word);
+                        joined.extend(own.zip(other.map(|word| words.start + word)));
                     }
                 }
             }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use gix::ObjectId;
+use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -15,8 +16,7 @@ use super::rewrite::Rewrite;
 use super::rules::{CITATION_STALE, incomplete};
 use super::shift::{Shift, Stale, by_line};
 use crate::error::Result;
-use crate::git::Parent;
-use crate::git::{Reach, short};
+use crate::git::{Parent, Reach, short};
 use crate::index::history::{History, Timeline, Versions};
 use crate::index::scope::Scope;
 use crate::index::{Cited, Index};
@@ -54,20 +54,15 @@ pub fn check(head: &Scope, citations: &[Cited], timeline: &Timeline) -> Result<V
     let Timeline { history, tips, moves } = *timeline;
     let past = history.committed(&moves.earlier(&head.path), tips, Reach::default())?;
     let unseen = "the citations that older commits left behind";
-    let gap = past.gap.zip(head.documents.first());
-    let gap = gap.map(|(gap, first)| incomplete(first.source.top(), gap, unseen));
+    let mut findings = Vec::from_iter(past.gap.map(|gap| incomplete(head.top(), gap, unseen)));
 
     let lines = by_line(citations).into_iter().map(CitingLine::new).collect();
     let traced = trace(history, tips, head, &past, lines)?;
-    let updated = updated_files(
-        traced.iter().map(|(line, _)| line).filter(|line| !line.stale.is_empty()),
-        citations,
-    );
+    let stale = traced.iter().map(|(line, _)| line).filter(|line| !line.stale.is_empty());
+    let updated = updated_files(stale, citations);
     let found = traced.iter().filter(|(line, _)| !line.is_updated(&updated));
-    Ok(gap
-        .into_iter()
-        .chain(found.filter_map(|(line, cause)| describe(line, cause.as_ref()?, head)))
-        .collect())
+    findings.extend(found.filter_map(|(line, cause)| describe(line, cause.as_ref()?, head)));
+    Ok(findings)
 }
 
 /// What stands in a tracker has no line that could be followed through the commits.
@@ -87,23 +82,20 @@ pub fn trace<'a>(
     const REWRITTEN: &str = "the text that it cites was rewritten since";
     let (defined, mut traced) = (head.live_ids(), Vec::new());
     let mut files = CitingFiles::new(history, tips);
-    for event in events(past, head).iter().rev() {
+    for event in shifting_commits(past, head).iter().rev() {
         let ShiftingCommit { parent, commit, before, after, .. } = *event;
         let to_today = LazyCell::new(|| event.to_today(head));
         let rewrite = LazyCell::new(|| Rewrite::new(&to_today, &defined, None));
         let moves_or_reuses = LazyCell::new(|| event.moves_or_reuses());
         // A removed ID may have been given to another text only later.
         let held_then: BTreeSet<_> = before.ids().chain(after.ids()).cloned().collect();
-        let mut passed_through = |cited: &Cited| match is_in_tracker(cited) {
-            true => Ok(None),
-            false => {
-                let path = beside(cited.at.path(), head, after);
-                files.passed_through(
-                    &cited.at,
-                    (commit, &path),
-                    (parent, &|own| beside(own, after, before)),
-                )
+        let mut passed_through = |cited: &Cited| {
+            if is_in_tracker(cited) {
+                return Ok(None);
             }
+            let path = path_in(cited.at.path(), head, after);
+            let path_before = |file: &str| path_in(file, after, before);
+            files.passed_through(&cited.at, (commit, &path), (parent, &path_before))
         };
         for mut line in std::mem::take(&mut lines) {
             if line.names_any(&event.shift.rewritten)
@@ -150,19 +142,14 @@ pub fn trace<'a>(
 }
 
 /// Newest first. Each version is followed to today through one of the versions made from it.
-fn events<'a>(past: &'a Versions, head: &Scope) -> Vec<ShiftingCommit<'a>> {
+fn shifting_commits<'a>(past: &'a Versions, head: &Scope) -> Vec<ShiftingCommit<'a>> {
     let versions: Vec<_> = past.versions.iter().filter(|version| !version.in_journal).collect();
-    let mut by_state: FxHashMap<ObjectId, Vec<usize>> = FxHashMap::default();
-    for (index, version) in versions.iter().enumerate() {
-        by_state.entry(version.state).or_default().push(index);
-    }
+    let by_state = (0..versions.len()).into_group_map_by(|&index| versions[index].state);
     // After a revert two versions are alike, and the nearest older one is meant.
     let version_of = |parent: &Parent, child: usize| {
         let alike = by_state.get(&parent.state)?;
-        Some((
-            parent.commit,
-            *alike.get(alike.partition_point(|&old| old <= child)).or(alike.last())?,
-        ))
+        let older = alike.get(alike.partition_point(|&old| old <= child)).or(alike.last())?;
+        Some((parent.commit, *older))
     };
     // A version with a NUL or a merge conflict is passed over, for the one before it.
     let readable = |index: usize| {
@@ -174,9 +161,8 @@ fn events<'a>(past: &'a Versions, head: &Scope) -> Vec<ShiftingCommit<'a>> {
             let older = |&(_, old): &(_, usize)| version_of(versions[old].parents.first()?, old);
             let mut line =
                 std::iter::successors(version_of(parent, new), older).take(versions.len());
-            steps.extend(
-                line.find_map(|(parent, old)| Some((parent, (old, readable(old)?), (new, after)))),
-            );
+            let old = line.find_map(|(parent, old)| Some((parent, (old, readable(old)?))));
+            steps.extend(old.map(|(parent, old)| (parent, old, (new, after))));
         }
     }
     let shifts: Vec<_> = steps.par_iter().map(|(_, old, new)| between(old.1, new.1)).collect();
@@ -189,14 +175,8 @@ fn events<'a>(past: &'a Versions, head: &Scope) -> Vec<ShiftingCommit<'a>> {
         to_today[old]
             .get_or_insert_with(|| if is_idle { since.clone() } else { shift.then(&since).into() });
         if !is_idle {
-            events.push(ShiftingCommit {
-                parent,
-                commit: versions[new].commit,
-                before,
-                after,
-                shift,
-                since,
-            });
+            let commit = versions[new].commit;
+            events.push(ShiftingCommit { parent, commit, before, after, shift, since });
         }
     }
     events
@@ -226,13 +206,10 @@ impl ShiftingCommit<'_> {
 }
 
 /// Where a file stood in another version of a scope, if it moved with that scope's folder.
-fn beside(file: &str, scope: &Scope, other: &Scope) -> String {
-    fn folder(scope: &Scope) -> &str {
-        if scope.is_folder { &scope.path } else { path::parent(&scope.path) }
-    }
-    match file.strip_prefix(folder(scope)).and_then(|rest| rest.strip_prefix('/')) {
+fn path_in(file: &str, scope: &Scope, other: &Scope) -> String {
+    match file.strip_prefix(scope.folder()).and_then(|rest| rest.strip_prefix('/')) {
         _ if *file == *scope.path => other.path.to_string(),
-        Some(inside) => path::child(folder(other), inside),
+        Some(inside) => path::child(other.folder(), inside),
         None => file.into(),
     }
 }
@@ -247,23 +224,18 @@ fn describe(
     let today =
         now.as_ref().map_or("which has no ID today".into(), |now| format!("which is {now} today"));
     let meant = before.get(id).map(|item| quote(item.text())).unwrap_or_default();
+    let message = format!("{by} cites {id}, but until {commit} that was {meant}, {today}");
     let mut finding = CITATION_STALE
-        .at(
-            line.first_stale(),
-            format!("{by} cites {id}, but until {commit} that was {meant}, {today}"),
-        )
+        .at(line.first_stale(), message)
         .ids(line.stale.iter().map(|stale| &stale.id).collect::<BTreeSet<_>>())
         .label(format!("left behind by {commit}"));
     if let Some(item) = head.get(id) {
         finding = finding.related(item.at(), format!("{id} now means {}", quote(item.text())));
     }
-    let steps = line
-        .stale
-        .iter()
-        .filter_map(|stale| Some(format!("{} → {}", stale.id, stale.now.as_ref()?)));
-    let help = match line.stale.iter().all(|stale| stale.now.is_some()) {
-        true => format!("cite today's ID: {}", list(steps, 8)),
-        false => "remove the citation, or cite what has taken the old text's place".into(),
+    let step = |Stale { id, now, .. }: &Stale| Some(format!("{id} → {}", now.as_ref()?));
+    let help = match line.stale.iter().map(step).collect::<Option<Vec<_>>>() {
+        Some(steps) => format!("cite today's ID: {}", list(steps, 8)),
+        None => "remove the citation, or cite what has taken the old text's place".into(),
     };
     let doubt = line.doubt().map(|doubt| format!(". Check it first: {doubt}")).unwrap_or_default();
     Some(Finding { fix: line.fix.clone(), ..finding.help(help + &doubt) })
@@ -292,13 +264,12 @@ impl StaleLines {
             let inputs = cited.iter().map(|own| {
                 (&own.at.source, own.at.span, own.citation.bounds(), own.citation.first.id.kind())
             });
-            let (name, earlier) = (
-                ("stale lines", scope.inputs(), inputs.collect::<Vec<_>>()),
-                timeline.moves.earlier(&scope.path),
-            );
+            let name = ("stale lines", scope.inputs(), inputs.collect::<Vec<_>>());
+            let earlier = timeline.moves.earlier(&scope.path);
             let files =
                 LazyCell::new(|| cited.iter().map(|own| &**own.at.path()).collect::<BTreeSet<_>>());
             let matters = |file: &str| path::is_within(file, &earlier) || files.contains(file);
+            // `None` stands for the finding that history is incomplete.
             let found: Vec<Option<(String, Vec<String>)>> =
                 timeline.remembered(matters, &name, || {
                     let line = |Finding { rule, at, ids, .. }| {

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Bound;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -92,18 +91,15 @@ pub fn citers<'a, 'c>(
     ids: impl IntoIterator<Item = &'a Id>,
 ) -> FxHashMap<&'a Id, Vec<&'c Cited>> {
     let ids: BTreeSet<_> = ids.into_iter().collect();
-    let mut found: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    let place = |cited: &Cited| (cited.at.path().clone(), cited.at.line());
+    let mut found: FxHashMap<_, Vec<&Cited>> = FxHashMap::default();
     for cited in citations {
-        let bounds = cited.citation.bounds();
-        let from_first = ids.range::<Id, _>((Bound::Included(*bounds.start()), Bound::Unbounded));
-        for id in from_first.take_while(|id| **id <= *bounds.end()) {
-            if names(&cited.citation, id) {
-                let own: &mut Vec<&Cited> = found.entry(*id).or_default();
-                // A line may name an ID twice.
-                let place = |cited: &Cited| (cited.at.path().clone(), cited.at.line());
-                own.extend(
-                    own.last().is_none_or(|last| place(last) != place(cited)).then_some(cited),
-                );
+        let within = ids.range::<Id, _>(cited.citation.lookup_range());
+        for id in within.filter(|id| names(&cited.citation, id)) {
+            let own = found.entry(*id).or_default();
+            // A line may name an ID twice.
+            if own.last().is_none_or(|last| place(last) != place(cited)) {
+                own.push(cited);
             }
         }
     }
@@ -123,18 +119,17 @@ impl ItemChange {
     fn of(item: Item, kind: ChangeKind) -> Self {
         let text = Some(full_text(item, false));
         let (old, new) = if kind == ChangeKind::Removed { (text, None) } else { (None, text) };
-        let (old_id, successor, differences, is_rewritten, cited_by) = Default::default();
         Self {
             at: item.at(),
             id: item.id().clone(),
             kind,
-            old_id,
-            successor,
+            old_id: None,
+            successor: None,
             old,
             new,
-            differences,
-            is_rewritten,
-            cited_by,
+            differences: Vec::new(),
+            is_rewritten: false,
+            cited_by: Vec::new(),
             target: None,
         }
     }
@@ -170,14 +165,8 @@ impl ItemChange {
         // Between unrelated texts, a difference of single words says nothing.
         let differences = if drift == Drift::Replaced { Vec::new() } else { differences };
         let is_rewritten = kind == ChangeKind::Reworded && drift > Drift::Reworded;
-        Self {
-            old_id,
-            old: text(old),
-            new: text(new),
-            differences,
-            is_rewritten,
-            ..Self::of(new, kind)
-        }
+        let change = Self::of(new, kind);
+        Self { old_id, old: text(old), new: text(new), differences, is_rewritten, ..change }
     }
 }
 
@@ -188,26 +177,24 @@ pub fn compare<'c>(
     citations: impl FnOnce() -> Cow<'c, [Cited]>,
 ) -> Vec<ItemChange> {
     fn live<'a>(one: Option<&'a Scope>, other: Option<&Scope>) -> Vec<Item<'a>> {
-        one.map(|one| other.map_or_else(|| one.live(one), |other| one.live(other)))
-            .unwrap_or_default()
+        one.map(|one| one.live(other.unwrap_or(one))).unwrap_or_default()
     }
     let comparison = Comparison::new(live(old, new), live(new, old));
     let successor = |id: &Id| new?.successor(new?.get(id)?);
     let Comparison { old, pairing, .. } = &comparison;
     let added = comparison.added().map(|item| ItemChange::of(item, ChangeKind::Added));
-    let mut changes: Vec<_> = added
-        .chain(revisions(&comparison).into_iter().flat_map(ItemChange::with_scenarios))
-        .collect();
-    changes.extend(pairing.removed.iter().map(|&o| ItemChange {
+    let revised = revisions(&comparison).into_iter().flat_map(ItemChange::with_scenarios);
+    let removed = pairing.removed.iter().map(|&o| ItemChange {
         successor: successor(old[o].id()),
         ..ItemChange::of(old[o], ChangeKind::Removed)
-    }));
+    });
+    let mut changes: Vec<_> = added.chain(revised).chain(removed).collect();
     changes.sort_by_cached_key(|own| {
         (own.at.path().clone(), own.kind == ChangeKind::Removed, own.at.span.start)
     });
     if !changes.is_empty() {
-        let (citations, ids) =
-            (citations(), changes.iter().map(|change| change.id.clone()).collect::<Vec<_>>());
+        let citations = citations();
+        let ids: Vec<_> = changes.iter().map(|change| change.id.clone()).collect();
         let citers = citers(&citations, &ids);
         for change in &mut changes {
             change.cited_by =
@@ -219,14 +206,14 @@ pub fn compare<'c>(
 
 /// What happened to each ID since `base`. With none, all are new.
 pub fn changes(base: Option<BaseIndex>, head: &Index) -> Vec<ItemChange> {
-    let (before, now) = (base.map(|base| base.index), head);
+    let before = base.map(|base| base.index);
     let mut earlier: BTreeMap<_, _> =
         before.iter().flat_map(|index| &index.scopes).map(|scope| (&*scope.path, scope)).collect();
     let mut changes = Vec::new();
-    for scope in &now.scopes {
+    for scope in &head.scopes {
         let old = base.and_then(|base| earlier.remove(&*base.moves.earlier(&scope.path)));
         if !old.is_some_and(|old| old.is_same(scope)) {
-            changes.extend(compare(old, Some(scope), || now.citations(&scope.path).into()));
+            changes.extend(compare(old, Some(scope), || head.citations(&scope.path).into()));
         }
     }
     // Nothing can name a document that is gone, so take what cited it and is still here.

@@ -43,8 +43,7 @@ impl<'a> CitationChanges<'a> {
         let mut elsewhere = BTreeMap::new();
         for cited in before.iter().filter(|cited| cited.is_editable) {
             let vote = if keys_now.contains(&key(cited)) { -1 } else { 1 };
-            let bounds = cited.citation.bounds();
-            for (&id, (from, _)) in moved.range::<&Id, _>(*bounds.start()..=*bounds.end()) {
+            for (&id, (from, _)) in moved.range::<&Id, _>(cited.citation.lookup_range()) {
                 if *from.document.path() != *cited.at.path() {
                     *elsewhere.entry(id).or_default() += vote;
                 }
@@ -53,13 +52,8 @@ impl<'a> CitationChanges<'a> {
         let in_its_file = moves.first().is_some_and(|(from, to)| {
             lines_followed(scheme, &from.document.source, &to.document.source, &moved)
         });
-        let overall = elsewhere.values().sum();
-        Self {
-            overall,
-            untouched: !in_its_file && keys(before.iter()) == keys_now,
-            elsewhere,
-            in_its_file,
-        }
+        let untouched = !in_its_file && keys(before.iter()) == keys_now;
+        Self { untouched, overall: elsewhere.values().sum(), elsewhere, in_its_file }
     }
 
     /// An ID that nothing else cited is taken to have fared as most of the others did.
@@ -88,9 +82,8 @@ fn lines_followed(
     let defining: FxHashSet<_> =
         moved.values().map(|(from, _)| before.line_at(from.definition.span.start).start).collect();
     let mut votes = 0;
-    for line in
-        before.text.lines().filter(|line| !defining.contains(&Span::of(line, &before.text).start))
-    {
+    let is_defining = |line: &str| defining.contains(&Span::of(line, &before.text).start);
+    for line in before.text.lines().filter(|line| !is_defining(line)) {
         let text = Text::verbatim(line, 0);
         let (mut renumbered, mut copied) = (String::new(), 0);
         for mention in scheme.mentions(&text, &text) {

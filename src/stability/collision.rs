@@ -1,17 +1,17 @@
 //! IDs that two lines of history each added.
 
-use std::cell::OnceCell;
+use std::cell::LazyCell;
 
 use gix::ObjectId;
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::pairing::Comparison;
 use super::rules;
-use super::scope_check::ScopeCheck;
+use super::scope_check::{Compared, ScopeCheck};
 use super::similarity::{SAME, UNRELATED, Weights};
 use crate::error::Result;
 use crate::git::Reach;
-use crate::index::history::{Gap, History, Version, Versions};
+use crate::index::history::{Gap, History, Versions};
 use crate::index::revisions::{BaseScope, Lineage};
 use crate::index::scope::{Item, Scope};
 use crate::model::finding::Finding;
@@ -41,10 +41,8 @@ impl Fork {
     ) -> Result<Self> {
         let side = |tips: &[ObjectId]| -> Result<Versions> {
             let mut past = Versions::default();
-            for (index, path) in paths.iter().enumerate() {
-                if !paths[..index].contains(path) {
-                    past.extend(history.committed(path, tips, Reach::back_to(base))?);
-                }
+            for path in paths.iter().unique() {
+                past.extend(history.committed(path, tips, Reach::back_to(base))?);
             }
             Ok(past)
         };
@@ -78,12 +76,6 @@ impl Fork {
             (!shared).then(|| Collision { id, theirs, commit: version.name() })
         };
         held.iter().filter_map(collision).collect()
-    }
-
-    /// Every ID that either side has used.
-    fn ids(&self) -> Vec<Id> {
-        let scopes = self.ours.scopes().into_iter().chain(self.theirs.scopes());
-        scopes.flat_map(|(_, scope)| scope.ids().cloned().collect::<Vec<_>>()).collect()
     }
 }
 
@@ -120,19 +112,19 @@ impl ScopeCheck<'_> {
     /// Also adds the IDs that either side used to `used`.
     pub(super) fn collisions(
         &self,
-        base_scopes: &[BaseScope],
-        comparisons: &[Comparison],
+        compared: &[Compared],
         used: &mut Vec<Id>,
         gap: &mut Option<Gap>,
     ) -> Result<Vec<Finding>> {
         let head = self.head;
         let Lineage { own, target, bases, merged } = self.lineage;
         let paths: Vec<_> =
-            base_scopes.iter().map(|before| &*before.scope.path).chain([&*head.path]).collect();
-        let changed = |Comparison { pairing, .. }: &Comparison| {
+            compared.iter().map(|own| &*own.base.scope.path).chain([&*head.path]).collect();
+        let changed = |own: &Compared| {
+            let pairing = &own.comparison.pairing;
             pairing.added.len() + pairing.moved.len() + pairing.edited.len() > 0
         };
-        if !comparisons.is_empty() && !comparisons.iter().any(changed) {
+        if !compared.is_empty() && !compared.iter().any(changed) {
             return Ok(Vec::new());
         }
         let (ours, theirs, base) = match (merged.as_slice(), target, bases.as_slice()) {
@@ -151,20 +143,15 @@ impl ScopeCheck<'_> {
         };
         let fork = Fork::read(self.history, &paths, &ours, theirs, base)?;
         *gap = gap.or(fork.ours.gap).or(fork.theirs.gap);
-        used.extend(fork.ids());
-        let mut numbering = FreeIds::of(used.iter().chain(head.ids()));
+        used.extend(fork.ours.ids().chain(fork.theirs.ids()).cloned());
+        let mut free_ids = FreeIds::of(used.iter().chain(head.ids()));
         let in_merge = ours != *own;
-        let mut findings = self.unsettled(&fork, in_merge, &FxHashSet::default(), &mut numbering);
+        let mut findings = self.unsettled(&fork, in_merge, &FxHashSet::default(), &mut free_ids);
         // With no target, either parent may be the one that added the ID and has since removed it.
         if in_merge && target.is_none() {
-            let held = fork.ours.scopes().first().map(|(_, scope)| scope.ids().cloned().collect());
+            let held = fork.ours.newest().into_iter().flat_map(Scope::ids).cloned().collect();
             let flipped = Fork { ours: fork.theirs, theirs: fork.ours, base };
-            findings.extend(self.unsettled(
-                &flipped,
-                true,
-                &held.unwrap_or_default(),
-                &mut numbering,
-            ));
+            findings.extend(self.unsettled(&flipped, true, &held, &mut free_ids));
         }
         Ok(findings)
     }
@@ -177,20 +164,17 @@ impl ScopeCheck<'_> {
         };
         let took_one =
             holders.iter().any(|kept| kept.is_written_as(mine) || kept.is_written_as(theirs));
-        if !took_one || !fork.theirs.scopes().first().is_some_and(|(_, scope)| has(scope, theirs)) {
+        if !took_one || !fork.theirs.newest().is_some_and(|scope| has(scope, theirs)) {
             return false;
         }
         let [one, other] = [mine, theirs].map(|item| Weights::default().profile(item.wording()));
         let is_cited =
             || self.index.citations(&self.head.path).iter().any(|c| c.citation.covers(mine.id()));
         let had_both = |tip: &ObjectId| {
-            let past = self
-                .history
-                .committed(&self.head.path, &[*tip], Reach::back_to(fork.base))
-                .unwrap_or_default();
-            [mine, theirs]
-                .iter()
-                .all(|text| past.scopes().iter().any(|(_, scope)| has(scope, *text)))
+            let past = self.history.committed(&self.head.path, &[*tip], Reach::back_to(fork.base));
+            let past = past.unwrap_or_default();
+            let had = |text| past.scopes().iter().any(|(_, scope)| has(scope, text));
+            had(mine) && had(theirs)
         };
         one.likeness(&other) >= UNRELATED
             || !is_cited()
@@ -203,31 +187,29 @@ impl ScopeCheck<'_> {
         fork: &Fork,
         in_merge: bool,
         judged: &FxHashSet<Id>,
-        numbering: &mut FreeIds,
+        free_ids: &mut FreeIds,
     ) -> Vec<Finding> {
         let (head, Lineage { own, target, .. }) = (self.head, self.lineage);
         let live = head.live(head);
         // A pull request's author has the branch, and not the test merge.
         let is_test_merge = in_merge && target.is_some() && own.len() == 1;
         let held = match in_merge {
-            true => fork.ours.scopes().first().map(|(_, own)| own.live(head)).unwrap_or_default(),
+            true => fork.ours.newest().map(|own| own.live(head)).unwrap_or_default(),
             false => live.clone(),
         };
-        let weights = Weights::default();
-        let profiles = OnceCell::new();
+        let profile = |item: &Item| Weights::default().profile(item.wording());
+        let profiles = LazyCell::new(|| live.iter().map(profile).collect::<Vec<_>>());
         let survives = |text: Item| {
-            let profile = |item: &Item| weights.profile(item.wording());
-            let (all, text): (&Vec<_>, _) =
-                (profiles.get_or_init(|| live.iter().map(profile).collect()), profile(&text));
-            all.iter().any(|other| text.likeness(other) >= SAME)
+            let text = profile(&text);
+            profiles.iter().any(|other| text.likeness(other) >= SAME)
         };
         let mut by_id: FxHashMap<&Id, Vec<Item>> = FxHashMap::default();
         live.iter().for_each(|item| by_id.entry(item.id()).or_default().push(*item));
         let first_held: FxHashMap<_, _> =
             held.iter().rev().map(|item| (item.id(), *item)).collect();
-        let lost_in = fork.ours.versions.first().map(Version::name);
         let mut findings = Vec::new();
-        for found in fork.collisions(&held).into_iter().filter(|found| !judged.contains(found.id)) {
+        let collisions = fork.collisions(&held).into_iter();
+        for mut found in collisions.filter(|found| !judged.contains(found.id)) {
             let (mine, holders) =
                 (first_held[found.id], by_id.get(found.id).cloned().unwrap_or_default());
             let is_twice = holders.len() > 1;
@@ -236,23 +218,15 @@ impl ScopeCheck<'_> {
                 && !is_twice
                 && (survives(found.theirs) && (survives(mine) || target.is_some())
                     || self.is_one_item(fork, mine, found.theirs, &holders));
-            if let Some(item) =
-                holders.into_iter().max_by_key(|item| item.is_written_as(mine)).filter(|_| !settled)
-            {
-                // When the merge kept their text, it is ours that the reader has not seen.
-                let found =
-                    match lost_in.clone().filter(|_| !is_twice && item.is_written_as(found.theirs))
-                    {
-                        Some(commit) => Collision { theirs: mine, commit, ..found },
-                        None => found,
-                    };
-                findings.push(rules::collision(
-                    item,
-                    &found,
-                    &numbering.reassign(found.id),
-                    is_twice && !is_test_merge,
-                ));
+            let item = holders.into_iter().max_by_key(|item| item.is_written_as(mine));
+            let Some(item) = item.filter(|_| !settled) else { continue };
+            // When the merge kept their text, it is ours that the reader has not seen.
+            let kept_theirs = !is_twice && item.is_written_as(found.theirs);
+            if kept_theirs && let Some(ours) = fork.ours.versions.first() {
+                (found.theirs, found.commit) = (mine, ours.name());
             }
+            let free = free_ids.reassign(found.id);
+            findings.push(rules::collision(item, &found, &free, is_twice && !is_test_merge));
         }
         findings
     }

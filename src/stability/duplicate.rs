@@ -31,23 +31,23 @@ pub fn citations_of<'a>(
 ) -> Result<Vec<&'a Cited>> {
     let holds = |commit: ObjectId| -> Result<Holds> {
         let past = history.committed(&scope.path, &[commit], Reach::back_to(commit))?;
-        Ok(past.scopes().first().map_or(Holds::Neither, |(_, then)| which(then, scope, item)))
+        Ok(past.newest().map_or(Holds::Neither, |then| which(then, scope, item)))
     };
     let mut commits = tips.to_vec();
     let mut doubling = Vec::new();
     for (version, then) in history.committed(&scope.path, tips, Reach::default())?.scopes() {
         if which(then, scope, item) == Holds::Both {
             commits.extend(version.parents.iter().map(|parent| parent.commit));
-            doubling.extend(
-                (version.parents.len() == 1).then(|| (version.commit, version.parents[0].commit)),
-            );
+            if let [parent] = &version.parents[..] {
+                doubling.push((version.commit, parent.commit));
+            }
         }
     }
     let (mut these, mut others) = (Vec::new(), Vec::new());
     for commit in commits {
         match holds(commit)? {
-            Holds::This => these.push(EarlierFiles::new(history, Some(commit), None)),
-            Holds::Other => others.push(EarlierFiles::new(history, Some(commit), None)),
+            Holds::This => these.push(EarlierFiles::at(history, commit)),
+            Holds::Other => others.push(EarlierFiles::at(history, commit)),
             Holds::Neither | Holds::Both => {}
         }
     }
@@ -59,10 +59,9 @@ pub fn citations_of<'a>(
         is_branch_work &= holds(tip)? != Holds::Both;
     }
     for (commit, parent) in doubling {
-        these.extend(
-            (holds(parent)? == Holds::Other)
-                .then(|| EarlierFiles::new(history, Some(commit), None)),
-        );
+        if holds(parent)? == Holds::Other {
+            these.push(EarlierFiles::at(history, commit));
+        }
     }
 
     let mut found = Vec::new();

@@ -1,6 +1,7 @@
 //! Which changes between two revisions break an ID. Given the history, this does no I/O.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use itertools::Itertools;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::pairing::Comparison;
 use super::similarity::{CLOSE, CONTAINED, HALF_CONTAINED, Profile, REWORDED, SAME, UNRELATED};
@@ -41,12 +42,10 @@ impl<'a> TextsById<'a> {
     /// Whether a higher criterion was there before this one.
     fn filled_a_gap(&self, id: &Id) -> bool {
         let born = |id: &Id| self.of(id).last().map(|first| first.age);
+        let is_higher = |other: &Id| other.kind() == id.kind() && other > id;
         id.kind() == IdKind::Criterion
             && born(id).is_some()
-            && self
-                .texts
-                .keys()
-                .any(|other| other.kind() == id.kind() && *other > id && born(other) > born(id))
+            && self.texts.keys().any(|other| is_higher(other) && born(other) > born(id))
     }
 
     pub fn of(&self, id: &Id) -> &[EarlierText<'a>] {
@@ -111,14 +110,15 @@ const TELLING_WORDS: usize = 3;
 pub fn drift(old: &Profile, new: &Profile) -> Drift {
     let (likeness, containment) = (old.likeness(new), old.containment(new));
     let words = old.wording.content.len().min(new.wording.content.len());
-    match () {
-        _ if likeness >= REWORDED || containment >= CONTAINED => Drift::Reworded,
-        _ if old.wording.language.differs(&new.wording.language) => Drift::Translated,
-        _ if likeness >= UNRELATED || containment >= HALF_CONTAINED || words < TELLING_WORDS => {
-            Drift::Repurposed
-        }
-        _ if old.shares_topic(new) => Drift::Repurposed,
-        _ => Drift::Replaced,
+    let is_related = likeness >= UNRELATED || containment >= HALF_CONTAINED;
+    if likeness >= REWORDED || containment >= CONTAINED {
+        Drift::Reworded
+    } else if old.wording.language.differs(&new.wording.language) {
+        Drift::Translated
+    } else if is_related || words < TELLING_WORDS || old.shares_topic(new) {
+        Drift::Repurposed
+    } else {
+        Drift::Replaced
     }
 }
 
@@ -200,23 +200,15 @@ impl<'a> Judge<'_, 'a> {
     pub fn faults(&self) -> Vec<Fault<'a>> {
         let Comparison { old, new, pairing, .. } = self.comparison;
         let by_id = |items: &[Item<'a>]| {
-            let mut found: FxHashMap<&Id, Vec<usize>> = FxHashMap::default();
-            items
-                .iter()
-                .enumerate()
-                .for_each(|(index, item)| found.entry(item.id()).or_default().push(index));
-            found
+            (0..items.len()).into_group_map_by_with_hasher(|&at| items[at].id(), FxBuildHasher)
         };
         let (old_by_id, new_by_id) = (by_id(old), by_id(new));
         let holder = |id: &Id| old_by_id.get(id).map(|found| found[0]);
         let was = |o: usize| EarlierText { item: old[o], place: self.base.into(), age: 0 };
         let restores = |n: usize| self.restored_age(n, holder(new[n].id())).is_some();
-        let restored: FxHashSet<_> = pairing
-            .moved
-            .iter()
-            .filter(|&&(o, n)| self.restores_earlier_id(o, n, holder(new[n].id())))
-            .map(|&(o, _)| o)
-            .collect();
+        let is_restored = |&&(o, n): &&_| self.restores_earlier_id(o, n, holder(new[n].id()));
+        let restored: FxHashSet<_> =
+            pairing.moved.iter().filter(is_restored).map(|&(o, _)| o).collect();
         let mut faults = Vec::new();
         // A second definition is `id-duplicate`, and that alone.
         let mut report = |n: usize, breach: Breach<'a>| {
@@ -307,14 +299,16 @@ impl<'a> Judge<'_, 'a> {
     fn restored_age(&self, n: usize, holder: Option<usize>) -> Option<usize> {
         let (new, held) =
             (self.comparison.new_profile(n), holder.map(|o| self.comparison.old_profile(o)));
-        let mut oldest_first = self.earlier_texts.of(self.comparison.new[n].id()).iter().rev();
-        oldest_first.find_map(|earlier| {
+        for earlier in self.earlier_texts.of(self.comparison.new[n].id()).iter().rev() {
             let text = self.comparison.profile(earlier.item);
-            let is_new =
-                held.is_none_or(|held| text.favours(new, held)) && text.likeness(new) >= SAME;
-            (is_new || held.is_some_and(|held| text.likeness(held) >= SAME))
-                .then_some(is_new.then_some(earlier.age))
-        })?
+            if held.is_none_or(|held| text.favours(new, held)) && text.likeness(new) >= SAME {
+                return Some(earlier.age);
+            }
+            if held.is_some_and(|held| text.likeness(held) >= SAME) {
+                break;
+            }
+        }
+        None
     }
 
     /// Whether a text goes back to an ID that it had before the one that it leaves.

@@ -5,29 +5,19 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::audit;
 use super::faults::{Breach, Fault};
 use super::left_behind::{self, CitingLine, EarlierFiles};
-use super::pairing::Comparison;
 use super::rewrite::Rewrite;
 use super::rules::renumbered::{ID_RENUMBERED, mapping, with_ids};
 use super::rules::{ID_MOVED, ID_REUSED, before};
-use super::scope_check::ScopeCheck;
+use super::scope_check::{Compared, ScopeCheck};
 use super::shift::Shift;
 use crate::error::Result;
 use crate::git::Reach;
-use crate::index::history::Versions;
-use crate::index::revisions::BaseScope;
+use crate::index::Cited;
 use crate::index::scope::Item;
 use crate::model::finding::{Effect, Finding};
 use crate::model::id::Id;
 use crate::model::kind::Renumbering;
 use crate::text::prose::{count, join, list};
-
-/// A base, set against the head.
-pub struct Compared<'a> {
-    pub base: &'a BaseScope<'a>,
-    pub comparison: &'a Comparison<'a>,
-    /// Its own earlier versions.
-    pub past: &'a Versions,
-}
 
 impl ScopeCheck<'_> {
     /// Every ID that the default branch has ever held. `None` when no ID can be a draft.
@@ -42,8 +32,7 @@ impl ScopeCheck<'_> {
         let paths = past.iter().map(|(_, scope)| &scope.path).chain([&base.base.scope.path]);
         let mut ids = BTreeSet::new();
         for path in paths.collect::<BTreeSet<_>>() {
-            let versions = self.history.committed(path, &tips, Reach::WHOLE)?;
-            versions.scopes().iter().for_each(|(_, scope)| ids.extend(scope.ids().cloned()));
+            ids.extend(self.history.committed(path, &tips, Reach::WHOLE)?.ids().cloned());
         }
         Ok(Some(ids))
     }
@@ -56,16 +45,15 @@ impl ScopeCheck<'_> {
         faults: &[Fault],
         paraphrased: &[Id],
     ) -> Result<Vec<Finding>> {
-        let mut shifts: Vec<_> = bases.iter().map(|base| Shift::of(base.comparison)).collect();
+        let mut shifts: Vec<_> = bases.iter().map(|base| Shift::of(&base.comparison)).collect();
         let at_fault: BTreeSet<_> = faults.iter().flat_map(Fault::ids).collect();
         for shift in &mut shifts {
             shift.fates.retain(|id, _| self.policy == Renumbering::Follow || at_fault.contains(id));
             paraphrased.iter().for_each(|id| drop(shift.fates.remove(id)));
-            let was_removed = faults
-                .iter()
-                .filter(|f| matches!(f.breach, Breach::Reused { was_removed: true, .. }));
-            for fault in was_removed {
-                shift.fates.entry(fault.item.id().clone()).or_default();
+            for Fault { item, breach, .. } in faults {
+                if let Breach::Reused { was_removed: true, .. } = breach {
+                    shift.fates.entry(item.id().clone()).or_default();
+                }
             }
         }
         if shifts.iter().all(Shift::is_empty) {
@@ -96,10 +84,8 @@ impl ScopeCheck<'_> {
                 format!("{} now means something unrelated: {}", item.id(), before(earlier, *item));
             let help =
                 "update or remove what still cites the old text, or give the new text a fresh ID";
-            findings.push(left_behind::listed(
-                ID_REUSED.at(item.at(), message).id(item.id()).help(help),
-                own,
-            ));
+            let finding = ID_REUSED.at(item.at(), message).id(item.id()).help(help);
+            findings.push(left_behind::listed(finding, own));
         }
         let reused: BTreeSet<_> =
             findings.iter().flat_map(|finding| &finding.ids).cloned().collect();
@@ -112,11 +98,9 @@ impl ScopeCheck<'_> {
         let moves: Vec<_> = comparison.moved().filter(is_told).collect();
         match moves.first().filter(|_| !lines.is_empty()) {
             Some((from, to)) => {
-                let finding = ID_RENUMBERED.at(
-                    to.at(),
-                    format!("{}, and {} left behind", mapping(&moves), were(lines.len())),
-                );
-                let finding = finding.label(format!("this was {} in {}", from.id(), base.name));
+                let message = format!("{}, and {} left behind", mapping(&moves), were(lines.len()));
+                let label = format!("this was {} in {}", from.id(), base.name);
+                let finding = ID_RENUMBERED.at(to.at(), message).label(label);
                 findings.push(self.with_lines(with_ids(finding, &moves), &lines));
             }
             None => findings.extend(harmless_moves(&moves, &harmless)),
@@ -127,7 +111,7 @@ impl ScopeCheck<'_> {
     /// For each base, the lines that are left behind, going by it and by every other base that has them.
     fn left_behind<'a>(
         &'a self,
-        bases: &[Compared<'a>],
+        bases: &'a [Compared<'a>],
         shifts: &[Shift],
         defined: &BTreeSet<Id>,
     ) -> Result<Vec<Vec<CitingLine<'a>>>> {
@@ -137,9 +121,8 @@ impl ScopeCheck<'_> {
         let mut found = Vec::new();
         for (side, shift) in shifts.iter().enumerate() {
             let (rewrite, mut lines) = (Rewrite::new(shift, defined, None), Vec::new());
-            'lines: for line in
-                left_behind::find(cited, |line| shift.stale(line, defined), &mut earlier[side])?
-            {
+            let stale = |line: &[&'a Cited]| shift.stale(line, defined);
+            'lines: for line in left_behind::find(cited, stale, &mut earlier[side])? {
                 for (other, revision) in shifts.iter().zip(&mut earlier) {
                     if other.stale(&line.citations, defined).is_empty()
                         && revision.is_unchanged(line.at())?
@@ -150,14 +133,11 @@ impl ScopeCheck<'_> {
                 lines.push(line.with_fix(&rewrite));
             }
             // A line that was stale already may need another ID than this change alone would give it, or none.
-            let Compared { base, past, .. } = bases[side];
+            let Compared { base, past, .. } = &bases[side];
             if let Some(tip) = base.commit.filter(|_| !lines.is_empty()) {
                 let traced = audit::trace(self.history, &[tip], self.head, past, lines)?;
-                lines = traced
-                    .into_iter()
-                    .map(|(line, _)| line)
-                    .filter(|line| !line.stale.is_empty())
-                    .collect();
+                lines = traced.into_iter().map(|(line, _)| line).collect();
+                lines.retain(|line| !line.stale.is_empty());
             }
             let updated = left_behind::updated_files(lines.iter(), cited);
             lines.retain(|line| !line.is_updated(&updated));

@@ -62,17 +62,14 @@ impl IdLog {
 
     /// Oldest first.
     pub fn events(&self, head: &Scope, id: &Id) -> Vec<LogEntry> {
-        let past = self.past.scopes();
-        let states = past
-            .iter()
-            .rev()
-            .map(|(version, scope)| (Some((version.commit, version.in_journal)), *scope));
+        let past = self.past.scopes().into_iter().rev();
+        let states = past.map(|(own, scope)| (Some((own.commit, own.in_journal)), scope));
         let (mut events, mut previous) = (Vec::new(), None::<&Scope>);
         for (commit, scope) in states.chain([(None, head)]) {
             let mut add = |what| events.push(LogEntry { commit, what });
-            let has_it = |scope: &Scope| scope.items().any(|item| item.id() == id);
-            if let Some(previous) =
-                previous.filter(|previous| previous.path != scope.path && has_it(scope))
+            if let Some(previous) = previous
+                && previous.path != scope.path
+                && scope.ids().any(|own| own == id)
             {
                 add(format!("{} moved to {}", previous.path, &scope.path));
             }
@@ -103,16 +100,24 @@ impl IdLog {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::stability::testing::{COMMIT, Line, document};
+    use crate::index::history::Version;
+    use crate::stability::testing::document;
 
     #[test]
     fn an_id_is_followed_from_its_birth_to_its_move() {
         let (grow, cap) = ("Late fees grow daily", "The total stops at the price");
-        let log =
-            IdLog::read(&Line(&[&["Late fees grow weekly"], &[grow]]), "a.md", &[COMMIT]).unwrap();
-        let head = document(&[cap, "Late fees grow weekly"]);
-        let events =
-            log.events(&Scope::of_document(head.into()), &Id::new("AC-1", IdKind::Criterion));
+        let scope = |texts: &[&str]| Scope::of_document(document(texts).into());
+        let commit = ObjectId::null(gix::hash::Kind::Sha1);
+        let versions = ["Late fees grow weekly", grow].map(|text| Version {
+            commit,
+            in_journal: false,
+            state: commit,
+            parents: Vec::new(),
+            scope: Some(scope(&[text])),
+        });
+        let log = IdLog { past: Versions { versions: versions.into(), gap: None } };
+        let head = scope(&[cap, "Late fees grow weekly"]);
+        let events = log.events(&head, &Id::new("AC-1", IdKind::Criterion));
         let said: Vec<_> = events.iter().filter_map(|event| event.what.split(':').next()).collect();
         assert_eq!(said, ["added", "reworded", "moved to AC-2", "added"]);
     }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use gix::ObjectId;
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::alignment::{Alignment, Match};
@@ -29,16 +30,12 @@ pub struct EarlierFiles<'a> {
 }
 
 impl<'a> EarlierFiles<'a> {
-    pub fn new(
-        history: &'a dyn History,
-        commit: Option<ObjectId>,
-        read: Option<BaseIndex<'a>>,
-    ) -> Self {
-        Self { history, commit, read, files: FxHashMap::default() }
+    pub fn at(history: &'a dyn History, commit: ObjectId) -> Self {
+        Self { history, commit: Some(commit), read: None, files: FxHashMap::default() }
     }
 
     pub fn of(history: &'a dyn History, base: &BaseScope<'a>) -> Self {
-        Self::new(history, base.commit, base.whole)
+        Self { history, commit: base.commit, read: base.whole, files: FxHashMap::default() }
     }
 
     /// Whether this line stands as it did, and how surely. One whose text is not at hand is taken to.
@@ -112,12 +109,11 @@ pub fn updated_files<'a>(
 ) -> BTreeSet<RepoPath> {
     let (mut wanted, mut stale) = (FxHashMap::<_, BTreeSet<_>>::default(), BTreeSet::new());
     for line in lines {
-        match line.identity {
-            Match::Repeated => wanted
-                .entry(line.at().path())
-                .or_default()
-                .extend(line.stale.iter().map(|own| own.now.clone())),
-            _ => drop(stale.insert((line.at().path(), line.at().line()))),
+        if line.identity == Match::Repeated {
+            let new_ids = line.stale.iter().map(|own| own.now.clone());
+            wanted.entry(line.at().path()).or_default().extend(new_ids);
+        } else {
+            stale.insert((line.at().path(), line.at().line()));
         }
     }
     let mut others: FxHashMap<_, Vec<_>> = FxHashMap::default();
@@ -200,8 +196,7 @@ pub fn listed<'a>(
 ) -> Finding {
     lines.into_iter().fold(finding, |finding, line| {
         let mut label = line.stale[0].label();
-        let mut others: Vec<_> = line.stale.iter().map(|stale| &stale.id).collect();
-        others.dedup();
+        let others: Vec<_> = line.stale.iter().map(|stale| &stale.id).dedup().collect();
         if others.len() > 1 {
             label += &format!("; likewise {}", list(&others[1..], 3));
         }

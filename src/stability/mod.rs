@@ -28,7 +28,7 @@ pub use changes::{ChangeKind, ItemChange, changes, compare};
 
 use crate::error::Result;
 use crate::git::Reach;
-use crate::index::history::{History, Versions};
+use crate::index::history::History;
 use crate::index::revisions::{BaseIndex, BaseScope, Context};
 use crate::index::scope::Scope;
 use crate::model::finding::Finding;
@@ -42,7 +42,7 @@ use similarity::{REWORDED, Weights};
 /// The findings of each changed scope against its bases.
 pub fn check(cx: &Context, history: &dyn History) -> Result<Vec<Finding>> {
     let mut found = Vec::new();
-    for (scope, base_scopes) in cx.changed_scopes() {
+    for (scope, mut base_scopes) in cx.changed_scopes() {
         if scope.numbering() == Numbering::Named {
             continue;
         }
@@ -50,35 +50,23 @@ pub fn check(cx: &Context, history: &dyn History) -> Result<Vec<Finding>> {
         let cited = || cx.index.citations(&scope.path).iter();
         let is_cited =
             |base: &&BaseIndex| cited().any(|cited| base.document(cited.at.path()).is_some());
-        let mut bases = cx.bases.iter();
-        if base_scopes.iter().any(|base| is_overwritten(base.scope, scope))
-            && !bases.clone().any(|base| is_cited(&base))
-        {
+        let was_overwritten = base_scopes.iter().any(|base| is_overwritten(base.scope, scope));
+        if was_overwritten && !cx.bases.iter().any(|base| is_cited(&base)) {
             continue;
         }
-        let mut last_life = Versions::default();
         let is_new = base_scopes.is_empty() && !scope.kind().counts_upward && !scope.is_empty();
-        if let Some(base) = bases.next().filter(|_| is_new).filter(is_cited) {
-            last_life = history.committed(&scope.path, base.commit.as_slice(), Reach::WHOLE)?;
-            let (top, unchecked) =
-                (scope.documents[0].source.top(), "whether this document existed before");
-            found.extend(last_life.gap.map(|gap| rules::incomplete(top, gap, unchecked)));
+        let past;
+        if let Some(base) = cx.bases.first().filter(|_| is_new).filter(is_cited) {
+            past = history.committed(&scope.path, base.commit.as_slice(), Reach::WHOLE)?;
+            let unchecked = "whether this document existed before";
+            found.extend(past.gap.map(|gap| rules::incomplete(scope.top(), gap, unchecked)));
+            if let Some(&(version, scope)) = past.scopes().first() {
+                let (commit, name) = (Some(version.commit), version.name());
+                base_scopes.push(BaseScope { scope, whole: None, commit, name });
+            }
         }
-        let resumed = last_life.scopes().into_iter().next();
-        let resumed = resumed.map(|(version, scope)| BaseScope {
-            scope,
-            whole: None,
-            commit: Some(version.commit),
-            name: version.name(),
-        });
-        let base_scopes: Vec<_> = base_scopes.into_iter().chain(resumed).collect();
-        let stability = ScopeCheck {
-            history,
-            lineage: cx.lineage,
-            index: cx.index,
-            head: scope,
-            policy: cx.settings.renumbering(scope),
-        };
+        let (lineage, index, policy) = (cx.lineage, cx.index, cx.settings.renumbering(scope));
+        let stability = ScopeCheck { history, lineage, index, head: scope, policy };
         found.extend(stability.check(&base_scopes)?);
     }
     Ok(found)
@@ -87,7 +75,7 @@ pub fn check(cx: &Context, history: &dyn History) -> Result<Vec<Finding>> {
 /// Another document at the same path: it has another title, and nothing of what the old one defined.
 fn is_overwritten(old: &Scope, new: &Scope) -> bool {
     let title = |scope: &Scope| {
-        let text = &scope.documents.first()?.source.text;
+        let text = &scope.documents[0].source.text;
         let heading = text.lines().find_map(|line| line.strip_prefix("# "))?;
         Some(Weights::default().profile(Wording::of(heading.rsplit(':').next())))
     };

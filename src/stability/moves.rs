@@ -28,7 +28,7 @@ const SAME_TITLE: f64 = 0.2;
 /// A document, or a folder of them, that one revision has and the other lacks.
 pub struct Unpaired {
     path: String,
-    kind: Option<&'static Kind>,
+    kind: &'static Kind,
     /// Names that settle the matter when two candidates share one.
     names: Vec<String>,
     /// Its pairs of adjacent words. Unlike its lines, these survive rewrapping and renumbering.
@@ -51,33 +51,26 @@ fn overlap(a: &FxHashSet<u64>, b: &FxHashSet<u64>) -> f64 {
 }
 
 impl Unpaired {
-    fn new(path: &str, names: Vec<String>, documents: &[Arc<Document>]) -> Self {
-        let (wording, definitions, title) = Default::default();
-        let kind = documents.first().map(|document| document.kind);
-        let mut candidate = Self { path: path.into(), kind, names, wording, definitions, title };
-        for document in documents {
-            candidate.names.extend(
-                document.content.filter(|_| **document.path() == *path).map(|id| id.to_string()),
-            );
-            word_pairs(
-                &document.source.text,
-                |c| is_alphanumeric(c) && !c.is_numeric(),
-                &mut candidate.wording,
-            );
-            word_pairs(&document.title, is_alphanumeric, &mut candidate.title);
+    fn of(scope: &Scope) -> Self {
+        let mut names: Vec<_> = scope.aliases().cloned().collect();
+        let (mut wording, mut definitions, mut title) = Default::default();
+        for document in &scope.documents {
+            let content = document.content.filter(|_| *document.path() == scope.path);
+            names.extend(content.map(|id| id.to_string()));
+            let is_letter = |c: char| is_alphanumeric(c) && !c.is_numeric();
+            word_pairs(&document.source.text, is_letter, &mut wording);
+            word_pairs(&document.title, is_alphanumeric, &mut title);
             for definition in &document.definitions {
-                word_pairs(&definition.text, is_alphanumeric, &mut candidate.definitions);
+                word_pairs(&definition.text, is_alphanumeric, &mut definitions);
             }
         }
-        candidate
+        let (path, kind) = (scope.path.to_string(), scope.documents[0].kind);
+        Self { path, kind, names, wording, definitions, title }
     }
 
     /// One for each folder that these documents make up, and for each other document.
     pub fn all<'a>(documents: impl IntoIterator<Item = &'a Arc<Document>>) -> Vec<Self> {
-        let of = |scope: &Scope| {
-            Self::new(&scope.path, scope.aliases().cloned().collect(), &scope.documents)
-        };
-        Scope::all(documents).iter().map(of).collect()
+        Scope::all(documents).iter().map(Self::of).collect()
     }
 
     /// How surely the two are one document. `None` when they are not.
@@ -99,9 +92,7 @@ impl Unpaired {
         };
         let score = content + by_name + if named { 1.0 } else { 0.0 };
         // A move may change what a document is called, though not what is asked of its IDs.
-        let is_stable = |candidate: &Self| {
-            candidate.kind.is_some_and(|kind| kind.ids == Ids::Stable && !kind.counts_upward)
-        };
+        let is_stable = |own: &Self| own.kind.ids == Ids::Stable && !own.kind.counts_upward;
         ((self.kind == other.kind || is_stable(self) && is_stable(other)) && score >= SAME_DOCUMENT)
             .then(|| score + SAME_TITLE * overlap(&self.title, &other.title))
     }
@@ -150,16 +141,16 @@ pub fn pair(removed: &[Unpaired], added: &[Unpaired]) -> Moves {
     }
     let mut pairs = Vec::new();
     for (place, new) in added.iter().enumerate() {
-        let mut rivals = Vec::from_iter(0..if is_few { removed.len() } else { 0 });
-        if !is_few {
+        let rivals: Vec<_> = if is_few {
+            (0..removed.len()).collect()
+        } else {
             let mut lists: Vec<_> = new.keys().iter().filter_map(|key| holders.get(key)).collect();
             lists.sort_by_key(|list| list.len());
             // A key that all of them have, such as the name `prd.md`, tells nothing.
             let lists = lists.into_iter().filter(|list| list.len() < removed.len().min(LOOKUPS));
             let voted = by_votes(lists.flatten().take(LOOKUPS).copied().collect(), place);
-            rivals
-                .extend(voted.into_iter().take(MOST_RIVALS).chain([place.min(removed.len() - 1)]));
-        }
+            voted.into_iter().take(MOST_RIVALS).chain([place.min(removed.len() - 1)]).collect()
+        };
         // Between equals, renamed files keep their order.
         pairs.extend(rivals.into_iter().filter_map(|index| {
             let old = &removed[index];

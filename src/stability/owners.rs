@@ -118,9 +118,8 @@ fn title(line: &str) -> &str {
 
 /// A comment, a decorator or an attribute.
 fn is_annotation(line: &str) -> bool {
-    ["#", "//", "/*", "*", "--", ";", "@", "["]
-        .iter()
-        .any(|mark| line.trim_start().starts_with(mark))
+    let marks = ["#", "//", "/*", "*", "--", ";", "@", "["];
+    marks.iter().any(|mark| line.trim_start().starts_with(mark))
 }
 
 /// A line belongs to the one that it is indented under, but a comment to the declaration below it.
@@ -131,12 +130,9 @@ fn in_code(text: &str, lines: &[&str]) -> Vec<Nesting> {
     let (mut open, mut waiting): (Vec<usize>, Vec<usize>) = Default::default();
     for (index, &line) in lines.iter().enumerate() {
         // The arguments of a decorator stay with it.
-        let is_decorator = |own: &&usize| {
-            lines[**own].trim_start().starts_with(['@', '['])
-                || lines[**own].trim_start().starts_with("#[")
-        };
-        if let Some(&decorator) =
-            waiting.last().filter(is_decorator).filter(|&&own| depth(lines[own]) < depth(line))
+        if let Some(&decorator) = waiting.last()
+            && ["@", "[", "#["].iter().any(|mark| lines[decorator].trim_start().starts_with(mark))
+            && depth(lines[decorator]) < depth(line)
         {
             nesting[index].parent = nesting[decorator].parent;
             waiting.insert(waiting.len() - 1, index);

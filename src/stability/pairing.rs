@@ -20,6 +20,7 @@ pub struct Pairing {
     pub removed: Vec<usize>,
 }
 
+#[derive(Default)]
 pub struct Comparison<'a> {
     pub old: Vec<Item<'a>>,
     pub new: Vec<Item<'a>>,
@@ -36,9 +37,7 @@ impl<'a> Comparison<'a> {
     }
 
     pub fn new(old: Vec<Item<'a>>, new: Vec<Item<'a>>) -> Self {
-        let (weights, old_profiles, new_profiles) = Default::default();
-        let mut comparison =
-            Self { old, new, pairing: Pairing::default(), weights, old_profiles, new_profiles };
+        let mut comparison = Self { old, new, ..Self::default() };
         let (old, new) = (&comparison.old, &comparison.new);
         let mut open = Waiting { old: (0..old.len()).collect(), new: (0..new.len()).collect() };
         let written = |item: Item<'a>| (item.id(), &item.definition.text, &item.definition.details);
@@ -219,11 +218,8 @@ impl<'a> Comparison<'a> {
                 profile.wording.sequence.windows(2).map(|pair| pair[0].rotate_left(17) ^ pair[1]);
             profile.wording.content.iter().copied().chain(pairs)
         }
-        let mut index: Vec<(Word, usize)> = open
-            .old
-            .iter()
-            .flat_map(|&o| keys(&self.old_profiles[o]).map(move |key| (key, o)))
-            .collect();
+        let old_keys = |&o: &usize| keys(&self.old_profiles[o]).map(move |key| (key, o));
+        let mut index: Vec<(Word, usize)> = open.old.iter().flat_map(old_keys).collect();
         index.sort_unstable();
         let holders: FxHashMap<Word, &[(Word, usize)]> =
             index.chunk_by(|a, b| a.0 == b.0).map(|run| (run[0].0, run)).collect();
@@ -251,10 +247,8 @@ fn twins(old: &[Item], new: &[Item]) -> Vec<(usize, usize)> {
         let by_id: FxHashMap<_, _> = items.iter().map(|item| (item.id(), item.text())).collect();
         for (place, item) in items.iter().enumerate() {
             let parent = item.parent().and_then(|parent| by_id.get(&parent).copied());
-            places
-                .entry(item.definition.statement())
-                .or_default()
-                .extend(parent.map(|parent| (parent, place)));
+            let same_text = places.entry(item.definition.statement()).or_default();
+            same_text.extend(parent.map(|parent| (parent, place)));
         }
         places
     });

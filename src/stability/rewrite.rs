@@ -43,13 +43,11 @@ impl<'a> Rewrite<'a> {
                 let text =
                     self.spell(source, citation, in_full && is_bare(source, &citation.first));
                 let at = source.at(extent(citation));
-                edits.extend(
-                    text.filter(|text| text != source.slice(at.span)).map(|text| Edit { at, text }),
-                );
+                let text = text.filter(|text| text != source.slice(at.span));
+                edits.extend(text.map(|text| Edit { at, text }));
                 for Mention { id, span } in citation.ends() {
-                    edits.extend(
-                        self.shift.follow(id).and_then(|new| anchors::edit(source, *span, id, new)),
-                    );
+                    let new = self.shift.follow(id);
+                    edits.extend(new.and_then(|new| anchors::edit(source, *span, id, new)));
                 }
             }
         }
@@ -142,10 +140,8 @@ pub fn respell(written: &str, old: &Id, new: &Id) -> String {
     for (index, digits) in own.iter().enumerate() {
         let (span, now) = (Span::of(digits, written), after[implied + index]);
         let is_unpadded = *digits != before[implied + index] && now.parse() != Ok(0);
-        text.extend([
-            &written[copied..span.start],
-            if is_unpadded { now.trim_start_matches('0') } else { now },
-        ]);
+        text += &written[copied..span.start];
+        text += if is_unpadded { now.trim_start_matches('0') } else { now };
         copied = span.end;
     }
     text + &written[copied..]

@@ -4,7 +4,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::alignment::Match;
 use super::faults::{Breach, Fault, Judge, TextsById};
-use super::follow::Compared;
 use super::left_behind::{self, EarlierFiles};
 use super::pairing::Comparison;
 use super::rules::{self, renumbered};
@@ -28,45 +27,43 @@ pub struct ScopeCheck<'a> {
     pub policy: Renumbering,
 }
 
-impl ScopeCheck<'_> {
-    pub fn check(&self, base_scopes: &[BaseScope]) -> Result<Vec<Finding>> {
-        let head = self.head;
-        let comparisons: Vec<_> =
-            base_scopes.iter().map(|b| Comparison::between(b.scope, head)).collect();
-        let past = |(before, comparison): (&BaseScope, &Comparison)| match comparison.is_eventful()
-        {
-            true => before.past(self.history),
-            false => Ok(Versions::default()),
-        };
-        let pasts = base_scopes.iter().zip(&comparisons).map(past).collect::<Result<Vec<_>>>()?;
-        let histories: Vec<Vec<_>> = pasts.iter().map(Versions::scopes).collect();
-        let mut used: Vec<Id> =
-            histories.iter().flatten().flat_map(|(_, scope)| scope.ids()).cloned().collect();
-        used.extend(base_scopes.iter().flat_map(|before| before.scope.ids()).cloned());
-        let mut gap = pasts.iter().find_map(|past| past.gap);
+/// A base, set against the head.
+pub struct Compared<'a> {
+    pub base: &'a BaseScope<'a>,
+    pub comparison: Comparison<'a>,
+    /// The base's own earlier versions. They are read only if the change may be a fault.
+    pub past: Versions,
+}
 
-        let mut findings = self.collisions(base_scopes, &comparisons, &mut used, &mut gap)?;
+impl ScopeCheck<'_> {
+    pub fn check(&self, bases: &[BaseScope]) -> Result<Vec<Finding>> {
+        let mut compared = Vec::new();
+        for base in bases {
+            let comparison = Comparison::between(base.scope, self.head);
+            let past = if comparison.is_eventful() {
+                base.past(self.history)?
+            } else {
+                Versions::default()
+            };
+            compared.push(Compared { base, comparison, past });
+        }
+        let mut used: Vec<Id> = compared.iter().flat_map(|own| own.past.ids()).cloned().collect();
+        used.extend(bases.iter().flat_map(|base| base.scope.ids()).cloned());
+        let mut gap = compared.iter().find_map(|own| own.past.gap);
+
+        let mut findings = self.collisions(&compared, &mut used, &mut gap)?;
         let colliding: FxHashSet<_> =
             findings.iter().flat_map(|finding| finding.ids.clone()).collect();
-        let mut faults: Option<Vec<Fault>> = None;
-
-        for ((before, comparison), history) in base_scopes.iter().zip(&comparisons).zip(histories) {
-            let mut earlier_texts = TextsById::default();
-            history
-                .iter()
-                .for_each(|(version, scope)| earlier_texts.add(scope.live(head), &version.name()));
-            let mut own = self.faults(before, comparison, &earlier_texts)?;
-            own.retain(|fault| !colliding.contains(fault.item.id().as_str()));
+        if let Some((first, others)) = compared.split_first() {
+            let mut faults = self.faults(first)?;
+            faults.retain(|fault| !colliding.contains(fault.item.id().as_str()));
             // In a merge, what one parent already had is that parent's doing.
-            let at_fault: FxHashSet<_> = own.iter().map(|fault| fault.item.id()).collect();
-            faults.get_or_insert(own.clone()).retain(|fault| at_fault.contains(fault.item.id()));
-        }
-        let compared = base_scopes.iter().zip(&comparisons).zip(&pasts);
-        let compared: Vec<_> = compared
-            .map(|((base, comparison), past)| Compared { base, comparison, past })
-            .collect();
-        if let Some(first) = compared.first() {
-            let mut faults = faults.unwrap_or_default();
+            for other in others {
+                let at_fault = self.faults(other)?.into_iter().map(|fault| fault.item.id());
+                let at_fault: FxHashSet<_> =
+                    at_fault.filter(|id| !colliding.contains(id.as_str())).collect();
+                faults.retain(|fault| at_fault.contains(fault.item.id()));
+            }
             let paraphrased = self.excuse_drafts(first, &mut faults)?;
             let (followed, forbidden) = self.split_by_policy(first, faults)?;
             if self.policy == Renumbering::Follow || !followed.is_empty() {
@@ -77,7 +74,7 @@ impl ScopeCheck<'_> {
             }
             findings.extend(self.forbid(first, &forbidden, &used)?);
         }
-        findings.extend(gap.and_then(|gap| unchecked(head, comparisons.first(), gap)));
+        findings.extend(gap.map(|gap| unchecked(self.head, compared.first(), gap)));
         Ok(findings)
     }
 
@@ -91,10 +88,10 @@ impl ScopeCheck<'_> {
         let published = if faults.iter().any(is_replaced) { self.published(base)? } else { None };
         let is_draft = |id: &Id| published.as_ref().is_some_and(|all| !all.contains(id));
         let mut excused = Vec::new();
-        for fault in
-            faults.iter_mut().filter(|fault| is_replaced(fault) && is_draft(fault.item.id()))
-        {
-            if let Breach::Reused { earlier, .. } = &fault.breach {
+        for fault in faults.iter_mut().filter(|fault| is_replaced(fault)) {
+            if let Breach::Reused { earlier, .. } = &fault.breach
+                && is_draft(fault.item.id())
+            {
                 fault.breach = Breach::Repurposed(earlier.clone());
                 excused.push(fault.item.id().clone());
             }
@@ -137,7 +134,7 @@ impl ScopeCheck<'_> {
             return Ok(findings);
         }
         let (mut shift, mut earlier) =
-            (Shift::of(compared.comparison), EarlierFiles::of(self.history, base));
+            (Shift::of(&compared.comparison), EarlierFiles::of(self.history, base));
         let moved: FxHashSet<_> =
             moves.iter().flat_map(|(from, to)| [from.id(), to.id()]).collect();
         shift.fates.retain(|id, _| moved.contains(id));
@@ -159,13 +156,8 @@ impl ScopeCheck<'_> {
             }
             before.push(cited);
         }
-        let found = renumbered::describe(
-            faults,
-            &head.items().collect::<Vec<_>>(),
-            cited,
-            &before,
-            FreeIds::of(used),
-        );
+        let items: Vec<_> = head.items().collect();
+        let found = renumbered::describe(faults, &items, cited, &before, FreeIds::of(used));
         findings.extend(found.map(|mut finding| {
             let moves = std::mem::take(&mut finding.related);
             finding = left_behind::listed(finding, &lines);
@@ -175,12 +167,13 @@ impl ScopeCheck<'_> {
         Ok(findings)
     }
 
-    fn faults<'a>(
-        &self,
-        before: &BaseScope,
-        comparison: &Comparison<'a>,
-        earlier_texts: &TextsById<'a>,
-    ) -> Result<Vec<Fault<'a>>> {
+    fn faults<'a>(&self, compared: &'a Compared) -> Result<Vec<Fault<'a>>> {
+        let Compared { base: before, comparison, past } = compared;
+        let mut earlier_texts = TextsById::default();
+        for (version, scope) in past.scopes() {
+            earlier_texts.add(scope.live(self.head), &version.name());
+        }
+        let earlier_texts = &earlier_texts;
         let counts_upward = self.head.kind().counts_upward;
         let judge = |colliding| {
             Judge { comparison, earlier_texts, base: &before.name, colliding, counts_upward }
@@ -194,13 +187,12 @@ impl ScopeCheck<'_> {
             faults = judge(&colliding);
         }
 
-        let known: FxHashSet<_> = before.scope.ids().collect();
         let had_no_id = |item: &Item| {
             before.scope.documents.iter().any(|own| own.unnumbered.contains(&item.definition.text))
         };
         let added = comparison.added().filter(|item| {
             item.id().kind() == IdKind::Criterion
-                && !known.contains(item.id())
+                && !before.scope.known().contains(item.id())
                 && earlier_texts.of(item.id()).is_empty()
         });
         let mut in_gaps: Vec<_> = added.filter(|item| !had_no_id(item)).collect();
@@ -223,11 +215,8 @@ impl ScopeCheck<'_> {
     fn highest_at_fork(&self, before: &BaseScope) -> Result<Option<Id>> {
         let in_base = highest_criterion(before.scope).cloned();
         let (Some(commit), None) = (before.commit, self.lineage.target) else { return Ok(in_base) };
-        let fork = self
-            .history
-            .default_branches()?
-            .first()
-            .and_then(|&tip| self.history.merge_base(commit, tip));
+        let tips = self.history.default_branches()?;
+        let fork = tips.first().and_then(|&tip| self.history.merge_base(commit, tip));
         let Some(fork) = fork.filter(|&fork| fork != commit) else { return Ok(in_base) };
         let past = self.history.committed(&before.scope.path, &[commit], Reach::back_to(fork))?;
         let first =
@@ -241,18 +230,12 @@ fn highest_criterion(scope: &Scope) -> Option<&Id> {
     scope.ids().filter(|id| scope.kind().counts_upward && id.kind() == IdKind::Criterion).max()
 }
 
-fn unchecked(head: &Scope, comparison: Option<&Comparison>, gap: Gap) -> Option<Finding> {
-    let added: Vec<_> = comparison.into_iter().flat_map(Comparison::added).collect();
-    let ids = || added.iter().map(|item| item.id());
-    Some(match added.first() {
-        Some(first) => {
-            rules::incomplete(first.at(), gap, &format!("the earlier use of {}", list(ids(), 4)))
-                .ids(ids())
-        }
-        None => rules::incomplete(
-            head.documents.first()?.source.top(),
-            gap,
-            "this change against the earlier ones",
-        ),
-    })
+fn unchecked(head: &Scope, first: Option<&Compared>, gap: Gap) -> Finding {
+    let added: Vec<_> = first.into_iter().flat_map(|own| own.comparison.added()).collect();
+    let Some(first) = added.first() else {
+        return rules::incomplete(head.top(), gap, "this change against the earlier ones");
+    };
+    let ids = added.iter().map(|item| item.id());
+    let what = format!("the earlier use of {}", list(ids.clone(), 4));
+    rules::incomplete(first.at(), gap, &what).ids(ids)
 }

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rustc_hash::FxHashSet;
+use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
 
 use super::faults::Drift;
 use super::pairing::Comparison;
@@ -28,41 +29,36 @@ pub struct Stale<'a> {
 
 impl Shift {
     pub fn of(comparison: &Comparison) -> Self {
-        let Comparison { old, new, pairing, .. } = comparison;
-        let moved = pairing.moved.iter().map(|&(o, n)| (old[o].id(), Some(new[n].id())));
+        let Comparison { old, pairing, .. } = comparison;
         // Another padding, or a split into lettered parts, is still the ID that was cited.
-        let moved = moved.filter(|(from, to)| !to.is_some_and(|to| to.respells(from)));
-        let drifts = comparison.drifts();
-        let replaced =
-            drifts.iter().filter(|found| found.2 == Drift::Replaced).map(|found| found.0);
-        let gone = replaced.chain(pairing.removed.iter().copied());
-        let is_rewritten = |&&(o, n, drift): &&(usize, usize, Drift)| {
+        let moved = comparison.moved().filter(|(from, to)| !to.id().respells(from.id()));
+        let mut shift =
+            Self::of_moves(moved.map(|(from, to)| (from.id().clone(), to.id().clone())));
+        shift.fates.extend(pairing.removed.iter().map(|&o| (old[o].id().clone(), None)));
+        for (o, n, drift) in comparison.drifts() {
             let (was, is) = (comparison.old_profile(o), comparison.new_profile(n));
-            matches!(drift, Drift::Reworded | Drift::Repurposed)
+            if drift == Drift::Replaced {
+                shift.fates.insert(old[o].id().clone(), None);
+            } else if drift != Drift::Translated
                 && was.likeness(is) < SAME
                 && was.containment(is) < CONTAINED
-        };
-        let rewritten =
-            drifts.iter().filter(is_rewritten).map(|found| old[found.0].id().clone()).collect();
-        let fates = moved.chain(gone.map(|o| (old[o].id(), None)));
-        let mut fates: BTreeMap<_, _> =
-            fates.map(|(from, to)| (from.clone(), to.cloned())).collect();
-        if !fates.is_empty() {
-            // Nobody can tell which of two definitions a citation meant.
-            let mut seen = FxHashSet::default();
-            old.iter()
-                .filter(|item| !seen.insert(item.id()))
-                .for_each(|item| drop(fates.remove(item.id())));
+            {
+                shift.rewritten.insert(old[o].id().clone());
+            }
         }
-        Self { fates, rewritten }
+        if !shift.is_empty() {
+            // Nobody can tell which of two definitions a citation meant.
+            for id in old.iter().map(|item| item.id()).duplicates_with_hasher(FxBuildHasher) {
+                shift.fates.remove(id);
+            }
+        }
+        shift
     }
 
     /// The shift of these moves alone.
     pub fn of_moves(moves: impl IntoIterator<Item = (Id, Id)>) -> Self {
-        Self {
-            fates: moves.into_iter().map(|(from, to)| (from, Some(to))).collect(),
-            ..Self::default()
-        }
+        let fates = moves.into_iter().map(|(from, to)| (from, Some(to))).collect();
+        Self { fates, ..Self::default() }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -91,19 +87,15 @@ impl Shift {
         &'a self,
         citation: &'a Citation,
     ) -> impl Iterator<Item = (&'a Id, Option<&'a Id>)> {
-        let bounds = Some(citation.bounds()).filter(|bounds| bounds.start() <= bounds.end());
-        let within = bounds.into_iter().flat_map(|bounds| self.fates.range::<Id, _>(bounds));
+        let within = self.fates.range::<Id, _>(citation.lookup_range());
         within.filter(|(id, _)| names(citation, id)).map(|(id, now)| (id, now.as_ref()))
     }
 
     /// Every ID with a fate that a line cites, even where the line as a whole still names the same.
     pub fn named_by<'a>(&self, line: &[&'a Cited]) -> Vec<Stale<'a>> {
         let named = line.iter().flat_map(|&cited| {
-            self.touched(&cited.citation).map(move |(id, now)| Stale {
-                cited,
-                id: id.clone(),
-                now: now.cloned(),
-            })
+            let touched = self.touched(&cited.citation);
+            touched.map(move |(id, now)| Stale { cited, id: id.clone(), now: now.cloned() })
         });
         named.collect()
     }
@@ -122,10 +114,8 @@ impl Shift {
 
     fn stale_among<'a>(&self, line: &[&'a Cited], defined: &BTreeSet<Id>) -> Vec<Stale<'a>> {
         let mut found = self.named_by(line);
-        let named = named_among(
-            line.iter().copied(),
-            &found.iter().flat_map(|own| own.now.clone()).collect(),
-        );
+        let new_ids = found.iter().flat_map(|own| own.now.clone()).collect();
+        let named = named_among(line.iter().copied(), &new_ids);
         found.retain(|Stale { cited: Cited { citation, .. }, id, now }| match now {
             Some(now) => {
                 !named.contains(now)
@@ -149,8 +139,7 @@ pub fn named_among<'a>(
     ids: &BTreeSet<Id>,
 ) -> BTreeSet<Id> {
     let named = citations.flat_map(|Cited { citation, .. }| {
-        let (first, last) = citation.bounds().into_inner();
-        ids.range::<Id, _>(first..=last.max(first)).filter(|id| names(citation, id))
+        ids.range::<Id, _>(citation.lookup_range()).filter(|id| names(citation, id))
     });
     named.cloned().collect()
 }
@@ -161,11 +150,8 @@ pub fn by_line(citations: &[Cited]) -> Vec<Vec<&Cited>> {
     for cited in citations {
         lines.entry((cited.at.path(), cited.at.line())).or_default().push(cited);
     }
-    let sorted = lines.into_values().map(|mut line| {
-        line.sort_by_key(|cited| cited.at.span);
-        line
-    });
-    sorted.collect()
+    lines.values_mut().for_each(|line| line.sort_by_key(|cited| cited.at.span));
+    lines.into_values().collect()
 }
 
 impl Stale<'_> {

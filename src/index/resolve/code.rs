@@ -11,9 +11,11 @@
 use std::cell::LazyCell;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::comments::{self, Comments};
+use super::only;
 use crate::index::ScopeId;
 use crate::index::catalogue::{Catalogue, Definers};
 use crate::index::code::{Ambiguous, CodeCitation, Orphan, Resolved};
@@ -63,10 +65,6 @@ enum Choice {
     Undefined,
 }
 
-fn only(mut scopes: impl Iterator<Item = ScopeId>) -> Option<ScopeId> {
-    scopes.next().filter(|_| scopes.next().is_none())
-}
-
 impl Draft {
     /// Makes it a draft of `file`, which has the same prose but other text. `place` finds an ID there.
     pub fn relocate(&mut self, file: Arc<SourceFile>, place: impl Fn(&Prose, &IdWord) -> Span) {
@@ -82,22 +80,16 @@ impl Catalogue<'_> {
         let text = &file.source.text;
         let mut found = Vec::new();
         for (place, prose) in file.prose.iter().enumerate() {
-            let all =
-                code_words::find(text, &text[prose.span.range()], prose.form, &self.vocabulary);
-            found.extend(all.into_iter().map(|words| DraftCitation {
-                words,
-                prose: place,
-                choice: Choice::Undefined,
-            }));
+            let written = &text[prose.span.range()];
+            for words in code_words::find(text, written, prose.form, &self.vocabulary) {
+                found.push(DraftCitation { words, prose: place, choice: Choice::Undefined });
+            }
         }
         if found.is_empty() {
             return Draft { file, found };
         }
-        let comments = Comments::of(
-            &file,
-            &self.names,
-            &found.iter().map(|own| own.prose).collect::<Vec<_>>(),
-        );
+        let citing: Vec<_> = found.iter().map(|own| own.prose).collect();
+        let comments = Comments::of(&file, &self.names, &citing);
         found.retain(|own| !comments.is_data(own.prose, &own.words.first));
         for own in &mut found {
             own.choice = self.by_names(&own.words.first, own.prose, &comments);
@@ -139,19 +131,18 @@ impl Catalogue<'_> {
     /// The citations whose document history may tell. Each comes with whether it is in real doubt: where
     /// one scope alone has such IDs, history can only show that a deleted document was meant.
     pub fn open_in(&self, draft: &Draft) -> impl Iterator<Item = (Span, bool)> {
-        draft.found.iter().filter(|own| matches!(own.choice, Choice::Open { .. })).filter_map(
-            |own| {
-                let IdWord { key, span } = &own.words.first;
-                let is_in_doubt = match self.by_key.get(&key.plain) {
-                    Some(definers) if definers.all.values().next()?.id.kind().is_provable() => {
-                        self.shapes.get(&key.shape) != Some(&1) || unique(definers, key).is_none()
-                    }
-                    Some(_) => return None,
-                    None => own.words.is_surely_an_id().then_some(false)?,
-                };
-                (!span.range().is_empty()).then_some((*span, is_in_doubt))
-            },
-        )
+        let open = draft.found.iter().filter(|own| matches!(own.choice, Choice::Open { .. }));
+        open.filter_map(|own| {
+            let IdWord { key, span } = &own.words.first;
+            let is_in_doubt = match self.by_key.get(&key.plain) {
+                Some(definers) if definers.all.values().next()?.id.kind().is_provable() => {
+                    self.shapes.get(&key.shape) != Some(&1) || unique(definers, key).is_none()
+                }
+                None if own.words.is_surely_an_id() => false,
+                _ => return None,
+            };
+            (!span.range().is_empty()).then_some((*span, is_in_doubt))
+        })
     }
 
     /// `touched` gives the features that were touched by the commit that wrote a citation, and
@@ -169,13 +160,15 @@ impl Catalogue<'_> {
         for DraftCitation { words, prose, choice } in found {
             let (prose, IdWord { key, span }) = (&file.prose[*prose], &words.first);
             let choice = match choice.clone() {
-                Choice::Open { among, lacking } => (by_history(key, touched(*span), &among))
-                    .map(|told| match told {
-                        Choice::Inferred(scope) if lacking == Some(scope) => Choice::Named(scope),
-                        told => told,
-                    })
-                    .or(lacking.filter(|_| among.is_empty()).map(Choice::Named))
-                    .unwrap_or_else(|| {
+                Choice::Open { among, lacking } => match by_history(key, touched(*span), &among) {
+                    Some(Choice::Inferred(scope)) if lacking == Some(scope) => Choice::Named(scope),
+                    Some(told) => told,
+                    None if let Some(scope) = lacking
+                        && among.is_empty() =>
+                    {
+                        Choice::Named(scope)
+                    }
+                    None => {
                         let is_later = |scope: ScopeId| is_later(*span, self.scopes[scope].scope);
                         // A later feature's tests may have been added to the file, with its name.
                         let named = match among.is_empty() {
@@ -183,32 +176,26 @@ impl Catalogue<'_> {
                             false => among,
                         };
                         self.by_file(key, &listed, &prose.owner, &named, is_later)
-                    }),
+                    }
+                },
                 settled => settled,
             };
-            let is_said = prose.owner != Owner::Production && !words.is_doubtful;
+            // Only test code that surely cites is told of an ID that is missing or ambiguous.
+            let is_reported = prose.owner != Owner::Production && !words.is_doubtful;
             match choice {
                 Choice::Named(scope) | Choice::Inferred(scope) => {
                     let cited =
-                        self.cite(scope, words, prose).filter(|own| own.is_defined || is_said);
-                    resolved.citations.extend(cited.map(|own| CodeCitation {
-                        is_named: matches!(choice, Choice::Named(_)),
-                        ..own
-                    }));
+                        self.cite(scope, words, prose).filter(|own| own.is_defined || is_reported);
+                    let is_named = matches!(choice, Choice::Named(_));
+                    resolved.citations.extend(cited.map(|own| CodeCitation { is_named, ..own }));
                 }
-                _ if !is_said => {}
-                Choice::Missing(document) => {
+                _ if !is_reported => {}
+                Choice::Missing(document) if words.is_surely_an_id() || key.shape.is_empty() => {
                     let is_just_deleted = !self.deleted.in_line(&document).scopes.is_empty();
-                    let orphan = Orphan {
-                        span: *span,
-                        owner: prose.owner.clone(),
-                        document,
-                        is_just_deleted,
-                    };
-                    resolved.orphans.extend(
-                        Some(orphan).filter(|_| words.is_surely_an_id() || key.shape.is_empty()),
-                    );
+                    let (span, owner) = (*span, prose.owner.clone());
+                    resolved.orphans.push(Orphan { span, owner, document, is_just_deleted });
                 }
+                Choice::Missing(_) => {}
                 Choice::Ambiguous => {
                     resolved.ambiguous.extend(self.ambiguous(&words.first, prose, &listed, named))
                 }
@@ -307,23 +294,16 @@ impl Catalogue<'_> {
     ) -> Option<Ambiguous> {
         let definers = &self.by_key.get(&word.key.plain)?.all;
         let id = &definers.values().next()?.id;
-        let defining = |scopes: &mut dyn Iterator<Item = ScopeId>| {
-            only(scopes.filter(|scope| definers.contains_key(scope)))
-        };
-        let likeliest = defining(&mut named.iter().copied())
-            .or_else(|| defining(&mut listed.iter().copied()))
-            .or_else(|| only(definers.keys().copied()));
-        let mut seen = Scopes::new();
-        let candidates = likeliest.iter().chain(named).chain(definers.keys());
+        let defines = |scope: &&ScopeId| definers.contains_key(*scope);
+        let likeliest = only(named.iter().filter(defines))
+            .or_else(|| only(listed.iter().filter(defines)))
+            .or_else(|| only(definers.keys()));
+        let candidates = likeliest.into_iter().chain(named).chain(definers.keys()).filter(defines);
         (id.kind().is_provable() && !word.key.has_one_letter()).then(|| Ambiguous {
             span: word.span,
             owner: prose.owner.clone(),
             id: id.clone(),
-            scopes: candidates
-                .copied()
-                .filter(|scope| definers.contains_key(scope) && seen.insert(*scope))
-                .take(CANDIDATES_KEPT)
-                .collect(),
+            scopes: candidates.unique().take(CANDIDATES_KEPT).copied().collect(),
             count: definers.len(),
             has_evidence: likeliest.is_some(),
         })
@@ -332,9 +312,8 @@ impl Catalogue<'_> {
 
 /// Step 3. A feature that has no ID of this shape, such as the epics beside a story, is not counted.
 fn by_history(key: &Key, touched: &[Touched], among: &Scopes) -> Option<Choice> {
-    let mut alike = touched.iter().filter(|own| own.shapes.contains(&key.shape));
-    let feature =
-        alike.next().filter(|own| alike.next().is_none() && own.keys.contains(&key.plain))?;
+    let alike = touched.iter().filter(|own| own.shapes.contains(&key.shape));
+    let feature = only(alike).filter(|own| own.keys.contains(&key.plain))?;
     let choice =
         feature.scope.map_or_else(|| Choice::Missing(feature.path.clone()), Choice::Inferred);
     (among.is_empty() || feature.scope.is_some_and(|scope| among.contains(&scope)))

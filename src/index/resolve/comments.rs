@@ -15,25 +15,26 @@ pub struct Comments<'a> {
     lines: Vec<(Span, Naming)>,
     /// By their place in the file's prose.
     comments: FxHashMap<usize, Naming>,
-    /// What the comments on some tests name, and for each test the closest of those.
-    on_tests: (Vec<Naming>, Vec<Option<usize>>),
+    /// What the comments on each test or group of tests name.
+    on_tests: Vec<Naming>,
+    /// For each test, the innermost entry of `on_tests` that covers it.
+    closest: Vec<Option<usize>>,
     header: Naming,
 }
 
 impl<'a> Comments<'a> {
     /// Only the comments around the `citing` prose, which is in order, are read.
     pub fn of(file: &'a SourceFile, names: &DocumentNames, citing: &[usize]) -> Self {
-        let tests = citing.iter().filter_map(|&place| {
-            if let Owner::Tests(tests) = &file.prose[place].owner {
-                Some(tests.start)
-            } else {
-                None
-            }
+        let tests = citing.iter().filter_map(|&place| match &file.prose[place].owner {
+            Owner::Tests(tests) => Some(tests.start),
+            _ => None,
         });
         let tests: BTreeSet<_> = tests.collect();
         let (lines, comments, on_tests, header) = Default::default();
-        let (mut all, text) = (Self { file, lines, comments, on_tests, header }, &file.source.text);
-        let (mut by_range, in_header) = (FxHashMap::<_, Naming>::default(), header_length(file));
+        let closest = vec![None; file.tests.len()];
+        let mut all = Self { file, lines, comments, on_tests, closest, header };
+        let (text, in_header) = (&file.source.text, header_length(file));
+        let mut by_range: FxHashMap<_, Naming> = FxHashMap::default();
         for (place, prose) in
             file.prose.iter().enumerate().filter(|(_, own)| own.form == Form::Text)
         {
@@ -57,10 +58,9 @@ impl<'a> Comments<'a> {
         }
         let mut ranges: Vec<_> = by_range.into_iter().collect();
         ranges.sort_by_key(|(tests, _)| (std::cmp::Reverse(tests.len()), tests.start));
-        all.on_tests.1 = vec![None; file.tests.len()];
         for (tests, naming) in ranges {
-            all.on_tests.1[tests].fill(Some(all.on_tests.0.len()));
-            all.on_tests.0.push(naming);
+            all.closest[tests].fill(Some(all.on_tests.len()));
+            all.on_tests.push(naming);
         }
         all
     }
@@ -68,14 +68,11 @@ impl<'a> Comments<'a> {
     /// What is named on a citation's line, in its comment, on its test and in the header, in that order.
     pub fn around(&self, prose: usize, citation: Span) -> impl Iterator<Item = &Naming> {
         let test = match &self.file.prose[prose].owner {
-            Owner::Tests(tests) => {
-                self.on_tests.1[tests.start].map(|place| &self.on_tests.0[place])
-            }
+            Owner::Tests(tests) => self.closest[tests.start].map(|place| &self.on_tests[place]),
             _ => None,
         };
-        [self.line(citation), self.comments.get(&prose), test, Some(&self.header)]
-            .into_iter()
-            .flatten()
+        let namings = [self.line(citation), self.comments.get(&prose), test, Some(&self.header)];
+        namings.into_iter().flatten()
     }
 
     /// Whether a test's name or comment only speaks of an ID that the test has as its data, as in
@@ -88,22 +85,17 @@ impl<'a> Comments<'a> {
         let Owner::Tests(tests) = &own.owner else { return false };
         let (before, after) =
             (&text[own.span.start..id.span.start], &text[id.span.end..own.span.end]);
+        let mut rest_of_line = before.rsplit('\n').take(1).chain(after.lines().next());
         let is_label = after.starts_with([':', ')'])
             || before.ends_with('(')
-            || !before
-                .rsplit('\n')
-                .next()
-                .into_iter()
-                .chain(after.lines().next())
-                .any(|part| part.contains(char::is_lowercase))
+            || !rest_of_line.any(|part| part.contains(char::is_lowercase))
             || self.line(id.span).is_some_and(|naming| !naming.scopes.is_empty());
         let is_quoted = |before: &str, after: &str| {
             ['"', '\''].iter().any(|&mark| before.ends_with(mark) && after.starts_with(mark))
         };
         let extent = self.file.tests[tests.start].extent;
-        let body = Some(source.slice(extent))
-            .filter(|body| body.len() <= LONGEST_TEST)
-            .unwrap_or_default();
+        let body = source.slice(extent);
+        let body = if body.len() <= LONGEST_TEST { body } else { "" };
         let is_value = |(at, written): (usize, &str)| {
             let (before, after) = (&body[..at], &body[at + written.len()..]);
             let inside =
@@ -143,13 +135,11 @@ fn header_length(file: &SourceFile) -> usize {
     let text = &file.source.text;
     let mut end = 0;
     let leading = file.prose.iter().take_while(|prose| {
-        let between = text
-            .get(std::mem::replace(&mut end, prose.span.end)..prose.span.start)
-            .unwrap_or_default();
-        !between
-            .trim_start()
-            .trim_start_matches("<?php")
-            .contains(|c: char| c.is_alphanumeric() && !"rRuU".contains(c))
+        let between = text.get(end..prose.span.start).unwrap_or_default();
+        end = prose.span.end;
+        // A Python docstring may have a prefix, as in `r"""`.
+        let is_code = |c: char| c.is_alphanumeric() && !"rRuU".contains(c);
+        !between.trim_start().trim_start_matches("<?php").contains(is_code)
     });
     let stands_alone = file.prose.first().is_some_and(|first| {
         let (line, after) = (file.source.line_at(first.span.start), &text[first.span.end..]);

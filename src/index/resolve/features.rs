@@ -13,8 +13,7 @@ use crate::text::path;
 const MOST_NAMESAKES: usize = 64;
 
 /// For the name of each feature's folder, and for its number, the scopes in that folder.
-#[derive(Default)]
-pub struct Features(FxHashMap<String, Vec<ScopeId>>);
+pub type Features = FxHashMap<String, Vec<ScopeId>>;
 
 /// What the words next to a citation say.
 pub enum Named {
@@ -36,7 +35,7 @@ impl Index {
                 let name = path::file_name(path::parent(&scope.path));
                 if is_of_a_workflow && !scope.is_folder && is_named_by_folder(&scope.path) {
                     for key in feature_number(name).into_iter().chain([name]) {
-                        features.0.entry(key.into()).or_default().push(id);
+                        features.entry(key.into()).or_default().push(id);
                     }
                 }
             }
@@ -72,11 +71,8 @@ impl Index {
         let written = word.split('#').next().unwrap_or_default().trim_start_matches(['.', '/']);
         let mut folders = std::iter::once(written).chain(path::ancestors(written));
         let found = folders.find_map(|written| {
-            let scopes = self
-                .features()
-                .0
-                .get(path::file_name(written))
-                .filter(|all| all.len() <= MOST_NAMESAKES)?;
+            let scopes = self.features().get(path::file_name(written));
+            let scopes = scopes.filter(|all| all.len() <= MOST_NAMESAKES)?;
             // `src/login/form.ts` is no path into the feature `specs/login`.
             let leads_there = |&scope: &ScopeId| {
                 let folder = path::parent(&self.scopes[scope].path);

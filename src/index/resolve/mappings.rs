@@ -3,14 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::index::code::{Mapped, ResolvedFile, Unwritten};
 use crate::index::{Index, ScopeId};
-use crate::model::code::{SourceFile, TestKind, with_inner};
+use crate::model::code::{SourceFile, Test, TestKind, with_inner};
 use crate::model::document::Document;
 use crate::model::facts::{Mapping, TestName};
-use crate::model::id::{Citation, Mention};
+use crate::model::id::Citation;
 use crate::text::path;
 use crate::text::source::Span;
 
@@ -20,15 +21,15 @@ const MOST_SHARING: usize = 2;
 /// For each name of a test that a document writes, the part that a source file must hold as it is.
 pub fn search_words(index: &Index) -> BTreeSet<&str> {
     let mappings = index.documents().flat_map(|document| &document.mappings);
-    let names = mappings.flat_map(|mapping| &mapping.tests);
-    // Go's `TestLock/is_expired` may be written `"is expired"`.
-    let is_go_s = |name: &&TestName| name.parts[0].starts_with("Test");
-    names
-        .flat_map(|name| {
-            name.parts.last().into_iter().chain(Some(name).filter(is_go_s).map(|own| &own.parts[0]))
-        })
-        .map(String::as_str)
-        .collect()
+    let mut words = BTreeSet::new();
+    for TestName { parts, .. } in mappings.flat_map(|mapping| &mapping.tests) {
+        words.extend(parts.last().map(String::as_str));
+        // Go's `TestLock/is_expired` may be written `"is expired"`.
+        if parts[0].starts_with("Test") {
+            words.insert(parts[0].as_str());
+        }
+    }
+    words
 }
 
 fn comparable(name: &str) -> String {
@@ -40,29 +41,24 @@ pub fn link(index: &Index, files: &mut [ResolvedFile], has_all_tests: bool) -> V
     let mut by_name: FxHashMap<_, Vec<_>> =
         search_words(index).into_iter().map(|word| (comparable(word), Vec::new())).collect();
     for (place, (file, _)) in files.iter().enumerate() {
-        for (test, own) in
-            file.tests.iter().enumerate().filter(|(_, own)| own.kind != TestKind::Module)
-        {
-            let titles =
-                [&own.title].into_iter().chain(&own.aliases).filter(|title| !title.is_template());
-            for title in titles.filter_map(|title| title.0.first()) {
-                by_name
-                    .get_mut(&comparable(title))
-                    .into_iter()
-                    .for_each(|all| all.push((place, test)));
+        let tests = file.tests.iter().enumerate();
+        for (test, own) in tests.filter(|(_, own)| own.kind != TestKind::Module) {
+            for title in [&own.title].into_iter().chain(&own.aliases) {
+                if let [literal] = &title.0[..]
+                    && let Some(namesakes) = by_name.get_mut(&comparable(literal))
+                {
+                    namesakes.push((place, test));
+                }
             }
         }
     }
     let (mut unwritten, mut unclear) = (Vec::new(), BTreeSet::new());
-    for document in
-        index.shared_documents().filter(|own| own.mappings.iter().any(|own| !own.tests.is_empty()))
-    {
+    for document in index.shared_documents() {
         let ids = std::cell::LazyCell::new(|| DocumentIds::of(index, document));
         // By the row, item or task that has their IDs.
         let mut named: BTreeMap<Span, BTreeSet<(usize, usize)>> = BTreeMap::new();
-        for (place, mapping) in
-            document.mappings.iter().enumerate().filter(|(_, own)| !own.tests.is_empty())
-        {
+        let mappings = document.mappings.iter().enumerate();
+        for (place, mapping) in mappings.filter(|(_, own)| !own.tests.is_empty()) {
             let namesakes = |name: &TestName| {
                 name.parts.last().map_or(&[][..], |own| &by_name[&comparable(own)])
             };
@@ -117,10 +113,7 @@ impl DocumentIds {
         let cited = super::of_document(index, document, |_| true)
             .map(|(scope, citer)| (scope, citer.citation));
         let defined = index.scope_of(document).into_iter().flat_map(|scope| {
-            document
-                .definitions
-                .iter()
-                .map(move |own| (scope, Mention { id: own.id.clone(), span: own.span }.into()))
+            document.definitions.iter().map(move |own| (scope, own.mention().into()))
         });
         let mut all: Vec<(_, Citation)> = cited.chain(defined).collect();
         all.retain(|(_, own)| own.first.id.kind().is_provable());
@@ -148,13 +141,11 @@ fn fitting_tests(
     };
     let fits = |&&(file, test): &&(usize, usize)| {
         let file = &files[file].0;
+        let title = |own: &&Test| comparable(&own.title.to_string());
         let is_around = |part: &String| {
             is_file(file, part)
                 || file.source.path.split(['/', '.']).any(|word| word == part)
-                || file
-                    .lineage(test)
-                    .iter()
-                    .any(|own| comparable(&own.title.to_string()) == comparable(part))
+                || file.lineage(test).iter().map(title).contains(&comparable(part))
         };
         name.parts[..name.parts.len() - 1].iter().all(is_around)
     };

@@ -97,13 +97,8 @@ impl Citer {
             Role::Text => anchor_at(&at.source, at.span.start),
             _ => by.clone(),
         });
-        Cited {
-            citation: self.citation.clone(),
-            at,
-            by,
-            anchor,
-            is_editable: reference.is_editable,
-        }
+        let (citation, is_editable) = (self.citation.clone(), reference.is_editable);
+        Cited { citation, at, by, anchor, is_editable }
     }
 }
 
@@ -131,35 +126,25 @@ fn of_document<'a>(
         let is_from_elsewhere = matches!(named, Named::Other(Some(_)));
         let is_in_doubt =
             || reference.beside.iter().any(|word| is_another_feature(index, document, word));
-        let found = match (named, reference.role) {
+        let (scope, is_certain) = match (named, reference.role) {
             (Named::Other(Some(scope)), _) => {
                 let ends = std::iter::once(&mut citation.first).chain(&mut citation.last);
                 ends.for_each(|end| end.id = index.scopes[scope].read(&end.id));
-                Some((scope, true))
+                (scope, true)
             }
-            (_, Role::Cell | Role::Text) => {
-                surroundings.scope(reference).map(|scope| (scope, true))
-            }
-            (Named::Other(None), _) => None,
-            (Named::Nothing, _) if is_in_doubt() => None,
-            _ => in_feature(index, document, reference),
+            (_, Role::Cell | Role::Text) => (surroundings.scope(reference)?, true),
+            (Named::Other(None), _) => return None,
+            (Named::Nothing, _) if is_in_doubt() => return None,
+            _ => in_feature(index, document, reference)?,
         };
-        let (scope, is_certain) = found?;
         let known = index.scopes[scope].known();
         let citation = known.respelled(&citation);
         let may_dangle = reference.role != Role::Note && !is_record;
-        (may_dangle || citation.ends().all(|end| known.contains(&end.id))).then(|| {
-            (
-                scope,
-                Citer {
-                    document: document.clone(),
-                    place,
-                    citation,
-                    is_from_elsewhere,
-                    is_certain,
-                },
-            )
-        })
+        if !may_dangle && !citation.ends().all(|end| known.contains(&end.id)) {
+            return None;
+        }
+        let document = document.clone();
+        Some((scope, Citer { document, place, citation, is_from_elsewhere, is_certain }))
     })
 }
 
@@ -171,14 +156,12 @@ pub fn in_feature(
     reference: &Reference,
 ) -> Option<(ScopeId, bool)> {
     let id = &reference.citation.first.id;
-
     let ties = index.links.ties.get(document.path());
     let scopes = || {
         let tied = ties.into_iter().flatten().filter(|tie| tie.holds(id, &reference.by));
-        let tied = tied.filter_map(|tie| Some((*index.by_path.get(&tie.scope)?, tie.is_certain)));
-        tied.chain(
-            ties.is_none().then(|| index.scope_of(document)).flatten().map(|own| (own, true)),
-        )
+        let tied = tied.filter_map(|tie| Some((index.id_of(&tie.scope)?, tie.is_certain)));
+        let own = if ties.is_none() { index.scope_of(document) } else { None };
+        tied.chain(own.map(|own| (own, true)))
     };
     let first = |fits: &dyn Fn(&Known) -> bool| {
         scopes().find(|&(scope, _)| fits(index.scopes[scope].known()))
@@ -196,11 +179,8 @@ fn is_another_feature(index: &Index, document: &Document, word: &str) -> bool {
     let holds_documents = |folder: &str| {
         let start = format!("{}/", path::child(folder, word));
         let after = (std::ops::Bound::Included(start.as_str()), std::ops::Bound::Unbounded);
-        index
-            .documents
-            .range::<str, _>(after)
-            .next()
-            .is_some_and(|(file, _)| file.starts_with(&start))
+        let first = index.documents.range::<str, _>(after).next();
+        first.is_some_and(|(file, _)| file.starts_with(&start))
     };
     word.parse::<u64>().is_ok()
         || word != path::file_name(own) && path::ancestors(own).take(2).any(holds_documents)

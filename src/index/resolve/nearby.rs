@@ -6,6 +6,7 @@
 use std::cell::OnceCell;
 use std::cmp::Reverse;
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::only;
@@ -49,12 +50,12 @@ impl Index {
             scopes.retain(|(_, scope)| purpose(scope).is_some());
             scopes.sort_by_key(|(_, scope)| scope.place());
             let mut all = Neighbourhood::default();
-            for (scope, id) in
-                scopes.into_iter().flat_map(|(at, own)| own.ids().map(move |id| (at, id)))
-            {
-                let family = all.by_family.entry(id.family().into()).or_default();
-                for list in [family, all.by_id.entry(id.clone()).or_default()] {
-                    list.extend((list.last() != Some(&scope)).then_some(scope));
+            for (place, scope) in scopes {
+                for id in scope.ids() {
+                    let family = all.by_family.entry(id.family().into()).or_default();
+                    for list in [family, all.by_id.entry(id.clone()).or_default()] {
+                        list.extend((list.last() != Some(&place)).then_some(place));
+                    }
                 }
             }
             all
@@ -103,24 +104,24 @@ impl<'a> Surroundings<'a> {
 
     pub fn scope(&self, reference: &Reference) -> Option<ScopeId> {
         let (document, id) = (self.document, &reference.citation.first.id);
-        let found = document.is_readable().then(|| self.home(id)).flatten()?;
-        let (home, is_own) = (&self.index.scopes[found], self.own == Some(found));
+        let found = document.is_readable().then(|| self.defining_scope(id)).flatten()?;
+        let (defining, is_own) = (&self.index.scopes[found], self.own == Some(found));
         let is_tied = || is_own || self.named().contains(&found);
         // What has been archived is not rewritten to follow what has not.
         let is_current = !is_archived(document.path())
-            || is_archived(home.place())
+            || is_archived(defining.place())
             || is_tied()
             || self.index.links.records.contains(document.path());
         if !matches!(reference.by, Author::File) || !is_current {
-            return Some(found).filter(|_| is_current && purpose(home).is_some());
+            return Some(found).filter(|_| is_current && purpose(defining).is_some());
         }
         let is_local = || self.local_families().contains(id.family());
         let is_task_list = document.kind.is_traced && document.kind.ids == Ids::Unique;
-        let is_another_s = purpose(home).is_none()
-            || home.kind().is_traced && is_standard(id)
+        let means_something_else = purpose(defining).is_none()
+            || defining.kind().is_traced && is_standard(id)
             || (is_short(id) || is_task_list || is_local()) && !is_tied()
             || id.kind() == IdKind::Criterion && !is_own && is_local();
-        (!is_another_s).then_some(found)
+        (!means_something_else).then_some(found)
     }
 
     /// The scopes of the documents that it names.
@@ -135,10 +136,7 @@ impl<'a> Surroundings<'a> {
             let others = found
                 .chain(source)
                 .filter(|other| other.path() != from && !other.definitions.is_empty());
-            let mut scopes: Vec<_> = others.filter_map(|other| index.scope_of(other)).collect();
-            scopes.sort_unstable();
-            scopes.dedup();
-            scopes
+            others.filter_map(|other| index.scope_of(other)).sorted().dedup().collect()
         })
     }
 
@@ -151,7 +149,8 @@ impl<'a> Surroundings<'a> {
                 let id = &line.mention.id;
                 let text =
                     line.text.as_ref().filter(|_| is_short(id) || id.kind() == IdKind::Criterion);
-                let defined = text.and_then(|_| self.index.scopes[self.home(id)?].get(id));
+                let defined =
+                    text.and_then(|_| self.index.scopes[self.defining_scope(id)?].get(id));
                 let Some((text, item)) = text.zip(defined) else { continue };
                 let is_alike = shares_most_words(&item.definition.text, text);
                 *votes.entry(id.family()).or_default() += if is_alike { 1 } else { -1 };
@@ -161,7 +160,7 @@ impl<'a> Surroundings<'a> {
     }
 
     /// The scope that defines `id`, or else the one that would.
-    fn home(&self, id: &Id) -> Option<ScopeId> {
+    fn defining_scope(&self, id: &Id) -> Option<ScopeId> {
         let (index, from) = (self.index, &**self.document.path());
         let defines = |scope: ScopeId, id: &Id| index.scopes[scope].known().contains(id);
         if self.own.is_some_and(|own| defines(own, id)) {
@@ -185,18 +184,17 @@ impl<'a> Surroundings<'a> {
                 || is_archived(index.scopes[other].place())
                 || own.is_none() && named.is_empty() && depth(other) >= depth(nearest)
         };
-        let holders = Some(holders)
-            .filter(|all| all.len() <= MOST_RIVALS)?
-            .iter()
-            .copied()
-            .filter(is_same_set);
-        let is_chief = |&other: &ScopeId| {
+        if holders.len() > MOST_RIVALS {
+            return None;
+        }
+        let holders = holders.iter().copied().filter(is_same_set);
+        let is_primary = |&other: &ScopeId| {
             let other = &index.scopes[other];
             !is_archived(other.place()) && purpose(other).is_none_or(Purpose::is_named)
         };
         match holders.clone().next() {
             None => Some(nearest),
-            Some(_) => only(holders.clone()).or_else(|| only(holders.filter(is_chief))),
+            Some(_) => only(holders.clone()).or_else(|| only(holders.filter(is_primary))),
         }
     }
 

@@ -1,5 +1,8 @@
 //! An ID, or a range of them, where it is written.
 
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 
 use super::Id;
@@ -30,8 +33,14 @@ impl Citation {
         std::iter::once(&self.first).chain(&self.last)
     }
 
-    pub fn bounds(&self) -> std::ops::RangeInclusive<&Id> {
+    pub fn bounds(&self) -> RangeInclusive<&Id> {
         &self.first.id..=&self.last.as_ref().unwrap_or(&self.first).id
+    }
+
+    /// `bounds`, safe to look up in a sorted collection, which panics on a range that runs backwards.
+    pub fn lookup_range(&self) -> RangeInclusive<&Id> {
+        let (first, last) = self.bounds().into_inner();
+        first..=last.max(first)
     }
 
     pub fn covers(&self, id: &Id) -> bool {
@@ -50,7 +59,7 @@ impl Citation {
 /// The IDs that citations name: their ends, and what `known` has between the ends of a range.
 pub fn expand<'a>(
     citations: &'a [Citation],
-    known: &'a std::collections::BTreeSet<Id>,
+    known: &'a BTreeSet<Id>,
 ) -> impl Iterator<Item = &'a Id> {
     citations.iter().flat_map(move |citation| {
         let between =

@@ -1,6 +1,6 @@
 //! An ID together with what it stands for: the one type that ID stability works on.
 
-use rustc_hash::FxHashMap;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Id, Mention};
@@ -80,7 +80,7 @@ impl Definition {
 
     /// The same ID with the text of another cell of its row.
     pub fn worded(self, text: &Text, wording: &str) -> Self {
-        let mut worded = Self::new(Mention { id: self.id, span: self.span }, text, wording);
+        let mut worded = Self::new(self.mention(), text, wording);
         self.retirement.inspect(|note| worded.retire(note));
         worded
     }
@@ -98,8 +98,7 @@ impl Definition {
 
     /// Its scenarios that `other` has no counterpart of, by name. A name that comes twice needs two.
     pub fn scenarios_not_in(&self, other: &Self) -> Vec<&Scenario> {
-        let mut left: FxHashMap<&str, usize> = FxHashMap::default();
-        other.scenarios.iter().for_each(|own| *left.entry(&own.name).or_default() += 1);
+        let mut left = other.scenarios.iter().counts_by(|own| own.name.as_str());
         let is_lacking = |own: &&Scenario| {
             left.get_mut(&*own.name).filter(|n| **n > 0).map(|n| *n -= 1).is_none()
         };

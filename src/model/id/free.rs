@@ -13,9 +13,9 @@ pub struct FreeIds {
 
 impl FreeIds {
     pub fn of<'a>(taken: impl IntoIterator<Item = &'a Id>) -> Self {
-        let mut numbering = Self::default();
-        numbering.extend(taken);
-        numbering
+        let mut free_ids = Self::default();
+        free_ids.extend(taken);
+        free_ids
     }
 
     pub fn extend<'a>(&mut self, taken: impl IntoIterator<Item = &'a Id>) {

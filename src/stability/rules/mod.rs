@@ -125,7 +125,7 @@ pub fn before(earlier: &EarlierText, item: Item) -> String {
 }
 
 /// The findings for every fault but renumbering.
-pub fn describe(faults: &[Fault], citations: &[Cited], numbering: &mut FreeIds) -> Vec<Finding> {
+pub fn describe(faults: &[Fault], citations: &[Cited], free_ids: &mut FreeIds) -> Vec<Finding> {
     let (mut findings, citers) =
         (Vec::new(), citers(citations, faults.iter().map(|fault| fault.item.id())));
     for Fault { item, breach, likely_from } in faults {
@@ -134,7 +134,7 @@ pub fn describe(faults: &[Fault], citations: &[Cited], numbering: &mut FreeIds) 
         let was_live =
             matches!(breach, Breach::Reused { was_removed: false, .. } | Breach::Repurposed(_));
         let flag = if was_live { " --definition-only" } else { "" };
-        let mut fresh = || give(*item, &numbering.reassign(id), flag, "");
+        let mut fresh = || give(*item, &free_ids.reassign(id), flag, "");
         let was = |earlier| before(earlier, *item);
         let (rule, message, help) = match breach {
             Breach::Reused { earlier, was_removed: true } => (

@@ -67,14 +67,14 @@ fn chains(moves: &[(Item, Item)]) -> Vec<Vec<String>> {
     chains.filter(|chain| chain.len() > 1).collect()
 }
 
-/// `items` are all those of the scope. `numbering` knows the IDs that were used before this change.
+/// `items` are all those of the scope. `free_ids` knows the IDs that were used before this change.
 /// `earlier` are the citations before it.
 pub fn describe(
     faults: &[Fault],
     items: &[Item],
     citations: &[Cited],
     earlier: &[Cited],
-    mut numbering: FreeIds,
+    mut free_ids: FreeIds,
 ) -> Option<Finding> {
     let moves = faults.iter().filter_map(|fault| match &fault.breach {
         Breach::Renumbered { from, identical } => Some((from, fault.item, *identical)),
@@ -82,7 +82,7 @@ pub fn describe(
     });
     let moves: Vec<_> = moves.collect();
     let &(first_from, first, _) = moves.first()?;
-    let pairs = self::moves(faults);
+    let pairs: Vec<_> = moves.iter().map(|(from, to, _)| (from.item, *to)).collect();
 
     let was = |from: &EarlierText| format!("this was {} in {}", from.item.id(), from.place);
     let mut finding =
@@ -94,7 +94,7 @@ pub fn describe(
 
     let mut renames: Vec<(Item, Id)> =
         moves.iter().map(|(from, to, _)| (*to, from.item.id().clone())).collect();
-    renames.extend(newcomers(&renames, items, &mut numbering));
+    renames.extend(newcomers(&renames, items, &mut free_ids));
     // The repair of a collision looks like this until the other branch has been fetched.
     let left: BTreeSet<_> = moves.iter().map(|(from, ..)| from.item.id()).collect();
     let or_fetch = match items.iter().any(|item| left.contains(item.id())) {
@@ -103,24 +103,21 @@ pub fn describe(
     };
     let steps = list(renames.iter().map(|(item, id)| format!("{} → {id}", item.id())), 8);
     if first.document.kind.scheme.numbering == Numbering::Positional {
-        return Some(
-            finding.help("put the items back in their order, and add a new one at the end"),
-        );
+        let help = "put the items back in their order, and add a new one at the end";
+        return Some(finding.help(help));
     }
     // An ID that only a file's name gives has no text to edit.
     let is_written = renames.iter().all(|(item, _)| !item.definition.span.range().is_empty());
     if is_written && changes.untouched && moves.iter().all(|(_, _, identical)| *identical) {
         let finding = finding.help(format!("put the IDs back: {steps}{or_fetch}"));
         return Some(renames.iter().fold(finding, |finding, (item, id)| {
-            finding.fix(
-                item.at(),
-                respell(item.document.source.slice(item.definition.span), item.id(), id),
-            )
+            let written = item.document.source.slice(item.definition.span);
+            finding.fix(item.at(), respell(written, item.id(), id))
         }));
     }
-    numbering.extend(items.iter().map(|item| item.id()));
+    free_ids.extend(items.iter().map(|item| item.id()));
     let origins: BTreeMap<_, _> = pairs.iter().map(|(from, to)| (to.id(), from.id())).collect();
-    let commands = in_order(renames, &mut numbering).into_iter().map(|(item, old, new)| {
+    let commands = in_order(renames, &mut free_ids).into_iter().map(|(item, old, new)| {
         let only = match changes.followed(origins.get(item.id()).unwrap_or(&item.id())) {
             Followed::Nowhere => " --definition-only",
             Followed::InItsFile => " --this-file",
@@ -135,23 +132,23 @@ pub fn describe(
 fn newcomers<'a>(
     renames: &[(Item<'a>, Id)],
     items: &[Item<'a>],
-    numbering: &mut FreeIds,
+    free_ids: &mut FreeIds,
 ) -> Vec<(Item<'a>, Id)> {
     let (moving, wanted): (BTreeSet<_>, BTreeSet<_>) =
         renames.iter().map(|(item, id)| (item.id(), id)).unzip();
     let staying = || items.iter().filter(|item| !moving.contains(item.id()));
-    numbering.extend(staying().map(|item| item.id()));
+    free_ids.extend(staying().map(|item| item.id()));
     let mut found = Vec::new();
     for item in staying() {
-        if wanted.contains(item.id()) || numbering.follower(item.id()).is_some() {
-            found.push((*item, numbering.reassign(item.id())));
+        if wanted.contains(item.id()) || free_ids.follower(item.id()).is_some() {
+            found.push((*item, free_ids.reassign(item.id())));
         }
     }
     found
 }
 
 /// Orders renames so that each finds its new ID free. A circle goes through a spare one.
-fn in_order<'a>(renames: Vec<(Item<'a>, Id)>, numbering: &mut FreeIds) -> Vec<(Item<'a>, Id, Id)> {
+fn in_order<'a>(renames: Vec<(Item<'a>, Id)>, free_ids: &mut FreeIds) -> Vec<(Item<'a>, Id, Id)> {
     let mut waiting: BTreeMap<Id, (Item, Id)> =
         renames.into_iter().map(|(item, new)| (item.id().clone(), (item, new))).collect();
     let mut ordered = Vec::new();
@@ -163,7 +160,7 @@ fn in_order<'a>(renames: Vec<(Item<'a>, Id)>, numbering: &mut FreeIds) -> Vec<(I
             chain.push((item, old, new));
         }
         if chain.len() > 1 && chain.last().is_some_and(|last| last.2 == chain[0].1) {
-            let spare = numbering.take(&chain[0].1);
+            let spare = free_ids.take(&chain[0].1);
             ordered.push((item, std::mem::replace(&mut chain[0].1, spare.clone()), spare));
         }
         ordered.extend(chain.into_iter().rev());
