@@ -20,7 +20,7 @@ use crate::text::vocabulary::is_any;
 #[derive(Default)]
 pub struct Catalogue<'a> {
     pub vocabulary: KnownForms,
-    /// In the order of the index's.
+    /// Indexed by `ScopeId`.
     pub(super) scopes: Vec<ScopeEntry<'a>>,
     pub(super) by_key: FxHashMap<String, Definers<'a>>,
     /// How many scopes have each shape of ID.
@@ -37,7 +37,7 @@ type WrittenPath<'a> = (ScopeId, &'a Document, &'a str);
 
 pub(super) struct ScopeEntry<'a> {
     pub scope: &'a Scope,
-    /// Its own, and those that plan its work.
+    /// The scope's own documents, and those that plan its work.
     documents: Vec<&'a Document>,
     /// An ID of each shape that it has.
     pub shapes: FxHashMap<String, &'a Id>,
@@ -48,7 +48,7 @@ pub(super) struct ScopeEntry<'a> {
 pub(super) struct Definers<'a> {
     pub all: BTreeMap<usize, &'a Definition>,
     pub by_padding: FxHashMap<String, Scopes>,
-    /// How many give it each text.
+    /// How many of the scopes define it with each text.
     pub by_text: FxHashMap<&'a str, usize>,
 }
 

@@ -15,16 +15,16 @@ use crate::model::matrix::Via;
 use crate::text::prose::quote;
 use crate::text::source::Span;
 
-/// The engine reads them only when something needs them.
+/// The resolved source files. The engine reads them only when something needs them.
 #[derive(Default)]
 pub struct Code {
     /// By path.
     pub files: Vec<ResolvedFile>,
     pub skipped: Vec<Skipped>,
     pub unwritten: Vec<Unwritten>,
-    /// Otherwise at most the files of one commit were read.
+    /// Every test file was read. If false, at most the files of one commit were.
     pub has_all_tests: bool,
-    /// Otherwise only some of the source files were looked at.
+    /// Every source file was looked at.
     pub is_whole: bool,
     /// This clone lacks the history that would tell some citation's document.
     pub lacks_history: bool,
@@ -39,13 +39,13 @@ pub struct CodeCitation {
     pub citation: Citation,
     pub owner: Owner,
     pub form: Form,
-    /// Otherwise its document is known, and lacks the ID.
+    /// False when its document is known, but does not define the ID.
     pub is_defined: bool,
     /// Its own comment, its test's or the file's header names that document.
     pub is_named: bool,
 }
 
-/// That a document names these tests beside an ID.
+/// Tests that a document names beside an ID, as in a coverage table.
 #[derive(Debug, Clone)]
 pub struct Mapped {
     pub scope: ScopeId,
@@ -95,7 +95,7 @@ pub struct Resolved {
 
 pub type ResolvedFile = (Arc<SourceFile>, Resolved);
 
-/// That some tests of a file belong to an ID.
+/// A link from an ID to some tests of one file.
 #[derive(Clone)]
 pub struct TestLink {
     pub file: usize,

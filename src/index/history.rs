@@ -18,7 +18,7 @@ use crate::text::source::Source;
 pub trait History {
     /// The versions of the scope at `path` that lead to `tips`.
     fn committed(&self, path: &str, tips: &[ObjectId], reach: Reach) -> Result<Versions>;
-    /// What the journal has recorded of it, and then the same.
+    /// The journal's versions of the scope, followed by the `committed` ones.
     fn versions(&self, path: &str, tips: &[ObjectId], reach: Reach) -> Result<Versions>;
     /// The versions of any file that lead to `tips`, newest first. They are not read, so none has a scope.
     fn file_versions(&self, path: &str, tips: &[ObjectId]) -> Result<Vec<Version>>;
@@ -57,7 +57,7 @@ pub struct Timeline<'a> {
 }
 
 impl Timeline<'_> {
-    /// What `work_out` gives, which depends only on `name` and on the history of the files that `matter`.
+    /// Caches `work_out`, which must depend only on `name` and the history of the files that `matter`.
     pub fn remembered<T: Serialize + DeserializeOwned>(
         &self,
         matter: impl Fn(&str) -> bool,

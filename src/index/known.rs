@@ -37,7 +37,7 @@ pub struct Known {
     spellings: OnceLock<Spellings>,
 }
 
-/// What only an ID that is not found as it is written needs.
+/// Lookup tables that are built only once an ID is not found exactly as it is written.
 #[derive(Debug, Default)]
 struct Spellings {
     families: FxHashSet<Family>,

@@ -43,7 +43,7 @@ pub struct Cited {
     pub by: String,
     /// What recognises the citer in another revision.
     pub anchor: String,
-    /// Otherwise it stands where only another program may change it.
+    /// False where a fix must not edit it, as in a function's name or a tracker's record.
     pub is_editable: bool,
 }
 
@@ -70,7 +70,7 @@ pub struct Index {
     pub skipped: Vec<Skipped>,
     pub families: ByFolder<Arc<Families>>,
     pub links: Links,
-    /// Those whose IDs must keep their meaning: single documents, and then folders.
+    /// The scopes whose IDs must keep their meaning: single documents, and then folders.
     pub scopes: Vec<Scope>,
     by_path: FxHashMap<RepoPath, ScopeId>,
     code: Code,

@@ -81,7 +81,7 @@ impl Naming {
     }
 }
 
-/// For each name, the file or folder that has it, with its scopes. A name that two have means neither.
+/// For each name, the file or folder that has it, with its scopes. `None` if two have that name.
 #[derive(Default)]
 struct NameTable(FxHashMap<String, Option<(String, Scopes)>>);
 

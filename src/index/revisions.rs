@@ -119,7 +119,7 @@ impl Context<'_> {
         in_bases.collect()
     }
 
-    /// Those that no base has as they are. In a merge, either side may clash with the other.
+    /// The scopes that differ from every base, and all those of a merge, whose sides may clash.
     pub fn changed_scopes(&self) -> impl Iterator<Item = (&Scope, Vec<BaseScope<'_>>)> {
         self.scopes().filter(|(head, in_bases)| {
             let is_merged = in_bases.len() > 1 && !self.lineage.merged.is_empty();

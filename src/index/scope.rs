@@ -32,7 +32,7 @@ pub struct Scope {
     items: Vec<(usize, usize)>,
     /// Kinds of ID whose file is damaged. They are not compared with other revisions.
     unreadable_kinds: Vec<IdKind>,
-    /// Nor are rows that are damaged.
+    /// IDs whose table row is damaged. They are not compared either.
     unreadable_ids: FxHashSet<Id>,
     /// How many of its files are copies from the past.
     archives: usize,
@@ -198,7 +198,7 @@ impl Scope {
         self.documents[self.items.first().map_or(0, |item| item.0)].kind
     }
 
-    /// The path of its first file, by which it is near to other files or far from them.
+    /// The path of its first file, from which its distance to other files is measured.
     pub fn place(&self) -> &str {
         self.documents[0].path()
     }
@@ -266,7 +266,7 @@ impl Scope {
         self.live(self).iter().map(|item| item.id().clone()).collect()
     }
 
-    /// All that it was read from, to name what is worked out of it.
+    /// All that it was read from, as a cache key for what is worked out from it.
     pub fn inputs(&self) -> impl std::hash::Hash {
         let of = |own: &Arc<Document>| (own.source.clone(), own.kind.name, own.definitions.len());
         (&self.path, self.documents.iter().map(of).collect::<Vec<_>>())

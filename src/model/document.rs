@@ -17,7 +17,7 @@ use crate::text::source::{Location, Source};
 pub struct Document {
     /// Its text is empty for a file that was streamed, or could not be decoded.
     pub source: Arc<Source>,
-    /// Equal IDs mean equal content.
+    /// The ID of its git blob.
     pub content: Option<ObjectId>,
     pub kind: &'static Kind,
     pub facts: Facts,
@@ -39,7 +39,7 @@ pub struct Skipped {
 pub struct Damage {
     pub at: Location,
     pub cause: String,
-    /// Otherwise only its content could have shown that.
+    /// Its path says that it is a document. If false, it may be an unrelated file.
     pub is_surely_ours: bool,
 }
 

@@ -66,7 +66,7 @@ pub enum Reason {
     Governing,
     /// It is read only for the IDs that others cite, and is not ours to fault.
     Mentioned,
-    /// Nothing in its path speaks for it, so a quick look at its lines must.
+    /// Its path gives no hint, so it is read only if a quick scan of its lines finds IDs.
     Unnamed,
     /// It is no document, and helps to find one.
     Locator,

@@ -8,7 +8,7 @@ use super::results::{TestOutcome, TestResult, UntiedCase};
 use crate::text::path::RepoPath;
 use crate::text::prose;
 
-/// The first that holds is a criterion's proof.
+/// How well a criterion is proven. It gets the first of these that applies.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Proof {
@@ -55,7 +55,7 @@ pub struct MatrixRow {
     pub id: String,
     pub text: String,
     pub proof: Proof,
-    /// Its meaning changed after its tests last did, or they did after they were run.
+    /// Its meaning changed after its tests were last edited, or they were edited after they were run.
     pub stale: bool,
     /// It is stale for the second reason, so another run would settle it.
     #[serde(skip)]

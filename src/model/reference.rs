@@ -17,7 +17,7 @@ pub struct Reference {
     pub beside: Vec<String>,
     /// Its author builds what it names, and does not only speak of it.
     pub is_planned: bool,
-    /// Otherwise a file's name repeats it, which a fix would leave as it is.
+    /// False where a file's name repeats the ID, since a fix does not rename files.
     pub is_editable: bool,
 }
 

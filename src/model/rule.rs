@@ -28,7 +28,7 @@ pub struct Rule {
     pub example: [&'static str; 2],
     /// The documents that it applies to, when those are not simply its format's.
     pub reads: Option<fn(&Document) -> bool>,
-    /// It cannot be said to pass without all the history.
+    /// Where history is missing, it shows as `warn` and not as passed.
     pub needs_history: bool,
     /// Its finding stands for a file that went unchecked, and so is new whenever that file changes.
     pub renews_with_file: bool,

@@ -14,7 +14,7 @@ pub struct StatusTable {
     pub notes: Vec<String>,
     pub grids: Vec<Grid>,
     pub summary: String,
-    /// It has nothing to say, so among many it is only named.
+    /// It has nothing to show, so a report of many tables gives only its name.
     pub is_blank: bool,
     /// Something could not be read, so rows may be missing.
     pub is_incomplete: bool,

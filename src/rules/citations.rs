@@ -107,7 +107,7 @@ fn in_cells(index: &Index, scope: &Scope, out: &mut Vec<Finding>) {
     let intended = LazyCell::new(|| IntendedIds::of(scope));
     for citer in index.cell_citers(&scope.path) {
         let document = &citer.document;
-        // An archived table is a record of its day.
+        // An archived table cites the IDs of its time, which may be gone now.
         if is_archived(document.path()) && document.ids.is_empty() {
             continue;
         }

@@ -1,6 +1,6 @@
 //! Circles in a graph of tasks.
 
-/// One circle from each knot of `edges`, as the nodes along it, starting with the lowest.
+/// One shortest cycle from each strongly connected component, as its nodes, starting with the lowest.
 pub fn find(edges: &[Vec<usize>]) -> Vec<Vec<usize>> {
     let mut reversed = vec![Vec::new(); edges.len()];
     for (from, targets) in edges.iter().enumerate() {

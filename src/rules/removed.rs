@@ -103,7 +103,7 @@ pub fn no_longer_read<'a>(
     before: &Scope,
     now: Option<&Scope>,
 ) -> Vec<LineStart<'a>> {
-    /// A family with more lines than this is read.
+    /// A family with more lines than this is recognised anyway, so no more need checking.
     const MOST_LINES: usize = 16;
     let is_lost = |word: &str| {
         let has = |scope: &Scope| scope.known().first_of_family(family_of(word)).is_some();

@@ -79,7 +79,7 @@ pub fn are_lines_explained(document: &Document, families: &Families) -> bool {
 }
 
 fn unread(index: &Index, neighbours: &DocumentsByFolder, document: &Document) -> Option<Finding> {
-    // A reader that says what it missed says it better.
+    // Where the format's reader has reported what it missed, that message is the more exact.
     let is_said = document.unread.iter().any(|part| matches!(&*part.subject, "" | "fence"));
     if is_said || document.is_reference || !document.is_readable() {
         return None;
@@ -122,7 +122,7 @@ fn unread(index: &Index, neighbours: &DocumentsByFolder, document: &Document) ->
     Some(finding.ids(words()).subject("lines"))
 }
 
-/// What the reader had to say of this line.
+/// Why the reader did not take this line for a definition.
 pub fn reason<'a>(document: &'a Document, line: &LineStart) -> Option<&'a str> {
     let own = document.source.line_at(line.span.start);
     let found = document.lookalikes.iter().find(|found| own.contains(found.mention.span.start));

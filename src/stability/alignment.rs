@@ -16,7 +16,7 @@ use crate::text::source::{Source, Span};
 
 /// A line with fewer words than this beside its IDs, such as `# Requirements 1.2`, could stand anywhere.
 const DISTINCTIVE_WORDS: usize = 5;
-/// The same, for a task or a test's own title.
+/// The same limit, for the title of a task or a test.
 const DISTINCTIVE_TITLE_WORDS: usize = 2;
 /// A longer stretch of changed lines is a rewrite and no rewrapping, and slow to compare.
 const LONGEST_REWRAP: usize = 4000;
@@ -281,7 +281,7 @@ impl Alignment {
         Some((index, &self.new.lines[self.new.words.get(index)?.line]))
     }
 
-    /// Of the line at this offset of the new text.
+    /// The hashes of the line at this offset of the new text.
     pub fn print_at(&self, offset: usize) -> Option<LinePrint> {
         self.new.print(self.word_at(offset)?.1)
     }

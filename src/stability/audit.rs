@@ -141,7 +141,8 @@ pub fn trace<'a>(
     Ok(traced)
 }
 
-/// Newest first. Each version is followed to today through one of the versions made from it.
+/// The commits that moved, removed or rewrote IDs, newest first, each with what became of those IDs
+/// since.
 fn shifting_commits<'a>(past: &'a Versions, head: &Scope) -> Vec<ShiftingCommit<'a>> {
     let versions: Vec<_> = past.versions.iter().filter(|version| !version.in_journal).collect();
     let by_state = (0..versions.len()).into_group_map_by(|&index| versions[index].state);

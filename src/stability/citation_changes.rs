@@ -23,7 +23,7 @@ pub struct CitationChanges<'a> {
     pub untouched: bool,
     /// For each old ID that other files cited, how many more of those citations changed than stayed.
     elsewhere: BTreeMap<&'a Id, isize>,
-    /// The same, for all of them together.
+    /// The sum of `elsewhere`.
     overall: isize,
     in_its_file: bool,
 }
@@ -66,7 +66,7 @@ impl<'a> CitationChanges<'a> {
     }
 }
 
-/// Who cites what, wherever that stands.
+/// Identifies a citation by its citer and its IDs, so that moving its line changes nothing.
 fn key(cited: &Cited) -> (&str, Vec<&Id>) {
     (&cited.anchor, cited.citation.ends().map(|end| &end.id).collect())
 }

@@ -13,7 +13,7 @@ use crate::syntax::wording::{Language, Wording};
 #[derive(Clone)]
 pub struct EarlierText<'a> {
     pub item: Item<'a>,
-    /// The commit that had it, or whatever else did.
+    /// What a message calls that version: `4f1c9e2`, or `the journal`.
     pub place: String,
     /// How many versions back it first appeared.
     pub age: usize,

@@ -38,7 +38,8 @@ impl<'a> EarlierFiles<'a> {
         Self { history, commit: base.commit, read: base.whole, files: FxHashMap::default() }
     }
 
-    /// Whether this line stands as it did, and how surely. One whose text is not at hand is taken to.
+    /// Whether this line is unchanged, and how surely. A line whose text is not at hand counts as
+    /// unchanged.
     pub fn unchanged(&mut self, at: &Location) -> Result<Option<Match>> {
         if !self.files.contains_key(at.path()) {
             self.files.insert(at.path().clone(), self.compare(&at.source)?);

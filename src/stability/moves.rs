@@ -33,10 +33,10 @@ pub struct Unpaired {
     names: Vec<String>,
     /// Its pairs of adjacent words. Unlike its lines, these survive rewrapping and renumbering.
     wording: FxHashSet<u64>,
-    /// The same, of its definitions only.
+    /// The pairs of words in its definitions.
     /// Here numbers count, since they may be all that tells two documents of one template apart.
     definitions: FxHashSet<u64>,
-    /// The same, of its title.
+    /// The pairs of words in its title.
     title: FxHashSet<u64>,
 }
 

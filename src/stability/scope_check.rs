@@ -99,8 +99,8 @@ impl ScopeCheck<'_> {
         Ok(excused)
     }
 
-    /// The faults that the `follow` policy judges, and those that `forbid` does. An ID that the default branch never held is a
-    /// draft, and is followed under either policy.
+    /// Splits faults into those that `follow` judges and those that `forbid` does. An ID that the default
+    /// branch never held is a draft, and is followed under either policy.
     fn split_by_policy<'a>(
         &self,
         base: &Compared,

@@ -82,7 +82,7 @@ impl Shift {
         Self { fates, rewritten: rewritten.chain(&self.rewritten).cloned().collect() }
     }
 
-    /// The IDs with a fate that a citation names.
+    /// The moved or removed IDs that a citation names, each with its new ID.
     pub fn touched<'a>(
         &'a self,
         citation: &'a Citation,
@@ -91,7 +91,8 @@ impl Shift {
         within.filter(|(id, _)| names(citation, id)).map(|(id, now)| (id, now.as_ref()))
     }
 
-    /// Every ID with a fate that a line cites, even where the line as a whole still names the same.
+    /// Every moved or removed ID that a line cites, even if the line as a whole still names the same
+    /// texts.
     pub fn named_by<'a>(&self, line: &[&'a Cited]) -> Vec<Stale<'a>> {
         let named = line.iter().flat_map(|&cited| {
             let touched = self.touched(&cited.citation);

@@ -56,7 +56,8 @@ enum Choice {
     Named(ScopeId),
     Inferred(ScopeId),
     Missing(String),
-    /// Still to be told, perhaps `among` several that were named. `lacking` was named, and lacks the ID.
+    /// Undecided. `among` are the named scopes that define the ID; `lacking` is a named one that does
+    /// not.
     Open {
         among: Scopes,
         lacking: Option<ScopeId>,
@@ -180,7 +181,7 @@ impl Catalogue<'_> {
                 },
                 settled => settled,
             };
-            // Only test code that surely cites is told of an ID that is missing or ambiguous.
+            // A missing or ambiguous ID is reported only in test code, and only if surely cited.
             let is_reported = prose.owner != Owner::Production && !words.is_doubtful;
             match choice {
                 Choice::Named(scope) | Choice::Inferred(scope) => {
@@ -219,7 +220,7 @@ impl Catalogue<'_> {
         resolved
     }
 
-    /// Step 4.
+    /// Step 4: the scopes that the file names, those that list the file, or the only one with the ID.
     fn by_file(
         &self,
         key: &Key,
@@ -284,7 +285,7 @@ impl Catalogue<'_> {
         })
     }
 
-    /// Only what a test could prove is worth a word.
+    /// Only an ID that a test could prove is reported as ambiguous.
     fn ambiguous(
         &self,
         word: &IdWord,

@@ -9,7 +9,7 @@ use crate::model::id::{Id, Numbering};
 use crate::syntax::numbers::{digits, feature_number};
 use crate::text::path;
 
-/// More features than this with one name are as many projects, and none is meant.
+/// If more features than this have one name, they are separate projects, and none is meant.
 const MOST_NAMESAKES: usize = 64;
 
 /// For the name of each feature's folder, and for its number, the scopes in that folder.

@@ -29,7 +29,7 @@ use crate::model::task::Task;
 use crate::syntax::requirements::prose::anchor_at;
 use crate::text::path::{self, RepoPath};
 
-/// That a document is written against a scope, as a task list is against its spec.
+/// Says that a document is written against a scope, as a task list is against its spec.
 #[derive(Clone)]
 pub struct Tie {
     pub scope: RepoPath,
@@ -37,7 +37,7 @@ pub struct Tie {
     pub covers: fn(IdKind) -> bool,
     /// The authors that it holds for, where the document's tasks are of different scopes.
     pub authors: Option<FxHashSet<String>>,
-    /// Otherwise an ID that the scope lacks may be another's, and is no fault.
+    /// If false, an ID that the scope lacks may belong to another scope, and is not reported.
     pub is_certain: bool,
 }
 
@@ -62,7 +62,7 @@ pub struct Citer {
     pub citation: Citation,
     /// It names the feature that it means, which is not its own.
     pub is_from_elsewhere: bool,
-    /// Otherwise an ID that the scope lacks may be another's, and is no fault.
+    /// If false, an ID that the scope lacks may belong to another scope, and is not reported.
     pub is_certain: bool,
 }
 

@@ -22,10 +22,10 @@ use crate::syntax::requirements::{is_standard, shares_most_words};
 use crate::text::path;
 use crate::text::phrases::is_among;
 
-/// More documents than this with one ID are as many projects, and none is preferred.
+/// If more documents than this define one ID, they are separate projects, and none is preferred.
 const MOST_RIVALS: usize = 16;
 
-/// A copy that is kept for the record.
+/// Whether a file lies in a folder of old copies, such as `archive/`.
 pub fn is_archived(file: &str) -> bool {
     const FOLDERS: &str = "archive archives archived milestones completed old backup deprecated";
     path::folders(file).any(|folder| is_among(&folder.to_lowercase(), FOLDERS))

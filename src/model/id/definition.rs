@@ -78,7 +78,7 @@ impl Definition {
         Mention { id: self.id.clone(), span: self.span }
     }
 
-    /// The same ID with the text of another cell of its row.
+    /// This ID, defined by the text of another cell of its row.
     pub fn worded(self, text: &Text, wording: &str) -> Self {
         let mut worded = Self::new(self.mention(), text, wording);
         self.retirement.inspect(|note| worded.retire(note));

@@ -40,7 +40,7 @@ impl FreeIds {
         next
     }
 
-    /// What a criterion is called once its requirement has been reassigned.
+    /// A criterion's new ID, if its requirement was reassigned: `AC-009-1` once `REQ-003` is `REQ-009`.
     pub fn follower(&self, id: &Id) -> Option<Id> {
         let owner = id.owner()?;
         if id.within().is_some() {

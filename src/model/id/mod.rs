@@ -66,7 +66,7 @@ impl Id {
         Self { within: Some(Arc::new(owner.clone())), ..self.clone() }
     }
 
-    /// The owner that is part of this ID.
+    /// The requirement that qualifies it: `REQ-015` for `REQ-015/AC-1`.
     pub fn within(&self) -> Option<&Id> {
         self.within.as_deref()
     }
