@@ -1,4 +1,4 @@
-//! The claim on a file under a configuration, and the files that lead to others.
+//! What a file is taken for under a configuration, going by its path.
 
 use std::collections::BTreeMap;
 use std::sync::PoisonError;
@@ -11,9 +11,6 @@ use crate::git::{File, Origin, Workspace};
 use crate::model::kind::{Classification, Reason};
 use crate::text::path::{self, RepoPath};
 use crate::text::source;
-
-/// No settings file that names another is anywhere near this long.
-const LOCATOR_BYTES: u64 = 1 << 16;
 
 /// Fewer paths than this are judged before a second thread could help.
 pub const MANY_PATHS: usize = 64;
@@ -41,45 +38,17 @@ pub fn classify(path: &str, config: &Config) -> Option<Classification> {
     *known().entry(path.into()).or_insert(class)
 }
 
-/// Why a file that has no claim on it would have had one.
+/// Whether the file may be a document of ours, and is not merely looked into.
+pub fn is_candidate(class: &Classification) -> bool {
+    !matches!(class.reason, Reason::Mentioned | Reason::Unnamed)
+}
+
+/// Why a file is not read, though its path suggests a document.
 pub fn skip_reason(path: &str, config: &Config) -> Option<&'static str> {
     if !path::is_markdown(path) && !path::is_data(path) && !path.ends_with(".jsonl") {
         return None;
     }
-    let is_candidate =
-        |class: Classification| !matches!(class.reason, Reason::Mentioned | Reason::Unnamed);
-    let is_excluded = config.excludes(path) && formats::classify(path).is_some_and(is_candidate);
+    let is_excluded =
+        config.excludes(path) && formats::classify(path).is_some_and(|class| is_candidate(&class));
     is_excluded.then_some("the configuration excludes it").or_else(|| formats::skipped(path))
-}
-
-pub struct Locators<'a> {
-    pub workspace: &'a Workspace,
-    pub config: &'a Config,
-    pub origin: Origin,
-    pub files: BTreeMap<RepoPath, File>,
-}
-
-impl Locators<'_> {
-    pub fn find(&self, path: &str) -> Result<Option<File>> {
-        match self.files.get(path) {
-            Some(file) => Ok(Some(file.clone())),
-            None => self.origin.find(self.workspace, path),
-        }
-    }
-}
-
-impl Settings for Locators<'_> {
-    fn locators(&self) -> Vec<&RepoPath> {
-        self.files.keys().collect()
-    }
-
-    fn has(&self, path: &str) -> Result<bool> {
-        Ok(!self.config.excludes(path) && self.find(path)?.is_some())
-    }
-
-    fn text(&self, path: &str) -> Result<Option<String>> {
-        let bytes =
-            self.find(path)?.and_then(|file| file.read(self.workspace.git(), LOCATOR_BYTES).ok());
-        Ok(bytes.and_then(|bytes| source::decode(bytes).ok()).map(|(text, _)| text))
-    }
 }

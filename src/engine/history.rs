@@ -109,12 +109,9 @@ impl History for GitHistory<'_> {
     fn source(&self, commit: ObjectId, path: &str, later: &Source) -> Result<Option<Arc<Source>>> {
         let (workspace, Some(git)) = (self.loader.workspace, self.git()) else { return Ok(None) };
         let origin = Origin::Tree(git.commit(commit)?.tree);
-        let read = |path: RepoPath, file: File| match file.read(Some(git), limits::DOCUMENT_BYTES) {
-            Ok(bytes) => Ok(source::decode_prose(bytes)
-                .ok()
-                .map(|(text, encoding)| Source::new(path, text, encoding))),
-            Err(ReadError::File(_)) => Ok(None),
-            Err(ReadError::Repository(error)) => Err(error),
+        let read = |path: RepoPath, file: File| {
+            let text = file.prose(git, limits::DOCUMENT_BYTES)?;
+            Ok(text.map(|(text, encoding)| Source::new(path, text, encoding)))
         };
         if let Some(file) = origin.find(workspace, path)? {
             return read(path.into(), file);

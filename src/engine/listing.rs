@@ -19,21 +19,9 @@ pub fn matching(
     wanted: &dyn Fn(&str) -> bool,
 ) -> Result<Vec<(RepoPath, File)>> {
     let mut files = Vec::new();
-    let mut add = |path: &str, entry: TreeEntry| {
+    origin.walk_stored(workspace, &mut |path, entry| {
         files.extend(entry.blob().filter(|_| wanted(path)).map(|id| (path.into(), File::Blob(id))));
-    };
-    match (origin, workspace.git()) {
-        (Origin::Tree(tree), Some(git)) => git.walk(tree, "", &mut add)?,
-        // A sparse checkout keeps files off the disk that are still part of the project.
-        (Origin::Index | Origin::WorkTree, Some(git)) => {
-            workspace.index()?.walk(git, &mut |path, entry, is_off_disk| {
-                if is_off_disk || origin == Origin::Index {
-                    add(path, entry);
-                }
-            })?
-        }
-        _ => {}
-    }
+    })?;
     if origin == Origin::WorkTree {
         let found = workspace.files(journalled_name(), wanted)?.into_iter();
         let found =
@@ -51,20 +39,13 @@ pub fn changes(
     wanted: &dyn Fn(&str) -> bool,
 ) -> Result<Vec<ChangedFile>> {
     let (Some(git), Some(commit)) = (workspace.git(), commit) else {
-        let added = |(path, file): (RepoPath, _)| ChangedFile {
-            path: path.to_string(),
-            old: None,
-            new: Some(file),
-        };
-        return Ok(matching(workspace, origin, wanted)?.into_iter().map(added).collect());
+        let files = matching(workspace, origin, wanted)?.into_iter();
+        let added = files.map(|(path, file)| (path.to_string(), Some(file)));
+        return Ok(added.map(|(path, new)| ChangedFile { path, old: None, new }).collect());
     };
     let tree = git.commit(commit)?.tree;
     if let Origin::Tree(own) = origin {
-        return Ok(git
-            .changes(tree, own)?
-            .into_iter()
-            .filter(|change| wanted(&change.path))
-            .collect());
+        return Ok(git.changes(tree, own)?.into_iter().filter(|own| wanted(&own.path)).collect());
     }
     let (index, mut changes) = (workspace.index()?, BTreeMap::new());
     for own in index.differences(git, tree)?.into_iter().filter(|own| wanted(&own.path)) {
@@ -88,11 +69,8 @@ pub fn changes(
     let is_changed = |own: &ChangedFile| {
         own.new.as_ref().map_or(own.old.is_some(), |new| new.id().is_none() || new.id() != own.old)
     };
-    Ok(changes
-        .into_iter()
-        .map(|(path, (old, new))| ChangedFile { path, old, new })
-        .filter(is_changed)
-        .collect())
+    let changes = changes.into_iter().map(|(path, (old, new))| ChangedFile { path, old, new });
+    Ok(changes.filter(is_changed).collect())
 }
 
 pub fn journalled_name() -> Option<&'static str> {

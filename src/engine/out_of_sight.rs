@@ -54,8 +54,7 @@ pub fn check(cx: &Context, workspace: &Workspace, origin: Origin) -> Result<Vec<
     };
     let mut found = Vec::new();
     for (path, file) in listing::matching(workspace, origin, &is_wanted)? {
-        let bytes = file.read(workspace.git(), limits::DOCUMENT_BYTES);
-        let Some((text, encoding)) = bytes.ok().and_then(|bytes| source::decode(bytes).ok()) else {
+        let Some((text, encoding)) = file.text(workspace.git(), limits::DOCUMENT_BYTES) else {
             continue;
         };
         let source = Source::new(path, text, encoding);

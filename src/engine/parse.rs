@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::discovery::is_candidate;
 use super::log;
 use crate::code::paths::language;
 use crate::error::Result;
 use crate::formats::format::{Input, Reading};
 use crate::formats::{self, File};
-use crate::git::{self, Cache, Content, ContentKey, Git, ReadError};
+use crate::git::{self, Cache, ContentKey, Git, ReadError};
 use crate::model::document::{Damage, Document};
 use crate::model::facts::{Facts, Unread};
 use crate::model::id::Families;
@@ -56,30 +57,21 @@ impl Opened {
     ) -> Result<(Self, Option<ContentKey>)> {
         let read = || -> Result<_, ReadError> {
             if !class.kind.is_streamed {
-                let content = file.content(git, path, limits::DOCUMENT_BYTES)?;
-                return Ok(
-                    content.map(|bytes| (cache.digest(git, &bytes), Self::decode(path, bytes)))
-                );
+                let bytes = file.content(git, path, limits::DOCUMENT_BYTES)?;
+                let digest = cache.digest(git, &bytes);
+                return Ok((Self::decode(path, bytes), digest));
             }
-            let mut input = match file.streamed_content(git, path, limits::EXPORT_BYTES)? {
-                Content::Given(input) => input,
-                Content::Withheld(cause) => return Ok(Content::Withheld(cause)),
-            };
+            let mut input = file.streamed_content(git, path, limits::EXPORT_BYTES)?;
             // One that is too large to hold is not cached.
             let mut start = Vec::new();
             input.by_ref().take(limits::DOCUMENT_BYTES).read_to_end(&mut start)?;
             let digest = input.fill_buf()?.is_empty().then(|| cache.digest(git, &start)).flatten();
-            Ok(Content::Given((
-                digest,
-                Self::Streamed(RefCell::new(Box::new(Cursor::new(start).chain(input)))),
-            )))
+            Ok((Self::Streamed(RefCell::new(Box::new(Cursor::new(start).chain(input)))), digest))
         };
-        match read() {
-            Ok(Content::Given((digest, opened))) => Ok((opened, digest)),
-            Ok(Content::Withheld(cause)) => Ok((Self::Withheld(cause), None)),
-            Err(ReadError::File(cause)) => Ok((Self::Undecoded(1, cause), None)),
-            Err(ReadError::Repository(error)) => Err(error),
-        }
+        read().or_else(|error| match error {
+            ReadError::Withheld(cause) => Ok((Self::Withheld(cause), None)),
+            error => Ok((Self::Undecoded(1, error.cause()?), None)),
+        })
     }
 
     pub fn decode(path: &RepoPath, bytes: Vec<u8>) -> Self {
@@ -96,31 +88,26 @@ impl Opened {
     }
 
     pub fn parse(&self, path: &RepoPath, class: Classification, families: &Families) -> Parsed {
-        let reading = match self {
+        let unread = |line, cause: &str, is_surely_ours| {
+            let damage =
+                Damage { at: Location::line_of(path, line), cause: cause.into(), is_surely_ours };
+            File::from(Document::damaged(class.kind, damage))
+        };
+        let file = match self {
             Self::Streamed(input) => {
                 log::parsing(path);
-                Some(Reading::Sure(formats::stream(class.kind, path, &mut *input.borrow_mut())))
+                formats::stream(class.kind, path, &mut *input.borrow_mut())
             }
-            Self::Undecoded(line, cause) => {
-                Some(damaged(undecoded(path, class, *line, cause.clone())))
-            }
-            Self::Withheld(cause) => {
-                let damage = Damage {
-                    at: Location::line_of(path, 1),
-                    cause: (*cause).into(),
-                    is_surely_ours: false,
-                };
-                Some(damaged(Document::damaged(class.kind, damage)))
-            }
+            Self::Undecoded(line, cause) => unread(*line, cause, class.reason != Reason::Possible),
+            Self::Withheld(cause) => unread(1, cause, false),
             Self::Text(source, markdown) => {
-                read(Input { source, class, families, markdown: None }, markdown)
-                    .unwrap_or_else(|error| Some(damaged(unparsed(source, class, error))))
+                match read(Input { source, class, families, markdown: None }, markdown) {
+                    Ok(Some(Reading::Sure(file) | Reading::Fallback(file))) => file,
+                    Ok(Some(Reading::Skipped(reason))) => return Parsed::Skipped(reason),
+                    Ok(None) => return Parsed::Nothing,
+                    Err(error) => unparsed(source, class, error).into(),
+                }
             }
-        };
-        let file = match reading {
-            Some(Reading::Sure(file) | Reading::Fallback(file)) => file,
-            Some(Reading::Skipped(reason)) => return Parsed::Skipped(reason),
-            None => return Parsed::Nothing,
         };
 
         // A file that is only looked into is not ours to fault.
@@ -142,10 +129,6 @@ impl Parsed {
     }
 }
 
-fn damaged(document: Document) -> Reading {
-    Reading::Sure(document.into())
-}
-
 fn read(
     input: Input,
     parsed: &OnceCell<Result<Markdown, Unreadable>>,
@@ -163,23 +146,19 @@ fn read(
     if !is_worth_parsing {
         return Ok(None);
     }
-    let markdown = path::is_markdown(&source.path).then(|| {
-        parsed.get_or_init(|| {
-            log::parsing(&source.path);
-            Markdown::parse(&source.text)
-        })
-    });
-    let markdown = markdown.map(|parsed| parsed.as_ref().map_err(Unreadable::clone)).transpose()?;
-    if markdown.is_none() {
+    let is_markdown = path::is_markdown(&source.path);
+    if !is_markdown || parsed.get().is_none() {
         log::parsing(&source.path);
     }
+    let markdown = is_markdown.then(|| parsed.get_or_init(|| Markdown::parse(&source.text)));
+    let markdown = markdown.map(|parsed| parsed.as_ref().map_err(Unreadable::clone)).transpose()?;
     let title = markdown.and_then(Markdown::title).map_or("", |title| title);
     if is_template(title) && (class.kind.part)(&source.path).is_none() {
         return Ok(Some(Reading::Skipped("its title is a template's".into())));
     }
     let mut file = match formats::read(&Input { markdown, ..input })? {
         Some(Reading::Sure(file)) => file,
-        None if !matches!(class.reason, Reason::Mentioned | Reason::Unnamed) => {
+        None if is_candidate(&class) => {
             return Ok(Some(Reading::Skipped("it has none of the forms that are read".into())));
         }
         other => return Ok(other),
@@ -234,13 +213,12 @@ fn protect_link_labels(facts: &mut Facts, source: &Source, markdown: &Markdown) 
 fn garbled(source: &Source) -> Option<Unread> {
     let at =
         source.text.find(char::REPLACEMENT_CHARACTER).filter(|_| source.encoding.is_damaged())?;
-    Some(Unread {
-        span: Span::new(at, at + char::REPLACEMENT_CHARACTER.len_utf8()),
-        subject: "bytes".into(),
-        message: "these bytes are not UTF-8, so they were not read, and this file cannot be fixed"
-            .into(),
-        help: "retype them, and save the file as UTF-8. The rest was checked".into(),
-    })
+    Some(Unread::new(
+        Span::new(at, at + char::REPLACEMENT_CHARACTER.len_utf8()),
+        "bytes",
+        "these bytes are not UTF-8, so they were not read, and this file cannot be fixed",
+        "retype them, and save the file as UTF-8. The rest was checked",
+    ))
 }
 
 fn unparsed(source: &Arc<Source>, class: Classification, error: Unreadable) -> Document {
@@ -251,16 +229,9 @@ fn unparsed(source: &Arc<Source>, class: Classification, error: Unreadable) -> D
     // Data is parsed only once its text has shown that it may be ours.
     let is_doubtful = error.kind == UnreadableKind::MaybeForeign
         || class.reason == Reason::Possible && path::is_markdown(&source.path);
-    let Unreadable { span, cause, .. } = error;
-    Document::damaged(
-        class.kind,
-        Damage { at: source.at(span), cause, is_surely_ours: !is_doubtful },
-    )
-}
-
-fn undecoded(path: &RepoPath, class: Classification, line: usize, cause: String) -> Document {
-    let (at, is_surely_ours) = (Location::line_of(path, line), class.reason != Reason::Possible);
-    Document::damaged(class.kind, Damage { at, cause, is_surely_ours })
+    let damage =
+        Damage { at: source.at(error.span), cause: error.cause, is_surely_ours: !is_doubtful };
+    Document::damaged(class.kind, damage)
 }
 
 fn refuse_wide_ranges(document: &Document) -> Result<(), Unreadable> {
@@ -277,11 +248,8 @@ fn refuse_wide_ranges(document: &Document) -> Result<(), Unreadable> {
             }
             false => continue,
         };
-        return Err(Unreadable {
-            kind: UnreadableKind::PastLimit,
-            span: citation.first.span,
-            cause,
-        });
+        let span = citation.first.span;
+        return Err(Unreadable { kind: UnreadableKind::PastLimit, span, cause });
     }
     Ok(())
 }
@@ -301,9 +269,8 @@ fn is_template(title: &str) -> bool {
         let around = fold(&[before, &after.join(" ")].join(" "));
         let is_general =
             |word: &str| is_among(word, KINDS) || !word.contains(|c: char| c.is_ascii_alphabetic());
-        slots
-            .iter()
-            .any(|slot| fold(slot).rsplit(' ').next().is_some_and(|last| is_among(last, SLOTS)))
-            && around.split_whitespace().all(is_general)
+        let is_slot =
+            |slot: &&str| fold(slot).rsplit(' ').next().is_some_and(|last| is_among(last, SLOTS));
+        slots.iter().any(is_slot) && around.split_whitespace().all(is_general)
     })
 }

@@ -52,7 +52,7 @@ impl Subject {
     pub fn tips(&self, git: &Git) -> Result<Vec<ObjectId>> {
         match &self.commit {
             Some(commit) => Ok(vec![commit.id]),
-            None => Ok(git.head()?.into_iter().chain(git.merge_heads()?).collect()),
+            None => git.heads(),
         }
     }
 
@@ -87,7 +87,7 @@ impl Subject {
         commit: Option<ObjectId>,
     ) -> Result<Snapshot> {
         let git = workspace.require_git("a base")?;
-        let Some(commit) = commit else { return Ok(Snapshot::empty(Origin::Nothing)) };
+        let Some(commit) = commit else { return Ok(Snapshot::default()) };
         let tree = git.commit(commit)?.tree;
         match self.origin {
             Origin::Tree(_) => Snapshot::take(workspace, Origin::Tree(tree), &self.config),

@@ -18,11 +18,11 @@ pub struct WordOnLine {
     pub word: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Writer {
     /// The change at hand.
     Uncommitted,
-    Commit(ObjectId),
+    Commit(#[serde(with = "super::stored_id")] ObjectId),
 }
 
 #[derive(Default)]
@@ -33,8 +33,8 @@ pub struct Blame {
     pub is_cut: bool,
 }
 
-/// For the files of one commit, the ID of the commit that wrote each mark.
-pub(super) type KnownWriters = BTreeMap<String, BTreeMap<WordOnLine, Option<Vec<u8>>>>;
+/// For the files of one commit, the writer of each mark.
+pub(super) type KnownWriters = BTreeMap<String, BTreeMap<WordOnLine, Option<Writer>>>;
 
 /// By file, the marks whose writer is still to be found, each with its place in the answer.
 type Pending = FxHashMap<String, Vec<(WordOnLine, usize)>>;
@@ -53,13 +53,18 @@ impl Git {
             blame.writers.push(None);
         }
         for &(tip, changes) in tips {
-            let at_tip =
-                self.pass(&mut pending, changes).and_then(|passed| match self.is_shallow() {
-                    true => Ok(passed.values().all(Vec::is_empty)),
-                    false => self.answer(cache, tip, passed, &mut blame.writers).map(|()| true),
-                });
-            blame.is_cut |=
-                !at_tip.or_else(|error| self.is_partial().then_some(false).ok_or(error))?;
+            let mut follow = || -> Result<()> {
+                let passed = self.pass(&mut pending, changes)?;
+                if self.is_shallow() {
+                    blame.is_cut |= passed.values().any(|marks| !marks.is_empty());
+                    return Ok(());
+                }
+                self.answer(cache, tip, passed, &mut blame.writers)
+            };
+            match follow() {
+                Err(_) if self.is_partial() => blame.is_cut = true,
+                followed => followed?,
+            }
         }
         for (_, place) in pending.into_values().flatten() {
             blame.writers[place] = Some(Writer::Uncommitted);
@@ -75,24 +80,18 @@ impl Git {
         mut pending: Pending,
         writers: &mut [Option<Writer>],
     ) -> Result<()> {
-        let name = |commit| ("writers", commit);
         let known = self.lookups.borrow_mut().writers.remove(&tip);
-        let mut record: KnownWriters = known.or_else(|| cache.get(&name(tip))).unwrap_or_default();
+        let mut record: KnownWriters =
+            known.or_else(|| cache.get(&("writers", tip))).unwrap_or_default();
         recall(&record, &mut pending, writers);
         if !pending.is_empty() {
             self.prefetch_versions(tip, &pending)?;
-            self.walk_back(tip, pending.clone(), writers, |commit| cache.get(&name(commit)))?;
+            self.walk_back(cache, tip, pending.clone(), writers)?;
             for (path, marks) in pending {
-                let id = |place: usize| match writers[place]? {
-                    Writer::Commit(id) => Some(id.as_bytes().into()),
-                    Writer::Uncommitted => None,
-                };
-                record
-                    .entry(path)
-                    .or_default()
-                    .extend(marks.into_iter().map(|(mark, place)| (mark, id(place))));
+                let found = marks.into_iter().map(|(mark, place)| (mark, writers[place]));
+                record.entry(path).or_default().extend(found);
             }
-            cache.put(&name(tip), &record);
+            cache.put(&("writers", tip), &record);
         }
         self.lookups.borrow_mut().writers.insert(tip, record);
         Ok(())
@@ -100,17 +99,19 @@ impl Git {
 
     fn walk_back(
         &self,
+        cache: &Cache,
         tip: ObjectId,
         pending: Pending,
         writers: &mut [Option<Writer>],
-        recorded: impl Fn(ObjectId) -> Option<KnownWriters>,
     ) -> Result<()> {
         // Newest first, so that the lines of two branches meet again at their common ancestor.
         let mut queue = BinaryHeap::from([(0, tip)]);
         let mut waiting = FxHashMap::from_iter([(tip, (self.commit(tip)?, pending))]);
         while let Some((commit, mut pending)) = queue.pop().and_then(|(_, id)| waiting.remove(&id))
         {
-            recorded(commit.id).inspect(|record| recall(record, &mut pending, writers));
+            cache
+                .get(&("writers", commit.id))
+                .inspect(|record| recall(record, &mut pending, writers));
             for &parent in &commit.parents {
                 if pending.is_empty() {
                     break;
@@ -118,9 +119,9 @@ impl Git {
                 let parent = self.commit(parent)?;
                 let passed = self.pass(&mut pending, &self.changes(parent.tree, commit.tree)?)?;
                 if let Some((_, met)) = waiting.get_mut(&parent.id) {
-                    passed
-                        .into_iter()
-                        .for_each(|(path, marks)| met.entry(path).or_default().extend(marks));
+                    for (path, marks) in passed {
+                        met.entry(path).or_default().extend(marks);
+                    }
                 } else if !passed.is_empty() {
                     queue.push((parent.committed, parent.id));
                     waiting.insert(parent.id, (parent, passed));
@@ -147,31 +148,27 @@ impl Git {
                     EarlierLine::Line(line) => {
                         found.push((&change.path, WordOnLine { line, ..mark }, place))
                     }
-                    EarlierLine::Absent => absent.push((
-                        &change.path,
-                        new.signatures(mark.line).collect::<Vec<_>>(),
-                        mark,
-                        place,
-                    )),
+                    EarlierLine::Absent => {
+                        let signatures: Vec<_> = new.signatures(mark.line).collect();
+                        absent.push((&change.path, signatures, mark, place));
+                    }
                     EarlierLine::Unclear => {}
                 }
             }
         }
         let kinds: FxHashSet<_> = absent.iter().map(|own| extension(own.0)).collect();
         let wanted = absent.iter().flat_map(|own| own.1.iter().copied()).collect();
-        let gone = self.taken_out(
-            changes.iter().filter(|own| kinds.contains(extension(&own.path))),
-            &wanted,
-        )?;
+        let alike = changes.iter().filter(|own| kinds.contains(extension(&own.path)));
+        let gone = self.taken_out(alike, &wanted)?;
         for (path, signatures, mark, place) in absent {
             match signatures.iter().find_map(|signature| gone.get(signature)) {
                 Some(&(from, line)) => found.push((from, WordOnLine { line, ..mark }, place)),
                 None => pending.entry(path.clone()).or_default().push((mark, place)),
             }
         }
-        found.into_iter().for_each(|(path, mark, place)| {
-            passed.entry(path.clone()).or_default().push((mark, place))
-        });
+        for (path, mark, place) in found {
+            passed.entry(path.clone()).or_default().push((mark, place));
+        }
         Ok(passed)
     }
 
@@ -206,12 +203,9 @@ impl Git {
         while let Some(id) = commits.pop() {
             let commit = self.commit(id)?;
             commits.extend(commit.parents.iter().filter(|&&parent| seen.insert(parent)));
-            let files = self.unseen_files(commit.tree, &mut listed)?.into_iter();
-            versions.extend(
-                files
-                    .filter(|(path, _)| kinds.contains(extension(path)))
-                    .map(|(_, blob)| File::Blob(blob)),
-            );
+            let mut files = self.unseen_files(commit.tree, &mut listed)?;
+            files.retain(|(path, _)| kinds.contains(extension(path)));
+            versions.extend(files.into_iter().map(|(_, blob)| File::Blob(blob)));
         }
         self.prefetch(&versions);
         Ok(())
@@ -227,9 +221,8 @@ fn recall(record: &KnownWriters, pending: &mut Pending, writers: &mut [Option<Wr
     pending.retain(|path, marks| {
         let known = record.get(path);
         marks.retain(|(mark, place)| {
-            let Some(writer) = known.and_then(|known| known.get(mark)) else { return true };
-            writers[*place] =
-                writer.as_deref().and_then(|id| Some(Writer::Commit(id.try_into().ok()?)));
+            let Some(&writer) = known.and_then(|known| known.get(mark)) else { return true };
+            writers[*place] = writer;
             false
         });
         !marks.is_empty()

@@ -63,13 +63,17 @@ impl Cache {
         let place = || {
             let dir = git.filter(|_| !IS_OFF.load(Ordering::Relaxed))?.common_dir();
             let program = std::env::current_exe().and_then(fs::metadata).ok()?;
-            let build = key(&(env!("CARGO_PKG_VERSION"), program.len(), program.modified().ok()?));
+            let build =
+                fingerprint(&(env!("CARGO_PKG_VERSION"), program.len(), program.modified().ok()?));
             // What git-crypt protects must not be left readable once it locks the work tree again.
-            (!dir.join("git-crypt").exists()).then(|| {
-                (dir.join("reqgate/cache"), format!("{:032x}-", u128::from_le_bytes(build)))
-            })
+            let is_allowed = !dir.join("git-crypt").exists();
+            is_allowed.then(|| (dir.join("reqgate/cache"), format!("{build:032x}-")))
         };
-        Self { place: place(), segments: OnceLock::new(), draft: OnceLock::new() }
+        Self::at(place())
+    }
+
+    fn at(place: Option<(PathBuf, String)>) -> Self {
+        Self { place, segments: OnceLock::new(), draft: OnceLock::new() }
     }
 
     pub fn is_on(&self) -> bool {
@@ -126,10 +130,8 @@ impl Cache {
 
     /// Entries are stored only under this, so a file that changes while it is read misleads no later run.
     pub fn digest(&self, git: Option<&Git>, bytes: &[u8]) -> Option<ContentKey> {
-        Some(ContentKey {
-            id: self.place.as_ref().and(git)?.hash(bytes)?,
-            size: Some(bytes.len() as u64),
-        })
+        let id = self.place.as_ref().and(git)?.hash(bytes)?;
+        Some(ContentKey { id, size: Some(bytes.len() as u64) })
     }
 
     pub fn get_for<T: DeserializeOwned>(
@@ -150,20 +152,14 @@ impl Cache {
         let mut draft = self.draft.take()?.into_inner().ok()??;
         let mut segments = self.segments.take().unwrap_or_default();
         segments.sort_by_key(|segment| segment.size);
-        segments.truncate(if segments.len() < MOST_SEGMENTS {
-            0
-        } else {
-            segments.len() - MOST_SEGMENTS / 2
-        });
+        let is_crowded = segments.len() >= MOST_SEGMENTS;
+        segments.truncate(if is_crowded { segments.len() - MOST_SEGMENTS / 2 } else { 0 });
         let mut buffer = Vec::new();
         for segment in &segments {
-            for key in
-                segment.slots.as_chunks::<32>().0.iter().filter_map(|slot| slot.first_chunk())
-            {
-                segment
-                    .get(key, &mut buffer)
-                    .map_or(Ok(()), |value| draft.add(*key, value))
-                    .ok()?;
+            for key in segment.table().iter().filter_map(|entry| entry.first_chunk()) {
+                if let Some(value) = segment.get(key, &mut buffer) {
+                    draft.add(*key, value).ok()?;
+                }
             }
         }
         draft.finish(build).ok()?;
@@ -194,16 +190,13 @@ fn checksum(key: &EntryKey, value: &[u8]) -> [u8; 8] {
     xxh3_64_with_seed(value, u128::from_le_bytes(*key) as u64).to_le_bytes()
 }
 
-/// A YAML file's aliases can stand for far more than the file holds.
+/// A buffer that refuses a very large entry. A YAML file's aliases can stand for far more than the file holds.
 struct Bounded(Vec<u8>);
 
 impl Write for Bounded {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if (self.0.len() + bytes.len()) as u64 > SEGMENT_LIMIT / 4 {
-            Ok(0)
-        } else {
-            self.0.write(bytes)
-        }
+        let fits = (self.0.len() + bytes.len()) as u64 <= SEGMENT_LIMIT / 4;
+        if fits { self.0.write(bytes) } else { Ok(0) }
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -273,8 +266,12 @@ impl Segment {
         (read.ok()? == bytes.len()).then_some(bytes)
     }
 
+    fn table(&self) -> &[TableEntry] {
+        self.slots.as_chunks().0
+    }
+
     fn get<'b>(&self, key: &EntryKey, buffer: &'b mut Vec<u8>) -> Option<&'b [u8]> {
-        let slots: &[TableEntry] = self.slots.as_chunks().0;
+        let slots = self.table();
         let slot = &slots[slots.binary_search_by(|slot| slot[..16].cmp(key)).ok()?];
         let value = self.read(number(&slot[16..])?, number(&slot[20..])?, buffer)?;
         (checksum(key, value) == slot[24..]).then_some(value)
@@ -318,13 +315,8 @@ impl NewSegment {
         self.file.write_all(self.slots.as_flattened())?;
         self.file.write_all(&(self.slots.len() as u32).to_le_bytes())?;
         let file = self.file.into_inner()?;
-        let name = file
-            .path()
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .replace(UNFINISHED, build);
-        let path = file.path().with_file_name(name);
+        let name = file.path().file_name().unwrap_or_default().to_string_lossy();
+        let path = file.path().with_file_name(name.replace(UNFINISHED, build));
         Ok(file.persist(path).map(drop)?)
     }
 }
@@ -348,11 +340,7 @@ mod tests {
     use super::*;
 
     fn cache(folder: &Path, build: &str) -> Cache {
-        Cache {
-            place: Some((folder.into(), build.into())),
-            segments: OnceLock::new(),
-            draft: OnceLock::new(),
-        }
+        Cache::at(Some((folder.into(), build.into())))
     }
 
     #[test]

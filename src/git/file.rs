@@ -8,8 +8,9 @@ use gix::ObjectId;
 use gix::objs::Kind;
 
 use super::Git;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::text::limits;
+use crate::text::source::{self, Encoding};
 
 #[derive(Debug, Clone)]
 pub enum File {
@@ -26,8 +27,21 @@ pub enum File {
 pub enum ReadError {
     /// The file's own fault: a finding.
     File(String),
+    /// Git LFS or git-crypt keeps its content, for this reason. Nothing is wrong with the file.
+    Withheld(&'static str),
     /// The repository's fault: the run cannot go on.
     Repository(Error),
+}
+
+impl ReadError {
+    /// Why the file cannot be read, or the error that ends the run.
+    pub fn cause(self) -> Result<String> {
+        match self {
+            Self::File(cause) => Ok(cause),
+            Self::Withheld(cause) => Ok(cause.into()),
+            Self::Repository(error) => Err(error),
+        }
+    }
 }
 
 impl From<std::io::Error> for ReadError {
@@ -69,6 +83,19 @@ impl File {
         };
         within(bytes.len() as u64)?;
         Ok(bytes)
+    }
+
+    /// `None` if it cannot be read or decoded, for whatever reason.
+    pub fn text(&self, git: Option<&Git>, limit: u64) -> Option<(String, Encoding)> {
+        source::decode(self.read(git, limit).ok()?).ok()
+    }
+
+    /// As `text`, but stray bytes pass, and a fault of the repository is an error.
+    pub fn prose(&self, git: &Git, limit: u64) -> Result<Option<(String, Encoding)>> {
+        match self.read(Some(git), limit) {
+            Ok(bytes) => Ok(source::decode_prose(bytes).ok()),
+            Err(error) => error.cause().map(|_| None),
+        }
     }
 
     /// For a file that is read a line at a time. Git can only hand over a whole blob.

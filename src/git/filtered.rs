@@ -1,7 +1,6 @@
 //! Files whose content git keeps elsewhere, or keeps encrypted: Git LFS and git-crypt.
 
 use std::io::BufRead;
-use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use super::{File, Git, ReadError, name};
@@ -9,20 +8,8 @@ use super::{File, Git, ReadError, name};
 /// By the specification of Git LFS, a pointer is shorter than this.
 const POINTER_BYTES: usize = 1024;
 
-pub enum Content<T> {
-    Given(T),
-    /// It is not in this clone in a form that can be read, and this is why. Nothing is wrong with it.
-    Withheld(&'static str),
-}
-
-impl<T> Content<T> {
-    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Content<U> {
-        match self {
-            Self::Given(content) => Content::Given(change(content)),
-            Self::Withheld(cause) => Content::Withheld(cause),
-        }
-    }
-}
+const IN_LFS: &str = "it is a Git LFS pointer, whose content is not here (`git lfs pull` gets it)";
+const ENCRYPTED: &str = "git-crypt has encrypted it (`git-crypt unlock` opens it)";
 
 enum StandIn {
     /// With the digest under which the content is stored.
@@ -42,33 +29,13 @@ impl StandIn {
         (digest.len() == 64 && digest.bytes().all(|byte| byte.is_ascii_hexdigit()))
             .then(|| Self::Pointer(digest.into()))
     }
-
-    /// The file that it stands for, as far as that can be had without the network.
-    fn resolve(&self, git: Option<&Git>, path: &str, stored: &File) -> Content<File> {
-        let found = git.and_then(|git| {
-            let local =
-                if let Self::Pointer(digest) = self { lfs_object(git, digest) } else { None };
-            local.map(|path| File::Disk(path, None)).or_else(|| smudged(git, path, stored))
-        });
-        found.map_or_else(|| Content::Withheld(self.cause()), Content::Given)
-    }
-
-    fn cause(&self) -> &'static str {
-        match self {
-            Self::Pointer(_) => {
-                "it is a Git LFS pointer, whose content is not here (`git lfs pull` gets it)"
-            }
-            Self::Encrypted => "git-crypt has encrypted it (`git-crypt unlock` opens it)",
-        }
-    }
 }
 
-fn lfs_object(git: &Git, digest: &str) -> Option<PathBuf> {
+fn lfs_object(git: &Git, digest: &str) -> Option<File> {
     let moved = git.repo.config_snapshot().string("lfs.storage").map(|folder| folder.to_string());
-    let store =
-        git.repo.current_dir().join(git.repo.common_dir()).join(moved.as_deref().unwrap_or("lfs"));
-    Some(store.join("objects").join(&digest[..2]).join(&digest[2..4]).join(digest))
-        .filter(|path| path.is_file())
+    let store = git.common_dir().join(moved.as_deref().unwrap_or("lfs"));
+    let path = store.join("objects").join(&digest[..2]).join(&digest[2..4]).join(digest);
+    path.is_file().then_some(File::Disk(path, None))
 }
 
 /// What a checkout would write for a blob.
@@ -83,19 +50,27 @@ fn smudged(git: &Git, path: &str, stored: &File) -> Option<File> {
 }
 
 impl File {
-    /// As `read`, for what the file at `path` stands for.
-    pub fn content(
+    /// The file that this one, which begins with `start`, stands in for. The network is not used.
+    fn original(
         &self,
         git: Option<&Git>,
         path: &str,
-        limit: u64,
-    ) -> Result<Content<Vec<u8>>, ReadError> {
+        start: &[u8],
+    ) -> Result<Option<File>, ReadError> {
+        let (local, cause) = match StandIn::of(start) {
+            Some(StandIn::Pointer(digest)) => {
+                (git.and_then(|git| lfs_object(git, &digest)), IN_LFS)
+            }
+            Some(StandIn::Encrypted) => (None, ENCRYPTED),
+            None => return Ok(None),
+        };
+        local.or_else(|| smudged(git?, path, self)).map(Some).ok_or(ReadError::Withheld(cause))
+    }
+
+    /// As `read`, for what the file at `path` stands for.
+    pub fn content(&self, git: Option<&Git>, path: &str, limit: u64) -> Result<Vec<u8>, ReadError> {
         let bytes = self.read(git, limit)?;
-        match StandIn::of(&bytes).map(|stand_in| stand_in.resolve(git, path, self)) {
-            None => Ok(Content::Given(bytes)),
-            Some(Content::Given(file)) => file.read(git, limit).map(Content::Given),
-            Some(Content::Withheld(cause)) => Ok(Content::Withheld(cause)),
-        }
+        self.original(git, path, &bytes)?.map_or(Ok(bytes), |file| file.read(git, limit))
     }
 
     /// As `stream`, likewise.
@@ -104,12 +79,9 @@ impl File {
         git: Option<&Git>,
         path: &str,
         limit: u64,
-    ) -> Result<Content<Box<dyn BufRead>>, ReadError> {
+    ) -> Result<Box<dyn BufRead>, ReadError> {
         let mut input = self.stream(git, limit)?;
-        match StandIn::of(input.fill_buf()?).map(|stand_in| stand_in.resolve(git, path, self)) {
-            None => Ok(Content::Given(input)),
-            Some(Content::Given(file)) => file.stream(git, limit).map(Content::Given),
-            Some(Content::Withheld(cause)) => Ok(Content::Withheld(cause)),
-        }
+        let original = self.original(git, path, input.fill_buf()?)?;
+        original.map_or(Ok(input), |file| file.stream(git, limit))
     }
 }

@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, BinaryHeap};
 use std::rc::Rc;
 
 use gix::ObjectId;
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
@@ -36,17 +37,12 @@ pub struct Parent {
 impl PathRevision {
     /// Equal for revisions with equal content.
     pub fn state(&self) -> ObjectId {
-        state(self.entry)
+        self.entry.id()
     }
 
     pub fn is_folder(&self) -> bool {
         matches!(self.entry, TreeEntry::Folder(_))
     }
-}
-
-fn state(entry: TreeEntry) -> ObjectId {
-    let (TreeEntry::File(id) | TreeEntry::Link(id) | TreeEntry::Folder(id)) = entry;
-    id
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -71,6 +67,11 @@ pub struct Reach {
 impl Reach {
     /// Through every earlier life of the file.
     pub const WHOLE: Self = Self { commit: None, time: None, past_absence: true };
+
+    /// Whether it stops at a commit or a time, and not where the file begins.
+    pub fn is_limited(self) -> bool {
+        self.commit.is_some() || self.time.is_some()
+    }
 
     pub fn back_to(commit: ObjectId) -> Self {
         Self { commit: Some(commit), ..Self::default() }
@@ -110,10 +111,8 @@ impl Git {
                 chain.extend_from_slice(&later.chain[depth + 1..]);
                 break;
             }
-            let later = later.and_then(|later| match later.chain[depth]? {
-                TreeEntry::Folder(tree) => Some((tree, later.chain[depth + 1])),
-                _ => None,
-            });
+            let later =
+                later.and_then(|later| Some((later.chain[depth]?.tree()?, later.chain[depth + 1])));
             chain.push(match chain[depth] {
                 _ if depth == 0 => lookups.top(self, &commit, name)?,
                 Some(TreeEntry::Folder(tree)) => lookups.child(self, tree, name, later)?,
@@ -143,7 +142,7 @@ impl Git {
         }
         while let Some(mut step) = queue.pop() {
             // Commits that leave the whole top folder alone are passed in one stride.
-            if reach.commit.is_none() && reach.time.is_none() {
+            if !reach.is_limited() {
                 let top = step.path.split('/').next().unwrap_or_default();
                 let end = self.lookups.borrow_mut().rewind(self, step.commit.clone(), top)?;
                 if end.id != step.commit.id {
@@ -169,28 +168,22 @@ impl Git {
                 };
                 let mut earlier = self.step(parent, path.clone(), Some(&step))?;
                 if let Some(revision) = revision.as_ref().filter(|_| earlier.entry().is_none()) {
-                    let removed = self.lookups.borrow_mut().removed(
-                        self,
-                        earlier.commit.tree,
-                        commit.tree,
-                    )?;
+                    let (old, new) = (earlier.commit.tree, commit.tree);
+                    let removed = self.lookups.borrow_mut().removed(self, old, new)?;
                     if let Some(old_path) = renamed(revision, &removed)? {
                         earlier = self.step(earlier.commit, old_path.into(), None)?;
                     }
                 }
-                parents.extend(
-                    earlier
-                        .entry()
-                        .map(|entry| Parent { commit: earlier.commit.id, state: state(entry) }),
-                );
+                if let Some(entry) = earlier.entry() {
+                    parents.push(Parent { commit: earlier.commit.id, state: entry.id() });
+                }
                 inherited |= earlier.entry() == step.entry() && earlier.path == step.path;
                 if earlier.entry().is_some() || (reach.past_absence && earlier.searching) {
                     queue.push(earlier);
                 }
             }
-            path_history
-                .revisions
-                .extend(revision.filter(|_| !inherited).map(|own| PathRevision { parents, ..own }));
+            let revision = revision.filter(|_| !inherited);
+            path_history.revisions.extend(revision.map(|own| PathRevision { parents, ..own }));
         }
         Ok(path_history)
     }
@@ -202,31 +195,22 @@ impl Git {
         tips: &[ObjectId],
         reach: Reach,
     ) -> Result<BTreeSet<String>> {
-        let trees: Vec<_> = match folder {
-            "" => tips
-                .iter()
-                .map(|&tip| Ok(TreeEntry::Folder(self.commit(tip)?.tree)))
-                .collect::<Result<_>>()?,
-            _ => self
-                .path_history(tips, folder, reach, &|_, _| Ok(None))?
-                .revisions
-                .iter()
-                .map(|own| own.entry)
-                .collect(),
+        let trees: Vec<_> = if folder.is_empty() {
+            tips.iter().map(|&tip| self.commit(tip).map(|commit| commit.tree)).try_collect()?
+        } else {
+            let history = self.path_history(tips, folder, reach, &|_, _| Ok(None))?;
+            history.revisions.iter().filter_map(|own| own.entry.tree()).collect()
         };
         let mut names = BTreeSet::new();
-        for entry in trees {
-            let TreeEntry::Folder(tree) = entry else { continue };
+        for tree in trees {
             let children = self.children(tree)?.into_iter();
-            names.extend(
-                children
-                    .filter_map(|(name, own)| matches!(own, TreeEntry::Folder(_)).then_some(name)),
-            );
+            names.extend(children.filter_map(|(name, own)| own.tree().map(|_| name)));
         }
         Ok(names)
     }
 
-    /// For each of the items in `name`, whether any commit up to `tip` made a change that `has` it.
+    /// For each item, whether any commit up to `tip` made a change that `has` it. `name` is the kind of
+    /// question and its items, by which the cache knows the answer.
     pub fn ever(
         &self,
         cache: &Cache,

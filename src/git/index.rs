@@ -8,14 +8,12 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use gix::ObjectId;
 use gix::bstr::ByteSlice;
 use gix::index::entry::{Flags, Mode, Stat, stat};
-use gix::index::extension::Tree as CachedTree;
-
 use rustc_hash::FxHashMap;
 
 use super::tree::TreeEntry;
 use super::{File, Git, name};
 use crate::error::{Context, Error, Result};
-use crate::text::path;
+use crate::text::{limits, path};
 
 pub struct GitIndex {
     pub(super) file: gix::index::File,
@@ -49,10 +47,9 @@ impl GitIndex {
             let from_root = git.work_tree().map(|root| root.join(named));
             path = from_root.filter(|path| path.exists()).unwrap_or(path);
             if !path.exists() {
-                let path = path.display();
-                return Err(Error::new(format!(
-                    "GIT_INDEX_FILE names {path}, which does not exist"
-                )));
+                let message =
+                    format!("GIT_INDEX_FILE names {}, which does not exist", path.display());
+                return Err(Error::new(message));
             }
         }
         // Git does not verify the checksum when it reads the index either.
@@ -62,6 +59,10 @@ impl GitIndex {
 
     fn path_of(&self, entry: &gix::index::Entry) -> Cow<'_, str> {
         name::text(entry.path(&self.file))
+    }
+
+    fn place_of(&self, path: &str) -> Option<usize> {
+        self.file.entry_index_by_path(name::bytes(path).as_bstr()).ok()
     }
 
     fn below(&self, folder: &str) -> &[gix::index::Entry] {
@@ -78,9 +79,8 @@ impl GitIndex {
             let path = self.path_of(staged);
             match entry_of(staged) {
                 Some(TreeEntry::Folder(tree)) => {
-                    git.walk(tree, path.trim_end_matches('/'), &mut |p, entry| {
-                        visit(p, entry, true)
-                    })?;
+                    let folder = path.trim_end_matches('/');
+                    git.walk(tree, folder, &mut |path, entry| visit(path, entry, true))?;
                 }
                 Some(entry) => visit(&path, entry, staged.flags.contains(Flags::SKIP_WORKTREE)),
                 None => {}
@@ -109,7 +109,7 @@ impl GitIndex {
     }
 
     pub fn tracks(&self, path: &str) -> bool {
-        self.file.entry_index_by_path(name::bytes(path).as_bstr()).is_ok()
+        self.place_of(path).is_some()
     }
 
     pub(super) fn tracks_below(&self, folder: &str) -> bool {
@@ -121,8 +121,7 @@ impl GitIndex {
     }
 
     pub fn is_unmerged(&self, path: &str) -> bool {
-        let found = self.file.entry_index_by_path(name::bytes(path).as_bstr());
-        found.is_ok_and(|index| self.file.entry(index).stage_raw() != 0)
+        self.place_of(path).is_some_and(|place| self.file.entry(place).stage_raw() != 0)
     }
 
     /// Every folder that holds a staged file, the root included.
@@ -142,32 +141,20 @@ impl GitIndex {
         folders
     }
 
-    /// `file` with its blob's ID, where git's index knows that.
+    /// `file` with its blob's ID, if it is on disk and git tracks it, so that it is parsed only once.
     pub fn identified(&self, git: &Git, path: &str, file: &File) -> File {
-        if let File::Disk(full, None) = file {
-            self.disk_file(git, path, full)
-        } else {
-            file.clone()
-        }
-    }
-
-    /// A file on disk, with its blob's ID when it is the staged one, so that it is parsed only once.
-    pub fn disk_file(&self, git: &Git, path: &str, full: &Path) -> File {
-        let Ok(place) = self.file.entry_index_by_path(name::bytes(path).as_bstr()) else {
-            return File::Disk(full.to_owned(), None);
+        let File::Disk(full, None) = file else { return file.clone() };
+        let Some(place) = self.place_of(path) else { return file.clone() };
+        let hashed = || {
+            let bytes = file.read(None, limits::DOCUMENT_BYTES).ok()?;
+            Some((git.hash(&bytes)?, bytes.len() as u64))
         };
         let remembered = self.on_disk().get(&place).copied();
         let known = remembered.unwrap_or_else(|| {
-            let known = self.unchanged(place, full).or_else(|| {
-                let bytes = File::Disk(full.to_owned(), None)
-                    .read(None, crate::text::limits::DOCUMENT_BYTES)
-                    .ok()?;
-                Some((git.hash(&bytes)?, bytes.len() as u64))
-            });
-            self.on_disk().insert(place, known);
-            known
+            let known = self.unchanged(place, full).or_else(hashed);
+            *self.on_disk().entry(place).or_insert(known)
         });
-        File::Disk(full.to_owned(), known)
+        File::Disk(full.clone(), known)
     }
 
     /// An entry's blob and size, if its file has the size and the times that git recorded.
@@ -217,25 +204,22 @@ impl GitIndex {
                 continue;
             }
             let mut committed: FxHashMap<_, _> = git.children(tree)?.into_iter().collect();
-            let cached_children = cached_children(cached);
+            let cached_children = cached.into_iter().flat_map(|cached| &cached.children);
+            let cached_children: FxHashMap<_, _> =
+                cached_children.map(|own| (own.name.as_slice(), own)).collect();
             for (name, staged) in self.children(git, &folder)? {
                 let path = path::child(&folder, &name);
                 let old = committed.remove(&name);
                 match (staged, old) {
                     (Staged::TreeEntry(staged), Some(old)) if staged == old => {}
                     (Staged::Folder | Staged::TreeEntry(TreeEntry::Folder(_)), _) => {
-                        let tree = match old {
-                            Some(TreeEntry::Folder(tree)) => tree,
-                            _ => tree.kind().empty_tree(),
-                        };
+                        let tree =
+                            old.and_then(TreeEntry::tree).unwrap_or(tree.kind().empty_tree());
                         if let Some(TreeEntry::File(_) | TreeEntry::Link(_)) = old {
                             found.push(StagedPath { path: path.clone(), committed: old });
                         }
-                        pending.push((
-                            path,
-                            tree,
-                            cached_children.get(&*name::bytes(&name)).copied(),
-                        ));
+                        let cached = cached_children.get(&*name::bytes(&name)).copied();
+                        pending.push((path, tree, cached));
                     }
                     (_, Some(old @ TreeEntry::Folder(_))) => {
                         found.push(StagedPath { path, committed: None });
@@ -294,9 +278,4 @@ enum Staged {
     TreeEntry(TreeEntry),
     Folder,
     Unmerged,
-}
-
-fn cached_children(cached: Option<&CachedTree>) -> FxHashMap<&[u8], &CachedTree> {
-    let children = cached.into_iter().flat_map(|cached| &cached.children);
-    children.map(|child| (child.name.as_slice(), child)).collect()
 }

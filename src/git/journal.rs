@@ -10,7 +10,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use gix::ObjectId;
-use gix::objs::tree::EntryKind;
+use gix::bstr::BString;
+use gix::objs::tree::{Editor, EntryKind};
 use gix::objs::{self, Kind};
 
 use super::tree::TreeEntry;
@@ -101,33 +102,27 @@ impl Journal {
     pub fn files(&self) -> Result<BTreeMap<RepoPath, File>> {
         let Some((git, tip)) = self.history() else { return Ok(BTreeMap::new()) };
         let mut listed = Vec::new();
-        let mut add = |path: &str, entry| {
-            listed.extend(if let TreeEntry::File(id) = entry {
-                Some((RepoPath::from(path), id))
-            } else {
-                None
-            })
-        };
-        git.commit(tip)
-            .and_then(|commit| git.walk(commit.tree, "", &mut add))
-            .map_err(|error| self.damaged(&error))?;
+        let mut add =
+            |path: &str, entry: TreeEntry| listed.extend(entry.blob().map(|id| (path.into(), id)));
+        let walked = git.commit(tip).and_then(|commit| git.walk(commit.tree, "", &mut add));
+        walked.map_err(|error| self.damaged(&error))?;
         listed.into_iter().map(|(path, id)| Ok((path, self.hold(&File::Blob(id))?))).collect()
     }
 
     /// Makes these files, and no others, the latest state.
     pub fn record(&mut self, files: &BTreeMap<RepoPath, File>) -> Result<()> {
-        let failed = |folder: &Path, error| {
+        let folder = &self.folder;
+        let failed = |error| {
             Error::new(format!("the journal at {} cannot be written: {error}", folder.display()))
         };
         if self.recorded.is_none() && !files.is_empty() {
-            self.recorded =
-                Some(create(&self.folder).map_err(|error| failed(&self.folder, error))?);
+            self.recorded = Some(create(folder).map_err(failed)?);
             // Moving the journal away must start afresh.
-            let _ = fs::remove_file(self.folder.with_file_name(STARTED));
+            let _ = fs::remove_file(folder.with_file_name(STARTED));
         }
         if let Some((git, tip)) = &mut self.recorded {
-            *tip = commit(git, Some(*tip), files).map_err(|error| failed(&self.folder, error))?;
-            owner::restore(self.folder.parent().unwrap_or(&self.folder), &self.folder.join(BRANCH));
+            *tip = commit(git, Some(*tip), files).map_err(failed)?;
+            owner::restore(folder.parent().unwrap_or(folder), &folder.join(BRANCH));
         }
         Ok(())
     }
@@ -176,10 +171,7 @@ fn commit(
     parent: Option<ObjectId>,
     files: &BTreeMap<RepoPath, File>,
 ) -> Result<ObjectId> {
-    let held = files.iter().filter_map(|(path, file)| {
-        if let File::Held(bytes, _) = file { Some((&**path, &**bytes)) } else { None }
-    });
-    let tree = write_tree(git, &held.collect::<Vec<_>>())?;
+    let tree = write_tree(git, files)?;
     if let Some(parent) = parent
         && git.commit(parent)?.tree == tree
     {
@@ -209,29 +201,16 @@ fn commit(
     Ok(id)
 }
 
-/// `files` are sorted by path, so those of one folder are adjacent.
-fn write_tree(git: &Git, files: &[(&str, &[u8])]) -> Result<ObjectId> {
-    fn first_name(path: &str) -> &str {
-        path.split('/').next().unwrap_or(path)
+fn write_tree(git: &Git, files: &BTreeMap<RepoPath, File>) -> Result<ObjectId> {
+    let repo = &git.repo;
+    let mut editor = Editor::new(objs::Tree::empty(), &repo.objects, repo.object_hash());
+    for (path, file) in files {
+        let File::Held(bytes, _) = file else { continue };
+        let blob = repo.write_blob(bytes).context("cannot write a file")?.detach();
+        let names = path.split('/').map(|name| BString::from(&*name::bytes(name)));
+        editor.upsert(names, EntryKind::Blob, blob).context("cannot write a folder")?;
     }
-    let mut entries = Vec::new();
-    for group in files.chunk_by(|a, b| first_name(a.0) == first_name(b.0)) {
-        let (path, bytes) = group[0];
-        let (kind, oid) = if path.contains('/') {
-            let inner: Vec<_> = group
-                .iter()
-                .filter_map(|(path, bytes)| Some((path.split_once('/')?.1, *bytes)))
-                .collect();
-            (EntryKind::Tree, write_tree(git, &inner)?)
-        } else {
-            (EntryKind::Blob, git.repo.write_blob(bytes).context("cannot write a file")?.detach())
-        };
-        entries.push(objs::tree::Entry {
-            mode: kind.into(),
-            filename: name::bytes(first_name(path)).into_owned().into(),
-            oid,
-        });
-    }
-    entries.sort();
-    Ok(git.repo.write_object(&objs::Tree { entries }).context("cannot write a folder")?.detach())
+    editor
+        .write(|tree| repo.write_object(tree).map(gix::Id::detach))
+        .context("cannot write a folder")
 }

@@ -5,9 +5,9 @@ use std::hash::Hasher;
 
 use rustc_hash::{FxHashMap, FxHasher};
 
-use super::{File, Git, ReadError};
+use super::{File, Git};
 use crate::error::Result;
-use crate::text::source::{self, Span};
+use crate::text::source::Span;
 
 /// A larger file is not followed through history.
 const LARGEST: u64 = 8 << 20;
@@ -36,13 +36,8 @@ pub enum EarlierLine {
 
 impl Lines {
     pub fn read(git: &Git, file: Option<&File>) -> Result<Self> {
-        let text = match file.map(|file| file.read(Some(git), LARGEST)) {
-            Some(Ok(bytes)) => {
-                source::decode_prose(bytes).map(|(text, _)| text).unwrap_or_default()
-            }
-            Some(Err(ReadError::Repository(error))) => return Err(error),
-            _ => String::new(),
-        };
+        let Some(file) = file else { return Ok(Self::default()) };
+        let (text, _) = file.prose(git, LARGEST)?.unwrap_or_default();
         let mut lines = Self::default();
         for (line, number) in text.lines().zip(1..) {
             let mut hasher = FxHasher::default();
@@ -102,10 +97,8 @@ impl Lines {
             }
             for [new, earlier] in groups.into_values() {
                 if new.len() == earlier.len() {
-                    paired.extend(
-                        new.into_iter()
-                            .zip(earlier.iter().map(|&place| EarlierLine::Line(old.all[place].0))),
-                    );
+                    let lines = earlier.iter().map(|&place| EarlierLine::Line(old.all[place].0));
+                    paired.extend(new.into_iter().zip(lines));
                 } else {
                     left[0].extend(new);
                     left[1].extend(earlier);
@@ -129,10 +122,8 @@ impl Lines {
 
     /// What recognises a line in another file: itself with the line after it, or the line before.
     pub fn signatures(&self, number: usize) -> impl Iterator<Item = Signature> {
-        let pair = move |by| {
-            Some((self.hash(self.place(number)?, 0)?, self.hash(self.place(number)?, by)?))
-        };
-        [1, -1].into_iter().filter_map(pair)
+        let place = self.place(number);
+        [1, -1].into_iter().filter_map(move |by| self.hash(place?, 0).zip(self.hash(place?, by)))
     }
 
     /// The numbers of the lines that have a letter or digit.

@@ -8,8 +8,9 @@ use gix::ObjectId;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Commit, Git, TreeEntry};
+use super::{Commit, Git, TreeEntry, remembered};
 use crate::error::Result;
+use crate::text::path;
 
 /// A walk that has met this many new commits is likely to go on, and is worth reading ahead for.
 const LONG_WALK: usize = 128;
@@ -46,31 +47,30 @@ struct Top {
 impl Lookups {
     /// `None` when a shallow clone lacks it.
     pub fn commit(&mut self, git: &Git, id: ObjectId) -> Result<Option<Commit>> {
-        if let Some(known) = self.commits.get(&id) {
-            return Ok(known.clone());
-        }
         let graph = self.graph.get_or_init(|| git.repo.commit_graph_if_enabled().ok().flatten());
-        let listed = graph.as_ref().and_then(|graph| {
+        let in_graph = |graph: &gix::commitgraph::Graph| {
             let commit = graph.commit_by_id(id)?;
             let parents = commit.iter_parents().map(|place| Some(graph.id_at(place.ok()?).into()));
             let (tree, committed) =
                 (commit.root_tree_id().into(), commit.committer_timestamp() as i64);
             Some(Commit { id, tree, parents: parents.collect::<Option<_>>()?, committed })
-        });
-        let commit = if listed.is_some() { listed } else { git.try_commit(id)? };
-        self.commits.insert(id, commit.clone());
-        Ok(commit)
+        };
+        let read = || {
+            graph
+                .as_ref()
+                .and_then(in_graph)
+                .map_or_else(|| git.try_commit(id), |own| Ok(Some(own)))
+        };
+        remembered(&mut self.commits, id, read).cloned()
     }
 
     /// What a commit has at its root under `name`.
     pub fn top(&mut self, git: &Git, commit: &Commit, name: &str) -> Result<Option<TreeEntry>> {
-        let read =
-            self.tops.get(name).map(|top| (top.entries.get(&commit.tree), top.entries.len()));
-        let count = match read {
-            Some((Some(known), _)) => return Ok(*known),
-            Some((None, count)) => count,
-            None => 0,
-        };
+        let entries = self.tops.get(name).map(|top| &top.entries);
+        if let Some(&known) = entries.and_then(|entries| entries.get(&commit.tree)) {
+            return Ok(known);
+        }
+        let count = entries.map_or(0, FxHashMap::len);
         let ahead = if count < LONG_WALK || git.is_partial() { 1 } else { BATCH.min(2 * count) };
         let trees = self.unread_trees(git, commit, name, ahead)?;
         let found = children(git, trees, name);
@@ -136,26 +136,20 @@ impl Lookups {
         let Some((later_tree, later_entry)) = later.filter(|_| self.walks > 1) else {
             return git.child(tree, name);
         };
-        let differences = match self.differences.entry((tree, later_tree)) {
-            std::collections::hash_map::Entry::Occupied(known) => known.into_mut(),
-            std::collections::hash_map::Entry::Vacant(new) => {
-                new.insert(git.differing(tree, later_tree)?)
-            }
-        };
+        let differences = remembered(&mut self.differences, (tree, later_tree), || {
+            git.differing(tree, later_tree)
+        })?;
         Ok(differences.get(name).map_or(later_entry, |[earlier, _]| *earlier))
     }
 
     /// The Markdown files of `old` whose paths `new` lacks.
     pub fn removed(&mut self, git: &Git, old: ObjectId, new: ObjectId) -> Result<Removed> {
-        if let Some(known) = self.removed.get(&(old, new)) {
-            return Ok(known.clone());
-        }
-        let gone = git
-            .changes(old, new)?
-            .into_iter()
-            .filter(|own| own.new.is_none() && crate::text::path::is_markdown(&own.path));
-        let files: Vec<_> = gone.filter_map(|own| Some((own.path, own.old?))).collect();
-        Ok(self.removed.entry((old, new)).or_insert(files.into()).clone())
+        let read = || {
+            let changes = git.changes(old, new)?.into_iter();
+            let gone = changes.filter(|own| own.new.is_none() && path::is_markdown(&own.path));
+            Ok(gone.filter_map(|own| Some((own.path, own.old?))).collect())
+        };
+        remembered(&mut self.removed, (old, new), read).cloned()
     }
 }
 
@@ -171,9 +165,10 @@ fn children(git: &Git, mut trees: Vec<ObjectId>, name: &str) -> Vec<(ObjectId, O
     if 2 * depths.windows(2).filter(|pair| pair[0] > pair[1]).count() > SAMPLE {
         trees.reverse();
     }
-    let (shared, part) = (git.share(), trees.len().div_ceil(rayon::current_num_threads()));
+    let (shared, part) =
+        (git.repo.clone().into_sync(), trees.len().div_ceil(rayon::current_num_threads()));
     let parts = trees.par_chunks(part).flat_map_iter(|part| {
-        let git = shared.local();
+        let git = Git::new(shared.to_thread_local());
         part.iter().filter_map(move |tree| read(&git, tree))
     });
     parts.collect()

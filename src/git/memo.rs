@@ -1,9 +1,11 @@
 //! What was worked out of history, kept in the cache for the commit at which it held.
 
+use std::collections::hash_map::Entry;
 use std::hash::Hash;
 use std::rc::Rc;
 
 use gix::ObjectId;
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -15,6 +17,18 @@ const RECENT: usize = 16;
 
 /// A commit's only parent, and the files in which the two differ.
 pub(super) type LastChange = Option<Rc<(ObjectId, Vec<String>)>>;
+
+/// What `known` has under `key`, which is worked out the first time. A failure is not kept.
+pub fn remembered<K: Hash + Eq, V>(
+    known: &mut FxHashMap<K, V>,
+    key: K,
+    work_out: impl FnOnce() -> Result<V>,
+) -> Result<&mut V> {
+    match known.entry(key) {
+        Entry::Occupied(entry) => Ok(entry.into_mut()),
+        Entry::Vacant(entry) => Ok(entry.insert(work_out()?)),
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct Memo<'a> {

@@ -22,10 +22,10 @@ mod workspace;
 
 pub use cache::{Cache, ContentKey, fingerprint, stored_id};
 pub use file::{File, ReadError};
-pub use filtered::Content;
 pub use history::{Parent, PathRevision, Reach};
+pub use index::StagedPath;
 pub use journal::Journal;
-pub use memo::Memo;
+pub use memo::{Memo, remembered};
 pub use origin::Origin;
 pub use repository::{Commit, Git, in_parallel, short};
 pub use subprocess::hooks_folder;

@@ -7,12 +7,13 @@ use super::{File, Workspace, name};
 use crate::error::Result;
 use crate::text::path;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
 pub enum Origin {
     WorkTree,
     Index,
     Tree(ObjectId),
     /// What comes before the first commit.
+    #[default]
     Nothing,
 }
 
@@ -24,6 +25,24 @@ enum FileOrLink {
 const LONGEST_CHAIN: usize = 16;
 
 impl Origin {
+    /// Visits the files and links that are read from git, and not from the disk.
+    pub fn walk_stored(
+        self,
+        workspace: &Workspace,
+        visit: &mut dyn FnMut(&str, TreeEntry),
+    ) -> Result<()> {
+        match (self, workspace.git()) {
+            (Self::Nothing, _) | (_, None) => Ok(()),
+            (Self::Tree(tree), Some(git)) => git.walk(tree, "", visit),
+            // A sparse checkout keeps files off the disk that are still part of the project.
+            (_, Some(git)) => workspace.index()?.walk(git, &mut |path, entry, is_off_disk| {
+                if is_off_disk || self == Self::Index {
+                    visit(path, entry);
+                }
+            }),
+        }
+    }
+
     /// The file at `path`, through any symbolic links that stay inside the project.
     pub fn find(self, workspace: &Workspace, path: &str) -> Result<Option<File>> {
         Ok(self.follow(workspace, path)?.map(|(_, file)| file))

@@ -1,10 +1,12 @@
 //! The repository's commits, refs and objects.
 
 use std::cell::{OnceCell, RefCell};
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use gix::ObjectId;
 use gix::objs::{CommitRefIter, Find, Kind};
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::busy_trees::BusyTrees;
@@ -18,15 +20,6 @@ pub struct Git {
     pub(super) lookups: RefCell<Lookups>,
     pub(super) busy_trees: RefCell<BusyTrees>,
     is_whole: OnceCell<bool>,
-}
-
-/// A handle from which each thread makes its own `Git`.
-pub struct SharedGit(gix::ThreadSafeRepository);
-
-impl SharedGit {
-    pub fn local(&self) -> Git {
-        Git::new(self.0.to_thread_local())
-    }
 }
 
 #[derive(Debug, Clone)]
@@ -44,12 +37,8 @@ pub fn short(id: ObjectId) -> String {
 
 impl Git {
     pub(super) fn new(repo: gix::Repository) -> Self {
-        Self {
-            repo,
-            lookups: RefCell::default(),
-            busy_trees: RefCell::default(),
-            is_whole: OnceCell::new(),
-        }
+        let (lookups, busy_trees, is_whole) = Default::default();
+        Self { repo, lookups, busy_trees, is_whole }
     }
 
     /// The repository around the current directory, as git would find it. `None` outside one.
@@ -69,10 +58,6 @@ impl Git {
             Err(error) if is_outside_git(&error, &here) => Ok(None),
             Err(error) => Err(error).context("cannot open the git repository"),
         }
-    }
-
-    pub fn share(&self) -> SharedGit {
-        SharedGit(self.repo.clone().into_sync())
     }
 
     pub fn work_tree(&self) -> Option<&Path> {
@@ -142,8 +127,12 @@ impl Git {
         })
     }
 
-    /// The other parents of the merge that is being committed.
-    pub fn merge_heads(&self) -> Result<Vec<ObjectId>> {
+    /// The parents of the next commit: HEAD, and whatever is being merged into it.
+    pub fn heads(&self) -> Result<Vec<ObjectId>> {
+        Ok(self.head()?.into_iter().chain(self.merge_heads()?).collect())
+    }
+
+    fn merge_heads(&self) -> Result<Vec<ObjectId>> {
         let listed = match std::fs::read_to_string(self.dir().join("MERGE_HEAD")) {
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => String::new(),
             read => read.context("cannot read MERGE_HEAD")?,
@@ -151,13 +140,9 @@ impl Git {
         // A clean merge runs its hook before it writes MERGE_HEAD, and names the heads in variables.
         let variables = std::env::vars_os().filter_map(|(name, _)| name.into_string().ok());
         let named = variables.filter_map(|name| Some(name.strip_prefix("GITHEAD_")?.to_owned()));
-        let mut heads = Vec::new();
-        for name in listed.lines().map(str::to_owned).chain(named) {
-            heads.push(self.resolve(name.trim())?);
-        }
-        heads.sort();
-        heads.dedup();
-        Ok(heads)
+        let names = listed.lines().map(str::to_owned).chain(named);
+        let heads: Vec<_> = names.map(|name| self.resolve(name.trim())).try_collect()?;
+        Ok(heads.into_iter().sorted().dedup().collect())
     }
 
     pub fn merge_base(&self, one: ObjectId, other: ObjectId) -> Result<Option<ObjectId>> {
@@ -167,7 +152,7 @@ impl Git {
 
     /// The tips of all local and remote-tracking branches.
     pub fn branch_tips(&self) -> Result<Vec<ObjectId>> {
-        let mut tips = if self.has_reftable() {
+        let tips: Vec<_> = if self.has_reftable() {
             subprocess::branch_tips(self)?
         } else {
             const DOING: &str = "cannot list the branches";
@@ -176,23 +161,18 @@ impl Git {
             let all = local.chain(refs.remote_branches().context(DOING)?).flatten();
             all.filter_map(|branch| branch.try_id().map(gix::Id::detach)).collect()
         };
-        tips.sort();
-        tips.dedup();
-        Ok(tips)
+        Ok(tips.into_iter().sorted().dedup().collect())
     }
 
     /// `None` when a shallow clone lacks it.
     pub fn try_commit(&self, id: ObjectId) -> Result<Option<Commit>> {
         let mut buffer = Vec::new();
-        let doing = || format!("cannot read commit {}", short(id));
-        let found = match self.repo.objects.try_find(&id, &mut buffer) {
-            Ok(Some(found)) => found,
-            Ok(None) => return Ok(None),
-            Err(error) => return Err(Error::new(format!("{}: {error}", doing()))),
-        };
+        let failed =
+            |error: &dyn Display| Error::new(format!("cannot read commit {}: {error}", short(id)));
+        let found = self.repo.objects.try_find(&id, &mut buffer).map_err(|error| failed(&error))?;
+        let Some(found) = found else { return Ok(None) };
         let fields = CommitRefIter::from_bytes(found.data, id.kind());
-        let tree =
-            { fields }.tree_id().map_err(|error| Error::new(format!("{}: {error}", doing())))?;
+        let tree = { fields }.tree_id().map_err(|error| failed(&error))?;
         let committed = fields.committer().map_or(0, |committer| committer.seconds());
         Ok(Some(Commit { id, tree, parents: fields.parent_ids().collect(), committed }))
     }
@@ -263,13 +243,10 @@ pub fn in_parallel<T: Sync, R: Send>(
     if items.len() < FEW {
         return items.iter().map(|item| work(git, item)).collect();
     }
-    let shared = git.map(Git::share);
-    let local = || shared.as_ref().map(SharedGit::local);
+    let shared = git.map(|git| git.repo.clone().into_sync());
+    let local = || shared.as_ref().map(|repo| Git::new(repo.to_thread_local()));
     // Each piece makes its own handle, and small pieces even out files of very different sizes.
     let piece = (items.len() / (8 * rayon::current_num_threads())).max(2);
-    items
-        .par_iter()
-        .with_max_len(piece)
-        .map_init(local, |git, item| work(git.as_ref(), item))
-        .collect()
+    let pieces = items.par_iter().with_max_len(piece);
+    pieces.map_init(local, |git, item| work(git.as_ref(), item)).collect()
 }

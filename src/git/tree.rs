@@ -3,7 +3,8 @@
 use gix::ObjectId;
 use gix::objs::tree::EntryKind;
 use gix::objs::{Kind, TreeRefIter};
-use rustc_hash::FxHashMap;
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{File, Git, name};
 use crate::error::{Error, Result};
@@ -18,6 +19,15 @@ pub enum TreeEntry {
 }
 
 impl TreeEntry {
+    pub fn id(self) -> ObjectId {
+        let (Self::File(id) | Self::Link(id) | Self::Folder(id)) = self;
+        id
+    }
+
+    pub fn tree(self) -> Option<ObjectId> {
+        if let Self::Folder(id) = self { Some(id) } else { None }
+    }
+
     pub fn blob(self) -> Option<ObjectId> {
         if let Self::File(id) = self { Some(id) } else { None }
     }
@@ -32,29 +42,24 @@ pub struct ChangedFile {
 
 /// The entries of a tree, whose content is `data`, in git's order.
 fn entries(tree: ObjectId, data: &[u8]) -> impl Iterator<Item = Result<(&[u8], TreeEntry)>> {
-    TreeRefIter::from_bytes(data, tree.kind()).filter_map(move |entry| {
-        let entry = match entry {
-            Ok(entry) => entry,
-            Err(error) => {
-                return Some(Err(Error::new(format!("cannot read tree {tree}: {error}"))));
-            }
-        };
+    let entries = TreeRefIter::from_bytes(data, tree.kind()).filter_map_ok(|entry| {
         let found = match entry.mode.kind() {
             EntryKind::Tree => TreeEntry::Folder,
             EntryKind::Blob | EntryKind::BlobExecutable => TreeEntry::File,
             EntryKind::Link => TreeEntry::Link,
             EntryKind::Commit => return None,
         };
-        Some(Ok((&**entry.filename, found(entry.oid.to_owned()))))
+        Some((&**entry.filename, found(entry.oid.to_owned())))
+    });
+    entries.map(move |own| {
+        own.map_err(|error| Error::new(format!("cannot read tree {tree}: {error}")))
     })
 }
 
 impl Git {
     pub(super) fn children(&self, tree: ObjectId) -> Result<Vec<(String, TreeEntry)>> {
         let data = self.object(tree, Kind::Tree)?;
-        entries(tree, &data)
-            .map(|own| own.map(|(name, entry)| (name::text(name).into_owned(), entry)))
-            .collect()
+        entries(tree, &data).map_ok(|(name, entry)| (name::text(name).into(), entry)).collect()
     }
 
     pub(super) fn child(&self, tree: ObjectId, name: &str) -> Result<Option<TreeEntry>> {
@@ -101,9 +106,8 @@ impl Git {
         while let Some((folder, old, new)) = pending.pop() {
             for (name, [was, is]) in self.differing(old, new)? {
                 let path = path::child(&folder, &name);
-                let [inner_old, inner_new] = [was, is].map(|entry| match entry {
-                    Some(TreeEntry::Folder(tree)) => tree,
-                    _ => old.kind().empty_tree(),
+                let [inner_old, inner_new] = [was, is].map(|entry| {
+                    entry.and_then(TreeEntry::tree).unwrap_or(old.kind().empty_tree())
                 });
                 if inner_old != inner_new {
                     pending.push((path.clone(), inner_old, inner_new));
@@ -125,9 +129,8 @@ impl Git {
         new: ObjectId,
     ) -> Result<FxHashMap<String, [Option<TreeEntry>; 2]>> {
         let data = [self.object(old, Kind::Tree)?, self.object(new, Kind::Tree)?];
-        let [old, new] = [entries(old, &data[0]), entries(new, &data[1])]
-            .map(Iterator::collect::<Result<Vec<_>>>);
-        let (old, new) = (old?, new?);
+        let old: Vec<_> = entries(old, &data[0]).try_collect()?;
+        let new: Vec<_> = entries(new, &data[1]).try_collect()?;
         let same_start = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
         let sides = [&old[same_start..], &new[same_start..]];
         let same_end =
@@ -146,20 +149,17 @@ impl Git {
     pub fn unseen_files(
         &self,
         tree: ObjectId,
-        seen: &mut rustc_hash::FxHashSet<(String, ObjectId)>,
+        seen: &mut FxHashSet<(String, ObjectId)>,
     ) -> Result<Vec<(String, ObjectId)>> {
         let (mut files, mut pending) = (Vec::new(), vec![(String::new(), tree)]);
         while let Some((folder, tree)) = pending.pop() {
             for (name, entry) in self.children(tree)? {
                 let path = path::child(&folder, &name);
                 match entry {
-                    TreeEntry::File(id) if seen.insert((path.clone(), id)) => {
-                        files.push((path, id))
-                    }
-                    TreeEntry::Folder(id) if seen.insert((path.clone(), id)) => {
-                        pending.push((path, id))
-                    }
-                    _ => {}
+                    TreeEntry::Link(_) => {}
+                    _ if !seen.insert((path.clone(), entry.id())) => {}
+                    TreeEntry::File(id) => files.push((path, id)),
+                    TreeEntry::Folder(id) => pending.push((path, id)),
                 }
             }
         }

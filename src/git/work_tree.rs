@@ -26,9 +26,8 @@ impl<'a> Ignores<'a> {
 
     /// Whether a rule names this path, tracked or not.
     fn matches(&mut self, path: &str, mode: Mode) -> bool {
-        self.stack
-            .at_path(name::on_disk(Path::new(""), path), Some(mode))
-            .is_ok_and(|found| found.is_excluded())
+        let found = self.stack.at_path(name::on_disk(Path::new(""), path), Some(mode));
+        found.is_ok_and(|found| found.is_excluded())
     }
 
     pub fn names_file(&mut self, path: &str) -> bool {

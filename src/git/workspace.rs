@@ -27,25 +27,14 @@ impl Workspace {
     pub fn discover() -> Result<Self> {
         let git = Git::discover()?;
         let here = Path::new(".").canonicalize().context("cannot read the current directory")?;
-        let root = match &git {
-            Some(git) => git
-                .work_tree()
-                .unwrap_or(&here)
-                .canonicalize()
-                .context("cannot read the work tree")?,
-            None => {
-                here.ancestors().find(|f| f.join(CONFIG_FILE).is_file()).unwrap_or(&here).into()
-            }
+        let is_configured = |folder: &&Path| folder.join(CONFIG_FILE).is_file();
+        let root = match git.as_ref().map(|git| git.work_tree().unwrap_or(&here)) {
+            Some(root) => root.canonicalize().context("cannot read the work tree")?,
+            None => here.ancestors().find(is_configured).unwrap_or(&here).into(),
         };
         let here = name::of_path(here.strip_prefix(&root).unwrap_or(Path::new("")));
-        Ok(Self {
-            root,
-            here,
-            cache: Cache::open(git.as_ref()),
-            git,
-            index: OnceCell::new(),
-            listed: OnceCell::new(),
-        })
+        let cache = Cache::open(git.as_ref());
+        Ok(Self { root, here, cache, git, index: OnceCell::new(), listed: OnceCell::new() })
     }
 
     pub fn git(&self) -> Option<&Git> {
@@ -54,11 +43,9 @@ impl Workspace {
 
     /// The repository, which `what` cannot do without.
     pub fn require_git(&self, what: &str) -> Result<&Git> {
+        let root = self.root.display();
         self.git().ok_or_else(|| {
-            Error::new(format!(
-                "{what} needs a git repository, and {} is not in one",
-                self.root.display()
-            ))
+            Error::new(format!("{what} needs a git repository, and {root} is not in one"))
         })
     }
 

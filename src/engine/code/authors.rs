@@ -56,7 +56,7 @@ impl Authors {
         };
         let tips: Vec<_> = match origin {
             Origin::Tree(_) | Origin::Nothing => commit.into_iter().collect(),
-            _ => git.head()?.into_iter().chain(git.merge_heads()?).collect(),
+            _ => git.heads()?,
         };
         let changes_since = |tip| {
             listing::changes(workspace, tip, origin, &|own| {

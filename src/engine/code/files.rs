@@ -95,15 +95,13 @@ impl Listing {
         workspace: &Workspace,
         digest: impl Fn(Option<&Git>, &RepoPath, &File) -> Result<Option<T>, ReadError> + Sync,
     ) -> Result<Digested<T>> {
-        let read =
-            |git: Option<&Git>, &(path, file): &(&RepoPath, &File)| match digest(git, path, file) {
-                Ok(kept) => Ok(Ok(kept)),
-                Err(ReadError::File(cause)) => Ok(Err(cause)),
-                Err(ReadError::Repository(_)) if git.is_some_and(Git::is_partial) => {
-                    Ok(Err("this partial clone cannot fetch it".into()))
-                }
-                Err(ReadError::Repository(error)) => Err(error),
-            };
+        let read = |git: Option<&Git>, &(path, file): &(_, _)| match digest(git, path, file) {
+            Ok(kept) => Ok(Ok(kept)),
+            Err(ReadError::Repository(_)) if git.is_some_and(Git::is_partial) => {
+                Ok(Err("this partial clone cannot fetch it".into()))
+            }
+            Err(error) => error.cause().map(Err),
+        };
         workspace.git().inspect(|git| git.prefetch(self.files.values()));
         let files: Vec<_> = self.files.iter().collect();
         let outcomes = in_parallel(workspace.git(), &files, read);

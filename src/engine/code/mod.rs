@@ -220,8 +220,7 @@ pub fn touched_tests(
     changes: &[ChangedFile],
 ) -> Vec<String> {
     let text = |file: Option<File>| {
-        let bytes = file.and_then(|file| file.read(workspace.git(), code::SOURCE_BYTES).ok());
-        bytes.and_then(|bytes| source::decode(bytes).ok()).map(|(text, _)| text).unwrap_or_default()
+        file.and_then(|file| file.text(workspace.git(), code::SOURCE_BYTES)).unwrap_or_default().0
     };
     let tests = changes
         .iter()

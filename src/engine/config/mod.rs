@@ -62,14 +62,16 @@ pub struct Patterns {
 impl Config {
     pub fn read(workspace: &Workspace, origin: Origin) -> Result<Self> {
         let mut config = Self::default();
-        let mut add =
-            |path: &str, file: File| match file.read(workspace.git(), limits::DOCUMENT_BYTES) {
-                // An excluded folder may hold anything, such as the fixtures of a test.
-                _ if path != FILE && config.excludes(path) => Ok(()),
+        let mut add = |path: &str, file: File| {
+            // An excluded folder may hold anything, such as the fixtures of a test.
+            if path != FILE && config.excludes(path) {
+                return Ok(());
+            }
+            match file.read(workspace.git(), limits::DOCUMENT_BYTES) {
                 Ok(bytes) => file::add(&mut config, path, bytes),
-                Err(ReadError::File(cause)) => Err(Error::new(format!("{path}: {cause}"))),
-                Err(ReadError::Repository(error)) => Err(error),
-            };
+                Err(error) => Err(Error::new(format!("{path}: {}", error.cause()?))),
+            }
+        };
         origin.find(workspace, FILE)?.map_or(Ok(()), |file| add(FILE, file))?;
         if origin == Origin::Index && !workspace.index()?.may_have_path_with(&format!("/{FILE}")) {
             return Ok(config);

@@ -164,10 +164,7 @@ fn matching(from: &Path, pattern: &str) -> Result<Vec<PathBuf>, String> {
 
 fn open(file: &Path) -> Result<Box<dyn BufRead>, String> {
     let file = File::Disk(file.into(), None);
-    let cause = |error| match error {
-        ReadError::File(cause) => cause,
-        ReadError::Repository(error) => error.to_string(),
-    };
+    let cause = |error: ReadError| error.cause().unwrap_or_else(|error| error.to_string());
     let mut input = file.stream(None, REPORT_BYTES).map_err(cause)?;
     let encoding = encoding(input.fill_buf().unwrap_or_default());
     let mut decoder = DecodeReaderBytesBuilder::new();

@@ -1,30 +1,37 @@
 //! The documents that settings files lead to.
 //!
-//! LocalSettings that git ignores, and folders outside the project, belong to one checkout. They apply
+//! Settings that git ignores, and folders outside the project, belong to one checkout. They apply
 //! to its work tree, its index and the commits that those are compared with.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
 use super::Snapshot;
 use crate::engine::config::Config;
-use crate::engine::discovery::Locators;
 use crate::error::Result;
 use crate::formats::{self, FORMATS, Located, Settings};
 use crate::git::{File, Origin, Workspace, name};
 use crate::model::kind::Reason;
 use crate::text::path::{self, RepoPath};
 
-struct LocalSettings<'a> {
-    stored: Locators<'a>,
-    /// `None` for a commit that is checked by itself.
-    on_disk: Option<Locators<'a>>,
+/// No settings file that names another is anywhere near this long.
+const LOCATOR_BYTES: u64 = 1 << 16;
+
+struct SettingsFiles<'a> {
+    workspace: &'a Workspace,
+    config: &'a Config,
+    origin: Origin,
+    /// The settings files that the snapshot listed.
+    files: BTreeMap<RepoPath, File>,
+    /// Otherwise it is a commit that is checked by itself, and the disk is not looked at.
+    is_local: bool,
     /// The formats' own folders that are on disk, whatever git makes of them.
     folders: Vec<RepoPath>,
 }
 
 enum Place {
     Inside(String),
-    Outside(std::path::PathBuf),
+    Outside(PathBuf),
 }
 
 /// Replaces the snapshot's locators with the documents that they lead to.
@@ -36,12 +43,9 @@ pub fn add(
 ) -> Result<()> {
     let found = snapshot.files.extract_if(.., |_, (class, _)| class.reason == Reason::Locator);
     let files = found.map(|(path, (_, file))| (path, file)).collect();
-    let locators = |origin, files| Locators { workspace, config, origin, files };
-    let settings = LocalSettings {
-        stored: locators(snapshot.origin, files),
-        on_disk: is_local.then(|| locators(Origin::WorkTree, Default::default())),
-        folders: if is_local { own_folders(snapshot, workspace) } else { Vec::new() },
-    };
+    let folders = if is_local { own_folders(snapshot, workspace) } else { Vec::new() };
+    let settings =
+        SettingsFiles { workspace, config, origin: snapshot.origin, files, is_local, folders };
     for Located { path, class, serves } in formats::locate(&settings)? {
         let Some((path, file)) = settings.find(&path)? else { continue };
         snapshot.files.insert(path.clone(), (class, file));
@@ -62,27 +66,22 @@ fn own_folders(snapshot: &Snapshot, workspace: &Workspace) -> Vec<RepoPath> {
     let own = FORMATS.iter().filter_map(|format| format.folder).filter(|own| !own.is_journalled);
     let candidates =
         own.flat_map(|own| above.iter().map(move |folder| path::child(folder, own.name)));
-    candidates
-        .filter(|path| name::on_disk(&workspace.root, path).is_dir())
-        .map(RepoPath::from)
-        .collect()
+    let present = candidates.filter(|path| name::on_disk(&workspace.root, path).is_dir());
+    present.map(RepoPath::from).collect()
 }
 
-impl LocalSettings<'_> {
+impl SettingsFiles<'_> {
     /// Outside the project, only a plain file in a format's own folder is read, so that a
     /// settings file cannot have just anything on this machine quoted in a report.
     fn place(&self, path: &str) -> Option<Place> {
-        if !path.starts_with("../")
-            && !path.contains("/../")
-            && !std::path::Path::new(path).has_root()
-        {
+        let may_leave =
+            path.starts_with("../") || path.contains("/../") || Path::new(path).has_root();
+        if !may_leave {
             return Some(Place::Inside(path.into()));
         }
-        let root = &self.on_disk.as_ref()?.workspace.root;
-        let full = name::on_disk(root, path::parent(path))
-            .canonicalize()
-            .ok()?
-            .join(path::file_name(path));
+        let root = self.is_local.then_some(&self.workspace.root)?;
+        let folder = name::on_disk(root, path::parent(path)).canonicalize().ok()?;
+        let full = folder.join(path::file_name(path));
         if let Ok(inside) = full.strip_prefix(root) {
             return Some(Place::Inside(name::of_path(inside)));
         }
@@ -91,13 +90,20 @@ impl LocalSettings<'_> {
         (is_plain && is_own).then_some(Place::Outside(full))
     }
 
+    fn in_project(&self, path: &str) -> Result<Option<File>> {
+        match self.files.get(path) {
+            Some(file) => Ok(Some(file.clone())),
+            None => self.origin.find(self.workspace, path),
+        }
+    }
+
     fn find(&self, path: &str) -> Result<Option<(RepoPath, File)>> {
         Ok(match self.place(path) {
-            Some(Place::Inside(path)) if self.stored.has(&path)? => {
-                self.stored.find(&path)?.map(|file| (path.into(), file))
+            Some(Place::Inside(path)) if !self.config.excludes(&path) => {
+                self.in_project(&path)?.map(|file| (path.into(), file))
             }
             Some(Place::Outside(full)) => {
-                let root = name::of_path(&self.stored.workspace.root);
+                let root = name::of_path(&self.workspace.root);
                 let whole = name::of_path(&full);
                 let shown = path::relative(&root, whole.trim_start_matches('/'));
                 Some((shown.into(), File::Disk(full, None)))
@@ -107,9 +113,9 @@ impl LocalSettings<'_> {
     }
 }
 
-impl Settings for LocalSettings<'_> {
+impl Settings for SettingsFiles<'_> {
     fn locators(&self) -> Vec<&RepoPath> {
-        self.stored.locators().into_iter().chain(&self.folders).collect()
+        self.files.keys().chain(&self.folders).collect()
     }
 
     fn has(&self, path: &str) -> Result<bool> {
@@ -117,20 +123,21 @@ impl Settings for LocalSettings<'_> {
     }
 
     fn text(&self, path: &str) -> Result<Option<String>> {
-        let workspace = self.stored.workspace;
-        match (self.place(path), &self.on_disk) {
-            (Some(Place::Inside(path)), on_disk) => match (self.stored.text(&path)?, on_disk) {
-                (None, Some(on_disk)) => match on_disk.text(&path)? {
+        let workspace = self.workspace;
+        let text = |file: File| Some(file.text(workspace.git(), LOCATOR_BYTES)?.0);
+        let path = match self.place(path) {
+            Some(Place::Inside(path)) => path,
+            Some(Place::Outside(full)) => return Ok(text(File::Disk(full, None))),
+            None => return Ok(None),
+        };
+        match self.in_project(&path)?.and_then(text) {
+            None if self.is_local => {
+                match Origin::WorkTree.find(workspace, &path)?.and_then(text) {
                     Some(text) if workspace.would_ignore(&path)? => Ok(Some(text)),
                     _ => Ok(None),
-                },
-                (stored, _) => Ok(stored),
-            },
-            (Some(Place::Outside(full)), Some(on_disk)) => {
-                let files = [(path.into(), File::Disk(full, None))].into();
-                Locators { files, ..*on_disk }.text(path)
+                }
             }
-            _ => Ok(None),
+            stored => Ok(stored),
         }
     }
 }

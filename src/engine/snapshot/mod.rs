@@ -5,10 +5,12 @@ mod located;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use gix::ObjectId;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use crate::engine::config::Config;
-use crate::engine::discovery::{MANY_PATHS, classify, skip_reason};
+use crate::engine::discovery::{MANY_PATHS, classify, is_candidate, skip_reason};
 use crate::engine::listing::journalled_name;
 use crate::error::Result;
 use crate::formats;
@@ -19,7 +21,7 @@ use crate::model::kind::{Classification, Reason};
 use crate::text::limits;
 use crate::text::path::{self, ByFolder, RepoPath};
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Default, Clone)]
 pub struct Snapshot {
     pub origin: Origin,
     pub files: BTreeMap<RepoPath, (Classification, File)>,
@@ -33,43 +35,26 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    pub fn empty(origin: Origin) -> Self {
-        Self {
-            origin,
-            files: BTreeMap::new(),
-            served: BTreeMap::new(),
-            ignored: BTreeSet::new(),
-            skipped: BTreeMap::new(),
-            families: ByFolder::default(),
-        }
-    }
-
     pub fn take(workspace: &Workspace, origin: Origin, config: &Config) -> Result<Self> {
-        let mut lister =
-            Lister { workspace, config, snapshot: Self::empty(origin), links: Vec::new() };
-        match (origin, workspace.git()) {
-            (Origin::Nothing, _) => {}
-            (Origin::WorkTree, _) | (_, None) => lister.work_tree()?,
-            (Origin::Index, Some(git)) => lister.index(git)?,
-            (Origin::Tree(tree), Some(git)) => {
-                git.walk(tree, "", &mut |p, e| lister.stored(p, e))?
+        let mut lister = Lister::new(workspace, origin, config);
+        origin.walk_stored(workspace, &mut |path, entry| lister.stored(path, entry))?;
+        match origin {
+            Origin::WorkTree => lister.work_tree()?,
+            Origin::Index => {
+                lister.mark_unmerged()?;
+                lister.ignored_folders()?;
             }
+            Origin::Tree(_) | Origin::Nothing => return lister.finish(false),
         }
-        lister.finish(!matches!(origin, Origin::Tree(_) | Origin::Nothing))
+        lister.finish(true)
     }
 
     /// As `take` for a commit's tree, when the index is at hand and mostly the same.
-    pub fn take_near_index(
-        workspace: &Workspace,
-        tree: gix::ObjectId,
-        config: &Config,
-    ) -> Result<Self> {
+    pub fn take_near_index(workspace: &Workspace, tree: ObjectId, config: &Config) -> Result<Self> {
         let (git, index) = (workspace.require_git("a base")?, workspace.index()?);
-        let snapshot = Self::empty(Origin::Tree(tree));
-        let mut lister = Lister { workspace, config, snapshot, links: Vec::new() };
+        let mut lister = Lister::new(workspace, Origin::Tree(tree), config);
         let differences = index.differences(git, tree)?;
-        let differing: rustc_hash::FxHashSet<_> =
-            differences.iter().map(|d| d.path.as_str()).collect();
+        let differing: FxHashSet<_> = differences.iter().map(|d| d.path.as_str()).collect();
         index.walk(git, &mut |path, entry, _| {
             if classify(path, config).is_some() && !differing.contains(path) {
                 lister.stored(path, entry);
@@ -100,8 +85,7 @@ impl Snapshot {
 
     /// Only the git-ignored files that a check of the index would read.
     pub fn take_ignored(workspace: &Workspace, config: &Config) -> Result<Self> {
-        let snapshot = Self::empty(Origin::Index);
-        let mut lister = Lister { workspace, config, snapshot, links: Vec::new() };
+        let mut lister = Lister::new(workspace, Origin::Index, config);
         lister.ignored_folders()?;
         lister.finish(false)
     }
@@ -114,7 +98,13 @@ struct Lister<'a> {
     links: Vec<(RepoPath, Classification)>,
 }
 
-impl Lister<'_> {
+impl<'a> Lister<'a> {
+    fn new(workspace: &'a Workspace, origin: Origin, config: &'a Config) -> Self {
+        let snapshot =
+            Snapshot { origin, families: config.families().clone(), ..Snapshot::default() };
+        Self { workspace, config, snapshot, links: Vec::new() }
+    }
+
     fn stored(&mut self, path: &str, entry: TreeEntry) {
         match (classify(path, self.config), entry) {
             (Some(class), TreeEntry::File(id)) => {
@@ -130,15 +120,14 @@ impl Lister<'_> {
         self.snapshot.skipped.extend(skip_reason(path, self.config).map(|why| (path.into(), why)));
     }
 
-    fn index(&mut self, git: &Git) -> Result<()> {
+    fn mark_unmerged(&mut self) -> Result<()> {
         let index = self.workspace.index()?;
-        index.walk(git, &mut |path, entry, _| self.stored(path, entry))?;
-        for (_, (_, file)) in
-            self.snapshot.files.iter_mut().filter(|(path, _)| index.is_unmerged(path))
-        {
-            *file = File::Broken("it is unmerged: resolve its conflict and stage it".into());
+        for (path, (_, file)) in &mut self.snapshot.files {
+            if index.is_unmerged(path) {
+                *file = File::Broken("it is unmerged: resolve its conflict and stage it".into());
+            }
         }
-        self.ignored_folders()
+        Ok(())
     }
 
     fn ignored_folders(&mut self) -> Result<()> {
@@ -159,14 +148,6 @@ impl Lister<'_> {
 
     fn work_tree(&mut self) -> Result<()> {
         let (workspace, config) = (self.workspace, self.config);
-        if let Some(git) = workspace.git() {
-            // A sparse checkout keeps files off the disk that are still part of the project.
-            workspace.index()?.walk(git, &mut |path, entry, off_disk| {
-                if off_disk {
-                    self.stored(path, entry);
-                }
-            })?;
-        }
         let wanted =
             |path: &str| classify(path, config).is_some() || skip_reason(path, config).is_some();
         // `classify` remembers its answers, and they take longer than the rest of the listing.
@@ -188,19 +169,18 @@ impl Lister<'_> {
             return Ok(());
         };
         let path = RepoPath::from(path);
-        let file = match (kind, self.workspace.git()) {
-            (DiskEntryKind::Link, _) => {
-                self.links.push((path, class));
-                return Ok(());
-            }
-            (_, None) => File::Disk(full, None),
-            (_, Some(git)) if ignored => {
-                let file = File::Disk(full, None);
+        if let DiskEntryKind::Link = kind {
+            self.links.push((path, class));
+            return Ok(());
+        }
+        let file = File::Disk(full, None);
+        let file = match self.workspace.git().filter(|_| ignored) {
+            Some(git) => {
                 self.snapshot.ignored.insert(path.clone());
                 let held = |bytes: Vec<u8>| File::Held(bytes.as_slice().into(), git.hash(&bytes));
                 file.read(None, limits::DOCUMENT_BYTES).map_or(file, held)
             }
-            (_, Some(git)) => self.workspace.index()?.disk_file(git, &path, &full),
+            None => self.workspace.identified(&path, &file)?,
         };
         self.snapshot.files.insert(path, (class, file));
         Ok(())
@@ -212,8 +192,6 @@ impl Lister<'_> {
         let (workspace, config) = (self.workspace, self.config);
         let is_sure =
             |class: &Classification| matches!(class.reason, Reason::Named | Reason::Included);
-        let is_candidate =
-            |class: &Classification| !matches!(class.reason, Reason::Mentioned | Reason::Unnamed);
         let index = workspace.git().map(|_| workspace.index()).transpose()?;
         let mut holds_ours = false;
         for path in index.iter().flat_map(|index| index.paths_below(folder)) {
@@ -237,21 +215,20 @@ impl Lister<'_> {
     /// `is_local` says that the snapshot stands for this checkout, and not for a commit anywhere.
     fn finish(mut self, is_local: bool) -> Result<Snapshot> {
         for (path, class) in self.links {
-            if let Some((target, file)) = self.snapshot.origin.follow(self.workspace, &path)? {
-                // A link's name may be all that says what its target is.
-                let is_unnamed = |(own, _): &(Classification, File)| own.reason == Reason::Unnamed;
-                if class.reason < Reason::Unnamed
-                    && self.snapshot.files.get(&*target).is_some_and(is_unnamed)
-                {
-                    self.snapshot.files.remove(&*target);
-                }
-                // A second name for a document that is checked anyway would define it twice.
-                if class.reason == Reason::Locator || !self.snapshot.files.contains_key(&*target) {
-                    self.snapshot.files.insert(path, (class, file));
-                }
+            let Some((target, file)) = self.snapshot.origin.follow(self.workspace, &path)? else {
+                continue;
+            };
+            let files = &mut self.snapshot.files;
+            // A link's name may be all that says what its target is.
+            let is_unnamed = files.get(&*target).is_some_and(|own| own.0.reason == Reason::Unnamed);
+            if is_unnamed && class.reason < Reason::Unnamed {
+                files.remove(&*target);
+            }
+            // A second name for a document that is checked anyway would define it twice.
+            if class.reason == Reason::Locator || !files.contains_key(&*target) {
+                files.insert(path, (class, file));
             }
         }
-        self.snapshot.families = self.config.families().clone();
         located::add(&mut self.snapshot, self.workspace, self.config, is_local)?;
         Ok(self.snapshot)
     }
