@@ -1,6 +1,6 @@
 //! An audit from end to end: every scope's history, against the citations of today.
 
-use super::check::{Check, Guarded, Outcome, Report, Run, skipped_note};
+use super::check::{Check, Guarded, Outcome, Report, Run, is_asked_for, skipped_note};
 use super::code::{self, Extent, Revision};
 use super::history::GitHistory;
 use super::load::Loader;
@@ -16,7 +16,6 @@ use crate::model::id::Numbering;
 use crate::rules::files;
 use crate::stability::rules::{CITATION_STALE, HISTORY_INCOMPLETE};
 use crate::stability::{audit, moves};
-use crate::text::path;
 use crate::text::prose::count;
 
 /// Reports the citations at or below `paths`, or all. `progress` is told how many of how many scopes
@@ -66,10 +65,7 @@ pub fn run(
         files::check(document, &mut own);
         found.extend(own.into_iter().filter(files::hides_citations));
     }
-    let is_wanted = |file: &str| {
-        !subject.config.excludes(file)
-            && (paths.is_empty() || paths.iter().any(|own| path::is_within(file, own)))
-    };
+    let is_wanted = |file: &str| !subject.config.excludes(file) && is_asked_for(file, paths);
     found.retain(|finding| is_wanted(finding.at.path()));
     found.sort_by_cached_key(|finding| (finding.at.path().clone(), finding.at.start()));
     let policy = Policy { config: &subject.config, all: true, strict: false };
@@ -77,27 +73,21 @@ pub fn run(
         found.into_iter().filter_map(|finding| policy.judge(finding, false)).collect();
 
     let stale = findings.iter().filter(|judged| *judged.finding.rule == CITATION_STALE);
+    let partly = |cause| (Outcome::Warn, format!("could not run in full: {cause}"));
     let (status, detail) = match stale.clone().count() {
-        0 if is_cut => {
-            (Outcome::Warn, "could not run in full: some history is not in this clone".into())
-        }
-        0 if !findings.is_empty() => {
-            (Outcome::Warn, "could not run in full: some files were not read".into())
-        }
+        0 if is_cut => partly("some history is not in this clone"),
+        0 if !findings.is_empty() => partly("some files were not read"),
         0 => (Outcome::Pass, "no findings".into()),
         n if stale.clone().any(|judged| judged.fails) => (Outcome::Fail, count(n, "line")),
         n => (Outcome::Warn, count(n, "line")),
     };
-    let scope = format!(
-        "Followed {} of {} through the history of {subject}",
-        count(citations, "citation"),
-        count(head.scopes.len(), "document")
-    );
-    let scope = scope + &skipped_note(&head.skipped);
+    let (citations, documents) =
+        (count(citations, "citation"), count(head.scopes.len(), "document"));
+    let scope = format!("Followed {citations} of {documents} through the history of {subject}");
     let report = Report {
         findings,
         checks: vec![Check { rule: CITATION_STALE.name, status, detail }],
-        scope,
+        scope: scope + &skipped_note(&head.skipped),
         is_audit: true,
         guarded: Guarded::of(&head, &head.documents().collect::<Vec<_>>()),
         skipped: head.skipped.clone(),

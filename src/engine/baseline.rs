@@ -1,6 +1,6 @@
 //! Telling new findings from those that a base already had. Lines play no part.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::index::revisions::Moves;
 use crate::model::finding::Finding;
@@ -35,15 +35,14 @@ pub fn existing(findings: &[Finding], base: &[Identity], moves: &Moves) -> Vec<b
 
     // A finding that lists several IDs is still the old one after some of them are mended.
     let mut longer: FxHashMap<FindingKey, Vec<(&[String], usize)>> = FxHashMap::default();
-    for ((key, ids), left) in
-        unclaimed.into_iter().filter(|((_, ids), left)| ids.len() > 1 && *left > 0)
-    {
+    unclaimed.retain(|(_, ids), left| ids.len() > 1 && *left > 0);
+    for ((key, ids), left) in unclaimed {
         longer.entry(key).or_default().push((ids, left));
     }
     for (index, exists) in existing.iter_mut().enumerate().filter(|(_, exists)| !**exists) {
         let ids = &findings[index].ids;
         *exists = longer.get_mut(&key(index)).into_iter().flatten().any(|(old, left)| {
-            let old: rustc_hash::FxHashSet<_> = old.iter().collect();
+            let old: FxHashSet<_> = old.iter().collect();
             ids.iter().all(|id| old.contains(id)) && claim(left)
         });
     }

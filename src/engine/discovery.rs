@@ -1,16 +1,11 @@
 //! What a file is taken for under a configuration, going by its path.
 
-use std::collections::BTreeMap;
 use std::sync::PoisonError;
 
 use super::config::Config;
-use crate::error::Result;
 use crate::formats;
-use crate::formats::Settings;
-use crate::git::{File, Origin, Workspace};
 use crate::model::kind::{Classification, Reason};
-use crate::text::path::{self, RepoPath};
-use crate::text::source;
+use crate::text::path::{self};
 
 /// Fewer paths than this are judged before a second thread could help.
 pub const MANY_PATHS: usize = 64;

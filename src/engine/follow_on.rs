@@ -1,11 +1,12 @@
 //! Findings that only follow from another, and so are not reported.
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::config::Config;
 use crate::index::revisions::Settings;
 use crate::model::finding::{Effect, Finding, Raised};
-use crate::model::rule::Cause;
+use crate::model::rule::{Cause, Rule};
 use crate::text::path::{self, RepoPath};
 
 /// In a file that a fault makes untrustworthy, only what is newer than that fault is real.
@@ -32,9 +33,16 @@ pub fn merge(known: &mut Vec<Raised>, found: Vec<Raised>, config: &Config) {
     known.extend(found);
 
     let causes = Causes::among(known, config);
-    let follows: Vec<_> = known.iter().map(|raised| causes.explain(raised)).collect();
-    let mut follows = follows.into_iter();
+    let mut follows = known.iter().map(|raised| causes.explain(raised)).collect_vec().into_iter();
     known.retain(|_| follows.next() != Some(true));
+}
+
+/// A rule, with the file and each ID of a finding.
+fn places<'a>(
+    rule: &Rule,
+    finding: &'a Finding,
+) -> impl Iterator<Item = (&'a str, &'a str, &'a str)> {
+    finding.ids.iter().map(|id| (rule.name, &**finding.at.path(), id.as_str()))
 }
 
 #[derive(Default)]
@@ -52,12 +60,9 @@ impl<'a> Causes<'a> {
         let mut causes = Self::default();
         let findings = findings.iter().map(|raised| &raised.finding);
         for finding in findings.filter(|finding| config.severity_of(finding).is_some()) {
-            let place = |id: &'a String| (finding.rule.name, &**finding.at.path(), id.as_str());
-            causes.named.extend(finding.ids.iter().map(place));
+            causes.named.extend(places(finding.rule, finding));
             if let Some(Effect::Replaces(rule)) = finding.effect {
-                causes.replaced.extend(
-                    finding.ids.iter().map(place).map(|(_, path, id)| (rule.name, path, id)),
-                );
+                causes.replaced.extend(places(rule, finding));
             }
             let affected = match finding.effect.as_ref().filter(|_| config.blocks(finding)) {
                 Some(Effect::LostId { id, .. }) => std::slice::from_ref(id),
@@ -73,7 +78,7 @@ impl<'a> Causes<'a> {
         let (path, follows) = (finding.at.path(), finding.rule.follows);
         let shares_id = |cause: &Cause| {
             let Cause::SameId(rule) = cause else { return false };
-            finding.ids.iter().any(|id| self.named.contains(&(rule.name, &**path, id.as_str())))
+            places(rule, finding).any(|own| self.named.contains(&own))
         };
         let affects = |cause: &&Finding| match &cause.effect {
             Some(Effect::LostId { within, .. }) => {
@@ -87,10 +92,7 @@ impl<'a> Causes<'a> {
             _ => false,
         };
         let affecting = finding.ids.first().and_then(|id| self.with_effect.get(id.as_str()));
-        finding
-            .ids
-            .iter()
-            .any(|id| self.replaced.contains(&(finding.rule.name, &**path, id.as_str())))
+        places(finding.rule, finding).any(|own| self.replaced.contains(&own))
             || follows.iter().any(shares_id)
             || *is_new && affecting.into_iter().flatten().any(affects)
     }

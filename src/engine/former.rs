@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use gix::ObjectId;
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::listing;
@@ -41,9 +42,8 @@ impl Formers {
         let changes = listing::changes(workspace, Some(commit), Origin::WorkTree, &may_cite)?;
         let mut gone: BTreeMap<String, Vec<_>> = BTreeMap::new();
         for ChangedFile { path, old, .. } in changes.iter().filter(|own| own.new.is_none()) {
-            gone.entry(path::file_name(path).into())
-                .or_default()
-                .extend(old.map(|old| (path.clone(), old)));
+            let namesakes = gone.entry(path::file_name(path).into()).or_default();
+            namesakes.extend(old.map(|old| (path.clone(), old)));
         }
         let files = FormerFiles { changes, gone, lost_lines: OnceLock::new() };
         Ok(known().entry(commit).or_insert(files.into()).clone())
@@ -61,9 +61,9 @@ impl FormerFiles {
             None => {
                 let others =
                     self.gone.iter().filter(|(other, _)| paths::language(other) == language);
-                let mut others: Vec<_> = others.collect();
-                others.sort_by_cached_key(|(other, _)| Reverse(shared_ends(other, name)));
-                others.into_iter().take(MOST_NAMES).map(|(_, files)| files).collect()
+                let others =
+                    others.sorted_by_cached_key(|(other, _)| Reverse(shared_ends(other, name)));
+                others.take(MOST_NAMES).map(|(_, files)| files).collect()
             }
         };
         let mut gone: Vec<_> =
@@ -77,13 +77,13 @@ impl FormerFiles {
     /// Whether a test file had this line, and no longer has its test.
     pub fn lost(&self, git: &Git, line: LinePrint) -> bool {
         let lost_by = |own: &ChangedFile| {
-            let [mut old, new] = [own.old.map(File::Blob), own.new.clone()].map(|file| {
-                let bytes = file.and_then(|file| file.read(Some(git), SOURCE_BYTES).ok());
-                let source =
-                    bytes.and_then(|bytes| code::decode(&own.path.as_str().into(), bytes).ok());
-                source.map_or(Vec::new(), |source| line_prints(&source))
-            });
-            let kept: FxHashSet<_> = new.into_iter().map(|line| line.test).collect();
+            let prints = |file: Option<File>| {
+                let bytes = file?.read(Some(git), SOURCE_BYTES).ok()?;
+                Some(line_prints(&*code::decode(&own.path.as_str().into(), bytes).ok()?))
+            };
+            let mut old = prints(own.old.map(File::Blob)).unwrap_or_default();
+            let kept: FxHashSet<_> =
+                prints(own.new.clone()).iter().flatten().map(|line| line.test).collect();
             old.retain(|line| !kept.contains(&line.test));
             old
         };

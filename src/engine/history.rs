@@ -1,9 +1,10 @@
 //! The earlier versions of a scope, from git and from the journal.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use gix::ObjectId;
+use itertools::Itertools;
 
 use super::config::Config;
 use super::discovery::classify;
@@ -14,16 +15,16 @@ use crate::error::Result;
 use crate::formats;
 use crate::formats::format::Format;
 use crate::formats::project::Past;
-use crate::git::{File, Git, Journal, Origin, PathRevision, Reach, ReadError};
+use crate::git::{File, Git, Journal, Origin, PathRevision, Reach};
 use crate::git::{Memo, fingerprint};
 use crate::index::history::{Gap, History, LinePrint, Version, Versions};
 use crate::index::scope::Scope;
 use crate::model::document::Document;
-use crate::model::kind::{Classification, Ids, Kind, Reason};
+use crate::model::kind::{Ids, Kind, Reason};
 use crate::stability::moves::{self, Unpaired};
 use crate::text::limits;
 use crate::text::path::{self, RepoPath};
-use crate::text::source::{self, Source};
+use crate::text::source::Source;
 
 /// Where a repository's default branch may be, likeliest first.
 const DEFAULT_BRANCHES: [&str; 5] = [
@@ -62,12 +63,11 @@ impl History for GitHistory<'_> {
 
     fn versions(&self, path: &str, tips: &[ObjectId], reach: Reach) -> Result<Versions> {
         let mut past = Versions::default();
-        if let Some((journal, (git, tip))) =
-            self.journal.and_then(|journal| Some((journal, journal.history()?)))
+        if let Some(journal) = self.journal
+            && let Some((git, tip)) = journal.history()
         {
-            past = self
-                .read(git, Some(journal), path, &[tip], Reach::default())
-                .map_err(|error| journal.damaged(&error))?;
+            let recorded = self.read(git, Some(journal), path, &[tip], Reach::default());
+            past = recorded.map_err(|error| journal.damaged(&error))?;
         }
         past.extend(self.committed(path, tips, reach)?);
         Ok(past)
@@ -85,12 +85,8 @@ impl History for GitHistory<'_> {
 
     fn parent(&self, commit: ObjectId) -> Option<ObjectId> {
         let git = self.git()?;
-        git.commit(commit)
-            .ok()?
-            .parents
-            .first()
-            .copied()
-            .filter(|&parent| git.commit(parent).is_ok())
+        let &parent = git.commit(commit).ok()?.parents.first()?;
+        git.commit(parent).is_ok().then_some(parent)
     }
 
     fn merge_base(&self, one: ObjectId, other: ObjectId) -> Option<ObjectId> {
@@ -164,46 +160,26 @@ impl<'a> GitHistory<'a> {
             None if is_folder => classify(file, self.config),
             None => Some(class),
         };
-        let parse =
-            |files, is_folder| self.parse(journal, files, &|file| class_of(file, is_folder));
-        let renamed = |revision: &PathRevision, removed: &[(String, ObjectId)]| {
-            let (own, is_folder) =
-                (files_of(revision, &mut Default::default())?, revision.is_folder());
-            let is_journalled = own.first().is_some_and(|(own, _)| journalling(own).is_some());
-            let among = |is_wanted: &dyn Fn(&str, ObjectId) -> bool| -> Result<Option<String>> {
-                let wanted = removed.iter().filter(|(path, id)| is_wanted(path, *id));
-                let wanted =
-                    wanted.filter(|(path, _)| journalling(path).is_some() == is_journalled);
-                let files: Vec<_> =
-                    wanted.map(|(path, id)| (path.as_str().into(), File::Blob(*id))).collect();
-                if files.is_empty() || own.is_empty() {
-                    return Ok(None);
-                }
-                let moves = moves::pair(
-                    &Unpaired::all(&parse(files, is_folder)?),
-                    &Unpaired::all(&parse(own.clone(), is_folder)?),
-                );
-                let earlier = moves.earlier(&revision.path).into_owned();
-                Ok(Some(earlier).filter(|earlier| **earlier != *revision.path))
-            };
-            if removed.len() > MASS_MOVE && !is_folder {
-                let same_content = |_: &str, id| id == revision.state();
-                let same_name =
-                    |path: &str, _| path::file_name(path) == path::file_name(&revision.path);
-                if let found @ Some(_) = among(&same_content)?
-                    .map_or_else(|| among(&same_name), |path| Ok(Some(path)))?
-                {
-                    return Ok(found);
-                }
+        let families = self.config.families();
+        let parse = |files: Vec<(RepoPath, File)>, is_folder| {
+            let mut wanted = Vec::new();
+            for (path, file) in files {
+                let Some(class) = class_of(&path, is_folder) else { continue };
+                wanted.push((
+                    path,
+                    class,
+                    journal.map_or(Ok(file.clone()), |own| own.hold(&file))?,
+                ));
             }
-            among(&|_, _| true)
+            self.loader.documents(&wanted, families)
+        };
+        let renamed = |revision: &PathRevision, removed: &[(String, ObjectId)]| {
+            let own = files_of(revision, &mut Default::default())?;
+            earlier_path(revision, &own, removed, &|files| parse(files, revision.is_folder()))
         };
         let walk = || git.path_history(tips, path, reach, &renamed);
         // A walk that stops early is short, and may stop at any commit.
-        let path_history = match self
-            .memo()
-            .filter(|_| journal.is_none() && reach.commit.is_none() && reach.time.is_none())
-        {
+        let path_history = match self.memo().filter(|_| journal.is_none() && !reach.is_limited()) {
             Some(memo) => memo.get_or(
                 tips,
                 |own| path::is_within(own, path),
@@ -224,7 +200,7 @@ impl<'a> GitHistory<'a> {
                     Some(Wanted { path, file, class, otherwise: None })
                 })
             });
-            self.loader.parse(&all.collect::<Vec<_>>(), self.config.families())?;
+            self.loader.parse(&all.collect_vec(), families)?;
         }
         let mut versions = Vec::new();
         for (revision, files) in path_history.revisions.iter().zip(files) {
@@ -244,29 +220,6 @@ impl<'a> GitHistory<'a> {
             Some(own) => own == folder,
             None => path::parent(file) == folder && may_define(),
         }
-    }
-
-    fn parse(
-        &self,
-        journal: Option<&Journal>,
-        files: Vec<(RepoPath, File)>,
-        class_of: &dyn Fn(&str) -> Option<Classification>,
-    ) -> Result<Vec<Arc<Document>>> {
-        let mut wanted = BTreeMap::new();
-        for (path, file) in files {
-            if let Some(class) = class_of(&path) {
-                wanted.insert(
-                    path,
-                    (class, journal.map_or(Ok(file.clone()), |journal| journal.hold(&file))?),
-                );
-            }
-        }
-        let wanted: Vec<_> = wanted
-            .iter()
-            .map(|(path, (class, file))| Wanted { path, file, class: *class, otherwise: None })
-            .collect();
-        let loaded = self.loader.parse(&wanted, self.config.families())?;
-        Ok(loaded.into_iter().filter_map(|own| Some(own.file?.document.clone())).collect())
     }
 }
 
@@ -293,6 +246,38 @@ impl Past for GitHistory<'_> {
     ) -> Result<BTreeSet<String>> {
         self.git().map_or(Ok(BTreeSet::new()), |git| git.subfolders(folder, tips, reach))
     }
+}
+
+/// The path from which a revision was renamed. `own` are its files, and `removed` those that its commit took away.
+fn earlier_path(
+    revision: &PathRevision,
+    own: &[(RepoPath, File)],
+    removed: &[(String, ObjectId)],
+    parse: &impl Fn(Vec<(RepoPath, File)>) -> Result<Vec<Arc<Document>>>,
+) -> Result<Option<String>> {
+    let Some((first, _)) = own.first() else { return Ok(None) };
+    let is_journalled = journalling(first).is_some();
+    let among = |is_wanted: &dyn Fn(&str, ObjectId) -> bool| -> Result<Option<String>> {
+        let wanted = removed.iter().filter(|(path, id)| is_wanted(path, *id));
+        let wanted = wanted.filter(|(path, _)| journalling(path).is_some() == is_journalled);
+        let files = wanted.map(|(path, id)| (path.as_str().into(), File::Blob(*id))).collect_vec();
+        if files.is_empty() {
+            return Ok(None);
+        }
+        let (old, new) = (parse(files)?, parse(own.to_vec())?);
+        let moves = moves::pair(&Unpaired::all(&old), &Unpaired::all(&new));
+        Ok(Some(moves.earlier(&revision.path).into_owned()).filter(|own| **own != *revision.path))
+    };
+    if removed.len() > MASS_MOVE && !revision.is_folder() {
+        if let Some(same_content) = among(&|_, id| id == revision.state())? {
+            return Ok(Some(same_content));
+        }
+        let name = path::file_name(&revision.path);
+        if let Some(same_name) = among(&|path, _| path::file_name(path) == name)? {
+            return Ok(Some(same_name));
+        }
+    }
+    among(&|_, _| true)
 }
 
 fn version(revision: &PathRevision, in_journal: bool, scope: Option<Scope>) -> Version {

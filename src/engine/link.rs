@@ -33,12 +33,13 @@ pub fn plan(
     let catalogue = Catalogue::new(revision.project, &[]);
     // Only a comment that names the document counts, since history may be missing or be rewritten.
     let cites = |file: Arc<SourceFile>, is_alone: bool| {
-        catalogue.settle(&catalogue.draft(file), |_| &[], |_, _| false).citations.iter().any(|own| {
-            own.is_named
-                && own.scope == scope
-                && own.citation.covers(item.id())
-                && matches!(&own.owner, Owner::Tests(tests) if tests.contains(&test) && (tests.start == test || !is_alone))
-        })
+        let is_its = |owner: &Owner| match owner {
+            Owner::Tests(tests) => tests.contains(&test) && (tests.start == test || !is_alone),
+            _ => false,
+        };
+        let resolved = catalogue.settle(&catalogue.draft(file), |_| &[], |_, _| false);
+        let mut named = resolved.citations.iter().filter(|own| own.is_named && own.scope == scope);
+        named.any(|own| own.citation.covers(item.id()) && is_its(&own.owner))
     };
     if cites(file.clone(), false) {
         return Ok(Linked { file, test, plan: None });
@@ -47,10 +48,9 @@ pub fn plan(
     let mut line = source.line_at(file.tests[test].extent.start);
     // A directive such as `eslint-disable-next-line` has to stay directly above the test.
     let above = source.line_at(line.start.saturating_sub(1));
-    if source.slice(above).trim_start().starts_with('/')
-        && (source.slice(above).contains("-next-line")
-            || fingerprint::is_directive(source.slice(above)))
-    {
+    let text = source.slice(above);
+    let is_directive = text.contains("-next-line") || fingerprint::is_directive(text);
+    if text.trim_start().starts_with('/') && is_directive {
         line = above;
     }
     let indent = source.slice(line).split(|c: char| !c.is_whitespace()).next().unwrap_or_default();
@@ -68,12 +68,9 @@ pub fn plan(
             return Ok(Linked { file, test, plan: Some(plan) });
         }
     }
-    Err(Error::new(format!(
-        "`{comment}` above {path}:{} would not link that test to {}",
-        file.line_of(test),
-        item.id()
-    ))
-    .help("the test has to start a line of its own"))
+    let (line, id) = (file.line_of(test), item.id());
+    let message = format!("`{comment}` above {path}:{line} would not link that test to {id}");
+    Err(Error::new(message).help("the test has to start a line of its own"))
 }
 
 fn test_file(revision: Revision, path: &str) -> Result<Arc<SourceFile>> {
@@ -82,22 +79,16 @@ fn test_file(revision: Revision, path: &str) -> Result<Arc<SourceFile>> {
         return Err(Error::new(format!("tests are not parsed in the language of {path}"))
             .help("put the ID in the test's name, and the document's path in a comment at the top: its JUnit result then proves it"));
     }
-    let mut read =
-        Listing::of(workspace, origin, [path].into_iter().filter(|own| !config.excludes(own)))?
-            .read(workspace, Some)?;
-    match (read.kept.pop().map(code::parse), read.skipped.pop()) {
-        (Some(Ok(file)), _) => Ok(file.into()),
-        (Some(Err(reason)), _) => Err(Error::new(format!("{path} cannot be read: {reason}"))),
-        (_, Some(skipped)) => Err(Error::new(format!("{path} cannot be read: {}", skipped.reason))),
-        _ => {
-            let (error, all) = (
-                Error::new(format!("{path} is no test file of this project")),
-                Listing::scan(workspace, origin, config, paths::may_hold_tests)?,
-            );
-            Err(match nearest(path, all.files.keys().map(|own| &**own)) {
-                Some(nearest) => error.help(format_args!("did you mean {nearest}?")),
-                None => error,
-            })
+    let included = Some(path).filter(|own| !config.excludes(own));
+    let mut read = Listing::of(workspace, origin, included)?.read(workspace, Some)?;
+    let unread = read.skipped.pop().map(|skipped| Err(skipped.reason));
+    match read.kept.pop().map(code::parse).or(unread) {
+        Some(Ok(file)) => Ok(file.into()),
+        Some(Err(reason)) => Err(Error::new(format!("{path} cannot be read: {reason}"))),
+        None => {
+            let all = Listing::scan(workspace, origin, config, paths::may_hold_tests)?;
+            Err(Error::new(format!("{path} is no test file of this project"))
+                .suggesting(nearest(path, all.files.keys().map(|own| &**own))))
         }
     }
 }

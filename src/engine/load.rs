@@ -1,9 +1,10 @@
 //! Reading a snapshot's files into a project, in parallel and once for each blob.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use gix::ObjectId;
+use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -71,14 +72,8 @@ struct PartialProject {
 
 impl<'a> Loader<'a> {
     pub fn new(workspace: &'a Workspace, stand_in: Option<File>) -> Self {
-        Self {
-            workspace,
-            stand_in: stand_in.map(Arc::new),
-            results: Vec::new(),
-            memory: Memory::default(),
-            sources: Sources::default(),
-            formers: Formers::default(),
-        }
+        let (results, memory, sources, formers) = Default::default();
+        Self { workspace, stand_in: stand_in.map(Arc::new), results, memory, sources, formers }
     }
 
     pub fn load(&self, snapshot: &Snapshot) -> Result<Project> {
@@ -99,10 +94,8 @@ impl<'a> Loader<'a> {
         let (mut progress, mentioned) =
             (PartialProject::default(), turns.pop().unwrap_or_default());
         for mut wanted in turns {
-            let adoptable = wanted
-                .par_iter_mut()
-                .with_min_len(MANY_PATHS)
-                .filter(|own| own.class.reason != Reason::Included);
+            let all = wanted.par_iter_mut().with_min_len(MANY_PATHS);
+            let adoptable = all.filter(|own| own.class.reason != Reason::Included);
             adoptable.for_each(|own| own.otherwise = progress.adoption(own.path));
             self.add(&mut progress, &wanted, snapshot)?;
         }
@@ -117,12 +110,9 @@ impl<'a> Loader<'a> {
         self.add(&mut progress, &adopted, snapshot)?;
 
         let PartialProject { mut files, mut skipped, inputs, .. } = progress;
-        let by_path = snapshot.skipped.iter();
-        skipped.extend(by_path.map(|(path, &reason)| Skipped {
-            path: path.clone(),
-            reason: reason.into(),
-            is_included: false,
-        }));
+        for (path, &reason) in &snapshot.skipped {
+            skipped.push(Skipped { path: path.clone(), reason: reason.into(), is_included: false });
+        }
         let served = match &self.stand_in {
             Some(given) => BTreeMap::from([(String::new(), given.path().clone())]),
             None => snapshot.served.clone(),
@@ -153,25 +143,23 @@ impl<'a> Loader<'a> {
         };
         for document in progress.files.values() {
             let links = document.links.iter().filter(|link| link.reason == reason);
-            for written in links.map(|link| &link.path).collect::<FxHashSet<_>>() {
+            for written in links.map(|link| &link.path).unique() {
                 let readings = path::readings(document.path(), written);
                 for path in readings.iter().filter(|_| !readings.iter().any(is_read)) {
-                    let listed = snapshot.files.get(&**path).map(|(_, file)| Ok(file.clone()));
-                    if let Some(file) =
-                        listed.or_else(|| snapshot.origin.find(self.workspace, path).transpose())
-                    {
-                        found.insert(path.as_str().into(), file?);
+                    let file = match snapshot.files.get(&**path) {
+                        Some((_, listed)) => Some(listed.clone()),
+                        None => snapshot.origin.find(self.workspace, path)?,
+                    };
+                    if let Some(file) = file {
+                        found.insert(path.as_str().into(), file);
                         break;
                     }
                 }
             }
         }
         let class = formats::linked(reason);
-        let wanted: Vec<_> = found
-            .iter()
-            .map(|(path, file)| Wanted { path, file, class, otherwise: None })
-            .collect();
-        self.add(progress, &wanted, snapshot)
+        let wanted = found.iter().map(|(path, file)| Wanted { path, file, class, otherwise: None });
+        self.add(progress, &wanted.collect_vec(), snapshot)
     }
 
     /// Says whether any of them is a document.
@@ -181,16 +169,13 @@ impl<'a> Loader<'a> {
         wanted: &[Wanted],
         snapshot: &Snapshot,
     ) -> Result<bool> {
-        let mut any = false;
-        for (&Wanted { path, class, file: input, .. }, loaded) in
-            wanted.iter().zip(self.parse(wanted, &snapshot.families)?)
-        {
-            let is_included = class.reason == Reason::Included;
-            progress.skipped.extend(loaded.skipped.map(|reason| Skipped {
-                path: path.clone(),
-                reason,
-                is_included,
-            }));
+        let loaded = self.parse(wanted, &snapshot.families)?;
+        let any = loaded.iter().any(|own| own.file.is_some());
+        for (&Wanted { path, class, file: input, .. }, loaded) in wanted.iter().zip(loaded) {
+            if let Some(reason) = loaded.skipped {
+                let is_included = class.reason == Reason::Included;
+                progress.skipped.push(Skipped { path: path.clone(), reason, is_included });
+            }
             let Some(file) = loaded.file else { continue };
             // The text of a streamed file is not kept.
             let streamed = input.id().filter(|_| class.kind.is_streamed && file.damage.is_none());
@@ -203,7 +188,6 @@ impl<'a> Loader<'a> {
                 true => progress.adopted.insert(path.clone()),
                 false => progress.adopted.remove(path),
             };
-            any = true;
         }
         Ok(any)
     }
@@ -215,33 +199,45 @@ impl<'a> Loader<'a> {
         families: &ByFolder<Arc<Families>>,
     ) -> Result<Vec<LoadedFile>> {
         let (memory, git, cache) = (&self.memory, self.workspace.git(), &self.workspace.cache);
-        let mut fresh: Vec<_> = wanted
-            .iter()
-            .filter(|own| memory.get(own, own.class, families.at(own.path)).is_none())
-            .collect();
-        git.filter(|_| fresh.len() > 1)
-            .inspect(|git| git.prefetch(fresh.iter().map(|own| own.file)));
+        let is_fresh = |own: &Wanted| memory.get(own, own.class, families.at(own.path)).is_none();
+        let mut fresh = wanted.iter().positions(is_fresh).collect_vec();
+        if let Some(git) = git.filter(|_| fresh.len() > 1) {
+            git.prefetch(fresh.iter().map(|&place| wanted[place].file));
+        }
         // A streamed file takes longest, so it starts first.
-        fresh.sort_by_key(|own| !own.class.kind.is_streamed);
-        let load =
-            |git: Option<&Git>, own: &Wanted| memory.load(git, cache, own, families.at(own.path));
-        let read = git::in_parallel(git, &fresh, |git, own| load(git, own));
+        fresh.sort_by_key(|&place| !wanted[place].class.kind.is_streamed);
+        let load = |git: Option<&Git>, &place: &usize| {
+            memory.load(git, cache, &wanted[place], families.at(wanted[place].path))
+        };
         let mut read: FxHashMap<_, _> =
-            fresh.into_iter().map(std::ptr::from_ref).zip(read).collect();
-        wanted
-            .iter()
-            .map(|own| read.remove(&std::ptr::from_ref(own)).unwrap_or_else(|| load(git, own)))
+            fresh.iter().zip(git::in_parallel(git, &fresh, load)).collect();
+        (0..wanted.len())
+            .map(|place| read.remove(&place).unwrap_or_else(|| load(git, &place)))
             .collect()
+    }
+
+    /// The documents among these files, which are of no snapshot.
+    pub fn documents(
+        &self,
+        files: &[(RepoPath, Classification, git::File)],
+        families: &ByFolder<Arc<Families>>,
+    ) -> Result<Vec<Arc<Document>>> {
+        let wanted = files.iter().map(|&(ref path, class, ref file)| Wanted {
+            path,
+            file,
+            class,
+            otherwise: None,
+        });
+        let loaded = self.parse(&wanted.collect_vec(), families)?;
+        Ok(loaded.into_iter().filter_map(|own| Some(own.file?.document.clone())).collect())
     }
 
     /// All that was read of a document that this loader gave.
     pub fn file(&self, document: &Document) -> Option<Arc<File>> {
-        let memory = self.memory.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let memory = self.memory.lock();
         let readings = memory.get(&(document.path().clone(), document.content?))?;
-        readings
-            .iter()
-            .filter_map(|(.., parsed)| parsed.clone().file())
-            .find(|file| file.kind == document.kind)
+        let mut files = readings.iter().filter_map(|(.., parsed)| parsed.clone().file());
+        files.find(|file| file.kind == document.kind)
     }
 }
 
@@ -252,13 +248,17 @@ impl PartialProject {
 }
 
 impl Memory {
+    fn lock(&self) -> MutexGuard<'_, FxHashMap<(RepoPath, ObjectId), Readings>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn get(
         &self,
         wanted: &Wanted,
         class: Classification,
         families: &Arc<Families>,
     ) -> Option<Parsed> {
-        let memory = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let memory = self.lock();
         let readings = memory.get(&(wanted.path.clone(), wanted.file.id()?))?;
         readings.iter().find(|own| own.0 == class && own.1 == *families).map(|own| own.2.clone())
     }
@@ -270,8 +270,8 @@ impl Memory {
         wanted: &Wanted,
         families: &Arc<Families>,
     ) -> Result<LoadedFile> {
-        let (Wanted { path, file, .. }, mut opened, mut loaded) =
-            (*wanted, None, LoadedFile::default());
+        let Wanted { path, file, .. } = *wanted;
+        let (mut opened, mut loaded) = (None, LoadedFile::default());
         let mut read = |class: Classification| -> Result<Parsed> {
             let name = (path, class.kind.name, class.reason, families);
             if let Some(known) = cache.get_for(cache.digest_of(file), &name) {
@@ -287,22 +287,24 @@ impl Memory {
             }))
         };
         for class in std::iter::once(wanted.class).chain(wanted.otherwise) {
-            let mut parsed = self.get(wanted, class, families);
-            if parsed.is_none() {
-                let fresh = parsed.insert(read(class)?);
-                if let Parsed::File(own) = fresh {
-                    Arc::get_mut(own).into_iter().for_each(|own| own.content = file.id());
+            let parsed = match self.get(wanted, class, families) {
+                Some(known) => known,
+                None => {
+                    let mut parsed = read(class)?;
+                    if let Parsed::File(own) = &mut parsed {
+                        Arc::get_mut(own).into_iter().for_each(|own| own.content = file.id());
+                    }
+                    if let Some(id) = file.id() {
+                        let reading = (class, families.clone(), parsed.clone());
+                        self.lock().entry((path.clone(), id)).or_default().push(reading);
+                    }
+                    parsed
                 }
-                let mut memory = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-                let readings = file.id().map(|id| memory.entry((path.clone(), id)).or_default());
-                readings
-                    .into_iter()
-                    .for_each(|all| all.push((class, families.clone(), fresh.clone())));
-            }
+            };
             match parsed {
-                Some(Parsed::File(file)) => return Ok(LoadedFile { file: Some(file), ..loaded }),
-                Some(Parsed::Skipped(reason)) => loaded.skipped = loaded.skipped.or(Some(reason)),
-                _ => {}
+                Parsed::File(file) => return Ok(LoadedFile { file: Some(file), ..loaded }),
+                Parsed::Skipped(reason) => loaded.skipped = loaded.skipped.or(Some(reason)),
+                Parsed::Nothing => {}
             }
             loaded.is_adopted = true;
         }

@@ -13,7 +13,7 @@ use crate::model::finding::Raised;
 use crate::rules::files::NOTHING_PARSED;
 use crate::rules::removed;
 use crate::text::prose::{count, list};
-use crate::text::source::{self, Source};
+use crate::text::source::Source;
 use crate::text::{limits, path};
 
 const PROSE: [&str; 8] = ["md", "markdown", "mdx", "txt", "text", "rst", "adoc", "bak"];
@@ -40,13 +40,11 @@ pub fn check(cx: &Context, workspace: &Workspace, origin: Origin) -> Result<Vec<
     }
     let is_prose =
         |path: &str| path::has_extension(path, &PROSE) || !path::file_name(path).contains('.');
-    let mut old = FxHashSet::default();
+    let mut old = FxHashSet::<path::RepoPath>::default();
     if let Some((git, commit)) = workspace.git().zip(base.commit) {
-        let files =
-            listing::matching(workspace, Origin::Tree(git.commit(commit)?.tree), &is_prose)?;
-        old.extend(
-            files.into_iter().map(|(path, _)| path).filter(|path| base.index.get(path).is_none()),
-        );
+        let origin = Origin::Tree(git.commit(commit)?.tree);
+        old.extend(listing::matching(workspace, origin, &is_prose)?.into_iter().map(|own| own.0));
+        old.retain(|path| base.index.get(path).is_none());
     }
     let is_wanted = |path: &str| {
         let gives_ids = cx.index.get(path).is_some_and(|d| !d.ids.is_empty() || !d.is_readable());
@@ -59,13 +57,10 @@ pub fn check(cx: &Context, workspace: &Workspace, origin: Origin) -> Result<Vec<
         };
         let source = Source::new(path, text, encoding);
         let Some(index) = gone.iter().position(|scope| holds(&source.text, scope)) else {
-            let unread = base
-                .index
-                .scope(&source.path)
-                .map(|scope| removed::no_longer_read(&source, scope, None));
-            found.extend(
-                removed::out_of_sight(&source, unread.unwrap_or_default().iter()).map(Raised::new),
-            );
+            let scope = base.index.scope(&source.path);
+            let unread = scope.map(|scope| removed::no_longer_read(&source, scope, None));
+            let finding = removed::out_of_sight(&source, unread.unwrap_or_default().iter());
+            found.extend(finding.map(Raised::new));
             continue;
         };
         let scope = gone.remove(index);

@@ -1,6 +1,6 @@
 //! The one place where a finding gets its severity, is waived, and counts or does not.
 
-use super::config::{Config, waivers};
+use super::config::{Config, Waiver, waivers};
 use crate::model::finding::Finding;
 use crate::model::rule::Severity;
 use crate::rules::files::UNUSED_WAIVER;
@@ -56,16 +56,13 @@ impl Policy<'_> {
 
     /// A waiver of one wording can hide nothing else, so it may stay unused.
     pub fn unused_waivers<'f>(self, findings: impl Iterator<Item = &'f Finding>) -> Vec<Finding> {
-        let unused = self.config.waivers.unused(findings).into_iter().map(|(_, waiver)| waiver);
-        unused
-            .filter(|waiver| waiver.rule.name != UNUSED_WAIVER.name && waiver.wording.is_none())
-            .map(|waiver| {
-                let message = format!("this waiver of {} matches no finding", waiver.rule.name);
-                UNUSED_WAIVER
-                    .at(waiver.at.clone(), message)
-                    .ids(&waiver.ids)
-                    .help("remove it, or correct its path and ids")
-            })
-            .collect()
+        let mut unused = self.config.waivers.unused(findings);
+        unused.retain(|(_, waiver)| *waiver.rule != UNUSED_WAIVER && waiver.wording.is_none());
+        let finding = |(_, waiver): (_, &Waiver)| {
+            let message = format!("this waiver of {} matches no finding", waiver.rule.name);
+            let finding = UNUSED_WAIVER.at(waiver.at.clone(), message).ids(&waiver.ids);
+            finding.help("remove it, or correct its path and ids")
+        };
+        unused.into_iter().map(finding).collect()
     }
 }

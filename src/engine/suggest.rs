@@ -1,6 +1,7 @@
 //! The likeliest tests for each criterion that has none.
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::code::authors::{Authors, LACKS_HISTORY};
@@ -48,19 +49,17 @@ pub struct LikelyTest {
 impl Suggestions {
     pub fn of(revision: Revision, rows: &[MatrixRow]) -> Result<Self> {
         let project = revision.project;
-        let wanted: rustc_hash::FxHashMap<_, _> =
-            (rows.iter().filter(|row| row.tests.is_empty() && row.is_unproven()))
-                .map(|row| ((&*row.path, row.line, row.id.as_str()), row))
-                .collect();
-        let items =
-            project.scopes.iter().enumerate().flat_map(|(place, scope)| {
-                scope.provable().into_iter().map(move |item| (place, item))
-            });
-        let row_of = |item: Item| {
-            wanted.get(&(&**item.document.path(), item.at().line(), item.id().as_str())).copied()
-        };
-        let mut items: Vec<_> =
-            items.filter_map(|(scope, item)| Some((scope, item, row_of(item)?))).collect();
+        let untested = rows.iter().filter(|row| row.tests.is_empty() && row.is_unproven());
+        let wanted: FxHashMap<_, _> =
+            untested.map(|row| ((&*row.path, row.line, row.id.as_str()), row)).collect();
+        let mut items = Vec::new();
+        for (place, scope) in project.scopes.iter().enumerate() {
+            for item in scope.provable() {
+                let row =
+                    wanted.get(&(&**item.document.path(), item.at().line(), item.id().as_str()));
+                items.extend(row.map(|&row| (place, item, row)));
+            }
+        }
         items.sort_by_key(|(.., row)| &row.path);
 
         let files = if items.is_empty() { Vec::new() } else { code::all_tests(revision)? };

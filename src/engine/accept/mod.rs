@@ -54,19 +54,13 @@ impl<'a> Request<'a> {
             self.met.extend(faults(finding).iter().flatten().map(|id| WaivedId::of(id)));
         }
         for finding in counted {
-            let uncovered = run.subject.config.waivers.uncovered(finding);
-            for ids in
-                uncovered.filter(|ids| ids.iter().any(|id| wanted.contains(&WaivedId::of(id))))
-            {
-                let path = globset::escape(finding.at.path());
+            let is_wanted =
+                |ids: &&Vec<String>| ids.iter().any(|id| wanted.contains(&WaivedId::of(id)));
+            for ids in run.subject.config.waivers.uncovered(finding).filter(is_wanted) {
+                let (rule, path) = (finding.rule.name, globset::escape(finding.at.path()));
                 let wording =
                     wordings.defined(&path, ids).unwrap_or_else(|| wording::of_line(finding));
-                self.found.insert(Acceptance {
-                    rule: finding.rule.name,
-                    path,
-                    ids: ids.clone(),
-                    wording,
-                });
+                self.found.insert(Acceptance { rule, path, ids: ids.clone(), wording });
             }
         }
     }

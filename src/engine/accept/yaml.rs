@@ -78,10 +78,8 @@ pub fn addition(
     let (tree, text) = (tree(source)?, source.text.as_str());
     let flow =
         join(waivers.iter().map(|own| format!("{{ {} }}", fields(own, reason).join(", "))), ", ");
-    let margin = tree
-        .entries()
-        .first()
-        .map_or("", |(key, _)| indent_of(source.slice(source.line_at(key.span.start))));
+    let first_line = tree.entries().first().map(|(key, _)| source.line_at(key.span.start));
+    let margin = first_line.map_or("", |line| indent_of(source.slice(line)));
     let nested = block(waivers, reason, &format!("{margin}{INDENT}"));
     let lines_at = |at: usize, lines: String| {
         let unended = if at == 0 || text[..at].ends_with('\n') { "" } else { "\n" };
@@ -89,10 +87,9 @@ pub fn addition(
     };
     let is_flow =
         |node: &Node| source.slice(node.span).starts_with(if node.is_map() { '{' } else { '[' });
-    let (span, added) = match tree
-        .entry(KEY)
-        .map(|(key, list)| (key, list, list.as_list().and_then(<[_]>::last)))
-    {
+    let entry =
+        tree.entry(KEY).map(|(key, list)| (key, list, list.as_list().and_then(<[_]>::last)));
+    let (span, added) = match entry {
         Some((_, list, Some(last))) if is_flow(list) => {
             (Span::empty(last.span.end), format!(", {flow}"))
         }
@@ -131,13 +128,14 @@ pub fn addition(
     let edit = Edit { at: source.at(span), text: added.replace('\n', source.line_end()) };
     let (rest, mut expected) = meaning(text).unwrap_or_default();
     expected.extend(meaning(&new_file(waivers, reason)).unwrap_or_default().1);
-    match meaning(&applied(text, [(span, &edit.text)].into_iter())) == Some((rest, expected)) {
-        true => Ok(edit),
-        false => {
-            Err(Error::new(format!("cannot add to {} without disturbing its layout", source.path))
-                .help(format_args!("add this by hand:\n{}", new_file(waivers, reason))))
-        }
+    if meaning(&applied(text, [&edit])) != Some((rest, expected)) {
+        return Err(Error::new(format!(
+            "cannot add to {} without disturbing its layout",
+            source.path
+        ))
+        .help(format_args!("add this by hand:\n{}", new_file(waivers, reason))));
     }
+    Ok(edit)
 }
 
 /// Takes out the waivers in which these offsets lie, which are in order.
@@ -163,25 +161,21 @@ pub fn removal(source: &Arc<Source>, offsets: &[usize]) -> Result<Vec<Edit>> {
     let mut spans: Vec<_> =
         (0..items.len()).filter(|&index| goes(&items[index])).map(span).collect();
     let heading = source.line_at(key.span.start);
-    if last_kept.is_none()
-        && !is_flow
-        && source.slice(heading).trim().strip_suffix(':') == Some(KEY)
-    {
+    let is_bare = source.slice(heading).trim().strip_suffix(':') == Some(KEY);
+    if last_kept.is_none() && !is_flow && is_bare {
         spans.insert(0, Span::new(heading.start, after_line(source, heading.start)));
     }
     let edits: Vec<_> =
         spans.into_iter().map(|span| Edit { at: source.at(span), text: String::new() }).collect();
     let (rest, all) = meaning(&source.text).unwrap_or_default();
     let kept = all.into_iter().zip(items).filter(|(_, item)| !goes(item)).map(|(value, _)| value);
-    let result = applied(&source.text, edits.iter().map(|edit| (edit.at.span, &edit.text)));
-    match meaning(&result) == Some((rest, kept.collect())) {
-        true => Ok(edits),
-        false => Err(Error::new(format!(
-            "cannot take a spent waiver out of {} without disturbing the rest",
-            source.path
-        ))
-        .help(format_args!("remove the one on line {} by hand", source.position(offsets[0]).line))),
+    if meaning(&applied(&source.text, &edits)) != Some((rest, kept.collect())) {
+        let (path, line) = (&source.path, source.position(offsets[0]).line);
+        let message =
+            format!("cannot take a spent waiver out of {path} without disturbing the rest");
+        return Err(Error::new(message).help(format_args!("remove the one on line {line} by hand")));
     }
+    Ok(edits)
 }
 
 /// The other settings, and the waivers. YAML has many layouts, so each edit is read back.

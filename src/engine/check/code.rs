@@ -1,5 +1,7 @@
 //! How much code a check reads, and what it finds there.
 
+use itertools::Itertools;
+
 use super::{Interest, Request, Run};
 use crate::code::paths::may_hold_tests;
 use crate::code::rules;
@@ -40,11 +42,8 @@ impl Run {
         if let (Extent::Only([_, ..]), Some(base)) = (extent, bases.first())
             && self.judges_claims(request)
         {
-            let earlier = BaseWithTests {
-                base,
-                code: Some(code::read(revision.of_base(base)?, &[], extent)?),
-                changes: Vec::new(),
-            };
+            let old = code::read(revision.of_base(base)?, &[], extent)?;
+            let earlier = BaseWithTests { base, code: Some(old), changes: Vec::new() };
             // A criterion that loses a test in these files may have another elsewhere.
             if !claims::lost::check(revision, &code, &[earlier]).is_empty() {
                 code = code::read(revision, bases, Extent::Tests)?;
@@ -56,10 +55,8 @@ impl Run {
 
     fn judges_claims(&self, request: &Request) -> bool {
         let blocks = |rule| self.subject.config.severities(rule).any(Severity::blocks);
-        request.interest != Interest::Blocking
-            || [&CLAIM_UNTESTED, &PROOF_LOST, &TEST_HOLLOW, &CLAIM_CONTRADICTED]
-                .into_iter()
-                .any(blocks)
+        let rules = [&CLAIM_UNTESTED, &PROOF_LOST, &TEST_HOLLOW, &CLAIM_CONTRADICTED];
+        request.interest != Interest::Blocking || rules.into_iter().any(blocks)
     }
 
     /// With `all`, the findings that a base has are wanted too.
@@ -71,39 +68,30 @@ impl Run {
     ) -> Result<Vec<Raised>> {
         let head = self.revision(loader);
         let findings = rules::check(&self.head, self.head.code());
-        let mut paths: Vec<_> = findings.iter().map(|own| own.at.path().to_string()).collect();
-        paths.dedup();
+        let paths = findings.iter().map(|own| own.at.path().to_string()).dedup().collect_vec();
         let (mut is_new, mut earlier) = (vec![true; findings.len()], Vec::new());
+        let Revision { workspace, origin, .. } = head;
+        let has_all_tests = self.head.code().has_all_tests;
         for base in &self.bases {
-            let has_all_tests = self.head.code().has_all_tests;
             let changes = match has_all_tests {
-                true => {
-                    listing::changes(head.workspace, base.commit, head.origin, &may_hold_tests)?
-                }
+                true => listing::changes(workspace, base.commit, origin, &may_hold_tests)?,
                 false => Vec::new(),
             };
             let may_be_lost = self.judges_claims(request)
                 && (changes.iter().any(|own| own.old.is_some())
                     || claims::mappings_differ(&self.head, base));
             let is_same = has_all_tests && changes.is_empty() && base.project.is_same(&self.head);
-            let extent = if may_be_lost {
-                Extent::Tests
-            } else {
-                Extent::Only(if is_same { &[] } else { &paths })
-            };
+            let faulty = Extent::Only(if is_same { &[] } else { &paths });
+            let extent = if may_be_lost { Extent::Tests } else { faulty };
             let code = code::read(head.of_base(base)?, &[], extent)?;
-            let existing = baseline::existing(
-                &findings,
-                &baseline::identities(&rules::check(&base.project, &code)),
-                &base.moves,
-            );
-            is_new
-                .iter_mut()
-                .zip(existing)
-                .for_each(|(is_new, exists)| *is_new &= !exists && !is_same);
+            let old = baseline::identities(&rules::check(&base.project, &code));
+            let existing = baseline::existing(&findings, &old, &base.moves);
+            for (is_new, exists) in is_new.iter_mut().zip(existing) {
+                *is_new &= !exists && !is_same;
+            }
             earlier.push(BaseWithTests { base, code: may_be_lost.then_some(code), changes });
         }
-        let in_git = head.workspace.git().is_some();
+        let in_git = workspace.git().is_some();
         let raise = |(mut finding, is_new): (Finding, bool)| {
             // A test's citation of nothing blocks only the change that brings it.
             if *finding.rule == ID_DANGLING && !(is_new && in_git) {
@@ -133,15 +121,13 @@ impl Run {
 
     /// What the code that changed since the first base serves.
     pub fn affected(&self, loader: &Loader) -> Result<Vec<Affected>> {
-        self.bases.first().map_or(Ok(Vec::new()), |base| {
-            Affected::since(self.revision(loader), base, || self.matrix(loader))
-        })
+        let Some(base) = self.bases.first() else { return Ok(Vec::new()) };
+        Affected::since(self.revision(loader), base, || self.matrix(loader))
     }
 
     /// The first base's matrix. No results are known for it.
     pub fn base_matrix(&self, loader: &Loader) -> Result<Matrix> {
-        let base =
-            self.bases.first().map(|base| self.revision(loader).of_base(base)).transpose()?;
-        base.map_or(Ok(Matrix::default()), |base| proof::matrix(base, &Reports::default(), None))
+        let Some(base) = self.bases.first() else { return Ok(Matrix::default()) };
+        proof::matrix(self.revision(loader).of_base(base)?, &Reports::default(), None)
     }
 }

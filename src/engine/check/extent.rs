@@ -22,21 +22,23 @@ pub enum Workload {
 }
 
 impl Run {
-    pub(super) fn extent(&self, loader: &Loader, request: &Request) -> Result<Workload> {
+    pub(super) fn workload(&self, loader: &Loader, request: &Request) -> Result<Workload> {
         let workspace = loader.workspace;
         let origin = self.subject.origin;
-        let is_by_change = origin == Origin::Index || request.interest == Interest::Blocking;
-        let (true, None, Some(git), Some(&head), false) =
-            (is_by_change, &request.base, workspace.git(), self.lineage.own.first(), request.all)
-        else {
-            let is_new_only = request.base.is_some()
-                || origin == Origin::Index
-                || request.interest != Interest::All;
-            return Ok(if is_new_only && !request.all {
-                Workload::NewFindings
-            } else {
-                Workload::AllFindings
-            });
+        if request.all {
+            return Ok(Workload::AllFindings);
+        }
+        if request.base.is_some() {
+            return Ok(Workload::NewFindings);
+        }
+        match request.interest {
+            _ if origin == Origin::Index => {}
+            Interest::All => return Ok(Workload::AllFindings),
+            Interest::New => return Ok(Workload::NewFindings),
+            Interest::Blocking => {}
+        }
+        let Some((git, &head)) = workspace.git().zip(self.lineage.own.first()) else {
+            return Ok(Workload::NewFindings);
         };
         // Any Markdown file may be the source that one of ours links to.
         let config = &self.subject.config;
@@ -46,36 +48,25 @@ impl Run {
                 || formats::owner(path).is_some_and(|(_, own)| !own.is_journalled)
                 || classify(path, config).is_some()
         };
-        let changes: Vec<_> = match origin {
-            Origin::Index => workspace
-                .index()?
-                .differences(git, git.commit(head)?.tree)?
-                .into_iter()
-                .map(|own| own.path)
-                .collect(),
-            _ => listing::changes(workspace, Some(head), origin, &|own| {
-                matters(own) || may_hold_tests(own)
-            })?
-            .into_iter()
-            .map(|own| own.path)
-            .collect(),
+        let changes_in =
+            |wanted: &dyn Fn(&str) -> bool| listing::changes(workspace, Some(head), origin, wanted);
+        let changes: Vec<_> = if origin == Origin::Index {
+            let staged = workspace.index()?.differences(git, git.commit(head)?.tree)?;
+            staged.into_iter().map(|own| own.path).collect()
+        } else {
+            let edited = changes_in(&|own| matters(own) || may_hold_tests(own))?;
+            edited.into_iter().map(|own| own.path).collect()
         };
         // `pre-commit run --all-files` looks like this, and must not pass for want of a change.
-        if changes.is_empty()
-            && origin == Origin::Index
-            && std::env::var_os("GIT_INDEX_FILE").is_none()
-        {
+        let is_committing = std::env::var_os("GIT_INDEX_FILE").is_some();
+        if changes.is_empty() && origin == Origin::Index && !is_committing {
             return Ok(Workload::AllFindings);
         }
         if !loader.results.is_empty() {
             return Ok(Workload::NewFindings);
         }
         let tests = match changes.iter().any(|own| may_hold_tests(own)) {
-            true => code::touched_tests(
-                workspace,
-                config,
-                &listing::changes(workspace, Some(head), origin, &may_hold_tests)?,
-            ),
+            true => code::touched_tests(workspace, config, &changes_in(&may_hold_tests)?),
             false => Vec::new(),
         };
         let idle = !request.thorough

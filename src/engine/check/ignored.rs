@@ -16,7 +16,7 @@ use crate::error::{Context, Result};
 use crate::formats;
 use crate::formats::Project;
 use crate::formats::project::Base;
-use crate::git::{File, Journal, Origin, Workspace, name};
+use crate::git::{File, Git, Journal, Origin, Workspace, name};
 use crate::model::document::Document;
 use crate::model::finding::Finding;
 use crate::stability::rules::HISTORY_INCOMPLETE;
@@ -30,7 +30,8 @@ pub struct Ignored {
     journal: Journal,
     recorded: FilesByFeature,
     on_disk: FilesByFeature,
-    /// Recorded files that are now excluded, or in a closed folder. They were not seen absent, so they stay.
+    /// Recorded files that are now excluded, or in a folder that cannot be listed. They may still be
+    /// there, so they stay in the journal.
     unseen: BTreeMap<RepoPath, File>,
     /// The features that the journal lacks were there before reqgate was.
     is_first_run: bool,
@@ -55,20 +56,16 @@ impl Ignored {
         config: &Config,
     ) -> Result<Option<Self>> {
         let on_disk = matches!(snapshot.origin, Origin::WorkTree | Origin::Index);
-        let Some(git) = workspace
-            .git()
-            .filter(|git| on_disk && (!snapshot.ignored.is_empty() || Journal::exists(git)))
-        else {
+        let is_needed = |git: &&Git| !snapshot.ignored.is_empty() || Journal::exists(git);
+        let Some(git) = workspace.git().filter(|git| on_disk && is_needed(git)) else {
             return Ok(None);
         };
         let journal = open_journal(git)?;
-        let files = snapshot
-            .ignored
-            .iter()
-            .filter_map(|path| Some((path.clone(), snapshot.files.get(path)?.1.clone())));
+        let files = snapshot.files.iter().filter(|(path, _)| snapshot.ignored.contains(*path));
+        let files = files.map(|(path, (_, file))| (path.clone(), file.clone()));
         let is_unseen = |path: &RepoPath| {
             config.excludes(path)
-                || !snapshot.files.contains_key(path) && is_shut_in(workspace, path)
+                || !snapshot.files.contains_key(path) && is_in_closed_folder(workspace, path)
         };
         let (unseen, recorded): (BTreeMap<_, _>, BTreeMap<_, _>) =
             journal.files()?.into_iter().partition(|(path, _)| is_unseen(path));
@@ -104,15 +101,12 @@ impl Ignored {
         self.recorded
             .retain(|folder, _| self.on_disk.contains_key(folder) || !committed.contains(folder));
         self.recorded.values().for_each(|files| snapshot.lay(files));
-        let mut base = crate::engine::check::base::of(commit, loader.load(snapshot)?, head);
+        let mut base = super::base::of(commit, loader.load(snapshot)?, head);
 
         let is_known =
             |folder: &str| self.recorded.contains_key(folder) || committed.contains(folder);
-        let unknown: Vec<_> = self
-            .on_disk
-            .iter()
-            .filter(|(folder, _)| !is_known(&base.moves.earlier(folder)))
-            .collect();
+        let unknown = self.on_disk.iter().filter(|(own, _)| !is_known(&base.moves.earlier(own)));
+        let unknown: Vec<_> = unknown.collect();
         if self.is_first_run && !unknown.is_empty() {
             unknown.iter().for_each(|(_, files)| snapshot.lay(files));
             base.project = loader.load(snapshot)?;
@@ -133,33 +127,23 @@ impl Ignored {
     ) -> Option<Finding> {
         let mut blocked = BTreeSet::new();
         for judged in findings.iter_mut().filter(|judged| judged.new && judged.severity.blocks()) {
-            let folder = formats::folder_of(judged.finding.at.path())
-                .and_then(|folder| self.on_disk.get_key_value(&folder));
-            let Some((folder, _)) = folder.filter(|(folder, _)| !self.first_seen.contains(*folder))
-            else {
-                continue;
-            };
-            judged.finding.waiver_hint = Some(format!(
-                "to keep it as it stands, run `reqgate accept {}`",
-                shell_word(path::file_name(folder))
-            ));
-            blocked.insert(folder.clone());
+            let Some(folder) = formats::folder_of(judged.finding.at.path()) else { continue };
+            if self.on_disk.contains_key(&folder) && !self.first_seen.contains(&folder) {
+                let name = shell_word(path::file_name(&folder));
+                judged.finding.waiver_hint =
+                    Some(format!("to keep it as it stands, run `reqgate accept {name}`"));
+                blocked.insert(folder);
+            }
         }
         if let Err(error) = self.record(head, base, |folder| !blocked.contains(folder)) {
-            let first = self
-                .on_disk
-                .values()
-                .flat_map(|files| files.keys())
-                .find_map(|path| head.get(path));
             notes.push(format!("{error}."));
+            let first =
+                self.on_disk.values().flat_map(BTreeMap::keys).find_map(|own| head.get(own))?;
             let message = format!(
                 "this state was not recorded, so later changes cannot be checked against it: {error}"
             );
-            return Some(
-                HISTORY_INCOMPLETE
-                    .at(first?.source.top(), message)
-                    .help("make that folder writable"),
-            );
+            let finding = HISTORY_INCOMPLETE.at(first.source.top(), message);
+            return Some(finding.help("make that folder writable"));
         }
         if !self.first_seen.is_empty() {
             notes.push(first_sight(&self.first_seen));
@@ -182,16 +166,15 @@ impl Ignored {
                 |files: &&BTreeMap<_, _>| files.values().all(|file| matches!(file, File::Held(..)));
             let current = self.on_disk.get(folder).filter(|_| passes(folder));
             let recorded = self.recorded.get(&*base.moves.earlier(folder));
-            files.extend(
-                current.filter(is_whole).or(recorded).or(current).cloned().unwrap_or_default(),
-            );
+            let kept = current.filter(is_whole).or(recorded).or(current);
+            files.extend(kept.cloned().unwrap_or_default());
         }
         self.journal.record(&files)
     }
 }
 
 /// Whether a folder above `path` is there, and cannot be looked into.
-fn is_shut_in(workspace: &Workspace, path: &str) -> bool {
+fn is_in_closed_folder(workspace: &Workspace, path: &str) -> bool {
     let is_closed = |folder: &Path| {
         std::fs::read_dir(folder).is_err_and(|error| error.kind() == ErrorKind::PermissionDenied)
     };

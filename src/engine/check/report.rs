@@ -1,8 +1,8 @@
 //! The outcome of a check: its findings, the status of each rule, and the verdict.
 
-use std::collections::BTreeMap;
 use std::fmt;
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
@@ -83,11 +83,8 @@ pub struct Report {
 
 impl Report {
     pub fn verdict(&self) -> Verdict {
-        if self.findings.iter().any(|judged| judged.fails) {
-            Verdict::NeedsChanges
-        } else {
-            Verdict::Approved
-        }
+        let fails = self.findings.iter().any(|judged| judged.fails);
+        if fails { Verdict::NeedsChanges } else { Verdict::Approved }
     }
 
     pub fn summary(&self) -> Summary {
@@ -111,26 +108,18 @@ impl Report {
 }
 
 fn tally<'a>(findings: impl Iterator<Item = &'a Judged>) -> String {
-    let mut counted: BTreeMap<Severity, usize> = BTreeMap::new();
-    let mut existing = 0;
-    for judged in findings {
-        *(if judged.counts {
-            counted.entry(judged.severity).or_default()
-        } else {
-            &mut existing
-        }) += 1;
-    }
-    let counted = counted.into_iter().map(|(severity, n)| match severity {
+    let (counted, existing): (Vec<&Judged>, _) = findings.partition(|judged| judged.counts);
+    let severities = counted.iter().map(|judged| judged.severity).sorted().dedup_with_count();
+    let severities = severities.map(|(n, severity)| match severity {
         Severity::Nit => count(n, "nit"),
         _ => format!("{n} {severity}"),
     });
-    match (join(counted, ", "), existing) {
-        (counted, 0) if counted.is_empty() => "no findings".into(),
-        (counted, 0) => counted,
-        (counted, _) if counted.is_empty() => {
-            format!("{} not counted", count(existing, "existing finding"))
-        }
-        (counted, _) => format!("{counted}; {} not counted", count(existing, "existing finding")),
+    let others = format!("{} not counted", count(existing.len(), "existing finding"));
+    match (counted.len(), existing.len()) {
+        (0, 0) => "no findings".into(),
+        (0, _) => others,
+        (_, 0) => join(severities, ", "),
+        _ => format!("{}; {others}", join(severities, ", ")),
     }
 }
 
@@ -169,18 +158,15 @@ pub fn checks(
             };
         Some(Check { rule: rule.name, status, detail })
     };
-    formats::rules()
-        .filter(|rule| config.severities(rule).next().is_some())
-        .filter_map(check)
-        .collect()
+    let is_on = |rule: &&Rule| config.severities(rule).next().is_some();
+    formats::rules().filter(is_on).filter_map(check).collect()
 }
 
 /// `2 PRDs, 1 TRD, 1 bead export`
 pub fn inventory(documents: &[&Document]) -> String {
-    let mut kinds: Vec<_> = formats::kinds().collect();
-    kinds.dedup();
-    let counted =
-        kinds.into_iter().map(|kind| (kind, documents.iter().filter(|d| d.kind == kind).count()));
+    let counted = formats::kinds()
+        .dedup()
+        .map(|kind| (kind, documents.iter().filter(|d| d.kind == kind).count()));
     join(counted.filter(|(_, n)| *n > 0).map(|(kind, n)| count(n, kind.noun)), ", ")
 }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use gix::ObjectId;
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -11,13 +12,13 @@ use crate::code::paths::language;
 use crate::engine::discovery::classify;
 use crate::engine::history::GitHistory;
 use crate::engine::listing;
-use crate::engine::load::Wanted;
 use crate::error::Result;
-use crate::git::blame::{WordOnLine, Writer};
-use crate::git::{Cache, File, Git, Origin, Reach};
+use crate::git::blame::{Blame, WordOnLine, Writer};
+use crate::git::{Cache, ChangedFile, File, Git, Origin, Reach};
 use crate::index::ScopeId;
 use crate::index::catalogue::{Catalogue, keys};
 use crate::index::history::{History, Timeline};
+use crate::index::names::is_named_by_folder;
 use crate::index::resolve::code::Touched;
 use crate::index::resolve::nearby::is_archived;
 use crate::index::revisions::Moves;
@@ -58,50 +59,27 @@ impl Authors {
             Origin::Tree(_) | Origin::Nothing => commit.into_iter().collect(),
             _ => git.heads()?,
         };
-        let changes_since = |tip| {
-            listing::changes(workspace, tip, origin, &|own| {
-                path::is_markdown(own) || language(own).is_some()
-            })
-        };
-        let changes =
-            tips.iter().map(|&tip| changes_since(Some(tip))).collect::<Result<Vec<_>>>()?;
+        let may_cite = |own: &str| path::is_markdown(own) || language(own).is_some();
+        let changes_since = |tip| listing::changes(workspace, tip, origin, &may_cite);
+        let changes: Vec<_> = tips.iter().map(|&tip| changes_since(Some(tip))).try_collect()?;
         let marks = places.iter().map(|&(source, span)| {
-            (
-                &*source.path,
-                WordOnLine {
-                    line: source.position(span.start).line,
-                    word: source.slice(span).into(),
-                },
-            )
+            let (line, word) = (source.position(span.start).line, source.slice(span).into());
+            (&*source.path, WordOnLine { line, word })
         });
         let edited: Vec<_> = tips.iter().copied().zip(changes.iter().map(Vec::as_slice)).collect();
-        let blame = git.blame(&workspace.cache, &edited, marks)?;
-        let mut authors = Self {
-            writers: blame.writers,
-            touched: FxHashMap::default(),
-            tips,
-            lacks_history: blame.is_cut,
-        };
-        for &writer in authors.writers.iter().flatten() {
-            if authors.touched.contains_key(&writer) {
-                continue;
-            }
+        let Blame { writers, is_cut } = git.blame(&workspace.cache, &edited, marks)?;
+        let mut touched = FxHashMap::default();
+        for &writer in writers.iter().flatten().unique() {
             let documents = match (writer, &changes[..]) {
                 (Writer::Commit(commit), _) => documents_of(git, &workspace.cache, commit)?,
-                (Writer::Uncommitted, []) => {
-                    changes_since(None)?.into_iter().map(|own| own.path).collect()
-                }
-                (Writer::Uncommitted, [changes]) => changes
-                    .iter()
-                    .filter(|own| own.new.is_some())
-                    .map(|own| own.path.clone())
-                    .collect(),
+                (Writer::Uncommitted, []) => written(&changes_since(None)?).collect(),
+                (Writer::Uncommitted, [changes]) => written(changes).collect(),
                 // A merge brings in all that its branches did.
                 (Writer::Uncommitted, _) => Vec::new(),
             };
-            authors.touched.insert(writer, features(revision, catalogue, writer, &documents)?);
+            touched.insert(writer, features(revision, catalogue, writer, &documents)?);
         }
-        Ok(authors)
+        Ok(Self { writers, touched, tips, lacks_history: is_cut })
     }
 
     /// By the place's position among those that were asked about.
@@ -109,8 +87,8 @@ impl Authors {
         self.writers.get(place).copied().flatten().map_or(&[], |writer| &self.touched[&writer])
     }
 
-    /// The commit that wrote a place, if it had none of a scope's files where they are today. An
-    /// archived scope stood elsewhere as a rule, and is not asked about.
+    /// The commit that wrote a place, if it had none of a scope's files where they are today. Never
+    /// for an archived scope, since archiving is expected to have moved it.
     pub fn lacking(
         &self,
         place: usize,
@@ -146,11 +124,14 @@ pub fn documents_of(git: &Git, cache: &Cache, commit: ObjectId) -> Result<Vec<St
     cache.get_or(&("documents", commit), || {
         let own = git.commit(commit)?;
         let parent = own.parents.first().map(|&parent| git.commit(parent)).transpose()?;
-        let changes = git
-            .changes(parent.map_or(own.tree.kind().empty_tree(), |parent| parent.tree), own.tree)?;
-        let written = changes.into_iter().filter(|own| own.new.is_some()).map(|own| own.path);
-        Ok(written.filter(|own| language(own).is_none()).collect())
+        let before = parent.map_or(own.tree.kind().empty_tree(), |parent| parent.tree);
+        Ok(written(&git.changes(before, own.tree)?).filter(|own| language(own).is_none()).collect())
     })
+}
+
+/// The paths of the files that were added or edited.
+fn written(changes: &[ChangedFile]) -> impl Iterator<Item = String> {
+    changes.iter().filter(|own| own.new.is_some()).map(|own| own.path.clone())
 }
 
 fn features(
@@ -163,29 +144,25 @@ fn features(
     let mut places: FxHashMap<Result<ScopeId, &str>, BTreeSet<String>> = FxHashMap::default();
     let scopes = &revision.project.scopes;
     for written in documents.iter().filter(|own| path::is_markdown(own)) {
-        let is_beside = crate::index::names::is_named_by_folder(written);
+        let is_beside = is_named_by_folder(written);
         let beside = |other: &str| path::child(path::parent(written), path::file_name(other));
         for &scope in catalogue.scopes_of(written).into_iter().flatten() {
             let defining = scopes[scope].documents.iter().filter(|own| !own.definitions.is_empty());
-            places
-                .entry(Ok(scope))
-                .or_default()
-                .extend(defining.flat_map(|own| [own.path().to_string(), beside(own.path())]));
+            let paths = defining.flat_map(|own| [own.path().to_string(), beside(own.path())]);
+            places.entry(Ok(scope)).or_default().extend(paths);
         }
         let may_define = classify(written, revision.config).is_some_and(|class| {
             (is_beside || class.kind.ids == Ids::Stable) && class.reason < Reason::Mentioned
         });
-        if may_define
-            && catalogue.scopes_of(written).is_none()
-            && revision.project.get(written).is_none()
-        {
-            let own = places
-                .entry(Err(if is_beside { path::parent(written) } else { written }))
-                .or_default();
+        let is_gone =
+            catalogue.scopes_of(written).is_none() && revision.project.get(written).is_none();
+        if may_define && is_gone {
+            let feature = if is_beside { path::parent(written) } else { written };
+            let own = places.entry(Err(feature)).or_default();
             own.insert(written.clone());
-            own.extend(
-                ["spec.md", "requirements.md"].into_iter().filter(|_| is_beside).map(beside),
-            );
+            if is_beside {
+                own.extend(["spec.md", "requirements.md"].map(beside));
+            }
         }
     }
     let mut touched: Vec<Touched> = Vec::new();
@@ -202,12 +179,8 @@ fn features(
         // A scope that this commit moved is met under both of its names.
         if scope.is_none() || touched.iter().all(|own| own.scope != scope) {
             let (keys, shapes) = defined.into_iter().map(|(key, shape, _)| (key, shape)).unzip();
-            touched.push(Touched {
-                path: feature.err().unwrap_or_default().into(),
-                scope,
-                keys,
-                shapes,
-            });
+            let path = feature.err().unwrap_or_default().into();
+            touched.push(Touched { path, scope, keys, shapes });
         }
     }
     Ok(touched)
@@ -230,20 +203,15 @@ fn defined_at(
         Some((RepoPath::from(own.as_str()), classify(own, config).or_else(linked)?))
     });
     let classes: Vec<_> = classes.collect();
-    let name: Vec<_> = classes
+    let name = classes
         .iter()
-        .map(|(own, class)| (own, class.kind.name, class.reason, project.families.at(own)))
-        .collect();
-    workspace.cache.get_or(&("defined", commit, name), || {
-        let git = workspace.require_git("history")?;
-        let blobs = classes.iter().map(|(own, _)| Ok(git.blob_at(commit, own)?.map(File::Blob)));
-        let blobs = blobs.collect::<Result<Vec<_>>>()?;
-        let wanted = classes.iter().zip(&blobs).filter_map(|((path, class), file)| {
-            Some(Wanted { path, file: file.as_ref()?, class: *class, otherwise: None })
-        });
-        let loaded = loader.parse(&wanted.collect::<Vec<_>>(), &project.families)?;
-        let documents: Vec<_> =
-            loaded.into_iter().filter_map(|own| Some(own.file?.document.clone())).collect();
+        .map(|(own, class)| (own, class.kind.name, class.reason, project.families.at(own)));
+    workspace.cache.get_or(&("defined", commit, name.collect_vec()), || {
+        let (git, mut files) = (workspace.require_git("history")?, Vec::new());
+        for (own, class) in &classes {
+            files.extend(git.blob_at(commit, own)?.map(|id| (own.clone(), *class, File::Blob(id))));
+        }
+        let documents = loader.documents(&files, &project.families)?;
         Ok(Scope::all(&documents).iter().flat_map(defined_in).collect())
     })
 }

@@ -31,6 +31,11 @@ impl Listing {
         }
     }
 
+    /// Exactly these files, wherever they lie.
+    pub fn given(files: impl Iterator<Item = (RepoPath, File)>) -> Self {
+        Self { files: files.collect(), vendored: BTreeSet::new() }
+    }
+
     /// Every wanted file that the configuration does not exclude.
     pub fn scan(
         workspace: &Workspace,
@@ -39,9 +44,10 @@ impl Listing {
         wanted: fn(&str) -> bool,
     ) -> Result<Self> {
         let mut listing = Self::default();
-        let files =
-            listing::matching(workspace, origin, &|path| wanted(path) && !config.excludes(path))?;
-        files.into_iter().for_each(|(path, file)| listing.add(&path, file));
+        let wanted = |path: &str| wanted(path) && !config.excludes(path);
+        for (path, file) in listing::matching(workspace, origin, &wanted)? {
+            listing.add(&path, file);
+        }
         Ok(listing)
     }
 
@@ -78,6 +84,10 @@ impl Listing {
         })
     }
 
+    pub fn parse_all(&self, loader: &Loader) -> Result<Digested<Arc<SourceFile>>> {
+        self.parse(loader, &Search::new(&"any", |_| true), Some)
+    }
+
     /// Gives the text of each file to `digest`.
     pub fn read<T: Send>(
         &self,
@@ -89,7 +99,7 @@ impl Listing {
         })
     }
 
-    /// In parallel. A file's own fault never stops a run.
+    /// Digests the files in parallel. One that cannot be read is skipped, and never stops the run.
     fn each<T: Send>(
         &self,
         workspace: &Workspace,
@@ -107,10 +117,8 @@ impl Listing {
         let outcomes = in_parallel(workspace.git(), &files, read);
         let skipped =
             |path: &str, reason| Skipped { path: path.into(), reason, is_included: false };
-        let vendored = self
-            .vendored
-            .iter()
-            .map(|folder| skipped(folder, "its code is vendored or built".into()));
+        let vendored =
+            self.vendored.iter().map(|own| skipped(own, "its code is vendored or built".into()));
         let mut digested = Digested { kept: Vec::new(), skipped: vendored.collect() };
         for ((path, _), outcome) in files.into_iter().zip(outcomes) {
             match outcome? {

@@ -26,15 +26,12 @@ use crate::index::catalogue::Catalogue;
 use crate::index::code::{Code, ResolvedFile};
 use crate::index::resolve::code::Draft;
 use crate::index::resolve::mappings;
-use crate::index::scope::Item;
-use crate::index::scope::Scope;
+use crate::index::scope::{Item, Scope};
 use crate::model::code::{Language, SourceFile};
 use crate::model::id::Id;
 use crate::stability::meaning;
 use crate::stability::pairing::Comparison;
 use crate::syntax::key;
-use crate::text::path::RepoPath;
-use crate::text::source;
 use crate::text::source::Source;
 
 /// Which source files to read.
@@ -114,9 +111,9 @@ pub fn read_with(revision: Revision, catalogue: &Catalogue, extent: Extent) -> R
     let Digested { kept: drafts, skipped } =
         listing.parse(loader, &search, |file| Some(catalogue.draft(file)))?;
 
-    let (mut files, lacks_history) =
-        settle(revision, catalogue, &drafts, !matches!(extent, Extent::Only(_)))?;
-    let has_all_tests = !matches!(extent, Extent::Only(_)) && !vocabulary.is_empty();
+    let is_thorough = !matches!(extent, Extent::Only(_));
+    let (mut files, lacks_history) = settle(revision, catalogue, &drafts, is_thorough)?;
+    let has_all_tests = is_thorough && !vocabulary.is_empty();
     // A repository of documents alone keeps its tests elsewhere.
     let unwritten = mappings::link(project, &mut files, has_all_tests && !listing.files.is_empty());
     files.retain(|(_, resolved)| !resolved.is_empty());
@@ -134,51 +131,45 @@ pub fn settle(
     drafts: &[Draft],
     is_thorough: bool,
 ) -> Result<(Vec<ResolvedFile>, bool)> {
-    let open = drafts.iter().flat_map(|draft| {
-        catalogue
-            .open_in(draft)
-            .map(|(span, is_in_doubt)| ((&*draft.file.source, span), is_in_doubt))
-    });
-    let (open, in_doubt): (Vec<_>, Vec<_>) =
-        open.filter(|(_, is_in_doubt)| *is_in_doubt || is_thorough).unzip();
+    let (mut open, mut has_doubt) = (Vec::new(), false);
+    for draft in drafts {
+        for (span, is_in_doubt) in catalogue.open_in(draft) {
+            open.extend((is_in_doubt || is_thorough).then_some((&*draft.file.source, span)));
+            has_doubt |= is_in_doubt;
+        }
+    }
     let authors = Authors::of(revision, catalogue, &open)?;
-    let places: FxHashMap<_, _> = open
-        .iter()
-        .enumerate()
-        .map(|(place, &(source, span))| ((&source.path, span), place))
-        .collect();
-    let cache = &revision.workspace.cache;
-    let settle = |git: Option<&Git>,
-                  draft: &Draft,
-                  is_younger: &dyn Fn(&Scope, ObjectId) -> bool| {
+    let places: FxHashMap<_, _> =
+        open.iter().map(|&(source, span)| (&source.path, span)).zip(0..).collect();
+    let (git, cache) = (revision.workspace.git(), &revision.workspace.cache);
+    let settle = |git: Option<&Git>, draft: &Draft, is_younger: &dyn Fn(&Scope, _) -> bool| {
         let place = |span| places.get(&(&draft.file.source.path, span)).copied();
         let touched = |span| place(span).map_or(&[][..], |place| authors.touched(place));
         let is_later = |span, scope: &Scope| {
-            let lacking =
-                place(span).zip(git).and_then(|(at, git)| authors.lacking(at, scope, git, cache));
+            let lacking = place(span).and_then(|at| authors.lacking(at, scope, git?, cache));
             lacking.is_some_and(|commit| is_younger(scope, commit))
         };
         (draft.file.clone(), catalogue.settle(draft, touched, is_later))
     };
-    // Only this thread can follow a scope through its moves, and few files need that.
-    let git = revision.workspace.git();
-    let quick = in_parallel(git, drafts, |git, draft| {
-        let needs_history = Cell::new(false);
+    // A scope's age takes its history, which only this thread can read. The few files that turn out
+    // to ask for an age are left unsettled by the other threads.
+    let without_ages = in_parallel(git, drafts, |git, draft| {
+        let needs_age = Cell::new(false);
         let settled = settle(git, draft, &|_, _| {
-            needs_history.set(true);
+            needs_age.set(true);
             false
         });
-        (!needs_history.get()).then_some(settled)
+        (!needs_age.get()).then_some(settled)
     });
     let known = RefCell::new(FxHashMap::default());
     let is_younger = |scope: &Scope, commit| {
         let answer = || authors.is_younger(revision, scope, commit);
         *known.borrow_mut().entry((scope.path.clone(), commit)).or_insert_with(answer)
     };
-    let settled = quick.into_iter().zip(drafts);
+    let settled = without_ages.into_iter().zip(drafts);
     let settled =
-        settled.map(|(quick, draft)| quick.unwrap_or_else(|| settle(git, draft, &is_younger)));
-    Ok((settled.collect(), authors.lacks_history && in_doubt.contains(&true)))
+        settled.map(|(own, draft)| own.unwrap_or_else(|| settle(git, draft, &is_younger)));
+    Ok((settled.collect(), authors.lacks_history && has_doubt))
 }
 
 /// Every file that may hold tests, parsed.
@@ -194,26 +185,17 @@ pub fn all_tests(revision: Revision) -> Result<Vec<Arc<SourceFile>>> {
 
 /// The changed source files as they were before, parsed.
 pub fn before(revision: Revision, changes: &[ChangedFile]) -> Result<Vec<Arc<SourceFile>>> {
-    let files = changes
-        .iter()
-        .filter_map(|own| Some((own.path.as_str().into(), File::Blob(own.old?))))
-        .collect();
-    Ok(Listing { files, ..Listing::default() }
-        .parse(revision.loader, &Search::new(&"any", |_: &Source| true), Some)?
-        .kept)
+    let files =
+        changes.iter().filter_map(|own| Some((own.path.as_str().into(), File::Blob(own.old?))));
+    Ok(Listing::given(files).parse_all(revision.loader)?.kept)
 }
 
 fn has_rust_tests(text: &str) -> bool {
     ["test]", "test(", "test_case"].iter().any(|attribute| text.contains(attribute))
 }
 
-/// The attached source files that cite something.
-pub fn citing(project: &Project) -> impl Iterator<Item = &RepoPath> {
-    project.code().files.iter().map(|(file, _)| &file.source.path)
-}
-
-/// The files in which these staged changes may add, edit or remove a test that belongs to an ID. An edited test need
-/// not cite one, since a document may name it.
+/// Of these changed test files, those that may add, edit or remove a test that belongs to an ID. An
+/// edited test need not cite one, since a document may name it.
 pub fn touched_tests(
     workspace: &Workspace,
     config: &Config,
@@ -222,37 +204,30 @@ pub fn touched_tests(
     let text = |file: Option<File>| {
         file.and_then(|file| file.text(workspace.git(), code::SOURCE_BYTES)).unwrap_or_default().0
     };
-    let tests = changes
-        .iter()
-        .filter(|own| paths::may_hold_tests(&own.path) && !config.excludes(&own.path));
-    tests
-        .filter(|own| {
-            own.old.is_some() && paths::is_test(&own.path)
-                || key::may_cite(&text(own.new.clone()))
-                || has_rust_tests(&text(own.old.map(File::Blob)))
-        })
-        .map(|own| own.path.clone())
-        .collect()
+    let may_matter = |own: &&ChangedFile| {
+        own.old.is_some() && paths::is_test(&own.path)
+            || key::may_cite(&text(own.new.clone()))
+            || has_rust_tests(&text(own.old.map(File::Blob)))
+    };
+    let included = changes.iter().filter(|own| !config.excludes(&own.path));
+    included.filter(may_matter).map(|own| own.path.clone()).collect()
 }
 
 /// Whether an ID of a base is gone or means something else, so that whatever cites it may be affected.
 pub fn ids_changed(project: &Project, bases: &[Base]) -> bool {
     bases.iter().filter(|base| !base.project.is_same(project)).any(|base| {
-        let kept = project.scopes.iter().filter(|scope| base.view().scope(scope).is_some());
-        kept.count() < base.project.scopes.len()
-            || project.scopes.iter().any(|scope| {
-                let old = base.view().scope(scope).filter(|old| !old.is_same(scope));
-                old.is_some_and(|old| {
-                    let now: FxHashMap<_, _> =
-                        scope.items().map(|item| (item.id(), item)).collect();
-                    let is_kept =
-                        |item: Item| now.get(item.id()).is_some_and(|new| new.is_written_as(item));
-                    now.len() < scope.items().len()
-                        || !retired(old).eq(retired(scope))
-                        || !old.items().all(is_kept) && !is_only_reworded(old, scope)
-                })
-            })
+        let kept = project.scopes.iter().filter_map(|new| Some((base.view().scope(new)?, new)));
+        kept.clone().count() < base.project.scopes.len()
+            || kept.filter(|(old, new)| !old.is_same(new)).any(|(old, new)| ids_differ(old, new))
     })
+}
+
+fn ids_differ(old: &Scope, new: &Scope) -> bool {
+    let now: FxHashMap<_, _> = new.items().map(|item| (item.id(), item)).collect();
+    let is_kept = |item: Item| now.get(item.id()).is_some_and(|own| own.is_written_as(item));
+    now.len() < new.items().len()
+        || !retired(old).eq(retired(new))
+        || !old.items().all(is_kept) && !is_only_reworded(old, new)
 }
 
 /// Whether an ID is struck out or superseded, so that any source file may be wrong to cite it.

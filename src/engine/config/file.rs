@@ -142,12 +142,10 @@ impl ConfigReader<'_> {
         if written.reason.trim().is_empty() || field("reason").is_null() {
             return Err(fault(self.source, field("reason").span, "a waiver needs a reason"));
         }
-        let own_folder = || (!self.folder.is_empty()).then(|| "**".into());
+        let pattern = written.path.or_else(|| (!self.folder.is_empty()).then(|| "**".into()));
         Ok(Waiver {
             rule: self.rule(&written.rule, field("rule"))?,
-            path: self.patterns(written.path.or_else(own_folder).into_iter().collect(), |_| {
-                field("path")
-            })?,
+            path: self.patterns(Vec::from_iter(pattern), |_| field("path"))?,
             ids: written.ids,
             wording: written.wording,
             reason: written.reason,
@@ -174,9 +172,7 @@ impl ConfigReader<'_> {
             written.push(if self.folder.is_empty() { own } else { pattern });
         }
         let set = set.build().map_err(|error| invalid(0, error))?;
-        Ok(Patterns {
-            sets: BTreeMap::from_iter((!set.is_empty()).then(|| (self.folder.into(), set))),
-            written,
-        })
+        let sets = BTreeMap::from_iter((!set.is_empty()).then(|| (self.folder.into(), set)));
+        Ok(Patterns { sets, written })
     }
 }

@@ -14,7 +14,7 @@ pub use crate::engine::config::waivers::Waiver;
 use crate::engine::config::waivers::Waivers;
 use crate::engine::listing;
 use crate::error::{Error, Result};
-use crate::git::{File, Origin, ReadError, Workspace};
+use crate::git::{File, Origin, Workspace};
 use crate::index::revisions::Settings;
 use crate::index::scope::Scope;
 use crate::model::finding::Finding;
@@ -109,11 +109,8 @@ impl Config {
 
     /// In each folder where the rule is on.
     pub fn severities(&self, rule: &Rule) -> impl Iterator<Item = Severity> {
-        self.sections
-            .below
-            .values()
-            .chain([&self.sections.root])
-            .filter_map(|section| section.severity(rule))
+        let ByFolder { root, below } = &self.sections;
+        below.values().chain([root]).filter_map(|section| section.severity(rule))
     }
 
     pub fn families(&self) -> &ByFolder<Arc<Families>> {
@@ -152,10 +149,9 @@ impl Settings for Config {
 
 impl Patterns {
     pub fn matches(&self, path: &str) -> bool {
-        let mut folders = std::iter::once(path)
-            .chain(path::ancestors(path))
-            .take_while(|_| !self.sets.is_empty());
-        folders.any(|folder| self.sets.get(folder).is_some_and(|set| set.is_match(path)))
+        let mut folders = std::iter::once(path).chain(path::ancestors(path));
+        !self.sets.is_empty()
+            && folders.any(|own| self.sets.get(own).is_some_and(|set| set.is_match(path)))
     }
 
     fn extend(&mut self, other: Self) {

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Patterns;
@@ -54,9 +55,7 @@ pub struct Waivers {
 /// The folders, or the file, that a pattern names before its first wildcard.
 fn plain_start(pattern: &str) -> String {
     let parts = pattern.trim_start_matches("./").trim_matches('/').split('/');
-    let plain: Vec<_> =
-        parts.take_while(|part| !part.contains(['*', '?', '[', '{', '\\'])).collect();
-    plain.join("/")
+    parts.take_while(|part| !part.contains(['*', '?', '[', '{', '\\'])).join("/")
 }
 
 /// The separate faults that a finding reports, each as its IDs.
@@ -73,10 +72,8 @@ impl Waivers {
             waiver.path.written.first().map(|pattern| plain_start(pattern)).unwrap_or_default();
         let names = waiver.ids.iter().map(|id| Some(WaivedId::of(id)));
         for name in names.chain(waiver.ids.is_empty().then_some(None)) {
-            self.index
-                .entry((waiver.rule.name, start.clone(), name))
-                .or_default()
-                .push(self.all.len());
+            let key = (waiver.rule.name, start.clone(), name);
+            self.index.entry(key).or_default().push(self.all.len());
         }
         self.all.push(waiver);
     }
@@ -139,13 +136,9 @@ impl Waivers {
         claims: impl Iterator<Item = &'c Claim>,
     ) -> Option<&Waiver> {
         let ids = [item.id().to_string()];
-        let mut paths =
-            std::iter::once(item.document.path()).chain(claims.map(|claim| claim.at.path()));
-        paths.find_map(|path| {
-            self.matching(CLAIM_UNTESTED.name, path, &ids, || None)
-                .map(|place| &self.all[place])
-                .find(|own| !own.ids.is_empty())
-        })
+        let paths = std::iter::once(item.document.path()).chain(claims.map(|own| own.at.path()));
+        let places = paths.flat_map(|path| self.matching(CLAIM_UNTESTED.name, path, &ids, || None));
+        places.map(|place| &self.all[place]).find(|own| !own.ids.is_empty())
     }
 
     /// The faults of a finding that no waiver covers. One waived swap says nothing of the next.
@@ -166,10 +159,8 @@ impl Waivers {
         // The finding that such a waiver answers is raised only once, and the waiver goes on saying "verified by hand".
         let lasts =
             |place, waiver: &Waiver| *waiver.rule == CLAIM_UNTESTED && !self.is_outdated(place);
-        self.iter()
-            .enumerate()
-            .filter(|&(place, waiver)| !used.contains(&place) && !lasts(place, waiver))
-            .collect()
+        let unused = self.iter().enumerate().filter(|(place, _)| !used.contains(place));
+        unused.filter(|&(place, waiver)| !lasts(place, waiver)).collect()
     }
 
     /// Whether the IDs of the waiver at `place` have been given other texts since.

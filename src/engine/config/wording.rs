@@ -7,6 +7,7 @@ use crate::formats::Project;
 use crate::index::scope::Item;
 use crate::model::finding::Finding;
 use crate::text::prose::{join, one_line};
+use crate::text::source::Location;
 
 /// Hexadecimal digits: too many for another wording to match by chance.
 const LENGTH: usize = 16;
@@ -51,10 +52,8 @@ impl<'a> Wordings<'a> {
 
 /// For a finding about IDs that its file does not define, such as a citation of nothing.
 pub fn of_line(finding: &Finding) -> String {
-    let source = &finding.at.source;
-    fingerprint(&one_line(
-        source.slice(source.line_at(finding.at.span.start.min(source.text.len()))),
-    ))
+    let Location { source, span } = &finding.at;
+    fingerprint(&one_line(source.slice(source.line_at(span.start.min(source.text.len())))))
 }
 
 fn fingerprint(text: &str) -> String {

@@ -29,9 +29,7 @@ fn lock(root: &Path) -> Option<File> {
     File::open(root).ok().and_then(locked).or_else(|| {
         let name = format!("reqgate-{}.lock", replace::digest(root.as_os_str().as_encoded_bytes()));
         let path = std::env::temp_dir().join(name);
-        File::create_new(&path)
-            .or_else(|_| File::options().append(true).open(&path))
-            .ok()
-            .and_then(locked)
+        let file = File::create_new(&path).or_else(|_| File::options().append(true).open(&path));
+        locked(file.ok()?)
     })
 }

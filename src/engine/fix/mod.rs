@@ -16,7 +16,7 @@ pub use self::replace::digest;
 use crate::error::{Error, Result};
 use crate::model::finding::{Edit, Finding};
 use crate::text::path::RepoPath;
-use crate::text::source::{Source, Span};
+use crate::text::source::{Location, Source, Span};
 
 #[derive(Default)]
 pub struct Plan {
@@ -30,26 +30,26 @@ pub struct Plan {
 pub struct FileEdits {
     pub source: Arc<Source>,
     /// In order, and apart from each other.
-    edits: Vec<(Span, String)>,
+    edits: Vec<Edit>,
 }
 
 impl FileEdits {
     fn overlaps(&self, span: Span) -> bool {
-        let next = self.edits.partition_point(|(other, _)| other.end <= span.start);
-        self.edits.get(next).is_some_and(|(other, _)| other.start < span.end)
+        let next = self.edits.partition_point(|other| other.at.span.end <= span.start);
+        self.edits.get(next).is_some_and(|other| other.at.span.start < span.end)
     }
 
     pub fn result(&self) -> String {
-        applied(&self.source.text, self.edits.iter().map(|(span, text)| (*span, text)))
+        applied(&self.source.text, &self.edits)
     }
 }
 
 /// `text` with these edits, which are in order.
-pub fn applied<'a>(text: &str, edits: impl Iterator<Item = (Span, &'a String)>) -> String {
+pub fn applied<'a>(text: &str, edits: impl IntoIterator<Item = &'a Edit>) -> String {
     let (mut result, mut copied) = (String::new(), 0);
-    for (span, replacement) in edits {
-        result.extend([text.get(copied..span.start).unwrap_or_default(), replacement]);
-        copied = span.end;
+    for edit in edits {
+        result.extend([text.get(copied..edit.at.span.start).unwrap_or_default(), &edit.text]);
+        copied = edit.at.span.end;
     }
     result + &text[copied..]
 }
@@ -67,19 +67,17 @@ impl Plan {
 
     /// Takes all of these edits, or none when one overlaps an edit already taken.
     pub fn add(&mut self, edits: &[Edit]) -> bool {
-        if edits.iter().any(|edit| {
-            self.files.get(edit.at.path()).is_some_and(|file| file.overlaps(edit.at.span))
-        }) {
+        let overlaps =
+            |at: &Location| self.files.get(at.path()).is_some_and(|own| own.overlaps(at.span));
+        if edits.iter().any(|edit| overlaps(&edit.at)) {
             return false;
         }
-        for Edit { at, text } in edits {
-            let file = self
-                .files
-                .entry(at.path().clone())
-                .or_insert_with(|| FileEdits { source: at.source.clone(), edits: Vec::new() });
+        for edit @ Edit { at, .. } in edits {
+            let unedited = || FileEdits { source: at.source.clone(), edits: Vec::new() };
+            let file = self.files.entry(at.path().clone()).or_insert_with(unedited);
             if !file.overlaps(at.span) {
-                let place = file.edits.partition_point(|(other, _)| *other <= at.span);
-                file.edits.insert(place, (at.span, text.clone()));
+                let place = file.edits.partition_point(|other| other.at.span <= at.span);
+                file.edits.insert(place, edit.clone());
             }
         }
         true

@@ -47,57 +47,44 @@ impl Rename<'_> {
         extent: RenameReach,
     ) -> (Plan, Vec<Cited>) {
         let mut plan = Plan::default();
-        let written = self.definition.source.slice(self.definition.span);
-        plan.add(&[Edit {
-            at: self.definition.clone(),
-            text: respell(written, self.old, self.new),
-        }]);
-
-        plan.add(
-            anchors::edit(&self.definition.source, self.definition.span, self.old, self.new)
-                .as_slice(),
-        );
+        let Location { source, span } = &self.definition;
+        let text = respell(source.slice(*span), self.old, self.new);
+        plan.add(&[Edit { at: self.definition.clone(), text }]);
+        plan.add(anchors::edit(source, *span, self.old, self.new).as_slice());
 
         let in_its_file = project.get(self.definition.path()).into_iter().flat_map(|own| &own.ids);
         let is_alone = in_its_file.filter(|own| own.id == *self.old).count() <= 1;
+        let place = |cited: &Cited| (cited.at.path().clone(), cited.at.span.start);
         let is_reached = |cited: &Cited| match &extent {
             RenameReach::Definition => false,
             _ if is_alone && cited.at.path() == self.definition.path() => {
                 cited.at.span != self.definition.span
             }
-            RenameReach::Only(places) => {
-                places.contains(&(cited.at.path().clone(), cited.at.span.start))
-            }
+            RenameReach::Only(places) => places.contains(&place(cited)),
             RenameReach::ItsFile => false,
             RenameReach::Everywhere => true,
         };
-        let resolved = project.citations(&scope.path).iter().filter(|cited| {
+        let all = project.citations(&scope.path);
+        let resolved = all.iter().filter(|cited| {
             let owner = scope.documents.iter().find(|own| own.path() == cited.at.path());
-            owner.is_none_or(|document| self.is_shared(project, document))
+            owner.is_none_or(|document| self.is_shared(project, document)) && is_reached(cited)
         });
-        let (mut edited, mut left): (Vec<_>, Vec<_>) = resolved
-            .filter(|cited| is_reached(cited))
-            .cloned()
-            .partition(|cited| cited.is_editable);
-        let places: BTreeSet<_> =
-            edited.iter().map(|cited| (cited.at.path().clone(), cited.at.span.start)).collect();
-        let in_prose = self.mentions(project, scope).into_iter().filter(is_reached);
-        let in_prose = in_prose
-            .filter(|cited| !places.contains(&(cited.at.path().clone(), cited.at.span.start)));
+        let (mut edited, mut left): (Vec<_>, _) =
+            resolved.cloned().partition(|own| own.is_editable);
+        let places: BTreeSet<_> = edited.iter().map(place).collect();
+        let mut in_prose = self.mentions(project, scope);
+        in_prose.retain(|cited| is_reached(cited) && !places.contains(&place(cited)));
         (if self.is_short() { &mut left } else { &mut edited }).extend(in_prose);
         if let RenameReach::Only(_) = extent {
-            left.extend(
-                project.citations(&scope.path).iter().filter(|cited| !is_reached(cited)).cloned(),
-            );
+            left.extend(all.iter().filter(|cited| !is_reached(cited)).cloned());
         }
         left.retain(|cited| names(&cited.citation, self.old));
 
         let mut files = Citations::new();
         for Cited { citation, at, .. } in edited {
-            let file = files
-                .entry(at.path().clone())
-                .or_insert_with(|| (at.source.clone(), BTreeMap::new()));
-            file.1.insert(at.span.start, citation);
+            let (_, citations) =
+                files.entry(at.path().clone()).or_insert((at.source, BTreeMap::new()));
+            citations.insert(at.span.start, citation);
         }
         let shift = &Shift::of_moves([(self.old.clone(), self.new.clone())]);
         let mut defined = self.known.clone();
@@ -107,8 +94,7 @@ impl Rename<'_> {
         defined.insert(self.new.clone());
         let rewrite = Rewrite::new(shift, &defined, Some(" to "));
         for (source, citations) in files.values() {
-            let edits = rewrite.edits(source, &citations.values().collect::<Vec<_>>());
-            for edit in edits {
+            for edit in rewrite.edits(source, &citations.values().collect::<Vec<_>>()) {
                 plan.add(&[edit]);
             }
         }
@@ -132,13 +118,8 @@ impl Rename<'_> {
         let borrowers = (project.dependants(&scope.path))
             .filter(|document| document.ids.iter().all(|own| own.id != *self.old));
         let mut found = Vec::new();
-        for document in scope
-            .documents
-            .iter()
-            .map(|own| &**own)
-            .chain(borrowers)
-            .filter(|d| self.is_shared(project, d))
-        {
+        let documents = scope.documents.iter().map(|own| &**own).chain(borrowers);
+        for document in documents.filter(|own| self.is_shared(project, own)) {
             let Ok(markdown) = Markdown::parse(&document.source.text) else { continue };
             let texts = markdown.blocks.iter().flat_map(|block| block.texts());
             let citations =
@@ -146,15 +127,11 @@ impl Rename<'_> {
             // Next to a feature's name, only the resolver can tell whose an ID is.
             let named = document.references.iter().filter(|own| !own.feature.is_empty());
             let named: BTreeSet<_> = named.map(|own| own.citation.first.span).collect();
-            found.extend(citations.filter(|own| !named.contains(&own.first.span)).map(
-                |citation| {
-                    let (at, by) = (
-                        document.source.at(citation.first.span),
-                        "prose that may not mean the ID".into(),
-                    );
-                    Cited { citation, at, by, anchor: String::new(), is_editable: true }
-                },
-            ));
+            for citation in citations.filter(|own| !named.contains(&own.first.span)) {
+                let at = document.source.at(citation.first.span);
+                let by = "prose that may not mean the ID".into();
+                found.push(Cited { citation, at, by, anchor: String::new(), is_editable: true });
+            }
         }
         found
     }

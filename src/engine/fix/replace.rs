@@ -127,7 +127,7 @@ pub fn all<'a>(
     replacements: &[Replacement],
     premises: impl Iterator<Item = &'a str>,
 ) -> Result<()> {
-    crate::engine::fix::lock_project(root)?;
+    super::lock_project(root)?;
     let step = |Replacement { path, old, new }: &Replacement| {
         let listed = Listed { path: (*path).into(), old: digest(old), new: digest(new) };
         FileSwap::new(root, listed).context(format_args!("cannot write {path}"))
@@ -158,10 +158,8 @@ pub fn all<'a>(
     let mut outcome = attempt();
     let is_failed = outcome.is_err();
     for step in steps[..replaced].iter().rev().filter(|_| is_failed) {
-        let stuck = format!(
-            "{} could not be put back, and the next run will finish the edit",
-            step.listed.path
-        );
+        let path = &step.listed.path;
+        let stuck = format!("{path} could not be put back, and the next run will finish the edit");
         if let Some(kept) = step.undo().context(stuck)? {
             let help = format!("what was saved meanwhile is in {}", kept.display());
             outcome = outcome.map_err(|error| error.help(help));

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::sources;
 use crate::code::junit::Results;
 use crate::engine::code::{self, Listing, Revision};
 use crate::error::Result;
@@ -45,7 +44,7 @@ pub fn extend(
         *report = &case.report;
     }
     let listing = Listing::of(revision.workspace, revision.origin, by_file.keys().copied())?;
-    let parsed = sources::parsed(revision.loader, &listing, false)?.kept;
+    let parsed = listing.parse_all(revision.loader)?.kept;
     let drafts: Vec<_> =
         parsed.iter().map(|file| draft(&catalogue, file, &by_file[&*file.source.path])).collect();
     let (settled, lacks_history) = code::settle(revision, &catalogue, &drafts, true)?;
@@ -58,8 +57,8 @@ pub fn extend(
     for own in settled {
         let (path, cases) = (own.0.source.path.clone(), &by_file[&*own.0.source.path]);
         let place = places.get(&path).copied().unwrap_or(files.len());
-        results
-            .set(place, cases.values().map(|(result, report)| (result.clone(), written[report])));
+        let outcomes = cases.values().map(|(result, report)| (result.clone(), written[report]));
+        results.set(place, outcomes);
         tied.extend(cases.keys().map(|&name| (Some(path.clone()), name)));
         match files.get_mut(place) {
             Some(known) => *known = own,
@@ -95,44 +94,30 @@ fn draft(catalogue: &Catalogue, real: &SourceFile, cases: &Cases) -> Draft {
         /// So many lines with one ID are searched for a case's name.
         const MOST: usize = 200;
         let (all, name) = (by_key.get(key)?, name.split(['(', '[']).next().unwrap_or(name).trim());
-        all.iter()
-            .take(MOST)
-            .find(|span| source.slice(source.line_at(span.start)).contains(name))
-            .or(all.first())
-            .copied()
+        let has_name = |span: &&Span| source.slice(source.line_at(span.start)).contains(name);
+        all.iter().take(MOST).find(has_name).or(all.first()).copied()
     };
     let (mut file, mut text) = (real.clone(), source.text.clone());
     for (test, &(class, name)) in cases.keys().enumerate() {
         let mut at = None;
         for written in [name, class].map(one_line) {
-            let Some(found) =
-                code_words::find_in_any_form(&written, &catalogue.vocabulary).into_iter().next()
-            else {
-                continue;
-            };
+            let found = code_words::find_in_any_form(&written, &catalogue.vocabulary);
+            let Some(found) = found.first() else { continue };
             at = at.or(locate(name, &found.first.key.plain));
             text.extend(["\n", &written]);
-
-            file.prose.push(Prose {
-                span: Span::new(text.len() - written.len(), text.len()),
-                form: found.form,
-                owner: Owner::Tests(test..test + 1),
-            });
+            let span = Span::new(text.len() - written.len(), text.len());
+            file.prose.push(Prose { span, form: found.form, owner: Owner::Tests(test..test + 1) });
         }
-        let (at, fingerprint) =
-            (at.unwrap_or_default().start, real.fingerprint.unwrap_or_default());
         file.tests.push(Test {
             title: Title::literal(name),
-            at,
+            at: at.unwrap_or_default().start,
             extent: Span::empty(source.text.len() + test),
-            fingerprint,
+            fingerprint: real.fingerprint.unwrap_or_default(),
             ..Test::default()
         });
     }
-    let longer = SourceFile {
-        source: Source::new(source.path.clone(), text, source.encoding),
-        ..file.clone()
-    };
+    let longer = Source::new(source.path.clone(), text, source.encoding);
+    let longer = SourceFile { source: longer, ..file.clone() };
     let (mut draft, file) = (catalogue.draft(longer.into()), Arc::new(file));
     draft.relocate(file.clone(), |prose, word| match &prose.owner {
         Owner::Tests(tests) => {

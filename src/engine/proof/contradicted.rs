@@ -12,30 +12,24 @@ use crate::text::source::Location;
 
 /// The claims whose test failed.
 pub fn contradicted(revision: Revision, reports: &Reports) -> Result<Vec<Finding>> {
-    let citers = Some(revision.project.code()).filter(|_| reports.has_failure());
-    let Some(citers) = citers else { return Ok(Vec::new()) };
-    let project = revision.project;
+    if !reports.has_failure() {
+        return Ok(Vec::new());
+    }
+    let (project, citers) = (revision.project, revision.project.code());
     let (tied, extended) = results::tie(revision, citers, &reports.read)?;
     let evidence = RowBuilder::new(project, extended.as_ref().unwrap_or(citers), &tied.results);
     let rows = project.scopes.iter().flat_map(|scope| evidence.rows(scope));
     let findings = rows.filter(|built| built.row.proof == Proof::Failing).filter_map(|built| {
         let (done, id) = (built.claims.first()?, built.item.id());
-        let failed: Vec<_> = built
-            .row
-            .tests
-            .iter()
-            .filter(|test| test.result.outcome == TestOutcome::Failed)
-            .collect();
-        let tests = count(failed.len(), "test");
+        let failed = built.row.tests.iter().filter(|own| own.result.outcome == TestOutcome::Failed);
+        let tests = count(failed.clone().count(), "test");
         let whose = if done.id == *id { "it".into() } else { id.to_string() };
         let message =
             format!("{} says that {} is done, but {tests} of {whose} failed", done.by, done.id);
         let finding = CLAIM_CONTRADICTED.at(done.at.clone(), message).id(id).subject("failed");
-        let finding = failed.iter().fold(finding, |finding, test| {
-            finding.related(
-                Location::line_of(&test.path, test.line),
-                format!("{} failed", quote(&test.name)),
-            )
+        let finding = failed.fold(finding, |finding, test| {
+            let at = Location::line_of(&test.path, test.line);
+            finding.related(at, format!("{} failed", quote(&test.name)))
         });
         Some(finding.help(format!(
             "make the test pass, or take the claim back. `reqgate show {id}` has the details"

@@ -29,8 +29,8 @@ pub struct Doubts<'a> {
     /// The tests of the rows that are proven, and the keys of their lists.
     proving: FxHashSet<TestRef>,
     proving_lists: FxHashSet<usize>,
-    /// The documents whose history could not be seen in full.
-    shortened: Vec<(RepoPath, Gap)>,
+    /// For each document whose history could not be seen in full.
+    shortened: Vec<Doubt>,
 }
 
 impl<'a> Doubts<'a> {
@@ -41,7 +41,7 @@ impl<'a> Doubts<'a> {
         Self { citers, tied, failed_files, shown, lists, proving, proving_lists, shortened }
     }
 
-    /// Takes `proven` from a row of which an untied failure may be a test. `tests` are the row's.
+    /// Makes a proven row merely cited if a failure that was tied to no test may be of one of its `tests`.
     pub fn weigh(&mut self, row: &mut MatrixRow, tests: &LinkedTests) {
         let has_suspect = *self.lists.entry(tests.key).or_insert_with(|| {
             self.shown.extend(&tests.places);
@@ -61,7 +61,9 @@ impl<'a> Doubts<'a> {
     }
 
     pub fn lacks_history(&mut self, document: &RepoPath, gap: Gap) {
-        self.shortened.push((document.clone(), gap));
+        let (cause, help) = gap.describe();
+        let reason = format!("A stale proof may have gone unseen, because {cause}: {help}.");
+        self.shortened.push(Doubt { path: Some(document.clone()), reason });
     }
 
     /// The places of the tests that are `wanted`.
@@ -91,7 +93,8 @@ impl<'a> Doubts<'a> {
         ))
     }
 
-    /// `pytest -x` and `mocha --bail` leave no sign but a failure as the last case. Both go by path.
+    /// `pytest -x` and `mocha --bail` stop at the first failure, and their report just ends there. Both
+    /// run files in the order of their paths.
     fn may_be_unreached(&self, (file, test): TestRef) -> bool {
         let file = &self.citers.files[file].0;
         let is_before = |(path, failed): &(RepoPath, usize)| {
@@ -100,17 +103,14 @@ impl<'a> Doubts<'a> {
         file.tests[test].mark.is_none() && self.tied.results.last_failures.iter().any(is_before)
     }
 
-    pub fn all(&self, reports: &Reports) -> Vec<Doubt> {
+    pub fn all(&mut self, reports: &Reports) -> Vec<Doubt> {
         let mut reasons: Vec<_> = reports.missing().collect();
-        let stopped = list(
-            reports.read.iter().filter(|report| report.is_interrupted).map(|report| &report.path),
-            3,
-        );
+        let stopped = reports.read.iter().filter(|report| report.is_interrupted);
+        let stopped = list(stopped.map(|report| &report.path), 3);
         let unmatched = &self.tied.results.unmatched;
-        let named = list(
-            unmatched.iter().map(|case| format!("{} in {}", quote(&case.name), case.report)),
-            5,
-        );
+        let named =
+            unmatched.iter().map(|case| format!("{} in {}", quote(&case.name), case.report));
+        let (named, cases) = (list(named, 5), count(unmatched.len(), "failed case"));
         let unplaced = self.tests(|at, outcome| {
             outcome == TestOutcome::Failed
                 && self.tied.citing[at.0][at.1]
@@ -122,45 +122,35 @@ impl<'a> Doubts<'a> {
                 && self.may_be_unreached(at)
         });
         let unread = list(&self.tied.unread_failures, 3);
-        let mut say =
-            |about: &str, reason: String| reasons.extend((!about.is_empty()).then_some(reason));
-        say(
-            &stopped,
-            format!("The run that wrote {stopped} was interrupted. Run the tests again."),
-        );
-        say(
-            &unreached,
-            format!(
+        if !stopped.is_empty() {
+            reasons.push(format!(
+                "The run that wrote {stopped} was interrupted. Run the tests again."
+            ));
+        }
+        if !unreached.is_empty() {
+            reasons.push(format!(
                 "A report ends on a failure before the test at {unreached}, so that run may have stopped early."
-            ),
-        );
-        say(
-            &named,
-            format!(
-                "{} could not be tied to a test, and may be a criterion's: {named}.",
-                count(unmatched.len(), "failed case")
-            ),
-        );
-        say(
-            &unplaced,
-            format!(
+            ));
+        }
+        if !named.is_empty() {
+            reasons.push(format!(
+                "{cases} could not be tied to a test, and may be a criterion's: {named}."
+            ));
+        }
+        if !unplaced.is_empty() {
+            reasons.push(format!(
                 "The test at {unplaced} failed, and may be a criterion's: it cites an ID that is ambiguous, undefined or a whole requirement, or a document names it unclearly."
-            ),
-        );
-        say(
-            &unread,
-            format!(
+            ));
+        }
+        if !unread.is_empty() {
+            reasons.push(format!(
                 "A failure may be from {unread}, which could not be read, and may cite any criterion."
-            ),
-        );
+            ));
+        }
 
         let mut doubts: Vec<_> =
             reasons.into_iter().map(|reason| Doubt { path: None, reason }).collect();
-        doubts.extend(self.shortened.iter().map(|(path, gap)| {
-            let (cause, help) = gap.describe();
-            let reason = format!("A stale proof may have gone unseen, because {cause}: {help}.");
-            Doubt { path: Some(path.clone()), reason }
-        }));
+        doubts.append(&mut self.shortened);
         doubts
     }
 }

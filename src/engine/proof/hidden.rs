@@ -6,6 +6,7 @@ use super::Revision;
 use crate::engine::listing;
 use crate::engine::policy::Policy;
 use crate::error::{Error, Result};
+use crate::index::scope::Item;
 use crate::model::document::{Document, has_stable_ids};
 use crate::model::finding::Finding;
 use crate::model::matrix::Doubt;
@@ -88,10 +89,9 @@ fn fault_in(bytes: Vec<u8>) -> Option<HidingLine> {
     let lossy = String::from_utf8_lossy(&bytes).replace('\0', "");
     match source::decode_prose(bytes) {
         Ok((text, _)) => Some((unclosed_fence(&text, None)?, None)),
-        Err(fault) => lossy
-            .lines()
-            .any(|line| defined_id(line).is_some())
-            .then(|| (fault.line, Some(fault.cause.into()))),
+        Err(fault) => {
+            lossy.lines().find_map(defined_id).map(|_| (fault.line, Some(fault.cause.into())))
+        }
     }
 }
 
@@ -116,12 +116,8 @@ fn defines(line: &str, known: Option<&FxHashSet<&str>>) -> bool {
 /// shows as open when the file ends in it, or when another opens in it.
 fn unclosed_fence(text: &str, document: Option<&Document>) -> Option<usize> {
     let known = document.map(|own| own.ids.iter().map(|id| own.source.slice(id.span)).collect());
-    let read: FxHashSet<_> = document
-        .iter()
-        .flat_map(|own| {
-            own.definitions.iter().map(|found| own.source.position(found.span.start).line)
-        })
-        .collect();
+    let items = document.into_iter().flat_map(Item::all_in);
+    let read: FxHashSet<_> = items.map(|item| item.at().line()).collect();
     let (mut open, mut hider, mut is_broken) = (None::<(&str, usize)>, None, false);
     for (line, number) in text.lines().map(str::trim).zip(1..) {
         let mark = line.chars().next().filter(|mark| "`~".contains(*mark));

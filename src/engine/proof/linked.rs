@@ -68,9 +68,8 @@ impl<'a> TestLists<'a> {
         let mut all = Vec::new();
         for (ranges, via) in ranges.iter().zip([Via::Citation, Via::Mapping]) {
             for (file, range) in ranges {
-                all.extend(
-                    self.tests[*file][range.clone()].iter().map(|&test| ((*file, test), via)),
-                );
+                let tests = &self.tests[*file][range.clone()];
+                all.extend(tests.iter().map(|&test| ((*file, test), via)));
             }
         }
         all.sort();

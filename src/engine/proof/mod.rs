@@ -13,10 +13,10 @@ mod results;
 mod rows;
 mod serving;
 mod show;
-mod sources;
 mod stale;
 
 pub use contradicted::contradicted;
+use itertools::Itertools;
 use rayon::prelude::*;
 pub use reports::Reports;
 use rustc_hash::FxHashSet;
@@ -43,11 +43,11 @@ const NOTED_DOCUMENTS: usize = 2;
 pub fn whole_matrix(revision: Revision, reports: &Reports, timeline: &Timeline) -> Result<Matrix> {
     let mut matrix = matrix(revision, reports, Some(timeline))?;
     let hidden = hidden::criteria(revision)?;
-    let others = Some(hidden.len().saturating_sub(NOTED_DOCUMENTS)).filter(|&others| others > 0);
     matrix.notes.extend(hidden.iter().take(NOTED_DOCUMENTS).map(|doubt| doubt.reason.clone()));
-    matrix.notes.extend(others.map(|others| {
-        format!("So may {}. `--require-proven` lists them all.", count(others, "other document"))
-    }));
+    if hidden.len() > NOTED_DOCUMENTS {
+        let others = count(hidden.len() - NOTED_DOCUMENTS, "other document");
+        matrix.notes.push(format!("So may {others}. `--require-proven` lists them all."));
+    }
     matrix.doubts.extend(hidden);
     Ok(matrix)
 }
@@ -59,13 +59,9 @@ pub fn matrix(
     timeline: Option<&Timeline>,
 ) -> Result<Matrix> {
     let Revision { config, project, .. } = revision;
-    let fresh;
-    let citers = match Some(project.code()).filter(|citers| citers.is_whole) {
-        Some(attached) => attached,
-        None => {
-            fresh = code::read(revision, &[], Extent::All)?;
-            &fresh
-        }
+    let citers = match project.code() {
+        attached if attached.is_whole => attached,
+        _ => &code::read(revision, &[], Extent::All)?,
     };
     let (tied, extended) = results::tie(revision, citers, &reports.read)?;
     let citers = extended.as_ref().unwrap_or(citers);
@@ -84,25 +80,18 @@ pub fn matrix(
         for mut built in rows {
             built.row.deferred |= !postponed.is_empty()
                 && postponed.contains(&(scope.path.to_string(), built.item.id().clone()));
-            built.row.manual = config
-                .waivers
-                .manual(built.item, built.claims.iter().copied())
-                .map(|own| own.reason.clone());
+            let waiver = config.waivers.manual(built.item, built.claims.iter().copied());
+            built.row.manual = waiver.map(|own| own.reason.clone());
             matrix.rows.push(built.row);
         }
     }
     matrix.rows.sort_by(|a, b| a.path.cmp(&b.path));
-    let summaries = reports
-        .read
-        .iter()
-        .map(|report| ReportSummary { path: report.path.clone(), cases: report.cases.len() });
-    matrix.reports = summaries.collect();
+    for report in &reports.read {
+        matrix.reports.push(ReportSummary { path: report.path.clone(), cases: report.cases.len() });
+    }
     matrix.unmatched = tied.results.unmatched.clone();
     matrix.doubts = doubts.all(reports);
-    let mut said = FxHashSet::default();
-    let reasons =
-        matrix.doubts.iter().map(|doubt| &doubt.reason).filter(|&reason| said.insert(reason));
-    matrix.notes.extend(reasons.cloned());
+    matrix.notes.extend(matrix.doubts.iter().map(|doubt| &doubt.reason).unique().cloned());
     matrix.notes.extend(reports.passed_over());
     matrix.notes.extend(results_note(&matrix, reports));
     matrix.notes.extend(doubts.namesakes());
@@ -137,10 +126,8 @@ fn results_note(matrix: &Matrix, reports: &Reports) -> Option<String> {
 fn code_notes(citers: &Code) -> Vec<String> {
     let unplaced = citers.files.iter().filter(|(_, resolved)| !resolved.ambiguous.is_empty());
     let unplaced = list(unplaced.map(|(file, _)| &file.source.path), 3);
-    let unread = citers
-        .skipped
-        .iter()
-        .filter(|file| paths::language(&file.path).is_some() && paths::is_test(&file.path));
+    let is_test = |file: &str| paths::language(file).is_some() && paths::is_test(file);
+    let unread = citers.skipped.iter().filter(|file| is_test(&file.path));
     let unread = list(unread.map(|file| format!("{} ({})", file.path, file.reason)), 3);
     let notes = [
         (!unplaced.is_empty()).then(|| {

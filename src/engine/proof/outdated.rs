@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Revision;
 use super::past::{Likeness, PastTests};
 use crate::error::Result;
-use crate::git::{Git, Origin};
+use crate::git::{Git, Origin, remembered};
 use crate::model::code::SourceFile;
 use crate::text::path::RepoPath;
 
@@ -22,7 +22,7 @@ pub struct Edits<'a> {
     revision: Revision<'a>,
     tips: &'a [ObjectId],
     saved: FxHashMap<RepoPath, SystemTime>,
-    /// The last commits that were made by each time, in seconds since the epoch.
+    /// By seconds since the epoch.
     committed_by: FxHashMap<i64, Vec<ObjectId>>,
 }
 
@@ -43,22 +43,21 @@ impl<'a> Edits<'a> {
         })
     }
 
-    fn committed_by(&mut self, git: &Git, time: SystemTime) -> Result<Vec<ObjectId>> {
+    /// The last commits that had been made by that time.
+    fn committed_by(&mut self, git: &Git, time: SystemTime) -> Result<&mut Vec<ObjectId>> {
         let seconds = time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs() as i64);
-        if let Some(known) = self.committed_by.get(&seconds) {
-            return Ok(known.clone());
-        }
-        let (mut found, mut pending, mut seen) =
-            (Vec::new(), self.tips.to_vec(), FxHashSet::default());
-        while let Some(id) = pending.pop() {
-            match seen.insert(id).then(|| git.try_commit(id)).transpose()?.flatten() {
-                Some(commit) if commit.committed <= seconds => found.push(id),
-                Some(commit) => pending.extend(commit.parents),
-                None => {}
+        remembered(&mut self.committed_by, seconds, || {
+            let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
+            let mut pending = self.tips.to_vec();
+            while let Some(id) = pending.pop() {
+                match seen.insert(id).then(|| git.try_commit(id)).transpose()?.flatten() {
+                    Some(commit) if commit.committed <= seconds => found.push(id),
+                    Some(commit) => pending.extend(commit.parents),
+                    None => {}
+                }
             }
-        }
-        self.committed_by.insert(seconds, found.clone());
-        Ok(found)
+            Ok(found)
+        })
     }
 
     /// `past` is `None` outside git.
@@ -69,19 +68,15 @@ impl<'a> Edits<'a> {
         test: usize,
         past: Option<&mut PastTests>,
     ) -> Result<bool> {
-        let Some(later) = self.saved(file).duration_since(report).ok().filter(|by| !by.is_zero())
-        else {
+        let later = self.saved(file).duration_since(report).unwrap_or_default();
+        if later.is_zero() {
             return Ok(false);
-        };
+        }
+        let (path, fingerprint) = (&file.source.path, file.tests[test].fingerprint);
         let mut was_committed = false;
         if let Some((git, past)) = self.revision.workspace.git().zip(past) {
-            for commit in self.committed_by(git, report)? {
-                match past.in_file(
-                    commit,
-                    &file.source.path,
-                    Likeness::Code,
-                    file.tests[test].fingerprint,
-                )? {
+            for &mut commit in self.committed_by(git, report)? {
+                match past.in_file(commit, path, Likeness::Code, fingerprint)? {
                     Some(true) => return Ok(false),
                     Some(false) => was_committed = true,
                     None => {}

@@ -1,17 +1,16 @@
 //! Which tests a commit had, by their fingerprints.
 
-use std::rc::Rc;
-
 use gix::ObjectId;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::sources;
 use crate::code::paths;
 use crate::engine::code::Listing;
 use crate::engine::load::Loader;
+use crate::engine::sources::Search;
 use crate::error::Result;
-use crate::git::{File, Git};
+use crate::git::{File, Git, remembered};
 use crate::model::code::{Fingerprint, TestKind};
+use crate::syntax::key;
 use crate::text::path::RepoPath;
 
 /// How much of a fingerprint has to be equal.
@@ -39,10 +38,10 @@ pub struct PastTests<'a> {
     loader: &'a Loader<'a>,
     git: &'a Git,
     /// The tests of each version of a file that has been read.
-    files: FxHashMap<(RepoPath, ObjectId), Rc<FxHashSet<Print>>>,
+    files: FxHashMap<(RepoPath, ObjectId), FxHashSet<Print>>,
     blobs: FxHashMap<(ObjectId, RepoPath), Option<ObjectId>>,
     /// Every path at which one of those versions has a test.
-    homes: FxHashMap<Print, FxHashSet<RepoPath>>,
+    paths_with: FxHashMap<Print, FxHashSet<RepoPath>>,
     /// The commits of which every test file has been read, and all that they hold.
     searched: FxHashSet<ObjectId>,
     seen: FxHashSet<(String, ObjectId)>,
@@ -52,38 +51,33 @@ pub struct PastTests<'a> {
 
 impl<'a> PastTests<'a> {
     pub fn new(loader: &'a Loader<'a>, git: &'a Git) -> Self {
-        let (files, blobs, homes, searched, seen) = Default::default();
-        Self { loader, git, files, blobs, homes, searched, seen, is_partial: false }
+        let (files, blobs, paths_with, searched, seen) = Default::default();
+        Self { loader, git, files, blobs, paths_with, searched, seen, is_partial: false }
     }
 
     fn read(&mut self, mut files: Vec<(RepoPath, ObjectId)>, only_citing: bool) -> Result<()> {
         files.retain(|file| !self.files.contains_key(file));
         let blobs: FxHashMap<_, _> = files.into_iter().collect();
-        let files = blobs.iter().map(|(path, &blob)| (path.clone(), File::Blob(blob))).collect();
-        let parsed =
-            sources::parsed(self.loader, &Listing { files, ..Listing::default() }, only_citing)?;
+        let files = blobs.iter().map(|(path, &blob)| (path.clone(), File::Blob(blob)));
+        let search =
+            Search::new(&only_citing, |source| !only_citing || key::may_cite(&source.text));
+        let parsed = Listing::given(files).parse(self.loader, &search, Some)?;
         self.is_partial |= !parsed.skipped.is_empty() && self.git.is_partial();
         for file in parsed.kept {
             let path = &file.source.path;
             let tests = file.tests.iter().filter(|test| test.kind == TestKind::Test);
             let all = [Likeness::Exact, Likeness::ApartFromIds, Likeness::Code];
-            let prints: FxHashSet<_> = tests
-                .map(|test| test.fingerprint)
-                .chain(file.fingerprint)
-                .flat_map(|own| all.map(|likeness| print(likeness, own)))
-                .collect();
+            let whole = tests.map(|test| test.fingerprint).chain(file.fingerprint);
+            let prints: FxHashSet<_> =
+                whole.flat_map(|own| all.map(|likeness| print(likeness, own))).collect();
             for print in prints.iter().filter(|print| print.0 != Likeness::Code) {
-                self.homes.entry(*print).or_default().insert(path.clone());
+                self.paths_with.entry(*print).or_default().insert(path.clone());
             }
-            self.files.insert((path.clone(), blobs[path]), prints.into());
+            self.files.insert((path.clone(), blobs[path]), prints);
         }
-        self.files.extend(
-            parsed
-                .skipped
-                .into_iter()
-                .map(|file| (blobs[&file.path], file.path))
-                .map(|(blob, path)| ((path, blob), Rc::default())),
-        );
+        for file in parsed.skipped {
+            self.files.insert((file.path.clone(), blobs[&file.path]), FxHashSet::default());
+        }
         Ok(())
     }
 
@@ -95,11 +89,9 @@ impl<'a> PastTests<'a> {
         likeness: Likeness,
         test: Fingerprint,
     ) -> Result<Option<bool>> {
-        let blob = match self.blobs.get(&(commit, path.clone())) {
-            Some(&known) => known,
-            None => self.git.blob_at(commit, path)?,
-        };
-        self.blobs.insert((commit, path.clone()), blob);
+        let blob = *remembered(&mut self.blobs, (commit, path.clone()), || {
+            self.git.blob_at(commit, path)
+        })?;
         let Some(file) = blob.map(|blob| (path.clone(), blob)) else { return Ok(None) };
         if !self.files.contains_key(&file) {
             self.read(vec![file.clone()], false)?;
@@ -125,10 +117,10 @@ impl<'a> PastTests<'a> {
             });
             self.read(files.into_iter().map(|(path, blob)| (path.into(), blob)).collect(), true)?;
         }
-        let homes: Vec<_> =
-            self.homes.get(&print(likeness, test)).into_iter().flatten().cloned().collect();
-        for home in homes {
-            if self.in_file(commit, &home, likeness, test)? == Some(true) {
+        let paths_with: Vec<_> =
+            self.paths_with.get(&print(likeness, test)).into_iter().flatten().cloned().collect();
+        for other in paths_with {
+            if self.in_file(commit, &other, likeness, test)? == Some(true) {
                 return Ok(true);
             }
         }

@@ -73,12 +73,9 @@ impl Reports {
         }
         // Surefire writes an empty report for some classes, so only all of them together are a fault.
         if reports.read.iter().all(|report| report.cases.is_empty()) {
-            reports.damaged.extend(
-                reports
-                    .read
-                    .drain(..)
-                    .map(|report| format!("{}: it holds no test case", report.path)),
-            );
+            for report in reports.read.drain(..) {
+                reports.damaged.push(format!("{}: it holds no test case", report.path));
+            }
         }
         if is_given {
             refuse(reports.faults())?;
@@ -151,10 +148,10 @@ fn matching(from: &Path, pattern: &str) -> Result<Vec<PathBuf>, String> {
     let mut found = Vec::new();
     for entry in entries.take_while(|_| folder.is_dir()) {
         let file = entry.map_err(|error| error.to_string())?.into_path();
-        if !glob.is_match(file.strip_prefix(&folder).unwrap_or(&file)) {
-        } else if !file.is_dir() {
+        let is_match = glob.is_match(file.strip_prefix(&folder).unwrap_or(&file));
+        if is_match && !file.is_dir() {
             found.push(file);
-        } else if !path::file_name(rest).starts_with('*') {
+        } else if is_match && !path::file_name(rest).starts_with('*') {
             // As in `*/target/surefire-reports`.
             found.extend(matching(&file, "**/*.xml")?);
         }

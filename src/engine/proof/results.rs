@@ -2,22 +2,26 @@
 
 use std::cell::LazyCell;
 use std::ops::Range;
+use std::sync::Arc;
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::{Revision, sources};
+use super::Revision;
 use crate::code::junit::{self, BuildUnit, KnownTests, Results, TestRef};
-use crate::code::paths;
+use crate::code::{self, SOURCE_BYTES, paths};
 use crate::engine::code::Listing;
 use crate::engine::config::Config;
 use crate::error::Result;
+use crate::git::{File, Workspace};
 use crate::index::catalogue::keys;
 use crate::index::code::{Code, ResolvedFile};
-use crate::model::code::{Language, Owner};
+use crate::model::code::{Language, Owner, SourceFile};
 use crate::model::results::{Case, TestOutcome, TestReport};
 use crate::syntax::code_words::{self, Words};
 use crate::syntax::key::KnownForms;
 use crate::text::path::{self, RepoPath};
+use crate::text::source::Source;
 
 pub struct Tied {
     /// The files of `Code` keep their places in it.
@@ -82,6 +86,13 @@ fn citing_tests(citers: &Code, revision: Revision) -> Vec<Vec<bool>> {
     citers.files.iter().map(of_file).collect()
 }
 
+/// The tests of a file that is not valid text. Nothing that it cites counts, but its cases are its own.
+fn salvage(workspace: &Workspace, path: &RepoPath, file: &File) -> Option<SourceFile> {
+    let bytes = file.read(workspace.git(), SOURCE_BYTES).ok()?;
+    let text = String::from_utf8_lossy(&bytes).replace(['\0', char::REPLACEMENT_CHARACTER], "");
+    code::decode(path, text.into()).and_then(code::parse).ok()
+}
+
 /// Where cases carry IDs of their own, it also gives `citers` with those cases as tests.
 pub fn tie(
     revision: Revision,
@@ -97,14 +108,11 @@ pub fn tie(
         [] => Listing::default(),
         _ => Listing::scan(workspace, origin, &Config::default(), wanted)?,
     };
-    listing.vendored.clear();
-    let mut take = |is_taken: &dyn Fn(&str) -> bool| Listing {
-        files: listing.files.extract_if(.., |path, _| is_taken(path)).collect(),
-        ..Listing::default()
+    let mut take = |is_taken: &dyn Fn(&str) -> bool| {
+        Listing::given(listing.files.extract_if(.., |path, _| is_taken(path)))
     };
-    let units = take(&junit::is_manifest)
-        .read(workspace, |source| BuildUnit::read(&source.path, &source.text))?
-        .kept;
+    let read_unit = |source: Arc<Source>| BuildUnit::read(&source.path, &source.text);
+    let units = take(&junit::is_manifest).read(workspace, read_unit)?.kept;
     let known: FxHashSet<_> = files.iter().map(|file| &*file.source.path).collect();
     take(&|path| known.contains(path));
     let mut others: Vec<_> =
@@ -124,10 +132,10 @@ pub fn tie(
         (has_failure || languages.contains(&paths::language(path)))
             && (paths::may_hold_tests(path) || names.contains(path::file_name(path)))
     });
-    let rivals = sources::parsed(revision.loader, &tests, false)?;
+    let rivals = tests.parse_all(revision.loader)?;
     let mut salvaged = Vec::new();
     for unread in rivals.skipped.iter().map(|file| &file.path) {
-        match sources::salvaged(workspace, unread, &tests.files[unread]) {
+        match salvage(workspace, unread, &tests.files[unread]) {
             Some(file) => salvaged.push(file),
             None => others.push(unread.clone()),
         }
@@ -136,12 +144,8 @@ pub fn tie(
     let first_salvaged = files.len();
     files.extend(&salvaged);
 
-    let unread: FxHashSet<_> = citers
-        .skipped
-        .iter()
-        .map(|file| &file.path)
-        .filter(|path| paths::may_hold_tests(path))
-        .collect();
+    let skipped = citers.skipped.iter().map(|file| &file.path);
+    let unread: FxHashSet<_> = skipped.filter(|path| paths::may_hold_tests(path)).collect();
     let cites = |(file, test): TestRef| match citing.get(file) {
         Some(tests) => tests[test],
         None => file >= first_salvaged && unread.contains(&files[file].source.path),
@@ -166,9 +170,8 @@ pub fn tie(
     let mut suspects: FxHashSet<_> = failing.map(|file| &files[file].source.path).collect();
     suspects.extend(results.unmatched.iter().filter_map(|case| case.path.as_ref()));
     let is_any = results.unmatched.iter().any(|case| case.path.is_none());
-    let mut unread_failures: Vec<_> =
-        unread.iter().copied().filter(|path| is_any || suspects.contains(path)).cloned().collect();
-    unread_failures.sort();
+    let suspected = unread.iter().copied().filter(|path| is_any || suspects.contains(path));
+    let unread_failures = suspected.cloned().sorted().collect();
     let extended = super::carried::extend(revision, citers, &mut results, reports)?;
     let citing = extended.as_ref().map_or(citing, |code| citing_tests(code, revision));
     let names = results.unmatched.iter().flat_map(|case| [&*case.name, &case.classname]);

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::linked::{LinkedTests, TestLists};
@@ -36,7 +37,6 @@ pub struct Built<'a> {
 #[derive(Default)]
 struct Gathered {
     citations: BTreeSet<RowCitation>,
-
     /// What cites it in documents.
     planners: Vec<String>,
 }
@@ -67,11 +67,8 @@ impl<'a> RowBuilder<'a> {
     fn gather<'s>(&self, scope: &'s Scope) -> BTreeMap<&'s Id, Gathered> {
         let mut gathered: BTreeMap<_, _> =
             scope.ids().map(|id| (id, Gathered::default())).collect();
-        for (index, found) in self
-            .citers
-            .of(self.index.id_of(&scope.path).unwrap_or(usize::MAX))
-            .filter(|(_, found)| found.owner != Owner::Production)
-        {
+        let cited = self.citers.of(self.index.id_of(&scope.path).unwrap_or(usize::MAX));
+        for (index, found) in cited.filter(|(_, found)| found.owner != Owner::Production) {
             let source = &self.citers.files[index].0.source;
             let line = source.position(found.citation.first.span.start).line;
             named(&mut gathered, &found.citation, |row| {
@@ -96,34 +93,27 @@ impl<'a> RowBuilder<'a> {
         for &done in self.claims.get(&*scope.path).into_iter().flatten() {
             claims.entry(&done.id).or_default().push(done);
         }
-        let deferred: FxHashSet<_> = scope
-            .items()
-            .filter(|item| item.definition.is_deferred)
-            .map(|item| item.id())
-            .collect();
+        let deferred = scope.items().filter(|item| item.definition.is_deferred);
+        let deferred: FxHashSet<_> = deferred.map(Item::id).collect();
         let build = |item: Item<'a>| {
             // What is said of a requirement is said of its criteria. A test has to name them.
             let parent = item.parent();
             let ids = || std::iter::once(item.id()).chain(&parent);
             let claims: Vec<_> = ids().filter_map(|id| claims.get(id)).flatten().copied().collect();
             let planners = ids().filter_map(|id| gathered.get(id)).flat_map(|own| &own.planners);
-            let mut seen = FxHashSet::default();
             let tasks =
                 claims.iter().map(|done| (&done.by, true)).chain(planners.map(|by| (by, false)));
-            let tasks = tasks.filter(|(by, _)| seen.insert(by.trim_start_matches("task ")));
+            let tasks = tasks.unique_by(|&(by, _)| by.trim_start_matches("task "));
 
             let own = &gathered[item.id()];
             let tests = self.links.of(links.get(item.id()).map_or(&[], Vec::as_slice));
-            let untested = Proof::untested(
-                !own.citations.is_empty() || !tests.places.is_empty(),
-                !claims.is_empty(),
-            );
+            let is_cited = !own.citations.is_empty() || !tests.places.is_empty();
             let row = MatrixRow {
                 path: item.document.path().clone(),
                 line: item.at().line(),
                 id: item.id().to_string(),
                 text: one_line(&format!("{} {}", item.definition.text, item.definition.details)),
-                proof: tests.proof.unwrap_or(untested),
+                proof: tests.proof.unwrap_or(Proof::untested(is_cited, !claims.is_empty())),
                 stale: false,
                 needs_rerun: false,
                 manual: None,

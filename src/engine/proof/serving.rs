@@ -1,7 +1,6 @@
 //! From code back to requirements: what a file serves, and what a change's code serves.
 
-use std::collections::BTreeMap;
-use std::ops::Range;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
@@ -15,7 +14,7 @@ use crate::formats::project::Base;
 use crate::index::code::ResolvedFile;
 use crate::index::scope::Item;
 use crate::index::served::{Part, Served};
-use crate::model::code::SourceFile;
+use crate::model::code::{SourceFile, Test};
 use crate::model::matrix::{Matrix, MatrixRow, Proof, Via};
 use crate::text::path::RepoPath;
 use crate::text::prose::one_line;
@@ -88,10 +87,8 @@ impl Serving {
             via,
         };
         let code = project.code();
-        let ambiguous = code
-            .files
-            .iter()
-            .any(|(file, own)| *file.source.path == *path && !own.ambiguous.is_empty());
+        let mut own = code.files.iter().filter(|(file, _)| *file.source.path == *path);
+        let ambiguous = own.any(|(_, resolved)| !resolved.ambiguous.is_empty());
         let unread = code.skipped.iter().find(|own| crate::text::path::is_within(path, &own.path));
         let notes = [
             unread.map(|own| format!("{path} was not read: {}.", own.reason)),
@@ -112,11 +109,10 @@ impl Affected {
         base: &Base,
         matrix: impl FnOnce() -> Result<Matrix>,
     ) -> Result<Vec<Self>> {
-        let changes = listing::changes(head.workspace, base.commit, head.origin, &|path| {
-            language(path).is_some()
-        })?;
-        let (project, paths) =
-            (head.project, changes.iter().map(|own| own.path.clone()).collect::<Vec<_>>());
+        let Revision { workspace, origin, config, project, .. } = head;
+        let changes =
+            listing::changes(workspace, base.commit, origin, &|own| language(own).is_some())?;
+        let paths: Vec<_> = changes.iter().map(|own| own.path.clone()).collect();
         let is_changed = |own: &&ResolvedFile| {
             paths.binary_search_by(|path| path.as_str().cmp(&own.0.source.path)).is_ok()
         };
@@ -128,59 +124,54 @@ impl Affected {
         let old_prints = prints(&mut code::before(head, &changes)?.iter().map(|file| &**file));
         let new_prints = prints(&mut now.iter().map(|own| &*own.0));
 
-        let mut all: BTreeMap<_, (Item, Vec<String>)> = BTreeMap::new();
-        let earlier: FxHashMap<_, _> = project
-            .scopes
-            .iter()
-            .flat_map(|scope| &scope.documents)
-            .map(|own| (base.moves.earlier(own.path()), project.scope_of(own)))
-            .collect();
-        let sides = now
-            .into_iter()
-            .map(|own| (own, project, &old_prints))
-            .chain(before.files.iter().map(|own| (own, &base.project, &new_prints)));
-        for (own, index, other_side) in sides {
-            let is_edited = |tests: Range<usize>| {
-                own.0.tests[tests].iter().any(|test| !other_side.contains(&test.fingerprint.code))
-            };
-            let mut served = Served::default();
-            served.add_code(index, own, |part| {
-                if let Part::Tests(tests) = part { is_edited(tests) } else { true }
-            });
-            for (item, _) in served.iter() {
-                let today = || {
-                    project.scopes[(*earlier.get(&**item.document.path())?)?]
-                        .get(item.id())
-                        .filter(|own| own.text() == item.text())
-                };
-                if let Some(item) = if std::ptr::eq(index, project) { Some(item) } else { today() }
-                {
-                    let files = &mut all
-                        .entry((item.document.path(), item.definition.span))
-                        .or_insert((item, Vec::new()))
-                        .1;
-                    files.push(own.0.source.path.to_string());
-                }
-            }
+        let mut all = BTreeMap::new();
+        let documents = project.scopes.iter().flat_map(|scope| &scope.documents);
+        let earlier: FxHashMap<_, _> =
+            documents.map(|own| (base.moves.earlier(own.path()), project.scope_of(own))).collect();
+        let today = |old: Item| {
+            let scope = &project.scopes[(*earlier.get(&**old.document.path())?)?];
+            scope.get(old.id()).filter(|own| own.text() == old.text())
+        };
+        let mut add = |item, (file, _): &ResolvedFile| {
+            let Item { document, definition } = item;
+            let (_, files) =
+                all.entry((document.path(), definition.span)).or_insert((item, BTreeSet::new()));
+            files.insert(file.source.path.to_string());
+        };
+        for file in now {
+            served_by_edits(project, file, &old_prints)
+                .iter()
+                .for_each(|(item, _)| add(item, file));
+        }
+        for file in &before.files {
+            let served = served_by_edits(&base.project, file, &new_prints);
+            served.iter().filter_map(|(item, _)| today(item)).for_each(|item| add(item, file));
         }
         let matrix = if all.is_empty() { Matrix::default() } else { matrix()? };
         let rows = RowsById::of(project, &matrix);
-        let affected = |(item, mut files): (Item, Vec<String>)| {
-            files.sort();
-            files.dedup();
-            let proof = rows.get(item).map(MatrixRow::verdict).unwrap_or_default();
-            Self {
-                path: item.document.path().to_string(),
-                id: item.id().to_string(),
-                text: one_line(item.text()),
-                files,
-                proof,
-            }
+        let affected = |(item, files): (Item, BTreeSet<String>)| Self {
+            path: item.document.path().to_string(),
+            id: item.id().to_string(),
+            text: one_line(item.text()),
+            files: files.into_iter().collect(),
+            proof: rows.get(item).map(MatrixRow::verdict).unwrap_or_default(),
         };
-        Ok(all
-            .into_values()
-            .filter(|(item, _)| !head.config.excludes(item.document.path()))
-            .map(affected)
-            .collect())
+        let included = all.into_values().filter(|(item, _)| !config.excludes(item.document.path()));
+        Ok(included.map(affected).collect())
     }
+}
+
+/// What a changed file serves, less what only its `unchanged` tests serve, which are given by their code.
+fn served_by_edits<'a>(
+    project: &'a Project,
+    file: &'a ResolvedFile,
+    unchanged: &FxHashSet<u64>,
+) -> Served<'a> {
+    let is_edited = |test: &Test| !unchanged.contains(&test.fingerprint.code);
+    let mut served = Served::default();
+    served.add_code(project, file, |part| match part {
+        Part::Tests(tests) => file.0.tests[tests].iter().any(is_edited),
+        _ => true,
+    });
+    served
 }

@@ -1,10 +1,12 @@
 //! All that is known of one ID.
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use crate::error::{Error, Result};
 use crate::formats::Project;
+use crate::index::Cited;
 use crate::index::scope::{Item, Scope};
 use crate::model::code::Owner;
 use crate::model::id::{Id, Scenario};
@@ -63,13 +65,8 @@ impl Shown {
                 path::is_within(&scope.path, own) || path::is_within(source, &scope.path)
             })
         };
-        let items = || {
-            project
-                .scopes
-                .iter()
-                .filter(is_wanted)
-                .flat_map(|scope| scope.items().map(move |item| (scope, item)))
-        };
+        let scopes = || project.scopes.iter().filter(is_wanted);
+        let items = || scopes().flat_map(|scope| scope.items().map(move |item| (scope, item)));
         let key = |text: &str| Key::of(&atoms(text)).plain;
         let wanted = key(written);
         let mut found: Vec<_> =
@@ -90,53 +87,41 @@ impl Shown {
                 Some(own) => format!("{own} does not define {written}"),
                 None => format!("no document defines {written}"),
             });
-            return Err(
-                match prose::nearest(written, items().map(|(_, item)| item.id().as_str())) {
-                    Some(nearest) => error.help(format_args!("did you mean {nearest}?")),
-                    None => error.help("`reqgate files` lists the documents that are read"),
-                },
-            );
+            let ids = items().map(|(_, item)| item.id().as_str());
+            return Err(match prose::nearest(written, ids) {
+                Some(nearest) => error.help(format_args!("did you mean {nearest}?")),
+                None => error.help("`reqgate files` lists the documents that are read"),
+            });
         }
         let rows: FxHashMap<_, _> =
             matrix.rows.iter().map(|row| ((&*row.path, row.id.as_str()), row)).collect();
+        let row_of = |item: Item| {
+            rows.get(&(&**item.document.path(), item.id().as_str())).map(|&row| row.clone())
+        };
         let defined = |(scope, item): (&Scope, Item)| {
-            let mut seen = FxHashSet::default();
-            let own = scope.items().filter(|other| {
-                other.id() == item.id() || other.parent().as_ref() == Some(item.id())
-            });
-            let own = own.filter(|other| seen.insert(other.id()));
-            let cited = project
-                .citations(&scope.path)
-                .iter()
-                .filter(|cited| cited.citation.covers(item.id()));
-            let mut cited_by: Vec<_> = cited
-                .map(|c| ShownCiter {
-                    path: c.at.path().clone(),
-                    line: c.at.line(),
-                    by: c.by.clone(),
-                })
-                .collect();
-            cited_by.dedup();
-            let row = rows.get(&(&**item.document.path(), item.id().as_str()));
+            let id = item.id();
+            let own =
+                scope.items().filter(|own| own.id() == id || own.parent().as_ref() == Some(id));
+            let cited = project.citations(&scope.path).iter().filter(|own| own.citation.covers(id));
+            let citer = |Cited { at, by, .. }: &Cited| ShownCiter {
+                path: at.path().clone(),
+                line: at.line(),
+                by: by.clone(),
+            };
+            let tests = row_of(item).map(|row| row.tests).unwrap_or_default();
             Defined {
-                scenarios: scenarios(project, scope, item, row.map_or(&[], |row| &row.tests)),
-                id: item.id().clone(),
+                scenarios: scenarios(project, scope, item, &tests),
+                id: id.clone(),
                 path: item.document.path().clone(),
                 line: item.at().line(),
                 text: item.definition.text.clone(),
                 details: item.definition.details.clone(),
-                matrix: own
-                    .filter_map(|own| {
-                        rows.get(&(&**own.document.path(), own.id().as_str())).copied().cloned()
-                    })
-                    .collect(),
-                cited_by,
+                matrix: own.unique_by(|own| own.id()).filter_map(row_of).collect(),
+                cited_by: cited.map(citer).dedup().collect(),
             }
         };
-        Ok(Self {
-            definitions: found.into_iter().map(defined).collect(),
-            notes: matrix.notes.clone(),
-        })
+        let definitions = found.into_iter().map(defined).collect();
+        Ok(Self { definitions, notes: matrix.notes })
     }
 }
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::past::{Likeness, PastTests};
 use crate::error::Result;
-use crate::git::{Git, Reach};
+use crate::git::{Git, Reach, remembered};
 use crate::index::history::{Gap, Timeline, Version};
 use crate::index::scope::{Item, Scope};
 use crate::model::code::SourceFile;
@@ -101,22 +101,17 @@ pub fn earlier_texts(
 ) -> Result<(Vec<Vec<EarlierTexts>>, Option<Gap>)> {
     let ids: Vec<_> = items.iter().map(|item| (item.id(), item.definition.span)).collect();
     let earlier = timeline.moves.earlier(&scope.path);
-    let (tip, mut found, gap): (Option<String>, Vec<Vec<EarlierTexts>>, _) = timeline.remembered(
-        |file| path::is_within(file, &earlier),
-        &("earlier texts", scope.inputs(), ids),
-        || {
-            read(git, timeline, scope, items)
-                .map(|(found, gap)| (timeline.tips.first().map(ToString::to_string), found, gap))
-        },
-    )?;
-    // The commits since that tip have the text that it had.
-    for text in found
-        .iter_mut()
-        .flatten()
-        .flat_map(|own| &mut own.texts)
-        .filter(|own| Some(own.commit.to_string()) == tip)
-    {
-        text.commit = timeline.tips[0];
+    let matters = |file: &str| path::is_within(file, &earlier);
+    let name = ("earlier texts", scope.inputs(), ids);
+    let (tip, (mut found, gap)) = timeline.remembered(matters, &name, || {
+        let tip = timeline.tips.first().map(ToString::to_string);
+        Ok((tip, read(git, timeline, scope, items)?))
+    })?;
+    // The answer may be that for an earlier tip. The commits since then have the text that it had.
+    for text in found.iter_mut().flatten().flat_map(|own| &mut own.texts) {
+        if Some(text.commit.to_string()) == tip {
+            text.commit = timeline.tips[0];
+        }
     }
     Ok((found, gap))
 }
@@ -141,11 +136,9 @@ fn read(
         for (&item, found) in items.iter().zip(&mut found) {
             let mut texts = Vec::new();
             for (old, version) in lineage.texts(item, follows_renames) {
-                let commit = match last_commits.get(&version) {
-                    Some(&known) => known,
-                    None => last_commit(git, tips, versions[..version].iter().map(|(v, _)| *v))?,
-                };
-                last_commits.insert(version, commit);
+                let since = versions[..version].iter().map(|&(own, _)| own);
+                let commit =
+                    *remembered(&mut last_commits, version, || last_commit(git, tips, since))?;
                 texts.push(FormerMeaning { has_changed: meaning::has_changed(old, item), commit });
             }
             if texts.iter().any(|text| text.has_changed) {
@@ -164,15 +157,12 @@ fn last_commit<'v>(
 ) -> Result<ObjectId> {
     let Some(old) = versions.next_back() else { return Ok(tips[0]) };
     let holds = |commit| {
-        let same = |d: &std::sync::Arc<crate::model::document::Document>| {
-            git.blob_at(commit, d.path()).is_ok_and(|blob| blob == d.content)
-        };
-        old.scope.iter().flat_map(|scope| &scope.documents).all(same)
+        let mut documents = old.scope.iter().flat_map(|scope| &scope.documents);
+        documents.all(|own| git.blob_at(commit, own.path()).is_ok_and(|blob| blob == own.content))
     };
     for newer in versions.rev() {
-        if let Some(parent) =
-            git.commit(newer.commit)?.parents.into_iter().find(|&parent| holds(parent))
-        {
+        let parents = git.commit(newer.commit)?.parents;
+        if let Some(parent) = parents.into_iter().find(|&parent| holds(parent)) {
             return Ok(parent);
         }
     }

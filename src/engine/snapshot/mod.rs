@@ -15,7 +15,7 @@ use crate::engine::listing::journalled_name;
 use crate::error::Result;
 use crate::formats;
 use crate::git::work_tree::{self, DiskEntry, DiskEntryKind};
-use crate::git::{File, Git, Origin, TreeEntry, Workspace};
+use crate::git::{File, Origin, TreeEntry, Workspace};
 use crate::model::id::Families;
 use crate::model::kind::{Classification, Reason};
 use crate::text::limits;

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use gix::ObjectId;
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
@@ -58,19 +59,19 @@ impl FeatureNames {
         };
         let defining = status.matrix.documents().map(|rows| place(&rows[0].path));
         let defining: FxHashSet<_> = defining.collect();
-        let mut homes: BTreeMap<&str, &str> = defining.iter().map(|&own| (own, own)).collect();
+        let mut features: BTreeMap<&str, &str> = defining.iter().map(|&own| (own, own)).collect();
         for table in status.tables() {
             let places = || table.paths.iter().map(|own| place(own));
-            if let Some(home) = places().find(|own| defining.contains(own)).or(places().next()) {
-                let home = homes.get(home).copied().unwrap_or(home);
-                places().for_each(|own| _ = homes.entry(own).or_insert(home));
+            if let Some(feature) = places().find(|own| defining.contains(own)).or(places().next()) {
+                let feature = features.get(feature).copied().unwrap_or(feature);
+                places().for_each(|own| _ = features.entry(own).or_insert(feature));
             }
         }
         for own in status.open_tasks.iter().map(|task| place(&task.path)) {
-            homes.entry(own).or_insert(own);
+            features.entry(own).or_insert(own);
         }
-        let short = shortest_ends(homes.values().copied().collect());
-        Self(homes.into_iter().map(|(own, home)| (own.into(), short[home].into())).collect())
+        let short = shortest_ends(features.values().copied().collect());
+        Self(features.into_iter().map(|(own, place)| (own.into(), short[place].into())).collect())
     }
 
     pub fn of(&self, file: &str) -> Option<&str> {
@@ -194,10 +195,7 @@ fn shortest_ends(places: BTreeSet<&str>) -> FxHashMap<&str, &str> {
         let starts = bare.rmatch_indices('/').map(|(at, _)| at + 1).chain([0]);
         starts.map(move |start| &bare[start..])
     }
-    let mut uses: FxHashMap<String, usize> = FxHashMap::default();
-    for end in places.iter().flat_map(|place| ends(place)) {
-        *uses.entry(end.to_lowercase()).or_default() += 1;
-    }
+    let uses = places.iter().flat_map(|place| ends(place)).map(str::to_lowercase).counts();
     // A command would take a name that starts with `-` for an option.
     let is_name = |end: &&str| uses[&end.to_lowercase()] == 1 && !end.starts_with('-');
     places.into_iter().map(|place| (place, ends(place).find(is_name).unwrap_or(place))).collect()

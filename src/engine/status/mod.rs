@@ -4,6 +4,7 @@ pub mod features;
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
@@ -13,7 +14,7 @@ use crate::formats::format::Format;
 use crate::formats::{FORMATS, Project, unlisted_status};
 use crate::index::history::Timeline;
 use crate::model::document::has_stable_ids;
-use crate::model::matrix::{Matrix, MatrixRow};
+use crate::model::matrix::Matrix;
 use crate::model::status::{OpenTask, StatusTable};
 use crate::text::path::{self, RepoPath};
 use crate::text::prose;
@@ -37,26 +38,22 @@ struct Group {
 
 impl Status {
     pub fn of(project: &Project, timeline: Option<&Timeline>) -> Result<Self> {
-        let groups = (FORMATS.iter())
-            .map(|&format| Ok(Group { format, tables: (format.status)(project, timeline)? }));
+        let (mut groups, mut open_tasks) = (Vec::new(), Vec::<OpenTask>::new());
+        for format in FORMATS {
+            let mut tables = (format.status)(project, timeline)?;
+            open_tasks.extend(tables.iter_mut().flat_map(|table| table.open_tasks.drain(..)));
+            groups.push(Group { format, tables });
+        }
+        open_tasks.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
+        open_tasks.dedup_by(|a, b| (&a.path, a.line) == (&b.path, b.line));
         let unread = project.documents().filter(|document| !document.is_readable());
         let unreadable = unread.clone().filter(|document| has_stable_ids(document));
         let unreadable = unreadable.map(|document| document.path().clone()).collect();
-        let unread = Some(prose::list(unread.map(|document| document.path()), 3));
-        let notes = (unread.into_iter().filter(|paths| !paths.is_empty()))
-            .map(|paths| format!("{paths} could not be read in full. `reqgate check` says why."));
-        let mut groups: Vec<Group> = groups.collect::<Result<_>>()?;
-        let tables = groups.iter_mut().flat_map(|group| &mut group.tables);
-        let mut open_tasks: Vec<_> = tables.flat_map(|table| table.open_tasks.drain(..)).collect();
-        open_tasks.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
-        open_tasks.dedup_by(|a, b| (&a.path, a.line) == (&b.path, b.line));
-        Ok(Self {
-            groups,
-            open_tasks,
-            matrix: Matrix::default(),
-            unreadable,
-            notes: notes.collect(),
-        })
+        let notes = match prose::list(unread.map(|document| document.path()), 3) {
+            paths if paths.is_empty() => Vec::new(),
+            paths => vec![format!("{paths} could not be read in full. `reqgate check` says why.")],
+        };
+        Ok(Self { groups, open_tasks, matrix: Matrix::default(), unreadable, notes })
     }
 
     pub fn tables(&self) -> impl Iterator<Item = &StatusTable> {
@@ -98,16 +95,13 @@ impl Status {
         let feature = match names.all().find(|own| own.eq_ignore_ascii_case(name)) {
             None if is_whole_name => None,
             None => {
-                let unlisted = unlisted_status(project, name);
+                let mut unlisted = unlisted_status(project, name);
                 if !unlisted.is_empty() {
-                    self.groups.iter_mut().for_each(|group| group.tables.clear());
-                    let is_traced =
-                        |group: &&mut Group| group.format.status_key == Some("requirements");
-                    self.groups
-                        .iter_mut()
-                        .filter(is_traced)
-                        .zip([unlisted])
-                        .for_each(|(own, new)| own.tables = new);
+                    for Group { format, tables } in &mut self.groups {
+                        let is_traced = format.status_key == Some("requirements");
+                        *tables =
+                            if is_traced { std::mem::take(&mut unlisted) } else { Vec::new() };
+                    }
                     self.matrix.rows.clear();
                     self.open_tasks.clear();
                     self.unreadable.clear();
@@ -115,13 +109,11 @@ impl Status {
                 }
                 let having = ask(&|folder| path::file_name(folder).contains(name));
                 let feature = names.find(name);
-                match having.iter().flatten().collect::<Vec<_>>()[..] {
-                    [only]
-                        if feature
-                            .as_ref()
-                            .is_ok_and(|&own| names.of(&only.paths[0]) != Some(own)) => {}
-                    [_] => asked = having,
-                    _ => {}
+                // The one folder with this in its name is meant, unless another feature's name has it too.
+                if let Ok(only) = having.iter().flatten().exactly_one().map_err(drop)
+                    && feature.iter().all(|&own| names.of(&only.paths[0]) == Some(own))
+                {
+                    asked = having;
                 }
                 if asked.iter().all(Vec::is_empty) { Some(feature?) } else { feature.ok() }
             }
@@ -130,9 +122,9 @@ impl Status {
         let is_in_feature = |own: &str| feature.is_some() && names.of(own) == feature;
         let is_kept = |own: &str| is_named(own) || is_in_feature(own);
         for (group, asked) in self.groups.iter_mut().zip(asked) {
-            (group.tables).retain(|table| {
-                is_called(table) || table.paths.iter().any(|own| is_in_feature(own))
-            });
+            group
+                .tables
+                .retain(|own| is_called(own) || own.paths.iter().any(|own| is_in_feature(own)));
             group.tables.extend(asked);
         }
         self.open_tasks.retain(|task| is_kept(&task.path));
@@ -162,17 +154,14 @@ impl Status {
 
     fn reasons(&self) -> Vec<String> {
         let Matrix { rows, doubts, .. } = &self.matrix;
-        let mut reasons = match rows.iter().filter(|row| MatrixRow::is_unproven(row)).count() {
+        let mut reasons = match rows.iter().filter(|row| row.is_unproven()).count() {
             0 if rows.is_empty() => vec!["there is no criterion to prove.".into()],
             0 if doubts.is_empty() && self.unreadable.is_empty() => Vec::new(),
             0 => vec!["the evidence is incomplete.".into()],
             unproven => vec![format!("{unproven} of {}.", prose::count(rows.len(), "criterion"))],
         };
         reasons.extend(self.unreadable.iter().map(|path| format!("{path} could not be read.")));
-        let mut said = FxHashSet::default();
-        reasons.extend(
-            doubts.iter().map(|doubt| &doubt.reason).filter(|&reason| said.insert(reason)).cloned(),
-        );
+        reasons.extend(doubts.iter().map(|doubt| &doubt.reason).unique().cloned());
         reasons
     }
 
