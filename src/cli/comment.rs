@@ -9,8 +9,7 @@ use crate::error::{Error, Result};
 use crate::git::Workspace;
 use crate::host::sticky::CommentDraft;
 use crate::host::unchecked::Unchecked;
-use crate::host::{ChangeRequest, github, gitlab};
-use crate::model::finding::Verdict;
+use crate::host::{github, gitlab};
 use crate::report::digest::Digest;
 
 #[derive(clap::Args)]
@@ -38,56 +37,36 @@ pub struct Args {
     dry_run: bool,
 }
 
-impl Args {
-    /// clap requires one of the two.
-    fn number(&self) -> u64 {
-        self.pr.or(self.mr).unwrap_or_default()
-    }
-
-    fn change_request(&self) -> Result<Box<dyn ChangeRequest>> {
-        let invalid = |cause| Error::new(format!("--repo {}: {cause}", self.repo));
-        Ok(match self.mr {
-            Some(iid) => {
-                Box::new(gitlab::MergeRequest::new(self.repo.parse().map_err(invalid)?, iid))
-            }
-            None => {
-                let repository = self.repo.parse().map_err(invalid)?;
-                Box::new(github::PullRequest { repository, number: self.number() })
-            }
-        })
-    }
-}
-
 pub fn run(args: &Args) -> Result<Exit> {
-    let request = &*args.change_request()?;
+    let request = match args.mr {
+        Some(number) => gitlab::merge_request(&args.repo, number),
+        // clap requires one of the two.
+        None => github::pull_request(&args.repo, args.pr.unwrap_or_default()),
+    };
+    let request = request.map_err(|cause| Error::new(format!("--repo {}: {cause}", args.repo)))?;
     if let Some(unchecked) = args.report.as_deref().and_then(Unchecked::load) {
-        let cause = unchecked.cause();
-        deliver(args, request, &CommentDraft::withdrawal(&cause, request), unchecked.pull_request)?;
+        let cause = unchecked.could_not_run;
+        deliver(args, &CommentDraft::withdrawal(&cause, request), unchecked.pull_request)?;
         return Err(Error::new(format!("the check that saved this report could not run: {cause}")));
     }
     let digest = match &args.report {
         Some(path) => Digest::load(path)?,
         None => check(args)?,
     };
-    deliver(args, request, &CommentDraft::of(&digest, request), digest.pull_request)?;
-    Ok(Exit::when(digest.verdict == Verdict::Approved))
+    deliver(args, &CommentDraft::of(&digest, request), digest.pull_request)?;
+    Ok(digest.verdict.into())
 }
 
 /// `about` is the number that a saved report names.
-fn deliver(
-    args: &Args,
-    request: &dyn ChangeRequest,
-    draft: &CommentDraft,
-    about: Option<u64>,
-) -> Result<()> {
-    let (noun, number) = (request.terms().change_request, args.number());
+fn deliver(args: &Args, draft: &CommentDraft, about: Option<u64>) -> Result<()> {
+    let (noun, number) = (draft.request.platform.change_request, draft.request.number);
     if let Some(other) = about.filter(|&about| about != number) {
         return Err(Error::new(format!("the report is about {noun} {other}, not {number}")));
     }
     if args.dry_run {
         return output::result(&draft.body);
     }
-    output::say([draft.post(request)?.to_string()]).map(drop)
+    output::say([draft.post()?.to_string()]).map(drop)
 }
 
 fn check(args: &Args) -> Result<Digest> {

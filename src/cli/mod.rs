@@ -32,6 +32,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::error::{Context, Result};
+use crate::model::finding::Verdict;
 
 /// Checks requirements documents against each other and against git history.
 #[derive(Parser)]
@@ -105,6 +106,12 @@ enum Exit {
 impl Exit {
     fn when(approved: bool) -> Self {
         if approved { Self::Approved } else { Self::NeedsChanges }
+    }
+}
+
+impl From<Verdict> for Exit {
+    fn from(verdict: Verdict) -> Self {
+        Self::when(verdict == Verdict::Approved)
     }
 }
 

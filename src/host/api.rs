@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tokio::runtime::Runtime;
 
-use super::failure::{Failure, Terms};
+use super::failure::{Failure, Result};
 use super::network::{self, Network};
 use super::variable;
 use crate::text::prose::{join, shorten};
@@ -21,21 +21,20 @@ const MOST_PAGES: usize = 200;
 const MOST_REDIRECTS: usize = 5;
 const QUOTED_CHARS: usize = 200;
 
-type Result<T, E = Failure> = std::result::Result<T, E>;
-pub type Lost = Box<dyn Error + Send + Sync>;
+pub type TransportError = Box<dyn Error + Send + Sync>;
 
 /// Sends one request with a service's own headers, and follows no redirect.
 pub trait Transport: Sized {
-    const TERMS: &'static Terms;
+    const TOKEN_VARIABLE: &str;
 
-    fn new(client: Client, server: &Url, token: &str) -> Result<Self, Lost>;
+    fn new(client: Client, server: &Url, token: &str) -> Result<Self, TransportError>;
 
     async fn exchange(
         &self,
         method: Method,
         url: &Url,
         body: Option<&Value>,
-    ) -> Result<Response<String>, Lost>;
+    ) -> Result<Response<String>, TransportError>;
 }
 
 pub struct Api<T> {
@@ -45,14 +44,14 @@ pub struct Api<T> {
     setting: &'static str,
     server: Url,
     token: String,
-    deadline: Instant,
+    pub deadline: Instant,
     /// Taken only when dropped.
     runtime: Option<Runtime>,
 }
 
 impl<T: Transport> Api<T> {
     pub fn connect(setting: &'static str, url: &str, deadline: Instant) -> Result<Self> {
-        let name = T::TERMS.token_variable;
+        let name = T::TOKEN_VARIABLE;
         let token = variable(name).ok_or(Failure::NoToken)?;
         // octocrab panics on a token that cannot be a header.
         if !token.chars().all(|c| c.is_ascii_graphic()) {
@@ -64,18 +63,12 @@ impl<T: Transport> Api<T> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         let runtime = runtime
             .map_err(|error| Failure::Other(format!("cannot start the HTTP client: {error}")))?;
-        let (network, transport) = {
-            let _inside = runtime.enter();
-            let network = Network::to(&server)?;
-            let transport = T::new(network.client.clone(), &server, &token);
-            let transport = transport.map_err(|error| network.failure(&*error))?;
-            (network, transport)
-        };
+        let handle = runtime.handle().clone();
+        let _inside = handle.enter();
+        let network = Network::to(&server)?;
+        let transport = T::new(network.client.clone(), &server, &token)
+            .map_err(|error| network.failure(&*error))?;
         Ok(Self { transport, network, setting, server, token, deadline, runtime: Some(runtime) })
-    }
-
-    pub fn deadline(&self) -> Instant {
-        self.deadline
     }
 
     pub fn get<R: DeserializeOwned>(&self, url: &str) -> Result<R> {

@@ -4,27 +4,21 @@ use std::time::Duration;
 
 use http::HeaderMap;
 
+use super::Platform;
+
 /// The longest that a rate limit is waited out.
 const PATIENCE: Duration = Duration::from_secs(10);
 /// What GitHub advises for a rate limit that names no time.
 const USUAL_WAIT_SECONDS: u64 = 60;
 
-/// What a service calls things.
-pub struct Terms {
-    pub service: &'static str,
-    pub change_request: &'static str,
-    pub token_variable: &'static str,
-    /// What a token needs in order to comment.
-    pub permission: &'static str,
-}
+pub type Result<T, E = Failure> = std::result::Result<T, E>;
 
 #[derive(Debug)]
 pub enum Failure {
     NoToken,
     BadToken,
-    RateLimited {
-        wait: Duration,
-    },
+    /// With the time to wait.
+    RateLimited(Duration),
     Locked,
     Forbidden(String),
     /// This comment may not be changed, though a new one may be allowed.
@@ -52,8 +46,7 @@ impl Failure {
                 let now = jiff::Timestamp::now().as_second().unsigned_abs();
                 let reset = limit("ratelimit-reset").filter(|_| spent);
                 let seconds = retry_after.or(reset.map(|at| at.saturating_sub(now)));
-                let wait = Duration::from_secs(seconds.unwrap_or(USUAL_WAIT_SECONDS));
-                Self::RateLimited { wait }
+                Self::RateLimited(Duration::from_secs(seconds.unwrap_or(USUAL_WAIT_SECONDS)))
             }
             403 if says("is locked") => Self::Locked,
             403 => Self::Forbidden(said),
@@ -68,19 +61,19 @@ impl Failure {
     pub fn pause(&self) -> Option<Duration> {
         let least = Duration::from_secs(1);
         match self {
-            Self::RateLimited { wait } if *wait <= PATIENCE => Some(least.max(*wait)),
+            Self::RateLimited(wait) if *wait <= PATIENCE => Some(least.max(*wait)),
             Self::Outage(_) => Some(least),
             _ => None,
         }
     }
 
-    pub fn explain(&self, terms: &Terms) -> String {
-        let Terms { service, change_request, token_variable, permission } = terms;
+    pub fn explain(&self, platform: &Platform) -> String {
+        let Platform { name, change_request, token_variable, permission, .. } = platform;
         match self {
             Self::NoToken => format!("{token_variable} is not set. It needs {permission}"),
-            Self::BadToken => format!("{service} rejected {token_variable} (HTTP 401)"),
-            Self::RateLimited { wait } => {
-                format!("{service}'s rate limit is reached; try again in {} s", wait.as_secs())
+            Self::BadToken => format!("{name} rejected {token_variable} (HTTP 401)"),
+            Self::RateLimited(wait) => {
+                format!("{name}'s rate limit is reached; try again in {} s", wait.as_secs())
             }
             Self::Locked => format!("the {change_request} is locked"),
             Self::Forbidden(said) => {
@@ -90,7 +83,7 @@ impl Failure {
             Self::NotFound => {
                 format!("the {change_request} does not exist, or the token cannot see it")
             }
-            Self::Outage(cause) => format!("{service} is unavailable: {cause}"),
+            Self::Outage(cause) => format!("{name} is unavailable: {cause}"),
             Self::Other(cause) => cause.clone(),
         }
     }

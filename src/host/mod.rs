@@ -9,39 +9,48 @@ pub mod pipeline;
 pub mod sticky;
 pub mod unchecked;
 
-use std::fmt::Display;
 use std::time::Instant;
 
-use failure::{Failure, Terms};
+use failure::Result;
+
+/// What differs between GitHub and GitLab when a comment is posted.
+pub struct Platform {
+    name: &'static str,
+    /// What it calls one: `pull request`.
+    pub change_request: &'static str,
+    token_variable: &'static str,
+    /// What a token needs in order to comment.
+    permission: &'static str,
+    /// Adds to a finished comment whatever more this platform needs to keep its text inert.
+    escape: fn(&str) -> String,
+    /// No request outlasts the given time.
+    connect: fn(&ChangeRequest, Instant) -> Result<Box<dyn Host>>,
+}
 
 /// A pull request or a merge request. Naming one needs no token and no network.
-pub trait ChangeRequest: Display {
-    fn terms(&self) -> &'static Terms;
-
+pub struct ChangeRequest {
+    pub platform: &'static Platform,
+    /// The repository's path, or on GitLab its number, in characters that are safe in a URL.
+    project: String,
+    pub number: u64,
+    /// As a message names it: `acme/shop#7`.
+    name: String,
     /// The address under which `/blob/COMMIT/PATH` is a file of its repository.
-    fn web_url(&self) -> Option<String>;
-
-    /// A finished comment, with whatever more this service needs to keep its text inert.
-    fn escape(&self, body: String) -> String {
-        body
-    }
-
-    /// No request outlasts `deadline`.
-    fn connect(&self, deadline: Instant) -> Result<Box<dyn Host>, Failure>;
+    web_url: Option<String>,
 }
 
 /// The comments of one change request. No method repeats a request that failed.
 pub trait Host {
-    fn comments(&self) -> Result<Vec<Comment>, Failure>;
+    fn comments(&self) -> Result<Vec<Comment>>;
 
     /// Whom the token writes as, in the form of [`Comment::author`].
-    fn own_author(&self) -> Result<String, Failure>;
+    fn own_author(&self) -> Result<String>;
 
-    fn create(&self, body: &str) -> Result<Comment, Failure>;
+    fn create(&self, body: &str) -> Result<Comment>;
 
-    fn update(&self, comment: u64, body: &str) -> Result<Comment, Failure>;
+    fn update(&self, comment: u64, body: &str) -> Result<Comment>;
 
-    fn delete(&self, comment: u64) -> Result<(), Failure>;
+    fn delete(&self, comment: u64) -> Result<()>;
 }
 
 pub struct Comment {

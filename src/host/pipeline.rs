@@ -8,13 +8,19 @@ use crate::git::{Commit, Git};
 
 pub trait Pipeline {
     /// The number of the pull request or merge request, if the job is for one.
-    fn number(&self) -> Option<u64>;
+    fn number(&self) -> Option<u64> {
+        Some(self.change_request().ok()??.number)
+    }
 
     /// Where the comment goes, if there is to be one.
-    fn change_request(&self) -> Result<Option<Box<dyn ChangeRequest>>>;
+    fn change_request(&self) -> Result<Option<ChangeRequest>> {
+        Ok(None)
+    }
 
     /// The commit that its author proposes. A test merge has it as its second parent.
-    fn proposed(&self) -> Option<ObjectId>;
+    fn proposed(&self) -> Option<ObjectId> {
+        None
+    }
 
     /// `base` is the user's choice, which takes the place of the service's.
     fn comparison(&self, git: &Git, checked: &Commit, base: Option<&str>) -> Result<ComparedWith>;
@@ -26,16 +32,16 @@ pub trait Pipeline {
 }
 
 pub enum ComparedWith {
-    With(String),
+    Revision(String),
     /// There is no base, for this reason, so every finding counts.
-    Alone(String),
+    Nothing(String),
     /// There is nothing to check, for this reason.
-    Moot(&'static str),
+    NothingToCheck(&'static str),
 }
 
 impl ComparedWith {
-    pub(super) fn with(base: ObjectId) -> Self {
-        Self::With(base.to_string())
+    pub fn commit(base: ObjectId) -> Self {
+        Self::Revision(base.to_string())
     }
 }
 

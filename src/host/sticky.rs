@@ -13,88 +13,75 @@ const ATTEMPTS: u32 = 3;
 const TOTAL_TIME: Duration = Duration::from_secs(45);
 
 pub struct CommentDraft {
+    pub request: ChangeRequest,
     pub body: String,
-    /// Why it may replace a comment, but is not worth a first one.
+    /// What to say in place of posting, if it may replace a comment but is not worth a first one.
     not_news: Option<&'static str>,
 }
 
-#[derive(Clone, Copy)]
-enum CommentAction {
-    Created,
-    Updated,
-    Unchanged,
-    NotNeeded(&'static str),
-}
-
 pub struct Posted {
-    action: CommentAction,
+    outcome: &'static str,
     pub url: Option<String>,
 }
 
 impl CommentDraft {
-    pub fn of(digest: &Digest, request: &dyn ChangeRequest) -> Self {
-        let body = comment::comment(digest, request.web_url().as_deref());
-        let not_news = (!digest.is_news).then_some("the change touches no artifact");
-        Self { body: request.escape(body), not_news }
+    pub fn of(digest: &Digest, request: ChangeRequest) -> Self {
+        let body = comment::comment(digest, request.web_url.as_deref());
+        let not_news = (!digest.is_news).then_some("No comment: the change touches no artifact");
+        Self { body: (request.platform.escape)(&body), request, not_news }
     }
 
     /// An earlier verdict must not stand for a change that could not be checked.
-    pub fn withdrawal(cause: &Error, request: &dyn ChangeRequest) -> Self {
+    pub fn withdrawal(cause: &str, request: ChangeRequest) -> Self {
         let body = comment::marked(&comment::not_checked(cause));
-        Self { body: request.escape(body), not_news: Some("there is no verdict to take back") }
+        let not_news = Some("No comment: there is no verdict to take back");
+        Self { body: (request.platform.escape)(&body), request, not_news }
     }
 
-    pub fn post(&self, request: &dyn ChangeRequest) -> Result<Posted> {
-        self.keep_trying(request).map_err(|failure| {
-            Error::new(format!("cannot comment on {request}: {}", failure.explain(request.terms())))
+    pub fn post(&self) -> Result<Posted> {
+        let ChangeRequest { name, platform, .. } = &self.request;
+        self.keep_trying().map_err(|failure| {
+            Error::new(format!("cannot comment on {name}: {}", failure.explain(platform)))
         })
     }
 
-    fn keep_trying(&self, request: &dyn ChangeRequest) -> Result<Posted, Failure> {
+    /// Each attempt lists the comments first, and so finds one whose creation only seemed to fail.
+    fn keep_trying(&self) -> Result<Posted, Failure> {
         let deadline = Instant::now() + TOTAL_TIME;
-        let host = request.connect(deadline)?;
-        let mut attempt = 1;
-        loop {
-            // Each attempt lists first, and so finds a comment whose creation only seemed to fail.
+        let host = (self.request.platform.connect)(&self.request, deadline)?;
+        for _ in 1..ATTEMPTS {
             let result = self.reconcile(&*host);
             match result.as_ref().err().and_then(Failure::pause) {
-                Some(pause) if attempt < ATTEMPTS && Instant::now() + pause < deadline => {
-                    std::thread::sleep(pause);
-                }
+                Some(pause) if Instant::now() + pause < deadline => std::thread::sleep(pause),
                 _ => return result,
             }
-            attempt += 1;
         }
+        self.reconcile(&*host)
     }
 
     fn reconcile(&self, host: &dyn Host) -> Result<Posted, Failure> {
-        let posted = |action, comment: Comment| Posted { action, url: comment.url };
-        let mut own = own_comments(host)?.into_iter();
-        let (mut kept, mut outdated_one_stays) = (None, false);
-        while kept.is_none()
-            && let Some(oldest) = own.next()
-        {
-            if oldest.body.replace("\r\n", "\n").trim_end() == self.body.trim_end() {
-                kept = Some(posted(CommentAction::Unchanged, oldest));
-                break;
-            }
-            match host.update(oldest.id, &self.body) {
-                // Someone deleted it since the listing.
-                Err(Failure::NotFound) => {}
-                Err(Failure::NotEditable) => outdated_one_stays = true,
-                updated => kept = Some(posted(CommentAction::Updated, updated?)),
+        let posted = |outcome, comment: Comment| Posted { outcome, url: comment.url };
+        let (mut kept, mut not_news) = (None, self.not_news);
+        for own in own_comments(host)? {
+            if kept.is_some() {
+                // Two runs at once may each have made one.
+                host.delete(own.id)?;
+            } else if own.body.replace("\r\n", "\n").trim_end() == self.body.trim_end() {
+                kept = Some(posted("The comment is up to date", own));
+            } else {
+                match host.update(own.id, &self.body) {
+                    // Someone deleted it since the listing.
+                    Err(Failure::NotFound) => {}
+                    // The outdated comment stays, so a new one has to follow it.
+                    Err(Failure::NotEditable) => not_news = None,
+                    updated => kept = Some(posted("Updated the comment", updated?)),
+                }
             }
         }
-        // Two runs at once may each have made one.
-        for duplicate in own {
-            host.delete(duplicate.id)?;
-        }
-        match (kept, self.not_news.filter(|_| !outdated_one_stays)) {
+        match (kept, not_news) {
             (Some(kept), _) => Ok(kept),
-            (None, Some(reason)) => {
-                Ok(Posted { action: CommentAction::NotNeeded(reason), url: None })
-            }
-            (None, None) => Ok(posted(CommentAction::Created, host.create(&self.body)?)),
+            (None, Some(outcome)) => Ok(Posted { outcome, url: None }),
+            (None, None) => Ok(posted("Posted the comment", host.create(&self.body)?)),
         }
     }
 }
@@ -117,12 +104,7 @@ fn own_comments(host: &dyn Host) -> Result<Vec<Comment>, Failure> {
 
 impl fmt::Display for Posted {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self.action {
-            CommentAction::Created => "Posted the comment",
-            CommentAction::Updated => "Updated the comment",
-            CommentAction::Unchanged => "The comment is up to date",
-            CommentAction::NotNeeded(reason) => return write!(f, "No comment: {reason}"),
-        })?;
+        f.write_str(self.outcome)?;
         self.url.iter().try_for_each(|url| write!(f, ": {url}"))
     }
 }

@@ -7,7 +7,6 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
-use crate::report::json;
 
 /// Far more than any cause needs. A fork may control the file.
 const MOST_BYTES: u64 = 1024 * 1024;
@@ -16,7 +15,7 @@ const MOST_BYTES: u64 = 1024 * 1024;
 #[derive(Serialize, Deserialize)]
 pub struct Unchecked {
     reqgate_report: u32,
-    could_not_run: String,
+    pub could_not_run: String,
     pub pull_request: Option<u64>,
 }
 
@@ -30,13 +29,5 @@ impl Unchecked {
         // A pipe can be read only once, and most hold a report.
         let file = std::fs::File::open(path.is_file().then_some(path)?).ok()?;
         serde_json::from_reader(BufReader::new(file.take(MOST_BYTES))).ok()
-    }
-
-    pub fn cause(&self) -> Error {
-        Error::new(&self.could_not_run)
-    }
-
-    pub fn to_json(&self) -> String {
-        json::pretty(self)
     }
 }

@@ -7,12 +7,12 @@ use crate::cli::{Exit, output};
 use crate::engine::check::Report;
 use crate::error::Result;
 use crate::host::github::event::Event;
-use crate::host::github::{Repository, runner};
+use crate::host::github::{page_of_this_run, runner};
 use crate::host::sticky::Posted;
 use crate::host::unchecked::Unchecked;
 use crate::model::finding::Verdict;
-use crate::report::digest::Digest;
-use crate::report::{annotations, comment, sarif};
+use crate::report::digest::{Counts, Digest};
+use crate::report::{annotations, comment, json, sarif};
 
 pub fn approve_deletion() -> Result<Exit> {
     output::result("Nothing to check: this push deleted a branch or tag\n")?;
@@ -29,22 +29,20 @@ impl Service for Event {
     }
 
     fn publish(&self, digest: &Digest, report: &Report, folder: Option<&Path>) -> Vec<Result<()>> {
-        let web = Repository::of_this_run().as_ref().map(Repository::web_url);
         let files =
             [("report", REPORT_FILE, digest.to_json()), ("sarif", SARIF_FILE, sarif::log(report))];
         vec![
-            runner::summarise(|room| comment::within(room, digest, web.as_deref())),
+            runner::summarise(|room| comment::within(room, digest, page_of_this_run().as_deref())),
             set_counts(digest),
             hand_over(folder, &files),
         ]
     }
 
     fn publish_failure(&self, failure: &Unchecked, folder: Option<&Path>) -> Vec<Result<()>> {
-        let cause = failure.cause();
         vec![
-            output::raw(&annotations::error(&cause.to_string())),
-            runner::summarise(|_| comment::not_checked(&cause)),
-            hand_over(folder, &[("report", REPORT_FILE, failure.to_json())]),
+            output::raw(&annotations::error(&failure.could_not_run)),
+            runner::summarise(|_| comment::not_checked(&failure.could_not_run)),
+            hand_over(folder, &[("report", REPORT_FILE, json::pretty(failure))]),
         ]
     }
 
@@ -54,17 +52,10 @@ impl Service for Event {
 }
 
 fn set_counts(digest: &Digest) -> Result<()> {
-    let counts = digest.counts();
+    let Counts { critical, major, nits, existing } = digest.counts();
     runner::set_output("verdict", &digest.verdict.to_string())?;
-    for (name, n) in [
-        ("critical", counts.critical),
-        ("major", counts.major),
-        ("nits", counts.nits),
-        ("existing", counts.existing),
-    ] {
-        runner::set_output(name, &n.to_string())?;
-    }
-    Ok(())
+    let counts = [("critical", critical), ("major", major), ("nits", nits), ("existing", existing)];
+    counts.iter().try_for_each(|(name, n)| runner::set_output(name, &n.to_string()))
 }
 
 /// Saves each file, and sets an output to its path.

@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::path::Path;
 
+use itertools::Itertools;
+
 use super::{REPORT_FILE, SARIF_FILE, Service, save};
 use crate::engine::check::Report;
 use crate::engine::policy::Judged;
@@ -10,14 +12,21 @@ use crate::error::Result;
 use crate::host::gitlab::job::Job;
 use crate::host::unchecked::Unchecked;
 use crate::report::digest::Digest;
-use crate::report::{escape, gitlab, public, sarif};
+use crate::report::{escape, gitlab, json, public, sarif};
 
 /// The name that GitLab's own templates use.
 const CODE_QUALITY_FILE: &str = "gl-code-quality-report.json";
 
 impl Service for Job {
+    /// Those that count, with the worst last, beside the verdict. Others can read a job's log.
     fn findings(&self, report: &Report) -> String {
-        job_log(report)
+        let counted = report.counted().sorted_by_key(|judged| Reverse(judged.severity));
+        let lines = counted.flat_map(|Judged { finding, severity, .. }| {
+            let (message, help) = public::wording(finding);
+            let headline = format!("{}: {severity} {}: {message}", finding.at, finding.rule.name);
+            [Some(headline), help.map(|help| format!("  help: {help}"))]
+        });
+        escape::lines(lines.flatten())
     }
 
     fn warning(&self, message: &str) -> String {
@@ -36,19 +45,8 @@ impl Service for Job {
 
     /// There is no Code Quality report, since an empty one would say that everything is fixed.
     fn publish_failure(&self, failure: &Unchecked, folder: Option<&Path>) -> Vec<Result<()>> {
-        let saved = folder.map(|folder| save(folder, REPORT_FILE, &failure.to_json()).map(drop));
+        let saved =
+            folder.map(|folder| save(folder, REPORT_FILE, &json::pretty(failure)).map(drop));
         saved.into_iter().collect()
     }
-}
-
-/// The findings that count, with the worst last, beside the verdict. Others can read a job's log.
-fn job_log(report: &Report) -> String {
-    let mut counted: Vec<_> = report.counted().collect();
-    counted.sort_by_key(|judged| Reverse(judged.severity));
-    let lines = counted.into_iter().flat_map(|Judged { finding, severity, .. }| {
-        let (message, help) = public::wording(finding);
-        let headline = format!("{}: {severity} {}: {message}", finding.at, finding.rule.name);
-        [Some(headline), help.map(|help| format!("  help: {help}"))]
-    });
-    escape::lines(lines.flatten())
 }

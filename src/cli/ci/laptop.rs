@@ -1,11 +1,8 @@
 //! `ci --dry-run` outside CI: the current branch, as if it had a pull request.
 
-use gix::ObjectId;
-
 use crate::cli::output;
 use crate::error::Result;
 use crate::git::{Commit, Git, short};
-use crate::host::ChangeRequest;
 use crate::host::pipeline::{ComparedWith, Pipeline};
 
 /// Where a pull request would go, likeliest first.
@@ -14,38 +11,21 @@ const TARGETS: [&str; 5] = ["origin/HEAD", "origin/main", "origin/master", "main
 pub struct Laptop;
 
 impl Pipeline for Laptop {
-    fn number(&self) -> Option<u64> {
-        None
-    }
-
-    fn change_request(&self) -> Result<Option<Box<dyn ChangeRequest>>> {
-        Ok(None)
-    }
-
-    fn proposed(&self) -> Option<ObjectId> {
-        None
-    }
-
     fn comparison(&self, git: &Git, checked: &Commit, base: Option<&str>) -> Result<ComparedWith> {
         let target = match base {
             Some(base) => Some(base),
             None => target(git, checked)?,
         };
-        let (against, comparison) = match (target, checked.parents.first()) {
-            (Some(target), _) => (format!("against {target}"), ComparedWith::With(target.into())),
-            (None, Some(parent)) => (
-                "against its parent, as it is ahead of no default branch; --base names another"
-                    .into(),
-                ComparedWith::With(parent.to_string()),
-            ),
-            (None, None) => {
-                ("alone".into(), ComparedWith::Alone("This commit has no parent".into()))
-            }
+        let (against, comparison) = if let Some(target) = target {
+            (format!("against {target}"), ComparedWith::Revision(target.into()))
+        } else if let Some(&parent) = checked.parents.first() {
+            let why = "as it is ahead of no default branch; --base names another";
+            (format!("against its parent, {why}"), ComparedWith::commit(parent))
+        } else {
+            ("alone".into(), ComparedWith::Nothing("This commit has no parent".into()))
         };
-        let commit = short(checked.id);
-        output::aside(&format!(
-            "Checking commit {commit} {against}. Uncommitted work is not read."
-        ));
+        let checking = format!("Checking commit {} {against}", short(checked.id));
+        output::aside(&format!("{checking}. Uncommitted work is not read."));
         Ok(comparison)
     }
 }

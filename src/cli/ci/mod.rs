@@ -10,7 +10,6 @@ use super::input::Input;
 use super::progress::Progress;
 use super::{Exit, output};
 use crate::engine::check::{self, Report, Request};
-use crate::engine::load::Loader;
 use crate::engine::subject::Target;
 use crate::error::{Context, Error, Result};
 use crate::git::Workspace;
@@ -20,7 +19,6 @@ use crate::host::gitlab::job::Job;
 use crate::host::pipeline::{ComparedWith, Pipeline};
 use crate::host::sticky::{CommentDraft, Posted};
 use crate::host::unchecked::Unchecked;
-use crate::model::finding::Verdict;
 use crate::report::digest::Digest;
 use crate::report::escape;
 
@@ -73,14 +71,14 @@ trait Service: Pipeline {
 enum PipelineCheck {
     Done(Box<(Digest, Report)>),
     /// There is nothing to check, for this reason.
-    Moot(&'static str),
+    NothingToCheck(&'static str),
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
     match (Event::of_this_run()?, Job::of_this_run()) {
-        (Some(event), _) if args.dry_run => rehearse(&event, args),
-        (None, Some(job)) if args.dry_run => rehearse(&job, args),
-        (None, None) if args.dry_run => rehearse(&laptop::Laptop, args),
+        (Some(event), _) if args.dry_run => dry_run(&event, args),
+        (None, Some(job)) if args.dry_run => dry_run(&job, args),
+        (None, None) if args.dry_run => dry_run(&laptop::Laptop, args),
         (Some(event), _) if event.deletes_a_ref() => github::approve_deletion(),
         (Some(event), _) => run_on(&event, args),
         (None, Some(job)) => run_on(&job, args),
@@ -92,11 +90,10 @@ pub fn run(args: &Args) -> Result<Exit> {
     }
 }
 
-fn rehearse(pipeline: &impl Pipeline, args: &Args) -> Result<Exit> {
-    let workspace = Workspace::discover()?;
-    let digest = match check_commit(args, pipeline, &args.input.loader(&workspace)?)? {
+fn dry_run(pipeline: &impl Pipeline, args: &Args) -> Result<Exit> {
+    let digest = match check_commit(args, pipeline)? {
         PipelineCheck::Done(done) => done.0,
-        PipelineCheck::Moot(reason) => return nothing_to_check(reason),
+        PipelineCheck::NothingToCheck(reason) => return nothing_to_check(reason),
     };
     output::result(&crate::report::comment::comment(&digest, None))?;
     if !digest.is_news {
@@ -104,7 +101,7 @@ fn rehearse(pipeline: &impl Pipeline, args: &Args) -> Result<Exit> {
             "The change touches no artifact, so this would only replace an earlier comment.",
         );
     }
-    Ok(Exit::when(digest.verdict == Verdict::Approved))
+    Ok(digest.verdict.into())
 }
 
 fn nothing_to_check(reason: &str) -> Result<Exit> {
@@ -118,31 +115,31 @@ fn run_on(service: &impl Service, args: &Args) -> Result<Exit> {
         let mut errors = results.into_iter().filter_map(Result::err);
         errors.try_for_each(|error| output::raw(&service.warning(&error.to_string())))
     };
-    let checked = Workspace::discover()
-        .and_then(|workspace| check_commit(args, service, &args.input.loader(&workspace)?));
-    match checked {
+    match check_commit(args, service) {
         Ok(PipelineCheck::Done(done)) => {
             let (digest, report) = &*done;
             output::raw(&service.findings(report))?;
             output::result(&log(digest, report))?;
             warn(service.publish(digest, report, folder))?;
             warn(vec![comment(service, args, |request| CommentDraft::of(digest, request))])?;
-            Ok(Exit::when(digest.verdict == Verdict::Approved))
+            Ok(digest.verdict.into())
         }
-        Ok(PipelineCheck::Moot(reason)) => nothing_to_check(reason),
+        Ok(PipelineCheck::NothingToCheck(reason)) => nothing_to_check(reason),
         Err(error) => {
-            warn(service.publish_failure(&Unchecked::new(&error, service.number()), folder))?;
-            warn(vec![comment(service, args, |request| {
-                CommentDraft::withdrawal(&error, request)
-            })])?;
+            let failure = Unchecked::new(&error, service.number());
+            warn(service.publish_failure(&failure, folder))?;
+            let withdrawal = |request| CommentDraft::withdrawal(&failure.could_not_run, request);
+            warn(vec![comment(service, args, withdrawal)])?;
             Err(error)
         }
     }
 }
 
 /// Checks a commit and not the disk, which a sparse checkout or an earlier step may have changed.
-fn check_commit(args: &Args, pipeline: &impl Pipeline, loader: &Loader) -> Result<PipelineCheck> {
-    let git = loader.workspace.require_git("`reqgate ci`")?;
+fn check_commit(args: &Args, pipeline: &impl Pipeline) -> Result<PipelineCheck> {
+    let workspace = Workspace::discover()?;
+    let loader = args.input.loader(&workspace)?;
+    let git = workspace.require_git("`reqgate ci`")?;
     let revision = match args.input.target() {
         Target::Revision(revision) => revision,
         Target::WorkTree => "HEAD".into(),
@@ -152,9 +149,11 @@ fn check_commit(args: &Args, pipeline: &impl Pipeline, loader: &Loader) -> Resul
     };
     let checked = git.commit(git.resolve(&revision)?)?;
     let (base, note) = match pipeline.comparison(git, &checked, args.base.as_deref())? {
-        ComparedWith::With(base) => (Some(base), None),
-        ComparedWith::Alone(reason) => (None, Some(format!("{reason}, so every finding counts."))),
-        ComparedWith::Moot(reason) => return Ok(PipelineCheck::Moot(reason)),
+        ComparedWith::Revision(base) => (Some(base), None),
+        ComparedWith::Nothing(reason) => {
+            (None, Some(format!("{reason}, so every finding counts.")))
+        }
+        ComparedWith::NothingToCheck(reason) => return Ok(PipelineCheck::NothingToCheck(reason)),
     };
     let request = Request {
         target: Target::Revision(revision),
@@ -165,10 +164,10 @@ fn check_commit(args: &Args, pipeline: &impl Pipeline, loader: &Loader) -> Resul
         ..Request::default()
     };
     let _progress = Progress::start("Checking");
-    let mut run = check::run(loader, &request)?;
+    let mut run = check::run(&loader, &request)?;
     run.report.notes.extend(note.into_iter().chain(pipeline.note(git)));
-    super::ignored::note(&mut run, loader.workspace)?;
-    let mut digest = Digest::of(&run, loader, pipeline.proposed())?;
+    super::ignored::note(&mut run, &workspace)?;
+    let mut digest = Digest::of(&run, &loader, pipeline.proposed())?;
     digest.pull_request = pipeline.number();
     Ok(PipelineCheck::Done(Box::new((digest, run.report))))
 }
@@ -186,13 +185,13 @@ fn log(digest: &Digest, report: &Report) -> String {
 fn comment(
     service: &impl Service,
     args: &Args,
-    draft: impl FnOnce(&dyn ChangeRequest) -> CommentDraft,
+    draft: impl FnOnce(ChangeRequest) -> CommentDraft,
 ) -> Result<()> {
     if args.no_comment {
         return Ok(());
     }
     let Some(request) = service.change_request()? else { return Ok(()) };
-    let posted = draft(&*request).post(&*request)?;
+    let posted = draft(request).post()?;
     output::say([posted.to_string()])?;
     service.commented(&posted)
 }

@@ -8,16 +8,14 @@ use reqwest::{Client, Url};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{PullRequest, TERMS};
-use crate::host::api::{Api, Lost, Transport};
-use crate::host::failure::{Failure, Terms};
-use crate::host::{Comment, Host, address};
+use super::GITHUB;
+use crate::host::api::{Api, Transport, TransportError};
+use crate::host::failure::{Failure, Result};
+use crate::host::{ChangeRequest, Comment, Host, address};
 
 const API: &str = "GITHUB_API_URL";
 const GRAPHQL: &str = "GITHUB_GRAPHQL_URL";
 const ACTIONS_BOT: &str = "github-actions[bot]";
-
-type Result<T, E = Failure> = std::result::Result<T, E>;
 
 /// Only what is needed, since octocrab's own model fails a whole page for one deleted account.
 #[derive(Deserialize)]
@@ -33,7 +31,7 @@ struct User {
     login: Option<String>,
 }
 
-pub struct GitHub {
+struct GitHub {
     api: Api<Octocrab>,
     url: String,
     /// The route of the repository's issues.
@@ -41,23 +39,22 @@ pub struct GitHub {
     number: u64,
 }
 
-impl GitHub {
-    pub fn connect(request: &PullRequest, deadline: Instant) -> Result<Self> {
-        let url = address(API).unwrap_or("https://api.github.com".into());
-        let issues = format!("{url}/repos/{}/issues", request.repository);
-        Ok(Self { api: Api::connect(API, &url, deadline)?, url, issues, number: request.number })
-    }
+pub fn connect(request: &ChangeRequest, deadline: Instant) -> Result<Box<dyn Host>> {
+    let url = address(API).unwrap_or("https://api.github.com".into());
+    let api = Api::connect(API, &url, deadline)?;
+    let issues = format!("{url}/repos/{}/issues", request.project);
+    Ok(Box::new(GitHub { api, url, issues, number: request.number }))
+}
 
+impl GitHub {
     fn app_login(&self) -> Result<String> {
         let url = address(GRAPHQL)
             .unwrap_or_else(|| format!("{}/graphql", self.url.trim_end_matches("/v3")));
-        let api = Api::<Octocrab>::connect(GRAPHQL, &url, self.api.deadline())?;
+        let api = Api::<Octocrab>::connect(GRAPHQL, &url, self.api.deadline)?;
         let answer = match api.write(Method::POST, &url, &json!({ "query": "{viewer{login}}" })) {
             Ok(answer) => answer,
             // A guess made during an outage could lead to a second comment.
-            Err(failure @ (Failure::Outage(_) | Failure::RateLimited { .. })) => {
-                return Err(failure);
-            }
+            Err(failure @ (Failure::Outage(_) | Failure::RateLimited(_))) => return Err(failure),
             Err(_) => Value::Null,
         };
         let login = answer["data"]["viewer"]["login"].as_str().unwrap_or(ACTIONS_BOT);
@@ -105,9 +102,9 @@ impl From<IssueComment> for Comment {
 }
 
 impl Transport for Octocrab {
-    const TERMS: &'static Terms = &TERMS;
+    const TOKEN_VARIABLE: &str = GITHUB.token_variable;
 
-    fn new(client: Client, server: &Url, token: &str) -> Result<Self, Lost> {
+    fn new(client: Client, server: &Url, token: &str) -> Result<Self, TransportError> {
         let builder = Self::builder()
             .personal_token(token)
             .add_header(header::ACCEPT, "application/vnd.github+json".into());
@@ -120,7 +117,7 @@ impl Transport for Octocrab {
         method: Method,
         url: &Url,
         body: Option<&Value>,
-    ) -> Result<Response<String>, Lost> {
+    ) -> Result<Response<String>, TransportError> {
         let request = Request::builder().method(method).uri(url.as_str());
         let response = self.execute(self.build_request(request, body)?).await?;
         let (head, body) = response.into_parts();

@@ -5,7 +5,6 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::Repository;
 use crate::error::{Context, Error, Result};
 use crate::git::{Commit, Git, short};
 use crate::host::pipeline::{ComparedWith, Pipeline, fetched, is_null};
@@ -116,18 +115,19 @@ impl Event {
     }
 
     fn own_base(&self, git: &Git, checked: &Commit) -> Result<ComparedWith> {
+        let no_base = |name| Ok(ComparedWith::Nothing(format!("A {name} event has no base")));
         match self {
             Self::PullRequest(pull_request) => match checked.parents[..] {
                 // `base.sha` may be older than what the test merge was made on.
                 [base, head] if Some(head) == self.proposed() => {
-                    Ok(ComparedWith::with(git.commit(base)?.id))
+                    Ok(ComparedWith::commit(git.commit(base)?.id))
                 }
-                _ => pull_request.base.tip(git).map(ComparedWith::with),
+                _ => pull_request.base.tip(git).map(ComparedWith::commit),
             },
             Self::Push(push) => push.comparison(git, checked),
-            Self::MergeGroup(group) => git.resolve(&group.base_sha).map(ComparedWith::with),
-            Self::FollowUp(_) => Ok(ComparedWith::Alone("A workflow_run event has no base".into())),
-            Self::Other(name) => Ok(ComparedWith::Alone(format!("A {name} event has no base"))),
+            Self::MergeGroup(group) => git.resolve(&group.base_sha).map(ComparedWith::commit),
+            Self::FollowUp(_) => no_base("workflow_run"),
+            Self::Other(name) => no_base(name),
         }
     }
 }
@@ -138,11 +138,11 @@ impl Pipeline for Event {
     }
 
     /// The comment on a closed pull request is the record of what was merged, and stays as it is.
-    fn change_request(&self) -> Result<Option<Box<dyn ChangeRequest>>> {
+    fn change_request(&self) -> Result<Option<ChangeRequest>> {
         let Some(number) = self.number().filter(|_| !self.is_closed()) else { return Ok(None) };
-        let repository = Repository::of_this_run()
-            .ok_or_else(|| Error::new("cannot comment: GITHUB_REPOSITORY is not OWNER/NAME"))?;
-        Ok(Some(Box::new(super::PullRequest { repository, number })))
+        let repository = variable("GITHUB_REPOSITORY").unwrap_or_default();
+        let invalid = |_| Error::new("cannot comment: GITHUB_REPOSITORY is not OWNER/NAME");
+        super::pull_request(&repository, number).map(Some).map_err(invalid)
     }
 
     fn proposed(&self) -> Option<ObjectId> {
@@ -151,11 +151,11 @@ impl Pipeline for Event {
 
     fn comparison(&self, git: &Git, checked: &Commit, base: Option<&str>) -> Result<ComparedWith> {
         match (self.missing_content(git, checked)?, base) {
-            (None, Some(base)) => Ok(ComparedWith::With(base.into())),
+            (None, Some(base)) => Ok(ComparedWith::Revision(base.into())),
             (None, None) => self.own_base(git, checked),
             // A squash or a rebase leaves none of its commits on the branch that is checked out.
             (Some(_), _) if self.is_closed() => {
-                Ok(ComparedWith::Moot("the pull request is closed"))
+                Ok(ComparedWith::NothingToCheck("the pull request is closed"))
             }
             // Some events check out the default branch, which would pass whatever the change holds.
             (Some(name), _) => Err(Error::new(format!(
@@ -205,12 +205,12 @@ impl Push {
             if created || self.forced || caught_up { [default, before] } else { [before, None] };
         for base in candidates.into_iter().flatten() {
             if git.merge_base(checked.id, base)?.is_some() {
-                return Ok(ComparedWith::with(base));
+                return Ok(ComparedWith::commit(base));
             }
         }
         if git.is_shallow() {
             return Err(git.absent("what this push started from is not in the clone".into()));
         }
-        Ok(ComparedWith::Alone("This push has no earlier commit to compare with".into()))
+        Ok(ComparedWith::Nothing("This push has no earlier commit to compare with".into()))
     }
 }

@@ -2,46 +2,34 @@
 
 mod client;
 pub mod event;
-mod repository;
 pub mod runner;
 
-use std::fmt;
-use std::time::Instant;
+use super::{ChangeRequest, Platform, address, is_name, variable};
 
-pub use repository::Repository;
-
-use super::failure::{Failure, Terms};
-use super::{ChangeRequest, Host};
-
-const TERMS: Terms = Terms {
-    service: "GitHub",
+static GITHUB: Platform = Platform {
+    name: "GitHub",
     change_request: "pull request",
     token_variable: "GITHUB_TOKEN",
     permission: "`pull-requests: write`, and a run for a fork's pull request always gets a \
                  read-only token",
+    escape: str::to_owned,
+    connect: client::connect,
 };
 
-pub struct PullRequest {
-    pub repository: Repository,
-    pub number: u64,
+pub fn pull_request(repository: &str, number: u64) -> Result<ChangeRequest, &'static str> {
+    let web_url = Some(page_of(repository).ok_or("expected OWNER/NAME")?);
+    let name = format!("{repository}#{number}");
+    Ok(ChangeRequest { platform: &GITHUB, project: repository.into(), number, name, web_url })
 }
 
-impl ChangeRequest for PullRequest {
-    fn terms(&self) -> &'static Terms {
-        &TERMS
-    }
-
-    fn web_url(&self) -> Option<String> {
-        Some(self.repository.web_url())
-    }
-
-    fn connect(&self, deadline: Instant) -> Result<Box<dyn Host>, Failure> {
-        Ok(Box::new(client::GitHub::connect(self, deadline)?))
-    }
+/// The page of the repository that this workflow runs in.
+pub fn page_of_this_run() -> Option<String> {
+    page_of(&variable("GITHUB_REPOSITORY")?)
 }
 
-impl fmt::Display for PullRequest {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}#{}", self.repository, self.number)
-    }
+/// `None` unless `repository` is `owner/name`, in characters that are safe in a URL and in Markdown.
+fn page_of(repository: &str) -> Option<String> {
+    let (owner, name) = repository.split_once('/')?;
+    let server = address("GITHUB_SERVER_URL").unwrap_or("https://github.com".into());
+    (is_name(owner) && is_name(name)).then(|| format!("{server}/{repository}"))
 }

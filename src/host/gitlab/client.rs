@@ -7,12 +7,10 @@ use reqwest::{Client, Url};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{API, MergeRequest, TERMS, api_url};
-use crate::host::api::{Api, Lost, Transport};
-use crate::host::failure::{Failure, Terms};
+use super::{API, GITLAB, api_url};
+use crate::host::api::{Api, Transport, TransportError};
+use crate::host::failure::{Failure, Result};
 use crate::host::{ChangeRequest, Comment, Host};
-
-type Result<T, E = Failure> = std::result::Result<T, E>;
 
 #[derive(Deserialize)]
 struct Note {
@@ -29,7 +27,7 @@ struct User {
     id: u64,
 }
 
-pub struct GitLab {
+struct GitLab {
     api: Api<PrivateToken>,
     user: String,
     notes: String,
@@ -37,18 +35,18 @@ pub struct GitLab {
     page: Option<String>,
 }
 
-impl GitLab {
-    pub fn connect(request: &MergeRequest, deadline: Instant) -> Result<Self> {
-        let (url, project) = (api_url(), request.project.0.replace('/', "%2F"));
-        let route = format!("merge_requests/{}", request.iid);
-        Ok(Self {
-            api: Api::connect(API, &url, deadline)?,
-            user: format!("{url}/user"),
-            notes: format!("{url}/projects/{project}/{route}/notes"),
-            page: request.web_url().map(|web| format!("{web}/{route}")),
-        })
-    }
+pub fn connect(request: &ChangeRequest, deadline: Instant) -> Result<Box<dyn Host>> {
+    let (url, project) = (api_url(), request.project.replace('/', "%2F"));
+    let route = format!("merge_requests/{}", request.number);
+    Ok(Box::new(GitLab {
+        api: Api::connect(API, &url, deadline)?,
+        user: format!("{url}/user"),
+        notes: format!("{url}/projects/{project}/{route}/notes"),
+        page: request.web_url.as_ref().map(|web| format!("{web}/{route}")),
+    }))
+}
 
+impl GitLab {
     fn comment(&self, Note { id, body, author, .. }: Note) -> Comment {
         Comment {
             id,
@@ -96,9 +94,9 @@ struct PrivateToken {
 }
 
 impl Transport for PrivateToken {
-    const TERMS: &'static Terms = &TERMS;
+    const TOKEN_VARIABLE: &str = GITLAB.token_variable;
 
-    fn new(client: Client, _: &Url, token: &str) -> Result<Self, Lost> {
+    fn new(client: Client, _: &Url, token: &str) -> Result<Self, TransportError> {
         let mut token = HeaderValue::from_str(token)?;
         token.set_sensitive(true);
         Ok(Self { client, token })
@@ -109,7 +107,7 @@ impl Transport for PrivateToken {
         method: Method,
         url: &Url,
         body: Option<&Value>,
-    ) -> Result<Response<String>, Lost> {
+    ) -> Result<Response<String>, TransportError> {
         let mut request = (self.client.request(method, url.clone()))
             .header("PRIVATE-TOKEN", &self.token)
             .header(header::USER_AGENT, concat!("reqgate/", env!("CARGO_PKG_VERSION")));

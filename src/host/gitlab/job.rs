@@ -2,7 +2,7 @@
 
 use gix::ObjectId;
 
-use super::MergeRequest;
+use super::merge_request;
 use crate::error::{Error, Result};
 use crate::git::{Commit, Git};
 use crate::host::pipeline::{ComparedWith, Pipeline, fetched, is_null};
@@ -48,44 +48,34 @@ impl Job {
             (_, Some(_)) => Self::OtherBranch,
         })
     }
+}
 
-    fn merge_request(&self) -> Result<Option<MergeRequest>> {
+impl Pipeline for Job {
+    fn change_request(&self) -> Result<Option<ChangeRequest>> {
         let refuse = |cause: &str| Error::new(format!("cannot comment: {cause}"));
+        let parse = |project: &str, iid: &str| merge_request(project, iid.parse().ok()?).ok();
         match self {
             // What is checked there is one push, and not all that a merge request holds.
             Self::DefaultBranch | Self::NoBranch => Ok(None),
             Self::OtherBranch => {
                 let Some(open) = variable("CI_OPEN_MERGE_REQUESTS") else { return Ok(None) };
-                let only = open.split_once('!').and_then(|(project, iid)| {
-                    Some(MergeRequest::new(project.parse().ok()?, iid.parse().ok()?))
-                });
+                let only = open.split_once('!').and_then(|(project, iid)| parse(project, iid));
                 only.map(Some).ok_or_else(|| {
                     refuse(&format!("this branch's pipeline is not for one merge request ({open})"))
                         .help("run the job in merge request pipelines")
                 })
             }
             Self::Detached | Self::MergedResult | Self::MergeTrain => {
-                let project =
-                    variable("CI_MERGE_REQUEST_PROJECT_ID").and_then(|id| id.parse().ok());
-                let iid = variable("CI_MERGE_REQUEST_IID").and_then(|iid| iid.parse().ok());
-                let (project, iid) = project.zip(iid).ok_or_else(|| {
+                let project = variable("CI_MERGE_REQUEST_PROJECT_ID").unwrap_or_default();
+                let iid = variable("CI_MERGE_REQUEST_IID").unwrap_or_default();
+                let request = parse(&project, &iid).ok_or_else(|| {
                     refuse("CI_MERGE_REQUEST_PROJECT_ID or CI_MERGE_REQUEST_IID is not a number")
                 })?;
                 let page =
                     address("CI_MERGE_REQUEST_PROJECT_URL").or_else(|| address("CI_PROJECT_URL"));
-                Ok(Some(MergeRequest { project, iid, page }))
+                Ok(Some(ChangeRequest { web_url: page.map(|page| page + "/-"), ..request }))
             }
         }
-    }
-}
-
-impl Pipeline for Job {
-    fn number(&self) -> Option<u64> {
-        Some(self.merge_request().ok()??.iid)
-    }
-
-    fn change_request(&self) -> Result<Option<Box<dyn ChangeRequest>>> {
-        Ok(self.merge_request()?.map(|request| Box::new(request) as _))
     }
 
     fn proposed(&self) -> Option<ObjectId> {
@@ -95,12 +85,12 @@ impl Pipeline for Job {
     fn comparison(&self, git: &Git, checked: &Commit, base: Option<&str>) -> Result<ComparedWith> {
         let checkout = Checkout { git, checked };
         if let Some(base) = base {
-            return checkout.require(base).map(|_| ComparedWith::With(base.into()));
+            return checkout.require(base).map(|_| ComparedWith::Revision(base.into()));
         }
         let target = || sha("CI_MERGE_REQUEST_TARGET_BRANCH_SHA");
         let first_parent = || checked.parents.first().map(ObjectId::to_string);
         let base = match self {
-            Self::Detached => return checkout.target_branch().map(ComparedWith::with),
+            Self::Detached => return checkout.target_branch().map(ComparedWith::commit),
             Self::MergeTrain if checked.parents.len() > 1 => first_parent(),
             // A fast-forward train rebases, and the first parent is then the request's own commit.
             Self::MergedResult | Self::MergeTrain => target().or_else(first_parent),
@@ -114,17 +104,14 @@ impl Pipeline for Job {
             Self::NoBranch => None,
         };
         match base {
-            Some(base) => checkout.require(&base).map(ComparedWith::with),
-            None => Ok(ComparedWith::Alone("This pipeline has no base".into())),
+            Some(base) => checkout.require(&base).map(ComparedWith::commit),
+            None => Ok(ComparedWith::Nothing("This pipeline has no base".into())),
         }
     }
 
     fn note(&self, git: &Git) -> Option<String> {
-        git.is_shallow().then(|| {
-            format!(
-                "This clone is shallow, so the reuse of an old ID can be missed: {SHALLOW_HELP}."
-            )
-        })
+        let shallow = "This clone is shallow, so the reuse of an old ID can be missed";
+        git.is_shallow().then(|| format!("{shallow}: {SHALLOW_HELP}."))
     }
 }
 
@@ -150,10 +137,8 @@ impl Checkout<'_> {
     }
 
     fn require(&self, revision: &str) -> Result<ObjectId> {
-        self.find(revision)?.ok_or_else(|| {
-            self.git
-                .absent(format!("{revision} is not in this clone, or shares no history with it"))
-        })
+        let cause = format!("{revision} is not in this clone, or shares no history with it");
+        self.find(revision)?.ok_or_else(|| self.git.absent(cause))
     }
 
     /// The tip of a branch that was left at `fork`, since only the tip shows the IDs that it has
@@ -173,12 +158,10 @@ impl Checkout<'_> {
         }
         // GitLab names no base when it has no diff, as for a request with no commits. Only the target
         // branch can show that there really are none.
-        let name = variable(TARGET).ok_or_else(|| {
-            Error::new(
-                "this is a merge request's pipeline, but CI_MERGE_REQUEST_DIFF_BASE_SHA is not set",
-            )
-            .help("name what to compare with in `--base`")
-        })?;
+        let unset =
+            "this is a merge request's pipeline, but CI_MERGE_REQUEST_DIFF_BASE_SHA is not set";
+        let name = variable(TARGET)
+            .ok_or_else(|| Error::new(unset).help("name what to compare with in `--base`"))?;
         let is_local =
             fetched(self.git, &name)?.is_none() && self.git.try_resolve(&name)?.is_some();
         self.require(&if is_local { name } else { format!("origin/{name}") })
@@ -187,19 +170,18 @@ impl Checkout<'_> {
     fn last_push(&self) -> Result<ComparedWith> {
         let before = sha("CI_COMMIT_BEFORE_SHA").map(|sha| self.find(&sha)).transpose()?.flatten();
         let alone =
-            || ComparedWith::Alone("This pipeline has no earlier commit to compare with".into());
-        Ok(before.map_or_else(alone, ComparedWith::with))
+            || ComparedWith::Nothing("This pipeline has no earlier commit to compare with".into());
+        Ok(before.map_or_else(alone, ComparedWith::commit))
     }
 
     fn default_branch(&self) -> Result<ComparedWith> {
         if let Some(fork) = sha("CI_COMMIT_DEFAULT_BRANCH_BASE_SHA") {
-            return self
-                .tip_beyond(self.require(&fork)?, "CI_DEFAULT_BRANCH")
-                .map(ComparedWith::with);
+            let tip = self.tip_beyond(self.require(&fork)?, "CI_DEFAULT_BRANCH")?;
+            return Ok(ComparedWith::commit(tip));
         }
         let tip = variable("CI_DEFAULT_BRANCH").map(|name| self.find(&format!("origin/{name}")));
         match tip.transpose()?.flatten() {
-            Some(tip) => Ok(ComparedWith::with(tip)),
+            Some(tip) => Ok(ComparedWith::commit(tip)),
             None => self.last_push(),
         }
     }

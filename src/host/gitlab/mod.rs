@@ -4,40 +4,31 @@ mod client;
 mod escape;
 pub mod job;
 
-use std::fmt;
-use std::str::FromStr;
-use std::time::Instant;
+use super::{ChangeRequest, Platform, address, is_name};
 
-use super::failure::{Failure, Terms};
-use super::{ChangeRequest, Host, address, is_name};
-
-const TERMS: Terms = Terms {
-    service: "GitLab",
+static GITLAB: Platform = Platform {
+    name: "GitLab",
     change_request: "merge request",
     token_variable: "GITLAB_TOKEN",
     permission: "the `api` scope (CI_JOB_TOKEN cannot write notes). A protected variable does not \
                  reach an unprotected branch, and no variable reaches a fork's pipeline",
+    escape: escape::note,
+    connect: client::connect,
 };
 const API: &str = "CI_API_V4_URL";
 const API_PATH: &str = "/api/v4";
 
-/// `group/subgroup/name` or a project's number, in characters that are safe in a URL.
-#[derive(Clone)]
-pub struct ProjectPath(String);
-
-#[derive(Clone)]
-pub struct MergeRequest {
-    project: ProjectPath,
-    iid: u64,
-    /// The project's page. A number alone does not say where that is.
-    page: Option<String>,
-}
-
-impl MergeRequest {
-    pub fn new(project: ProjectPath, iid: u64) -> Self {
-        let page = project.0.contains('/').then(|| format!("{}/{}", server_url(), project.0));
-        Self { project, iid, page }
-    }
+/// `project` is `group/subgroup/name`, or the project's number.
+pub fn merge_request(project: &str, number: u64) -> Result<ChangeRequest, &'static str> {
+    let (name, web_url) = if project.contains('/') && project.split('/').all(is_name) {
+        (format!("{project}!{number}"), Some(format!("{}/{project}/-", server_url())))
+    } else if !project.is_empty() && project.bytes().all(|digit| digit.is_ascii_digit()) {
+        // A number alone does not say where the project's page is.
+        (format!("merge request !{number}"), None)
+    } else {
+        return Err("expected GROUP/NAME, or the project's number");
+    };
+    Ok(ChangeRequest { platform: &GITLAB, project: project.into(), number, name, web_url })
 }
 
 fn server_url() -> String {
@@ -47,44 +38,4 @@ fn server_url() -> String {
 
 fn api_url() -> String {
     address(API).unwrap_or_else(|| server_url() + API_PATH)
-}
-
-impl ChangeRequest for MergeRequest {
-    fn terms(&self) -> &'static Terms {
-        &TERMS
-    }
-
-    fn web_url(&self) -> Option<String> {
-        self.page.as_ref().map(|page| format!("{page}/-"))
-    }
-
-    fn escape(&self, body: String) -> String {
-        escape::note(&body)
-    }
-
-    fn connect(&self, deadline: Instant) -> Result<Box<dyn Host>, Failure> {
-        Ok(Box::new(client::GitLab::connect(self, deadline)?))
-    }
-}
-
-impl fmt::Display for MergeRequest {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.project.0.contains('/') {
-            true => write!(f, "{}!{}", self.project.0, self.iid),
-            false => write!(f, "merge request !{}", self.iid),
-        }
-    }
-}
-
-impl FromStr for ProjectPath {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let is_path = text.contains('/') && text.split('/').all(is_name);
-        let is_number = !text.is_empty() && text.bytes().all(|digit| digit.is_ascii_digit());
-        match is_path || is_number {
-            true => Ok(Self(text.into())),
-            false => Err("expected GROUP/NAME, or the project's number"),
-        }
-    }
 }

@@ -13,7 +13,6 @@ use rustc_hash::FxHashSet;
 
 use crate::engine::proof::NO_RESULTS;
 use crate::engine::status::features::FeatureNames;
-use crate::error::Error;
 use crate::model::finding::Verdict;
 use crate::report::changes::{Diff, affected, headline};
 use crate::report::digest::{Counts, Digest, SavedFinding};
@@ -58,8 +57,8 @@ pub fn marked(body: &str) -> String {
     format!("{MARKER_START}{VERSION} -->\n{body}")
 }
 
-pub fn not_checked(cause: &Error) -> String {
-    format!("## ⚠️ reqgate: could not run\n\n{}\n", rows::text(&cause.to_string()))
+pub fn not_checked(cause: &str) -> String {
+    format!("## ⚠️ reqgate: could not run\n\n{}\n", rows::text(cause))
 }
 
 /// The job summary, which keeps all that it has room for.
