@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::input::locate;
+use super::input::{locate, lock};
 use super::{Exit, output};
 use crate::engine::accept::Request;
 use crate::engine::check;
 use crate::engine::check::ignored::Ignored;
 use crate::engine::config::FILE;
-use crate::engine::fix::lock_project;
 use crate::engine::history::GitHistory;
 use crate::engine::load::Loader;
 use crate::engine::subject::{Subject, Target};
@@ -35,24 +34,22 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Exit> {
     match &args.reason {
-        Some(reason) => wording(args, &prose::one_line(reason)),
-        None => feature(&args.subject),
+        Some(reason) => accept_wording(args, &prose::one_line(reason)),
+        None => record_feature(&args.subject),
     }
 }
 
-fn wording(args: &Args, reason: &str) -> Result<Exit> {
+fn accept_wording(args: &Args, reason: &str) -> Result<Exit> {
     if reason.is_empty() {
         return Err(Error::new("a waiver needs a reason").help("say why, for the reviewer"));
     }
     let workspace = Workspace::discover()?;
     let loader = Loader::new(&workspace, None);
-    lock_project(&workspace.root)?.iter().for_each(|note| output::aside(note));
+    lock(&workspace)?;
     let path = locate(&workspace, args.subject.as_ref())?;
     let check = |base| {
-        check::run(
-            &loader,
-            &check::Request { base, paths: vec![path.clone()], ..Default::default() },
-        )
+        let request = check::Request { base, paths: vec![path.clone()], ..Default::default() };
+        check::run(&loader, &request)
     };
     let run = check(None)?;
     let mut request = Request::new(&path, &args.ids);
@@ -91,13 +88,13 @@ fn wording(args: &Args, reason: &str) -> Result<Exit> {
     Ok(Exit::Approved)
 }
 
-fn feature(name: &str) -> Result<Exit> {
+fn record_feature(name: &str) -> Result<Exit> {
     let workspace = Workspace::discover()?;
     workspace.require_git("accept")?;
     let loader = Loader::new(&workspace, None);
     let subject = Subject::find(&workspace, &Target::WorkTree)?;
     let snapshot = subject.snapshot(&workspace)?;
-    let unknown = || Error::new(format!("{} is not a git-ignored KAIROS feature", name));
+    let unknown = || Error::new(format!("{name} is not a git-ignored KAIROS feature"));
     let committed =
         "only those have a journal; for any other file, run `reqgate accept FILE ID --reason TEXT`";
     let mut ignored = Ignored::open(&workspace, &snapshot, &subject.config)?

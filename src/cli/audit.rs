@@ -29,20 +29,14 @@ pub fn run(args: &Args) -> Result<Exit> {
     let workspace = Workspace::discover()?;
     let paths: Vec<_> =
         args.paths.iter().map(|path| locate(&workspace, path)).collect::<Result<_>>()?;
-    if let Some(absent) =
-        paths.iter().find(|path| args.rev.is_none() && !workspace.root.join(path).exists())
-    {
+    let is_absent = |path: &&String| args.rev.is_none() && !workspace.root.join(path).exists();
+    if let Some(absent) = paths.iter().find(is_absent) {
         return Err(Error::new(format!("{absent} is not in the work tree")));
     }
-    args.findings.report(
-        Loader::new(&workspace, None),
-        false,
-        |_, _, _| Ok(()),
-        |loader| {
-            let progress = Progress::start("Reading documents and tests");
-            audit::run(loader, &target, &paths, &mut |done, all| {
-                progress.now(format!("Reading history: {done} of {all} documents"))
-            })
-        },
-    )
+    args.findings.report(Loader::new(&workspace, None), false, false, |loader| {
+        let progress = Progress::start("Reading documents and tests");
+        audit::run(loader, &target, &paths, &mut |done, all| {
+            progress.now(format!("Reading history: {done} of {all} documents"))
+        })
+    })
 }

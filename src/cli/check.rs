@@ -6,9 +6,7 @@ use super::Exit;
 use super::findings::{self, Format};
 use super::input::{Input, locate};
 use super::progress::Progress;
-use crate::engine::accept::spent;
 use crate::engine::check::{self, Request};
-use crate::engine::load::Loader;
 use crate::error::Result;
 use crate::git::Workspace;
 
@@ -49,11 +47,7 @@ pub fn run(args: &Args) -> Result<Exit> {
         thorough: args.findings.format == Format::Markdown,
         ..Request::default()
     };
-    let tidy = |run: &_, loader: &Loader, plan: &mut _| match args.paths.is_empty() {
-        true => spent::remove(run, loader, plan),
-        false => Ok(()),
-    };
-    args.findings.report(loader, args.quiet, tidy, |loader| {
+    args.findings.report(loader, args.quiet, args.paths.is_empty(), |loader| {
         let _progress = Progress::start("Checking");
         let run = check::run(loader, &request)?;
         check::ignored::note_first_run(&workspace, &run.subject).map(|()| run)

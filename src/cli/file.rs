@@ -20,7 +20,8 @@ use crate::stability::{duplicate, moves};
 use crate::text::path::{self, RepoPath};
 use crate::text::source::Location;
 
-pub struct OpenedDocument {
+pub struct OpenedDocument<'a> {
+    loader: &'a Loader<'a>,
     pub path: String,
     pub project: Project,
     pub journal: Option<Journal>,
@@ -45,31 +46,30 @@ pub fn parse_id(scope: &Scope, text: &str) -> Result<Id> {
     })
 }
 
-impl OpenedDocument {
-    pub fn new(loader: &Loader, file: &Path) -> Result<Self> {
+impl<'a> OpenedDocument<'a> {
+    pub fn new(loader: &'a Loader<'a>, file: &Path) -> Result<Self> {
         let workspace = loader.workspace;
         let subject = Subject::find(workspace, &Target::WorkTree)?;
         let project = loader.load(&subject.snapshot(workspace)?)?;
         let journal =
             workspace.git().filter(|git| Journal::exists(git)).map(open_journal).transpose()?;
-        Ok(Self { path: locate(workspace, file)?, project, journal, subject })
+        Ok(Self { loader, path: locate(workspace, file)?, project, journal, subject })
     }
 
     /// With the citations in source files too.
-    pub fn with_code(mut self, loader: &Loader) -> Result<Self> {
-        code::attach(loader, &self.subject, &mut self.project, &[])?;
+    pub fn with_code(mut self) -> Result<Self> {
+        code::attach(self.loader, &self.subject, &mut self.project, &[])?;
         Ok(self)
     }
 
-    /// A feature's folder stands for its files. Of a file's two scopes, `about` tells which: an ID or a series.
+    /// The file's scope, or that of a feature's folder. A file may be in two, its own and its
+    /// feature's: then `about`, an ID or a series, tells which is meant.
     pub fn scope(&self, about: Option<&str>) -> Result<Scope> {
         let read = self.project.get(&self.path).and_then(|document| document.folder());
         let folder = read.map(String::from).or_else(|| formats::folder_of(&self.path));
         let folder = folder.as_deref().unwrap_or(&self.path);
-        let own = self
-            .project
-            .shared_documents()
-            .filter(|own| **own.path() == *self.path || own.folder() == Some(folder));
+        let own = self.project.shared_documents();
+        let own = own.filter(|own| **own.path() == *self.path || own.folder() == Some(folder));
         let mut scopes = Scope::all(own);
         let is_about =
             |id: &Id| about.is_none_or(|about| about.to_uppercase().starts_with(id.family()));
@@ -95,41 +95,34 @@ impl OpenedDocument {
     /// Where the citations stand that mean this definition, of an ID that has two.
     pub fn citations_meaning(
         &self,
-        loader: &Loader,
         scope: &Scope,
         definition: &Location,
     ) -> Result<BTreeSet<(RepoPath, usize)>> {
         let is_it = |item: &Item| {
             item.at().path() == definition.path() && item.at().span == definition.span
         };
-        let Some((git, item)) = loader.workspace.git().zip(scope.items().find(is_it)) else {
+        let Some((git, item)) = self.loader.workspace.git().zip(scope.items().find(is_it)) else {
             return Ok(BTreeSet::new());
         };
-        let history = GitHistory { loader, config: &self.subject.config, journal: None };
-        let citations = self
-            .project
-            .citations(&scope.path)
-            .iter()
-            .filter(|cited| cited.citation.covers(item.id()));
+        let history =
+            GitHistory { loader: self.loader, config: &self.subject.config, journal: None };
+        let citations = self.project.citations(&scope.path).iter();
+        let citations = citations.filter(|cited| cited.citation.covers(item.id()));
         let found =
             duplicate::citations_of(&history, &self.subject.tips(git)?, scope, item, citations)?;
         Ok(found.iter().map(|cited| (cited.at.path().clone(), cited.at.span.start)).collect())
     }
 
     /// The scope's history, with that of every branch when `everywhere`.
-    pub fn id_log(&self, loader: &Loader, scope: &Scope, everywhere: bool) -> Result<IdLog> {
-        let workspace = loader.workspace;
-        let history =
-            GitHistory { loader, config: &self.subject.config, journal: self.journal.as_ref() };
-        let tips =
-            workspace.git().map(|git| self.subject.tips(git)).transpose()?.unwrap_or_default();
+    pub fn id_log(&self, scope: &Scope, everywhere: bool) -> Result<IdLog> {
+        let Self { loader, subject, journal, .. } = self;
+        let history = GitHistory { loader, config: &subject.config, journal: journal.as_ref() };
         // The file may have been moved since the last commit or recording.
-        let mut moves = Moves::default();
-        if workspace.git().is_some() {
-            let mut last = self.subject.base_snapshot(workspace, tips.first().copied())?;
-            let recorded =
-                self.journal.as_ref().map(Journal::files).transpose()?.unwrap_or_default();
-            last.lay(&recorded);
+        let (mut tips, mut moves) = (Vec::new(), Moves::default());
+        if let Some(git) = loader.workspace.git() {
+            tips = subject.tips(git)?;
+            let mut last = subject.base_snapshot(loader.workspace, tips.first().copied())?;
+            last.lay(&journal.as_ref().map(Journal::files).transpose()?.unwrap_or_default());
             moves = moves::between(&loader.load(&last)?.index, &self.project);
         }
         let path = moves.earlier(&scope.path);

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::input::{Input, locate};
@@ -30,12 +31,12 @@ pub struct Args {
 
 #[derive(Serialize)]
 struct FileList<'a> {
-    documents: Vec<Read<'a>>,
+    documents: Vec<ListedFile<'a>>,
     skipped: Vec<&'a Skipped>,
 }
 
 #[derive(Serialize)]
-struct Read<'a> {
+struct ListedFile<'a> {
     path: &'a str,
     kind: &'static str,
     count: usize,
@@ -82,8 +83,9 @@ pub fn run(args: &Args) -> Result<Exit> {
             return Err(Error::new(format!("{wanted} is not in {subject}")));
         }
     }
-    let read =
-        documents.iter().map(|document| Read::of(&project, document, **document.path() == *wanted));
+    let read = documents
+        .iter()
+        .map(|document| ListedFile::of(&project, document, **document.path() == *wanted));
     let listing = FileList { documents: read.collect(), skipped };
     if let Format::Json = args.format {
         return output::result(&json::versioned(&listing)).map(|()| Exit::Approved);
@@ -98,7 +100,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     output::say(listing.lines().into_iter().chain([total]))
 }
 
-impl<'a> Read<'a> {
+impl<'a> ListedFile<'a> {
     fn of(project: &Project, document: &'a Document, in_full: bool) -> Self {
         Self {
             path: document.path(),
@@ -119,51 +121,38 @@ fn ids(document: &Document) -> Vec<ListedLine> {
         id: own.id.to_string(),
         text: texts.get(&own.span).map(|text| text.to_string()).unwrap_or_default(),
     });
-    let mut ids: Vec<_> = ids.collect();
-    ids.sort_by_key(|id| id.line);
-    ids
+    ids.sorted_by_key(|id| id.line).collect()
 }
 
 fn lookalikes(project: &Project, document: &Document) -> Vec<ListedLine> {
-    let found =
-        safety_net::lookalikes(project, document).into_iter().map(|(line, verdict)| ListedLine {
-            line: document.source.at(line.span).line(),
-            id: line.word.into(),
-            text: match (safety_net::reason(document, &line), verdict) {
-                (Some(reason), _) => reason.into(),
-                (None, WhyUndefined::Explained(reason)) => reason,
-                (None, WhyUndefined::Unread) => {
-                    "nothing defines it, and this line was not read".into()
-                }
-            },
-        });
+    let found = safety_net::lookalikes(project, document).into_iter().map(|(line, verdict)| {
+        let text = match (safety_net::reason(document, &line), verdict) {
+            (Some(reason), _) => reason.into(),
+            (None, WhyUndefined::Explained(reason)) => reason,
+            (None, WhyUndefined::Unread) => "nothing defines it, and this line was not read".into(),
+        };
+        ListedLine { line: document.source.at(line.span).line(), id: line.word.into(), text }
+    });
     found.collect()
 }
 
 impl FileList<'_> {
     fn lines(&self) -> Vec<String> {
         let mut lines = Vec::new();
-        for read in &self.documents {
-            let cause = read.unreadable.map(|cause| format!(": {cause}")).unwrap_or_default();
-            lines.push(format!(
-                "{:<12} {:>8}  {}{cause}",
-                read.kind,
-                count(read.count, "ID"),
-                read.path
-            ));
-            let width = read.ids.iter().chain(&read.lookalikes).map(|line| line.id.len()).max();
+        for ListedFile { path, kind, count: n, unreadable, ids, lookalikes } in &self.documents {
+            let cause = unreadable.map(|cause| format!(": {cause}")).unwrap_or_default();
+            lines.push(format!("{kind:<12} {:>8}  {path}{cause}", count(*n, "ID")));
+            let width = ids.iter().chain(lookalikes).map(|line| line.id.len()).max().unwrap_or(0);
             let show = |ListedLine { line, id, text }: &ListedLine| {
-                let row =
-                    format!("  {line:>5}  {id:<0$}  {1}", width.unwrap_or(0), shorten(text, 80));
-                row.trim_end().to_owned()
+                format!("  {line:>5}  {id:<width$}  {}", shorten(text, 80)).trim_end().to_owned()
             };
-            lines.extend(read.ids.iter().map(show));
-            lines.extend((!read.lookalikes.is_empty()).then(|| "Not definitions:".into()));
-            lines.extend(read.lookalikes.iter().map(show));
+            lines.extend(ids.iter().map(show));
+            lines.extend((!lookalikes.is_empty()).then(|| "Not definitions:".into()));
+            lines.extend(lookalikes.iter().map(show));
         }
-        let skipped = self.skipped.iter();
-        lines
-            .extend(skipped.map(|file| format!("{:<23}{}: {}", "skipped", file.path, file.reason)));
+        for Skipped { path, reason, .. } in &self.skipped {
+            lines.push(format!("{:<23}{path}: {reason}", "skipped"));
+        }
         lines
     }
 }

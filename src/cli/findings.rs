@@ -2,9 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
+use super::input::lock;
 use super::{Exit, output};
+use crate::engine::accept::spent;
 use crate::engine::check::Run;
-use crate::engine::fix::{self, Plan};
+use crate::engine::fix::Plan;
 use crate::engine::load::Loader;
 use crate::engine::policy::Judged;
 use crate::engine::subject::Target;
@@ -12,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::git::Origin;
 use crate::model::finding::Verdict;
 use crate::report;
-use crate::report::digest::loosening;
+use crate::report::digest::loosening::{self, Loosening};
 use crate::report::escape::terminal;
 use crate::report::sheet::Sheet;
 use crate::rules::files::{NOTHING_PARSED, UNREADABLE_FILE};
@@ -24,7 +26,7 @@ use crate::text::prose::{count, list};
 pub struct Args {
     /// Apply the safe fixes to the work tree, then check again
     #[arg(long, conflicts_with = "diff")]
-    pub fix: bool,
+    fix: bool,
     /// Show the safe fixes as a diff, and change nothing
     #[arg(long)]
     diff: bool,
@@ -53,27 +55,30 @@ impl Args {
     pub fn refuse_unless_on_disk(&self, target: &Target) -> Result<()> {
         if (self.fix || self.diff) && !matches!(target, Target::WorkTree) {
             let refusal = "fixes are for the work tree: written from the index or a commit, they would overwrite unstaged edits";
-            return Err(
-                Error::new(refusal).help("drop --staged or --rev, and stage the result yourself")
-            );
+            let help = "drop --staged or --rev, and stage the result yourself";
+            return Err(Error::new(refusal).help(help));
         }
         Ok(())
     }
 
-    /// With `quiet`, an approval prints only a few lines, on standard error. `tidy` adds the fixes that clear no finding.
+    /// With `quiet`, an approval prints only a few lines, on standard error. With
+    /// `drop_spent_waivers`, the fixes also remove the waivers that have done their work.
     pub fn report(
         &self,
         loader: Loader,
         quiet: bool,
-        tidy: impl Fn(&Run, &Loader, &mut Plan) -> Result<()>,
-        mut find: impl FnMut(&Loader) -> Result<Run>,
+        drop_spent_waivers: bool,
+        find: impl Fn(&Loader) -> Result<Run>,
     ) -> Result<Exit> {
-        let plan = |run: &Run| {
+        let plan = |run: &Run| -> Result<Plan> {
             let mut plan = Plan::for_findings(run.report.counted().map(|judged| &judged.finding));
-            tidy(run, &loader, &mut plan).map(|()| plan)
+            if drop_spent_waivers {
+                spent::remove(run, &loader, &mut plan)?;
+            }
+            Ok(plan)
         };
         if self.fix {
-            fix::lock_project(&loader.workspace.root)?.iter().for_each(|note| output::aside(note));
+            lock(loader.workspace)?;
         }
         let mut run = find(&loader)?;
         for _ in (0..MOST_PASSES).filter(|_| self.fix) {
@@ -82,23 +87,19 @@ impl Args {
                 break;
             }
             plan.write(&loader.workspace.root)?;
-            output::aside(&format!(
-                "Fixed {} in {}",
-                count(plan.mended, "finding"),
-                list(plan.paths(), 5)
-            ));
+            let fixed = count(plan.mended, "finding");
+            output::aside(&format!("Fixed {fixed} in {}", list(plan.paths(), 5)));
             run = find(&loader)?;
         }
         let approved = run.report.verdict() == Verdict::Approved;
         let loosenings = loosening_notes(&run, &loader)?;
         if self.diff {
             let plan = plan(&run)?;
-            let patch = report::diff::unified(&plan);
-            output::raw(&if output::in_actions() {
-                report::diff::for_runner(patch)
-            } else {
-                patch
-            })?;
+            let mut patch = report::diff::unified(&plan);
+            if output::in_actions() {
+                patch = report::diff::for_runner(patch);
+            }
+            output::raw(&patch)?;
             output::aside(&format!("{} fixable with --fix", count(plan.mended, "finding")));
         } else if approved && quiet {
             say_unchecked(&run);
@@ -143,10 +144,8 @@ fn loosening_notes(run: &Run, loader: &Loader) -> Result<Vec<String>> {
     if run.bases.is_empty() {
         return Ok(Vec::new());
     }
-    let loosenings = loosening::since_base(run, loader.workspace)?.into_iter();
-    Ok(loosenings
-        .map(|own| terminal(&format!("the configuration is loosened: {own}")).into())
-        .collect())
+    let note = |own: &Loosening| format!("the configuration is loosened: {}", terminal(&own.text));
+    Ok(loosening::since_base(run, loader.workspace)?.iter().map(note).collect())
 }
 
 fn is_unchecked(judged: &Judged) -> bool {

@@ -19,10 +19,10 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Exit> {
     let workspace = Workspace::discover()?;
     let loader = Loader::new(&workspace, None);
-    let opened = OpenedDocument::new(&loader, &args.file)?.with_code(&loader)?;
+    let opened = OpenedDocument::new(&loader, &args.file)?.with_code()?;
     let scope = opened.scope(Some(&args.id))?;
     let id = parse_id(&scope, &args.id)?;
-    let events = opened.id_log(&loader, &scope, false)?.events(&scope, &id);
+    let events = opened.id_log(&scope, false)?.events(&scope, &id);
     if events.is_empty() {
         let error = Error::new(format!("{} has no history of {id}", scope.path));
         return Err(match id.nearest(&scope.ids().cloned().collect()) {
@@ -34,29 +34,21 @@ pub fn run(args: &Args) -> Result<Exit> {
     }
 
     let mut lines = vec![format!("{id} in {}", scope.path)];
+    let journal = opened.journal.as_ref().and_then(|journal| journal.history()).map(|(git, _)| git);
     for event in events {
-        let journal =
-            opened.journal.as_ref().and_then(|journal| journal.history()).map(|(git, _)| git);
-        let when = match event.commit {
-            Some((commit, in_journal))
-                if let Some(git) = if in_journal { journal } else { workspace.git() } =>
-            {
-                let date = jiff::Timestamp::from_second(git.authored(commit)?)
-                    .unwrap_or_default()
-                    .strftime("%F")
-                    .to_string();
-                format!("{} {date}", if in_journal { "journal".into() } else { short(commit) })
+        let when = match (event.commit, journal, workspace.git()) {
+            (Some((commit, true)), Some(journal), _) => {
+                format!("journal {}", output::day(journal.authored(commit)?))
+            }
+            (Some((commit, false)), _, Some(git)) => {
+                format!("{} {}", short(commit), output::day(git.authored(commit)?))
             }
             _ => "work tree".into(),
         };
         lines.push(format!("  {when:<18}  {}", event.what));
     }
-    let cited: Vec<_> = opened
-        .project
-        .citations(&scope.path)
-        .iter()
-        .filter(|cited| names(&cited.citation, &id))
-        .collect();
+    let citations = opened.project.citations(&scope.path);
+    let cited: Vec<_> = citations.iter().filter(|cited| names(&cited.citation, &id)).collect();
     lines.push(if cited.is_empty() { "Nothing cites it." } else { "Cited by" }.into());
     lines.extend(cited.iter().map(|cited| format!("  {}: {}", cited.at, cited.by)));
     output::say(lines)

@@ -1,8 +1,10 @@
-//! The options that say what `check` and `status` read.
+//! The options and arguments that say what a command reads.
 
-use std::io::BufReader;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
+use super::output;
+use crate::engine::fix::lock_project;
 use crate::engine::load::Loader;
 use crate::engine::subject::Target;
 use crate::error::{Context, Error, Result};
@@ -11,7 +13,6 @@ use crate::formats::trace::beads::Export;
 use crate::formats::trace::read;
 use crate::git::Workspace;
 use crate::model::document::Damage;
-use crate::text::path::RepoPath;
 use crate::text::prose::shell_word;
 
 #[derive(clap::Args)]
@@ -57,29 +58,35 @@ impl Input {
 
     fn beads(&self, workspace: &Workspace) -> Result<Option<File>> {
         let Some(file) = &self.beads else { return Ok(None) };
-        let beads = if file == Path::new("-") {
-            read::listing(&"<stdin>".into(), &mut std::io::stdin().lock())
-        } else {
-            let opened = std::fs::File::open(file)
-                .context(format_args!("cannot open {}", file.display()))?;
-            let name = workspace.locate(file).unwrap_or_else(|| file.display().to_string());
-            read::listing(&RepoPath::from(name), &mut BufReader::new(opened))
-        };
-        let refusal = match (&beads.damage, beads.detail::<Export>()) {
-            (Some(Damage { at, cause, .. }), _) => Some(format!("{at}: {cause}")),
-            (_, Some(export)) if export.count == 0 && !export.faults.is_empty() => {
-                Some(format!("{} holds no bead", beads.path()))
-            }
-            _ => None,
-        };
-        match refusal {
-            Some(refusal) => {
-                Err(Error::new(refusal)
-                    .help("--beads takes an export, or the output of `list --json`"))
-            }
-            None => Ok(Some(beads)),
+        let (mut name, mut input) = open(file)?;
+        if file != Path::new("-") {
+            name = workspace.locate(file).unwrap_or(name);
         }
+        let beads = read::listing(&name.into(), &mut input);
+        let refusal = match (&beads.damage, beads.detail::<Export>()) {
+            (Some(Damage { at, cause, .. }), _) => format!("{at}: {cause}"),
+            (_, Some(export)) if export.count == 0 && !export.faults.is_empty() => {
+                format!("{} holds no bead", beads.path())
+            }
+            _ => return Ok(Some(beads)),
+        };
+        Err(Error::new(refusal).help("--beads takes an export, or the output of `list --json`"))
     }
+}
+
+/// A file from the command line, where `-` is standard input, with its name for messages.
+pub fn open(file: &Path) -> Result<(String, Box<dyn BufRead>)> {
+    if file == Path::new("-") {
+        return Ok(("<stdin>".into(), Box::new(std::io::stdin().lock())));
+    }
+    let name = file.display().to_string();
+    let opened = std::fs::File::open(file).context(format_args!("cannot open {name}"))?;
+    Ok((name, Box::new(BufReader::new(opened))))
+}
+
+/// Waits for the turn to edit the project. Says whether it finished an edit that was cut short.
+pub fn lock(workspace: &Workspace) -> Result<bool> {
+    Ok(lock_project(&workspace.root)?.inspect(|note| output::aside(note)).is_some())
 }
 
 /// A path from the command line, as a path of the project.

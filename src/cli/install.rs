@@ -7,7 +7,7 @@ use crate::engine::check::ignored;
 use crate::error::Result;
 use crate::git::Workspace;
 use crate::hook::agent::settings::{self, AgentSettings, HookLayout};
-use crate::hook::{self, Installed, Uninstalled, manager, program};
+use crate::hook::{self, manager, program};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -53,24 +53,12 @@ fn project_root() -> PathBuf {
 fn install_for_git() -> Result<Exit> {
     let (hooks, root) = (hook::hooks()?, project_root());
     for hook in &hooks {
-        let path = hook.path();
-        let path = path.display();
-        output::say([match hook.install()? {
-            Installed::Created => format!("Installed {path}"),
-            Installed::Edited => format!("Installed in {path}, and kept its other lines"),
-            Installed::Wrapped(earlier) => {
-                format!("Installed {path}; the earlier hook is now {}", earlier.display())
-            }
-            Installed::Already => format!("Already installed in {path}"),
-        }])?;
+        output::say([hook.install()?])?;
     }
     let path = program::remember()?;
     if !program::is_on_path() {
-        output::aside(&format!(
-            "note: reqgate is not on PATH, so the hooks run {} (git config {})",
-            path.display(),
-            program::KEY
-        ));
+        let runs = format!("{} (git config {})", path.display(), program::KEY);
+        output::aside(&format!("note: reqgate is not on PATH, so the hooks run {runs}"));
     }
     if let Some(note) = Workspace::discover().ok().as_ref().and_then(ignored::start) {
         output::aside(&format!("note: {note}"));
@@ -82,12 +70,7 @@ fn install_for_git() -> Result<Exit> {
 
 fn uninstall_for_git() -> Result<Exit> {
     for hook in hook::hooks()? {
-        let done = match hook.uninstall()? {
-            Uninstalled::Deleted => "Removed",
-            Uninstalled::Restored => "Restored",
-            Uninstalled::Absent => "Not installed in",
-        };
-        output::say([format!("{done} {}", hook.path().display())])?;
+        output::say([format!("{} {}", hook.uninstall()?, hook.path().display())])?;
     }
     let root = project_root();
     for (option, layout) in [("claude", &settings::CLAUDE), ("cursor", &settings::CURSOR)] {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::file::{OpenedDocument, parse_id};
-use super::input::locate;
+use super::input::{locate, lock};
 use super::{Exit, output};
 use crate::code::link;
 use crate::engine::code::Revision;
@@ -24,7 +24,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Exit> {
     let workspace = Workspace::discover()?;
-    crate::engine::fix::lock_project(&workspace.root)?.iter().for_each(|note| output::aside(note));
+    lock(&workspace)?;
     let (path, place) = link::split(&args.test).ok_or_else(|| {
         Error::new(format!("{} names no test", args.test)).help("write PATH::NAME or PATH:LINE")
     })?;
@@ -40,32 +40,23 @@ pub fn run(args: &Args) -> Result<Exit> {
     let Some(item) = known.and_then(|id| all.get(id)) else {
         let mut near: Vec<_> = all.provable().into_iter().map(|item| item.id()).collect();
         near.sort_by_key(|own| {
-            (
-                strsim::osa_distance(own.as_str(), &args.id),
-                id.as_ref().map(|id| id.number().abs_diff(own.number())),
-            )
+            let numbers_apart = id.as_ref().map(|id| id.number().abs_diff(own.number()));
+            (strsim::osa_distance(own.as_str(), &args.id), numbers_apart)
         });
         let error = Error::new(format!("{} does not define {}", opened.path, args.id));
         return Err(error.suggesting((!near.is_empty()).then(|| choices(near.iter().take(3)))));
     };
     let id = item.id();
     if !id.kind().is_provable() {
-        return Err(Error::new(format!(
-            "{id} is no requirement or criterion, so no test proves it"
-        ))
-        .help("name the criterion that it builds"));
+        let error = format!("{id} is no requirement or criterion, so no test proves it");
+        return Err(Error::new(error).help("name the criterion that it builds"));
     }
-    let criteria: Vec<_> = all
-        .provable()
-        .into_iter()
-        .filter(|own| own.parent().as_ref() == Some(id))
-        .map(|own| own.id())
-        .collect();
+    let mut criteria = all.provable();
+    criteria.retain(|own| own.parent().as_ref() == Some(id));
     if !criteria.is_empty() {
-        return Err(Error::new(format!(
-            "a test proves one of the criteria of {id}, and not the whole of it"
-        ))
-        .help(format_args!("name {}", choices(criteria.iter().take(8)))));
+        let error = format!("a test proves one of the criteria of {id}, and not the whole of it");
+        let names = choices(criteria.iter().take(8).map(|own| own.id()));
+        return Err(Error::new(error).help(format_args!("name {names}")));
     }
     let revision = Revision::new(&loader, &opened.subject, project);
     let Linked { file, test, plan } =

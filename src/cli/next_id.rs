@@ -1,5 +1,6 @@
 //! `reqgate next-id`
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
@@ -35,7 +36,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     }
     let scope = opened.scope(args.prefix.as_deref())?;
     let mut used = match scope.numbering() {
-        Numbering::Written => opened.id_log(&loader, &scope, true)?.ids(&scope, &opened.path),
+        Numbering::Written => opened.id_log(&scope, true)?.ids(&scope, &opened.path),
         // A place in a list follows the last one, whatever stood there once.
         Numbering::Positional => scope.ids().cloned().collect(),
         Numbering::Named => {
@@ -70,23 +71,20 @@ pub fn run(args: &Args) -> Result<Exit> {
         None => {
             let dotted = nested.is_some_and(|id| id.as_str().contains('.')) && prefix.contains('-');
             let padded = !scope.kind().counts_upward && !prefix.contains('-');
-            let first = if dotted {
-                ".1"
-            } else if padded {
-                "-001"
-            } else {
-                "-1"
+            let number = match (dotted, padded) {
+                (true, _) => ".1",
+                (false, true) => "-001",
+                (false, false) => "-1",
             };
-            let first = [first, "1"]
-                .iter()
-                .find_map(|number| scheme.parse_any_case(&format!("{prefix}{number}")));
+            let with = |number| scheme.parse_any_case(&format!("{prefix}{number}"));
             let is_requirement = |id: Id| id.kind() == IdKind::Requirement;
-            first
-                .filter(|_| !scheme.parse_any_case(prefix).is_some_and(is_requirement))
-                .ok_or_else(|| {
+            let names_a_requirement = scheme.parse_any_case(prefix).is_some_and(is_requirement);
+            with(number).or_else(|| with("1")).filter(|_| !names_a_requirement).ok_or_else(
+                || {
                     Error::new(format!("{prefix} is not a series of IDs"))
                         .help("use AC, REQ, AC-003, UC, C, D, Q or TRD")
-                })?
+                },
+            )?
         }
     };
     output::say([next.to_string()])
@@ -134,10 +132,6 @@ fn usual_series(scope: &Scope, file: &str) -> String {
         let count = counts.entry(id.series()).or_default();
         *count = count.saturating_add(weight);
     }
-    counts
-        .into_iter()
-        .rev()
-        .max_by_key(|(_, count)| *count)
-        .map_or("AC", |(series, _)| series)
-        .into()
+    let commonest = counts.into_iter().min_by_key(|&(_, count)| Reverse(count));
+    commonest.map_or("AC", |(series, _)| series).into()
 }

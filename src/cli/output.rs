@@ -2,15 +2,32 @@
 
 use std::io::{ErrorKind, IsTerminal, Write};
 
+use serde::Serialize;
+
 use super::Exit;
 use crate::error::{Context, Result};
-use crate::report::escape;
+use crate::report::{escape, json};
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 pub enum TextOrJson {
     #[default]
     Text,
     Json,
+}
+
+impl TextOrJson {
+    /// Writes the result of a command that succeeded. `text` is given the terminal's width.
+    pub fn print<T: Serialize>(
+        self,
+        value: &T,
+        text: impl Fn(&T, usize) -> String,
+    ) -> Result<Exit> {
+        result(&match self {
+            Self::Text => text(value, terminal_width()),
+            Self::Json => json::versioned(value),
+        })?;
+        Ok(Exit::Approved)
+    }
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -54,4 +71,16 @@ pub fn wants_colour() -> bool {
     std::io::stdout().is_terminal()
         && set("NO_COLOR").is_none()
         && set("TERM").is_none_or(|term| term != "dumb")
+}
+
+/// `COLUMNS`, or else the terminal's width. Output to a file or a pipe has no limit.
+pub fn terminal_width() -> usize {
+    let set = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
+    let measured = || Some(terminal_size::terminal_size_of(std::io::stdout())?.0.0.into());
+    set.or_else(measured).filter(|&width| width > 0).unwrap_or(usize::MAX)
+}
+
+/// `2026-01-31`, for a time in seconds as git keeps it.
+pub fn day(seconds: i64) -> String {
+    jiff::Timestamp::from_second(seconds).unwrap_or_default().strftime("%F").to_string()
 }

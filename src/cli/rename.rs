@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::file::{OpenedDocument, parse_id};
+use super::input::lock;
 use super::{Exit, output};
 use crate::engine::fix::rename::{Rename, RenameReach};
 use crate::engine::load::Loader;
@@ -36,10 +37,9 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Exit> {
     let workspace = Workspace::discover()?;
-    let resumed = crate::engine::fix::lock_project(&workspace.root)?;
-    resumed.iter().for_each(|note| output::aside(note));
+    let is_resumed = lock(&workspace)?;
     let loader = Loader::new(&workspace, None);
-    let opened = OpenedDocument::new(&loader, &args.file)?.with_code(&loader)?;
+    let opened = OpenedDocument::new(&loader, &args.file)?.with_code()?;
     let scope = opened.scope(Some(&args.old))?;
     refuse_unwritten(&scope)?;
     let (old, new) = (parse_id(&scope, &args.old)?, parse_id(&scope, &args.new)?);
@@ -61,7 +61,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let is_twice = places.len() > 1 || own.any(|own| one_per_file::has_rival(&scope, own));
     places.retain(|place| args.line.is_none_or(|line| place.line() == line));
     let Some(definition) = places.pop() else {
-        if resumed.is_some() && known.contains(&new) {
+        if is_resumed && known.contains(&new) {
             return Ok(Exit::Approved);
         }
         let line = args.line.map(|line| format!(" on line {line}")).unwrap_or_default();
@@ -79,7 +79,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     if new.kind() != old.kind() {
         return Err(Error::new(format!("{new} is another kind of ID than {old}")));
     }
-    let used = opened.id_log(&loader, &scope, true)?.ids(&scope, &opened.path);
+    let used = opened.id_log(&scope, true)?.ids(&scope, &opened.path);
     // An archived run may hold the ID that its criterion is being given back.
     let is_current = |document: &&Arc<Document>| {
         document.part.as_ref().is_none_or(|part| part.archived.is_none())
@@ -91,16 +91,17 @@ pub fn run(args: &Args) -> Result<Exit> {
             .help(format_args!("the next free ID is {free}")));
     }
 
-    let extent = match () {
-        _ if args.definition_only || is_twice && args.this_file => RenameReach::Definition,
-        _ if is_twice => {
-            RenameReach::Only(opened.citations_meaning(&loader, &scope, &definition)?)
-        }
-        _ if args.this_file => RenameReach::ItsFile,
-        _ => RenameReach::Everywhere,
+    let reach = if args.definition_only || is_twice && args.this_file {
+        RenameReach::Definition
+    } else if is_twice {
+        RenameReach::Only(opened.citations_meaning(&scope, &definition)?)
+    } else if args.this_file {
+        RenameReach::ItsFile
+    } else {
+        RenameReach::Everywhere
     };
     let rename = Rename { old: &old, new: &new, definition, known: &known };
-    let (plan, left) = rename.plan(&opened.project, &scope, extent);
+    let (plan, left) = rename.plan(&opened.project, &scope, reach);
     plan.write(&workspace.root)?;
 
     let mut lines = vec![format!("Renamed {old} to {new} in {}.", list(plan.paths(), 10))];
@@ -111,15 +112,12 @@ pub fn run(args: &Args) -> Result<Exit> {
     }
     let mut left: Vec<_> =
         (left.iter()).map(|cited| format!("  {}: {}", cited.at, cited.by)).collect();
-    for traced in
-        trace::traced(&opened.project).filter(|traced| **traced.document.path() == *scope.path)
-    {
+    let traced = trace::traced(&opened.project).filter(|own| **own.document.path() == *scope.path);
+    for traced in traced {
         let Some((export, group)) = traced.group() else { continue };
-        let beads = group.tasks.get(&old).into_iter().flatten();
-        left.extend(
-            beads
-                .map(|bead| format!("  {}:{}: the title of {}", export.path(), bead.line, bead.id)),
-        );
+        for bead in group.tasks.get(&old).into_iter().flatten() {
+            left.push(format!("  {}:{}: the title of {}", export.path(), bead.line, bead.id));
+        }
     }
     if !left.is_empty() {
         lines.push(format!("Not edited, and still naming {old}:"));

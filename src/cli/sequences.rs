@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::output::TextMarkdownOrJson as Format;
-use super::{Exit, output};
+use super::{Exit, input, output};
 use crate::engine::config::Config;
 use crate::engine::policy::Policy;
 use crate::engine::{check, parse};
@@ -64,13 +64,7 @@ pub fn run(args: &Args) -> Result<Exit> {
 
 /// At most one byte past the limit, which is enough for the parser to refuse it.
 fn read(file: &Path) -> Result<(RepoPath, Vec<u8>)> {
-    let (name, input): (String, Box<dyn Read>) = if file == Path::new("-") {
-        ("<stdin>".into(), Box::new(std::io::stdin()))
-    } else {
-        let name = file.display().to_string();
-        let opened = std::fs::File::open(file).context(format_args!("cannot open {name}"))?;
-        (name, Box::new(opened))
-    };
+    let (name, input) = input::open(file)?;
     let mut bytes = Vec::new();
     let read = input.take(limits::DOCUMENT_BYTES + 1).read_to_end(&mut bytes);
     read.context(format_args!("cannot read {name}"))?;
@@ -80,7 +74,7 @@ fn read(file: &Path) -> Result<(RepoPath, Vec<u8>)> {
 fn report(name: &str, store: &Store, format: Format) -> Result<Exit> {
     let report = StoreReport::of(store);
     output::result(&match format {
-        Format::Text => report::sheets::text(&[Sheet::of(&report.shown(name))]),
+        Format::Text => report::sheets::text(&[Sheet::of(&report.shown(name))], usize::MAX),
         Format::Markdown => report::sheets::markdown(&[Sheet::of(&report.shown(name))]),
         Format::Json => report::json::versioned(&report),
     })?;

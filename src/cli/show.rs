@@ -2,17 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
+use super::Exit;
 use super::input::{Input, locate};
 use super::output::TextOrJson as Format;
-use super::status::{Loaded, terminal_width};
-use super::{Exit, output};
+use super::status::Loaded;
 use crate::code::paths::language;
 use crate::code::{self, SOURCE_BYTES, link};
 use crate::engine::proof::{Serving, Shown};
 use crate::engine::subject::Subject;
 use crate::error::{Error, Result};
 use crate::git::Workspace;
-use crate::report::{json, sheets};
+use crate::report::sheets::show;
 use crate::text::path;
 use crate::text::prose::{count, shell_word};
 
@@ -36,27 +36,17 @@ pub fn run(args: &Args) -> Result<Exit> {
     let Loaded { project, status, .. } = Loaded::new(&args.input.loader(&workspace)?, &args.input)?;
     if let Some((path, line)) = source {
         let serving = Serving::of(&project, &status.matrix, &path, line);
-        output::result(&match args.format {
-            Format::Text => sheets::show::serving(&args.id, &serving, terminal_width()),
-            Format::Json => json::versioned(&serving),
-        })?;
-        return Ok(Exit::Approved);
+        return args
+            .format
+            .print(&serving, |serving, width| show::serving(&args.id, serving, width));
     }
     let shown = Shown::of(&project, status.matrix, &args.id, within.as_deref());
     let is_a_path = || args.id.split(':').next().is_some_and(|own| Path::new(own).exists());
     if shown.is_err() && within.is_none() && is_a_path() {
-        return Err(Error::new(format!(
-            "{} is no ID, source file, PATH:LINE or PATH::TEST",
-            args.id
-        ))
-        .help("`reqgate status FOLDER` shows a feature's criteria"));
+        let error = format!("{} is no ID, source file, PATH:LINE or PATH::TEST", args.id);
+        return Err(Error::new(error).help("`reqgate status FOLDER` shows a feature's criteria"));
     }
-    let shown = shown?;
-    output::result(&match args.format {
-        Format::Text => sheets::show::text(&shown, terminal_width()),
-        Format::Json => json::versioned(&shown),
-    })?;
-    Ok(Exit::Approved)
+    args.format.print(&shown?, show::text)
 }
 
 /// The file and the line that the argument names, unless it is an ID.
@@ -74,10 +64,8 @@ fn source_file(workspace: &Workspace, args: &Args) -> Result<Option<(String, Opt
         };
     };
     if path::is_markdown(&path) {
-        return Err(Error::new(format!("{path} is no source file")).help(format_args!(
-            "`reqgate status {}` shows a document's criteria",
-            shell_word(&path)
-        )));
+        let help = format!("`reqgate status {}` shows a document's criteria", shell_word(&path));
+        return Err(Error::new(format!("{path} is no source file")).help(help));
     }
     // The answer itself says why a file was not read.
     let Ok(bytes) = file.read(workspace.git(), SOURCE_BYTES) else { return Ok(Some((path, None))) };

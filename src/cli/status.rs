@@ -19,9 +19,8 @@ use crate::index::history::Timeline;
 use crate::index::revisions::Moves;
 use crate::model::matrix::MatrixRow;
 use crate::report::json;
-use crate::report::sheets::csv;
-use crate::report::sheets::html::{self, Heading};
-use crate::report::status::{Depth, View};
+use crate::report::sheets::{csv, html};
+use crate::report::status::{Parts, View};
 use crate::stability::moves;
 
 #[derive(clap::Args)]
@@ -56,16 +55,6 @@ enum Format {
     Html,
     /// The matrix, for a spreadsheet
     Csv,
-}
-
-impl Args {
-    fn extent(&self) -> Depth {
-        match self.all || self.name.is_some() {
-            _ if self.unproven => Depth::Unproven,
-            true => Depth::Everything,
-            false => Depth::Screen,
-        }
-    }
 }
 
 /// A project with its code, its status tables and its matrix.
@@ -115,13 +104,6 @@ fn since_last_commit(
     Ok((moves::between(&committed, project), changed_documents(&committed, project)))
 }
 
-/// `COLUMNS`, or else the terminal's width. Output to a file or a pipe has no limit.
-pub fn terminal_width() -> usize {
-    let set = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
-    let measured = || Some(terminal_size::terminal_size_of(std::io::stdout())?.0.0.into());
-    set.or_else(measured).filter(|&width| width > 0).unwrap_or(usize::MAX)
-}
-
 pub fn run(args: &Args) -> Result<Exit> {
     let workspace = Workspace::discover()?;
     // The process is about to end, and freeing every parsed document would only take time.
@@ -133,7 +115,7 @@ pub fn run(args: &Args) -> Result<Exit> {
         status.select(project, &names, name, workspace.locate(name.as_ref()).as_deref())?;
     }
     if status.is_empty() {
-        status.notes.push(format!("Nothing in {subject} has a status. Looked for {}.", PLACES));
+        status.notes.push(format!("Nothing in {subject} has a status. Looked for {PLACES}."));
     }
     let is_met = (!args.require_satisfied || status.is_satisfied())
         && (!args.require_proven || status.is_proven());
@@ -144,15 +126,18 @@ pub fn run(args: &Args) -> Result<Exit> {
     if args.unproven && !matches!(args.format, Format::Text | Format::Markdown) {
         let all = status.matrix.rows.len();
         status.matrix.rows.retain(MatrixRow::is_unproven);
-        status.matrix.notes.push(format!(
-            "Only what is unproven is shown: {} of {all}.",
-            status.matrix.rows.len()
-        ));
+        let shown = status.matrix.rows.len();
+        status.matrix.notes.push(format!("Only what is unproven is shown: {shown} of {all}."));
     }
+    let parts = if args.unproven {
+        Some(Parts::Unproven)
+    } else {
+        (args.all || args.name.is_some()).then_some(Parts::All)
+    };
     let view = || View {
         status,
         features: names.features(status),
-        extent: args.extent(),
+        parts,
         is_named: args.name.is_some(),
         lately: Default::default(),
         options: args.input.repeated(),
@@ -167,10 +152,15 @@ pub fn run(args: &Args) -> Result<Exit> {
                 let lately = names.lately_changed(uncommitted, (git, &workspace.cache), tip);
                 view.lately = lately.into_iter().zip(0..).collect();
             }
-            output::result(&view.text(terminal_width()))
+            output::result(&view.text(output::terminal_width()))
         }
         Format::Markdown => output::result(&view().markdown()),
-        Format::Html => output::result(&html::render(&view(), &heading(&workspace, subject)?)),
+        Format::Html => {
+            let name = workspace.root.file_name().unwrap_or_default().to_string_lossy();
+            let today = output::day(jiff::Timestamp::now().as_second());
+            let subtitle = format!("{} · drawn up on {today}", revision(&workspace, subject)?);
+            output::result(&html::render(&view(), &name, &subtitle))
+        }
         Format::Csv => {
             status.all_notes().for_each(|note| output::aside(&format!("note: {note}")));
             output::result(&csv::render(&status.matrix))
@@ -179,24 +169,17 @@ pub fn run(args: &Args) -> Result<Exit> {
     Ok(Exit::when(is_met))
 }
 
-fn heading(workspace: &Workspace, subject: &Subject) -> Result<Heading> {
-    let day = |time: jiff::Timestamp| time.strftime("%F").to_string();
-    let mut revision = "Outside git".to_owned();
-    if let Some(git) = workspace.git() {
-        revision = "Before the first commit".into();
-        if let Some(&commit) = subject.tips(git)?.first() {
-            let made = day(
-                jiff::Timestamp::from_second(git.commit(commit)?.committed).unwrap_or_default()
-            );
-            // An auditor must not take uncommitted work for the commit's.
-            let what = match subject.origin {
-                Origin::Tree(_) => "Commit",
-                Origin::Index => "The index on commit",
-                _ => "The work tree on commit",
-            };
-            revision = format!("{what} {} of {made}", short(commit));
-        }
-    }
-    let project = workspace.root.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    Ok(Heading { project, revision, date: format!("drawn up on {}", day(jiff::Timestamp::now())) })
+/// What was read: `The index on commit 1f6535c of 2026-01-31`.
+fn revision(workspace: &Workspace, subject: &Subject) -> Result<String> {
+    let Some(git) = workspace.git() else { return Ok("Outside git".into()) };
+    let Some(&commit) = subject.tips(git)?.first() else {
+        return Ok("Before the first commit".into());
+    };
+    // An auditor must not take uncommitted work for the commit's.
+    let what = match subject.origin {
+        Origin::Tree(_) => "Commit",
+        Origin::Index => "The index on commit",
+        _ => "The work tree on commit",
+    };
+    Ok(format!("{what} {} of {}", short(commit), output::day(git.commit(commit)?.committed)))
 }

@@ -26,7 +26,7 @@ const MANAGERS: [(&str, &[&str], &str); 6] = [
 /// Warns when a manager will take the hook over. `root` is the project's.
 pub fn warning(hook: &Hook, root: &Path) -> Option<String> {
     // beads rewrites only its own block, and husky never touches the scripts that it runs.
-    let scripts = [hook.path(), hook.folder.join(hook.earlier_name())];
+    let scripts = [hook.path(), hook.earlier_path()];
     let texts = scripts.iter().filter_map(|script| std::fs::read_to_string(script).ok());
     let text =
         texts.map(|text| super::script::without_beads(&text).to_lowercase()).collect::<String>();

@@ -27,21 +27,6 @@ pub struct Hook {
     run_by_husky: bool,
 }
 
-pub enum Installed {
-    Created,
-    /// The block was added to a shell script, or brought up to date.
-    Edited,
-    /// The earlier hook now has this path, and runs first.
-    Wrapped(PathBuf),
-    Already,
-}
-
-pub enum Uninstalled {
-    Deleted,
-    Restored,
-    Absent,
-}
-
 pub fn hooks() -> Result<[Hook; 2]> {
     let mut folder = git::hooks_folder()?;
     // husky regenerates `_`, whose scripts call those of the folder above.
@@ -62,6 +47,10 @@ impl Hook {
         format!("{}.{EARLIER}", self.name)
     }
 
+    fn earlier_path(&self) -> PathBuf {
+        self.folder.join(self.earlier_name())
+    }
+
     /// `None` for a link, whose target is not ours to edit, and for what is not text.
     fn text(&self) -> Result<Option<String>> {
         let path = self.path();
@@ -79,70 +68,73 @@ impl Hook {
         })
     }
 
-    pub fn install(&self) -> Result<Installed> {
+    /// Returns what to tell the user.
+    pub fn install(&self) -> Result<String> {
         let path = self.path();
+        let shown = path.display();
         if !exists(&path) {
             // Another tool may have deleted our script, and left the hook that it called.
-            let orphan = exists(&self.folder.join(self.earlier_name()));
-            let start = if orphan { self.wrapper() } else { script::HEADER.into() };
-            return self.write(&script::with_block(&start), true).map(|()| Installed::Created);
+            let start =
+                if exists(&self.earlier_path()) { self.wrapper() } else { script::HEADER.into() };
+            self.write(&script::with_block(&start), true)?;
+            return Ok(format!("Installed {shown}"));
         }
-        let runs = self.run_by_husky || is_executable(&path);
+        let runs = self.run_by_husky || os::is_executable(&path);
         if let Some(text) = self.text()? {
             let own = self.without_block(&text)?;
             if own.is_some() || self.run_by_husky || (runs && script::is_shell(&text)) {
                 let wanted = script::with_block(own.as_deref().unwrap_or(&text));
                 if wanted == text && runs {
-                    return Ok(Installed::Already);
+                    return Ok(format!("Already installed in {shown}"));
                 }
-                return self.write(&wanted, !runs).map(|()| Installed::Edited);
+                self.write(&wanted, !runs)?;
+                return Ok(format!("Installed in {shown}, and kept its other lines"));
             }
         }
-        self.wrap()
+        self.wrap()?;
+        Ok(format!("Installed {shown}; the earlier hook is now {}", self.earlier_path().display()))
     }
 
-    fn wrap(&self) -> Result<Installed> {
-        let (path, earlier) = (self.path(), self.folder.join(self.earlier_name()));
+    /// Sets the earlier hook aside, and writes one that runs it first.
+    fn wrap(&self) -> Result<()> {
+        let (path, earlier) = (self.path(), self.earlier_path());
         if exists(&earlier) {
             return Err(Error::new(format!("{} is in the way", earlier.display()))
                 .help(format_args!("it is an older {} hook: delete it, or move it", self.name)));
         }
         fs::rename(&path, &earlier).context(format_args!("cannot move {}", path.display()))?;
-        if let Err(error) = self.write(&script::with_block(&self.wrapper()), true) {
-            let _ = fs::rename(&earlier, &path);
-            return Err(error);
-        }
-        Ok(Installed::Wrapped(earlier))
+        let written = self.write(&script::with_block(&self.wrapper()), true);
+        written.inspect_err(|_| _ = fs::rename(&earlier, &path))
     }
 
     /// One program that serves every hook is called through a link that has the hook's own name.
     fn wrapper(&self) -> String {
         let earlier = self.earlier_name();
-        let text = fs::read_to_string(self.folder.join(&earlier)).unwrap_or_default();
+        let text = fs::read_to_string(self.earlier_path()).unwrap_or_default();
         let alias = format!("{EARLIER}/{}", self.name);
         let linked = script::reads_its_name(&text)
-            && link(&Path::new("..").join(&earlier), &self.folder.join(&alias)).is_ok();
+            && os::link(&Path::new("..").join(&earlier), &self.folder.join(&alias)).is_ok();
         script::wrapper(if linked { &alias } else { &earlier })
     }
 
-    pub fn uninstall(&self) -> Result<Uninstalled> {
-        let Some(rest) = self.without_block(&self.text()?.unwrap_or_default())? else {
-            return Ok(Uninstalled::Absent);
-        };
+    /// Returns what was done, in words that the hook's path can follow.
+    pub fn uninstall(&self) -> Result<&'static str> {
+        let text = self.text()?.unwrap_or_default();
+        let Some(rest) = self.without_block(&text)? else { return Ok("Not installed in") };
         // hooks/pre-commit, copied by hand, leaves only its first line.
-        if !script::is_scaffold(&rest) && self.text()? != Some(script::with_block("#!/bin/sh\n")) {
-            return self.write(&rest, false).map(|()| Uninstalled::Restored);
+        if !script::is_scaffold(&rest) && text != script::with_block("#!/bin/sh\n") {
+            return self.write(&rest, false).map(|()| "Restored");
         }
-        let (path, earlier) = (self.path(), self.folder.join(self.earlier_name()));
+        let (path, earlier) = (self.path(), self.earlier_path());
         let doing = format!("cannot remove {}", path.display());
         if !exists(&earlier) {
-            return fs::remove_file(&path).context(doing).map(|()| Uninstalled::Deleted);
+            return fs::remove_file(&path).context(doing).map(|()| "Removed");
         }
         fs::rename(&earlier, &path).context(doing)?;
         // Most hooks have no link, and the other hook's may still be in the folder.
         let _ = fs::remove_file(self.folder.join(EARLIER).join(self.name));
         let _ = fs::remove_dir(self.folder.join(EARLIER));
-        Ok(Uninstalled::Restored)
+        Ok("Restored")
     }
 
     fn write(&self, text: &str, make_executable: bool) -> Result<()> {
@@ -159,7 +151,7 @@ fn replace(path: &Path, text: &str, mode: Option<u32>) -> Result<()> {
         file.write_all(text.as_bytes())?;
         let permissions = match (mode, fs::metadata(path)) {
             (None, Ok(earlier)) => earlier.permissions(),
-            _ => with_mode(file.as_file().metadata()?.permissions(), mode.unwrap_or(READABLE)),
+            _ => os::with_mode(file.as_file().metadata()?.permissions(), mode.unwrap_or(READABLE)),
         };
         file.as_file().set_permissions(permissions)?;
         Ok(file.persist(path).map(drop)?)
@@ -173,12 +165,7 @@ fn exists(path: &Path) -> bool {
 }
 
 #[cfg(unix)]
-use unix::{is_executable, link, with_mode};
-#[cfg(not(unix))]
-use windows::{is_executable, link, with_mode};
-
-#[cfg(unix)]
-mod unix {
+mod os {
     use std::os::unix::fs::{PermissionsExt, symlink};
 
     use super::{Path, exists, fs, io};
@@ -198,7 +185,7 @@ mod unix {
 }
 
 #[cfg(not(unix))]
-mod windows {
+mod os {
     use super::{Path, fs, io};
 
     pub fn is_executable(path: &Path) -> bool {

@@ -12,7 +12,7 @@ fn on_path() -> Vec<PathBuf> {
     let name = format!("reqgate{}", std::env::consts::EXE_SUFFIX);
     let path = std::env::var_os("PATH").unwrap_or_default();
     let places = std::env::split_paths(&path).map(|folder| folder.join(&name));
-    places.filter(|place| super::is_executable(place)).collect()
+    places.filter(|place| super::os::is_executable(place)).collect()
 }
 
 pub fn is_on_path() -> bool {

@@ -57,14 +57,13 @@ pub fn on_own_loosening(loosenings: &[Loosening]) -> Vec<String> {
 
 /// For the person, who may have made the change.
 pub fn on_uncommitted_loosening(root: &Path, loosenings: &[Loosening]) -> Vec<String> {
-    under(
-        format!("reqgate: uncommitted changes loosen .reqgate.yaml in {}:", root.display()),
-        loosenings,
-    )
+    let heading =
+        format!("reqgate: uncommitted changes loosen .reqgate.yaml in {}:", root.display());
+    under(heading, loosenings)
 }
 
 fn under(heading: String, loosenings: &[Loosening]) -> Vec<String> {
-    let lines = listed(loosenings, |loosening| vec![format!("  {loosening}")]);
+    let lines = listed(loosenings, |loosening| vec![format!("  {}", loosening.text)]);
     (!loosenings.is_empty()).then_some(heading).into_iter().chain(lines).collect()
 }
 
@@ -81,13 +80,9 @@ fn listed<T>(items: &[T], lines: impl Fn(&T) -> Vec<String>) -> Vec<String> {
 fn describe(Judged { finding, severity, .. }: &Judged) -> Vec<String> {
     let (rule, message) = (finding.rule.name, &finding.message);
     let mut lines = vec![format!("{}: {severity} {rule}: {message}", finding.at)];
-    lines.extend(
-        finding
-            .related
-            .iter()
-            .take(MOST_RELATED)
-            .map(|related| format!("  {}: {}", related.at, related.label)),
-    );
+    for related in finding.related.iter().take(MOST_RELATED) {
+        lines.push(format!("  {}: {}", related.at, related.label));
+    }
     if let Some(more @ 1..) = finding.related.len().checked_sub(MOST_RELATED) {
         lines.push(format!("  … and {}", count(more, "more place")));
     }

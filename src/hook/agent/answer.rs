@@ -43,11 +43,8 @@ struct Checked {
 impl Checked {
     fn at(root: &Path, payload: &Payload) -> Result<Self> {
         let workspace = repositories::enter(root)?;
-        let interest = if let AgentEvent::Edit(_) = payload.event {
-            Interest::Blocking
-        } else {
-            Interest::New
-        };
+        let is_edit = matches!(payload.event, AgentEvent::Edit(_));
+        let interest = if is_edit { Interest::Blocking } else { Interest::New };
         let loader = Loader::new(&workspace, None);
         let run = check::run(&loader, &Request { interest, ..Request::default() })?;
         // The process is about to end, and freeing every parsed document would only take time.
@@ -109,8 +106,7 @@ fn advise_on_edit(checked: &Checked, files: &[PathBuf]) -> Result<Vec<String>> {
     let findings = run.report.findings.iter();
     let blocking: Vec<_> = findings.filter(|own| own.new && own.severity.blocks()).collect();
     let mut advice = advice::on_findings(&workspace.root, &blocking);
-    let configs = files.iter().filter_map(|file| config_folder(workspace, file));
-    let folders: Vec<_> = configs.collect();
+    let folders: Vec<_> = files.iter().filter_map(|file| config_folder(workspace, file)).collect();
     if !folders.is_empty() {
         let mut loosenings = checked.loosenings()?;
         loosenings.retain(|own| {
@@ -145,7 +141,7 @@ fn advise_at_stop(checked: Checked, marker: LoopMarker, reply: &mut Reply) -> Re
     let loosenings = checked.loosenings()?;
     let Checked { workspace, run, mut session } = checked;
     let memory = &mut session.memory;
-    let marker = settle(marker, memory);
+    let marker = effective_marker(marker, memory);
     let is_due = |judged: &&Judged| {
         let (blocks, is_news) = (judged.severity.blocks(), !memory.was_told(&judged.finding));
         let matters = judged.new && (blocks || advice::is_about_a_claim(judged));
@@ -166,7 +162,7 @@ fn advise_at_stop(checked: Checked, marker: LoopMarker, reply: &mut Reply) -> Re
 }
 
 /// The host's marker, in the light of the session's earlier stops.
-fn settle(marker: LoopMarker, memory: &mut SessionMemory) -> LoopMarker {
+fn effective_marker(marker: LoopMarker, memory: &mut SessionMemory) -> LoopMarker {
     let marker = match marker {
         LoopMarker::FollowUps(count) => match std::mem::replace(&mut memory.follow_ups, count) {
             _ if count == 0 => LoopMarker::FirstStop,

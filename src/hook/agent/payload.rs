@@ -62,8 +62,9 @@ pub struct Payload {
     pub cwd: Option<PathBuf>,
 }
 
+/// The fields of every host, as they are sent.
 #[derive(Deserialize)]
-struct Written<'a> {
+struct RawPayload<'a> {
     hook_event_name: Option<String>,
     #[serde(rename = "hookEventName")]
     camel_event_name: Option<String>,
@@ -93,30 +94,24 @@ impl Payload {
         if text.trim_start().starts_with('[') {
             return Err(Error::new(format!("{NOT_A_PAYLOAD}: it is an array")));
         }
-        let written: Written = serde_json::from_str(&text).context(NOT_A_PAYLOAD)?;
-        let event_name = (written.hook_event_name.clone().or(written.camel_event_name.clone()))
+        let raw: RawPayload = serde_json::from_str(&text).context(NOT_A_PAYLOAD)?;
+        let event_name = (raw.hook_event_name.clone().or(raw.camel_event_name.clone()))
             .ok_or_else(|| Error::new(format!("{NOT_A_PAYLOAD}: it has no hook_event_name")))?;
-        let host = written.host(&event_name);
-        let event = written.event(host, &event_name);
-        let session = written.conversation_id.or(written.session_id).or(written.camel_session_id);
-        let mut folders = written.workspace_roots.unwrap_or_default();
+        let host = raw.host(&event_name);
+        let event = raw.event(host, &event_name);
+        let session = raw.conversation_id.or(raw.session_id).or(raw.camel_session_id);
+        let session = session.unwrap_or_default();
+        let mut folders = raw.workspace_roots.unwrap_or_default();
         if folders.is_empty() {
             folders.extend(std::env::var("CLAUDE_PROJECT_DIR"));
         }
         let project_folders: Vec<_> = folders.iter().filter_map(|own| local_path(own)).collect();
-        let mut cwd = written.cwd.as_ref().and_then(Value::as_str).and_then(local_path);
+        let mut cwd = raw.cwd.as_ref().and_then(Value::as_str).and_then(local_path);
         // VS Code may name no folder at all. It starts the hook in the project.
         if host == AgentHost::Copilot && cwd.is_none() && project_folders.is_empty() {
             cwd = std::env::current_dir().ok();
         }
-        Ok(Self {
-            host,
-            event,
-            event_name,
-            session: session.unwrap_or_default(),
-            project_folders,
-            cwd,
-        })
+        Ok(Self { host, event, event_name, session, project_folders, cwd })
     }
 
     /// Before a tool or a prompt, an answer would refuse it, and with it the edit that repairs a finding.
@@ -128,7 +123,7 @@ impl Payload {
     }
 }
 
-impl Written<'_> {
+impl RawPayload<'_> {
     fn host(&self, event_name: &str) -> AgentHost {
         if self.workspace_roots.is_some() || event_name.starts_with(char::is_lowercase) {
             AgentHost::Cursor

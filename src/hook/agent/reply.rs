@@ -1,6 +1,7 @@
 //! What the hook has to say, and how each host wants it said.
 
-use serde_json::{Value, json};
+use itertools::Itertools;
+use serde_json::json;
 
 use super::payload::{AgentEvent, AgentHost, Payload};
 use crate::error::Error;
@@ -67,13 +68,11 @@ impl Reply {
                 json!({"additionalContext": advice, "hookSpecificOutput": context})
             }
         };
-        match payload.host {
-            _ if notice.is_empty() => {}
+        if payload.host == AgentHost::Cursor {
             // Cursor has no field for the person, and shows this in its Hooks output.
-            AgentHost::Cursor => stderr = notice,
-            AgentHost::ClaudeCode | AgentHost::Copilot => {
-                answer["systemMessage"] = Value::String(notice)
-            }
+            stderr = notice;
+        } else if !notice.is_empty() {
+            answer["systemMessage"] = notice.into();
         }
         let stdout = if answer == json!({}) { String::new() } else { format!("{answer}\n") };
         Output { stdout, stderr, exit }
@@ -81,5 +80,5 @@ impl Reply {
 }
 
 fn text(lines: &[String]) -> String {
-    lines.iter().map(|line| terminal(line)).collect::<Vec<_>>().join("\n")
+    lines.iter().map(|line| terminal(line)).join("\n")
 }

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::payload::Payload;
 use crate::error::{Context, Error, Result};
 use crate::git::Workspace;
@@ -18,24 +20,19 @@ pub fn enter(folder: &Path) -> Result<Workspace> {
 /// The roots of the project's folders, or else that of `cwd`. Never empty.
 pub fn of_project(payload: &Payload) -> Result<Vec<PathBuf>> {
     let cwd = payload.cwd.as_deref().map(enter);
-    let mut roots = Vec::new();
-    let mut failure = None;
+    let (mut roots, mut failure) = (Vec::new(), None);
     for folder in &payload.project_folders {
-        let root = match (enter(folder), &cwd) {
+        match (enter(folder), &cwd) {
             // When the agent enters a worktree, `cwd` follows it and the project's folder does not.
-            (Ok(project), Some(Ok(cwd))) if is_linked_to(cwd, &project) => cwd.root.clone(),
-            (Ok(project), _) => project.root,
-            (Err(error), _) => {
-                failure = failure.or(Some(error));
-                continue;
+            (Ok(project), Some(Ok(cwd))) if is_linked_to(cwd, &project) => {
+                roots.push(cwd.root.clone())
             }
-        };
-        if !roots.contains(&root) {
-            roots.push(root);
+            (Ok(project), _) => roots.push(project.root),
+            (Err(error), _) => failure = failure.or(Some(error)),
         }
     }
     match cwd {
-        _ if !roots.is_empty() => Ok(roots),
+        _ if !roots.is_empty() => Ok(roots.into_iter().unique().collect()),
         Some(Ok(cwd)) => Ok(vec![cwd.root]),
         Some(Err(error)) => Err(failure.unwrap_or(error)),
         None => Err(failure.unwrap_or_else(|| Error::new("the hook's JSON has no cwd"))),

@@ -127,16 +127,11 @@ impl AgentSettings {
     fn root(&self) -> Result<Node<'_>> {
         let root = Node::parse(&self.text)
             .map_err(|error| self.refusal(error.line(), &format!("it is not JSON: {error}")))?;
-        self.expect(root, Node::is_object, "it is not a JSON object")
+        self.expect(root, root.is_object(), "it is not a JSON object")
     }
 
-    fn expect<'a>(
-        &self,
-        node: Node<'a>,
-        is: fn(Node<'a>) -> bool,
-        fault: &str,
-    ) -> Result<Node<'a>> {
-        if is(node) { Ok(node) } else { Err(self.refusal(node.line(), fault)) }
+    fn expect<'a>(&self, node: Node<'a>, is_right: bool, fault: &str) -> Result<Node<'a>> {
+        if is_right { Ok(node) } else { Err(self.refusal(node.line(), fault)) }
     }
 
     fn refusal(&self, line: usize, fault: &str) -> Error {
@@ -161,9 +156,9 @@ impl AgentSettings {
         let Some(hooks) = root.get("hooks") else {
             return Ok(root.with(&block("\"hooks\": {", &member, "}")));
         };
-        let hooks = self.expect(hooks, Node::is_object, "`hooks` is not an object")?;
+        let hooks = self.expect(hooks, hooks.is_object(), "`hooks` is not an object")?;
         let Some(list) = hooks.get(event) else { return Ok(hooks.with(&member)) };
-        let list = self.expect(list, Node::is_array, &format!("`{event}` is not an array"))?;
+        let list = self.expect(list, list.is_array(), &format!("`{event}` is not an array"))?;
         Ok(if self.entries_of(list).is_empty() { list.with(&item) } else { self.text.clone() })
     }
 

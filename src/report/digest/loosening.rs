@@ -2,7 +2,6 @@
 //! pull request, so a reviewer has to be told.
 
 use std::collections::BTreeSet;
-use std::fmt;
 
 use rustc_hash::FxHashSet;
 
@@ -25,12 +24,6 @@ pub struct Loosening {
     /// The folder, file or pattern that it is about. Only a configuration above that can cause it.
     pub place: String,
     pub text: String,
-}
-
-impl fmt::Display for Loosening {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.text)
-    }
 }
 
 /// How the checked configuration is looser than that of the first base.
@@ -83,11 +76,8 @@ fn wider_waivers<'a>(before: &'a Config, after: &'a Config) -> impl Iterator<Ite
         (own.rule.name, &own.path.written, &own.wording, id)
     };
     let keys = move |own: &'a Waiver| {
-        own.ids
-            .iter()
-            .map(Some)
-            .chain(own.ids.is_empty().then_some(None))
-            .map(move |id| key(own, id))
+        let ids = own.ids.iter().map(Some).chain(own.ids.is_empty().then_some(None));
+        ids.map(move |id| key(own, id))
     };
     let known: FxHashSet<_> = before.waivers.iter().flat_map(keys).collect();
     after.waivers.iter().filter(move |own| {
@@ -133,11 +123,8 @@ fn describe(waiver: &Waiver) -> String {
         waiver.path.written.first().map_or("everywhere".into(), |path| format!("in `{path}`"));
     let (verb, extent) =
         if waiver.wording.is_some() { ("Accepts", ", as now worded") } else { ("Waives", "") };
-    format!(
-        "{verb} `{}`{ids} {place}{extent}: \"{}\"",
-        waiver.rule.name,
-        shorten(&waiver.reason, REASON_CHARS)
-    )
+    let reason = shorten(&waiver.reason, REASON_CHARS);
+    format!("{verb} `{}`{ids} {place}{extent}: \"{reason}\"", waiver.rule.name)
 }
 
 /// What the earlier configuration would report in the checked files, and the new one does not.

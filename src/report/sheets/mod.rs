@@ -24,12 +24,8 @@ fn split(sheets: &[Sheet]) -> (Vec<&Sheet>, Option<String>) {
     )
 }
 
-pub fn text(sheets: &[Sheet]) -> String {
-    fitted(sheets, usize::MAX)
-}
-
 /// For a terminal that is `width` columns wide.
-pub fn fitted(sheets: &[Sheet], width: usize) -> String {
+pub fn text(sheets: &[Sheet], width: usize) -> String {
     let (shown, rest) = split(sheets);
     let line = |text: &str| fit::paragraph(text, width);
     let sheet = |sheet: &Sheet| {

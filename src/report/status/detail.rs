@@ -1,6 +1,6 @@
 //! Each feature in full: its status tables, its criteria and its open tasks.
 
-use super::View;
+use super::{Parts, View};
 use crate::engine::status::features::Feature;
 use crate::model::matrix::{MatrixRow, Proof};
 use crate::model::status::{OpenTask, StatusTable};
@@ -11,13 +11,6 @@ use crate::text::prose::{count, shorten};
 const TASK_CHARS: usize = 160;
 /// So few can be taken in as they go by, with no list of them first.
 const FEW_FEATURES: usize = 3;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Parts {
-    All,
-    Tables,
-    Unproven,
-}
 
 pub fn sheets(view: &View, parts: Parts) -> Vec<Sheet> {
     let mut sheets = Vec::new();

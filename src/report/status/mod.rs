@@ -4,11 +4,8 @@ mod detail;
 mod next;
 mod overview;
 
-use std::fmt::Write;
-
 use rustc_hash::FxHashMap;
 
-use self::detail::Parts;
 use super::escape;
 use super::sheets::{self, fit};
 use crate::engine::proof::NO_RESULTS;
@@ -20,18 +17,19 @@ const SCREEN_LINES: usize = 40;
 /// Output to a pipe or a file may still be read on a terminal of this width.
 const USUAL_COLUMNS: usize = 80;
 
-/// How much the user asked for.
+/// What is shown of each feature.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Depth {
-    Screen,
-    Everything,
+pub enum Parts {
+    All,
+    Tables,
     Unproven,
 }
 
 pub struct View<'a> {
     pub status: &'a Status,
     pub features: Vec<Feature<'a>>,
-    pub extent: Depth,
+    /// What the user asked for. `None` is as much as fits on one screen.
+    pub parts: Option<Parts>,
     /// The user named what to show.
     pub is_named: bool,
     /// The features that changed lately, numbered from the latest, which is 0.
@@ -43,29 +41,24 @@ pub struct View<'a> {
 impl View<'_> {
     /// For a terminal that is `width` columns wide, which is `usize::MAX` where there is none.
     pub fn text(&self, width: usize) -> String {
-        let columns = if width == usize::MAX { USUAL_COLUMNS } else { width };
-        match self.extent {
-            Depth::Everything => self.in_detail(Parts::All, width),
-            Depth::Unproven => self.in_detail(Parts::Unproven, width),
-            Depth::Screen => {
-                let may_fit = self.features.len() < SCREEN_LINES;
-                let attempts = [Parts::All, Parts::Tables]
-                    .into_iter()
-                    .filter(|&parts| may_fit && (parts == Parts::All || self.tables_tell_enough()));
-                attempts
-                    .map(|parts| self.in_detail(parts, width))
-                    .find(|text| fit::height(text, columns) <= SCREEN_LINES)
-                    .unwrap_or_else(|| overview::text(self, columns))
-            }
+        if let Some(parts) = self.parts {
+            return self.in_detail(parts, width);
         }
+        let columns = if width == usize::MAX { USUAL_COLUMNS } else { width };
+        let may_fit = self.features.len() < SCREEN_LINES;
+        [Parts::All, Parts::Tables]
+            .into_iter()
+            .filter(|&parts| may_fit && (parts == Parts::All || self.tables_tell_enough()))
+            .map(|parts| self.in_detail(parts, width))
+            .find(|text| fit::height(text, columns) <= SCREEN_LINES)
+            .unwrap_or_else(|| overview::text(self, columns))
     }
 
     pub fn markdown(&self) -> String {
-        let parts = if self.extent == Depth::Unproven { Parts::Unproven } else { Parts::All };
         let mut out = self.total().map(|total| format!("**{total}**\n\n")).unwrap_or_default();
-        out += &sheets::markdown(&detail::sheets(self, parts));
+        out += &sheets::markdown(&detail::sheets(self, self.parts.unwrap_or(Parts::All)));
         for note in self.status.all_notes() {
-            let _ = write!(out, "\nNote: {}\n", escape::prose(note));
+            out += &format!("\nNote: {}\n", escape::prose(note));
         }
         out
     }
@@ -83,14 +76,13 @@ impl View<'_> {
     }
 
     fn in_detail(&self, parts: Parts, width: usize) -> String {
-        let sections = [
+        paragraphs([
             self.total().map(|total| fit::paragraph(&total, width)).unwrap_or_default(),
-            sheets::fitted(&detail::sheets(self, parts), width),
+            sheets::text(&detail::sheets(self, parts), width),
             if parts == Parts::Tables { self.way_to_more(width) } else { String::new() },
             fit::notes(self.notes(), width),
             next::text(self, width),
-        ];
-        paragraphs(sections)
+        ])
     }
 
     fn way_to_more(&self, width: usize) -> String {

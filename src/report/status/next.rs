@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Depth, View};
+use super::{Parts, View};
 use crate::engine::status::features::Feature;
 use crate::model::matrix::{MatrixRow, Proof};
 use crate::report::escape::terminal;
@@ -28,7 +28,7 @@ fn lacks_a_test(row: &MatrixRow) -> bool {
 }
 
 pub fn text(view: &View, width: usize) -> String {
-    let steps = [results(view).or_else(|| look(view)), suggest(view), gate(view)];
+    let steps = [results(view).or_else(|| first_problem(view)), suggest(view), gate(view)];
     let lines = ["Next,", "Then"].iter().zip(steps.into_iter().flatten()).map(|(lead, step)| {
         let why = fit::paragraph(&format!("{lead} {}:", step.why), width);
         format!("{why}  reqgate {}\n", terminal(&step.command))
@@ -50,27 +50,19 @@ fn results(view: &View) -> Option<Step> {
 }
 
 /// The first failure, or else the first stale proof.
-fn look(view: &View) -> Option<Step> {
+fn first_problem(view: &View) -> Option<Step> {
     let first = |test: fn(&MatrixRow) -> bool| {
         view.features.iter().find_map(|own| Some((own, own.rows().find(|row| test(row))?)))
     };
     let (feature, row) = first(is_failing).or_else(|| first(|row| row.stale))?;
     let what = if is_failing(row) { "fails" } else { "is stale" };
-    Some(match view.extent == Depth::Screen && view.features.len() > 1 {
-        true => Step {
-            why: format!("see what {what}"),
-            command: format!("status {}{}", shell_word(feature.name), view.options),
-        },
-        false => Step {
-            why: format!("see why {} {what}", row.id),
-            command: format!(
-                "show {} {}{}",
-                shell_word(&row.id),
-                shell_word(&row.path),
-                view.options
-            ),
-        },
-    })
+    let (why, command) = if view.parts.is_none() && view.features.len() > 1 {
+        (format!("see what {what}"), format!("status {}", shell_word(feature.name)))
+    } else {
+        let command = format!("show {} {}", shell_word(&row.id), shell_word(&row.path));
+        (format!("see why {} {what}", row.id), command)
+    };
+    Some(Step { why, command: command + &view.options })
 }
 
 /// Work that is said to be done should have tests already, and the latest is best remembered.
@@ -90,7 +82,7 @@ fn suggest(view: &View) -> Option<Step> {
 }
 
 fn gate(view: &View) -> Option<Step> {
-    if view.is_named || view.extent == Depth::Unproven {
+    if view.is_named || view.parts == Some(Parts::Unproven) {
         return None;
     }
     let step = |why: &str, option| Step {

@@ -16,14 +16,6 @@ const SCRIPT: &str = include_str!("page.js");
 /// The browser lays out only the batches that are in view, which keeps a long page quick.
 const BATCH_ROWS: usize = 50;
 
-/// What the matrix was drawn from.
-pub struct Heading {
-    pub project: String,
-    /// `commit 1f6535c`, or what differs from one.
-    pub revision: String,
-    pub date: String,
-}
-
 /// A user's text, inert inside an element or a quoted attribute.
 struct Escaped<'a>(&'a str);
 
@@ -39,13 +31,12 @@ impl Display for Escaped<'_> {
     }
 }
 
-pub fn render(view: &View, heading: &Heading) -> String {
-    fmt::from_fn(|out| page(out, view, heading)).to_string()
+/// `subtitle` says what the matrix was drawn from, and when.
+pub fn render(view: &View, project: &str, subtitle: &str) -> String {
+    fmt::from_fn(|out| page(out, view, Escaped(project), Escaped(subtitle))).to_string()
 }
 
-fn page(out: &mut dyn Write, view: &View, heading: &Heading) -> fmt::Result {
-    let (project, revision, date) =
-        (Escaped(&heading.project), Escaped(&heading.revision), Escaped(&heading.date));
+fn page(out: &mut dyn Write, view: &View, project: Escaped, subtitle: Escaped) -> fmt::Result {
     let matrix = &view.status.matrix;
     let mut features: Vec<_> =
         view.features.iter().filter(|own| !own.documents.is_empty()).collect();
@@ -65,7 +56,7 @@ fn page(out: &mut dyn Write, view: &View, heading: &Heading) -> fmt::Result {
 <body>
 <header>
 <h1>{project}: {} of {} proven</h1>
-<p class="quiet">{revision} · {date} · reqgate {}</p>"#,
+<p class="quiet">{subtitle} · reqgate {}</p>"#,
         count(&matrix.rows, Proof::Proven),
         prose::count(matrix.rows.len(), "criterion"),
         env!("CARGO_PKG_VERSION"),
