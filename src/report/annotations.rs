@@ -1,5 +1,7 @@
 //! Workflow commands, which GitHub shows beside the lines of a change.
 
+use itertools::Itertools;
+
 use super::escape::terminal;
 use super::public;
 use crate::engine::check::Report;
@@ -12,9 +14,7 @@ const PART: usize = 2000;
 /// Worst first, because GitHub keeps only ten of each level. Nits are notices, which leaves the
 /// warnings for what went wrong with the run.
 pub fn commands(report: &Report) -> String {
-    let mut counted: Vec<_> = report.counted().collect();
-    counted.sort_by_key(|judged| (!judged.fails, judged.severity));
-    counted.into_iter().map(command).collect()
+    report.counted().sorted_by_key(|judged| (!judged.fails, judged.severity)).map(command).collect()
 }
 
 pub fn warning(message: &str) -> String {

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use itertools::Itertools;
+
 use crate::syntax::wording::is_unspaced;
 
 /// Moves the cursor, starts an escape sequence, or reorders the text around it.
@@ -71,11 +73,8 @@ pub fn prose(text: &str) -> String {
         let (own, after) =
             rest.split_at(rest[from..].find(is_gap).map_or(rest.len(), |at| from + at));
         // At the start of a line, these would open a quotation or a list.
-        out += &if out.is_empty() && (own.starts_with('>') || own == "+") {
-            code(own)
-        } else {
-            word(own)
-        };
+        let opens_block = out.is_empty() && (own.starts_with('>') || own == "+");
+        out += &if opens_block { code(own) } else { word(own) };
         rest = after.trim_start_matches(is_gap);
         out += &after[..after.len() - rest.len()];
     }
@@ -151,8 +150,18 @@ pub fn html(text: &str) -> String {
     crate::text::prose::join(words, " ")
 }
 
+/// A line of a Markdown table. Each cell is Markdown already.
+pub fn table_row<T: AsRef<str>>(cells: impl IntoIterator<Item = T>) -> String {
+    format!("| {} |\n", cells.into_iter().map(|text| cell(text.as_ref())).join(" | "))
+}
+
+/// The first two lines of a Markdown table.
+pub fn table_header<T: AsRef<str>>(columns: &[T]) -> String {
+    format!("{}|{}\n", table_row(columns), "---|".repeat(columns.len()))
+}
+
 /// Markdown made safe for a table cell, where `|` ends the cell even inside a code span.
-pub fn cell(markdown: &str) -> String {
+fn cell(markdown: &str) -> String {
     if markdown.is_empty() {
         return "—".into();
     }

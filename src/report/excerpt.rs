@@ -69,11 +69,8 @@ impl Excerpt {
         self.text += &clean(end, shown.end);
         self.text += if shown.end < line.end { "…\n" } else { " \n" };
         let skipped = source.position(shown.start).column - 1 - usize::from(cut);
-        self.lines.push(ExcerptLine {
-            span: Span::new(begin, self.text.len()),
-            number: at.line(),
-            skipped,
-        });
+        let span = Span::new(begin, self.text.len());
+        self.lines.push(ExcerptLine { span, number: at.line(), skipped });
         label
     }
 }
@@ -86,10 +83,8 @@ impl SourceCode for Excerpt {
         _: usize,
     ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
         let holding = |offset| {
-            self.lines
-                .iter()
-                .find(|line| line.span.contains(offset))
-                .ok_or(MietteError::OutOfBounds)
+            let line = self.lines.iter().find(|line| line.span.contains(offset));
+            line.ok_or(MietteError::OutOfBounds)
         };
         let first = holding(span.offset())?;
         let last = holding(span.offset() + span.len().saturating_sub(1))?;

@@ -22,17 +22,13 @@ pub fn code_quality(report: &Report) -> String {
             "description": escape::terminal(public::wording(finding).0),
             "check_name": finding.rule.name,
             "fingerprint": digest(format!("{identity}{nth}").as_bytes()),
-            "severity": severity(judged.severity),
+            "severity": match judged.severity {
+                Severity::Critical => "critical",
+                Severity::Major => "major",
+                Severity::Nit => "minor",
+            },
             "location": {"path": path, "lines": {"begin": finding.at.line()}},
         })
     });
     json::pretty(&issues.collect::<Vec<_>>())
-}
-
-fn severity(severity: Severity) -> &'static str {
-    match severity {
-        Severity::Critical => "critical",
-        Severity::Major => "major",
-        Severity::Nit => "minor",
-    }
 }

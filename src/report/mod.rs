@@ -17,11 +17,3 @@ pub mod sheet;
 pub mod sheets;
 pub mod status;
 pub mod text;
-
-use crate::model::finding::Finding;
-
-/// `path:line:column`, which terminals and editors can follow.
-fn place(finding: &Finding) -> String {
-    let start = finding.at.start();
-    format!("{}:{}:{}", finding.at.path(), start.line, start.column)
-}

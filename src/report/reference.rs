@@ -6,9 +6,9 @@ use crate::model::rule::{Chapter, Rule};
 pub fn page(rule: &Rule) -> String {
     let fix = rule.fix.map(|fix| format!(" `--fix` {fix}.")).unwrap_or_default();
     let [reported, passes] = rule.example.map(|text| {
-        text.lines()
-            .map(|line| format!("{}\n", format!("      {line}").trim_end()))
-            .collect::<String>()
+        let indented =
+            text.lines().map(|line| format!("      {line}").trim_end().to_owned() + "\n");
+        indented.collect::<String>()
     });
     format!(
         "### {}\n\n{}. Severity: {}.{fix}\n\n{}\n\n    Reported:\n{reported}    Passes:\n{passes}",

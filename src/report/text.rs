@@ -1,16 +1,14 @@
 //! A check's report for a terminal, in full and one line to a finding.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::{self, Display};
 
-use miette::{Diagnostic, GraphicalReportHandler, GraphicalTheme, LabeledSpan, SourceCode};
+use miette::{GraphicalReportHandler, GraphicalTheme, MietteDiagnostic, Severity};
 
 use super::escape::{self, terminal};
 use super::excerpt::Excerpt;
-use super::place;
 use crate::engine::check::Report;
 use crate::engine::policy::Judged;
-use crate::model::finding::Verdict;
+use crate::model::finding::{Finding, Verdict};
 use crate::text::prose::{count, shell_word, shorten};
 
 /// More nits of one rule than this are folded into that many lines.
@@ -32,27 +30,19 @@ pub fn full(report: &Report, colour: bool) -> String {
     let base = report.base.as_deref().map(|base| format!(" --base {}", shell_word(base)));
     let command = if report.is_audit { "audit" } else { "check" };
     let fix = format!("fixable with `reqgate {command} --fix{}`", base.unwrap_or_default());
-    let mut nits: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    let mut blocking = Vec::new();
     let existing: Vec<_> = report.counted().filter(|own| !own.new && !report.is_audit).collect();
     let is_grouped = existing.len() > EXISTING_IN_FULL && files(&existing).len() > 1;
     if is_grouped {
         out += &grouped(&existing);
     }
-    for judged in report.counted().filter(|judged| judged.new || !is_grouped) {
-        if judged.severity.blocks() {
-            &mut blocking
+    let shown = report.counted().filter(|judged| judged.new || !is_grouped);
+    let (mut blocking, mut nits): (Vec<_>, Vec<_>) = shown.partition(|own| own.severity.blocks());
+    nits.sort_by_key(|nit| nit.finding.rule.name);
+    for nits in nits.chunk_by(|a, b| a.finding.rule.name == b.finding.rule.name) {
+        if nits.len() > NITS_IN_FULL {
+            out += &folded(nits);
         } else {
-            nits.entry(judged.finding.rule.name).or_default()
-        }
-        .push(judged);
-    }
-    for (rule, nits) in nits {
-        match nits.len() {
-            ..=NITS_IN_FULL => {
-                nits.iter().for_each(|nit| diagnostic(&handler, nit, &fix, &mut out))
-            }
-            _ => folded(rule, &nits, &mut out),
+            nits.iter().for_each(|nit| diagnostic(&handler, nit, &fix, &mut out));
         }
     }
     // What blocks comes last, beside the verdict, where the eye lands.
@@ -60,10 +50,8 @@ pub fn full(report: &Report, colour: bool) -> String {
     let (first, rest) = blocking.split_at(blocking.len().min(BLOCKING_IN_FULL));
     first.iter().for_each(|judged| diagnostic(&handler, judged, &fix, &mut out));
     if !rest.is_empty() {
-        out += &format!(
-            "  … and {}; `--format concise` lists them all\n\n",
-            count(rest.len(), "more blocking finding")
-        );
+        let more = count(rest.len(), "more blocking finding");
+        out += &format!("  … and {more}; `--format concise` lists them all\n\n");
     }
     if !existing.is_empty() {
         out += "Old findings need not be mended first. To guard the project from here on:\n  \
@@ -77,7 +65,7 @@ fn files<'a>(findings: &[&'a Judged]) -> BTreeSet<&'a str> {
     findings.iter().map(|judged| &**judged.finding.at.path()).collect()
 }
 
-/// What an old project has gathered: a line for each rule, worst first, with examples of what blocks.
+/// Many existing findings: a line for each rule, worst first, with examples of what blocks.
 fn grouped(existing: &[&Judged]) -> String {
     let mut rules: BTreeMap<_, Vec<&Judged>> = BTreeMap::new();
     for &judged in existing {
@@ -117,6 +105,12 @@ pub fn concise(report: &Report) -> String {
     escape::lines(report.counted().map(line)) + &ending(report, false)
 }
 
+/// `path:line:column`, which terminals and editors can follow.
+fn place(finding: &Finding) -> String {
+    let start = finding.at.start();
+    format!("{}:{}:{}", finding.at.path(), start.line, start.column)
+}
+
 fn headline(judged: &Judged) -> String {
     format!("{} {}: {}", judged.severity, judged.finding.rule.name, judged.finding.message)
 }
@@ -131,18 +125,17 @@ fn ending(report: &Report, colour: bool) -> String {
     format!("{notes}{}.\n{verdict}: {}\n", terminal(&report.scope), report.tally())
 }
 
-fn folded(rule: &str, nits: &[&Judged], out: &mut String) {
-    *out += &format!("  ☞ nit {rule}, {} times\n", nits.len());
+/// Many nits of one rule, in a few lines.
+fn folded(nits: &[&Judged]) -> String {
+    let rule = nits[0].finding.rule.name;
+    let mut lines = vec![format!("  ☞ nit {rule}, {} times", nits.len())];
     for Judged { finding, .. } in nits.iter().take(FOLDED_LINES) {
-        *out += &format!("    {}\n", terminal(&format!("{}: {}", place(finding), finding.message)));
+        lines.push(format!("    {}: {}", place(finding), finding.message));
     }
-    if nits.len() > FOLDED_LINES {
-        *out += &format!(
-            "    … and {} more; `--format concise` lists them all\n",
-            nits.len() - FOLDED_LINES
-        );
+    if let Some(more @ 1..) = nits.len().checked_sub(FOLDED_LINES) {
+        lines.push(format!("    … and {more} more; `--format concise` lists them all"));
     }
-    *out += &format!("  help: `reqgate explain {rule}`\n\n");
+    escape::lines(lines) + &format!("  help: `reqgate explain {rule}`\n\n")
 }
 
 fn diagnostic(handler: &GraphicalReportHandler, judged: &Judged, fix: &str, out: &mut String) {
@@ -157,13 +150,16 @@ fn diagnostic(handler: &GraphicalReportHandler, judged: &Judged, fix: &str, out:
     let labelled = near.iter().map(|related| (&related.at, Some(related.label.as_str())));
     let labelled: Vec<_> =
         [(&finding.at, finding.label.as_deref())].into_iter().chain(labelled).collect();
-    let shown = ShownFinding {
-        headline: terminal(&headline(judged)).into_owned(),
-        blocks: judged.severity.blocks(),
-        excerpt: quotable.then(|| Excerpt::new(&labelled)),
+    let severity = if judged.severity.blocks() { Severity::Error } else { Severity::Advice };
+    let shown = MietteDiagnostic::new(terminal(&headline(judged))).with_severity(severity);
+    let shown = if quotable {
+        let (excerpt, labels) = Excerpt::new(&labelled);
+        miette::Report::new(shown.with_labels(labels)).with_source_code(excerpt)
+    } else {
+        miette::Report::new(shown)
     };
     let mut drawn = String::new();
-    let complete = handler.render_report(&mut drawn, &shown).is_ok();
+    let complete = handler.render_report(&mut drawn, &*shown).is_ok();
     for line in drawn.lines().filter(|line| !line.is_empty()) {
         *out += line.trim_end();
         out.push('\n');
@@ -173,11 +169,8 @@ fn diagnostic(handler: &GraphicalReportHandler, judged: &Judged, fix: &str, out:
         say(&format!("  {}", place(finding)));
     }
     far.iter().for_each(|related| say(&format!("{}: {}", related.at, related.label)));
-    if finding.related.len() > MOST_RELATED {
-        say(&format!(
-            "… and {} more; `--format json` lists them all",
-            finding.related.len() - MOST_RELATED
-        ));
+    if let Some(more @ 1..) = finding.related.len().checked_sub(MOST_RELATED) {
+        say(&format!("… and {more} more; `--format json` lists them all"));
     }
     finding.help.iter().for_each(|help| say(&format!("help: {help}")));
     if !finding.fix.is_empty() {
@@ -185,33 +178,4 @@ fn diagnostic(handler: &GraphicalReportHandler, judged: &Judged, fix: &str, out:
     }
     finding.waiver_hint.iter().for_each(|hint| say(hint));
     out.push('\n');
-}
-
-#[derive(Debug)]
-struct ShownFinding {
-    headline: String,
-    blocks: bool,
-    excerpt: Option<(Excerpt, Vec<LabeledSpan>)>,
-}
-
-impl Display for ShownFinding {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.headline)
-    }
-}
-
-impl std::error::Error for ShownFinding {}
-
-impl Diagnostic for ShownFinding {
-    fn severity(&self) -> Option<miette::Severity> {
-        Some(if self.blocks { miette::Severity::Error } else { miette::Severity::Advice })
-    }
-
-    fn source_code(&self) -> Option<&dyn SourceCode> {
-        Some(&self.excerpt.as_ref()?.0)
-    }
-
-    fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
-        Some(Box::new(self.excerpt.as_ref()?.1.iter().cloned()))
-    }
 }

@@ -86,14 +86,12 @@ impl IdChange {
             (old, Some(new)) => (old, new),
             (old, None) => (None, old.unwrap_or_default()),
         };
-        let citers = change.cited_by.into_iter();
-        let mut cited_by: Vec<_> = citers
-            .map(|cited| CitingPlace {
-                path: cited.at.path().to_string(),
-                line: cited.at.line(),
-                by: cited.by,
-            })
-            .collect();
+        let citers = change.cited_by.into_iter().map(|cited| CitingPlace {
+            path: cited.at.path().to_string(),
+            line: cited.at.line(),
+            by: cited.by,
+        });
+        let mut cited_by: Vec<_> = citers.collect();
         cited_by.sort_by_key(|citer| crate::text::path::is_markdown(&citer.path));
         Self {
             path: change.at.path().to_string(),

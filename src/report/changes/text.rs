@@ -12,19 +12,15 @@ const AFFECTED_CHARS: usize = 100;
 pub fn report(diff: &Diff, colour: bool) -> String {
     let escape = |text: &str| terminal(text).into_owned();
     // As `git diff --word-diff` marks them.
-    let style = match colour {
-        true => Style {
-            escape,
-            old: Some(["\x1b[31m[-", "-]\x1b[0m"]),
-            new: Some(["\x1b[32m{+", "+}\x1b[0m"]),
-        },
-        false => Style { escape, old: Some(["[-", "-]"]), new: Some(["{+", "+}"]) },
+    let (old, new) = match colour {
+        true => (["\x1b[31m[-", "-]\x1b[0m"], ["\x1b[32m{+", "+}\x1b[0m"]),
+        false => (["[-", "-]"], ["{+", "+}"]),
     };
+    let style = Style { escape, old: Some(old), new: Some(new) };
     let mut out = String::new();
     for document in diff.changes.chunk_by(|a, b| a.path == b.path) {
         let target = document[0].target.as_ref().map(|path| format!(" proposes, for {path}:"));
-        out +=
-            &format!("{}{}\n", terminal(&document[0].path), terminal(&target.unwrap_or_default()));
+        out += &escape::lines([document[0].path.clone() + &target.unwrap_or_default()]);
         document.iter().for_each(|change| out += &entry(change, &style));
         out.push('\n');
     }

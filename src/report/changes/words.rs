@@ -3,6 +3,7 @@
 use crate::report::escape::is_full_width;
 use crate::stability::meaning::Difference;
 use crate::text::difference::changed_ranges;
+use crate::text::prose::count;
 
 /// A text of no more words than this, as most criteria are, is shown whole.
 const WHOLE: usize = 50;
@@ -40,6 +41,7 @@ fn words(text: &str) -> Vec<&str> {
     found
 }
 
+/// The `first` and the `last` words, with a gap in place of those between.
 fn clip(words: &[&str], first: usize, last: usize) -> String {
     if words.len() <= first + last + 2 {
         return words.concat();
@@ -71,9 +73,8 @@ pub fn compare(old: &str, new: &str, differences: &[Difference]) -> Vec<DiffRun>
     let all = changes.len();
     if all > MOST_CHANGES {
         let holds = |words: &[&str], part: &str| {
-            words
-                .iter()
-                .any(|word| part.split(' ').any(|own| !own.is_empty() && word.contains(own)))
+            let wanted = part.split(' ').filter(|own| !own.is_empty());
+            words.iter().any(|word| wanted.clone().any(|own| word.contains(own)))
         };
         changes.sort_by_cached_key(|[went, came]| {
             let mut first = differences.iter().take(MOST_CHANGES);
@@ -98,31 +99,20 @@ pub fn compare(old: &str, new: &str, differences: &[Difference]) -> Vec<DiffRun>
             (&new[from..start.min(from + first)], &new[end.max(to.saturating_sub(last))..to]);
         format!("{}{GAP}{}", head.concat().trim_end(), tail.concat())
     };
-    let (mut runs, mut done) = (Vec::new(), None);
+    let (mut runs, mut done) = (Vec::new(), 0);
     for [went, came] in changes {
-        runs.push(DiffRun::Same(context(
-            done.unwrap_or(0),
-            came.start,
-            done.map_or(0, |_| CONTEXT),
-            CONTEXT,
-        )));
-        done = Some(came.end);
+        let after_last = if runs.is_empty() { 0 } else { CONTEXT };
+        runs.push(DiffRun::Same(context(done, came.start, after_last, CONTEXT)));
+        done = came.end;
         runs.push(DiffRun::Changed {
             old: clip(&old[went], RUN_ENDS, RUN_ENDS),
             new: clip(&new[came], RUN_ENDS, RUN_ENDS),
         });
     }
-    runs.push(DiffRun::Same(context(
-        done.unwrap_or(0),
-        new.len(),
-        done.map_or(RUN_ENDS, |_| CONTEXT),
-        0,
-    )));
+    let after_last = if runs.is_empty() { RUN_ENDS } else { CONTEXT };
+    runs.push(DiffRun::Same(context(done, new.len(), after_last, 0)));
     if !hidden.is_empty() {
-        runs.push(DiffRun::Same(format!(
-            " ({} not shown)",
-            crate::text::prose::count(hidden.len(), "more edit")
-        )));
+        runs.push(DiffRun::Same(format!(" ({} not shown)", count(hidden.len(), "more edit"))));
     }
     runs
 }

@@ -1,6 +1,9 @@
 //! The IDs that a change touched, in Markdown.
 
-use super::page::{CommentPage, RoomShare, RowBlock};
+use itertools::Itertools;
+
+use super::page::RoomShare::Notable;
+use super::page::{CommentPage, RowBlock};
 use super::rows::{self, AT_A_GLANCE, RowStyle, text};
 use crate::report::changes::words::Style;
 use crate::report::changes::{CitingPlace, IdChange, IdEvent};
@@ -27,14 +30,13 @@ impl Changes<'_> {
     }
 
     fn listed(&self, citers: impl Iterator<Item = String>) -> String {
-        let mut seen = rustc_hash::FxHashSet::default();
         let most = if self.layout.is_brief { MOST_CITERS } else { usize::MAX };
-        list(citers.filter(|citer| seen.insert(citer.clone())), most)
+        list(citers.unique(), most)
     }
 
     /// The task or test, where it is not just some line of its file.
     fn who(&self, citer: &CitingPlace) -> Option<String> {
-        (citer.by != path::file_name(&citer.path)).then(|| prose(&self.layout.cell(&citer.by)))
+        (citer.by != path::file_name(&citer.path)).then(|| self.layout.cell(&citer.by))
     }
 
     fn citers(&self, change: &IdChange) -> String {
@@ -59,14 +61,10 @@ impl Changes<'_> {
     /// The sections that are never folded.
     pub fn add_notable(&self, page: &mut CommentPage) {
         let changed = self.in_full("changed meaning", self.of(ChangeKind::Changed));
-        page.add("Changed meaning", RoomShare::Notable, [changed]);
-        page.add("Removed", RoomShare::Notable, [self.removed()]);
+        page.add("Changed meaning", Notable, [changed]);
+        page.add("Removed", Notable, [self.removed()]);
         let rewritten = self.of(ChangeKind::Reworded).filter(|change| change.rewritten);
-        page.add(
-            "Reworded heavily",
-            RoomShare::Notable,
-            [self.in_full("heavy rewording", rewritten)],
-        );
+        page.add("Reworded heavily", Notable, [self.in_full("heavy rewording", rewritten)]);
     }
 
     fn in_full<'c>(
@@ -80,14 +78,9 @@ impl Changes<'_> {
             let mut lines =
                 vec![format!("{} at {place}: {}", name(change), text(&change.summary()))];
             if let Some(runs) = change.runs() {
-                lines.push(format!(
-                    "*Was:* {}",
-                    Style { escape: prose, old: WENT, new: None }.write(&runs)
-                ));
-                lines.push(format!(
-                    "*Now:* {}",
-                    Style { escape: prose, old: None, new: CAME }.write(&runs)
-                ));
+                let side = |old, new| Style { escape: prose, old, new }.write(&runs);
+                lines.push(format!("*Was:* {}", side(WENT, None)));
+                lines.push(format!("*Now:* {}", side(None, CAME)));
             }
             lines.push(match change.cited_by.is_empty() {
                 true => "*Nothing cites it.*".into(),
@@ -100,11 +93,7 @@ impl Changes<'_> {
     }
 
     fn wording(&self, change: &IdChange) -> String {
-        if self.layout.is_brief {
-            prose(&self.layout.cell(&change.text))
-        } else {
-            text(&change.text)
-        }
+        if self.layout.is_brief { self.layout.cell(&change.text) } else { text(&change.text) }
     }
 
     fn removed(&self) -> RowBlock {

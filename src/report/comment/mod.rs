@@ -6,6 +6,7 @@ mod page;
 mod rows;
 
 use changes::Changes;
+use itertools::Itertools;
 use page::RoomShare::{Minor, Notable, Urgent, Usual};
 use page::{CommentPage, RowBlock};
 use rows::RowStyle;
@@ -32,7 +33,7 @@ const SHORT_NOTES_BYTES: usize = 200;
 /// The headline counts more features than this, and does not name them.
 const MOST_NAMED: usize = 2;
 
-const DID: &str = "What this change did";
+const WHAT_IT_DID: &str = "What this change did";
 const COMMANDS: &str = "`reqgate check`, `diff` and `status --all`";
 
 pub fn is_marked(body: &str) -> bool {
@@ -43,7 +44,7 @@ pub fn is_marked(body: &str) -> bool {
 pub fn comment(digest: &Digest, web: Option<&str>) -> String {
     // Work on one feature's requirements often brushes the tasks or tests of another.
     let is_small = digest.features.as_ref().is_some_and(|touched| {
-        match distinct(digest.ids.iter().map(|change| digest.names.or_path(&change.path))).len() {
+        match digest.ids.iter().map(|change| digest.names.or_path(&change.path)).unique().count() {
             0 => touched.len() <= 1,
             changed => changed == 1,
         }
@@ -72,7 +73,7 @@ pub fn of_diff(diff: &Diff) -> String {
     let layout = RowStyle { names: &FeatureNames::default(), web: None, is_brief: false };
     let mut page = CommentPage::default();
     page.head = format!("## {}\n\n{}.\n", diff.headline(), rows::text(&diff.scope));
-    page.add("", Usual, [notes(diff.notes.iter(), layout)]);
+    page.add("", Usual, [notes(&diff.notes, layout)]);
     let changes = Changes { all: &diff.changes, layout };
     changes.add_notable(&mut page);
     page.add("Added, reworded and moved", Minor, [changes.others()]);
@@ -80,13 +81,8 @@ pub fn of_diff(diff: &Diff) -> String {
     page.within(usize::MAX, "")
 }
 
-fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
-    let mut seen = FxHashSet::default();
-    names.filter(|name| seen.insert(*name)).collect()
-}
-
-fn notes<'a>(notes: impl Iterator<Item = &'a String>, layout: RowStyle) -> RowBlock {
-    let shown = notes.filter(|note| !layout.is_brief || *note != NO_RESULTS);
+fn notes(notes: &[String], layout: RowStyle) -> RowBlock {
+    let shown = notes.iter().filter(|note| !layout.is_brief || *note != NO_RESULTS);
     let block =
         RowBlock::new("", "note", shown.map(|note| format!("\n> ⚠️ {}\n", rows::text(note))));
     if !layout.is_brief || block.rows.concat().len() <= SHORT_NOTES_BYTES {
@@ -100,7 +96,7 @@ fn notes<'a>(notes: impl Iterator<Item = &'a String>, layout: RowStyle) -> RowBl
 fn head(digest: &Digest) -> String {
     let sign = if digest.verdict == Verdict::Approved { "✅" } else { "❌" };
     let named = |paths: &mut dyn Iterator<Item = &String>| {
-        let names = distinct(paths.map(|path| digest.names.or_path(path)));
+        let names = paths.map(|path| digest.names.or_path(path)).unique().collect_vec();
         match names.len() {
             ..=MOST_NAMED => join(names.into_iter().map(rows::name), ", "),
             many => count(many, "feature"),
@@ -131,7 +127,7 @@ fn page(digest: &Digest, layout: RowStyle) -> CommentPage {
     let mut page = CommentPage::default();
     page.head = head(digest);
     page.foot = format!("\n<sub>{}.</sub>\n", rows::text(&digest.scope));
-    page.add("", Minor, [notes(digest.notes.iter(), layout)]);
+    page.add("", Minor, [notes(&digest.notes, layout)]);
 
     let (counted, existing): (Vec<_>, Vec<_>) =
         digest.findings.iter().partition(|entry| entry.weight.counted);
@@ -169,14 +165,18 @@ fn page(digest: &Digest, layout: RowStyle) -> CommentPage {
 
     let loosenings = digest.loosenings.iter().map(|text| format!("- {}\n", rows::text(text)));
     let loosens = "\n⚠️ **It loosens `.reqgate.yaml`:**\n\n";
-    page.add(DID, Urgent, [RowBlock::new(loosens, "configuration change", loosenings)]);
+    page.add(WHAT_IT_DID, Urgent, [RowBlock::new(loosens, "configuration change", loosenings)]);
     let suppressed: Vec<_> = digest.suppressed.iter().collect();
     let suppresses = format!("That suppresses {}", count(suppressed.len(), "finding"));
-    page.add(DID, Usual, [list("suppressed finding", &suppressed).folded(&suppresses, true)]);
-    page.add(DID, Usual, [layout.transitions(&digest.transitions)]);
-    page.add(DID, Notable, [layout.proofs(&digest.proofs)]);
-    page.add(DID, Usual, [changes.others()]);
-    page.add(DID, Usual, [layout.affected(&digest.affected, digest.ids.is_empty())]);
+    page.add(
+        WHAT_IT_DID,
+        Usual,
+        [list("suppressed finding", &suppressed).folded(&suppresses, true)],
+    );
+    page.add(WHAT_IT_DID, Usual, [layout.transitions(&digest.transitions)]);
+    page.add(WHAT_IT_DID, Notable, [layout.proofs(&digest.proofs)]);
+    page.add(WHAT_IT_DID, Usual, [changes.others()]);
+    page.add(WHAT_IT_DID, Usual, [layout.affected(&digest.affected, digest.ids.is_empty())]);
 
     add_status(&mut page, digest, layout);
     if !layout.is_brief {
@@ -201,11 +201,8 @@ fn add_status(page: &mut CommentPage, digest: &Digest, layout: RowStyle) {
         touched.iter().enumerate().map(|(place, own)| layout.table(&own.sheet, place == 0, &ids));
     page.add("Status", Usual, touched);
     if !layout.is_brief {
-        page.add(
-            "Status",
-            Minor,
-            untouched.iter().map(|own| layout.table(&own.sheet, false, &ids)),
-        );
+        let untouched = untouched.iter().map(|own| layout.table(&own.sheet, false, &ids));
+        page.add("Status", Minor, untouched);
     }
 }
 

@@ -3,7 +3,7 @@
 
 use crate::text::prose::{count, join};
 
-/// A part's claim on the room, beside that of the others.
+/// How much of the page a part gets, relative to the others, when not everything fits.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum RoomShare {
     /// It has to be acted on, so its first row comes before all else.

@@ -1,7 +1,6 @@
 //! The lists and tables of a comment.
 
-use std::collections::BTreeMap;
-
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use unicode_width::UnicodeWidthChar;
 
@@ -11,16 +10,15 @@ use crate::model::matrix::Proof;
 use crate::model::rule::Severity;
 use crate::report::changes::{Affected, affected};
 use crate::report::digest::{ProofChange, SavedFinding, Transition};
-use crate::report::escape::{self, cell, code, prose};
-use crate::report::sheet::{Grid, Sheet};
-use crate::report::sheets::markdown_lines;
+use crate::report::escape::{self, code, prose, table_header, table_row};
+use crate::report::sheet::Sheet;
 use crate::stability::meaning::rule::ID_MEANING_CHANGED;
 use crate::text::path;
-use crate::text::prose::{join, list, shorten};
+use crate::text::prose::{list, shorten};
 
 /// So that no one row can fill the page.
-pub const TEXT_COLUMNS: usize = 500;
-pub const CELL_COLUMNS: usize = 160;
+const TEXT_COLUMNS: usize = 500;
+const CELL_COLUMNS: usize = 160;
 const BRIEF_CELL_COLUMNS: usize = 90;
 /// A shorter word is left out rather than cut.
 const LONG_WORD: usize = 16;
@@ -39,7 +37,7 @@ pub struct RowStyle<'a> {
 
 /// At most `most` columns. Spaces stay as they are, since a file's name may have two in a row, and
 /// a command is left out rather than cut, since half of one may still run.
-pub fn cut(text: &str, most: usize) -> String {
+fn cut(text: &str, most: usize) -> String {
     let text = text.trim();
     let mut used = 0;
     let is_over = |(_, c): &(usize, char)| {
@@ -87,33 +85,28 @@ impl RowStyle<'_> {
         // A change of meaning has its own section, which says more than its help can.
         let help =
             entry.help.as_ref().filter(|_| with_help && entry.rule != ID_MEANING_CHANGED.name);
-        let help = help.map(|help| format!("<br>*Help:* {}", text(help)));
-        let hint = entry.waiver_hint.as_ref().map(|hint| format!("<br>*Or,* {}", text(hint)));
-        format!(
-            "- {sign} **{severity}** {} at {}<br>{}{}{}\n",
-            name(&entry.rule),
-            place(&entry.path, entry.line, entry.commit.as_deref(), self.web),
-            text(&entry.message),
-            help.unwrap_or_default(),
-            hint.unwrap_or_default()
-        )
+        let place = place(&entry.path, entry.line, entry.commit.as_deref(), self.web);
+        let headline = format!("- {sign} **{severity}** {} at {place}", name(&entry.rule));
+        let mut lines = vec![headline, text(&entry.message)];
+        lines.extend(help.map(|help| format!("*Help:* {}", text(help))));
+        lines.extend(entry.waiver_hint.iter().map(|hint| format!("*Or,* {}", text(hint))));
+        lines.join("<br>") + "\n"
     }
 
+    /// A user's text as Markdown, cut to fit a table's cell.
     pub fn cell(self, text: &str) -> String {
-        cut(text, if self.is_brief { BRIEF_CELL_COLUMNS } else { CELL_COLUMNS })
+        prose(&cut(text, if self.is_brief { BRIEF_CELL_COLUMNS } else { CELL_COLUMNS }))
     }
 
-    /// Each row of a grid, the first with the header before it.
+    /// Each row of a table of plain texts, the first with the header before it.
     fn lines<'r>(
         self,
         columns: &[String],
         rows: impl Iterator<Item = &'r Vec<String>>,
     ) -> Vec<String> {
-        let short = |cells: &[String]| cells.iter().map(|text| self.cell(text)).collect();
-        let grid = Grid { columns: short(columns), rows: rows.map(|row| short(row)).collect() };
-        let mut lines = markdown_lines(&grid);
-        let mut header = lines.next().map(|header| format!("\n{header}"));
-        lines.map(|row| header.take().unwrap_or_default() + &row).collect()
+        let cells = |texts: &[String]| texts.iter().map(|text| self.cell(text)).collect_vec();
+        let mut header = format!("\n{}", table_header(&cells(columns)));
+        rows.map(|row| std::mem::take(&mut header) + &table_row(cells(row))).collect()
     }
 
     /// A table for each feature, so that its name is said once. A row is a document's path, and cells
@@ -123,16 +116,14 @@ impl RowStyle<'_> {
         for rows in rows.chunk_by(|a, b| a.0 == b.0) {
             let is_used = |&at: &usize| rows.iter().any(|(_, cells)| !cells[at].is_empty());
             let used: Vec<_> = (0..columns.len()).filter(is_used).collect();
-            let mut header = Some(format!(
-                "\nIn {}:\n\n| {} |\n|{}\n",
-                name(if self.is_brief { self.names.or_path(rows[0].0) } else { rows[0].0 }),
-                join(used.iter().map(|&at| columns[at]), " | "),
-                "---|".repeat(used.len())
-            ));
-            lines.extend(rows.iter().map(|(_, cells)| {
-                let cells = join(used.iter().map(|&at| cell(&cells[at])), " | ");
-                format!("{}| {cells} |\n", header.take().unwrap_or_default())
-            }));
+            let feature =
+                name(if self.is_brief { self.names.or_path(rows[0].0) } else { rows[0].0 });
+            let header = table_header(&used.iter().map(|&at| columns[at]).collect_vec());
+            let mut header = format!("\nIn {feature}:\n\n{header}");
+            for (_, cells) in rows {
+                let row = table_row(used.iter().map(|&at| &cells[at]));
+                lines.push(std::mem::take(&mut header) + &row);
+            }
         }
         lines
     }
@@ -143,19 +134,10 @@ impl RowStyle<'_> {
         if !self.is_brief || rows.len() <= AT_A_GLANCE {
             return RowBlock::new("", noun, self.lines(&columns.map(String::from), rows.iter()));
         }
-        let mut alike: BTreeMap<_, (usize, Vec<_>)> = BTreeMap::new();
-        for (place, row) in rows.iter().enumerate() {
-            alike.entry((&row[3], &row[1])).or_insert((place, Vec::new())).1.push(name(&row[0]));
-        }
-        let mut alike: Vec<_> = alike.into_iter().collect();
-        alike.sort_by_key(|(_, (place, _))| *place);
-        let lines = alike.into_iter().map(|((feature, outcome), (_, ids))| {
-            format!(
-                "- **{}** in {}: {}\n",
-                prose(&self.cell(outcome)),
-                name(feature),
-                list(ids, AT_A_GLANCE)
-            )
+        let alike = rows.iter().map(|row| ((&row[3], &row[1]), name(&row[0]))).into_group_map();
+        let lines = rows.iter().map(|row| (&row[3], &row[1])).unique().map(|(feature, outcome)| {
+            let ids = list(&alike[&(feature, outcome)], AT_A_GLANCE);
+            format!("- **{}** in {}: {ids}\n", self.cell(outcome), name(feature))
         });
         RowBlock::new("\n", noun, lines)
     }
@@ -170,10 +152,8 @@ impl RowStyle<'_> {
 
     /// What fails comes first.
     pub fn proofs(self, proofs: &[ProofChange]) -> RowBlock {
-        let row = |own: &ProofChange| {
-            [&own.id, &own.proof, &own.why, self.names.or_path(&own.path)]
-                .map(String::from)
-                .to_vec()
+        let row = |ProofChange { path, id, proof, why }: &ProofChange| {
+            vec![id.clone(), proof.clone(), why.clone(), self.names.or_path(path).into()]
         };
         let mut rows: Vec<_> = proofs.iter().map(row).collect();
         rows.sort_by_key(|row| !row[1].contains(Proof::Failing.name()));
@@ -185,7 +165,7 @@ impl RowStyle<'_> {
         let row = |own: &Affected| {
             let files = own.files.iter().map(|file| name(path::file_name(file)));
             let files = list(files, if self.is_brief { 2 } else { usize::MAX });
-            vec![name(&own.id), prose(&self.cell(&own.text)), prose(&self.cell(&own.proof)), files]
+            vec![name(&own.id), self.cell(&own.text), self.cell(&own.proof), files]
         };
         let rows = all.iter().map(|own| (&*own.path, row(own))).collect();
         let rows = self.tables(&["ID", "Text", "Proof", "Changed"], rows);

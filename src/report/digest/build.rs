@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use gix::ObjectId;
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::{
@@ -42,18 +43,14 @@ impl Digest {
         let mut status = run.status(loader)?;
         status.matrix = run.matrix(loader)?;
         let matrix = &status.matrix;
+        let sheets = Sheet::all(&status).into_iter().chain(proofs::sheets(matrix));
         let mut digest = Self {
             verdict: run.report.verdict(),
             scope: run.report.scope.clone(),
             is_news: run.head.documents().next().is_some(),
             pull_request: None,
             notes: notes(&run.report, status.all_notes()),
-            checks: run
-                .report
-                .checks
-                .iter()
-                .map(|check| (check.rule.into(), check.status))
-                .collect(),
+            checks: run.report.checks.iter().map(|own| (own.rule.into(), own.status)).collect(),
             findings,
             withheld,
             transitions: Vec::new(),
@@ -61,11 +58,7 @@ impl Digest {
             proofs: Vec::new(),
             loosenings: Vec::new(),
             suppressed: Vec::new(),
-            tables: Sheet::all(&status)
-                .into_iter()
-                .map(|sheet| StatusSheet { touched: true, sheet })
-                .chain(proofs::tables(matrix))
-                .collect(),
+            tables: sheets.map(|sheet| StatusSheet { touched: true, sheet }).collect(),
             affected: Vec::new(),
             names: FeatureNames::new(&status),
             features: None,
@@ -165,9 +158,7 @@ impl Digest {
 
 /// A rule that could not run must not pass for one that found nothing.
 fn notes<'a>(report: &'a Report, more: impl Iterator<Item = &'a String>) -> Vec<String> {
-    let mut said = FxHashSet::default();
-    let mut notes: Vec<_> =
-        report.notes.iter().chain(more).filter(|note| said.insert(*note)).cloned().collect();
+    let mut notes: Vec<_> = report.notes.iter().chain(more).unique().cloned().collect();
     let mut idle: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
     for check in report.checks.iter().filter(|check| check.status == Outcome::Warn) {
         let found = report.findings.iter().any(|judged| judged.finding.rule.name == check.rule);
@@ -175,12 +166,13 @@ fn notes<'a>(report: &'a Report, more: impl Iterator<Item = &'a String>) -> Vec<
             idle.entry(&check.detail).or_default().push(check.rule);
         }
     }
-    notes.extend(
-        idle.into_iter().map(|(detail, rules)| format!("{} {detail}", prose::list(rules, 3))),
-    );
+    for (detail, rules) in idle {
+        notes.push(format!("{} {detail}", prose::list(rules, 3)));
+    }
     notes
 }
 
+/// Makes the entries of a digest, each with the commit that a link to its line may name.
 struct Linker<'a> {
     run: &'a Run,
     git: Option<&'a Git>,
@@ -194,7 +186,7 @@ impl Linker<'_> {
             weight,
             path: finding.at.path().to_string(),
             line: finding.at.line(),
-            commit: self.commit(finding.at.path())?.map(|commit| commit.to_string()),
+            commit: self.commit(finding.at.path())?,
             message: finding.message.clone(),
             help: finding.help.clone(),
             waiver_hint: finding.waiver_hint.clone(),
@@ -205,7 +197,7 @@ impl Linker<'_> {
         let mut changes = IdChange::all(self.run);
         changes.retain(|change| !public::is_confidential_file(&change.path));
         for document in changes.chunk_by_mut(|a, b| a.path == b.path) {
-            let commit = self.commit(&document[0].path)?.map(|commit| commit.to_string());
+            let commit = self.commit(&document[0].path)?;
             for change in document {
                 change.cited_by.retain(|citer| !public::is_confidential_file(&citer.path));
                 change.commit = commit.clone().filter(|_| change.event != IdEvent::Removed);
@@ -215,7 +207,7 @@ impl Linker<'_> {
     }
 
     /// A line number is right only where the file is the very one that was checked.
-    fn commit(&self, path: &str) -> Result<Option<ObjectId>> {
+    fn commit(&self, path: &str) -> Result<Option<String>> {
         let Some(git) = self.git else { return Ok(None) };
         let checked = match &self.run.subject.commit {
             Some(commit) => git.blob_at(commit.id, path)?,
@@ -223,7 +215,7 @@ impl Linker<'_> {
         };
         for &commit in self.proposed.iter().chain(self.run.lineage.own.first()) {
             if checked.is_some() && git.blob_at(commit, path)? == checked {
-                return Ok(Some(commit));
+                return Ok(Some(commit.to_string()));
             }
         }
         Ok(None)

@@ -19,12 +19,8 @@ pub fn transitions(before: &Status, after: &Status, moves: &Moves) -> Vec<Transi
         let alike = by_path.get(&(&*earlier, table.topic)).map_or(&[][..], Vec::as_slice);
         // Tables that are drawn from one folder are told apart by name. A moved one may have a new name.
         let is_moved = *earlier != *path(table);
-        let Some(old) =
-            alike.iter().find(|old| old.name == table.name || is_moved && alike.len() == 1)
-        else {
-            continue;
-        };
-        transitions.extend(moved(old, table));
+        let old = alike.iter().find(|old| old.name == table.name || is_moved && alike.len() == 1);
+        transitions.extend(old.into_iter().flat_map(|old| moved(old, table)));
     }
     transitions
 }

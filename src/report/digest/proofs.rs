@@ -2,19 +2,20 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Digest, ProofChange, StatusSheet};
+use super::{Digest, ProofChange};
 use crate::index::revisions::Moves;
 use crate::model::matrix::{Matrix, MatrixRow, Proof};
 use crate::report::changes::IdEvent;
 use crate::report::public::is_confidential_file;
+use crate::report::sheet::Sheet;
 use crate::report::sheets::proof::{sheet, why};
 
-/// The proof of each document that tests speak of.
-pub fn tables(matrix: &Matrix) -> impl Iterator<Item = StatusSheet> {
+/// The proof of each document that a test cites.
+pub fn sheets(matrix: &Matrix) -> impl Iterator<Item = Sheet> {
     let cited = matrix.documents().filter(|rows| {
         rows.iter().any(|row| !row.citations.is_empty()) && !is_confidential_file(&rows[0].path)
     });
-    cited.map(|rows| StatusSheet { touched: true, sheet: sheet(rows, |_| true) })
+    cited.map(|rows| sheet(rows, |_| true))
 }
 
 /// No results are known for the base, so a test that was there and has now run is no change.

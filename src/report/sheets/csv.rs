@@ -1,6 +1,6 @@
 //! The matrix for a spreadsheet.
 
-use crate::model::matrix::{Matrix, MatrixRow};
+use crate::model::matrix::{Matrix, MatrixRow, RowTask};
 use crate::report::escape::terminal;
 use crate::text::prose::join;
 
@@ -13,10 +13,9 @@ pub fn render(matrix: &Matrix) -> String {
 }
 
 fn cells(row: &MatrixRow) -> [String; COLUMNS.len()] {
-    let tasks = row
-        .tasks
-        .iter()
-        .map(|t| format!("{} ({})", t.name, if t.claims { "said done" } else { "planned" }));
+    let state = |task: &RowTask| if task.claims { "said done" } else { "planned" };
+    let tasks = row.tasks.iter().map(|task| format!("{} ({})", task.name, state(task)));
+    let manual = row.manual.iter().map(|reason| format!("verified by hand: {reason}"));
     let tests =
         row.tests.iter().map(|t| format!("{} ({}:{}): {}", t.name, t.path, t.line, t.outcome()));
     [
@@ -27,10 +26,7 @@ fn cells(row: &MatrixRow) -> [String; COLUMNS.len()] {
         row.proof.name().into(),
         row.stale.to_string(),
         row.deferred.to_string(),
-        join(
-            tasks.chain(row.manual.iter().map(|reason| format!("verified by hand: {reason}"))),
-            "; ",
-        ),
+        join(tasks.chain(manual), "; "),
         join(tests, "; "),
         join(row.citations.iter().map(|at| format!("{}:{}", at.path, at.line)), "; "),
     ]

@@ -124,9 +124,8 @@ pub fn table(grid: &Grid, width: usize) -> String {
         }
         if let Some(why) = line.get(last).filter(|why| is_below && place > 0 && !why.is_empty()) {
             let indent = (widths[0] + GAP).min(width / 4);
-            for (part, text) in
-                wrap(&terminal(why), width.saturating_sub(indent + 2)).iter().enumerate()
-            {
+            let parts = wrap(&terminal(why), width.saturating_sub(indent + 2));
+            for (part, text) in parts.iter().enumerate() {
                 out += &format!("{:indent$}{} {text}\n", "", if part == 0 { '└' } else { ' ' });
             }
         }

@@ -7,8 +7,8 @@ pub mod proof;
 pub mod show;
 pub mod suggestions;
 
-use crate::report::escape::{cell, code, prose};
-use crate::report::sheet::{Grid, Sheet};
+use crate::report::escape::{code, prose, table_header, table_row};
+use crate::report::sheet::Sheet;
 use crate::text::prose::{count, join, list};
 
 /// Among many, sheets with no rows share one line.
@@ -16,12 +16,8 @@ fn split(sheets: &[Sheet]) -> (Vec<&Sheet>, Option<String>) {
     let (shown, empty): (Vec<_>, Vec<_>) =
         sheets.iter().partition(|sheet| sheets.len() == 1 || !sheet.is_blank);
     let names = list(empty.iter().map(|sheet| &sheet.name), 5);
-    (
-        shown,
-        (!empty.is_empty()).then(|| {
-            format!("No requirement IDs to show for {}: {names}.", count(empty.len(), "TRD"))
-        }),
-    )
+    let rest = format!("No requirement IDs to show for {}: {names}.", count(empty.len(), "TRD"));
+    (shown, (!empty.is_empty()).then_some(rest))
 }
 
 /// For a terminal that is `width` columns wide.
@@ -46,20 +42,13 @@ pub fn markdown(sheets: &[Sheet]) -> String {
         let paths = sheet.paths.iter().filter(|path| **path != sheet.name).map(|path| code(path));
         out.extend(Some(join(paths, ", ") + "\n\n").filter(|paths| !paths.trim().is_empty()));
         sheet.notes.iter().for_each(|note| out += &format!("Note: {}\n\n", prose(note)));
-        sheet
-            .grids
-            .iter()
-            .for_each(|grid| out += &format!("{}\n", markdown_lines(grid).collect::<String>()));
+        let cells = |texts: &[String]| texts.iter().map(|text| prose(text)).collect::<Vec<_>>();
+        for grid in &sheet.grids {
+            out += &table_header(&cells(&grid.columns));
+            out.extend(grid.rows.iter().map(|row| table_row(cells(row))));
+            out += "\n";
+        }
         format!("{out}{}", prose(&sheet.summary)).trim_end().to_owned() + "\n"
     };
     join(shown.into_iter().map(sheet).chain(rest.map(|rest| format!("{}\n", prose(&rest)))), "\n")
-}
-
-/// The header with its delimiter row, and then each row.
-pub fn markdown_lines(grid: &Grid) -> impl Iterator<Item = String> {
-    let row = |cells: &[String]| {
-        format!("| {} |\n", join(cells.iter().map(|text| cell(&prose(text))), " | "))
-    };
-    let header = format!("{}|{}\n", row(&grid.columns), "---|".repeat(grid.columns.len()));
-    std::iter::once(header).chain(grid.rows.iter().map(move |cells| row(cells)))
 }

@@ -6,7 +6,7 @@ use crate::model::matrix::{MatrixRow, Proof, tally};
 use crate::model::results::TestOutcome;
 use crate::report::sheet::{Grid, Sheet};
 use crate::text::path;
-use crate::text::prose::{join, list, shorten};
+use crate::text::prose::{list, shorten};
 
 const TEXT_CHARS: usize = 140;
 
@@ -24,22 +24,21 @@ pub fn why(row: &MatrixRow) -> String {
             format!("its meaning changed after {}", places(TestOutcome::Passed))
         }
         Proof::Proven => {
-            let flaky = row.tests.iter().filter(|test| test.result.flaky).count();
-            let retried = if flaky > 0 { format!(" ({flaky} on retry)") } else { String::new() };
-            let others = [TestOutcome::Skipped, TestOutcome::NotRun]
-                .map(|outcome| (with(outcome).count(), outcome));
-            let others = others
-                .iter()
-                .filter(|(n, _)| *n > 0)
-                .map(|(n, outcome)| format!(", {n} {}", outcome.label()));
-            format!("{} passed{retried}{}", with(TestOutcome::Passed).count(), join(others, ""))
+            let mut said = format!("{} passed", with(TestOutcome::Passed).count());
+            if let flaky @ 1.. = row.tests.iter().filter(|test| test.result.flaky).count() {
+                said += &format!(" ({flaky} on retry)");
+            }
+            for outcome in [TestOutcome::Skipped, TestOutcome::NotRun] {
+                if let n @ 1.. = with(outcome).count() {
+                    said += &format!(", {n} {}", outcome.label());
+                }
+            }
+            said
         }
         Proof::Skipped => format!("skipped: {}", places(TestOutcome::Skipped)),
         Proof::Cited if row.tests.is_empty() => {
-            format!(
-                "in no one test: {}",
-                list(row.citations.iter().map(|c| at(&c.path, c.line)), 2)
-            )
+            let places = row.citations.iter().map(|cited| at(&cited.path, cited.line));
+            format!("in no one test: {}", list(places, 2))
         }
         Proof::Cited if with(TestOutcome::Passed).next().is_some() => {
             "a failure that is tied to no test may be its own".into()

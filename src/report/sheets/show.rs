@@ -14,15 +14,11 @@ pub fn text(shown: &Shown, width: usize) -> String {
 
 /// What a source file serves. `place` is as the user wrote it.
 pub fn serving(place: &str, serving: &Serving, width: usize) -> String {
-    let mut out = fit::paragraph(
-        &match serving.requirements.len() {
-            0 => format!(
-                "{place} serves no requirement that reqgate can see: it cites none, and no task names it."
-            ),
-            all => format!("{place} serves {}.", count(all, "requirement")),
-        },
-        width,
-    );
+    let served = match serving.requirements.len() {
+        0 => "no requirement that reqgate can see: it cites none, and no task names it".into(),
+        all => count(all, "requirement"),
+    };
+    let mut out = fit::paragraph(&format!("{place} serves {served}."), width);
     for own in serving.requirements.chunk_by(|a, b| a.path == b.path) {
         let row = |one: &Requirement| {
             let proof = format!("{}{}", one.proof.name(), if one.stale { ", stale" } else { "" });
@@ -36,16 +32,12 @@ pub fn serving(place: &str, serving: &Serving, width: usize) -> String {
 
 fn defined(one: &Defined, width: usize) -> String {
     let indented = |text: &str| -> String {
-        fit::wrap(&terminal(text), width.saturating_sub(2))
-            .iter()
-            .map(|line| format!("  {line}\n"))
-            .collect()
+        let lines = fit::wrap(&terminal(text), width.saturating_sub(2));
+        lines.iter().map(|line| format!("  {line}\n")).collect()
     };
     let section = |title: &str, lines: Vec<String>| match lines.is_empty() {
         true => String::new(),
-        false => {
-            format!("\n{title}\n{}", lines.iter().map(|line| indented(line)).collect::<String>())
-        }
+        false => format!("\n{title}\n{}", join(lines.iter().map(|line| indented(line)), "")),
     };
     let mut out = fit::paragraph(&format!("{} in {}:{}", one.id, one.path, one.line), width);
     // A requirement that has scenarios has no other details.
@@ -68,9 +60,8 @@ fn defined(one: &Defined, width: usize) -> String {
         }
         rows => {
             out += &format!("\n{}", fit::paragraph(&format!("Criteria: {}", tally(rows)), width));
-            out.extend(
-                proof::sheet(rows, |_| true).grids.iter().map(|grid| fit::table(grid, width)),
-            );
+            let sheet = proof::sheet(rows, |_| true);
+            out.extend(sheet.grids.iter().map(|grid| fit::table(grid, width)));
         }
     }
     let citers =
@@ -86,24 +77,17 @@ fn verdict(row: &MatrixRow) -> String {
     };
     let manual = row.manual.as_ref().map(|reason| format!("verified by hand: {reason}"));
     let stale = (row.stale && row.proof != Proof::None).then_some(cause);
-    format!(
-        "Proof: {} ({})",
-        row.verdict(),
-        join(std::iter::once(row.proof.meaning()).chain(stale).chain(manual.as_deref()), "; ")
-    )
+    let reasons = std::iter::once(row.proof.meaning()).chain(stale).chain(manual.as_deref());
+    format!("Proof: {} ({})", row.verdict(), join(reasons, "; "))
 }
 
 fn tests(all: &[RowTest]) -> Vec<String> {
     let line = |test: &RowTest| {
-        let message = test.result.message.as_ref().map(|message| format!(" ({message})"));
-        format!(
-            "{}: {}:{}: {}{}",
-            test.outcome(),
-            test.path,
-            test.line,
-            test.name,
-            message.unwrap_or_default()
-        )
+        let line = format!("{}: {}:{}: {}", test.outcome(), test.path, test.line, test.name);
+        match &test.result.message {
+            Some(message) => format!("{line} ({message})"),
+            None => line,
+        }
     };
     all.iter().map(line).collect()
 }

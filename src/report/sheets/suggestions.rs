@@ -2,36 +2,27 @@
 
 use super::fit;
 use crate::engine::suggest::Suggestions;
-use crate::report::escape::terminal;
+use crate::report::escape;
 use crate::text::prose::{count, list, shorten};
 
 /// Enough of a criterion to judge a test's name by.
 const TEXT_CHARS: usize = 300;
 
 pub fn text(found: &Suggestions, width: usize) -> String {
+    let paragraph = |text: &str| format!("\n{}", fit::paragraph(text, width));
     let mut out = String::new();
     for own in found.suggestions.chunk_by(|a, b| a.path == b.path) {
         out += &fit::paragraph(&own[0].path, width);
         for one in own.iter().filter(|one| !one.tests.is_empty()) {
-            out += &format!(
-                "\n{}",
-                fit::paragraph(&format!("{}: {}", one.id, shorten(&one.text, TEXT_CHARS)), width)
-            );
-            for test in &one.tests {
-                out += &format!(
-                    "  {:5.1}  {}:{}  {}\n",
-                    test.score,
-                    terminal(&test.path),
-                    test.line,
-                    terminal(&test.name)
-                );
-            }
-            out += &format!("  {}\n", terminal(&one.tests[0].link));
+            out += &paragraph(&format!("{}: {}", one.id, shorten(&one.text, TEXT_CHARS)));
+            let tests = one.tests.iter().map(|test| {
+                format!("  {:5.1}  {}:{}  {}", test.score, test.path, test.line, test.name)
+            });
+            out += &escape::lines(tests.chain([format!("  {}", one.tests[0].link)]));
         }
         let without = list(own.iter().filter(|one| one.tests.is_empty()).map(|one| &one.id), 20);
         if !without.is_empty() {
-            out +=
-                &format!("\n{}", fit::paragraph(&format!("No test resembles {without}."), width));
+            out += &paragraph(&format!("No test resembles {without}."));
         }
         out += "\n";
     }

@@ -1,8 +1,8 @@
 //! Each feature in full: its status tables, its criteria and its open tasks.
 
-use super::{Parts, View};
+use super::{Parts, View, proof_counts};
 use crate::engine::status::features::Feature;
-use crate::model::matrix::{MatrixRow, Proof};
+use crate::model::matrix::MatrixRow;
 use crate::model::status::{OpenTask, StatusTable};
 use crate::report::sheet::{Grid, Sheet};
 use crate::report::sheets::proof;
@@ -48,16 +48,16 @@ pub fn sheets(view: &View, parts: Parts) -> Vec<Sheet> {
 /// A line for each feature that has criteria.
 fn index(view: &View) -> Option<Sheet> {
     let features = view.features.iter().filter(|feature| !feature.documents.is_empty());
-    let proofs: Vec<_> =
-        Proof::ALL.into_iter().filter(|&proof| view.count(|row| row.proof == proof) > 0).collect();
+    let proofs = proof_counts(view.status.matrix.rows.iter());
     let line = |feature: &Feature| {
-        let counts = proofs.iter().map(|&proof| match feature.count(|row| row.proof == proof) {
-            0 => String::new(),
-            n => n.to_string(),
-        });
+        let counts =
+            proofs.iter().map(|&(proof, _)| match feature.count(|row| row.proof == proof) {
+                0 => String::new(),
+                n => n.to_string(),
+            });
         [feature.name.into()].into_iter().chain(counts).collect()
     };
-    let columns = ["Feature"].into_iter().chain(proofs.iter().map(|proof| proof.name()));
+    let columns = ["Feature"].into_iter().chain(proofs.iter().map(|(proof, _)| proof.name()));
     let grid =
         Grid { columns: columns.map(String::from).collect(), rows: features.map(line).collect() };
     (!grid.rows.is_empty()).then(|| Sheet {

@@ -11,7 +11,7 @@ use super::sheets::{self, fit};
 use crate::engine::proof::NO_RESULTS;
 use crate::engine::status::Status;
 use crate::engine::status::features::Feature;
-use crate::model::matrix::{MatrixRow, tally};
+use crate::model::matrix::{MatrixRow, Proof, tally};
 
 const SCREEN_LINES: usize = 40;
 /// Output to a pipe or a file may still be read on a terminal of this width.
@@ -101,6 +101,12 @@ impl View<'_> {
     fn count(&self, test: impl Fn(&MatrixRow) -> bool) -> usize {
         self.status.matrix.rows.iter().filter(|row| test(row)).count()
     }
+}
+
+/// How many rows have each proof, for the proofs that some have.
+pub fn proof_counts<'a>(rows: impl Iterator<Item = &'a MatrixRow> + Clone) -> Vec<(Proof, usize)> {
+    let with = |proof| (proof, rows.clone().filter(|row| row.proof == proof).count());
+    Proof::ALL.into_iter().map(with).filter(|&(_, n)| n > 0).collect()
 }
 
 /// With a blank line between those that are not empty.

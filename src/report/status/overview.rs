@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{SCREEN_LINES, View, next, paragraphs};
+use super::{SCREEN_LINES, View, next, paragraphs, proof_counts};
 use crate::engine::status::features::Feature;
 use crate::model::matrix::{MatrixRow, Proof};
 use crate::model::status::StatusTable;
@@ -58,19 +58,14 @@ fn totals(view: &View, width: usize) -> String {
     if all == 0 {
         return fit::paragraph("There is no criterion to prove.", width);
     }
-    let with = |proof| view.count(|row| row.proof == proof);
+    let proven = view.count(|row| row.proof == Proof::Proven);
     let features = view.features.iter().filter(|feature| !feature.documents.is_empty()).count();
-    let headline = format!(
-        "{} of {} proven, in {}",
-        with(Proof::Proven),
-        count(all, "criterion"),
-        count(features, "feature")
-    );
+    let (criteria, features) = (count(all, "criterion"), count(features, "feature"));
+    let headline = format!("{proven} of {criteria} proven, in {features}");
     let digits = all.to_string().len();
-    let proofs = Proof::ALL
-        .into_iter()
-        .filter(|&proof| with(proof) > 0)
-        .map(|proof| format!("  {:>digits$} {:<8} {}", with(proof), proof.name(), proof.meaning()));
+    let proofs = proof_counts(view.status.matrix.rows.iter()).into_iter();
+    let proofs =
+        proofs.map(|(proof, n)| format!("  {n:>digits$} {:<8} {}", proof.name(), proof.meaning()));
     let flags = [
         (view.count(|row| row.stale), "stale (changed since the tests were written or run)"),
         (view.count(|row| row.deferred), "deferred"),
@@ -138,18 +133,20 @@ fn features(view: &View, groups: &[AttentionGroup], listed: usize, width: usize)
         lines.extend(shown.iter().map(|(_, own)| (terminal(own.name).into_owned(), counts(own))));
     }
     let rows = || lines.iter().filter(|(_, counts)| !counts.is_empty());
-    let mut columns: Vec<_> = rows().take(1).flat_map(|(_, first)| first).enumerate().collect();
+    // Each column that has a count, with its place among a feature's counts.
+    let headings = rows().take(1).flat_map(|(_, first)| first).map(|&(heading, _)| heading);
+    let mut columns: Vec<_> = headings.enumerate().collect();
     columns.retain(|&(at, _)| rows().any(|(_, counts)| counts[at].1 > 0));
     let longest = rows().map(|(name, _)| name.width()).max().unwrap_or(0);
-    let room = |columns: &[(usize, &(&str, usize))]| {
-        width.saturating_sub(2 + columns.iter().map(|(_, own)| own.0.len() + 2).sum::<usize>())
+    let room = |columns: &[(usize, &str)]| {
+        width.saturating_sub(2 + columns.iter().map(|(_, own)| own.len() + 2).sum::<usize>())
     };
     while room(&columns) < longest.min(NAME_COLUMNS) && columns.pop().is_some() {}
     let names = longest.max(NAME_COLUMNS).min(room(&columns));
 
     let line = |name: &str, cell: &dyn Fn(usize, &str) -> String| {
         let name = fit::elide(name, names);
-        let cells = columns.iter().map(|&(at, (heading, _))| {
+        let cells = columns.iter().map(|&(at, heading)| {
             format!("  {:>width$}", cell(at, heading), width = heading.len())
         });
         let padding = " ".repeat(names.saturating_sub(name.width()));

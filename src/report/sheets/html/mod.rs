@@ -7,7 +7,7 @@ use crate::engine::proof::NO_RESULTS;
 use crate::engine::status::features::Feature;
 use crate::model::matrix::{Matrix, MatrixRow, Proof, count};
 use crate::report::escape::terminal;
-use crate::report::status::View;
+use crate::report::status::{View, proof_counts};
 use crate::text::prose;
 
 const STYLE: &str = include_str!("page.css");
@@ -86,17 +86,10 @@ fn badge(name: &'static str) -> String {
     format!(r#"<span class="badge {name}">{name}</span>"#)
 }
 
-/// How many rows have each proof, for the proofs that some have.
-fn shares<'a>(rows: impl Iterator<Item = &'a MatrixRow> + Clone) -> Vec<(Proof, usize)> {
-    let all =
-        Proof::ALL.map(|proof| (proof, rows.clone().filter(|row| row.proof == proof).count()));
-    all.into_iter().filter(|&(_, n)| n > 0).collect()
-}
-
 /// A stale proof gets no part of the green.
 fn bar<'a>(out: &mut dyn Write, rows: impl Iterator<Item = &'a MatrixRow> + Clone) -> fmt::Result {
     let is_stale = |row: &&MatrixRow| row.stale && row.proof == Proof::Proven;
-    let fresh = shares(rows.clone().filter(|row| !is_stale(row)));
+    let fresh = proof_counts(rows.clone().filter(|row| !is_stale(row)));
     let mut parts: Vec<_> = fresh.into_iter().map(|(proof, n)| (proof.name(), n)).collect();
     let after_proven = usize::from(parts.first().is_some_and(|own| own.0 == Proof::Proven.name()));
     parts.insert(after_proven, ("stale", rows.filter(is_stale).count()));
@@ -111,7 +104,7 @@ fn bar<'a>(out: &mut dyn Write, rows: impl Iterator<Item = &'a MatrixRow> + Clon
 fn legend(out: &mut dyn Write, rows: &[MatrixRow]) -> fmt::Result {
     let stale = rows.iter().filter(|row| row.stale).count();
     let proofs =
-        shares(rows.iter()).into_iter().map(|(proof, n)| (proof.name(), n, proof.meaning()));
+        proof_counts(rows.iter()).into_iter().map(|(proof, n)| (proof.name(), n, proof.meaning()));
     let causes = "its tests are older than its meaning, or were edited after they ran";
     let stale = (stale > 0).then_some(("stale", stale, causes));
     writeln!(out, "<dl>")?;
@@ -140,10 +133,8 @@ fn sources(out: &mut dyn Write, matrix: &Matrix, mut notes: Vec<&String>) -> fmt
     }
     let title = prose::count(notes.len(), "note");
     let open = if matrix.doubts.is_empty() { "" } else { " open" };
-    writeln!(
-        out,
-        r#"<details class="note"{open}><summary>{title} on what may be missing</summary>"#
-    )?;
+    let summary = format!("<summary>{title} on what may be missing</summary>");
+    writeln!(out, r#"<details class="note"{open}>{summary}"#)?;
     notes.iter().try_for_each(|note| writeln!(out, "<p>{}</p>", Escaped(note)))?;
     writeln!(out, "</details>")
 }
@@ -174,7 +165,7 @@ fn feature(out: &mut dyn Write, feature: &Feature, is_open: bool) -> fmt::Result
     bar(out, feature.rows())?;
     let proven = feature.count(|row| row.proof == Proof::Proven);
     write!(out, " <span>{proven} of {} proven", feature.rows().count())?;
-    let others = shares(feature.rows()).into_iter().map(|(proof, n)| (proof.name(), n));
+    let others = proof_counts(feature.rows()).into_iter().map(|(proof, n)| (proof.name(), n));
     for (name, n) in others.chain([("stale", feature.count(|row| row.stale))]) {
         if n > 0 && ![Proof::Proven.name(), Proof::None.name()].contains(&name) {
             write!(out, r#", <b class="{name}">{n} {name}</b>"#)?;
@@ -210,14 +201,9 @@ fn row(out: &mut dyn Write, row: &MatrixRow) -> fmt::Result {
         write!(out, " <li><b>verified by hand</b> {}</li>", Escaped(reason))?;
     }
     for test in row.tests.iter() {
-        let (class, name, path) =
-            (test.result.outcome.label(), Escaped(&test.name), Escaped(&test.path));
-        write!(
-            out,
-            r#" <li><b class="{class}">{}</b> {name} <code>{path}:{}</code>"#,
-            test.outcome(),
-            test.line
-        )?;
+        let (class, outcome) = (test.result.outcome.label(), test.outcome());
+        let (name, path, line) = (Escaped(&test.name), Escaped(&test.path), test.line);
+        write!(out, r#" <li><b class="{class}">{outcome}</b> {name} <code>{path}:{line}</code>"#)?;
         if let Some(message) = &test.result.message {
             write!(out, " <samp>{}</samp>", Escaped(message))?;
         }
