@@ -139,7 +139,7 @@ pub fn run(args: &Args) -> Result<Exit> {
         features: names.features(status),
         parts,
         is_named: args.name.is_some(),
-        lately: Default::default(),
+        recency: Default::default(),
         options: args.input.repeated(),
     };
     match args.format {
@@ -150,7 +150,7 @@ pub fn run(args: &Args) -> Result<Exit> {
                 && let Some(&tip) = subject.tips(git)?.first()
             {
                 let lately = names.lately_changed(uncommitted, (git, &workspace.cache), tip);
-                view.lately = lately.into_iter().zip(0..).collect();
+                view.recency = lately.into_iter().zip(0..).collect();
             }
             output::result(&view.text(output::terminal_width()))
         }

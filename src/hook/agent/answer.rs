@@ -17,7 +17,8 @@ use crate::git::Workspace;
 use crate::report::digest::loosening::{self, Loosening};
 use crate::text::path;
 
-/// With no loop marker, an agent whose every repair makes a new finding is let go after this many stops.
+/// How many times in a row an agent is sent back to work when its host gives no loop marker. Without
+/// a limit, one whose every repair makes a new finding could never stop.
 const MOST_UNMARKED_HOLDS: u8 = 3;
 
 pub fn to(payload: &Payload) -> Reply {

@@ -82,8 +82,8 @@ impl CommentPage {
         self.parts.push(PagePart { heading, weight, blocks: blocks.into_iter().collect() });
     }
 
-    /// How many rows of each part fit. The next row always goes to the part that will then have had
-    /// least for its weight, so that one long list cannot crowd out the rest.
+    /// How many rows of each part fit. The next row always goes to the part that will then have used
+    /// the fewest bytes in proportion to its weight, so that one long list cannot crowd out the rest.
     fn share(&self, mut room: usize) -> Vec<usize> {
         let mut queue = Vec::new();
         for (index, part) in self.parts.iter().enumerate() {

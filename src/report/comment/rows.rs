@@ -128,8 +128,8 @@ impl RowStyle<'_> {
         lines
     }
 
-    /// A row is an ID, what became of it, a remark and its feature. In a comment, many rows become
-    /// a line for all that fared alike.
+    /// A row is an ID, its outcome, a remark and its feature. In a comment, a long table becomes a
+    /// list, with a line for the IDs of one feature that have the same outcome.
     fn outcomes(self, noun: &'static str, columns: [&str; 4], rows: Vec<Vec<String>>) -> RowBlock {
         if !self.is_brief || rows.len() <= AT_A_GLANCE {
             return RowBlock::new("", noun, self.lines(&columns.map(String::from), rows.iter()));
@@ -160,8 +160,8 @@ impl RowStyle<'_> {
         self.outcomes("proof", ["ID", "Proof", "Why", "In"], rows)
     }
 
-    /// `is_all` says that no ID changed, so that this is what the reader has come for.
-    pub fn affected(self, all: &[Affected], is_all: bool) -> RowBlock {
+    /// `is_only_news` says that no ID changed, so a short list starts unfolded.
+    pub fn affected(self, all: &[Affected], is_only_news: bool) -> RowBlock {
         let row = |own: &Affected| {
             let files = own.files.iter().map(|file| name(path::file_name(file)));
             let files = list(files, if self.is_brief { 2 } else { usize::MAX });
@@ -170,7 +170,7 @@ impl RowStyle<'_> {
         let rows = all.iter().map(|own| (&*own.path, row(own))).collect();
         let rows = self.tables(&["ID", "Text", "Proof", "Changed"], rows);
         RowBlock::new("", "affected requirement", rows)
-            .folded(&affected::headline(all), is_all && all.len() <= AT_A_GLANCE)
+            .folded(&affected::headline(all), is_only_news && all.len() <= AT_A_GLANCE)
     }
 
     /// A long table will be cut in a comment, so there the rows of the `changed` IDs come first.

@@ -9,7 +9,7 @@ use crate::report::sheets::proof;
 use crate::text::prose::{count, shorten};
 
 const TASK_CHARS: usize = 160;
-/// So few can be taken in as they go by, with no list of them first.
+/// With more features than this, a table of them all comes first.
 const FEW_FEATURES: usize = 3;
 
 pub fn sheets(view: &View, parts: Parts) -> Vec<Sheet> {
@@ -68,22 +68,25 @@ fn index(view: &View) -> Option<Sheet> {
     })
 }
 
-fn is_all(table: &StatusTable, state: &str) -> bool {
+fn all_have_state(table: &StatusTable, state: &str) -> bool {
     !table.standings.is_empty() && table.standings.iter().all(|one| one.state == state)
 }
 
-/// That a document has no plan says nothing beside what its tests show.
+/// A table in which every row is NOT PLANNED adds nothing once tests cite its document.
 fn is_superseded(table: &StatusTable, feature: &Feature) -> bool {
     let is_cited =
         |only: &str| feature.count(|row| *row.path == *only && !row.citations.is_empty()) > 0;
-    is_all(table, "NOT PLANNED") && matches!(&table.paths[..], [only] if is_cited(only))
+    all_have_state(table, "NOT PLANNED") && matches!(&table.paths[..], [only] if is_cited(only))
 }
 
 /// A table whose rows are all UNKNOWN for one reason says that once.
 fn table(table: &StatusTable) -> Sheet {
     let sheet = Sheet::of(table);
     let mut reasons = sheet.grids.iter().flat_map(|grid| &grid.rows).filter_map(|row| row.last());
-    match reasons.next().filter(|&first| is_all(table, "UNKNOWN") && reasons.all(|r| r == first)) {
+    match reasons
+        .next()
+        .filter(|&first| all_have_state(table, "UNKNOWN") && reasons.all(|r| r == first))
+    {
         Some(reason) => {
             let rows = count(table.standings.len(), "requirement");
             Sheet { grids: Vec::new(), summary: format!("{rows}, all UNKNOWN: {reason}"), ..sheet }

@@ -33,7 +33,7 @@ pub struct View<'a> {
     /// The user named what to show.
     pub is_named: bool,
     /// The features that changed lately, numbered from the latest, which is 0.
-    pub lately: FxHashMap<&'a str, usize>,
+    pub recency: FxHashMap<&'a str, usize>,
     /// The options of this run that a suggested command needs too, each after a space.
     pub options: String,
 }
@@ -79,13 +79,13 @@ impl View<'_> {
         paragraphs([
             self.total().map(|total| fit::paragraph(&total, width)).unwrap_or_default(),
             sheets::text(&detail::sheets(self, parts), width),
-            if parts == Parts::Tables { self.way_to_more(width) } else { String::new() },
+            if parts == Parts::Tables { self.how_to_see_more(width) } else { String::new() },
             fit::notes(self.notes(), width),
             next::text(self, width),
         ])
     }
 
-    fn way_to_more(&self, width: usize) -> String {
+    fn how_to_see_more(&self, width: usize) -> String {
         let text = match self.features.len() {
             ..=1 => "`reqgate status --all` shows every criterion and open task.",
             _ => "`reqgate status NAME` shows a feature in full, and `--all` every one.",
@@ -93,7 +93,7 @@ impl View<'_> {
         fit::paragraph(text, width)
     }
 
-    /// That there are no results is said by the command that brings them.
+    /// Without the note that there are no test results, since the suggested command says that.
     fn notes(&self) -> impl Iterator<Item = &String> {
         self.status.all_notes().filter(|note| *note != NO_RESULTS)
     }

@@ -65,10 +65,11 @@ fn first_problem(view: &View) -> Option<Step> {
     Some(Step { why, command: command + &view.options })
 }
 
-/// Work that is said to be done should have tests already, and the latest is best remembered.
+/// Prefers a feature whose work is said to be done, since its tests should exist already, and then
+/// the one that changed last, which its author remembers best.
 fn suggest(view: &View) -> Option<Step> {
     let rank = |feature: &&Feature| {
-        let recency = view.lately.get(feature.name).copied();
+        let recency = view.recency.get(feature.name).copied();
         let claimed = feature.count(is_only_claimed);
         (claimed == 0, recency.unwrap_or(usize::MAX), Reverse(claimed))
     };

@@ -80,7 +80,10 @@ fn totals(view: &View, width: usize) -> String {
 fn groups<'a>(view: &'a View) -> Vec<AttentionGroup<'a>> {
     let recency = |feature: &Feature| {
         let has_work = !feature.documents.is_empty() || !feature.open_tasks.is_empty();
-        view.lately.get(feature.name).filter(|_| has_work).map_or(0, |age| view.lately.len() - age)
+        view.recency
+            .get(feature.name)
+            .filter(|_| has_work)
+            .map_or(0, |age| view.recency.len() - age)
     };
     let stale_citations = |feature: &Feature| {
         feature.tables.iter().flat_map(|table| &table.standings).filter(|own| own.is_stale).count()
@@ -163,7 +166,7 @@ fn features(view: &View, groups: &[AttentionGroup], listed: usize, width: usize)
             }),
         };
     }
-    out + &view.way_to_more(width)
+    out + &view.how_to_see_more(width)
 }
 
 /// A line for each kind of status table that says more than the proofs do.

@@ -40,7 +40,7 @@ fn page(out: &mut dyn Write, view: &View, project: Escaped, subtitle: Escaped) -
     let matrix = &view.status.matrix;
     let mut features: Vec<_> =
         view.features.iter().filter(|own| !own.documents.is_empty()).collect();
-    features.sort_by_cached_key(|feature| Reverse(trouble(feature)));
+    features.sort_by_cached_key(|feature| Reverse(urgency(feature)));
     writeln!(
         out,
         r#"<!doctype html>
@@ -72,7 +72,7 @@ fn page(out: &mut dyn Write, view: &View, project: Escaped, subtitle: Escaped) -
 }
 
 /// Features are sorted by this: what fails, what is stale, what is only claimed, and what is left.
-fn trouble(feature: &Feature) -> [usize; 4] {
+fn urgency(feature: &Feature) -> [usize; 4] {
     let unproven = |proof| feature.count(|row| row.proof == proof && row.is_unproven());
     [
         feature.count(|row| row.proof == Proof::Failing),
