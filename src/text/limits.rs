@@ -1,5 +1,7 @@
 //! Past any of these, a file is `unreadable-file`.
 
+use super::source::Unreadable;
+
 pub const DOCUMENT_BYTES: u64 = 16 << 20;
 pub const EXPORT_BYTES: u64 = 1 << 30;
 pub const NESTING: usize = 128;
@@ -23,6 +25,11 @@ pub fn too_many_nodes() -> String {
 
 pub fn too_deep() -> String {
     format!("it nests deeper than the limit of {NESTING} levels")
+}
+
+/// An error at `offset` when `depth` is more than `NESTING`.
+pub fn refuse_depth(depth: usize, offset: usize) -> Result<(), Unreadable> {
+    if depth > NESTING { Err(Unreadable::past_limit(offset, too_deep())) } else { Ok(()) }
 }
 
 pub fn too_large(limit: u64) -> String {

@@ -86,8 +86,7 @@ pub fn readings(from: &str, written: &str) -> Vec<String> {
         found.extend(beside.clone());
     }
     // A project in a monorepo writes paths from its own root, which is some folder above it.
-    let above = std::iter::successors(Some(parent(from)), |f| (!f.is_empty()).then(|| parent(f)));
-    found.extend(above.skip(1).filter_map(|folder| resolve(folder, &written)));
+    found.extend(ancestors(from).skip(1).filter_map(|folder| resolve(folder, &written)));
     found.extend(beside);
     found.dedup();
     found

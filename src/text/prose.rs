@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use itertools::Itertools;
+
 /// How many names a message or a note lists before it counts the rest.
 pub const NAMED: usize = 5;
 
@@ -16,8 +18,7 @@ pub fn count(n: usize, noun: &str) -> String {
 }
 
 pub fn join<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
-    let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
-    items.join(separator)
+    items.into_iter().join(separator)
 }
 
 /// A comma-separated list that stops after `most` items and counts the rest.
@@ -44,14 +45,7 @@ pub fn one_line(text: &str) -> String {
     if trimmed.bytes().all(|byte| (b' '..=b'~').contains(&byte)) && !trimmed.contains("  ") {
         return trimmed.into();
     }
-    let mut line = String::with_capacity(text.len());
-    for word in text.split_whitespace() {
-        if !line.is_empty() {
-            line.push(' ');
-        }
-        line.push_str(word);
-    }
-    line
+    text.split_whitespace().collect_vec().join(" ")
 }
 
 /// One line of at most `most` characters.

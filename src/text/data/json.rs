@@ -31,7 +31,7 @@ fn punctuation(text: &str) -> impl Iterator<Item = (usize, u8)> {
     })
 }
 
-/// One of these marks comes before each key and value.
+/// Counts keys and values without parsing: one of `[`, `{`, `,` and `:` comes before each.
 fn refuse_too_many(text: &str, offset: usize) -> Result<(), Unreadable> {
     let mut marks = punctuation(text).filter(|(_, byte)| !b"]}".contains(byte));
     match (text.len() > limits::DATA_NODES).then(|| marks.nth(limits::DATA_NODES)).flatten() {
@@ -52,9 +52,7 @@ pub fn refuse_deep_nesting(text: &str, offset: usize) -> Result<(), Unreadable> 
             b']' | b'}' => depth = depth.saturating_sub(1),
             _ => {}
         }
-        if depth > limits::NESTING {
-            return Err(Unreadable::past_limit(offset + at, limits::too_deep()));
-        }
+        limits::refuse_depth(depth, offset + at)?;
     }
     Ok(())
 }

@@ -171,16 +171,12 @@ fn map(entries: Vec<(Node, Node)>) -> Result<Value, Unreadable> {
 mod tests {
     use super::*;
 
-    fn parse(syntax: Syntax, text: &str) -> Result<Node, Unreadable> {
-        syntax.parse(text, Span::new(0, text.len()))
-    }
-
     #[test]
     fn both_syntaxes_give_the_place_of_each_value() {
         let json = r#"{"é": "ü", "n": [1, {"k": 25}]}"#;
         for (syntax, text) in [(Syntax::Json, json), (Syntax::Yaml, "é: ü\nn: [1, {k: 25 }] # c\n")]
         {
-            let root = parse(syntax, text).unwrap();
+            let root = syntax.parse_all(text).unwrap();
             let node = root.get("n").unwrap().as_list().unwrap()[1].get("k").unwrap();
             assert_eq!((node.as_count(), &text[node.span.range()]), (Some(25), "25"));
         }
@@ -188,7 +184,7 @@ mod tests {
 
     #[test]
     fn aliases_and_merge_keys_are_followed() {
-        let root = parse(Syntax::Yaml, "a: &a {x: 1, y: 2}\nb: {<<: *a, y: 3}\n").unwrap();
+        let root = Syntax::Yaml.parse_all("a: &a {x: 1, y: 2}\nb: {<<: *a, y: 3}\n").unwrap();
         let b = root.get("b").unwrap();
         assert_eq!([b.get("x"), b.get("y")].map(|n| n.unwrap().as_count()), [Some(1), Some(3)]);
     }
@@ -206,7 +202,7 @@ mod tests {
             (Syntax::Json, r#"{"a": 1, "a": 2}"#, "twice"),
             (Syntax::Yaml, "a: 1\n---\na: 2\n", "second"),
         ] {
-            let found = parse(syntax, text).unwrap_err().cause;
+            let found = syntax.parse_all(text).unwrap_err().cause;
             assert!(found.contains(cause), "{found}");
         }
     }

@@ -2,7 +2,8 @@
 
 use std::cell::Cell;
 
-use rustc_hash::FxHashMap;
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 use saphyr_parser::{Event, Input, Parser, ScalarStyle};
 
 use super::{Node, Value};
@@ -38,7 +39,7 @@ pub fn parse(source: &str, span: Span) -> Result<Node, Unreadable> {
     })
 }
 
-/// `ahead` is set to nothing at each event.
+/// `ahead` counts the items that the parser has read since its last event, so each event resets it.
 fn build(
     source: &str,
     span: Span,
@@ -53,14 +54,13 @@ fn build(
         ahead.set(0);
         let (event, place) = next.map_err(|error| {
             let at = offsets.of(error.marker().index());
-            let mut cause = format!("it is not valid YAML: {}", error.info());
-            let mut kind = UnreadableKind::Malformed;
             // The parser has no other way to say that its own depth limit was hit.
-            if error.info().contains("recursion") {
-                (kind, cause) = (UnreadableKind::PastLimit, limits::too_deep());
-            }
-            cause.extend(super::typeset_culprit(&source[at..]));
-            Unreadable { kind, ..Unreadable::at(at, cause) }
+            let mut unreadable = match error.info().contains("recursion") {
+                true => Unreadable::past_limit(at, limits::too_deep()),
+                false => Unreadable::at(at, format!("it is not valid YAML: {}", error.info())),
+            };
+            unreadable.cause.extend(super::typeset_culprit(&source[at..]));
+            unreadable
         })?;
         let place = Span::new(offsets.of(place.start.index()), offsets.of(place.end.index()));
         builder.take(event, Span::of(source[place.range()].trim_end(), source))?;
@@ -101,7 +101,7 @@ struct Open {
     start: usize,
     anchor: usize,
     children: Vec<Node>,
-    extent: ExpandedSize,
+    size: ExpandedSize,
 }
 
 #[derive(Default)]
@@ -109,6 +109,7 @@ struct Builder {
     open: Vec<Open>,
     anchors: FxHashMap<usize, (Node, ExpandedSize)>,
     root: Option<Node>,
+    /// How many more nodes aliases may stand for.
     budget: usize,
     nodes: usize,
 }
@@ -121,23 +122,18 @@ impl Builder {
                 self.add(Node { span, value }, anchor, ExpandedSize { nodes: 1, depth: 0 })
             }
             Event::Alias(anchor) => {
-                let (node, extent) = self.anchors.get(&anchor).cloned().ok_or_else(|| {
+                let (node, size) = self.anchors.get(&anchor).cloned().ok_or_else(|| {
                     Unreadable::at(span.start, "an alias refers to the node that holds it")
                 })?;
-                self.budget = self.budget.checked_sub(extent.nodes).ok_or_else(|| {
-                    Unreadable::past_limit(
-                        span.start,
-                        "its aliases multiply its size past the limit",
-                    )
-                })?;
-                self.add(Node { span, ..node }, 0, extent)
+                let cause = "its aliases multiply its size past the limit";
+                let left = self.budget.checked_sub(size.nodes);
+                self.budget = left.ok_or_else(|| Unreadable::past_limit(span.start, cause))?;
+                self.add(Node { span, ..node }, 0, size)
             }
             Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
-                if self.open.len() >= limits::NESTING {
-                    return Err(Unreadable::past_limit(span.start, limits::too_deep()));
-                }
-                let extent = ExpandedSize { nodes: 1, depth: 1 };
-                self.open.push(Open { start: span.start, anchor, children: Vec::new(), extent });
+                limits::refuse_depth(self.open.len() + 1, span.start)?;
+                let size = ExpandedSize { nodes: 1, depth: 1 };
+                self.open.push(Open { start: span.start, anchor, children: Vec::new(), size });
                 Ok(())
             }
             Event::SequenceEnd | Event::MappingEnd => {
@@ -148,27 +144,25 @@ impl Builder {
                     Event::MappingEnd => mapping(open.children)?,
                     _ => Value::List(open.children.into()),
                 };
-                self.add(Node { span: Span::new(open.start, end), value }, open.anchor, open.extent)
+                self.add(Node { span: Span::new(open.start, end), value }, open.anchor, open.size)
             }
             _ => Ok(()),
         }
     }
 
-    fn add(&mut self, node: Node, anchor: usize, extent: ExpandedSize) -> Result<(), Unreadable> {
-        if self.open.len() + extent.depth > limits::NESTING {
-            return Err(Unreadable::past_limit(node.span.start, limits::too_deep()));
-        }
+    fn add(&mut self, node: Node, anchor: usize, size: ExpandedSize) -> Result<(), Unreadable> {
+        limits::refuse_depth(self.open.len() + size.depth, node.span.start)?;
         self.nodes += 1;
         if self.nodes > limits::DATA_NODES {
             return Err(Unreadable::past_limit(node.span.start, limits::too_many_nodes()));
         }
         if anchor != 0 {
-            self.anchors.insert(anchor, (node.clone(), extent));
+            self.anchors.insert(anchor, (node.clone(), size));
         }
         match (self.open.last_mut(), &self.root) {
             (Some(parent), _) => {
-                parent.extent.nodes += extent.nodes;
-                parent.extent.depth = parent.extent.depth.max(extent.depth + 1);
+                parent.size.nodes += size.nodes;
+                parent.size.depth = parent.size.depth.max(size.depth + 1);
                 parent.children.push(node);
             }
             _ if node.is_null() => {}
@@ -198,10 +192,8 @@ fn scalar(text: &str, style: ScalarStyle) -> Value {
 
 /// Pairs keys with values, and follows the merge key `<<`.
 fn mapping(children: Vec<Node>) -> Result<Value, Unreadable> {
-    let mut children = children.into_iter();
-    let pairs = std::iter::from_fn(|| Some((children.next()?, children.next()?)));
     let (merges, mut entries): (Vec<_>, Vec<_>) =
-        pairs.partition(|(key, _)| key.as_str() == Some("<<"));
+        children.into_iter().tuples::<(_, _)>().partition(|(key, _)| key.as_str() == Some("<<"));
     for (key, value) in &mut entries {
         // An absent value has no place of its own.
         if value.span.range().is_empty() {
@@ -210,8 +202,7 @@ fn mapping(children: Vec<Node>) -> Result<Value, Unreadable> {
     }
     if !merges.is_empty() {
         let name = |key: &Node| key.as_scalar().map(str::to_owned);
-        let mut taken: rustc_hash::FxHashSet<_> =
-            entries.iter().map(|(key, _)| name(key)).collect();
+        let mut taken: FxHashSet<_> = entries.iter().map(|(key, _)| name(key)).collect();
         let sources = merges.iter().flat_map(|(_, value)| value.items());
         let inherited = sources.flat_map(Node::entries).filter(|(key, _)| taken.insert(name(key)));
         entries.extend(inherited.cloned());

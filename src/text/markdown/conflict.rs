@@ -25,10 +25,8 @@ pub fn marker(line: &[u8]) -> Option<ConflictMarker> {
 /// The line that opens each conflict, or that closes one whose opening was deleted. A divider alone
 /// is none: it also underlines a heading.
 pub fn conflicts(source: &str, markdown: Option<&Markdown>) -> Vec<Span> {
-    if ["<<<<<<<", ">>>>>>>"]
-        .iter()
-        .all(|sign| memchr::memmem::find(source.as_bytes(), sign.as_bytes()).is_none())
-    {
+    let has = |sign: &str| memchr::memmem::find(source.as_bytes(), sign.as_bytes()).is_some();
+    if !has("<<<<<<<") && !has(">>>>>>>") {
         return Vec::new();
     }
     let blocks = markdown.iter().flat_map(|markdown| &markdown.blocks);

@@ -1,5 +1,6 @@
 //! A block of HTML, as the tags that give it structure and the text between them.
 
+use crate::text::phrases::is_among;
 use crate::text::source::Span;
 
 #[derive(Debug, PartialEq, Eq)]
@@ -37,7 +38,7 @@ fn element(name: &str) -> Option<Element> {
         b"tr" => Element::Row,
         b"td" | b"th" => Element::Cell { is_header: name == "th" },
         [b'h', level @ b'1'..=b'6'] => Element::Heading(usize::from(level - b'0')),
-        _ if OTHERS.split(' ').any(|other| other == name) => Element::Other,
+        _ if is_among(name, OTHERS) => Element::Other,
         _ => return None,
     })
 }
@@ -59,14 +60,12 @@ pub fn parts(source: &str, block: Span) -> Vec<HtmlPart> {
     while let Some(next) = source[at..block.end].find(['<', '`']) {
         at += next;
         let rest = &source[at..block.end];
+        let is_closing = rest.starts_with("</");
         let past = |end: &str| rest.find(end).map_or(rest.len(), |found| found + end.len());
         let (length, found) = match tag(rest) {
             _ if rest.starts_with("<!--") => (past("-->"), None),
             _ if rest.starts_with("<?") || rest.starts_with("<!") => (past(">"), None),
-            Some((name, _))
-                if !rest.starts_with("</")
-                    && matches!(name.as_str(), "pre" | "script" | "style" | "textarea") =>
-            {
+            Some((name, _)) if !is_closing && is_among(&name, "pre script style textarea") => {
                 (past(&format!("</{name}>")), None)
             }
             Some((name, length)) if let Some(element) = element(&name) => (length, Some(element)),
@@ -80,7 +79,7 @@ pub fn parts(source: &str, block: Span) -> Vec<HtmlPart> {
         };
         parts.push(HtmlPart::Text(Span::new(text_start, at)));
         let span = Span::new(at, at + length);
-        let part = if rest.starts_with("</") { HtmlPart::Close } else { HtmlPart::Open };
+        let part = if is_closing { HtmlPart::Close } else { HtmlPart::Open };
         parts.extend(found.map(|element| part(element, span)));
         (text_start, at) = (span.end, span.end);
     }
@@ -94,12 +93,9 @@ pub fn parts(source: &str, block: Span) -> Vec<HtmlPart> {
 /// Any tag with a line to itself is a container, as `<Tabs>` is, or says nothing, as `<img>` does.
 fn stands_alone(before: &str, after: &str) -> bool {
     let before = before.trim_end_matches([' ', '\t']);
+    let after = after.trim_start_matches([' ', '\t']);
     (before.is_empty() || before.ends_with('\n'))
-        && after
-            .trim_start_matches([' ', '\t'])
-            .chars()
-            .next()
-            .is_none_or(|c| c == '\r' || c == '\n')
+        && (after.is_empty() || after.starts_with(['\r', '\n']))
 }
 
 /// The length of the code span or fence that `text` starts with. A tag in it is only quoted.

@@ -2,6 +2,7 @@
 
 use super::{Mark, Text};
 use crate::text::source::Span;
+use crate::text::vocabulary::after_word;
 
 /// Lower-case words, one space apart: `Mitigation / Fix` and `mitigation_fix` are the same.
 pub fn fold(text: &str) -> String {
@@ -38,11 +39,9 @@ pub struct Labelled<'a> {
 
 /// As `labelled`, for a line whose first word is one of these, which is far quicker to rule out.
 pub fn labelled_as<'a>(line: &'a str, first_words: &[&str]) -> Option<Labelled<'a>> {
-    let start = undecorated(line).as_bytes();
-    let opens = |word: &&str| {
-        start.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word.as_bytes()))
-    };
-    first_words.iter().any(opens).then(|| labelled(line))?
+    let start = undecorated(line);
+    first_words.iter().find_map(|word| after_word(start, word))?;
+    labelled(line)
 }
 
 /// Splits at the first colon or spaced dash outside parentheses.
@@ -77,10 +76,7 @@ pub fn labelled(line: &str) -> Option<Labelled<'_>> {
 /// Each `**Label:** value` that does not lie at the start of one line, as after a formatter has
 /// rewrapped them. The value runs to the end of its line, or to the next such label.
 pub fn bold_fields(text: &Text) -> impl Iterator<Item = Labelled<'_>> {
-    let bold = text
-        .marked()
-        .filter(|(_, mark)| **mark == Mark::Strong)
-        .map(|(part, _)| Span::of(part, text));
+    let bold = text.marked_as(Mark::Strong).map(|part| Span::of(part, text));
     let is_label = |at: &Span| text[at.range()].ends_with(':') || text[at.end..].starts_with(':');
     let mut labels = bold.filter(is_label).peekable();
     let fields = std::iter::from_fn(move || {
@@ -103,9 +99,8 @@ pub fn strip_separator(after_id: &str) -> Option<&str> {
         rest = remark.split_once([')', ']'])?.1.trim_start_matches(['*', ' ']);
     }
     const SEPARATORS: [char; 10] = [':', '—', '–', '―', '−', '-', '.', ')', '·', '→'];
-    let text = rest.strip_prefix(SEPARATORS)?;
-    Some(text.strip_prefix('-').filter(|_| rest.starts_with("--")).unwrap_or(text))
-        .map(|text| text.trim_start_matches(['*', ' ', '\n']))
+    let text = rest.strip_prefix("--").or_else(|| rest.strip_prefix(SEPARATORS))?;
+    Some(text.trim_start_matches(['*', ' ', '\n']))
 }
 
 /// Text that only holds the place of something still to be written.

@@ -144,8 +144,12 @@ fn refuse_dense(source: &str) -> Result<(), Unreadable> {
 impl Markdown {
     pub fn parse(source: &str) -> Result<Self, Unreadable> {
         refuse_dense(source)?;
-        let (front_matter, body) = front_matter::split(source);
-        Ok(Self { front_matter, blocks: reader::read(source, body)?, ..Self::default() })
+        let (front_matter, body) = front_matter::split(source).unzip();
+        Ok(Self {
+            front_matter,
+            blocks: reader::read(source, body.unwrap_or(0))?,
+            ..Self::default()
+        })
     }
 
     /// The first top-level heading.

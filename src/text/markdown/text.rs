@@ -22,7 +22,7 @@ pub struct Text {
     plain: String,
     pieces: Vec<Piece>,
     marks: Vec<(Range<usize>, Mark)>,
-    /// Where the marks that strike text out are among them.
+    /// The indexes in `marks` of each `Mark::Struck`.
     struck: Vec<usize>,
     /// The word being written is an ID whose hyphens were typeset as dashes.
     dashed_id: bool,
@@ -54,9 +54,8 @@ impl Text {
     /// Where `part`, a slice of this text, stands in the source.
     pub fn span_of(&self, part: &str) -> Span {
         let within = Span::of(part, &self.plain);
-        let Some(first) = self.piece_at(within.start) else {
-            return Span::default();
-        };
+        let index = self.pieces.partition_point(|piece| piece.at <= within.start);
+        let Some(first) = self.pieces.get(index.saturating_sub(1)) else { return Span::default() };
         let start = (first.source.start + within.start - first.at).min(first.source.end);
         if part.is_empty() {
             return Span::empty(start);
@@ -79,6 +78,11 @@ impl Text {
     /// Each marked stretch of the text, with its mark.
     pub fn marked(&self) -> impl Iterator<Item = (&str, &Mark)> {
         self.marks.iter().filter_map(|(range, mark)| Some((self.plain.get(range.clone())?, mark)))
+    }
+
+    /// Each stretch of the text that has this mark.
+    pub fn marked_as(&self, wanted: Mark) -> impl Iterator<Item = &str> {
+        self.marked().filter(move |(_, mark)| **mark == wanted).map(|(part, _)| part)
     }
 
     /// The marked stretches that start inside `part`, a slice of this text.
@@ -110,7 +114,7 @@ impl Text {
         !self.struck.is_empty() && self.has_slice(part)
     }
 
-    /// Where `part`, a slice of this text, starts in struck words, what follows those on their line.
+    /// If `part`, a slice of this text, starts in struck-out words: the rest of the line after them.
     pub fn after_struck(&self, part: &str) -> Option<&str> {
         let start = self.may_strike(part).then(|| Span::of(part, &self.plain).start)?;
         let before = self.struck.partition_point(|&mark| self.marks[mark].0.start <= start);
@@ -146,11 +150,6 @@ impl Text {
             rest = rest.max(start + struck.len());
         }
         (rest > 0).then(|| kept + part.get(rest..).unwrap_or_default())
-    }
-
-    fn piece_at(&self, offset: usize) -> Option<Piece> {
-        let index = self.pieces.partition_point(|piece| piece.at <= offset);
-        self.pieces.get(index.saturating_sub(1)).copied()
     }
 
     /// Makes room for the text of a block that has this many bytes of source.
@@ -230,23 +229,20 @@ impl Text {
     }
 
     fn append(&mut self, text: &str, source: Span) {
-        if !text.is_empty() {
-            // One piece serves for as long as the text follows the source byte for byte.
-            let follows = |last: &&mut Piece| {
-                last.source.end == source.start
-                    && last.source.range().len() == self.plain.len() - last.at
-            };
-            match self
-                .pieces
-                .last_mut()
-                .filter(follows)
-                .filter(|_| source.range().len() == text.len())
-            {
-                Some(last) => last.source.end = source.end,
-                None => self.pieces.push(Piece { at: self.plain.len(), source }),
-            }
-            self.plain.push_str(text);
+        if text.is_empty() {
+            return;
         }
+        // One piece serves for as long as the text follows the source byte for byte.
+        let follows = |last: &Piece| {
+            last.source.end == source.start
+                && last.source.range().len() == self.plain.len() - last.at
+                && source.range().len() == text.len()
+        };
+        match self.pieces.last_mut() {
+            Some(last) if follows(last) => last.source.end = source.end,
+            _ => self.pieces.push(Piece { at: self.plain.len(), source }),
+        }
+        self.plain.push_str(text);
     }
 
     /// Starts a mark here, and returns the handle that `close` takes.

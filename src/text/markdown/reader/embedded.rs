@@ -4,6 +4,7 @@
 use pulldown_cmark::Tag;
 
 use super::BlockReader;
+use crate::text::limits;
 use crate::text::markdown::html::{self, Element, HtmlPart};
 use crate::text::markdown::plain::indent_of;
 use crate::text::markdown::{Block, BlockKind, Cell, Mark, Row, Table, Text};
@@ -101,20 +102,15 @@ impl BlockReader<'_> {
             Element::List => {
                 self.flush();
                 self.html.lists.push(None);
-                self.refuse_depth(self.html.lists.len(), span)?;
+                limits::refuse_depth(self.html.lists.len(), span.start)?;
             }
             Element::Item => {
                 self.close_item(span.start);
                 self.begin(BlockKind::Item { checked: None }, span);
                 self.html.lists.pop();
                 self.html.lists.push(Some(self.blocks.len() - 1));
-                self.awaiting_text = true;
-                self.items += 1;
             }
-            Element::Heading(level) => {
-                self.begin(BlockKind::Heading(level), span);
-                self.awaiting_text = true;
-            }
+            Element::Heading(level) => self.begin(BlockKind::Heading(level), span),
             Element::Table => {
                 self.close(Element::Table, Span::empty(span.start));
                 self.html.table = Some((Table::default(), span));
@@ -150,11 +146,8 @@ impl BlockReader<'_> {
             Element::Row => {
                 self.close(Element::Cell { is_header: false }, span);
                 let cells = std::mem::take(&mut self.html.cells);
-                let Some(((first, last), (table, _))) =
-                    cells.first().zip(cells.last()).zip(self.html.table.as_mut())
-                else {
-                    return;
-                };
+                let Some((table, _)) = &mut self.html.table else { return };
+                let (Some(first), Some(last)) = (cells.first(), cells.last()) else { return };
                 let row = Row { span: Span::new(first.span.start, last.span.end), cells };
                 match self.html.is_header && table.header.is_none() && table.rows.is_empty() {
                     true => table.header = Some(row),
@@ -167,10 +160,8 @@ impl BlockReader<'_> {
                 // A cell may span several columns, so a short row is no fault here.
                 let width = table.width().unwrap_or_default();
                 for row in table.rows.iter_mut().filter(|row| row.cells.len() < width) {
-                    row.cells.resize(
-                        width,
-                        Cell { span: Span::empty(row.span.end), text: Text::default() },
-                    );
+                    let empty = Cell { span: Span::empty(row.span.end), text: Text::default() };
+                    row.cells.resize(width, empty);
                 }
                 self.begin(BlockKind::Table(table.into()), Span::new(opening.start, span.end));
             }

@@ -8,6 +8,7 @@ use super::plain::Plain;
 use super::table::{self, Row, Table};
 use super::{Block, BlockKind, Mark, Text, past_shortcode};
 use crate::text::limits;
+use crate::text::phrases::is_among;
 use crate::text::source::{Span, Unreadable};
 
 pub fn read(source: &str, body: usize) -> Result<Vec<Block>, Unreadable> {
@@ -46,7 +47,9 @@ struct BlockReader<'a> {
     open_marks: Vec<usize>,
     /// The last block is a heading or an item that is still waiting for its text.
     awaiting_text: bool,
+    /// How many list items are open.
     items: usize,
+    /// How many lists and quotations are open.
     containers: usize,
     in_code: bool,
     cells: Vec<Text>,
@@ -81,13 +84,6 @@ impl BlockReader<'_> {
             self.take(event, span)?;
         }
         Ok(())
-    }
-
-    fn refuse_depth(&self, depth: usize, span: Span) -> Result<(), Unreadable> {
-        match depth > limits::NESTING {
-            true => Err(Unreadable::past_limit(span.start, limits::too_deep())),
-            false => Ok(()),
-        }
     }
 
     fn take(&mut self, event: Event, span: Span) -> Result<(), Unreadable> {
@@ -126,19 +122,16 @@ impl BlockReader<'_> {
                     self.close_html(span.start);
                 }
                 self.begin(BlockKind::Heading(level as usize), span);
-                self.awaiting_text = true;
             }
             Tag::Item => {
                 self.begin(BlockKind::Item { checked: None }, span);
-                self.awaiting_text = true;
-                self.items += 1;
                 let source = &self.source.as_bytes()[span.range()];
                 self.text.reserve(memchr::memchr(b'\n', source).unwrap_or(0));
             }
             Tag::List(_) | Tag::BlockQuote(_) => {
                 self.flush();
                 self.containers += 1;
-                self.refuse_depth(self.containers, span)?;
+                limits::refuse_depth(self.containers, span.start)?;
             }
             Tag::CodeBlock(kind) => {
                 let language = match &kind {
@@ -219,7 +212,10 @@ impl BlockReader<'_> {
 
     fn begin(&mut self, kind: BlockKind, span: Span) {
         self.flush();
-        self.blocks.push(Block { kind, span, depth: self.items, text: Text::default() });
+        let block = Block { kind, span, depth: self.items, text: Text::default() };
+        self.awaiting_text = block.is_heading() || block.is_item();
+        self.items += usize::from(block.is_item());
+        self.blocks.push(block);
     }
 
     fn flush(&mut self) {
@@ -252,10 +248,7 @@ fn set_text(block: &mut Block, text: Text) {
 }
 
 fn is_markup(html: &str) -> bool {
-    const TAGS: [&str; 16] = [
-        "a", "b", "i", "u", "s", "em", "strong", "code", "kbd", "span", "sub", "sup", "del", "img",
-        "small", "mark",
-    ];
+    const TAGS: &str = "a b i u s em strong code kbd span sub sup del img small mark";
     let name = html.trim_start_matches(['<', '/']).split([' ', '>', '/']).next();
-    html.starts_with("<!") || name.is_some_and(|name| TAGS.contains(&name))
+    html.starts_with("<!") || name.is_some_and(|name| is_among(name, TAGS))
 }
