@@ -66,6 +66,13 @@ fn annotation(inside: &str) -> Option<(Field, &str)> {
     Some((Field::named(&fold(word))?, &inside[word.len()..]))
 }
 
+/// The field and value of `Satisfies: REQ-001`.
+fn labelled_field(line: &str) -> Option<(Field, &str)> {
+    let line = Some(line.trim_start()).filter(|line| !line.starts_with('['))?;
+    let found = labelled_as(line, &["satisfies", "verifies", "dep", "validates", "prd"])?;
+    Some((Field::named(&found.label)?, found.value))
+}
+
 /// An annotation that belongs to no task.
 pub fn first_stray(markdown: &Markdown) -> Option<Span> {
     markdown.blocks.iter().find_map(|block| {
@@ -82,10 +89,8 @@ pub fn without_remarks(value: &str) -> impl Iterator<Item = &str> {
     let list =
         if opens_with_none(value) { "" } else { value.split(" — ").next().unwrap_or(value) };
     let list = list.split(" -- ").next().unwrap_or(list);
-    let parts = before_dependants(list).split('(').enumerate();
-    parts.filter_map(
-        |(index, part)| if index == 0 { Some(part) } else { Some(part.split_once(')')?.1) },
-    )
+    let mut parts = before_dependants(list).split('(');
+    parts.next().into_iter().chain(parts.filter_map(|part| Some(part.split_once(')')?.1)))
 }
 
 /// In `Redis. Needed by TRD-002` and `— Blocks: TRD-002`, the task named waits for this one.
@@ -123,9 +128,7 @@ impl Annotations {
             ("depends on", &self.depends),
             ("validates", &self.validates),
         ];
-        fields
-            .into_iter()
-            .flat_map(|(verb, list)| list.iter().map(move |citation| (verb, citation)))
+        fields.into_iter().flat_map(|(verb, list)| std::iter::repeat(verb).zip(list))
     }
 
     pub fn read(&mut self, text: &Text) {
@@ -144,17 +147,8 @@ impl Annotations {
         }
         let mut lines = text.lines().peekable();
         while let Some(line) = lines.next() {
-            for part in line.split('|').map(str::trim_start) {
-                let Some(found) =
-                    labelled_as(part, &["satisfies", "verifies", "dep", "validates", "prd"])
-                else {
-                    continue;
-                };
-                let Some(field) = Field::named(&found.label).filter(|_| !part.starts_with('['))
-                else {
-                    continue;
-                };
-                let mut value = Span::of(found.value, text);
+            for (field, value) in line.split('|').filter_map(labelled_field) {
+                let mut value = Span::of(value, text);
                 // A long list wraps.
                 while let Some(next) = lines.next_if(|next| STANDARD.starts_with_id(next)) {
                     value.end = Span::of(next, text).end;

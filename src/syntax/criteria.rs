@@ -106,23 +106,17 @@ impl CriteriaReader<'_> {
                 block.depth == top && !is_ordered && first_kind.is_none_or(|first| first == kind);
             for (index, line) in text.lines().enumerate() {
                 let opens = may_define && (index == 0 || block.is_paragraph());
-                let next = (self.placed)(
-                    &(found.last().map_or(0, |last| last.id.number()) + 1).to_string(),
-                );
+                let place = found.last().map_or(0, |last| last.id.number()) + 1;
+                let is_next = |id: &Id| *id == (self.placed)(&place.to_string());
                 // Under a later heading, a list goes over the same criteria again.
-                let is_new = |(own, _): &(Leading, &str)| {
-                    *sections.entry(own.id.clone()).or_insert(section) == section
-                };
-                match (
-                    opens.then(|| self.opening(line, |id| *id == next)).flatten().filter(is_new),
-                    found.last_mut(),
-                ) {
-                    (Some((id, wording)), _) => {
-                        found.push(Definition::new(id.mention(text), text, wording));
-                        (is_open, first_kind) = (true, Some(kind));
-                    }
-                    (None, Some(last)) if is_open => last.add_detail(line),
-                    _ => {}
+                if opens
+                    && let Some((own, wording)) = self.opening(line, is_next)
+                    && *sections.entry(own.id.clone()).or_insert(section) == section
+                {
+                    found.push(Definition::new(own.mention(text), text, wording));
+                    (is_open, first_kind) = (true, Some(kind));
+                } else if is_open && let Some(last) = found.last_mut() {
+                    last.add_detail(line);
                 }
             }
             for row in block.rows().filter(|_| first_kind.is_none()) {
@@ -164,17 +158,16 @@ impl CriteriaReader<'_> {
             last = place.or(last);
             let (own, strays) = strays(text, &mut last);
             if let Some(((place, written), digits)) = place.zip(written).zip(digits) {
-                let is_own = |found: &Leading| {
+                let spelled = self.opening(own, |_| false).filter(|(found, _)| {
                     found.id.number() == place || found.id.as_str().starts_with("AC")
+                });
+                let (mention, wording) = match spelled {
+                    Some((found, wording)) => (found.mention(text), wording),
+                    None => {
+                        repeats.extend(is_repeat.then_some((found.len(), written, place)));
+                        (self.at(place, digits), unboxed(own))
+                    }
                 };
-                let (mention, wording) =
-                    match self.opening(own, |_| false).filter(|(found, _)| is_own(found)) {
-                        Some((found, wording)) => (found.mention(text), wording),
-                        None => {
-                            repeats.extend(is_repeat.then_some((found.len(), written, place)));
-                            (self.at(place, digits), unboxed(own))
-                        }
-                    };
                 found.push(Definition::new(mention, text, wording));
                 top = Some(block.depth);
             }

@@ -20,10 +20,10 @@ pub fn attach(references: &mut [Reference], source: &Source) {
     let is_one_list = |one: &Reference, next: &Reference| {
         let between = source.text.get(end(one)..next.citation.first.span.start);
         between.is_some_and(|gap| {
-            let words = gap.split(|c: char| !c.is_alphanumeric());
+            let mut words = gap.split(|c: char| !c.is_alphanumeric());
             gap.len() <= LONGEST_SEPARATOR
                 && !gap.contains(['\n', '|', '.', ';', '(', ')'])
-                && words.into_iter().all(|word| matches!(word, "" | "and" | "or"))
+                && words.all(|word| matches!(word, "" | "and" | "or"))
         })
     };
     let mut read = 0;
@@ -33,13 +33,11 @@ pub fn attach(references: &mut [Reference], source: &Source) {
         let from = start.saturating_sub(LONGEST_PATH).max(if read <= start { read } else { 0 });
         let before = source.slice(Span::new(from, start)).rsplit('\n').next().unwrap_or_default();
         let after = source.slice(Span::new(end, source.text.len().min(end + LONGEST_PATH)));
-        let names = name_before(before)
-            .into_iter()
-            .chain(name_after(after.lines().next().unwrap_or_default()));
-        let names: Vec<_> = names.map(String::from).collect();
-        for reference in
-            list.iter_mut().filter(|own| matches!(own.role, Role::Prose | Role::Note | Role::Text))
-        {
+        let after = after.lines().next().unwrap_or_default();
+        let names = [name_before(before), name_after(after)];
+        let names: Vec<_> = names.into_iter().flatten().map(String::from).collect();
+        let is_prose = |role| matches!(role, Role::Prose | Role::Note | Role::Text);
+        for reference in list.iter_mut().filter(|own| is_prose(own.role)) {
             reference.feature.clone_from(&names);
         }
         read = end;

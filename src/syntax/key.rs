@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::model::id::{Id, Numbering};
 use crate::text::source::Span;
+use crate::text::vocabulary::is_any;
 
 /// A run of letters, or of digits with perhaps one letter after them: `AC`, `001`, `025b`.
 pub type Atom<'a> = &'a str;
@@ -61,16 +62,12 @@ pub struct Key {
 
 impl Key {
     pub fn of(atoms: &[Atom]) -> Self {
-        Self {
-            plain: join(atoms, |number| number.trim_start_matches('0')),
-            padded: join(atoms, |number| number),
-            shape: shape(atoms),
-        }
+        Self { plain: unpadded(atoms), padded: join(atoms, |number| number), shape: shape(atoms) }
     }
 
     /// What every spelling of an ID has in common: `AC-1-2` for `AC-001.2` and `ac_1_2`.
     pub fn plain(id: &str) -> String {
-        join(&atoms(id), |number| number.trim_start_matches('0'))
+        unpadded(&atoms(id))
     }
 
     /// An ID that is a name, which is compared exactly, but for the marks around it.
@@ -89,7 +86,7 @@ impl Key {
         if numbering == Numbering::Named {
             return Some(Self::named(text));
         }
-        // Of bare numbers, `Requirements 1.2` cites only these.
+        // A bare number needs a label, as in `Requirements 1.2`, which only cites what a test can prove.
         let is_labelled = id.kind().is_provable();
         (is_labelled || !is_number(text)).then(|| Self::of(&atoms(text)))
     }
@@ -126,6 +123,10 @@ impl Key {
         self.shape.starts_with('#')
             || !self.is_padded() && (is_like_a_ticket || self.has_one_letter())
     }
+}
+
+fn unpadded(atoms: &[Atom]) -> String {
+    join(atoms, |number| number.trim_start_matches('0'))
 }
 
 pub fn shape(atoms: &[Atom]) -> String {
@@ -204,7 +205,7 @@ impl KnownForms {
         let has_numbers = self.families.contains("");
         (!self.names.is_empty() && has_name_label(text))
             || before_numbers(text).any(|(word, before)| {
-                (has_numbers && LABELS.iter().any(|label| ends_with_label(before, label)))
+                (has_numbers && ends_with_label(before))
                     || match word.len() {
                         0 => false,
                         // `x1` and `a-1` are everywhere.
@@ -215,10 +216,13 @@ impl KnownForms {
     }
 }
 
-pub fn ends_with_label(text: &str, label: &str) -> bool {
-    let Some(start) = text.len().checked_sub(label.len()) else { return false };
-    text.as_bytes()[start..].eq_ignore_ascii_case(label.as_bytes())
-        && !text.as_bytes()[..start].last().is_some_and(u8::is_ascii_alphabetic)
+/// Whether the last word of `text` is one of `LABELS`.
+fn ends_with_label(text: &str) -> bool {
+    LABELS.iter().any(|label| {
+        let (before, end) = text.as_bytes().split_at(text.len().saturating_sub(label.len()));
+        end.eq_ignore_ascii_case(label.as_bytes())
+            && !before.last().is_some_and(u8::is_ascii_alphabetic)
+    })
 }
 
 /// For each number, the word before it and all the text up to that word's end.
@@ -247,8 +251,8 @@ pub fn may_cite(text: &str) -> bool {
         || before_numbers(text).any(|(word, before)| {
             let is_upper = !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_uppercase());
             (is_upper && text[before.len()..].starts_with('-'))
-                || ABBREVIATIONS.iter().any(|known| word.eq_ignore_ascii_case(known))
-                || LABELS.iter().any(|label| ends_with_label(before, label))
+                || is_any(word, ABBREVIATIONS)
+                || ends_with_label(before)
         })
 }
 

@@ -49,7 +49,16 @@ pub fn line_starts(text: &str) -> Vec<LineStart<'_>> {
             Some((OpenBlock::Comment, ..)) => Some(Cover::Comment),
             None => bare.starts_with("<!--").then_some(Cover::Comment),
         };
-        found.extend(line_start(text, line).map(|start| LineStart { cover, heading, ..start }));
+        if let Some((word, rest, is_marked)) = leading_id(line) {
+            found.push(LineStart {
+                word,
+                span: Span::of(word, text),
+                rest,
+                is_marked,
+                cover,
+                heading,
+            });
+        }
         if cover.is_none() && bare.starts_with('#') {
             heading = bare;
         }
@@ -95,7 +104,8 @@ fn opening(line: &str, may_be_front_matter: bool) -> Option<OpenBlock> {
     }
 }
 
-fn line_start<'a>(text: &str, line: &'a str) -> Option<LineStart<'a>> {
+/// The ID-shaped word that opens a line, the rest of the line, and whether marks stand before it.
+fn leading_id(line: &str) -> Option<(&str, &str, bool)> {
     let mut bare = line.trim_start();
     let unmarked = bare.len();
     while let Some(rest) = past_mark(bare).or_else(|| past_letter(bare)) {
@@ -115,14 +125,7 @@ fn line_start<'a>(text: &str, line: &'a str) -> Option<LineStart<'a>> {
         number.strip_suffix(|c: char| c.is_ascii_lowercase() && c != 'x').unwrap_or(number);
     let is_id =
         number.ends_with(|c: char| c.is_ascii_digit()) && !number.contains(char::is_lowercase);
-    is_id.then(|| LineStart {
-        word,
-        span: Span::of(word, text),
-        rest,
-        is_marked: bare.len() < unmarked,
-        cover: None,
-        heading: "",
-    })
+    is_id.then_some((word, rest, bare.len() < unmarked))
 }
 
 /// What follows the `a.` or `(b)` of a lettered list.

@@ -42,7 +42,7 @@ pub struct Member<'a> {
 }
 
 /// How one ID is written.
-pub trait Notation {
+pub trait Notation: Sized {
     /// The ID that is written out at the start of `text`.
     fn read<'a>(&self, text: &'a str) -> Option<Leading<'a>>;
 
@@ -106,10 +106,7 @@ impl Notation for ReadId {
 }
 
 /// The ID that ends a range from `first`, if one follows it.
-pub fn range_end<'a>(
-    notation: &(impl Notation + ?Sized),
-    first: &Leading<'a>,
-) -> Option<Leading<'a>> {
+pub fn range_end<'a>(notation: &impl Notation, first: &Leading<'a>) -> Option<Leading<'a>> {
     let opens = |byte: u8| byte.is_ascii_digit() || byte.is_ascii_uppercase() || byte == b'#';
     let gap = first.rest.bytes().take(LONGEST_JOINER).position(opens)?;
     // In `AC-1 thru -3` the dash is part of the number.
@@ -130,12 +127,8 @@ pub fn range_end<'a>(
     (is_alike && last.id > first.id && !is_order).then_some(last)
 }
 
-fn next_member<'a>(
-    notation: &(impl Notation + ?Sized),
-    before: &Leading<'a>,
-) -> Option<Leading<'a>> {
+fn next_member<'a>(notation: &impl Notation, before: &Leading<'a>) -> Option<Leading<'a>> {
     let gap = before.rest.trim_start_matches(' ');
-
     let separated = gap.strip_prefix(LIST_SEPARATORS).map(|next| next.trim_start_matches(' '));
     let next = strip_word(separated.unwrap_or(gap), "and").map(str::trim_start).or(separated)?;
     let is_tight = before.rest.starts_with('/') && !before.rest.starts_with("/ ");
@@ -221,11 +214,10 @@ pub fn token(text: &str) -> (&str, &str) {
 /// Offers `read` the text from the start of each word on, up to the last digit, since every ID has one.
 /// It returns what it leaves unread.
 pub fn each_word<'a>(text: &'a str, mut read: impl FnMut(&'a str) -> Option<&'a str>) {
-    let (mut rest, tail) =
-        (text, text.bytes().rev().take_while(|byte| !byte.is_ascii_digit()).count());
-    while let Some(start) = Some(rest)
-        .filter(|rest| rest.len() > tail)
-        .and_then(|rest| rest.find(char::is_alphanumeric))
+    let after_last_digit = text.bytes().rev().take_while(|byte| !byte.is_ascii_digit()).count();
+    let mut rest = text;
+    while rest.len() > after_last_digit
+        && let Some(start) = rest.find(char::is_alphanumeric)
     {
         let word = &rest[start..];
         // `other-spec#FR-001` belongs to another document, and `https://a.example/FR-001` to a site.

@@ -60,11 +60,10 @@ pub fn other_checks(markdown: &Markdown) -> Vec<Span> {
     let says_how = |header: &str| has_test_word(header) || markdown::fold(header).contains("verif");
     let is_command = |code: &str| code.contains(" --") || code.contains(" run ");
     let is_other = |text: &Text| {
-        let mut code = text.marked().filter(|(_, mark)| **mark == Mark::Code);
-        says_by_hand(text) || !has_test_word(text) && code.any(|(part, _)| is_command(part))
+        says_by_hand(text) || !has_test_word(text) && text.marked_as(Mark::Code).any(is_command)
     };
     let mut found = Vec::new();
-    for table in markdown.blocks.iter().filter_map(Block::table) {
+    for table in markdown.tables() {
         for (column, _) in table.header_cells().enumerate().filter(|own| says_how(&own.1.text)) {
             let rows = table.rows.iter();
             let others = rows.filter(|row| row.cell(column).is_some_and(|own| is_other(&own.text)));
@@ -85,12 +84,10 @@ pub fn numbered_cells(
     is_label: impl Fn(&str) -> bool,
 ) -> impl Iterator<Item = (&Text, &str)> {
     let table = block.table().filter(|table| has_a_column_of_tests(table));
-    let column = table.and_then(|table| {
-        table.header.as_ref()?.cells.iter().position(|cell| is_label(&cell.text))
-    });
-    let cells =
-        table.into_iter().flat_map(|table| &table.rows).filter_map(move |row| row.cell(column));
-    cells
+    let column = table.and_then(|table| table.header_cells().position(|cell| is_label(&cell.text)));
+    block
+        .rows()
+        .filter_map(move |row| row.cell(column))
         .map(|cell| (&cell.text, cell.text.trim_start_matches('#')))
         .filter(|(_, rest)| rest.starts_with(|c: char| c.is_ascii_digit()))
 }
@@ -110,16 +107,9 @@ fn mapping<'a>(
     let is_about_tests = is_about_tests || texts.clone().any(|text| has_test_word(text));
     let tests =
         texts.clone().filter(|_| is_about_tests).flat_map(|text| names(text, is_source)).collect();
-    let files = texts
-        .flat_map(|text| paths::files(text))
-        .filter(|word| is_source(word) || word.contains('/'));
-    Mapping {
-        span,
-        task: None,
-        tests,
-        files: files.map(String::from).collect(),
-        says_written: false,
-    }
+    let words = texts.flat_map(|text| paths::files(text));
+    let files = words.filter(|word| is_source(word) || word.contains('/')).map(String::from);
+    Mapping { span, task: None, tests, files: files.collect(), says_written: false }
 }
 
 /// `test_scan`, `TestScan` or `testScan`.
@@ -129,17 +119,13 @@ fn is_named_as_a_test(name: &str) -> bool {
 }
 
 fn names(text: &Text, is_source: fn(&str) -> bool) -> Vec<TestName> {
-    let code: Vec<_> =
-        text.marked().filter(|(_, mark)| **mark == Mark::Code).map(|(part, _)| part).collect();
+    let code: Vec<_> = text.marked_as(Mark::Code).collect();
     let whole_spans: rustc_hash::FxHashSet<_> = code.iter().map(|part| part.as_ptr()).collect();
     let (mut found, names_a_file) = (Vec::new(), paths::files(text).any(is_source));
     let mut add = |written: &str, parts: Vec<&str>, is_certain| {
         if written.len() <= LONGEST_NAME && !text.is_struck(written) {
-            found.push(TestName {
-                span: text.span_of(written),
-                parts: parts.into_iter().map(String::from).collect(),
-                is_certain,
-            });
+            let parts = parts.into_iter().map(String::from).collect();
+            found.push(TestName { span: text.span_of(written), parts, is_certain });
         }
     };
     for word in text.split(|c: char| !c.is_ascii_alphanumeric() && !"_:./-*{<…".contains(c)) {
@@ -161,22 +147,20 @@ fn names(text: &Text, is_source: fn(&str) -> bool) -> Vec<TestName> {
             && own.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
         let is_certain = is_named_as_a_test(own)
             || word.starts_with("Test") && word.contains('/') && is_named_as_a_test(parts[0]);
-        let is_possible = word.contains("::")
-            || whole_spans.contains(&word.as_ptr()) && own.matches('_').count() + 1 >= TITLE_WORDS;
+        let opens_code = whole_spans.contains(&word.as_ptr());
+        let is_possible =
+            word.contains("::") || opens_code && own.split('_').count() >= TITLE_WORDS;
         if is_name && (is_certain || is_possible) {
             // `TestPyPI` in running text is a product.
-            let is_set_off =
-                word.contains(['_', ':']) || whole_spans.contains(&word.as_ptr()) || names_a_file;
+            let is_set_off = word.contains(['_', ':']) || opens_code || names_a_file;
             add(word, parts, is_certain && is_set_off);
         }
     }
-    let quoted = [['"', '"'], ['“', '”'], ['「', '」']]
-        .into_iter()
-        .flat_map(|marks| text.split(marks).skip(1).step_by(2));
+    let quotes = [['"', '"'], ['“', '”'], ['「', '」']];
+    let quoted = quotes.into_iter().flat_map(|marks| text.split(marks).skip(1).step_by(2));
     let single = text.split(" '").skip(1).filter_map(|rest| Some(rest.split_once('\'')?.0));
-    for title in
-        quoted.chain(single).chain(code).filter(|title| title.split(' ').count() >= TITLE_WORDS)
-    {
+    let titles = quoted.chain(single).chain(code);
+    for title in titles.filter(|title| title.split(' ').count() >= TITLE_WORDS) {
         add(title, title.split(" > ").collect(), false);
     }
     found

@@ -66,15 +66,13 @@ pub fn prefixed(text: &str) -> Option<Prefixed<'_>> {
     Some(Prefixed { family, prefix, number, whole, rest })
 }
 
-/// What stands before an ID's first number.
+/// What stands before the number that follows an ID's last capital: `FR-UX` for `FR-UX1.2`.
 pub fn prefix_of(id: &Id) -> &str {
     let text = id.as_str();
-    text.trim_end_matches(|c: char| !c.is_ascii_digit())
-        .rfind(|c: char| c.is_ascii_uppercase())
-        .map_or("", |last| {
-            let gap = text[last..].find(|c: char| c.is_ascii_digit()).unwrap_or_default();
-            &text[..last + gap]
-        })
+    let numbered = text.trim_end_matches(|c: char| !c.is_ascii_digit());
+    let Some(capital) = numbered.rfind(|c: char| c.is_ascii_uppercase()) else { return "" };
+    let gap = text[capital..].find(|c: char| c.is_ascii_digit()).unwrap_or_default();
+    &text[..capital + gap]
 }
 
 /// The `001` of a feature's folder `001-photo-albums`, or the date that stands in its place.

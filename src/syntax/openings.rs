@@ -62,13 +62,8 @@ impl<'a> Start<'a> {
         let is_set_apart = is_bracketed || text.opening(rest.trim_start(), &Mark::Code).is_some();
         let is_ours = matches!(mention.id.kind(), IdKind::Criterion | IdKind::Requirement);
         let wording = strip_separator(past_obligation(rest));
-        (is_ours && !continues_a_mention(scheme, rest)).then_some(Self {
-            mention,
-            line,
-            rest,
-            wording,
-            is_set_apart,
-        })
+        let defines = is_ours && !continues_a_mention(scheme, rest);
+        defines.then_some(Self { mention, line, rest, wording, is_set_apart })
     }
 
     /// Its text runs to `end`, an offset of `text`.
@@ -83,23 +78,28 @@ impl<'a> Start<'a> {
         let obligation = self.rest[..self.rest.len() - past_obligation(self.rest).len()].trim();
         let tags = tags.chain((!obligation.is_empty()).then_some(obligation));
         let tags = tags.map(String::from).collect();
-        let marks = || text.marked_in(&self.line[..1]);
-        let part = self.rest.trim_start_matches([' ', '*']).as_bytes();
+        let is_link = text.marked_in(&self.line[..1]).any(|(linked, mark)| {
+            let Mark::Link(to, _) = mark else { return false };
+            to.starts_with('#') || linked.len() > self.mention.id.as_str().len()
+        });
         let untagged = wording.trim_start();
         let is_remark = untagged.starts_with(['(', '['])
             && untagged.find([')', ']']) == Some(closing.trim_start().len().saturating_sub(1));
         Opening {
             is_separated: self.wording.is_some(),
             is_titled: wording.contains(char::is_alphanumeric) && !is_remark,
-            is_part: matches!(part, [b'(', b'a'..=b'z', b')', ..] | [b'(', b'i' | b'v', b'i' | b'v', b')', ..] | [b'(', b'i', b'i', b'i', b')', ..]),
-            is_link: marks().any(|(linked, mark)| {
-                matches!(mark, Mark::Link(to, _) if to.starts_with('#') || linked.len() > self.mention.id.as_str().len())
-            }),
-
+            is_part: opens_with_part(self.rest.trim_start_matches([' ', '*'])),
+            is_link,
             definition: Definition::new(self.mention, text, wording),
             tags,
         }
     }
+}
+
+/// `(a)` or `(iv)`.
+fn opens_with_part(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'(', b'a'..=b'z', b')', ..])
+        || ["(ii)", "(iii)", "(iv)", "(vi)", "(vv)"].iter().any(|part| text.starts_with(part))
 }
 
 /// What follows the word in brackets that `[P1] **FR-2**: text` or `(New) **FR-2**: text` starts with.
@@ -148,8 +148,7 @@ pub fn openings(scheme: &IdScheme, block: &Block) -> Vec<Opening> {
         let is_bold = text.opening(line, &Mark::Strong).is_some();
         let is_listed = block.is_paragraph() && (!starts.is_empty() || above.ends_with(':'))
             || past_enumerator(line).is_some();
-        let start =
-            (number == 0 || is_bold || is_listed).then(|| Start::of(scheme, text, line)).flatten();
+        let may_open = number == 0 || is_bold || is_listed;
         let defines = |start: &Start| {
             let is_bold = is_bold || text.opening(start.line, &Mark::Strong).is_some();
             let runs_on = number > 0 && above.ends_with(|c: char| c.is_alphabetic() || c == ',');
@@ -163,8 +162,9 @@ pub fn openings(scheme: &IdScheme, block: &Block) -> Vec<Opening> {
                 None => goes_on_as_a_definition(start, block.is_item() && number == 0, is_bold),
             }
         };
-        let start = start.filter(defines);
-        starts.extend(start.map(|start| (Span::of(line, text).start, start)));
+        if may_open && let Some(start) = Start::of(scheme, text, line).filter(defines) {
+            starts.push((Span::of(line, text).start, start));
+        }
         above = line.trim_end();
     }
     let ends: Vec<_> = starts.iter().skip(1).map(|start| start.0).chain([text.len()]).collect();

@@ -4,26 +4,24 @@ use crate::model::id::IdScheme;
 use crate::text::markdown::{
     Block, Labelled, Markdown, Text, bold_fields, fold, heading_name, labelled,
 };
+use crate::text::phrases::is_among;
 use crate::text::source::Span;
+use crate::text::vocabulary::after_word;
 
 /// Visits each `Label: value` of a document's header: its front matter, which need not be valid
 /// YAML, and its opening blocks. Further down, such lines are examples.
 pub fn header_fields(source: &str, markdown: &Markdown, mut visit: impl FnMut(&Text, Labelled)) {
-    if let Some(front_matter) = markdown.front_matter {
-        for line in source[front_matter.range()].lines() {
-            let text = Text::verbatim(line, Span::of(line, source).start);
-            if let Some(field) = labelled(&text) {
-                visit(&text, field);
-            }
+    for line in markdown.front_matter.iter().flat_map(|span| source[span.range()].lines()) {
+        let text = Text::verbatim(line, Span::of(line, source).start);
+        if let Some(field) = labelled(&text) {
+            visit(&text, field);
         }
     }
     for block in header_blocks(markdown) {
-        for part in block.text.lines().flat_map(|line| line.split(" | ")) {
-            if let Some(field) = labelled(part) {
-                visit(&block.text, field);
-            }
+        let parts = block.text.lines().flat_map(|line| line.split(" | "));
+        for field in parts.filter_map(labelled).chain(bold_fields(&block.text)) {
+            visit(&block.text, field);
         }
-        bold_fields(&block.text).for_each(|field| visit(&block.text, field));
         let Some(table) = block.table() else { continue };
         for row in table.all_rows() {
             if let [label, value] = row.cells.as_slice() {
@@ -35,8 +33,7 @@ pub fn header_fields(source: &str, markdown: &Markdown, mut visit: impl FnMut(&T
 
 /// Everything before the first section that is not about the document itself.
 fn header_blocks(markdown: &Markdown) -> impl Iterator<Item = &Block> {
-    const ABOUT: [&str; 8] =
-        ["document", "metadata", "information", "info", "control", "references", "header", "trd"];
+    const ABOUT: &str = "document metadata information info control references header trd";
     let mut headings = 0;
     markdown.blocks.iter().take_while(move |block| {
         if !block.is_heading() {
@@ -44,9 +41,8 @@ fn header_blocks(markdown: &Markdown) -> impl Iterator<Item = &Block> {
         }
         headings += 1;
         let is_subtitle = headings == 2 && block.span.start < 400;
-        headings == 1
-            || is_subtitle
-            || fold(&block.text).split(' ').any(|word| ABOUT.contains(&word))
+        let is_about_it = || fold(&block.text).split(' ').any(|word| is_among(word, ABOUT));
+        headings == 1 || is_subtitle || is_about_it()
     })
 }
 
@@ -58,39 +54,22 @@ fn ends_with_any(name: &str, endings: &[&str]) -> bool {
 /// Whether a heading opens the document's own list of changes. `Plan changes` is a subject.
 pub fn is_history(heading: &str) -> bool {
     const WHOLE: [&str; 4] = ["changes", "change log", "history", "recent changes"];
+    const ENDINGS: [&str; 5] =
+        ["changelog", "revision history", "version history", "document history", "change history"];
     let name = heading_name(heading);
-    WHOLE.contains(&name.as_str())
-        || ends_with_any(
-            &name,
-            &[
-                "changelog",
-                "revision history",
-                "version history",
-                "document history",
-                "change history",
-            ],
-        )
-}
-
-/// Whether a heading opens a mapping of IDs that are defined elsewhere.
-fn is_mapping(name: &str) -> bool {
-    ends_with_any(name, &["traceability", "matrix", "coverage"])
+    WHOLE.contains(&name.as_str()) || ends_with_any(&name, &ENDINGS)
 }
 
 /// Whether a section goes over things that are defined elsewhere, or no longer are. That is a guess,
 /// so it makes an ID a mention only where something else defines it.
 fn is_recap(name: &str) -> bool {
-    const RECAPS: [&str; 8] = [
-        "change log",
-        "changes",
-        "summary",
-        "index",
-        "dependency map",
-        "dependency graph",
-        "open questions",
-        "definition of done",
-    ];
-    ends_with_any(name, &RECAPS) || is_mapping(name) || is_history(name)
+    const OVERVIEWS: [&str; 4] = ["summary", "index", "open questions", "definition of done"];
+    const MAPPINGS: [&str; 5] =
+        ["traceability", "matrix", "coverage", "dependency map", "dependency graph"];
+    ends_with_any(name, &OVERVIEWS)
+        || ends_with_any(name, &MAPPINGS)
+        || ends_with_any(name, &["change log", "changes"])
+        || is_history(name)
 }
 
 /// Whether a heading or label opens remarks on things that are defined elsewhere. Unlike a recap, such
@@ -132,22 +111,18 @@ impl SectionRole {
     }
 }
 
-/// The headings above the block being read.
+/// The level and role of each heading above the block being read.
 #[derive(Default)]
-pub struct HeadingStack {
-    /// Each one's level, and its role.
-    open: Vec<(usize, SectionRole)>,
-}
+pub struct HeadingStack(Vec<(usize, SectionRole)>);
 
 impl HeadingStack {
     pub fn enter(&mut self, level: usize, role: SectionRole) {
-        self.open.retain(|&(above, _)| above < level);
-        self.open
-            .push((level, if level > 1 { role.max(self.role()) } else { SectionRole::Defines }));
+        self.0.retain(|&(above, _)| above < level);
+        self.0.push((level, if level > 1 { role.max(self.role()) } else { SectionRole::Defines }));
     }
 
     pub fn role(&self) -> SectionRole {
-        self.open.last().map_or(SectionRole::Defines, |&(_, role)| role)
+        self.0.last().map_or(SectionRole::Defines, |&(_, role)| role)
     }
 
     pub fn in_recap(&self) -> bool {
@@ -169,23 +144,18 @@ pub fn continues_a_mention(scheme: &IdScheme, rest: &str) -> bool {
         .any(|last| last.starts_with(|c: char| c.is_ascii_digit()));
     let rest = rest.trim_start();
     let next = rest.trim_start_matches(['-', '–', '>', '+', '&', '→', '.', '…', '~', '〜', ' ']);
-    let starts_with_id = || scheme.starts_with_id(next);
+    let is_separator = rest.starts_with("- ") || rest.starts_with("-- ");
     is_short_range
         || rest.starts_with([',', '、', '\'', '’', '/'])
         || LINKS.iter().any(|link| rest.strip_prefix(link).is_some_and(|r| r.starts_with(' ')))
-        || (next.len() < rest.len()
-            && !rest.starts_with("- ")
-            && !rest.starts_with("-- ")
-            && starts_with_id())
+        || next.len() < rest.len() && !is_separator && scheme.starts_with_id(next)
 }
 
 /// The first line, outside code and comments, that starts with `prefix` and a number.
 pub fn first_lookalike(markdown: &Markdown, prefix: &str) -> Option<Span> {
     let opening = markdown.blocks.iter().filter(|b| b.is_item() || b.is_heading());
     opening.map(|block| &block.text).find_map(|text| {
-        let (_, rest) = unnumbered(text)
-            .split_at_checked(prefix.len())
-            .filter(|(start, _)| start.eq_ignore_ascii_case(prefix))?;
+        let rest = after_word(unnumbered(text), prefix)?;
         let numbered =
             rest.trim_start_matches(['-', '_', ' ', '#']).starts_with(|c: char| c.is_ascii_digit());
         let dated = rest.split(|c: char| !c.is_ascii_digit()).any(|run| run.len() == 4);

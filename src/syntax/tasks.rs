@@ -53,9 +53,6 @@ pub fn unboxed(text: &str) -> &str {
     leading_box(text).map_or(text, |(_, rest)| rest.trim_start_matches(['*', '\\', ' ']))
 }
 
-/// The name that a task's text starts with, in a format that gives its tasks IDs.
-pub type ReadName = fn(&str) -> Option<&str>;
-
 /// The `2` of `Task 2: Store the cart`.
 pub fn numbered_task(title: &str) -> Option<&str> {
     number(strip_word(title, "task")?.trim_start()).map(|(number, _)| number)
@@ -69,8 +66,9 @@ pub struct TaskList {
 }
 
 impl TaskList {
-    /// A heading that `named` accepts is a task too, and is done when the boxes under it are.
-    pub fn read(source: &str, blocks: &[Block], named: ReadName) -> Self {
+    /// `named` gives the ID that a task's text starts with. A heading that has one is a task too, and is
+    /// done when the boxes under it are.
+    pub fn read(source: &str, blocks: &[Block], named: fn(&str) -> Option<&str>) -> Self {
         let mut list = Self::default();
         let mut heading: Option<(usize, usize)> = None;
         let mut items: Vec<(usize, usize)> = Vec::new();

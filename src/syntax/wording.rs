@@ -1,10 +1,12 @@
 //! A text as the words that carry its meaning.
 
 use std::hash::BuildHasher;
+use std::sync::LazyLock;
 
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::schemes::STANDARD;
+use crate::text::phrases::is_among;
 use crate::text::prose::is_alphanumeric;
 
 /// A stem, a number, or two characters of a script that has no spaces.
@@ -22,23 +24,14 @@ const LANGUAGES: [&str; 7] = [
     "de het een van en of met voor wanneer als moet is wordt dat op te niet",
 ];
 
-const NUMBERS: [(&str, &str); 10] = [
-    ("one", "1"),
-    ("two", "2"),
-    ("three", "3"),
-    ("four", "4"),
-    ("five", "5"),
-    ("six", "6"),
-    ("seven", "7"),
-    ("eight", "8"),
-    ("nine", "9"),
-    ("ten", "10"),
-];
+const NUMBER_WORDS: [&str; 10] =
+    ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+const NUMBERS: [&str; 10] = ["1", "2", "3", "4", "5", "6", "7", "8", "9", "10"];
 const UNITS: &str =
     "m millisecond second minute hour day week month year byte kb mb gb kib mib gib";
 const NEGATIONS: [&str; 9] =
     ["not", "no", "never", "cannot", "without", "none", "nor", "neither", "t"];
-/// As stems.
+/// The stems of the words that any requirement may have.
 const STOCK: [&str; 11] =
     ["run", "user", "system", "comman", "call", "invok", "start", "comple", "use", "exist", "s"];
 
@@ -70,14 +63,13 @@ fn hash(word: impl std::hash::Hash) -> Word {
 }
 
 /// For each function word, the set of its languages.
-static FUNCTION_WORDS: std::sync::LazyLock<rustc_hash::FxHashMap<&str, u8>> =
-    std::sync::LazyLock::new(|| {
-        let mut words = rustc_hash::FxHashMap::default();
-        for (language, list) in LANGUAGES.iter().enumerate() {
-            list.split(' ').for_each(|word| *words.entry(word).or_default() |= 1 << language);
-        }
-        words
-    });
+static FUNCTION_WORDS: LazyLock<FxHashMap<&str, u8>> = LazyLock::new(|| {
+    let mut words = FxHashMap::default();
+    for (language, list) in LANGUAGES.iter().enumerate() {
+        list.split(' ').for_each(|word| *words.entry(word).or_default() |= 1 << language);
+    }
+    words
+});
 
 /// Chinese, Japanese and Thai are written without spaces.
 pub fn is_unspaced(c: char) -> bool {
@@ -89,11 +81,9 @@ pub fn stem(word: &str) -> &str {
     if word.contains(char::is_numeric) {
         return word;
     }
-    let suffixes = ["ing", "ied", "ies", "ed", "es", "s", "e", "y"].iter();
-    let root = suffixes
-        .filter_map(|suffix| word.strip_suffix(suffix))
-        .find(|root| root.len() >= 3)
-        .unwrap_or(word);
+    let suffixes = ["ing", "ied", "ies", "ed", "es", "s", "e", "y"];
+    let mut roots = suffixes.iter().filter_map(|suffix| word.strip_suffix(suffix));
+    let root = roots.find(|root| root.len() >= 3).unwrap_or(word);
     root.char_indices().nth(6).map_or(root, |(end, _)| &root[..end])
 }
 
@@ -151,17 +141,15 @@ impl Wording {
     }
 
     fn add_word(&mut self, word: &str) {
-        let word =
-            NUMBERS.iter().find(|(name, _)| *name == word).map_or(word, |(_, digits)| digits);
+        let word = NUMBER_WORDS.iter().position(|own| *own == word).map_or(word, |at| NUMBERS[at]);
         self.sequence.push(hash(word));
         if word == "shall" {
             self.stock.extend(self.content.iter().rev().take(2));
         }
         let is_number = word.starts_with(|c: char| c.is_ascii_digit());
-        if std::mem::replace(&mut self.after_number, is_number)
-            && UNITS.split(' ').any(|unit| word.trim_end_matches('s') == unit)
-        {
-            self.facts.push(hash(word.trim_end_matches('s')));
+        let singular = word.trim_end_matches('s');
+        if std::mem::replace(&mut self.after_number, is_number) && is_among(singular, UNITS) {
+            self.facts.push(hash(singular));
         } else if is_number {
             self.facts.push(hash(word));
         } else if NEGATIONS.contains(&word) {
@@ -169,13 +157,9 @@ impl Wording {
         }
         let latin = word.chars().all(|c| c < '\u{250}');
         *(if latin { &mut self.language.latin } else { &mut self.language.other_script }) += 1;
-        match FUNCTION_WORDS.get(word) {
-            Some(languages) => {
-                let counts = self.language.function_words.iter_mut().enumerate();
-                counts
-                    .for_each(|(language, count)| *count += usize::from(languages >> language & 1));
-            }
-            None => self.add_term(word),
+        let Some(languages) = FUNCTION_WORDS.get(word) else { return self.add_term(word) };
+        for (language, count) in self.language.function_words.iter_mut().enumerate() {
+            *count += usize::from(languages >> language & 1);
         }
     }
 
@@ -200,29 +184,33 @@ impl Wording {
 
 impl Language {
     pub fn add(&mut self, other: &Self) {
-        self.function_words
-            .iter_mut()
-            .zip(other.function_words)
-            .for_each(|(count, more)| *count += more);
+        for (count, more) in self.function_words.iter_mut().zip(other.function_words) {
+            *count += more;
+        }
         self.latin += other.latin;
         self.other_script += other.other_script;
     }
 
-    /// The index of its language; one past the last for a long text in none of them.
+    fn is_other_script(&self) -> bool {
+        3 * self.other_script > self.latin
+    }
+
+    /// For a text in Latin letters, the index of its language; one past the last for a long text in none
+    /// of them.
     fn guess(&self) -> Option<usize> {
         let (best, count) =
             self.function_words.iter().enumerate().rev().max_by_key(|(_, count)| **count)?;
-        match () {
-            _ if 3 * self.other_script > self.latin => Some(usize::MAX),
-            _ if *count >= 2 && 8 * count >= self.latin => Some(best),
-            _ => (self.latin >= 20 && 25 * count < self.latin).then_some(LANGUAGES.len()),
+        if *count >= 2 && 8 * count >= self.latin {
+            return Some(best);
         }
+        (self.latin >= 20 && 25 * count < self.latin).then_some(LANGUAGES.len())
     }
 
     pub fn differs(&self, other: &Self) -> bool {
-        let scripts = |language: &Self| 3 * language.other_script > language.latin;
-        scripts(self) != scripts(other)
-            || self.guess().zip(other.guess()).is_some_and(|(a, b)| a != b)
+        match (self.is_other_script(), other.is_other_script()) {
+            (false, false) => self.guess().zip(other.guess()).is_some_and(|(a, b)| a != b),
+            (own, theirs) => own != theirs,
+        }
     }
 }
 

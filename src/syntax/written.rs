@@ -1,13 +1,14 @@
-//! Definitions whose IDs are written out, told from the lines that only go over them again.
+//! Finds the lines that start with an ID, and decides which define it and which only repeat it.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use itertools::Itertools;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::lists::{Notation, ReadId};
 use super::numbers::{digits, past_enumerator};
 use super::openings::past_remark;
 use super::sections::{HeadingStack, SectionRole};
 use super::tasks::{ListMarker, unboxed};
-use crate::model::id::{Definition, Id, IdKind};
+use crate::model::id::{Definition, IdKind};
 use crate::text::markdown::{Block, Mark, Text, fold, strip_separator, undecorated};
 use crate::text::phrases::obliges;
 
@@ -57,10 +58,9 @@ pub fn candidates(source: &str, blocks: &[Block], grammar: &ReadId) -> Vec<Defin
         let own = openings(block, has_box, grammar);
         under_item = under_item.filter(|(depth, _)| block.depth > *depth && level.is_none());
         if let Some(level) = level {
-            outline.enter(
-                level,
-                if own.is_empty() { SectionRole::of(&block.text) } else { SectionRole::Defines },
-            );
+            let role =
+                if own.is_empty() { SectionRole::of(&block.text) } else { SectionRole::Defines };
+            outline.enter(level, role);
             under_heading = (!own.is_empty()).then_some(found.len());
         } else if own.is_empty() {
             let owner = under_item.map(|(_, owner)| owner).or(under_heading);
@@ -77,16 +77,17 @@ pub fn candidates(source: &str, blocks: &[Block], grammar: &ReadId) -> Vec<Defin
             headings.iter().filter(|(level, _)| *level > 1).map(|(_, at): &(_, usize)| *at);
         let is_in_phase = above.clone().next().is_some_and(|at| is_phase(&blocks[at].text));
         let (role, chapter) = (outline.role(), above.nth_back(1));
-        let candidate = |(definition, form)| DefiningLine {
-            definition,
-            form,
-            has_box,
-            role,
-            list,
-            chapter,
-            is_in_phase,
-        };
-        found.extend(own.into_iter().map(candidate));
+        for (definition, form) in own {
+            found.push(DefiningLine {
+                definition,
+                form,
+                has_box,
+                role,
+                list,
+                chapter,
+                is_in_phase,
+            });
+        }
         headings.extend(level.map(|level| (level, index)));
     }
     found
@@ -103,12 +104,13 @@ fn openings(block: &Block, has_box: bool, grammar: &ReadId) -> Vec<(Definition, 
         let rows = table.rows.iter().filter_map(|row| {
             let (first, others) = row.cells.split_first()?;
             let (definition, _) = opening(&first.text, first.value(), LineForm::Row, grammar)?;
-            let cell = others
-                .iter()
-                .max_by_key(|cell| cell.text.len())
-                .filter(|_| definition.text.is_empty());
-            let described = cell.map(|cell| definition.clone().worded(&cell.text, cell.value()));
-            Some((described.unwrap_or(definition), LineForm::Row))
+            let definition = match others.iter().max_by_key(|cell| cell.text.len()) {
+                Some(cell) if definition.text.is_empty() => {
+                    definition.worded(&cell.text, cell.value())
+                }
+                _ => definition,
+            };
+            Some((definition, LineForm::Row))
         });
         return rows.collect();
     }
@@ -127,20 +129,16 @@ fn openings(block: &Block, has_box: bool, grammar: &ReadId) -> Vec<(Definition, 
         let may_open = index == 0
             || past_enumerator(line).is_some()
             || block.is_paragraph() && !found.is_empty();
-        let own =
-            opening(text, unboxed(line), form(index), grammar).and_then(|(own, form)| match form {
-                _ if may_open || form == LineForm::Bold && block.is_paragraph() => {
-                    Some((own, form))
-                }
-                // Directly under a list, a line belongs to its last item.
-                LineForm::Bold if line.contains(':') => Some((own, LineForm::Line)),
-                _ => None,
-            });
-        match (own, found.last_mut()) {
-            (Some(own), _) => found.push(own),
-            (None, Some((last, _))) if last.text.is_empty() => last.add_detail(line),
-            (None, Some((last, _))) => last.continue_text(line.trim()),
-            (None, None) => {}
+        match (opening(text, unboxed(line), form(index), grammar), found.last_mut()) {
+            (Some(own), _) if may_open => found.push(own),
+            (Some(own @ (_, LineForm::Bold)), _) if block.is_paragraph() => found.push(own),
+            // Directly under a list, a line belongs to its last item.
+            (Some((own, LineForm::Bold)), _) if line.contains(':') => {
+                found.push((own, LineForm::Line))
+            }
+            (_, Some((last, _))) if last.text.is_empty() => last.add_detail(line),
+            (_, Some((last, _))) => last.continue_text(line.trim()),
+            (_, None) => {}
         }
     }
     found
@@ -193,13 +191,9 @@ pub fn choose(candidates: Vec<DefiningLine>) -> Vec<Definition> {
         let is_task = own.has_box && own.definition.id.kind() == IdKind::Task;
         (own.role, if is_task { LineForm::Bold } else { own.form }, own.definition.is_placeholder)
     };
-    let mut best: FxHashMap<&Id, usize> = FxHashMap::default();
-    for (index, candidate) in candidates.iter().enumerate() {
-        let first = best.entry(&candidate.definition.id).or_insert(index);
-        if rank(candidate) < rank(&candidates[*first]) {
-            *first = index;
-        }
-    }
+    let best = (0..candidates.len())
+        .into_grouping_map_by_with_hasher(|&at| &candidates[at].definition.id, FxBuildHasher)
+        .min_by_key(|_, &at| rank(&candidates[at]));
     // For each list, by how many its repeats of earlier lists outnumber its other lines.
     let mut surplus: FxHashMap<usize, isize> = FxHashMap::default();
     for own in &candidates {
@@ -214,8 +208,7 @@ pub fn choose(candidates: Vec<DefiningLine>) -> Vec<Definition> {
     candidates
         .into_iter()
         .zip(kept)
-        .filter(|(_, kept)| *kept)
-        .map(|(own, _)| own.definition)
+        .filter_map(|(own, kept)| kept.then_some(own.definition))
         .collect()
 }
 

@@ -54,11 +54,9 @@ pub fn find(text: &str, part: &str, form: Form, vocabulary: &KnownForms) -> Vec<
 
 /// The citations in a line that may be prose or may hold a function's name.
 pub fn find_in_any_form(line: &str, vocabulary: &KnownForms) -> Vec<Words> {
-    let in_prose =
-        find(line, line, Form::Text, vocabulary).into_iter().filter(|own| own.form == Form::Text);
-    Some(in_prose.collect::<Vec<_>>())
-        .filter(|found| !found.is_empty())
-        .unwrap_or_else(|| find(line, line, Form::Name, vocabulary))
+    let mut in_prose = find(line, line, Form::Text, vocabulary);
+    in_prose.retain(|found| found.form == Form::Text);
+    if in_prose.is_empty() { find(line, line, Form::Name, vocabulary) } else { in_prose }
 }
 
 fn is_id_atom(atom: Atom) -> bool {
@@ -87,11 +85,8 @@ impl KnownForms {
     fn id_in<'a>(&self, text: &'a str, atoms: &[Atom<'a>]) -> Option<Leading<'a>> {
         let up_to = |len: usize| {
             let written = covering(text, &atoms[..len]);
-            Leading {
-                id: id_of(&atoms[..len]),
-                written,
-                rest: &text[Span::of(written, text).end..],
-            }
+            let rest = &text[Span::of(written, text).end..];
+            Leading { id: id_of(&atoms[..len]), written, rest }
         };
         // `1.1-1.4` is a range even where IDs have four numbers, and `AC-1.2` never is.
         let half = atoms.len() / 2;
@@ -112,12 +107,9 @@ impl KnownForms {
 
     /// An ID whose number stands apart from its family, `AC #2`, or from a label, `Requirements 1.2`.
     fn apart<'a>(&self, text: &'a str, word: &'a str) -> Option<Leading<'a>> {
-        let label = LABELS.iter().find(|label| {
-            if label.is_ascii() {
-                word.eq_ignore_ascii_case(label)
-            } else {
-                text.starts_with(*label)
-            }
+        let label = LABELS.iter().find(|label| match label.is_ascii() {
+            true => word.eq_ignore_ascii_case(label),
+            false => text.starts_with(*label),
         });
         let family = word.strip_suffix('s').unwrap_or(word);
         let is_family = family.len() > 1 && family.bytes().all(|byte| byte.is_ascii_uppercase());
@@ -156,12 +148,8 @@ impl Notation for KnownForms {
     fn read<'a>(&self, text: &'a str) -> Option<Leading<'a>> {
         let (word, rest) = token(text);
         // `AC-003-*` names no one ID.
-        if is_number(word)
-            || word.contains('_')
-            || path::is_markdown(word)
-            || rest.starts_with("-*")
-            || rest.starts_with(".*")
-        {
+        let is_pattern = rest.starts_with("-*") || rest.starts_with(".*");
+        if is_pattern || is_number(word) || word.contains('_') || path::is_markdown(word) {
             return None;
         }
         match word.contains(|c: char| c.is_ascii_digit()) {

@@ -4,7 +4,7 @@ use super::topic::Topic;
 use crate::model::id::{Definition, Id, IdKind};
 use crate::syntax::schemes::STANDARD;
 use crate::text::markdown::fold;
-use crate::text::phrases::{is_among, says_deferred};
+use crate::text::phrases::{asks, is_among, says_deferred};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Shape {
@@ -76,6 +76,15 @@ impl Candidate<'_> {
         self.id().kind() == IdKind::Criterion
     }
 
+    pub fn is_item(&self) -> bool {
+        matches!(self.shape, Shape::Item | Shape::Checkbox)
+    }
+
+    /// Whether it asks for something, in binding or in everyday words.
+    pub fn asks(&self) -> bool {
+        self.obliges || asks(&self.definition.text)
+    }
+
     pub fn topic(&self) -> Option<Topic> {
         self.headings.topic.map(|(topic, _)| topic)
     }
@@ -119,10 +128,8 @@ pub fn priority(text: &str) -> Option<&str> {
         name.split(' ').skip_while(|word| word.starts_with(|c: char| c.is_ascii_digit()));
     let is_one = words.next().is_some_and(|first| is_among(first, WORDS))
         && words.all(|word| is_among(word, "t have haves not priority"));
-    is_one.then(|| {
-        text.trim_matches(|c: char| !c.is_alphanumeric())
-            .trim_start_matches(|c: char| !c.is_alphabetic())
-    })
+    let bare = text.trim_matches(|c: char| !c.is_alphanumeric());
+    is_one.then(|| bare.trim_start_matches(|c: char| !c.is_alphabetic()))
 }
 
 /// Takes a priority, or word that it is put off, from a tag on a definition.

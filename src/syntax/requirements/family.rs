@@ -1,14 +1,16 @@
 //! Which families of IDs are a document's requirements. A list of prefixes is not enough, since many
 //! projects use their own words, so the document has to show it.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use itertools::Itertools;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::candidate::{Candidate, Prominence, Shape, first_number, is_standard};
 use super::topic::Topic;
 use crate::model::facts::Purpose;
 use crate::model::id::{Families, Id, IdKind};
 use crate::syntax::schemes::STANDARD;
-use crate::text::phrases::{asks, is_among};
+use crate::text::markdown::fold;
+use crate::text::phrases::is_among;
 use crate::text::prose::quote;
 
 /// These mean a requirement, a rule, a story or a criterion, in English, Portuguese or Spanish.
@@ -23,9 +25,13 @@ fn segments(family: &str) -> impl Iterator<Item = &str> {
     family.split(['-', '.', '_']).map(|part| part.trim_end_matches(|c: char| c.is_ascii_digit()))
 }
 
+/// Whether the ID's family starts with one of these words.
+fn opens_with(id: &Id, words: &str) -> bool {
+    segments(id.family()).next().is_some_and(|first| is_among(first, words))
+}
+
 pub fn is_known(id: &Id) -> bool {
-    let first = segments(id.family()).next().unwrap_or_default();
-    !is_among(first, RARELY_REQUIREMENTS) && segments(id.family()).any(|part| is_among(part, KNOWN))
+    !opens_with(id, RARELY_REQUIREMENTS) && segments(id.family()).any(|part| is_among(part, KNOWN))
 }
 
 /// `R1` and `T-2`, which stand for many things.
@@ -43,7 +49,7 @@ pub fn is_possible(id: &Id, families: &Families) -> bool {
     let (word, family) = (id.as_str(), id.family());
     let is_never = || {
         is_among(family, NEVER_BY_THEMSELVES)
-            || segments(family).next().is_some_and(|first| is_among(first, NEVER))
+            || opens_with(id, NEVER)
             || (STANDARD.kind_of)(word) == Some(IdKind::PlanTask)
             // `PRD-2026-014` names a document.
             || family == "PRD" && first_number(id) > 1000
@@ -61,15 +67,10 @@ pub struct FamilyJudge<'a> {
 impl FamilyJudge<'_> {
     /// For each candidate that is no requirement, why.
     pub fn rejections(&self, candidates: &[Candidate]) -> Vec<Option<String>> {
-        let mut by_family: FxHashMap<&str, Vec<&Candidate>> = FxHashMap::default();
-        for candidate in candidates {
-            by_family.entry(candidate.id().family()).or_default().push(candidate);
-        }
-        let mut accepted: FxHashSet<_> = by_family
-            .iter()
-            .filter(|(_, own)| self.counts_by_itself(own))
-            .map(|(name, _)| *name)
-            .collect();
+        let by_family =
+            candidates.iter().into_group_map_by_with_hasher(|one| one.id().family(), FxBuildHasher);
+        let alone = by_family.iter().filter(|(_, own)| self.counts_by_itself(own));
+        let mut accepted: FxHashSet<_> = alone.map(|(name, _)| *name).collect();
         let own_words =
             accepted.iter().flat_map(|name| &by_family[name]).filter(|one| !is_known(one.id()));
         let own_shapes: FxHashSet<_> =
@@ -83,17 +84,16 @@ impl FamilyJudge<'_> {
         let counting = candidates.iter().filter(|one| self.counts(one));
         let shapes: FxHashSet<_> = counting.map(|one| (one.id().family(), one.shape)).collect();
         let reject = |one: &Candidate| {
-            let (id, against) =
-                (one.id(), one.headings.topic.filter(|(topic, _)| topic.is_against()));
+            let (id, family) = (one.id(), one.id().family());
+            let against = one.headings.topic.filter(|(topic, _)| topic.is_against());
             let is_sure = is_known(id) || is_dashed(id) || self.counts(one);
-            let follows = against.is_none() && shapes.contains(&(id.family(), one.shape));
+            let follows = against.is_none() && shapes.contains(&(family, one.shape));
             match against {
+                _ if is_reserved(one) => Some("its number is only reserved".into()),
                 _ if self.is_declared(one) => None,
-                _ if accepted.contains(id.family()) && (is_sure || follows) => None,
+                _ if accepted.contains(family) && (is_sure || follows) => None,
                 Some((_, heading)) => Some(format!("it stands under {}", quote(heading))),
-                None => {
-                    Some(format!("nothing shows that {} numbers requirements here", id.family()))
-                }
+                None => Some(format!("nothing shows that {family} numbers requirements here")),
             }
         };
         candidates.iter().map(reject).collect()
@@ -109,7 +109,7 @@ impl FamilyJudge<'_> {
     fn counts(&self, candidate: &Candidate) -> bool {
         let (id, topic) = (candidate.id(), candidate.topic());
         let is_against = topic.is_some_and(Topic::is_against);
-        let asks = || candidate.obliges || asks(&candidate.definition.text);
+        let asks = || candidate.asks();
         match self.purpose {
             _ if self.is_declared(candidate) => true,
             Purpose::Matrix | Purpose::Secondary | Purpose::Record => false,
@@ -144,12 +144,7 @@ impl FamilyJudge<'_> {
         match () {
             _ if family.iter().any(|one| self.is_declared(one)) => true,
             _ if is_known(first) => counted.len() > 1 || self.purpose.is_named(),
-            _ if segments(first.family())
-                .take(1)
-                .any(|name| is_among(name, RARELY_REQUIREMENTS)) =>
-            {
-                false
-            }
+            _ if opens_with(first, RARELY_REQUIREMENTS) => false,
             // In a document of requirements, one `SYS-2: The hull shall float` is enough.
             _ if counted.len() == 1 => {
                 self.purpose.is_named()
@@ -167,7 +162,7 @@ impl FamilyJudge<'_> {
         /// A project that counts on from one release to the next stays below this.
         const MOST_CARRIED_ON: u64 = 100;
         let is_peer = |one: &&Candidate| {
-            matches!(one.shape, Shape::Checkbox | Shape::Item)
+            one.is_item()
                 && own_shapes.contains(&one.shape)
                 && !one.definition.text.ends_with('?')
                 && one.headings.is_among_requirements
@@ -175,28 +170,31 @@ impl FamilyJudge<'_> {
                 && is_dashed(one.id())
                 && first_number(one.id()) < MOST_CARRIED_ON
         };
-        let counted = self.counted(family);
-        let is_first = |id: &&Id| {
-            is_known(id)
-                || is_dashed(id)
-                    && first_number(id) == 1
-                    && !is_among(id.family(), RARELY_REQUIREMENTS)
+        let starts_at_one = |id: &Id| {
+            is_dashed(id) && first_number(id) == 1 && !is_among(id.family(), RARELY_REQUIREMENTS)
         };
-        counted.iter().any(is_first) || self.purpose.is_named() && family.iter().any(is_peer)
+        self.counted(family).iter().any(|id| is_known(id) || starts_at_one(id))
+            || self.purpose.is_named() && family.iter().any(is_peer)
     }
 
     /// Each ID that counts, once and in order. A template's `UC-001: [Title]` does not.
     fn counted<'c>(&self, family: &[&'c Candidate]) -> Vec<&'c Id> {
         let is_filled =
             |one: &Candidate| !one.definition.is_placeholder || one.definition.text.is_empty();
-        let counted = family
-            .iter()
-            .filter(|one| self.counts(one) && (is_filled(one) || self.is_declared(one)));
-        let mut ids: Vec<_> = counted.map(|one| one.id()).collect();
-        ids.sort_unstable();
-        ids.dedup();
-        ids
+        let counts =
+            |one: &Candidate| self.counts(one) && (is_filled(one) || self.is_declared(one));
+        let ids = family.iter().filter(|one| counts(one)).map(|one| one.id());
+        ids.sorted_unstable().dedup().collect()
     }
+}
+
+/// `FR-7: Reserved` only holds a number.
+fn is_reserved(candidate: &Candidate) -> bool {
+    let text = &candidate.definition.text;
+    let name = || fold(&text[..text.floor_char_boundary("reserved for later".len())]);
+    candidate.definition.is_placeholder
+        && !candidate.is_criterion()
+        && (name() == "reserved" || name().starts_with("reserved for"))
 }
 
 /// A document numbers from the start of a block, or goes on from an earlier one without gaps.

@@ -14,18 +14,19 @@ mod rows;
 mod topic;
 mod walk;
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::candidate::{Candidate, Shape};
 pub use self::candidate::{extends, is_standard};
-use self::family::{FamilyJudge, is_possible};
+use self::family::FamilyJudge;
 use self::repeats::Occurrence;
 pub use self::repeats::shares_most_words;
 use self::walk::Walk;
 use crate::model::facts::{Facts, Lookalike, Purpose, RaggedRow};
-use crate::model::id::{Definition, Families, Id, IdKind, Mention};
+use crate::model::id::{Definition, Families, IdKind, Mention};
 use crate::syntax::schemes::STANDARD;
-use crate::text::markdown::{Markdown, fold};
+use crate::text::markdown::Markdown;
 use crate::text::source::Source;
 
 /// What is known of a file before it is read.
@@ -45,14 +46,8 @@ pub fn read(source: &Source, markdown: &Markdown, setting: Setting) -> Facts {
         Purpose::Unnamed if is_prd => Purpose::Filed,
         purpose => purpose,
     };
-    let is_possible = |id: &Id| is_possible(id, families);
-    let Walk { candidates, matrices, .. } =
-        Walk::over(&source.text, &markdown.blocks, &is_possible);
-    let mut rejections = FamilyJudge { purpose, is_prd, families }.rejections(&candidates);
-    for (rejection, _) in rejections.iter_mut().zip(&candidates).filter(|(_, one)| is_reserved(one))
-    {
-        *rejection = Some("its number is only reserved".into());
-    }
+    let Walk { candidates, matrices, .. } = Walk::over(&source.text, &markdown.blocks, families);
+    let rejections = FamilyJudge { purpose, is_prd, families }.rejections(&candidates);
     let (mut kept, mut rejected) = partition(candidates, rejections);
     restarts::qualify(&mut kept);
     let occurrences = repeats::occurrences(&kept);
@@ -70,28 +65,19 @@ pub fn read(source: &Source, markdown: &Markdown, setting: Setting) -> Facts {
             Occurrence::Mentions(reason) => rejected.push((candidate, reason.into())),
         }
     }
-    tables.dedup();
+    let tables = tables.into_iter().dedup().filter_map(|at| markdown.blocks[at].table());
     definitions.sort_by_key(|definition| definition.id.kind() == IdKind::Criterion);
     let ids = definitions.iter().map(Definition::mention).collect();
     let matrices = if purpose == Purpose::Matrix { markdown.tables().collect() } else { matrices };
-    let mut facts = Facts {
-        purpose: Some(purpose),
-        definitions,
-        ids,
-        ragged_rows: RaggedRow::all_in(
-            tables.into_iter().filter_map(|at| markdown.blocks[at].table()),
-        ),
-        ..Facts::default()
-    };
+    let ragged_rows = RaggedRow::all_in(tables);
+    let mut facts =
+        Facts { purpose: Some(purpose), definitions, ids, ragged_rows, ..Facts::default() };
     prose::add_cells(&mut facts, source, &matrices, families);
     let cited: FxHashSet<_> = facts.references.iter().map(|own| own.citation.first.span).collect();
     let lookalike = |(one, reason): (Candidate, String)| {
         let Definition { id, span, text, .. } = one.definition;
-        Lookalike {
-            mention: Mention { id, span },
-            text: (!cited.contains(&span)).then_some(text),
-            reason,
-        }
+        let text = (!cited.contains(&span)).then_some(text);
+        Lookalike { mention: Mention { id, span }, text, reason }
     };
     facts.lookalikes = rejected.into_iter().map(lookalike).collect();
     if purpose != Purpose::Record {
@@ -105,14 +91,6 @@ pub fn read(source: &Source, markdown: &Markdown, setting: Setting) -> Facts {
 fn is_width_checked(candidate: &Candidate) -> bool {
     let Definition { id, parent, .. } = &candidate.definition;
     is_standard(id) && (!candidate.is_criterion() || parent.as_ref().is_some_and(is_standard))
-}
-
-fn is_reserved(candidate: &Candidate) -> bool {
-    let text = &candidate.definition.text;
-    let name = || fold(&text[..text.floor_char_boundary("reserved for later".len())]);
-    candidate.definition.is_placeholder
-        && !candidate.is_criterion()
-        && (name() == "reserved" || name().starts_with("reserved for"))
 }
 
 /// Those that are kept, each under the nearest kept one above it; and the others, with why.
@@ -151,21 +129,17 @@ fn absorb_repeats(candidates: &mut [Candidate], occurrences: &[Occurrence]) {
 
 /// A criterion belongs to the requirement that its number or its row names, or else that it stands under.
 fn set_parents(candidates: &mut [Candidate], occurrences: &[Occurrence]) {
-    let defined = candidates
-        .iter()
-        .zip(occurrences)
-        .filter(|(one, role)| **role == Occurrence::Defines && !one.is_criterion());
+    let defining = occurrences.iter().positions(|role| *role == Occurrence::Defines);
+    let defined = defining.map(|at| &candidates[at]).filter(|one| !one.is_criterion());
     let requirements: FxHashMap<_, _> =
-        defined.map(|(one, _)| (one.id().clone(), one.definition.is_deferred)).collect();
+        defined.map(|one| (one.id().clone(), one.definition.is_deferred)).collect();
     for index in 0..candidates.len() {
         let one = &candidates[index];
         let above = std::iter::successors(one.owner, |&owner| candidates[owner].owner);
         let padded = || STANDARD.parse(&format!("REQ-{:03}", one.id().owner()?.number()));
-        let named =
-            [one.id().owner(), padded(), one.definition.parent.clone()].into_iter().flatten();
-        let mut parents = named
-            .chain(above.map(|owner| candidates[owner].id().clone()))
-            .filter(|_| one.is_criterion());
+        let named = [one.id().owner(), padded(), one.definition.parent.clone()];
+        let above = above.map(|owner| candidates[owner].id().clone());
+        let mut parents = named.into_iter().flatten().chain(above).filter(|_| one.is_criterion());
         let parent = parents.find_map(|id| requirements.get_key_value(&id));
         let is_deferred = one.owner.is_some_and(|owner| candidates[owner].definition.is_deferred);
         let definition = &mut candidates[index].definition;

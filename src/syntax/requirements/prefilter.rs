@@ -53,9 +53,6 @@ pub fn may_define(source: &Source, families: &Families) -> bool {
 pub fn has_known_ids(source: &Source, families: &Families) -> bool {
     /// A heading's or an item's marks.
     const MARKS: usize = 12;
-    source
-        .text
-        .lines()
-        .flat_map(|line| ids(line.trim_start(), MARKS, families))
-        .any(|id| is_known(&id))
+    let mut found = source.text.lines().flat_map(|line| ids(line.trim_start(), MARKS, families));
+    found.any(|id| is_known(&id))
 }

@@ -4,12 +4,12 @@ use rustc_hash::FxHashSet;
 
 use super::family::is_possible;
 use crate::model::facts::{Facts, Purpose};
-use crate::model::id::{Families, Mention};
+use crate::model::id::{Citation, Families, Mention};
 use crate::model::reference::{Author, Reference, Role};
 use crate::syntax::paths;
 use crate::syntax::schemes::OPEN;
 use crate::syntax::sections::is_history;
-use crate::text::markdown::{Markdown, Table, fold, undecorated};
+use crate::text::markdown::{Markdown, Table, Text, fold, undecorated};
 use crate::text::phrases::{means_not_current, means_withdrawn};
 use crate::text::prose::shorten;
 use crate::text::source::{Source, Span};
@@ -17,19 +17,18 @@ use crate::text::source::{Source, Span};
 /// Enough of a row's first cell, or of a paragraph, to know it again in another revision.
 const ANCHOR: usize = 60;
 
-pub(super) fn add_cells(
-    facts: &mut Facts,
-    source: &Source,
-    matrices: &[&Table],
-    families: &Families,
-) {
+fn citations(text: &Text, families: &Families) -> Vec<Citation> {
+    OPEN.citations_of(text, text, |id| is_possible(id, families))
+}
+
+/// Adds the IDs in the cells of traceability tables.
+pub fn add_cells(facts: &mut Facts, source: &Source, matrices: &[&Table], families: &Families) {
     let defining: FxHashSet<_> = facts.ids.iter().map(|own| own.span).collect();
     for row in matrices.iter().flat_map(|table| &table.rows) {
         // An ID may be the very thing that moves.
         let name = if OPEN.starts_with_id(row.value(0)) { "a row" } else { row.value(0) };
         let cells = row.cells.iter().map(|cell| &cell.text);
-        let cited =
-            cells.flat_map(|text| OPEN.citations_of(text, text, |id| is_possible(id, families)));
+        let cited = cells.flat_map(|text| citations(text, families));
         for citation in cited.filter(|own| !defining.contains(&own.first.span)) {
             // A report's table is a record of its day.
             let is_checked = !matches!(facts.purpose, Some(Purpose::Secondary | Purpose::Record))
@@ -52,15 +51,14 @@ pub fn add_text(facts: &mut Facts, source: &Source, markdown: &Markdown, familie
                 history.filter(|&open| open < level).or(is_history(&block.text).then_some(level));
         }
         for text in block.texts().filter(|_| history.is_none()) {
-            let mut cited = OPEN.citations_of(text, text, |id| is_possible(id, families));
+            let mut cited = citations(text, families);
             for (_, anchor) in paths::anchors(&source.text, text) {
-                cited.extend(OPEN.citations_of(&anchor, &anchor, |id| is_possible(id, families)));
+                cited.extend(citations(&anchor, families));
             }
             cited.sort_by_key(|own| own.first.span);
             cited.retain(|own| !known.contains(&own.first.span));
-            facts
-                .references
-                .extend(cited.into_iter().map(|own| Reference::new(own, Role::Text, Author::File)));
+            let reference = |citation| Reference::new(citation, Role::Text, Author::File);
+            facts.references.extend(cited.into_iter().map(reference));
         }
     }
 }
@@ -80,17 +78,14 @@ fn is_excused(source: &Source, mention: &Mention) -> bool {
     let row = source.line_at(at);
     let near =
         source.slice(Span::new(row.start.max(at.saturating_sub(NEAR)), row.end.min(at + NEAR)));
-    // In a longer cell the word belongs to a requirement's text.
-    let tags = near
-        .split('|')
-        .filter(|cell| cell.contains(mention.id.as_str()) || cell.split_whitespace().count() <= 2);
-    tags.into_iter().any(|cell| {
+    near.split('|').any(|cell| {
+        let has_id = cell.contains(mention.id.as_str());
+        // In a longer cell the word belongs to a requirement's text.
+        if !has_id && cell.split_whitespace().count() > 2 {
+            return false;
+        }
         let words = fold(cell);
-        cell.contains("~~")
-            || words.contains("to be ")
-            || words.split(' ').any(|word| {
-                means_withdrawn(word)
-                    || cell.contains(mention.id.as_str()) && means_not_current(word)
-            })
+        let excuses = |word| means_withdrawn(word) || has_id && means_not_current(word);
+        cell.contains("~~") || words.contains("to be ") || words.split(' ').any(excuses)
     })
 }

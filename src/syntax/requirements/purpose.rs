@@ -1,6 +1,6 @@
 //! What a file's path and title say that it is.
 
-use super::topic::speaks_of_requirements;
+use super::topic::{Topic, speaks_of_requirements};
 use crate::model::facts::Purpose;
 use crate::text::markdown::fold;
 use crate::text::path;
@@ -52,7 +52,6 @@ pub fn of_path(file: &str) -> Purpose {
 }
 
 pub fn of(file: &str, title: &str) -> Purpose {
-    use super::topic::Topic;
     let by_path = of_path(file);
     let title = fold(title);
     let is_titled = || match Topic::of(&title) {

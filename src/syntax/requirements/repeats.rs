@@ -1,13 +1,12 @@
 //! Of the lines that start with one ID: which defines it, which only repeat it, and which define it again.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use itertools::Itertools;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::candidate::{Candidate, Prominence, Shape, is_standard};
 use super::topic::Topic;
 use crate::model::id::Id;
-use crate::syntax::wording::Wording;
-use crate::syntax::wording::mostly_overlap;
-use crate::text::phrases::asks;
+use crate::syntax::wording::{Wording, mostly_overlap};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Occurrence {
@@ -63,13 +62,10 @@ pub fn occurrences(candidates: &[Candidate]) -> Vec<Occurrence> {
     let role = |(index, one): (usize, &Candidate)| {
         let (first, list) = (firsts[one.id()], lists[&list_of(one)]);
         if first != index {
-            return if is_duplicate(&candidates[first], one, list) {
-                Occurrence::Defines
-            } else {
-                Occurrence::Repeats(first)
-            };
+            let is_duplicate = is_duplicate(&candidates[first], one, list);
+            return if is_duplicate { Occurrence::Defines } else { Occurrence::Repeats(first) };
         }
-        let asks = || one.obliges || asks(&one.definition.text);
+        let asks = || one.asks();
         match one.prominence {
             _ if owning.contains(one.id()) && one.prominence < Prominence::Matrix => {
                 Occurrence::Defines
@@ -123,55 +119,37 @@ fn plainest<'c>(candidates: &'c [Candidate]) -> FxHashMap<&'c Id, usize> {
         };
         (gathers, one.prominence, one.is_part, form)
     };
-    let mut firsts = FxHashMap::default();
-    for (index, one) in candidates.iter().enumerate() {
-        let first = firsts.entry(one.id()).or_insert(index);
-        if rank(one) < rank(&candidates[*first]) {
-            *first = index;
-        }
-    }
-    firsts
+    (0..candidates.len())
+        .into_grouping_map_by_with_hasher(|&at| candidates[at].id(), FxBuildHasher)
+        .min_by_key(|_, &at| rank(&candidates[at]))
 }
 
 /// Only a repeat in the same form, beside the first or among new IDs, is a second definition.
 fn is_duplicate(first: &Candidate, repeat: &Candidate, list: ListCounts) -> bool {
-    let is_line = |one: &Candidate| matches!(one.shape, Shape::Item | Shape::Checkbox);
+    let (prominence, is_same_list) =
+        (first.prominence, first.headings.list == repeat.headings.list);
+    let is_standard = is_standard(first.id());
+    let is_stated = is_standard && prominence == Prominence::Stated;
     let is_same_form = first.shape == repeat.shape
-        || is_standard(first.id())
-            && first.prominence == Prominence::Stated
-            && first.is_criterion()
-        || is_line(first) && is_line(repeat) && first.headings.list == repeat.headings.list;
-    if !is_same_form
-        || first.prominence != repeat.prominence
-        || repeat.is_part
-        || first.prominence > Prominence::Recap
-    {
+        || is_stated && first.is_criterion()
+        || is_same_list && first.is_item() && repeat.is_item();
+    if !is_same_form || prominence != repeat.prominence || repeat.is_part {
         return false;
     }
     let is_among_new = 2 * list.repeats <= list.lines;
-    match () {
-        _ if is_standard(first.id()) && first.prominence == Prominence::Stated => true,
+    let states = |one: &Candidate| one.shape == Shape::Heading || one.is_statement();
+    match prominence {
+        Prominence::History | Prominence::Matrix => false,
+        _ if is_stated => true,
         // Several requirements each have a row for each of their criteria.
         _ if list.continued > 1 => false,
+        Prominence::Aside => false,
         // Several requirements may each name the same other one.
-        _ if matches!(
-            first.prominence,
-            Prominence::Nested | Prominence::Aside | Prominence::Inner
-        ) && first.owner != repeat.owner =>
-        {
-            false
-        }
-        _ if first.headings.list == repeat.headings.list
-            && first.prominence != Prominence::Aside =>
-        {
-            true
-        }
-        _ if first.prominence > Prominence::Loose => false,
-        _ if is_standard(first.id()) && first.is_criterion() && first.owner.is_some() => {
-            is_among_new
-        }
+        Prominence::Nested | Prominence::Inner => is_same_list && first.owner == repeat.owner,
+        Prominence::Recap => is_same_list,
+        _ if is_same_list => true,
+        _ if is_standard && first.is_criterion() && first.owner.is_some() => is_among_new,
         _ => {
-            let states = |one: &Candidate| one.shape == Shape::Heading || one.is_statement();
             is_among_new
                 && first.headings.chapter == repeat.headings.chapter
                 && states(first)

@@ -1,6 +1,7 @@
 //! Numbers that start again under each requirement, so that the owner is part of the ID.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use itertools::Itertools;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::candidate::{Candidate, Prominence, is_standard};
 use super::repeats::is_alike;
@@ -38,8 +39,7 @@ impl ListOwner {
 }
 
 pub fn qualify(candidates: &mut [Candidate]) {
-    let mut seen = FxHashSet::default();
-    if candidates.iter().all(|one| seen.insert(one.id())) {
+    if candidates.iter().map(Candidate::id).all_unique_with_hasher(FxBuildHasher) {
         return;
     }
     let owners: Vec<_> = candidates.iter().map(|one| ListOwner::of(one, candidates)).collect();
@@ -68,10 +68,10 @@ fn restarting_families(
 ) -> FxHashSet<String> {
     let mut firsts = FxHashMap::default();
     let mut families: FxHashMap<&str, FxHashMap<&ListOwner, FamilyList>> = FxHashMap::default();
-    for (one, owner) in
-        candidates.iter().zip(owners).filter(|(one, _)| one.prominence <= Prominence::Nested)
-    {
-        let Some(owner) = owner else { continue };
+    for (one, owner) in candidates.iter().zip(owners) {
+        let Some(owner) = owner.as_ref().filter(|_| one.prominence <= Prominence::Nested) else {
+            continue;
+        };
         let has_id = matches!(owner, ListOwner::Requirement(_));
         let (first, first_owner) =
             *firsts.entry((one.id(), one.shape, has_id)).or_insert((one, owner));

@@ -8,6 +8,7 @@ use crate::text::phrases::{is_among, names_bookkeeping, obliges, says_deferred, 
 
 const STATEMENTS: &str = "requirement description statement criterion criteria story text";
 const TITLES: &str = "title name";
+const PRIORITIES: &str = "priority moscow prioridade prioridad 優先度 优先级 우선순위";
 /// A column with one of these words in its name holds a part of what the row asks for.
 const PARTICULARS: &str = "target threshold metric measure measurement limit value budget goal slo sla \
                            acceptance criteria criterion expected given when then condition constraint \
@@ -47,16 +48,15 @@ impl<'a> ColumnRoles<'a> {
         let prose: Vec<_> =
             (id + 1..width).filter(|&column| !is_list_of_ids(table, column)).collect();
         let named = |words| {
-            let is_named = |name: &String| is_among(name.trim_start_matches("user "), words);
-            prose.iter().copied().find(|&column| names.get(column).is_some_and(is_named))
+            let mut columns = prose.iter().copied();
+            columns.find(|&column| is_among(name(column).trim_start_matches("user "), words))
         };
         let length =
             |&column: &usize| table.rows.iter().map(|row| row.value(column).len()).sum::<usize>();
         // What is written of how to test it may be longer than the requirement.
         let is_about_it = |&column: &usize| {
-            const ABOUT: [&str; 7] =
-                ["accept", "test", "verif", "note", "rationale", "source", "status"];
-            names.get(column).is_some_and(|name| ABOUT.iter().any(|word| name.contains(word)))
+            const ABOUT: &str = "accept test verif note rationale source status";
+            ABOUT.split(' ').any(|word| name(column).contains(word))
         };
         let widest = || {
             let own = prose.iter().copied().rev().filter(|column| !is_about_it(column));
@@ -70,26 +70,16 @@ impl<'a> ColumnRoles<'a> {
                 && !names_bookkeeping(name(column))
                 && ![text, description].contains(&Some(column))
         };
-        let header = table.header.iter().flat_map(|row| row.cells.iter().skip(id).take(2));
-        let topics = header.filter_map(|cell| Some((Topic::of(cell.value())?, cell.value())));
+        let header = table.header_cells().skip(id).take(2);
+        let mut topics = header.filter_map(|cell| Some((Topic::of(cell.value())?, cell.value())));
         Self {
             id,
             text,
             has_statements: statement.is_some(),
             details: description.filter(|&column| Some(column) != text),
             particulars: prose.iter().copied().filter(is_particular).collect(),
-            priority: table.column(&[
-                "priority",
-                "moscow",
-                "prioridade",
-                "prioridad",
-                "優先度",
-                "优先级",
-                "우선순위",
-            ]),
-            topic: topics
-                .into_iter()
-                .find(|(topic, _)| matches!(topic, Topic::Requirements | Topic::Other)),
+            priority: names.iter().position(|name| is_among(name, PRIORITIES)),
+            topic: topics.find(|(topic, _)| matches!(topic, Topic::Requirements | Topic::Other)),
         }
     }
 
@@ -108,10 +98,9 @@ impl<'a> ColumnRoles<'a> {
         for cell in particulars.filter(|cell| !cell.is_blank()) {
             opening.definition.add_particular(cell.value());
         }
-        let others = row.cells.iter().enumerate().filter(|&(column, _)| column > self.id);
-        for (column, cell) in
-            others.filter(|(_, cell)| cell.text.len() < LONGEST_TAG && !cell.is_blank())
-        {
+        let others = row.cells.iter().enumerate().skip(self.id + 1);
+        let tags = others.filter(|(_, cell)| cell.text.len() < LONGEST_TAG && !cell.is_blank());
+        for (column, cell) in tags {
             if Some(column) == self.priority {
                 opening.definition.priority = Some(cell.value().into());
             } else if let Some(parent) = OPEN.parse(cell.value()) {
@@ -134,9 +123,8 @@ fn is_list_of_ids(table: &Table, column: usize) -> bool {
     let is_list = |text: &str| {
         text.split([',', ' ', ';', '/']).all(|word| word.is_empty() || OPEN.parse(word).is_some())
     };
-    let filled =
-        table.rows.iter().filter_map(|row| row.cell(column)).filter(|cell| !cell.is_blank());
-    filled.into_iter().all(|cell| is_list(cell.value()))
+    let mut cells = table.rows.iter().filter_map(|row| row.cell(column));
+    cells.all(|cell| cell.is_blank() || is_list(cell.value()))
 }
 
 /// The label of a field that gives a requirement its ID.

@@ -1,8 +1,14 @@
 //! What a heading, a label or a column says of the IDs below it. `R1` is a requirement, a risk or a
 //! reference, and only such words tell which.
 
+use std::iter::repeat;
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
 use crate::text::markdown::heading_name;
 use crate::text::phrases::is_among;
+use crate::text::source::Span;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Topic {
@@ -22,68 +28,28 @@ const REQUIREMENTS: &str = "requirement requirements reqs prd prds srs brd frd f
     requerimiento requerimientos requerimentos exigence exigences anforderung anforderungen \
     akzeptanzkriterien eisen krav wymagania требования требование critérios criterios critères \
     histórias historias";
-const REQUIREMENTS_PHRASES: [&str; 20] = [
-    "req id",
-    "use case",
-    "business rule",
-    "non functional",
-    "casos de uso",
-    "caso de uso",
-    "regras de negócio",
-    "reglas de negocio",
-    "要件",
-    "要求",
-    "需求",
-    "요구",
-    "受入",
-    "受け入れ",
-    "验收",
-    "驗收",
-    "用户故事",
-    "ユーザーストーリー",
-    "수용 기준",
-    "인수 조건",
-];
+const REQUIREMENTS_PHRASES: &str = "req id|use case|business rule|non functional|casos de uso|caso de uso|\
+    regras de negócio|reglas de negocio|要件|要求|需求|요구|受入|受け入れ|验收|驗收|用户故事|\
+    ユーザーストーリー|수용 기준|인수 조건";
 const FEATURES: &str = "feature features capabilities functional functionality must should could \
     rules funcionalidades funcionalidad fonctionnalités funktionen";
-const FEATURES_PHRASES: [&str; 3] = ["機能", "功能", "기능"];
+const FEATURES_PHRASES: &str = "機能|功能|기능";
 const TRACEABILITY: &str = "traceability coverage matrix mapping rtm rastreabilidade trazabilidad \
     traçabilité tracciabilità rückverfolgbarkeit matriz";
-const TRACEABILITY_PHRASES: [&str; 6] =
-    ["トレーサビリティ", "追溯", "追踪", "跟踪", "추적", "対応表"];
+const TRACEABILITY_PHRASES: &str = "トレーサビリティ|追溯|追踪|跟踪|추적|対応表";
 const OTHERS: &str = "risk risks question questions decision decisions goal goals objectives milestone \
     milestones task tasks dependencies references changes changelog history assumptions principles \
     personas glossary findings issues bugs tickets tests metrics roadmap timeline phases codes \
     alternatives threats shortcuts riscos riesgos risques risiken rischi perguntas preguntas fragen \
     decisões decisiones objetivos ziele tarefas tareas aufgaben referências referencias premissas";
-const OTHERS_PHRASES: [&str; 27] = [
-    "out of scope",
-    "test case",
-    "test plan",
-    "change log",
-    "pain point",
-    "リスク",
-    "課題",
-    "目標",
-    "タスク",
-    "参考",
-    "対象外",
-    "未決",
-    "风险",
-    "问题",
-    "目标",
-    "任务",
-    "里程碑",
-    "决策",
-    "위험",
-    "리스크",
-    "질문",
-    "목표",
-    "결정",
-    "참고",
-    "원칙",
-    "마일스톤",
-    "変更履歴",
+const OTHERS_PHRASES: &str = "out of scope|test case|test plan|change log|pain point|リスク|課題|目標|タスク|\
+    参考|対象外|未決|风险|问题|目标|任务|里程碑|决策|위험|리스크|질문|목표|결정|참고|원칙|마일스톤|変更履歴";
+/// Each topic's whole words, and its phrases, which count anywhere in a heading.
+const TOPICS: [(Topic, &str, &str); 4] = [
+    (Topic::Requirements, REQUIREMENTS, REQUIREMENTS_PHRASES),
+    (Topic::Features, FEATURES, FEATURES_PHRASES),
+    (Topic::Traceability, TRACEABILITY, TRACEABILITY_PHRASES),
+    (Topic::Other, OTHERS, OTHERS_PHRASES),
 ];
 /// Words that may follow the subject of a heading, as in `Risk register`.
 const TRAILERS: &str =
@@ -104,31 +70,21 @@ pub fn is_surely_traceability(heading: &str) -> bool {
 
 /// The topic of each word or phrase that has one, with the offset of its end.
 fn topic_words(name: &str) -> impl Iterator<Item = (usize, Topic)> {
-    let lists: [(_, _, &[&str]); 4] = [
-        (Topic::Requirements, REQUIREMENTS, &REQUIREMENTS_PHRASES),
-        (Topic::Features, FEATURES, &FEATURES_PHRASES),
-        (Topic::Traceability, TRACEABILITY, &TRACEABILITY_PHRASES),
-        (Topic::Other, OTHERS, &OTHERS_PHRASES),
-    ];
-    static WORDS: std::sync::OnceLock<rustc_hash::FxHashMap<&str, Topic>> =
-        std::sync::OnceLock::new();
-    let known = WORDS.get_or_init(|| {
-        lists
-            .iter()
-            .flat_map(|&(topic, words, _)| words.split(' ').map(move |word| (word, topic)))
-            .collect()
+    static WORDS: LazyLock<FxHashMap<&str, Topic>> = LazyLock::new(|| {
+        TOPICS.iter().flat_map(|&(topic, words, _)| words.split(' ').zip(repeat(topic))).collect()
     });
-    let words = name.split(' ').filter_map(move |word| {
-        Some((crate::text::source::Span::of(word, name).end, *known.get(word)?))
+    static PHRASES: LazyLock<Vec<(&str, Topic)>> = LazyLock::new(|| {
+        TOPICS.iter().flat_map(|&(topic, _, all)| all.split('|').zip(repeat(topic))).collect()
     });
+    let words =
+        name.split(' ').filter_map(|word| Some((Span::of(word, name).end, *WORDS.get(word)?)));
     let is_ascii = name.is_ascii();
-    let phrases = lists.into_iter().flat_map(move |(topic, _, phrases)| {
-        let possible = phrases.iter().filter(move |phrase| !is_ascii || phrase.is_ascii());
-        // `contains` is far cheaper than `rfind`, and few phrases are there.
-        let held = possible.filter(move |phrase| name.contains(**phrase));
-        held.filter_map(move |phrase| Some((name.rfind(phrase)? + phrase.len(), topic)))
-    });
-    words.chain(phrases)
+    let possible = PHRASES.iter().filter(move |(phrase, _)| !is_ascii || phrase.is_ascii());
+    // `contains` is far cheaper than `rfind`, and few phrases are there.
+    let held = possible.filter(|(phrase, _)| name.contains(phrase));
+    words.chain(
+        held.filter_map(|&(phrase, topic)| Some((name.rfind(phrase)? + phrase.len(), topic))),
+    )
 }
 
 impl Topic {

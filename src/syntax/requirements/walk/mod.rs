@@ -5,7 +5,7 @@ mod prose;
 use super::candidate::{Candidate, Headings, Prominence, Shape, apply_tag, extends, priority};
 use super::rows::{self, ColumnRoles};
 use super::topic::{Topic, is_surely_traceability};
-use crate::model::id::{Id, IdKind};
+use crate::model::id::{Families, Id, IdKind};
 use crate::syntax::openings::{self, Opening};
 use crate::syntax::schemes::OPEN;
 use crate::syntax::sections::{SectionRole, is_history};
@@ -39,16 +39,17 @@ enum OwnedBlocks {
 
 pub struct Walk<'a> {
     source: &'a str,
-    /// Tells the IDs that may be requirements at all.
-    is_possible: &'a dyn Fn(&Id) -> bool,
+    families: &'a Families,
     sections: Vec<HeadingContext<'a>>,
     /// Such as `**Risks:**`, which is a heading for the list below it.
     label: Option<HeadingContext<'a>>,
-    /// It stands under a candidate, and so says nothing of the next one.
+    /// The label stands under a candidate, and so says nothing of the next candidate.
     is_label_inner: bool,
     /// The last heading or label, such as `Related:`, opens a list of other requirements' criteria.
     cross_references: bool,
+    /// The candidates that the next block may belong to, outermost first.
     open: Vec<(usize, OwnedBlocks)>,
+    /// How many lists have been started.
     lists: usize,
     /// The columns of the last table of this list, which a table with the same ones only continues.
     columns: Option<(Vec<String>, usize)>,
@@ -58,14 +59,10 @@ pub struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    pub fn over(
-        source: &'a str,
-        blocks: &'a [Block],
-        is_possible: &'a dyn Fn(&Id) -> bool,
-    ) -> Self {
+    pub fn over(source: &'a str, blocks: &'a [Block], families: &'a Families) -> Self {
         let mut walk = Self {
             source,
-            is_possible,
+            families,
             sections: Vec::new(),
             label: None,
             is_label_inner: false,
@@ -93,30 +90,35 @@ impl<'a> Walk<'a> {
         walk
     }
 
+    /// Whether it may be a requirement at all.
+    fn is_possible(&self, id: &Id) -> bool {
+        super::family::is_possible(id, self.families)
+    }
+
     fn section(&self) -> HeadingContext<'a> {
         self.label.or(self.sections.last().copied()).unwrap_or_default()
     }
 
     /// The innermost requirement that is open.
     fn requirement(&self) -> Option<&Candidate<'a>> {
-        let open = self.open.iter().rev().map(|&(index, _)| &self.candidates[index]);
-        open.into_iter().find(|candidate| !candidate.is_criterion())
+        let mut open = self.open.iter().rev().map(|&(index, _)| &self.candidates[index]);
+        open.find(|candidate| !candidate.is_criterion())
     }
 
     /// The section that `text`, a heading or label with no ID, opens in `above`.
     fn subsection(&mut self, above: HeadingContext<'a>, text: &'a str) -> HeadingContext<'a> {
         let topic = Topic::of(text);
         let is_for = matches!(topic, Some(Topic::Requirements | Topic::Features));
+        let is_among_requirements = above.headings.is_among_requirements;
         let own = match topic {
-            Some(Topic::PerhapsOther) if above.headings.is_among_requirements => None,
-            Some(Topic::Features) if above.headings.is_among_requirements => None,
+            Some(Topic::PerhapsOther | Topic::Features) if is_among_requirements => None,
             topic => topic.map(|topic| (topic, text)),
         };
         let in_requirement = self.requirement().is_some();
         let prominence = match SectionRole::of(text) {
             SectionRole::Comments => Prominence::Aside,
             _ if in_requirement => Prominence::Stated,
-            SectionRole::Recaps if is_history(text) && !above.headings.is_among_requirements => {
+            SectionRole::Recaps if is_history(text) && !is_among_requirements => {
                 Prominence::History
             }
             SectionRole::Recaps => Prominence::Recap,
@@ -126,7 +128,7 @@ impl<'a> Walk<'a> {
         self.cross_references = !heading_name(text).starts_with("acceptance criteria");
         let headings = Headings {
             topic: own.or(above.headings.topic),
-            is_among_requirements: is_for || above.headings.is_among_requirements,
+            is_among_requirements: is_for || is_among_requirements,
             list: self.lists,
             ..above.headings
         };
@@ -147,7 +149,7 @@ impl<'a> Walk<'a> {
         self.sections.retain(|section| (1..level).contains(&section.level));
         let above = self.section();
         let opening =
-            openings::heading(&OPEN, &block.text).filter(|o| (self.is_possible)(&o.definition.id));
+            openings::heading(&OPEN, &block.text).filter(|o| self.is_possible(&o.definition.id));
         let Some(opening) = opening else {
             let mut section = self.subsection(above, &block.text);
             let names_subject =
@@ -183,7 +185,7 @@ impl<'a> Walk<'a> {
         }
         self.matrices.extend(is_matrix.then_some(table));
         let mut rows: Vec<_> = table.rows.iter().filter_map(|row| columns.read(row)).collect();
-        rows.retain(|row| (self.is_possible)(&row.definition.id));
+        rows.retain(|row| self.is_possible(&row.definition.id));
         if rows.is_empty() {
             return self.plain_table(table);
         }
@@ -193,13 +195,9 @@ impl<'a> Walk<'a> {
             _ => self.lists + 1,
         };
         (self.lists, self.columns) = (self.lists.max(list), Some((names, list)));
-        let topic = if is_matrix {
-            section.headings.topic
-        } else {
-            columns.topic.or(section.headings.topic)
-        };
+        let topic = columns.topic.filter(|_| !is_matrix).or(section.headings.topic);
+        let prominence = if is_matrix { Prominence::Matrix } else { Prominence::Loose };
         for row in rows {
-            let prominence = if is_matrix { Prominence::Matrix } else { Prominence::Loose };
             let added = self.add(row, Shape::Row, prominence, OwnedBlocks::Item(usize::MAX));
             (added.table, added.headings.list, added.headings.topic) = (Some(index), list, topic);
             self.open.pop();
@@ -208,16 +206,16 @@ impl<'a> Walk<'a> {
 
     fn lines(&mut self, block: &'a Block) {
         let mut openings = openings::openings(&OPEN, block);
-        openings.retain(|opening| (self.is_possible)(&opening.definition.id));
+        openings.retain(|opening| self.is_possible(&opening.definition.id));
         if openings.is_empty() {
             return self.prose(block);
         }
         for opening in openings {
             let (shape, reach) = match block.kind {
-                BlockKind::Item { checked: Some(_) } => {
-                    (Shape::Checkbox, OwnedBlocks::Item(block.depth))
+                BlockKind::Item { checked } => {
+                    let shape = if checked.is_some() { Shape::Checkbox } else { Shape::Item };
+                    (shape, OwnedBlocks::Item(block.depth))
                 }
-                BlockKind::Item { .. } => (Shape::Item, OwnedBlocks::Item(block.depth)),
                 _ if block.depth > 0 => (Shape::Paragraph, OwnedBlocks::Item(block.depth - 1)),
                 _ => {
                     let is_title = opening.definition.text.is_empty() || is_bold(block);
@@ -262,8 +260,8 @@ impl<'a> Walk<'a> {
         prominence: Prominence,
         reach: OwnedBlocks,
     ) -> &mut Candidate<'a> {
-        let (section, Opening { mut definition, tags, is_part, is_link, .. }) =
-            (self.section(), opening);
+        let section = self.section();
+        let Opening { mut definition, tags, is_part, is_link, .. } = opening;
         let id = &definition.id;
         let enclosing = self.requirement().filter(|_| id.kind() != IdKind::Criterion);
         let nesting = match enclosing.map(Candidate::id) {
@@ -297,9 +295,7 @@ impl<'a> Walk<'a> {
             table: None,
         };
         self.open.push((self.candidates.len(), reach));
-        self.candidates.push(candidate);
-        let last = self.candidates.len() - 1;
-        &mut self.candidates[last]
+        self.candidates.push_mut(candidate)
     }
 }
 

@@ -10,6 +10,20 @@ use crate::text::markdown::{Block, Table, Text, fold, heading_name, labelled_as}
 use crate::text::phrases::{names_bookkeeping, says_deferred, says_superseded};
 use crate::text::prose::join;
 
+/// The labels of the lines under a requirement that are no part of what it says.
+const FIELDS: [&str; 10] = [
+    "priority",
+    "moscow",
+    "status",
+    "complexity",
+    "type",
+    "risk",
+    "effort",
+    "source",
+    "phase",
+    "acceptance criteria",
+];
+
 impl<'a> Walk<'a> {
     /// A block that defines nothing: a label, or more of what the open candidate says.
     pub(super) fn prose(&mut self, block: &'a Block) {
@@ -37,9 +51,9 @@ impl<'a> Walk<'a> {
         if text.ends_with(':') {
             self.cross_references = !heading_name(text).starts_with("acceptance criteria");
         }
-        let fields =
+        let mut fields =
             text.lines().filter_map(|line| labelled_as(line, &["id", "req", "story", "use"]));
-        if let Some(field) = fields.into_iter().find(|field| rows::is_id_label(&field.label)) {
+        if let Some(field) = fields.find(|field| rows::is_id_label(&field.label)) {
             self.name_section(&block.text, field.value);
         }
         let Some(definition) = self.open_definition() else { return };
@@ -59,18 +73,13 @@ impl<'a> Walk<'a> {
         let Some(&HeadingContext { level, headings, .. }) = self.sections.last() else { return };
         let is_named =
             self.open.last().is_some_and(|&(_, reach)| reach == OwnedBlocks::Section(level));
-        let found = OPEN
-            .leading(text, id)
-            .filter(|(mention, rest)| rest.is_empty() && (self.is_possible)(&mention.id));
-        let Some((mention, _)) = found.filter(|_| level > 1 && !is_named) else { return };
-        let definition = Definition::new(mention, &Text::default(), headings.heading);
+        let Some((mention, "")) = OPEN.leading(text, id) else { return };
+        if level <= 1 || is_named || !self.is_possible(&mention.id) {
+            return;
+        }
+        let opening = Opening::plain(Definition::new(mention, &Text::default(), headings.heading));
         self.open.retain(|(_, reach)| matches!(reach, OwnedBlocks::Section(_)));
-        self.add(
-            Opening::plain(definition),
-            Shape::Heading,
-            Prominence::Loose,
-            OwnedBlocks::Section(level),
-        );
+        self.add(opening, Shape::Heading, Prominence::Loose, OwnedBlocks::Section(level));
     }
 
     fn open_definition(&mut self) -> Option<&mut Definition> {
@@ -93,11 +102,8 @@ impl<'a> Walk<'a> {
                 if label == "status" && says_superseded(value) {
                     definition.retire(value);
                 }
-                let first = value
-                    .split(['|', '(', '[', ',', ';', '·', '—'])
-                    .next()
-                    .unwrap_or_default()
-                    .trim();
+                let mut parts = value.split(['|', '(', '[', ',', ';', '·', '—']);
+                let first = parts.next().unwrap_or_default().trim();
                 if matches!(label, "priority" | "moscow") && !fold(first).is_empty() {
                     definition.priority = Some(first.into());
                 }
@@ -123,16 +129,3 @@ impl<'a> Walk<'a> {
         }
     }
 }
-
-const FIELDS: [&str; 10] = [
-    "priority",
-    "moscow",
-    "status",
-    "complexity",
-    "type",
-    "risk",
-    "effort",
-    "source",
-    "phase",
-    "acceptance criteria",
-];
