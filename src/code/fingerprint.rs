@@ -1,9 +1,11 @@
 //! What a test says, apart from where it stands and how it is laid out.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash, Hasher};
+use std::num::Wrapping;
 
 use crate::model::code::{Fingerprint, Form, Owner, Prose, Test, TestKind};
 use crate::syntax::key::{NAME_LABEL, SCENARIO_LABEL};
+use crate::text::vocabulary::is_any;
 
 /// What a formatter adds and removes.
 const LAYOUT: &str = ",;()'\"`\\{}";
@@ -32,7 +34,7 @@ impl Hashers {
         }
     }
 
-    /// Returns how many IDs it holds. No document is at hand, so they are told by their looks.
+    /// Returns how many IDs it holds. No document is at hand, so any word shaped like an ID counts.
     fn prose(&mut self, text: &str, form: Form) -> usize {
         let mut ids = 0;
         if form == Form::Name {
@@ -63,7 +65,7 @@ impl Hashers {
                     in_list = is_id
                         || in_list && matches!(word, "and" | "through" | "to")
                         || word.chars().all(char::is_uppercase)
-                        || LABELS.iter().any(|label| word.eq_ignore_ascii_case(label));
+                        || is_any(word, &LABELS);
                 }
                 ids += usize::from(is_id);
             }
@@ -80,20 +82,13 @@ impl Hashers {
 
 /// A comment for a linter or a formatter, which says nothing of what is tested.
 pub fn is_directive(line: &str) -> bool {
-    const OPENINGS: [&str; 10] = [
-        "noqa",
-        "nolint",
-        "nosec",
-        "type: ",
-        "pylint:",
-        "pragma:",
-        "eslint-",
-        "@ts-",
-        "prettier-",
-        "biome-",
-    ];
-    let line = line.trim_start_matches([' ', '\t', '/', '*', '#']);
-    OPENINGS.iter().any(|opening| line.starts_with(opening))
+    opens_with(line, "noqa|nolint|nosec|type: |pylint:|pragma:|eslint-|@ts-|prettier-|biome-")
+}
+
+/// Whether a line of a comment starts, past its marks, with one of the `|`-separated `openings`.
+pub(super) fn opens_with(line: &str, openings: &str) -> bool {
+    let line = line.trim_start_matches([' ', '\t', '/', '*', '#']).as_bytes();
+    openings.as_bytes().split(|&byte| byte == b'|').any(|opening| line.starts_with(opening))
 }
 
 fn has_digit(word: &str) -> bool {
@@ -116,18 +111,13 @@ fn name_parts(name: &str) -> impl Iterator<Item = &str> {
 }
 
 fn mixed(one: Fingerprint, other: Fingerprint) -> Fingerprint {
-    let mix = |one: u64, other: u64| hash((one, other));
+    let mix =
+        |one: u64, other: u64| BuildHasherDefault::<DefaultHasher>::new().hash_one((one, other));
     Fingerprint {
         code: mix(one.code, other.code),
         words: mix(one.words, other.words),
         ids: mix(one.ids, other.ids),
     }
-}
-
-fn hash(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
 }
 
 /// Sets each test's fingerprint. Every byte is hashed once, for the innermost test that holds it.
@@ -162,7 +152,9 @@ pub fn take(text: &str, tests: &mut [Test], prose: &[Prose]) {
     }
 
     // A test keeps its fingerprint in another group, so a group's prose counts only by its IDs.
-    let mut steps = vec![(0usize, 0u64); tests.len() + 1];
+    // At each test, the change in the number of IDs cited, and in the sum of their hashes.
+    let mut counts = vec![Wrapping(0usize); tests.len() + 1];
+    let mut sums = vec![Wrapping(0u64); tests.len() + 1];
     for prose in prose {
         let Owner::Tests(owners) = &prose.owner else { continue };
         let (written, mut shared) = (&text[prose.span.range()], Hashers::default());
@@ -172,16 +164,17 @@ pub fn take(text: &str, tests: &mut [Test], prose: &[Prose]) {
             own[owners.start].prose(written, prose.form);
         }
         let which = if ids > 0 { shared.ids.finish() } else { 0 };
-        let (first, after) = (steps[owners.start], steps[owners.end]);
-        steps[owners.start] = (first.0.wrapping_add(ids), first.1.wrapping_add(which));
-        steps[owners.end] = (after.0.wrapping_sub(ids), after.1.wrapping_sub(which));
+        counts[owners.start] += ids;
+        counts[owners.end] -= ids;
+        sums[owners.start] += which;
+        sums[owners.end] -= which;
     }
 
-    let mut cited = (0usize, 0u64);
-    for (at, step) in steps[..tests.len()].iter().enumerate() {
-        cited = (cited.0.wrapping_add(step.0), cited.1.wrapping_add(step.1));
-        cited.0.hash(&mut own[at].words);
-        cited.1.hash(&mut own[at].ids);
+    let (mut count, mut sum) = (Wrapping(0), Wrapping(0));
+    for at in 0..tests.len() {
+        (count, sum) = (count + counts[at], sum + sums[at]);
+        count.hash(&mut own[at].words);
+        sum.hash(&mut own[at].ids);
         // A row of a table is run by the code around it.
         let around = outer_test(tests, at).map(|outer| tests[outer].fingerprint);
         tests[at].fingerprint = around.into_iter().fold(own[at].finish(), mixed);

@@ -1,5 +1,7 @@
 //! How a test is named on the command line, and the comment with which it cites an ID.
 
+use itertools::Itertools;
+
 use super::paths::SourceSyntax;
 use crate::error::{Error, Result};
 use crate::index::scope::Item;
@@ -46,12 +48,10 @@ fn named(file: &SourceFile, name: &str) -> Vec<usize> {
     let wanted = comparable(name);
     let is_called = |&test: &usize| {
         let own = &file.tests[test];
-        own.kind != TestKind::Module && wanted.ends_with(&comparable(&own.title.to_string())) && {
-            let whole = comparable(&file.full_name(test));
-            whole
-                .strip_suffix(&wanted)
-                .is_some_and(|outer| outer.is_empty() || outer.ends_with("::"))
-        }
+        let is_whole = |outer: &str| outer.is_empty() || outer.ends_with("::");
+        own.kind != TestKind::Module
+            && wanted.ends_with(&comparable(&own.title.to_string()))
+            && comparable(&file.full_name(test)).strip_suffix(&wanted).is_some_and(is_whole)
     };
     (0..file.tests.len()).filter(is_called).collect()
 }
@@ -77,21 +77,13 @@ pub fn find(file: &SourceFile, place: &str) -> Result<usize> {
         Some(name) => match &named(file, name)[..] {
             &[test] => return Ok(test),
             [] => {
-                let mut near: Vec<_> = tests()
-                    .map(|test| {
-                        let title = file.tests[test].title.to_string();
-                        ((!title.contains(name), strsim::osa_distance(&title, name)), test)
-                    })
-                    .collect();
-                near.sort_unstable();
-                (
-                    format!("{path} has no test {name}"),
-                    near.into_iter().map(|(_, test)| test).collect(),
-                )
+                let near = tests().sorted_by_cached_key(|&test| {
+                    let title = file.tests[test].title.to_string();
+                    (!title.contains(name), strsim::osa_distance(&title, name))
+                });
+                (format!("{path} has no test {name}"), near.collect())
             }
-            several => {
-                (format!("{path} has {} tests called {name}", several.len()), several.to_vec())
-            }
+            all => (format!("{path} has {} tests called {name}", all.len()), all.to_vec()),
         },
         None => {
             let line: usize = place[1..].parse().unwrap_or_default();
@@ -103,16 +95,13 @@ pub fn find(file: &SourceFile, place: &str) -> Result<usize> {
             if let Some(test) = tests().rfind(holds) {
                 return Ok(test);
             }
-            let mut near: Vec<_> = tests().collect();
-            near.sort_by_key(|&test| file.line_of(test).abs_diff(line));
-            (format!("{path} has no test on line {line}"), near)
+            let near = tests().sorted_by_key(|&test| file.line_of(test).abs_diff(line));
+            (format!("{path} has no test on line {line}"), near.collect())
         }
     };
-    Err(match &near[..near.len().min(3)] {
-        [] => Error::new(error).help("reqgate knows no test in that file"),
-        near => Error::new(error).help(format_args!(
-            "did you mean {}?",
-            prose::choices(near.iter().map(|&test| shown(test)))
-        )),
-    })
+    if near.is_empty() {
+        return Err(Error::new(error).help("reqgate knows no test in that file"));
+    }
+    let near = prose::choices(near.into_iter().take(3).map(shown));
+    Err(Error::new(error).help(format_args!("did you mean {near}?")))
 }

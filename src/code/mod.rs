@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use self::outline::Outline;
 use self::paths::SourceSyntax;
-use crate::model::code::SourceFile;
+use crate::model::code::{Language, SourceFile};
 use crate::text::path::RepoPath;
 use crate::text::source::{self, Source};
 
@@ -39,17 +39,14 @@ pub fn decode(path: &RepoPath, bytes: Vec<u8>) -> Result<Arc<Source>, String> {
 pub fn parse(source: Arc<Source>) -> Result<SourceFile, String> {
     let syntax = SourceSyntax::of(&source.path).ok_or("its language is not known")?;
     let mut outline = Outline::new(&source.text, paths::is_test(&source.path));
-    match syntax.grammar {
-        Some(grammar) => {
-            languages::read(grammar, &mut outline).ok_or("it takes too long to parse")?
-        }
-        None => {
-            outline.comments = syntax.comments.find(&source.text);
-            if outline.is_test_file {
-                plain::titles(&source.text)
-                    .for_each(|(span, form)| outline.write_title(span, form));
-            }
+    if syntax.language != Language::Other {
+        languages::read(syntax.language, &source.path, &mut outline)
+            .ok_or("it takes too long to parse")?;
+    } else {
+        outline.comments = syntax.comments.find(&source.text);
+        if outline.is_test_file {
+            plain::titles(&source.text).for_each(|(span, form)| outline.write_title(span, form));
         }
     }
-    Ok(outline.finish(source.clone(), syntax.language()))
+    Ok(outline.finish(source.clone(), syntax.language))
 }

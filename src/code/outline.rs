@@ -195,12 +195,10 @@ impl<'a> Outline<'a> {
         let inner = |test| with_inner(&self.tests, test);
         let beside = if self.follows_code(block.start) {
             let line = self.text[..block.start].trim_end().trim_end_matches([';', ',']);
+            let is_on_this_line = |test: &Test| !line[test.at.min(line.len())..].contains('\n');
             self.holder(line.len().saturating_sub(1))
                 .filter(|&test| self.tests[test].kind != TestKind::Module)
-                .filter(|&test| {
-                    Some(test) != holder
-                        || !line[self.tests[test].at.min(line.len())..].contains('\n')
-                })
+                .filter(|&test| Some(test) != holder || is_on_this_line(&self.tests[test]))
                 .map(inner)
         } else if self.is_inner_doc(block) || self.closes_a_test(block, holder, code) {
             None
@@ -234,21 +232,7 @@ fn is_banner(comment: &str) -> bool {
 
 /// A to-do, or a test that is commented out. The test that happens to follow proves neither.
 fn promises_a_test(comment: &str) -> bool {
-    const OPENINGS: &[&str] = &[
-        "TODO",
-        "FIXME",
-        "it(",
-        "it.skip(",
-        "test(",
-        "test.skip(",
-        "describe(",
-        "def test",
-        "async def test",
-        "func Test",
-        "t.Run(",
-        "[test]",
-        "@Test",
-    ];
-    let mut lines = comment.lines().map(|line| line.trim_start_matches([' ', '\t', '/', '*', '#']));
-    lines.any(|line| OPENINGS.iter().any(|opening| line.starts_with(opening)))
+    const OPENINGS: &str = "TODO|FIXME|it(|it.skip(|test(|test.skip(|describe(|def test|async def test|\
+                            func Test|t.Run(|[test]|@Test";
+    comment.lines().any(|line| fingerprint::opens_with(line, OPENINGS))
 }

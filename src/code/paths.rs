@@ -3,65 +3,50 @@
 use super::plain::{self, CommentSyntax};
 use crate::model::code::Language;
 use crate::text::path;
+use crate::text::vocabulary::is_any;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Grammar {
-    Python,
-    JavaScript,
-    TypeScript,
-    Tsx,
-    Go,
-    Rust,
-    Java,
-}
-
-/// How a file is read: by its grammar if it has one, and otherwise for its comments.
+/// How a file is read: by its grammar, or only for its comments when its language is `Other`.
 #[derive(Clone, Copy)]
 pub struct SourceSyntax {
-    pub grammar: Option<Grammar>,
+    pub language: Language,
     pub comments: &'static CommentSyntax,
 }
 
 impl SourceSyntax {
     pub fn of(path: &str) -> Option<Self> {
-        let (grammar, comments) = match path::file_name(path).rsplit_once('.')?.1 {
-            "py" => (Some(Grammar::Python), &plain::HASH),
-            "js" | "jsx" | "mjs" | "cjs" => (Some(Grammar::JavaScript), &plain::SLASHES),
-            "ts" | "mts" | "cts" => (Some(Grammar::TypeScript), &plain::SLASHES),
-            "tsx" => (Some(Grammar::Tsx), &plain::SLASHES),
-            "go" => (Some(Grammar::Go), &plain::SLASHES),
-            "rs" => (Some(Grammar::Rust), &plain::SLASHES),
-            "java" => (Some(Grammar::Java), &plain::SLASHES),
+        let (language, comments) = match path::file_name(path).rsplit_once('.')?.1 {
+            "py" => (Language::Python, &plain::HASH),
+            "js" | "jsx" | "mjs" | "cjs" | "ts" | "mts" | "cts" | "tsx" => {
+                (Language::JavaScript, &plain::SLASHES)
+            }
+            "go" => (Language::Go, &plain::SLASHES),
+            "rs" => (Language::Rust, &plain::SLASHES),
+            "java" => (Language::Java, &plain::SLASHES),
             "c" | "h" | "cc" | "cpp" | "cxx" | "hpp" | "hh" | "m" | "mm" | "cs" | "fs" | "kt"
             | "kts" | "scala" | "groovy" | "swift" | "dart" | "zig" | "sol" | "proto" | "v"
-            | "sv" | "d" => (None, &plain::SLASHES),
-            "php" => (None, &plain::PHP),
-            "vue" | "svelte" | "astro" => (None, &plain::MARKUP),
+            | "sv" | "d" => (Language::Other, &plain::SLASHES),
+            "php" => (Language::Other, &plain::PHP),
+            "vue" | "svelte" | "astro" => (Language::Other, &plain::MARKUP),
             "rb" | "sh" | "bash" | "zsh" | "bats" | "pl" | "pm" | "r" | "R" | "ex" | "exs"
-            | "jl" | "nim" | "cr" | "ps1" | "tf" | "gd" | "robot" => (None, &plain::HASH),
-            "sql" | "lua" | "hs" | "elm" | "adb" | "ads" | "vhd" => (None, &plain::DASHES),
-            "clj" | "cljs" | "cljc" | "lisp" | "el" | "scm" | "rkt" => (None, &plain::SEMICOLON),
-            "erl" | "hrl" => (None, &plain::PERCENT),
-            "feature" => (None, &plain::GHERKIN),
+            | "jl" | "nim" | "cr" | "ps1" | "tf" | "gd" | "robot" => {
+                (Language::Other, &plain::HASH)
+            }
+            "sql" | "lua" | "hs" | "elm" | "adb" | "ads" | "vhd" => {
+                (Language::Other, &plain::DASHES)
+            }
+            "clj" | "cljs" | "cljc" | "lisp" | "el" | "scm" | "rkt" => {
+                (Language::Other, &plain::SEMICOLON)
+            }
+            "erl" | "hrl" => (Language::Other, &plain::PERCENT),
+            "feature" => (Language::Other, &plain::GHERKIN),
             _ => return None,
         };
-        Some(Self { grammar, comments })
-    }
-
-    pub fn language(self) -> Language {
-        match self.grammar {
-            Some(Grammar::Python) => Language::Python,
-            Some(Grammar::JavaScript | Grammar::TypeScript | Grammar::Tsx) => Language::JavaScript,
-            Some(Grammar::Go) => Language::Go,
-            Some(Grammar::Rust) => Language::Rust,
-            Some(Grammar::Java) => Language::Java,
-            None => Language::Other,
-        }
+        Some(Self { language, comments })
     }
 }
 
 pub fn language(path: &str) -> Option<Language> {
-    SourceSyntax::of(path).map(SourceSyntax::language)
+    SourceSyntax::of(path).map(|syntax| syntax.language)
 }
 
 /// Other people's code, build output, and the scripts that spec tools install.
@@ -100,8 +85,7 @@ pub fn is_test(path: &str) -> bool {
         return path.ends_with("_test.go");
     }
     let says_test = |word: &str| {
-        ["test", "tests", "e2e"].iter().any(|test| word.eq_ignore_ascii_case(test))
-            || (word.ends_with("Test") || word.ends_with("Tests"))
+        is_any(word, &["test", "tests", "e2e"]) || word.ends_with("Test") || word.ends_with("Tests")
     };
     let stem = path::stem(path);
     let last = stem.rsplit(['.', '_', '-']).next().unwrap_or(stem);

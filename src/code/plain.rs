@@ -29,9 +29,8 @@ pub static GHERKIN: CommentSyntax =
 fn string_len(rest: &[u8]) -> Option<usize> {
     let quote = *rest.first().filter(|quote| b"\"'`".contains(quote))?;
     if rest.starts_with(&[quote; 3]) {
-        return Some(
-            memchr::memmem::find(&rest[3..], &[quote; 3]).map_or(rest.len(), |end| end + 6),
-        );
+        let end = memchr::memmem::find(&rest[3..], &[quote; 3]);
+        return Some(end.map_or(rest.len(), |end| end + 6));
     }
     let mut at = 1;
     loop {
@@ -44,6 +43,12 @@ fn string_len(rest: &[u8]) -> Option<usize> {
     }
 }
 
+/// Splits off the name, perhaps with dots in it, that starts `text`.
+fn split_word(text: &str) -> (&str, &str) {
+    let end = text.find(|c: char| !c.is_alphanumeric() && !"_.".contains(c));
+    text.split_at(end.unwrap_or(text.len()))
+}
+
 /// The titles and names that the lines of a test file declare, such as RSpec's `it "boards"`, C#'s
 /// `void Boards()` and its `DisplayName`. Any other string may be data.
 pub fn titles(text: &str) -> impl Iterator<Item = (Span, Form)> {
@@ -52,35 +57,31 @@ pub fn titles(text: &str) -> impl Iterator<Item = (Span, Form)> {
                            test_case section group should rspec.describe";
     /// A name follows one of these.
     const KEYWORDS: &str = "void task fun func function def class";
-    let is_in_word = |c: char| c.is_alphanumeric() || "_.".contains(c);
     let quoted = move |rest: &str| {
         let rest = rest.trim_start_matches([' ', '(', '=']);
         Some((Span::of(&rest[..string_len(rest.as_bytes())?], text), Form::Text))
     };
     // Every ID has a digit.
-    text.lines().filter(|line| line.contains(|c: char| c.is_ascii_digit())).filter_map(
-        move |line| {
-            let mut rest = line.trim_start().trim_start_matches('@');
-            let is_a_label = line.trim_start().starts_with(['[', '@']);
-            if let Some((_, shown)) = rest.split_once("DisplayName").filter(|_| is_a_label) {
-                return quoted(shown);
+    let lines = text.lines().filter(|line| line.contains(|c: char| c.is_ascii_digit()));
+    lines.map(str::trim_start).filter_map(move |line| {
+        if let Some((_, shown)) =
+            line.split_once("DisplayName").filter(|_| line.starts_with(['[', '@']))
+        {
+            return quoted(shown);
+        }
+        let (mut word, mut rest) = split_word(line.trim_start_matches('@'));
+        if is_among(&word.to_ascii_lowercase(), OPENERS) {
+            return quoted(rest);
+        }
+        loop {
+            let is_keyword = is_among(&word.to_ascii_lowercase(), KEYWORDS);
+            let next = rest.strip_prefix(' ').filter(|_| !word.is_empty())?.trim_start();
+            (word, rest) = split_word(next);
+            if is_keyword {
+                return quoted(next).or(Some((Span::of(word, text), Form::Name)));
             }
-            let mut is_first = true;
-            loop {
-                let (word, after) =
-                    rest.split_at(rest.len() - rest.trim_start_matches(is_in_word).len());
-                let word = word.to_ascii_lowercase();
-                if std::mem::take(&mut is_first) && is_among(&word, OPENERS) {
-                    return quoted(after);
-                }
-                rest = after.strip_prefix(' ').filter(|_| !word.is_empty())?.trim_start();
-                if is_among(&word, KEYWORDS) {
-                    let name = &rest[..rest.len() - rest.trim_start_matches(is_in_word).len()];
-                    return quoted(rest).or(Some((Span::of(name, text), Form::Name)));
-                }
-            }
-        },
-    )
+        }
+    })
 }
 
 impl CommentSyntax {

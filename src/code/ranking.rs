@@ -27,9 +27,8 @@ pub struct Ranking<'a> {
 
 /// With `testFreeSlot` and `free_slot` split into their words.
 fn words(text: &str) -> Vec<Word> {
-    let parts = text
-        .split_whitespace()
-        .flat_map(|word| if word.is_ascii() { atoms(word) } else { vec![word] });
+    let split = |word| if str::is_ascii(word) { atoms(word) } else { vec![word] };
+    let parts = text.split_whitespace().flat_map(split);
     Wording::of(parts.filter(|part| !part.eq_ignore_ascii_case("test"))).content
 }
 
@@ -65,10 +64,8 @@ impl<'a> Ranking<'a> {
             words.sort_unstable();
             for same in words.chunk_by(|a, b| a == b) {
                 let times = same.len() as f32;
-                by_word
-                    .entry(same[0])
-                    .or_default()
-                    .push((test, times * (SATURATION + 1.0) / (times + length)));
+                let worth = times * (SATURATION + 1.0) / (times + length);
+                by_word.entry(same[0]).or_default().push((test, worth));
             }
         }
         Self { tests, by_word }
@@ -83,14 +80,10 @@ impl<'a> Ranking<'a> {
     ) -> Vec<(usize, f32)> {
         let wanted = words(&format!("{} {}", item.definition.text, item.definition.details));
         let mut scores: FxHashMap<usize, (usize, f32)> = FxHashMap::default();
-        for having in wanted
-            .iter()
-            .filter_map(|word| self.by_word.get(word))
-            .filter(|all| all.len() <= MOST_TESTS)
-        {
-            let rarity = (1.0
-                + ((self.tests.len() - having.len()) as f32 + 0.5) / (having.len() as f32 + 0.5))
-                .ln();
+        let known = wanted.iter().filter_map(|word| self.by_word.get(word));
+        for having in known.filter(|all| all.len() <= MOST_TESTS) {
+            let (with, without) = (having.len() as f32, (self.tests.len() - having.len()) as f32);
+            let rarity = (1.0 + (without + 0.5) / (with + 0.5)).ln();
             for &(test, worth) in having {
                 let (shared, score) = scores.entry(test).or_default();
                 (*shared, *score) = (*shared + 1, *score + rarity * worth);

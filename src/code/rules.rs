@@ -10,7 +10,7 @@ use crate::model::finding::Finding;
 use crate::model::id::Id;
 use crate::rules::ids::{ID_DANGLING, ID_UNRESOLVED};
 use crate::rules::proof::{CITATION_AMBIGUOUS, TEST_HOLLOW};
-use crate::text::prose::{count, join, list, quote};
+use crate::text::prose::{join, list, quote};
 use crate::text::source::Span;
 
 pub fn check(index: &Index, code: &Code) -> Vec<Finding> {
@@ -33,11 +33,8 @@ pub fn check(index: &Index, code: &Code) -> Vec<Finding> {
                 None => format!("define {id} there, or remove this citation"),
             };
             let message = format!("{by} cites {id}, which {} does not define", scope.path);
-            let rule = if found.is_named && matches!(found.owner, Owner::Tests(_)) {
-                &ID_DANGLING
-            } else {
-                &ID_UNRESOLVED
-            };
+            let blocks = found.is_named && matches!(found.owner, Owner::Tests(_));
+            let rule = if blocks { &ID_DANGLING } else { &ID_UNRESOLVED };
             let finding = rule.at(file.source.at(cited.span), message);
             findings.push(finding.id(id).label("not defined").help(help));
         }
@@ -47,24 +44,12 @@ pub fn check(index: &Index, code: &Code) -> Vec<Finding> {
 
 fn ambiguous(index: &Index, file: &SourceFile, all: &[Ambiguous]) -> Option<Finding> {
     let first = all.first()?;
-    let paths = |scopes: &[usize]| {
-        scopes.iter().map(|&scope| &index.scopes[scope].path).collect::<Vec<_>>()
-    };
-    let (id, candidates) = (&first.id, paths(&first.scopes));
-    let mut message = match first.count - candidates.len() {
-        _ if first.count == 1 => {
-            format!("{id} may be that of {}, but this file does not say so", candidates[0])
-        }
-        0 => format!(
-            "{id} is defined in {}: {}",
-            count(first.count, "document"),
-            join(&candidates, ", ")
-        ),
-        more => format!(
-            "{id} is defined in {} documents: {} and {more} more",
-            first.count,
-            join(&candidates, ", ")
-        ),
+    let candidates: Vec<_> = first.scopes.iter().map(|&scope| &index.scopes[scope].path).collect();
+    let (id, total, named) = (&first.id, first.count, join(&candidates, ", "));
+    let mut message = match total - candidates.len() {
+        _ if total == 1 => format!("{id} may be that of {named}, but this file does not say so"),
+        0 => format!("{id} is defined in {total} documents: {named}"),
+        more => format!("{id} is defined in {total} documents: {named} and {more} more"),
     };
     let ids: BTreeSet<_> = all.iter().map(|other| &other.id).collect();
     if ids.len() > 1 {
@@ -72,14 +57,11 @@ fn ambiguous(index: &Index, file: &SourceFile, all: &[Ambiguous]) -> Option<Find
             &format!(". Nor can {} be placed", list(ids.iter().filter(|other| **other != id), 4));
     }
     let opener = SourceSyntax::of(&file.source.path)?.comments.opener();
-    let help = match candidates.first().filter(|_| first.has_evidence) {
-        Some(likeliest) => format!(
-            "name the document beside the ID or at the top of the file. If it is the likeliest: `{opener} {likeliest}`"
-        ),
-        None => {
-            format!("name the document beside the ID or at the top of the file: `{opener} PATH`")
-        }
+    let example = match candidates.first().filter(|_| first.has_evidence) {
+        Some(likeliest) => format!(". If it is the likeliest: `{opener} {likeliest}`"),
+        None => format!(": `{opener} PATH`"),
     };
+    let help = format!("name the document beside the ID or at the top of the file{example}");
     Some(CITATION_AMBIGUOUS.at(file.source.at(first.span), message).ids(ids).help(help))
 }
 
@@ -88,17 +70,13 @@ fn orphans(file: &SourceFile, all: &[Orphan]) -> Vec<Finding> {
     let mut by_document: BTreeMap<_, Vec<_>> = BTreeMap::new();
     all.iter().for_each(|own| by_document.entry(&own.document).or_default().push(own));
     let finding = |(document, all): (&String, Vec<&Orphan>)| {
-        let (first, ids) =
-            (all[0], all.iter().map(|own| file.source.slice(own.span)).collect::<BTreeSet<_>>());
+        let (first, by) = (all[0], citer(file, &all[0].owner));
+        let ids: BTreeSet<_> = all.iter().map(|own| file.source.slice(own.span)).collect();
         let (rule, state) = match first.is_just_deleted {
             true => (&ID_DANGLING, "this change deletes"),
             false => (&ID_UNRESOLVED, "is no document here"),
         };
-        let message = format!(
-            "{} cites {} of {document}, which {state}",
-            citer(file, &first.owner),
-            list(&ids, 4)
-        );
+        let message = format!("{by} cites {} of {document}, which {state}", list(&ids, 4));
         let help = "name the document that has the requirement now, or remove the citation. Until then it proves nothing";
         rule.at(file.source.at(first.span), message).ids(ids).subject(document).help(help)
     };
@@ -126,19 +104,14 @@ fn hollow(file: &SourceFile, resolved: &Resolved) -> Vec<Finding> {
         });
     }
     let finding = |(test, ids): (usize, BTreeSet<&Id>)| {
-        let (name, linked) = (file.full_name(test), list(&ids, 4));
-        let message = format!(
-            "test {} checks nothing, so it does not prove {linked}",
-            quote(&file.tests[test].title.to_string())
-        );
+        let (own, linked) = (&file.tests[test], list(&ids, 4));
+        let title = quote(&own.title.to_string());
+        let message = format!("test {title} checks nothing, so it does not prove {linked}");
         let help = format!(
             "make it call the code and assert what {linked} asks for, or mark it as skipped"
         );
-        TEST_HOLLOW
-            .at(file.source.at(Span::empty(file.tests[test].at)), message)
-            .ids(ids)
-            .subject(name)
-            .help(help)
+        let finding = TEST_HOLLOW.at(file.source.at(Span::empty(own.at)), message);
+        finding.ids(ids).subject(file.full_name(test)).help(help)
     };
     ids.into_iter().map(finding).collect()
 }

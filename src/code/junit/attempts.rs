@@ -6,7 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::matcher::without_run;
 use crate::model::code::Language;
-use crate::model::results::{Case, Suite, TestOutcome, TestResult};
+use crate::model::results::TestOutcome::{Failed, Passed};
+use crate::model::results::{Case, Suite, TestResult};
 
 /// A case's suite, class and name.
 type CaseKey<'a> = (Option<*const Suite>, &'a str, &'a str);
@@ -17,7 +18,7 @@ fn key(case: &Case) -> CaseKey<'_> {
 
 /// All the attempts at one test.
 pub struct Attempts {
-    /// The place of the case that speaks for them.
+    /// The index of the case whose result counts.
     pub place: usize,
     pub result: TestResult,
     /// A Go test fails with any of its subtests, and one of those did.
@@ -36,24 +37,21 @@ pub fn settle(cases: &[(&Case, Language)]) -> Vec<Attempts> {
             None => tests.push(vec![place]),
         }
     }
-    let has = |attempts: &[usize], outcome| {
-        attempts.iter().any(|&at| cases[at].0.result.outcome == outcome)
+    let first_with = |attempts: &[usize], outcome| {
+        attempts.iter().copied().find(|&at| cases[at].0.result.outcome == outcome)
     };
+    let has = |attempts: &[usize], outcome| first_with(attempts, outcome).is_some();
     let go = || tests.iter().filter(|attempts| cases[attempts[0]].1 == Language::Go);
     // `-count=2` lists a failure beside a pass too, but it also repeats the tests that only pass.
-    let passing = || {
-        go().filter(|attempts| !cases[attempts[0]].0.name.contains('/')).filter(|attempts| {
-            has(attempts, TestOutcome::Passed) && !has(attempts, TestOutcome::Failed)
-        })
-    };
+    let passing = go()
+        .filter(|attempts| !cases[attempts[0]].0.name.contains('/'))
+        .filter(|attempts| has(attempts, Passed) && !has(attempts, Failed));
     let mut names = go().flatten().map(|&at| &*cases[at].0.name);
     let has_reruns =
-        names.any(|name| without_run(name) != name) || passing().map(Vec::len).max() == Some(1);
-    let is_mended = |attempts: &[usize]| has_reruns && has(attempts, TestOutcome::Passed);
+        names.any(|name| without_run(name) != name) || passing.map(Vec::len).max() == Some(1);
+    let is_mended = |attempts: &[usize]| has_reruns && has(attempts, Passed);
     let mut parents = FxHashSet::default();
-    for attempts in
-        go().filter(|attempts| has(attempts, TestOutcome::Failed) && !is_mended(attempts))
-    {
+    for attempts in go().filter(|attempts| has(attempts, Failed) && !is_mended(attempts)) {
         let (suite, class, name) = key(cases[attempts[0]].0);
         let cuts = name.match_indices('/').take(crate::text::limits::NESTING);
         parents.extend(cuts.map(|(at, _)| (suite, class, &name[..at])));
@@ -61,26 +59,18 @@ pub fn settle(cases: &[(&Case, Language)]) -> Vec<Attempts> {
     let settled = |attempts: &Vec<usize>| {
         let (case, language) = cases[attempts[0]];
         let has_failed_subtest = parents.contains(&key(case));
-        let with =
-            |outcome| attempts.iter().copied().find(|&at| cases[at].0.result.outcome == outcome);
+        let is_rerun = language == Language::Go && has_reruns && !has_failed_subtest;
         let last = attempts[attempts.len() - 1];
-        let (place, flaky) = match (with(TestOutcome::Failed), with(TestOutcome::Passed)) {
-            (Some(_), Some(pass))
-                if language == Language::Go && has_reruns && !has_failed_subtest =>
-            {
-                (pass, true)
-            }
+        let (place, flaky) = match (first_with(attempts, Failed), first_with(attempts, Passed)) {
+            (Some(_), Some(pass)) if is_rerun => (pass, true),
             (Some(failure), _) => (failure, false),
             // pytest writes an attempt that failed and was repeated as a pass.
             (None, Some(pass)) if language == Language::Python => (last, pass < last),
             (None, pass) => (pass.unwrap_or(last), false),
         };
         let own = &cases[place].0.result;
-        Attempts {
-            place,
-            result: TestResult { flaky: flaky || own.flaky, ..own.clone() },
-            has_failed_subtest,
-        }
+        let result = TestResult { flaky: flaky || own.flaky, ..own.clone() };
+        Attempts { place, result, has_failed_subtest }
     };
     tests.iter().map(settled).collect()
 }

@@ -1,17 +1,22 @@
 //! Python and Java, whose cases name a class and a method. The method may be an ancestor's.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use itertools::Itertools;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::places::{Places, TestLocation};
 use super::titles::{MOST_NAMESAKES, TestRef, TitleMatch, Titles, pattern};
 use crate::model::code::{Language, SourceFile, Test, TestKind};
-use crate::model::results::{Case, TestOutcome};
+use crate::model::results::{Case, Suite, TestOutcome};
 use crate::text::path;
 
 /// A file, and a class in it or its top level.
 pub type Class = (usize, Option<usize>);
 
-/// How many classes are visited in the search for one's ancestors. It also ends a circle.
+fn as_class((file, test): TestRef) -> Class {
+    (file, Some(test))
+}
+
+/// How many classes are visited in the search for one's ancestors. It also ends a cycle of inheritance.
 const MOST_ANCESTORS: usize = 64;
 
 /// How many parts a `--junit-prefix` may have, and a test's name before its arguments.
@@ -21,6 +26,7 @@ const MOST_PARTS: usize = 8;
 const HOOKS: [&str; 6] =
     ["", "initializationError", "executionError", "classMethod", "setUpClass", "tearDownClass"];
 
+#[derive(Default)]
 pub struct Classes<'a> {
     files: &'a [&'a SourceFile],
     /// The methods and classes of each class, and the rows of each test, by their own titles.
@@ -35,8 +41,7 @@ pub struct Classes<'a> {
 
 impl<'a> Classes<'a> {
     pub fn new(files: &'a [&'a SourceFile]) -> Self {
-        let (members, by_name, in_file, shown, numbered) = Default::default();
-        let mut classes = Self { files, members, by_name, in_file, shown, numbered };
+        let mut classes = Self { files, ..Self::default() };
         for (index, file) in files.iter().enumerate() {
             if matches!(file.language, Language::Python | Language::Java) {
                 (0..file.tests.len()).for_each(|test| classes.add((index, test)));
@@ -52,19 +57,21 @@ impl<'a> Classes<'a> {
     fn add(&mut self, at @ (file, index): TestRef) {
         let (files, test) = (self.files, self.test(at));
         let members = self.members.entry((file, test.parent)).or_default();
-        [&test.title]
-            .into_iter()
-            .chain(&test.aliases)
-            .for_each(|title| members.add(&pattern(title), files, at));
+        for title in [&test.title].into_iter().chain(&test.aliases) {
+            members.add(&pattern(title), files, at);
+        }
         if test.kind == TestKind::Group {
             let name = test.title.to_string();
             self.in_file.entry((file, name.clone())).or_default().push(index);
             self.by_name.entry((files[file].language, name)).or_default().push(at);
             if files[file].language == Language::Java {
-                let shown = |test: &&Test| pattern(test.aliases.first().unwrap_or(&test.title));
-                let lineage: Vec<_> = files[file].lineage(index).iter().map(shown).collect();
-                self.shown.add(&lineage.join(" "), files, at);
-                self.shown.add(&shown(&test), files, at);
+                let shown = |test: &Test| pattern(test.aliases.first().unwrap_or(&test.title));
+                self.shown.add(
+                    &files[file].lineage(index).into_iter().map(shown).join(" "),
+                    files,
+                    at,
+                );
+                self.shown.add(&shown(test), files, at);
             }
         } else if test.mark.is_none() && test.aliases.iter().any(|title| title.0 == ["[", "] ", ""])
         {
@@ -73,7 +80,7 @@ impl<'a> Classes<'a> {
     }
 
     fn own(&self, class: Class, title: &str) -> Option<TitleMatch> {
-        self.members.get(&class)?.find(title, self.files, 0)
+        self.members.get(&class)?.find(title, 0)
     }
 
     /// The classes that a case may name. `place` is what its `file` says.
@@ -104,23 +111,18 @@ impl<'a> Classes<'a> {
         }
         if classes.is_empty() {
             // Surefire may give a class's display name, and then has the real one on the suite.
-            let suite =
-                case.suite.as_ref().map(|suite| self.in_module(&suite.name, places, |_, _| true));
-            let suite = suite.unwrap_or_default();
-            let shown =
-                self.shown.find(classname, self.files, 0).into_iter().flat_map(|found| found.tests);
-            classes.extend(
-                shown
-                    .filter(|(file, _)| suite.is_empty() || suite.iter().any(|own| own.0 == *file))
-                    .map(|(file, class)| (file, Some(class))),
-            );
+            let of_suite = |suite: &Suite| self.in_module(&suite.name, places, |_, _| true);
+            let suite = case.suite.as_deref().map(of_suite).unwrap_or_default();
+            let in_suite = |file| suite.is_empty() || suite.iter().any(|own| own.0 == file);
+            let shown = self.shown.find(classname, 0).into_iter().flat_map(|found| found.tests);
+            classes.extend(shown.filter(|test| in_suite(test.0)).map(as_class));
             if classes.is_empty() && !classname.contains('.') {
                 classes = suite;
             }
         }
         // An inherited test's `file` is its ancestor's.
-        let written = place.map_or(&[][..], |place| places.files(place));
-        if place.is_some() && !classes.is_empty() {
+        if let Some(place) = place {
+            let written = places.files(place);
             let is_written = |class: &Class| written.contains(&class.0);
             let is_own = classes.iter().any(is_written);
             classes.retain(|class| {
@@ -147,65 +149,51 @@ impl<'a> Classes<'a> {
             let mut reached = vec![(file, None)];
             for name in outermost.into_iter().chain(inner.split(['.', '$']).skip(1)) {
                 let inner = reached.iter().filter_map(|&class| self.inherited(class, &[name]));
-                reached = inner
-                    .flat_map(|found| found.tests)
-                    .map(|(file, class)| (file, Some(class)))
-                    .take(MOST_NAMESAKES)
-                    .collect();
+                let inner = inner.flat_map(|found| found.tests).map(as_class);
+                reached = inner.take(MOST_NAMESAKES).collect();
             }
             classes.extend(reached);
         }
         classes
     }
 
-    /// A class and then its ancestors, in the order in which a method is looked up. Where several
-    /// files define an ancestor's name, those in the nearest folder are meant.
+    /// A class and then its ancestors, in the order in which a method is looked up.
     pub fn ancestry(&self, class: Class) -> Vec<Class> {
         let (mut visited, mut pending) = (Vec::new(), vec![class]);
         while let Some(class) = pending.pop().filter(|_| visited.len() < MOST_ANCESTORS) {
             visited.push(class);
             let (file, Some(test)) = class else { continue };
-            for name in self.test((file, test)).bases.iter().rev() {
-                let own = self.in_file.get(&(file, name.clone())).into_iter().flatten();
-                if let Some(&base) = own.take(MOST_NAMESAKES).filter(|&&base| base != test).last() {
-                    pending.push((file, Some(base)));
-                    continue;
-                }
-                let others = self.by_name.get(&(self.files[file].language, name.clone()));
-                let others =
-                    others.filter(|others| others.len() <= MOST_NAMESAKES).into_iter().flatten();
-                let others: Vec<_> = others.filter(|other| other.0 != file).collect();
-                let depth = |other: &TestRef| {
-                    path::shared_depth(
-                        &self.files[other.0].source.path,
-                        &self.files[file].source.path,
-                    )
-                };
-                let deepest = others.iter().map(|other| depth(other)).max();
-                if let [&(file, base)] = others
-                    .into_iter()
-                    .filter(|other| Some(depth(other)) == deepest)
-                    .collect::<Vec<_>>()[..]
-                {
-                    pending.push((file, Some(base)));
-                }
-            }
+            let bases = self.test((file, test)).bases.iter().rev();
+            pending.extend(bases.filter_map(|name| self.base((file, test), name)).map(as_class));
         }
         // An ancestor that two parents share comes after both.
-        let mut seen = FxHashSet::default();
-        visited.reverse();
-        visited.retain(|class| seen.insert(*class));
+        visited = visited.into_iter().rev().unique_with_hasher(FxBuildHasher).collect();
         visited.reverse();
         visited
+    }
+
+    /// The class that another extends by this name: one in the same file, or else the only one in the
+    /// nearest folder.
+    fn base(&self, (file, class): TestRef, name: &str) -> Option<TestRef> {
+        let own = self.in_file.get(&(file, name.into())).into_iter().flatten();
+        if let Some(&base) = own.take(MOST_NAMESAKES).filter(|&&base| base != class).last() {
+            return Some((file, base));
+        }
+        let namesakes = self.by_name.get(&(self.files[file].language, name.into()));
+        let namesakes = namesakes.filter(|all| all.len() <= MOST_NAMESAKES)?;
+        let others = namesakes.iter().copied().filter(|other| other.0 != file);
+        let path_of = |file: usize| &*self.files[file].source.path;
+        let nearest =
+            others.max_set_by_key(|other| path::shared_depth(path_of(other.0), path_of(file)));
+        (nearest.len() == 1).then(|| nearest[0])
     }
 
     /// The member with one of these titles that a class has or inherits. Templates come last.
     fn inherited(&self, class: Class, titles: &[&str]) -> Option<TitleMatch> {
         let mut fitting: Option<TitleMatch> = None;
         for class in self.ancestry(class) {
-            for (nth, found) in
-                titles.iter().enumerate().filter_map(|(nth, t)| Some((nth, self.own(class, t)?)))
-            {
+            for (nth, title) in titles.iter().enumerate() {
+                let Some(found) = self.own(class, title) else { continue };
                 match &mut fitting {
                     _ if found.is_certain => return Some(found),
                     _ if nth > 0 => {}
@@ -249,25 +237,17 @@ impl<'a> Classes<'a> {
             ids.filter(|_| self.members.contains_key(&(file, Some(test)))).unwrap_or_default();
         let mut rows = Vec::new();
         while !rest.is_empty() {
-            let ends: Vec<_> = rest
-                .match_indices('-')
-                .take(MOST_PARTS)
-                .map(|(at, _)| at)
-                .chain([rest.len()])
-                .collect();
-            let found = ends
-                .iter()
-                .rev()
-                .find_map(|&end| Some((end, self.own((file, Some(test)), &rest[..end])?)));
-            let (end, tests) =
-                found.map_or((ends[0], Vec::new()), |(end, found)| (end, found.tests));
+            let dashes = rest.match_indices('-').take(MOST_PARTS).map(|(at, _)| at);
+            let ends = dashes.chain([rest.len()]).collect_vec();
+            let row = |&end: &usize| Some((end, self.own((file, Some(test)), &rest[..end])?.tests));
+            let (end, tests) = ends.iter().rev().find_map(row).unwrap_or((ends[0], Vec::new()));
             rows.extend(tests);
             rest = rest.get(end + 1..).unwrap_or_default();
         }
         rows
     }
 
-    /// For the cases of one class, the test of each that is called `[n] …`, where that can be told.
+    /// For the cases of one class, the test of each that is called `[n] …`, where that is known.
     /// Each `[1]` starts the runs of another test.
     pub fn numbered_runs(&self, class: Class, cases: &[Case]) -> Option<Vec<Option<TestRef>>> {
         let tests: Vec<_> =
@@ -286,9 +266,9 @@ impl<'a> Classes<'a> {
         (runs.len() == tests.len() && self.ancestry(class).len() == 1).then_some(())?;
         let tie = |order: &[TestRef]| {
             let mut tied = vec![None; cases.len()];
-            runs.iter()
-                .zip(order)
-                .for_each(|(run, &test)| run.iter().for_each(|&(at, _)| tied[at] = Some(test)));
+            for (run, &test) in runs.iter().zip(order) {
+                run.iter().for_each(|&(at, _)| tied[at] = Some(test));
+            }
             tied
         };
         // When they all passed, the order makes no difference.
@@ -298,22 +278,16 @@ impl<'a> Classes<'a> {
         if let Some(order) = self.by_values(&tests, &runs) {
             return Some(tie(&order));
         }
-        let mut ranked = tests
-            .iter()
-            .map(|&test| Some((self.test(test).rank?, test)))
-            .collect::<Option<Vec<_>>>()?;
-        ranked.sort_unstable();
-        let tied = tie(&ranked.iter().map(|&(_, test)| test).collect::<Vec<_>>());
+        let rank = |test: TestRef| self.test(test).rank;
+        let ranks: Vec<_> = tests.iter().map(|&test| rank(test)).collect::<Option<_>>()?;
+        let tied = tie(&tests.iter().copied().sorted_by_key(|&test| rank(test)).collect_vec());
         // The cases that do name their tests show whether JUnit kept to that order.
         let named = |case: &Case| {
-            self.own(class, case.name.trim_end_matches("()")).filter(|found| found.is_certain)
+            let found = self.own(class, case.name.trim_end_matches("()"))?;
+            found.is_certain.then(|| found.tests[0])
         };
-        let all = tied
-            .iter()
-            .zip(cases)
-            .filter_map(|(test, case)| test.or_else(|| Some(named(case)?.tests[0])));
-        let is_kept = all.filter_map(|test| self.test(test).rank).is_sorted();
-        (is_kept && ranked.windows(2).all(|pair| pair[0].0 != pair[1].0)).then_some(tied)
+        let all = tied.iter().zip(cases).filter_map(|(test, case)| test.or_else(|| named(case)));
+        (all.filter_map(rank).is_sorted() && ranks.iter().all_unique()).then_some(tied)
     }
 
     /// The test of each run, when the values in each run's names are those of just one test.
@@ -325,12 +299,8 @@ impl<'a> Classes<'a> {
         let bare =
             |value: &str| value.rsplit('=').next().unwrap_or_default().replace([' ', '"'], "");
         let test = |run: &Vec<(usize, &str)>| {
-            let rows = run
-                .iter()
-                .map(|(_, values)| values.split(',').map(bare).collect::<Vec<_>>().join(","));
-            let mut rows: Vec<_> = rows.collect();
-            rows.sort();
-            by_table.remove(&rows)
+            let rows = run.iter().map(|(_, values)| values.split(',').map(bare).join(","));
+            by_table.remove(&rows.sorted().collect_vec())
         };
         runs.iter().map(test).collect()
     }

@@ -1,5 +1,6 @@
 //! What a case is a run of, going by the names that each runner gives it.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::classes::Classes;
@@ -20,6 +21,9 @@ const GENERATED_DEPTH: usize = 4;
 /// Of the names of the suites around a case together, which each case is compared by.
 const SUITE_NAMES: usize = 1024;
 
+/// The name of a JavaScript runner's case for a hook has one of these in it.
+const HOOKS: [&str; 5] = ["beforeAll", "afterAll", "beforeEach", "afterEach", "\" hook"];
+
 pub enum CaseTarget {
     Tests(TitleMatch),
     /// A subtest or a row of this test, which the source does not show.
@@ -30,6 +34,17 @@ pub enum CaseTarget {
     Unparsed(usize),
     /// With its file, where that is known.
     Unknown(Option<usize>),
+}
+
+impl CaseTarget {
+    /// The tests that the case is, or is inside.
+    pub fn tests(&self) -> &[TestRef] {
+        match self {
+            Self::Tests(found) => &found.tests,
+            Self::Inside(test) => std::slice::from_ref(test),
+            _ => &[],
+        }
+    }
 }
 
 pub struct Matcher<'a> {
@@ -68,38 +83,39 @@ impl<'a> Matcher<'a> {
         }
     }
 
+    pub fn test(&self, (file, test): TestRef) -> &'a Test {
+        &self.files[file].tests[test]
+    }
+
+    /// The tests and groups of the parsed files at a place.
+    fn tests_at(&self, place: &TestLocation) -> impl Iterator<Item = TestRef> {
+        let files = self.places.files(place).iter().filter(|&&file| file < self.files.len());
+        files.flat_map(|&file| (0..self.files[file].tests.len()).map(move |test| (file, test)))
+    }
+
     fn titles_of(&self, place: &TestLocation) -> Titles {
-        let (mut titles, files) = (Titles::default(), self.files);
-        let held =
-            || self.places.files(place).iter().filter_map(|&file| Some((file, *files.get(file)?)));
+        let mut titles = Titles::default();
         let mut starters: FxHashMap<&str, Vec<String>> = FxHashMap::default();
-        for test in held().flat_map(|(_, file)| &file.tests) {
-            test.bases
-                .iter()
-                .for_each(|suite| starters.entry(suite).or_default().push(pattern(&test.title)));
+        for test in self.tests_at(place).map(|test| self.test(test)) {
+            for suite in &test.bases {
+                starters.entry(suite).or_default().push(pattern(&test.title));
+            }
         }
-        for (index, file) in held() {
-            for test in 0..file.tests.len() {
-                let lineage = file.lineage(test);
-                let title =
-                    lineage.iter().map(|test| pattern(&test.title)).collect::<Vec<_>>().join(" ");
-                let mut add = |title: &str| titles.add(title, files, (index, test));
-                match (&lineage[0].receiver, file.language) {
-                    // A testify suite's method is a subtest of whatever starts the suite.
-                    (Some(suite), _) => {
-                        starters
-                            .get(&**suite)
-                            .into_iter()
-                            .flatten()
-                            .for_each(|starter| add(&format!("{starter} {title}")));
-                        add(&under_any(&title));
-                    }
-                    (_, Language::Rust) if matches!(place, TestLocation::Unit(_)) => self
-                        .rust_prefixes[index]
-                        .iter()
-                        .for_each(|prefix| add(&format!("{prefix} {title}"))),
-                    _ => add(&title),
+        for (file, test) in self.tests_at(place) {
+            let lineage = self.files[file].lineage(test);
+            let title = lineage.iter().map(|test| pattern(&test.title)).join(" ");
+            let mut add = |title: &str| titles.add(title, self.files, (file, test));
+            let add_under = |prefix: &String| add(&format!("{prefix} {title}"));
+            match (&lineage[0].receiver, self.files[file].language, place) {
+                // A testify suite's method is a subtest of whatever starts the suite.
+                (Some(suite), ..) => {
+                    starters.get(&**suite).into_iter().flatten().for_each(add_under);
+                    add(&under_any(&title));
                 }
+                (_, Language::Rust, TestLocation::Unit(_)) => {
+                    self.rust_prefixes[file].iter().for_each(add_under)
+                }
+                _ => add(&title),
             }
         }
         titles
@@ -112,7 +128,7 @@ impl<'a> Matcher<'a> {
         }
         // A title that is all wildcard would fit any case of its file.
         let least = if *place == TestLocation::Anywhere { LITERAL_BYTES_ANYWHERE } else { 1 };
-        self.titles[place].find(title, self.files, least)
+        self.titles[place].find(title, least)
     }
 
     /// The place that a case's `file` names, or else its class. The inner `None` is a path that is not ours.
@@ -136,7 +152,9 @@ impl<'a> Matcher<'a> {
         if let Some(found) = self.classes.member(&classes, case) {
             return CaseTarget::Tests(found);
         }
-        if let Some(target) = place.is_none().then(|| self.by_unit(case)).flatten() {
+        if place.is_none()
+            && let Some(target) = self.by_unit(case)
+        {
             return target;
         }
         if let Some(found) = self.by_title(case, place.as_ref()) {
@@ -147,56 +165,48 @@ impl<'a> Matcher<'a> {
             Some((module, "")) if classes.is_empty() => Some(module),
             _ => None,
         };
-        if let Some(place) = whole_file.filter(|place| {
-            self.places.only_file(place).is_some_and(|file| file < self.files.len())
-        }) {
+        let is_parsed = |file: usize| file < self.files.len();
+        if let Some(place) =
+            whole_file.filter(|own| self.places.only_file(own).is_some_and(is_parsed))
+        {
             return CaseTarget::Files(place);
         }
-        if let Some(file) =
-            place.is_none().then(|| self.places.of_unparsed_class(&case.classname)).flatten()
+        if place.is_none()
+            && let Some(file) = self.places.of_unparsed_class(&case.classname)
         {
             return CaseTarget::Unparsed(file);
         }
         let module = || self.places.only_file(&self.places.of_module(&case.classname)?.0);
         let file = own.or(classes.first().map(|class| class.0)).or_else(module);
-        let is_hook = ["beforeAll", "afterAll", "beforeEach", "afterEach", "\" hook"]
-            .iter()
-            .any(|hook| case.name.contains(hook));
+        let is_hook = HOOKS.iter().any(|hook| case.name.contains(hook));
         // Jest and Mocha list a failed hook after the tests of its file.
         let follows_its_file =
             case.name.contains("Test execution failure") || mocha_hook(&case.name).is_some();
-        match file
-            .or(neighbour.filter(|_| follows_its_file))
-            .filter(|&file| is_hook && file < self.files.len())
-        {
-            Some(file) => {
+        match file.or(neighbour.filter(|_| follows_its_file)) {
+            Some(file) if is_hook && is_parsed(file) => {
                 CaseTarget::Files(TestLocation::Path(self.places.paths[file].to_string()))
             }
-            None => CaseTarget::Unknown(file),
+            _ => CaseTarget::Unknown(file),
         }
     }
 
     /// A case's package or crate. Where that is unknown, the files that are below no manifest.
     fn unit(&self, case: &Case) -> TestLocation {
         let unit = case.classname.split("::").next().unwrap_or_default();
-        let suite = case
-            .suite
-            .as_ref()
-            .filter(|suite| matches!(unit, "" | ".") && suite.name.len() <= SUITE_NAMES);
-        let named = TestLocation::Unit(suite.map_or(unit, |suite| &suite.name).into());
+        let named = TestLocation::Unit(match &case.suite {
+            Some(suite) if matches!(unit, "" | ".") && suite.name.len() <= SUITE_NAMES => {
+                suite.name.clone()
+            }
+            _ => unit.into(),
+        });
         if self.places.files(&named).is_empty() { TestLocation::Unit(String::new()) } else { named }
     }
 
     /// The methods of the testify suites that `starter`, the test of this case, runs.
     pub fn suite_methods(&self, case: &Case, starter: &Test) -> Vec<TestRef> {
-        let files =
-            self.places.files(&self.unit(case)).iter().filter(|&&file| file < self.files.len());
-        let tests =
-            files.flat_map(|&file| (0..self.files[file].tests.len()).map(move |test| (file, test)));
-        let receiver = |&(file, test): &TestRef| self.files[file].tests[test].receiver.as_ref();
-        tests
-            .filter(|test| receiver(test).is_some_and(|suite| starter.bases.contains(suite)))
-            .collect()
+        let is_started = |suite: &String| starter.bases.contains(suite);
+        let is_method = |&test: &TestRef| self.test(test).receiver.as_ref().is_some_and(is_started);
+        self.tests_at(&self.unit(case)).filter(is_method).collect()
     }
 
     /// gotestsum and nextest.
@@ -219,10 +229,9 @@ impl<'a> Matcher<'a> {
         // The tests of `src/main.rs` stand under `bin/NAME`.
         let binaries = [binary].into_iter().chain(binary.starts_with("bin/").then_some(""));
         let titles = [name].into_iter().chain(modules.take(GENERATED_DEPTH));
-        let files = self.files;
         let mut test = |title: &str| {
             let mut found = self.find(&place, title)?;
-            found.tests.retain(|&(file, test)| files[file].tests[test].kind == TestKind::Test);
+            found.tests.retain(|&test| self.test(test).kind == TestKind::Test);
             (!found.tests.is_empty()).then_some(found)
         };
         let mut titles =
@@ -234,9 +243,7 @@ impl<'a> Matcher<'a> {
         let parent = parents.find_map(|(at, _)| test(&name[..at]))?;
         // What a suite runs is written elsewhere, and may cite.
         match parent.tests[..] {
-            [(file, test)] if files[file].tests[test].bases.is_empty() => {
-                Some(CaseTarget::Inside((file, test)))
-            }
+            [test] if self.test(test).bases.is_empty() => Some(CaseTarget::Inside(test)),
             _ => None,
         }
     }
@@ -260,16 +267,18 @@ impl<'a> Matcher<'a> {
         // Playwright may put its project first.
         titles
             .extend(name.strip_prefix('[').and_then(|rest| Some(rest.split_once("] ")?.1.into())));
-        let hook = case.has_failed().then(|| mocha_hook(name)).flatten();
-        if let Some(group) = hook {
-            let groups =
-                [group, classname, &suites].into_iter().filter(|group| !group.trim().is_empty());
-            let files = self.files;
-            let is_group =
-                |&(file, test): &TestRef| files[file].tests[test].kind == TestKind::Group;
-            return groups
-                .filter_map(|group| self.find(place, group))
-                .find(|found| found.tests.iter().any(is_group));
+        if case.has_failed()
+            && let Some(group) = mocha_hook(name)
+        {
+            let groups = [group, classname, &suites];
+            return groups.into_iter().filter(|group| !group.trim().is_empty()).find_map(|group| {
+                let found = self.find(place, group)?;
+                found
+                    .tests
+                    .iter()
+                    .any(|&test| self.test(test).kind == TestKind::Group)
+                    .then_some(found)
+            });
         }
         let mut best: Option<TitleMatch> = None;
         for title in titles {

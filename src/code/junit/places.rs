@@ -95,9 +95,8 @@ impl<'a> Places<'a> {
     pub fn of_unparsed_class(&self, class: &str) -> Option<usize> {
         let class = Some(class).filter(|class| class.len() <= LONGEST_NAME)?.replace('\\', ".");
         let outermost = class.split(['$', '+', '(', '<']).next()?;
-        let place = ends(outermost, '.')
-            .map(|end| TestLocation::Module(end.into()))
-            .find(|end| self.files.contains_key(end))?;
+        let mut modules = ends(outermost, '.').map(|end| TestLocation::Module(end.into()));
+        let place = modules.find(|end| self.files.contains_key(end))?;
         self.only_file(&place).filter(|&file| self.language(file) == Language::Other)
     }
 }

@@ -81,7 +81,7 @@ pub fn read(input: impl BufRead) -> Result<TestReport, BadReport> {
             Ok(Event::Start(tag) | Event::Empty(tag))
                 if cases.elements.is_empty() && !is_suite(&tag) =>
             {
-                let root = prose::shorten(tag.local_name().into_inner(), 40);
+                let root = prose::shorten(name_of(&tag), 40);
                 let cause = format!("it is not JUnit XML: its root is <{root}>, not <testsuites>");
                 let is_foreign = !cases.has_root && root != "testcase" && lacks_cases(reader);
                 return Err(BadReport { offset, cause, is_foreign });
@@ -114,8 +114,12 @@ pub fn read(input: impl BufRead) -> Result<TestReport, BadReport> {
     }
 }
 
+fn name_of<'a>(tag: &'a BytesStart) -> &'a str {
+    tag.local_name().into_inner()
+}
+
 fn is_suite(tag: &BytesStart) -> bool {
-    matches!(tag.local_name().into_inner(), "testsuites" | "testsuite")
+    matches!(name_of(tag), "testsuites" | "testsuite")
 }
 
 /// Whether the rest of a document is whole and has no case, so that passing it over loses nothing.
@@ -125,9 +129,7 @@ fn lacks_cases(mut reader: Reader<std::io::Take<impl BufRead>>) -> bool {
         buffer.clear();
         reader.get_mut().set_limit(PIECE_BYTES);
         match reader.read_event_into(&mut buffer) {
-            Ok(Event::Start(tag) | Event::Empty(tag))
-                if tag.local_name().into_inner() == "testcase" =>
-            {
+            Ok(Event::Start(tag) | Event::Empty(tag)) if name_of(&tag) == "testcase" => {
                 return false;
             }
             Ok(Event::Eof) => return true,
@@ -168,7 +170,7 @@ fn status(word: &str) -> TestResult {
 
 impl ReportReader {
     fn enter(&mut self, tag: &BytesStart) -> Result<(), String> {
-        let (name, depth) = (tag.local_name().into_inner(), self.elements.len());
+        let (name, depth) = (name_of(tag), self.elements.len());
         if depth >= limits::NESTING {
             return Err(limits::too_deep());
         }
@@ -269,12 +271,11 @@ impl ReportReader {
     }
 
     fn finish(mut self) -> Result<TestReport, String> {
-        match self.has_root {
-            false => return Err("it is empty".into()),
-            true if !self.elements.is_empty() => {
-                return Err("it is cut off before its closing tag".into());
-            }
-            true => {}
+        if !self.has_root {
+            return Err("it is empty".into());
+        }
+        if !self.elements.is_empty() {
+            return Err("it is cut off before its closing tag".into());
         }
         let report = &mut self.report;
         let failed = report.cases.iter().filter(|case| case.has_failed()).count();

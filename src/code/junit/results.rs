@@ -31,20 +31,18 @@ pub struct Results {
 }
 
 impl Results {
-    /// What became of a test, in the light of its source. `None` for a group, and for a test that
-    /// its subtests speak for.
+    /// A test's result, corrected by its marks in the source. `None` for a group, and for a test whose
+    /// subtests' results count in place of its own.
     pub fn of(&self, file: &SourceFile, (index, test): TestRef) -> Option<TestResult> {
         let own = |test: usize| {
             let record = &self.tests[index][test];
-            match record.result.clone().marked(&file.tests[test]) {
-                result
-                    if record.is_suspect
-                        && matches!(result.outcome, TestOutcome::Passed | TestOutcome::NotRun) =>
-                {
-                    TestResult::not_run("a failure that could not be tied may be its own")
-                }
-                result => result,
+            let result = record.result.clone().marked(&file.tests[test]);
+            if record.is_suspect
+                && matches!(result.outcome, TestOutcome::Passed | TestOutcome::NotRun)
+            {
+                return TestResult::not_run("a failure that could not be tied may be its own");
             }
+            result
         };
         (file.tests[test].kind == TestKind::Test).then_some(())?;
         let mut result = own(test);
@@ -80,7 +78,7 @@ impl Results {
         self.tests[file] = results.map(record).collect();
     }
 
-    /// Whether it may have failed for all that its own cases say.
+    /// Whether it may have failed, whatever its own cases say.
     pub fn is_suspect(&self, (file, test): TestRef) -> bool {
         self.tests[file][test].is_suspect
     }

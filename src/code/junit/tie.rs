@@ -19,7 +19,7 @@ use crate::text::path::{self, RepoPath};
 
 /// What cases are tied to.
 pub struct KnownTests<'a> {
-    /// With the files that cite nothing, so that their cases pass for no other's.
+    /// It includes the files that cite nothing, so that their cases are not tied to another file's tests.
     pub parsed: &'a [&'a SourceFile],
     /// Source files in a language that we do not parse, or that could not be read.
     pub others: &'a [RepoPath],
@@ -36,47 +36,49 @@ type Tests = (usize, Range<usize>);
 struct Tying<'a> {
     results: Results,
     matcher: Matcher<'a>,
-    cites: &'a dyn Fn(TestRef) -> bool,
-    names_an_id: &'a dyn Fn(&str, &Case) -> bool,
+    known: &'a KnownTests<'a>,
+    /// The report whose cases are being tied.
+    report: &'a TestReport,
     /// The files and groups that have been given an outcome, so that each is visited once for it.
-    spread: FxHashSet<(usize, Range<usize>, TestOutcome)>,
+    spread: FxHashSet<(Tests, TestOutcome)>,
     /// Failures that were tied to one test, and are listed after all if one of these has no result.
     disputed: Vec<(UntiedCase, Vec<Tests>)>,
 }
 
 impl Results {
-    pub fn tie(sources: &KnownTests, reports: &[TestReport]) -> Self {
-        let tests = sources.parsed.iter().map(|file| vec![TiedResult::default(); file.tests.len()]);
+    pub fn tie(known: &KnownTests, reports: &[TestReport]) -> Self {
+        let tests = known.parsed.iter().map(|file| vec![TiedResult::default(); file.tests.len()]);
         let results = Self { tests: tests.collect(), ..Self::default() };
-        if reports.is_empty() {
-            return results;
-        }
+        let Some(report) = reports.first() else { return results };
         let (spread, disputed) = Default::default();
-        let mut tying = Tying {
-            results,
-            matcher: Matcher::new(sources),
-            cites: sources.cites,
-            names_an_id: sources.names_an_id,
-            spread,
-            disputed,
-        };
-        reports.iter().for_each(|report| tying.report(report));
+        let mut tying =
+            Tying { results, matcher: Matcher::new(known), known, report, spread, disputed };
+        reports.iter().for_each(|report| tying.take_report(report));
         tying.finish()
     }
 }
 
 impl<'a> Tying<'a> {
-    fn test(&self, (file, test): TestRef) -> &'a Test {
-        &self.matcher.files[file].tests[test]
+    fn test(&self, test: TestRef) -> &'a Test {
+        self.matcher.test(test)
     }
 
-    fn inner(&self, (file, test): TestRef) -> Range<usize> {
-        with_inner(&self.matcher.files[file].tests, test)
+    fn cites(&self, test: TestRef) -> bool {
+        (self.known.cites)(test)
     }
 
-    fn untied(&self, report: &TestReport, case: &Case, file: Option<usize>) -> UntiedCase {
+    fn outcome(&self, (file, test): TestRef) -> TestOutcome {
+        self.results.tests[file][test].result.outcome
+    }
+
+    /// A test or group, with all that it holds.
+    fn inner(&self, (file, test): TestRef) -> Tests {
+        (file, with_inner(&self.matcher.files[file].tests, test))
+    }
+
+    fn untied(&self, case: &Case, file: Option<usize>) -> UntiedCase {
         UntiedCase {
-            report: report.path.clone(),
+            report: self.report.path.clone(),
             name: case.name.clone(),
             classname: case.classname.clone(),
             path: file.map(|file| self.matcher.places.paths[file].clone()),
@@ -84,43 +86,38 @@ impl<'a> Tying<'a> {
         }
     }
 
-    fn list(&mut self, report: &TestReport, case: &Case, file: Option<usize>) {
+    /// Lists a case as unmatched, if it failed.
+    fn list(&mut self, case: &Case, file: Option<usize>) {
         if case.has_failed() {
-            self.results.unmatched.push(self.untied(report, case, file));
+            self.results.unmatched.push(self.untied(case, file));
         }
     }
 
-    fn report(&mut self, report: &TestReport) {
+    fn take_report(&mut self, report: &'a TestReport) {
+        self.report = report;
         let (mut cases, mut targets) = (Vec::new(), Vec::new());
-        let same_suite = |a: &Case, b: &Case| {
-            a.suite.as_ref().map(Arc::as_ptr) == b.suite.as_ref().map(Arc::as_ptr)
-        };
-        for suite in report.cases.chunk_by(same_suite) {
+        let suite_of = |case: &Case| case.suite.as_ref().map(Arc::as_ptr);
+        for suite in report.cases.chunk_by(|a, b| suite_of(a) == suite_of(b)) {
             // Most JavaScript runners make a suite of each file.
             let mut neighbour = None;
             for class in suite.chunk_by(|a, b| a.classname == b.classname) {
-                let ordered = self.numbered_runs(report, class);
+                let ordered = self.numbered_runs(class);
                 for (at, case) in class.iter().enumerate() {
                     let target = match ordered.as_ref().and_then(|tests| tests[at]) {
                         Some(test) => CaseTarget::Tests(TitleMatch::certain(vec![test])),
                         None => self.matcher.target(case, &report.path, neighbour),
                     };
-                    let file = match &target {
-                        CaseTarget::Tests(found) => found.tests[0].0,
-                        CaseTarget::Inside((file, _)) => *file,
-                        _ => {
-                            self.take_untied(report, case, &target);
-                            continue;
-                        }
+                    let [(file, _), ref others @ ..] = *target.tests() else {
+                        self.take_untied(case, &target);
+                        continue;
                     };
                     let language = self.matcher.files[file].language;
-                    let is_sure = matches!(&target, CaseTarget::Tests(found) if found.tests.iter().all(|test| test.0 == file));
+                    let is_sure = others.iter().all(|test| test.0 == file);
                     if language == Language::JavaScript && is_sure && case.suite.is_some() {
                         neighbour = Some(file);
                     }
                     // Namesakes in Go's `cart` and `cart_test` are no attempts at one test.
-                    let is_shared = language == Language::Go
-                        && matches!(&target, CaseTarget::Tests(found) if found.tests.len() > 1);
+                    let is_shared = language == Language::Go && !others.is_empty();
                     cases.push((case, if is_shared { Language::Other } else { language }));
                     targets.push(target);
                 }
@@ -132,23 +129,19 @@ impl<'a> Tying<'a> {
             let has_failed = attempts.result.outcome == TestOutcome::Failed;
             let listed = self.results.unmatched.len();
             match target {
-                CaseTarget::Tests(found) => self.take(report, case, &attempts, found, &mut shared),
-                &CaseTarget::Inside(test) if has_failed => self.record(
-                    report,
-                    case,
-                    &Attempts { has_failed_subtest: true, ..attempts },
-                    test,
-                ),
+                CaseTarget::Tests(found) => self.take(case, &attempts, found, &mut shared),
+                &CaseTarget::Inside(test) if has_failed => {
+                    self.record(case, &Attempts { has_failed_subtest: true, ..attempts }, test)
+                }
                 _ => {}
             }
             let is_last = report.cases.last().is_some_and(|last| std::ptr::eq(last, case));
             if let (CaseTarget::Tests(found), true) = (target, has_failed && is_last) {
                 let (file, test) = found.tests[0];
-                let path = self.matcher.places.paths[file].clone();
-                self.results.last_failures.push((path, test));
+                self.results.last_failures.push((self.matcher.places.paths[file].clone(), test));
             }
             if has_failed && self.results.unmatched.len() == listed {
-                self.list_if_it_cites(report, case, target);
+                self.list_if_it_cites(case, target.tests());
             }
         }
         // Namesakes in one file have all passed when there is a pass for each.
@@ -163,73 +156,69 @@ impl<'a> Tying<'a> {
                 _ => continue,
             };
             let result = TestResult { outcome, ..TestResult::default() };
-            tests.into_iter().for_each(|test| self.add(report, test, &result));
+            tests.into_iter().for_each(|test| self.add(test, &result));
         }
-        self.suspect_parents(report);
+        self.suspect_parents();
     }
 
     /// A failed case may cite what its test does not: by its own name, when that comes from a table
     /// elsewhere, or through a citing class that inherits the test.
-    fn list_if_it_cites(&mut self, report: &TestReport, case: &Case, target: &CaseTarget) {
-        let tests = match target {
-            CaseTarget::Tests(found) => &found.tests[..],
-            CaseTarget::Inside(test) => std::slice::from_ref(test),
-            _ => return,
-        };
+    fn list_if_it_cites(&mut self, case: &Case, tests: &[TestRef]) {
         let Matcher { classes, places, .. } = &self.matcher;
-        let mut cites = (self.names_an_id)(places.paths[tests[0].0], case);
-        for (file, class) in classes.named(case, places, None, &report.path) {
-            let Some(class) = class.filter(|&class| (self.cites)((file, class))) else { continue };
-            let own = self.inner((file, class));
+        let mut cites = (self.known.names_an_id)(places.paths[tests[0].0], case);
+        for (file, class) in classes.named(case, places, None, &self.report.path) {
+            let Some(class) = class.filter(|&class| self.cites((file, class))) else { continue };
+            let (_, own) = self.inner((file, class));
             if !tests.iter().any(|test| test.0 == file && own.contains(&test.1)) {
-                self.suspect(file, own);
+                self.suspect((file, own));
                 cites = true;
             }
         }
         let fails_a_citing_test = |&test: &TestRef| {
-            let results = &self.results.tests[test.0];
-            self.inner(test).any(|own| {
-                results[own].result.outcome == TestOutcome::Failed && (self.cites)((test.0, own))
+            let (file, mut inner) = self.inner(test);
+            inner.any(|own| {
+                self.outcome((file, own)) == TestOutcome::Failed && self.cites((file, own))
             })
         };
         if cites && !tests.iter().any(fails_a_citing_test) {
-            self.list(report, case, None);
+            self.list(case, None);
         }
     }
 
-    fn numbered_runs(&self, report: &TestReport, class: &[Case]) -> Option<Vec<Option<TestRef>>> {
+    fn numbered_runs(&self, class: &[Case]) -> Option<Vec<Option<TestRef>>> {
         let Matcher { classes, places, .. } = &self.matcher;
         let first = class.iter().find(|case| case.name.starts_with("[1]"))?;
-        let [named] = classes.named(first, places, None, &report.path)[..] else { return None };
+        let [named] = classes.named(first, places, None, &self.report.path)[..] else {
+            return None;
+        };
         classes.numbered_runs(named, class)
     }
 
-    fn take_untied(&mut self, report: &TestReport, case: &Case, target: &CaseTarget) {
+    fn take_untied(&mut self, case: &Case, target: &CaseTarget) {
         match *target {
-            CaseTarget::Files(ref place) if !case.is_implied => {
+            _ if case.is_implied => self.list(case, None),
+            CaseTarget::Files(ref place) => {
                 for file in self.matcher.places.files(place).to_vec() {
                     match self.matcher.files.get(file) {
-                        Some(parsed) => self.spread(file, 0..parsed.tests.len(), &case.result),
-                        None => self.list(report, case, Some(file)),
+                        Some(parsed) => self.spread((file, 0..parsed.tests.len()), &case.result),
+                        None => self.list(case, Some(file)),
                     }
                 }
                 // A hook outside any group of Mocha's runs around every file.
                 if case.name.contains("\" hook") {
-                    self.list(report, case, None);
+                    self.list(case, None);
                 }
             }
-            CaseTarget::Unparsed(file) if !case.is_implied => {
-                self.results.unparsed.push(self.untied(report, case, Some(file)))
-            }
-            CaseTarget::Unknown(file) if !case.is_implied => self.list(report, case, file),
-            _ => self.list(report, case, None),
+            CaseTarget::Unparsed(file) => self.results.unparsed.push(self.untied(case, Some(file))),
+            CaseTarget::Unknown(file) => self.list(case, file),
+            // These are tied.
+            CaseTarget::Tests(_) | CaseTarget::Inside(_) => {}
         }
     }
 
     /// `shared` counts the passes and the other cases of each set of namesakes.
     fn take(
         &mut self,
-        report: &TestReport,
         case: &Case,
         attempts: &Attempts,
         found: &TitleMatch,
@@ -238,8 +227,8 @@ impl<'a> Tying<'a> {
         let outcome = attempts.result.outcome;
         let mut tests = found.tests.clone();
         if case.is_implied {
-            tests.into_iter().for_each(|test| self.suspect(test.0, self.inner(test)));
-            return self.list(report, case, None);
+            tests.into_iter().for_each(|test| self.suspect(self.inner(test)));
+            return self.list(case, None);
         }
         // A group's pass says nothing.
         tests.retain(|&test| {
@@ -247,7 +236,7 @@ impl<'a> Tying<'a> {
         });
         // In a monorepo, a report lies nearest to its own package.
         let depth = |&(file, _): &TestRef| {
-            path::shared_depth(self.matcher.places.paths[file], &report.path)
+            path::shared_depth(self.matcher.places.paths[file], &self.report.path)
         };
         let deepest = tests.iter().map(depth).max();
         let (near, far): (Vec<_>, Vec<_>) =
@@ -256,19 +245,18 @@ impl<'a> Tying<'a> {
         let are_namesakes =
             is_whole && found.is_certain && near.iter().all(|test| test.0 == near[0].0);
         if outcome == TestOutcome::Failed && !far.is_empty() {
-            let rivals = far.iter().map(|&test| (test.0, self.inner(test))).collect();
-            self.disputed.push((self.untied(report, case, None), rivals));
+            let rivals = far.iter().map(|&test| self.inner(test)).collect();
+            self.disputed.push((self.untied(case, None), rivals));
         }
         if is_whole && near.len() == 1 || are_namesakes && outcome == TestOutcome::Failed {
-            return near.into_iter().for_each(|test| self.record(report, case, attempts, test));
+            return near.into_iter().for_each(|test| self.record(case, attempts, test));
         }
         near.iter().for_each(|&(file, test)| self.results.tests[file][test].is_contested = true);
         if outcome == TestOutcome::Failed {
-            let mut may_cite = !is_whole;
-            near.into_iter()
-                .for_each(|test| may_cite |= self.suspect_if_citing(test.0, self.inner(test)));
-            if may_cite {
-                self.list(report, case, None);
+            if self.suspect_if_citing(near.iter().map(|&test| self.inner(test)).collect())
+                || !is_whole
+            {
+                self.list(case, None);
             }
         } else if are_namesakes {
             let (passes, others) = shared.entry(near).or_default();
@@ -276,93 +264,86 @@ impl<'a> Tying<'a> {
         }
     }
 
-    fn add(&mut self, report: &TestReport, (file, test): TestRef, result: &TestResult) {
+    fn add(&mut self, (file, test): TestRef, result: &TestResult) {
         let record = &mut self.results.tests[file][test];
         record.result.add(result);
         if result.outcome == TestOutcome::Passed {
             record.passed_at =
-                record.passed_at.max(Some(report.written.unwrap_or_else(SystemTime::now)));
+                record.passed_at.max(Some(self.report.written.unwrap_or_else(SystemTime::now)));
         }
     }
 
     /// Takes in a case that is known to be of this test or group.
-    fn record(&mut self, report: &TestReport, case: &Case, attempts: &Attempts, test: TestRef) {
-        let (result, file, own) = (&attempts.result, test.0, self.test(test));
-        let (inner, language) = (self.inner(test), self.matcher.files[file].language);
+    fn record(&mut self, case: &Case, attempts: &Attempts, test: TestRef) {
+        let (result, own, (file, inner)) = (&attempts.result, self.test(test), self.inner(test));
+        let language = self.matcher.files[file].language;
         if own.kind != TestKind::Test {
-            return self.spread(file, inner, result);
+            return self.spread((file, inner), result);
         }
-        self.add(report, test, result);
-        let mut is_explained = attempts.has_failed_subtest;
+        self.add(test, result);
+        let is_explained = attempts.has_failed_subtest || language == Language::Python;
         if language == Language::Python {
             let rows = self.matcher.classes.rows(test, &case.name);
-            rows.iter().for_each(|&row| self.add(report, row, result));
+            rows.iter().for_each(|&row| self.add(row, result));
             if !rows.is_empty() {
                 return;
             }
-            is_explained = true;
         }
         if result.outcome != TestOutcome::Failed {
             return;
         }
-        let subtests = inner.start + 1..inner.end;
+        let subtests = vec![(file, inner.start + 1..inner.end)];
         if !is_explained && !own.bases.is_empty() {
             // A testify suite failed outside its methods, as a hook around them does.
             let methods = self.matcher.suite_methods(case, own);
-            methods.iter().for_each(|&method| self.spread(method.0, self.inner(method), result));
+            methods.iter().for_each(|&method| self.spread(self.inner(method), result));
             if methods.is_empty() {
-                self.list(report, case, None);
+                self.list(case, None);
             }
-        } else if is_explained || language == Language::Go && (self.cites)(test) {
+        } else if is_explained || language == Language::Go && self.cites(test) {
             // Each subtest is judged by itself.
-            self.disputed.push((self.untied(report, case, None), vec![(file, subtests)]));
-        } else if self.suspect_if_citing(file, subtests) && !(self.cites)(test) {
-            self.list(report, case, None);
+            self.disputed.push((self.untied(case, None), subtests));
+        } else if self.suspect_if_citing(subtests) && !self.cites(test) {
+            self.list(case, None);
         }
     }
 
     /// A file or group that failed or was skipped takes its tests with it, and a class those that it
     /// inherits. Its pass says nothing.
-    fn spread(&mut self, file: usize, tests: Range<usize>, result: &TestResult) {
-        let mut pending = vec![(file, tests)];
-        while let Some((file, tests)) =
-            pending.pop().filter(|_| result.outcome != TestOutcome::Passed)
-        {
-            if !self.spread.insert((file, tests.clone(), result.outcome)) {
+    fn spread(&mut self, tests: Tests, result: &TestResult) {
+        let (mut pending, outcome) = (vec![tests], result.outcome);
+        while let Some((file, tests)) = pending.pop() {
+            if outcome == TestOutcome::Passed
+                || !self.spread.insert(((file, tests.clone()), outcome))
+            {
                 continue;
             }
             for test in tests {
                 self.results.tests[file][test].result.add(result);
-                if result.outcome == TestOutcome::Failed
-                    && !self.test((file, test)).bases.is_empty()
-                {
-                    let ancestors =
-                        self.matcher.classes.ancestry((file, Some(test))).into_iter().skip(1);
-                    pending.extend(
-                        ancestors
-                            .filter_map(|(file, class)| Some((file, self.inner((file, class?))))),
-                    );
+                if outcome == TestOutcome::Failed && !self.test((file, test)).bases.is_empty() {
+                    let ancestry = self.matcher.classes.ancestry((file, Some(test)));
+                    let ancestors = ancestry[1..].iter().filter_map(|own| Some((own.0, own.1?)));
+                    pending.extend(ancestors.map(|class| self.inner(class)));
                 }
             }
         }
     }
 
-    fn suspect(&mut self, file: usize, tests: Range<usize>) {
+    fn suspect(&mut self, (file, tests): Tests) {
         self.results.tests[file][tests].iter_mut().for_each(|record| record.is_suspect = true);
     }
 
-    /// Returns whether any of them cites.
-    fn suspect_if_citing(&mut self, file: usize, tests: Range<usize>) -> bool {
-        let cites = tests.clone().any(|test| (self.cites)((file, test)));
-        if cites {
-            self.suspect(file, tests);
-        }
-        cites
+    /// Suspects each of these groups in which some test cites. Returns whether there is one.
+    fn suspect_if_citing(&mut self, mut groups: Vec<Tests>) -> bool {
+        groups.retain(|(file, tests)| tests.clone().any(|test| self.cites((*file, test))));
+        groups.iter().for_each(|tests| self.suspect(tests.clone()));
+        !groups.is_empty()
     }
 
     /// Node writes a test that has subtests as a suite, and shows its own failure only in a total. So
     /// when failed subtests do not explain that total, any such test may be the one.
-    fn suspect_parents(&mut self, report: &TestReport) {
+    fn suspect_parents(&mut self) {
+        let report = self.report;
         let mut suites: FxHashMap<*const Suite, (&Suite, &Case, bool)> = FxHashMap::default();
         for case in report.cases.iter().filter(|_| report.failed_parents > 0) {
             case.suites().for_each(|suite| {
@@ -381,55 +362,44 @@ impl<'a> Tying<'a> {
             let is_test = |test: &TestRef| self.test(*test).kind == TestKind::Test;
             match has_failure && tests.iter().all(is_test) && !tests.is_empty() {
                 true => unexplained = unexplained.saturating_sub(1),
-                false => suspects.extend(tests.into_iter().filter(is_test)),
+                false => suspects.extend(tests.into_iter().filter(is_test).map(|t| self.inner(t))),
             }
         }
-        if unexplained > 0 {
-            let mut may_cite = is_unknown || suspects.is_empty();
-            suspects
-                .into_iter()
-                .for_each(|test| may_cite |= self.suspect_if_citing(test.0, self.inner(test)));
-            if may_cite {
-                let result = TestResult::failed("Node counts a failure that no case shows");
-                let case = Case { name: "a test with subtests".into(), result, ..Case::default() };
-                self.list(report, &case, None);
-            }
+        is_unknown |= suspects.is_empty();
+        if unexplained > 0 && (self.suspect_if_citing(suspects) || is_unknown) {
+            let result = TestResult::failed("Node counts a failure that no case shows");
+            let case = Case { name: "a test with subtests".into(), result, ..Case::default() };
+            self.list(&case, None);
         }
+    }
+
+    /// Suspects those of these tests that cite and have no result. Returns whether there is one.
+    fn suspect_unrun(&mut self, (file, tests): Tests) -> bool {
+        let is_unrun = |&test: &usize| {
+            let own = self.test((file, test));
+            own.kind == TestKind::Test
+                && own.mark.is_none()
+                && self.outcome((file, test)) == TestOutcome::NotRun
+        };
+        self.suspect_if_citing(tests.filter(is_unrun).map(|test| (file, test..test + 1)).collect())
     }
 
     fn finish(mut self) -> Results {
         let mut verdicts = FxHashMap::default();
-        let listed = self.results.unmatched.iter().cloned();
-        let mut listed: FxHashSet<_> =
-            listed.map(|own| (own.report, own.classname, own.name)).collect();
+        let key = |own: &UntiedCase| (own.report.clone(), own.classname.clone(), own.name.clone());
+        let mut listed: FxHashSet<_> = self.results.unmatched.iter().map(key).collect();
         for (case, rivals) in std::mem::take(&mut self.disputed) {
             let mut is_listed = false;
-            for (file, tests) in rivals {
-                is_listed |= *verdicts.entry((file, tests.clone())).or_insert_with(|| {
-                    let lacks_result = |&test: &usize| {
-                        let own = self.test((file, test));
-                        own.kind == TestKind::Test
-                            && own.mark.is_none()
-                            && self.results.tests[file][test].result.outcome == TestOutcome::NotRun
-                    };
-                    let open: Vec<_> = tests
-                        .filter(lacks_result)
-                        .filter(|&test| (self.cites)((file, test)))
-                        .collect();
-                    open.iter().for_each(|&test| self.suspect(file, test..test + 1));
-                    !open.is_empty()
-                });
+            for tests in rivals {
+                is_listed |=
+                    *verdicts.entry(tests.clone()).or_insert_with(|| self.suspect_unrun(tests));
             }
-            if is_listed
-                && listed.insert((case.report.clone(), case.classname.clone(), case.name.clone()))
-            {
+            if is_listed && listed.insert(key(&case)) {
                 self.results.unmatched.push(case);
             }
         }
-        let Results { unmatched, unparsed, .. } = &mut self.results;
-        unmatched.extend(
-            unparsed.iter().filter(|case| case.result.outcome == TestOutcome::Failed).cloned(),
-        );
+        let has_failed = |case: &&UntiedCase| case.result.outcome == TestOutcome::Failed;
+        self.results.unmatched.extend(self.results.unparsed.iter().filter(has_failed).cloned());
         self.results
     }
 }

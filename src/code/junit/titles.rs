@@ -3,7 +3,8 @@
 use std::cell::OnceCell;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
-use rustc_hash::{FxHashMap, FxHashSet};
+use itertools::Itertools;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::model::code::{Mark, SourceFile, Title};
 
@@ -18,12 +19,7 @@ pub fn normalise(title: &str) -> String {
     // Node escapes quotes twice.
     let title = title.replace("&quot;", "\"").replace("::", " ");
     let words = title.split(|c: char| c.is_whitespace() || matches!(c, '_' | '/'));
-    let mut joined = String::with_capacity(title.len());
-    for word in words.filter(|word| !matches!(*word, "" | ">" | "›")) {
-        joined.push_str(if joined.is_empty() { "" } else { " " });
-        joined.push_str(word);
-    }
-    joined
+    words.filter(|word| !matches!(*word, "" | ">" | "›")).collect_vec().join(" ")
 }
 
 /// A title that more tests share is not looked into, which keeps the work linear.
@@ -59,9 +55,10 @@ impl TitleMatch {
 pub struct Titles {
     exact: FxHashMap<String, Vec<TestRef>>,
     patterns: FxHashMap<String, Vec<TestRef>>,
-    /// The values of the tables that fill those in, each with its file and table.
-    values: FxHashSet<(usize, usize, String)>,
-    tables: FxHashSet<(usize, usize)>,
+    /// The table that fills in each test's pattern.
+    table_of: FxHashMap<TestRef, usize>,
+    /// The values of those tables, by file and table.
+    values: FxHashMap<(usize, usize), FxHashSet<String>>,
     index: OnceCell<PatternIndex>,
 }
 
@@ -79,11 +76,7 @@ fn parts(pattern: &str) -> impl Iterator<Item = &str> {
 
 impl PatternIndex {
     fn new<'a>(patterns: impl Iterator<Item = &'a String> + Clone) -> Self {
-        let mut uses: FxHashMap<&str, usize> = FxHashMap::default();
-        patterns
-            .clone()
-            .flat_map(|p| parts(p))
-            .for_each(|part| *uses.entry(part).or_default() += 1);
+        let uses = patterns.clone().flat_map(|p| parts(p)).counts_with_hasher(FxBuildHasher);
         let (mut filed, mut bare) = (FxHashMap::<_, Vec<_>>::default(), Vec::new());
         for pattern in patterns {
             match parts(pattern).min_by_key(|part| (uses[part], usize::MAX - part.len())) {
@@ -98,10 +91,8 @@ impl PatternIndex {
 
     fn candidates(&self, title: &str) -> impl Iterator<Item = &String> {
         let found = self.parts.iter().flat_map(|parts| parts.find_overlapping_iter(title));
-        let mut found: Vec<_> = found.map(|part| part.pattern().as_usize()).collect();
-        found.sort_unstable();
-        found.dedup();
-        found.into_iter().flat_map(|part| &self.by_part[part]).chain(&self.bare)
+        let found = found.map(|part| part.pattern().as_usize()).sorted_unstable().dedup();
+        found.flat_map(|part| &self.by_part[part]).chain(&self.bare)
     }
 }
 
@@ -118,16 +109,16 @@ impl Titles {
         if tests.last() != Some(&(file, test)) && tests.len() <= MOST_NAMESAKES {
             tests.push((file, test));
         }
-        let table = own.table.filter(|_| own.title.is_template());
-        if let Some(table) = table.filter(|&table| self.tables.insert((file, table))) {
-            let values = files[file].tables[table].iter();
-            self.values.extend(values.map(|value| (file, table, normalise(value))));
+        if let Some(table) = own.table.filter(|_| own.title.is_template()) {
+            self.table_of.insert((file, test), table);
+            let values = files[file].tables[table].iter().map(|value| normalise(value));
+            self.values.entry((file, table)).or_insert_with(|| values.collect());
         }
     }
 
     /// The tests with this title, and those whose table has the value that would give it. Failing
     /// both, those whose pattern fits it with the most literal text, which must be `least` bytes.
-    pub fn find(&self, title: &str, files: &[&SourceFile], least: usize) -> Option<TitleMatch> {
+    pub fn find(&self, title: &str, least: usize) -> Option<TitleMatch> {
         let title = normalise(title);
         let exact = self.exact.get(&title).cloned();
         if self.patterns.is_empty() {
@@ -139,10 +130,9 @@ impl Titles {
             let Some(value) = last_value(pattern, &title) else { continue };
             let literal = pattern.bytes().filter(|byte| !b" \0".contains(byte)).count();
             let tests = &self.patterns[pattern];
-            let has_value = |&&(file, test): &&TestRef| {
-                let own = &files[file].tests[test];
-                let table = own.table.filter(|_| own.title.is_template());
-                table.is_some_and(|table| self.values.contains(&(file, table, value.into())))
+            let has_value = |test: &&TestRef| {
+                let table = self.table_of.get(*test);
+                table.is_some_and(|&table| self.values[&(test.0, table)].contains(value))
             };
             for &test in tests.iter().filter(has_value) {
                 let empty = TitleMatch { tests: Vec::new(), literal, is_certain: true };

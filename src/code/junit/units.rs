@@ -1,8 +1,10 @@
 //! Go modules and Rust crates, whose names start the names in a report.
 
+use std::collections::VecDeque;
+
 use rustc_hash::FxHashMap;
 
-use crate::model::code::SourceFile;
+use crate::model::code::{ModuleFile, SourceFile};
 use crate::text::path;
 
 /// A file that many test binaries include has a name in each. This also ends a circle of modules.
@@ -28,9 +30,8 @@ impl BuildUnit {
         let mut targets = FxHashMap::default();
         for table in lines.chunk_by(|_, next| !next.starts_with('[')) {
             let value = |key| -> Option<String> {
-                table
-                    .iter()
-                    .find_map(|line| word(line.strip_prefix(key)?.trim_start().strip_prefix('=')?))
+                let mut rests = table.iter().filter_map(|line| line.strip_prefix(key));
+                rests.find_map(|rest| word(rest.trim_start().strip_prefix('=')?))
             };
             let target = match table[0].trim_start_matches('[').split(']').next()? {
                 "package" => {
@@ -44,11 +45,8 @@ impl BuildUnit {
                 }
                 _ => None,
             };
-            targets.extend(
-                value("path")
-                    .and_then(|root| path::resolve(path::parent(manifest), &root))
-                    .zip(target),
-            );
+            let root = value("path").and_then(|root| path::resolve(path::parent(manifest), &root));
+            targets.extend(root.zip(target));
         }
         Some(Self { manifest: manifest.into(), name: name?, targets })
     }
@@ -63,10 +61,7 @@ impl<'a> Units<'a> {
 
     /// The unit of the nearest such manifest, and the path from its folder.
     fn around<'p>(&self, path: &'p str, manifest: &str) -> Option<(&'a BuildUnit, &'p str)> {
-        let mut folders = std::iter::successors(Some(path::parent(path)), |folder| {
-            (!folder.is_empty()).then(|| path::parent(folder))
-        });
-        folders.find_map(|folder| {
+        path::ancestors(path).find_map(|folder| {
             let unit = self.0.get(path::child(folder, manifest).as_str())?;
             Some((*unit, path[folder.len()..].trim_start_matches('/')))
         })
@@ -89,42 +84,35 @@ impl<'a> Units<'a> {
         let paths = files.iter().map(|file| &*file.source.path).zip(0..);
         let rust: FxHashMap<_, usize> = paths.filter(|(path, _)| path.ends_with(".rs")).collect();
         let mut prefixes = vec![Vec::new(); files.len()];
-        let mut pending = Vec::new();
+        let mut pending = VecDeque::new();
         for (&path, &file) in &rust {
             let unit = self.around(path, "Cargo.toml");
             let declared = unit.and_then(|(unit, _)| unit.targets.get(path)).cloned();
-            pending.push((
-                file,
-                declared.unwrap_or_else(|| by_path(unit.map_or(path, |unit| unit.1))),
-            ));
+            let inside = unit.map_or(path, |(_, inside)| inside);
+            pending.push_back((file, declared.unwrap_or_else(|| by_path(inside))));
         }
-        let mut next = 0;
-        while let Some((file, prefix)) = pending.get(next).cloned() {
-            next += 1;
+        while let Some((file, prefix)) = pending.pop_front() {
             if prefixes[file].contains(&prefix) || prefixes[file].len() >= MOST_PREFIXES {
                 continue;
             }
-            let own = &*files[file].source.path;
             for module in &files[file].modules {
-                let name = &module.name;
-                let usual = [own.trim_end_matches(".rs"), path::parent(own)].into_iter().flat_map(
-                    |folder| {
-                        [format!("{name}.rs"), format!("{name}/mod.rs")]
-                            .map(|to| path::child(folder, &to))
-                    },
-                );
-                let mut paths = module
-                    .path
-                    .iter()
-                    .filter_map(|to| path::resolve(path::parent(own), to))
-                    .chain(usual);
+                let mut paths = module_paths(&files[file].source.path, module);
                 let found = paths.find_map(|path| rust.get(path.as_str()));
-                pending.extend(found.map(|&inner| (inner, path::child(&prefix, name))));
+                pending.extend(found.map(|&inner| (inner, path::child(&prefix, &module.name))));
             }
             prefixes[file].push(prefix);
         }
         prefixes
     }
+}
+
+/// The files that a `mod name;` in the file `from` may mean, likeliest first.
+fn module_paths(from: &str, module: &ModuleFile) -> impl Iterator<Item = String> {
+    let (name, parent) = (&module.name, path::parent(from));
+    let usual = [from.trim_end_matches(".rs"), parent].into_iter().flat_map(move |folder| {
+        [format!("{name}.rs"), format!("{name}/mod.rs")].map(|to| path::child(folder, &to))
+    });
+    module.path.iter().filter_map(move |to| path::resolve(parent, to)).chain(usual)
 }
 
 /// `cart/items` for `src/cart/items.rs`, and `cli/hook` for `tests/cli/hook.rs`.

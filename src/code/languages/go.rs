@@ -1,5 +1,6 @@
 //! Go: test functions, `t.Run`, and the rows of a table that it runs.
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tree_sitter::Node;
 
@@ -31,14 +32,9 @@ struct Function<'t> {
 fn subtest<'t>(node: Node<'t>, text: &str) -> Option<(Node<'t>, Node<'t>)> {
     let function =
         node.child_by_field_name("function").filter(|_| node.kind() == "call_expression")?;
-    match (field(function, "field", text), &children_of(node, "arguments")[..]) {
-        ("Run", &[title, body])
-            if body.kind() == "func_literal" || title.kind().ends_with("string_literal") =>
-        {
-            Some((title, body))
-        }
-        _ => None,
-    }
+    let [title, body] = children_of(node, "arguments")[..] else { return None };
+    let is_subtest = body.kind() == "func_literal" || title.kind().ends_with("string_literal");
+    (is_subtest && field(function, "field", text) == "Run").then_some((title, body))
 }
 
 /// Whether a function calls `t.Skip` under no condition.
@@ -102,8 +98,8 @@ impl<'t> GoReader<'t> {
     }
 
     fn declare(&mut self, node: Node, text: &str) {
-        if let Some(fields) =
-            node.child_by_field_name("type").filter(|_| node.kind() == "type_spec")
+        if node.kind() == "type_spec"
+            && let Some(fields) = node.child_by_field_name("type")
         {
             self.structs.insert(field(node, "name", text).into(), places(fields, text));
         }
@@ -122,9 +118,8 @@ impl<'t> GoReader<'t> {
         // An example's assertion is its `Output:` comment.
         own.is_hollow = has_hollow_body(node, text) && !text_of(name, text).starts_with("Example");
         let receiver = children_of(node, "receiver").first().map(|&it| field(it, "type", text));
-        own.receiver = receiver
-            .and_then(|name| name.trim_start_matches('*').split('[').next())
-            .map(Into::into);
+        let receiver = receiver.and_then(|name| name.trim_start_matches('*').split('[').next());
+        own.receiver = receiver.map(Into::into);
 
         self.function = Function::default();
         let (mut types, mut starts_suite, mut ranged) = (Vec::new(), false, FxHashMap::default());
@@ -140,7 +135,7 @@ impl<'t> GoReader<'t> {
                     let key = children_of(inner, "left").first().map(|&key| text_of(key, text));
                     ranged.extend(key.map(|key| (key, field(inner, "right", text).to_owned())));
                 }
-                ("type_identifier", _) => types.push(text_of(inner, text).to_owned()),
+                ("type_identifier", _) => types.push(text_of(inner, text)),
                 ("call_expression", _) => {
                     starts_suite |= field(inner, "function", text) == "suite.Run"
                 }
@@ -149,9 +144,7 @@ impl<'t> GoReader<'t> {
             true
         });
         if starts_suite {
-            types.sort();
-            types.dedup();
-            own.bases = types;
+            own.bases = types.into_iter().sorted().dedup().map(String::from).collect();
         }
     }
 
@@ -172,10 +165,8 @@ impl<'t> GoReader<'t> {
             element.named_child(0).filter(|title| title.kind().ends_with("string_literal"))
         };
         if let Some((_, Some(map))) = map.filter(|(name, _)| title_maps.contains(*name)) {
-            let entries = children_of(map, "body").into_iter();
-            titles.extend(
-                entries.filter_map(|entry| Some((entry.id(), literal(entry.named_child(0)?)?))),
-            );
+            let title = |entry: Node<'t>| Some((entry.id(), literal(entry.named_child(0)?)?));
+            titles.extend(children_of(map, "body").into_iter().filter_map(title));
         }
         let list = node.child_by_field_name("type").filter(|_| node.kind() == "composite_literal");
         let Some(row_type) = list.and_then(|list| list.child_by_field_name("element")) else {

@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use super::hollow::is_hollow;
+use super::hollow::has_hollow_body;
 use super::{children, children_of, field, span, string_value, text_of, walk, write_strings};
 use crate::code::outline::Outline;
 use crate::model::code::{Mark, TestKind, Title};
@@ -112,15 +112,14 @@ impl JavaReader {
         own.rank = rank;
         if kind == TestKind::Group {
             own.bases = bases(node, text);
-        } else if let Some(body) =
-            node.child_by_field_name("body").filter(|_| !self.starts_application)
-        {
+        } else if !self.starts_application {
             let is_plain = |annotation| {
                 LABELS.contains(&named(annotation))
                     || TESTS.contains(&named(annotation))
                         && !text_of(annotation, text).contains("expected")
             };
-            own.is_hollow = annotations.iter().copied().all(is_plain) && is_hollow(body, text);
+            own.is_hollow =
+                annotations.iter().copied().all(is_plain) && has_hollow_body(node, text);
         }
     }
 }
@@ -165,9 +164,8 @@ fn bases(class: Node, text: &str) -> Vec<String> {
     for part in children(class).into_iter().filter(extends) {
         walk(part, |node| {
             let is_name = node.kind().ends_with("type_identifier");
-            bases.extend(
-                text_of(node, text).rsplit('.').next().filter(|_| is_name).map(String::from),
-            );
+            let name = text_of(node, text).rsplit('.').next().filter(|_| is_name);
+            bases.extend(name.map(String::from));
             !is_name && node.kind() != "type_arguments"
         });
     }

@@ -88,9 +88,8 @@ pub fn visit<'a>(node: Node, tables: &mut Tables<'a>, outline: &mut Outline<'a>)
     let Some(names) = chain(node, text) else { return };
     let around = outline.around(node.start_byte());
     if names.ends_with(&["annotations", "push"]) && around.is_some() {
-        return children_of(node, "arguments")
-            .into_iter()
-            .for_each(|a| annotate(a, around, outline));
+        let pushed = children_of(node, "arguments");
+        return pushed.into_iter().for_each(|own| annotate(own, around, outline));
     }
     let Some(callee) = callee(&names, around.is_some()) else { return };
     // In `it.each(rows)("title", …)` only the outer call is the test.

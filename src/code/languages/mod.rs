@@ -15,25 +15,26 @@ use std::time::{Duration, Instant};
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
 use super::outline::Outline;
-use super::paths::Grammar;
+use crate::model::code::Language;
 use crate::text::source::Span;
 
 /// The largest file takes a second. Only recovery from errors, in a file that is not what its name
 /// says, comes near this.
 const PATIENCE: Duration = Duration::from_secs(10);
 
-fn parse(grammar: Grammar, text: &str) -> Option<Tree> {
-    let language = match grammar {
-        Grammar::Python => tree_sitter_python::LANGUAGE,
-        Grammar::JavaScript => tree_sitter_javascript::LANGUAGE,
-        Grammar::TypeScript => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
-        Grammar::Tsx => tree_sitter_typescript::LANGUAGE_TSX,
-        Grammar::Go => tree_sitter_go::LANGUAGE,
-        Grammar::Rust => tree_sitter_rust::LANGUAGE,
-        Grammar::Java => tree_sitter_java::LANGUAGE,
+fn parse(language: Language, path: &str, text: &str) -> Option<Tree> {
+    let grammar = match (language, path.rsplit('.').next()?) {
+        (Language::Python, _) => tree_sitter_python::LANGUAGE,
+        (Language::JavaScript, "ts" | "mts" | "cts") => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
+        (Language::JavaScript, "tsx") => tree_sitter_typescript::LANGUAGE_TSX,
+        (Language::JavaScript, _) => tree_sitter_javascript::LANGUAGE,
+        (Language::Go, _) => tree_sitter_go::LANGUAGE,
+        (Language::Rust, _) => tree_sitter_rust::LANGUAGE,
+        (Language::Java, _) => tree_sitter_java::LANGUAGE,
+        (Language::Other, _) => return None,
     };
     let mut parser = Parser::new();
-    parser.set_language(&language.into()).ok()?;
+    parser.set_language(&grammar.into()).ok()?;
     let started = Instant::now();
     let mut in_time = |_: &ParseState| match started.elapsed() < PATIENCE {
         true => ControlFlow::Continue(()),
@@ -45,13 +46,12 @@ fn parse(grammar: Grammar, text: &str) -> Option<Tree> {
 }
 
 /// Fills `outline`. `None` when the parser gave up.
-pub fn read(grammar: Grammar, outline: &mut Outline) -> Option<()> {
-    let tree = parse(grammar, outline.text)?;
-    let root = tree.root_node();
+pub fn read(language: Language, path: &str, outline: &mut Outline) -> Option<()> {
+    let tree = parse(language, path, outline.text)?;
     let (mut python, mut rust) = (python::PythonReader::default(), rust::RustReader::default());
     let (mut go, mut java) = (go::GoReader::default(), java::JavaReader::default());
     let mut tables = tables::Tables::default();
-    walk(root, |node| {
+    walk(tree.root_node(), |node| {
         let kind = node.kind();
         if kind.ends_with("comment") {
             outline.comments.push(span(node, outline.text));
@@ -60,14 +60,13 @@ pub fn read(grammar: Grammar, outline: &mut Outline) -> Option<()> {
         if kind.ends_with("_statement") {
             outline.statements.push(span(node, outline.text));
         }
-        match grammar {
-            Grammar::Python => python.visit(node, outline),
-            Grammar::JavaScript | Grammar::TypeScript | Grammar::Tsx => {
-                javascript::visit(node, &mut tables, outline)
-            }
-            Grammar::Go => go.visit(node, outline),
-            Grammar::Rust => rust.visit(node, outline),
-            Grammar::Java => java.visit(node, outline),
+        match language {
+            Language::Python => python.visit(node, outline),
+            Language::JavaScript => javascript::visit(node, &mut tables, outline),
+            Language::Go => go.visit(node, outline),
+            Language::Rust => rust.visit(node, outline),
+            Language::Java => java.visit(node, outline),
+            Language::Other => {}
         }
         true
     });

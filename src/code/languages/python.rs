@@ -82,11 +82,8 @@ impl PythonReader {
     /// `whole` is the definition with its decorators.
     fn define(&mut self, definition: Node, whole: Node, outline: &mut Outline) {
         let text = outline.text;
-        let (Some(name), Some(body)) =
-            (definition.child_by_field_name("name"), definition.child_by_field_name("body"))
-        else {
-            return;
-        };
+        let Some(name) = definition.child_by_field_name("name") else { return };
+        let Some(body) = definition.child_by_field_name("body") else { return };
         let decorators = children(whole).into_iter().filter(|child| child.kind() == "decorator");
         let labels: Vec<_> = decorators.filter_map(|decorator| decorator.named_child(0)).collect();
         let is_collected = outline.is_test_file && whole.start_byte() >= self.function_end;
@@ -153,34 +150,25 @@ fn keyword<'t>(call: Node<'t>, name: &str, text: &str) -> Option<Node<'t>> {
 fn parameters(parametrize: Node, test: usize, outline: &mut Outline) {
     let text = outline.text;
     let mut by_id: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
-    let lists = children_of(parametrize, "arguments").into_iter().skip(1);
-    for argument in lists {
+    for argument in children_of(parametrize, "arguments").into_iter().skip(1) {
         let are_ids = field(argument, "name", text) == "ids";
         for row in children(argument.child_by_field_name("value").unwrap_or(argument)) {
             let is_param = !are_ids && last_name(row, text) == "param";
             let id = if is_param { keyword(row, "id", text) } else { are_ids.then_some(row) };
             let marks = keyword(row, "marks", text).filter(|_| is_param);
-            let title = id.and_then(|id| Some((id, string_value(id, text)?)));
-            let Some((id, title)) = title.filter(|(_, title)| {
-                marks.is_some() || title.contains(|c: char| c.is_ascii_digit())
-            }) else {
-                marks.into_iter().flat_map(listed).for_each(|label| {
-                    read_label(label, Some(test), outline);
-                });
-                continue;
-            };
             let mut owner = test;
-            if outline.tests[test].kind == TestKind::Test {
-                owner = outline.open(
-                    TestKind::Test,
-                    Title::literal(title),
-                    id.start_byte(),
-                    span(row, text),
-                );
-                by_id.entry(title).or_default().push(owner);
-                outline.tests[owner].is_hollow = outline.tests[test].is_hollow;
+            if let Some(id) = id
+                && let Some(title) = string_value(id, text)
+                && (marks.is_some() || title.contains(|c: char| c.is_ascii_digit()))
+            {
+                if outline.tests[test].kind == TestKind::Test {
+                    let (at, extent) = (id.start_byte(), span(row, text));
+                    owner = outline.open(TestKind::Test, Title::literal(title), at, extent);
+                    by_id.entry(title).or_default().push(owner);
+                    outline.tests[owner].is_hollow = outline.tests[test].is_hollow;
+                }
+                outline.write(span(id, text), Some(owner));
             }
-            outline.write(span(id, text), Some(owner));
             for label in marks.into_iter().flat_map(listed) {
                 let mark = read_label(label, Some(owner), outline);
                 outline.mark(owner, mark.filter(|_| owner != test));
@@ -227,14 +215,14 @@ fn read_label(label: Node, test: Option<usize>, outline: &mut Outline) -> Option
     if callee(label, text).contains("mark.") && !DATA_MARKS.contains(&name) {
         write_strings(label, test, outline);
     }
-    let is_conditional = children_of(label, "arguments").iter().any(|&argument| {
+    let arguments = children_of(label, "arguments");
+    let is_conditional = arguments.iter().any(|&argument| {
         argument.kind() != "keyword_argument" || field(argument, "name", text) == "condition"
     });
-    let is_always =
-        || children_of(label, "arguments").first().is_some_and(|own| own.kind() == "true");
+    let is_always = arguments.first().is_some_and(|own| own.kind() == "true");
     match name {
         "skip" => Some(Mark::Skipped),
-        "skipif" | "skipIf" if is_always() => Some(Mark::Skipped),
+        "skipif" | "skipIf" if is_always => Some(Mark::Skipped),
         "xfail" | "expectedFailure" if !is_conditional => Some(Mark::ExpectedFailure),
         _ => None,
     }
