@@ -255,13 +255,15 @@ pub fn speaks_of_other_work(task: &str) -> bool {
     })
 }
 
-/// Whether a task says that it makes something new.
-pub fn says_created(task: &str) -> bool {
-    // In `write the created file`, the program creates it.
-    let has = |words| task.split(|c: char| !c.is_alphabetic()).any(|word| is_among(word, words));
-    // In `create a main.py snippet`, what is made is a quotation of such a file.
-    (has("create Create CREATE Created") || task.contains("作成") || task.contains("创建"))
-        && !has("snippet snippets")
+/// Whether a task says that it makes `file`. It does not in `write the created settings to a.toml`,
+/// in `fix a.py so that it can create users`, or in `create an a.py snippet`.
+pub fn says_created(task: &str, file: &str) -> bool {
+    let Some((before, after)) = task.split_once(file) else { return false };
+    let mut words = before.split_whitespace().map(|word| word.trim_matches(['*', ':', '(']));
+    let is_quoted = after.trim_start_matches(['`', ' ']).starts_with("snippet");
+    words.any(|word| is_among(word, "create Create CREATE Created")) && !is_quoted
+        || task.contains("作成")
+        || task.contains("创建")
 }
 
 #[cfg(test)]

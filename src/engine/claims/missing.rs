@@ -17,7 +17,6 @@ use crate::error::Result;
 use crate::git::{ChangedFile, File};
 use crate::model::code::TestKind;
 use crate::model::document::Document;
-use crate::model::facts::Mapping;
 use crate::model::finding::{Finding, Raised};
 use crate::model::task::Claim;
 use crate::rules::proof::CLAIM_CONTRADICTED;
@@ -80,14 +79,13 @@ fn files(head: Revision, earlier: &[BaseWithTests], all: bool) -> Result<Vec<Rai
         named.extend(test_files(claim).map(|written| (claim.at.clone(), written, Some(claim))));
     }
     for document in project.documents().filter(is_changed) {
-        let creates =
-            |own: &&Mapping| own.says_written && says_created(document.source.slice(own.span));
-        for task in document.mappings.iter().filter(creates) {
-            // Markdown reads the underscores of `__init__.py` as emphasis.
-            let is_as_written = |own: &str| document.source.slice(task.span).contains(own);
-            let first = task.files.first();
-            let first =
-                first.filter(|own| own.contains('/') && is_plain(own) && is_as_written(own));
+        for task in document.mappings.iter().filter(|own| own.says_written) {
+            let is_created = |own: &&String| {
+                own.contains('/')
+                    && is_plain(own)
+                    && says_created(document.source.slice(task.span), own)
+            };
+            let first = task.files.first().filter(is_created);
             named.extend(first.map(|written| {
                 (document.source.at(task.span), written.trim_start_matches("./"), None)
             }));
@@ -169,10 +167,12 @@ fn files(head: Revision, earlier: &[BaseWithTests], all: bool) -> Result<Vec<Rai
     Ok(missing.into_iter().map(raise).collect())
 }
 
-/// No pattern, template or path outside the project, and no sentence in a script without spaces.
+/// No pattern, template or path outside the project, no sentence in a script without spaces, and no
+/// module's function, such as `app/users.add_user`.
 fn is_plain(word: &str) -> bool {
     let is_odd = |c: char| "*{}<…".contains(c) || is_unspaced(c);
-    !word.starts_with('/') && !word.contains(is_odd) && !word.contains("..")
+    let is_function = word.rsplit_once('.').is_some_and(|(_, extension)| extension.contains('_'));
+    !is_function && !word.starts_with('/') && !word.contains(is_odd) && !word.contains("..")
 }
 
 fn test_files(done: &Claim) -> impl Iterator<Item = &str> {
