@@ -10,15 +10,17 @@ fn has_any(text: &str, words: &str) -> bool {
 
 /// Whether a task, a criterion or a name speaks of documentation or of linting.
 pub fn speaks_of_docs(text: &str) -> bool {
-    has_any(text, "readme changelog documentation docs lint linter")
+    has_any(text, "readme changelog documentation documented docs adr lint linter")
+        || ["ドキュメント", "文档"].iter().any(|word| text.contains(word))
 }
 
-/// Whether a feature's name says that it is upkeep. Some words say so alone, as `refactor` does. A verb
-/// such as `remove` does only with a part of the code as its object: `remove-dead-code`, not `remove-item`.
+/// Whether the name of a feature or of a family of IDs says that it is upkeep. Some words say so alone, as
+/// `refactor` does. A verb such as `remove` does only with a part of the code as its object:
+/// `remove-dead-code`, not `remove-item`.
 pub fn names_upkeep(name: &str) -> bool {
     const ALONE: &str = "ci research spike refactor refactoring reorganize cleanup migrate migration upgrade \
                          scaffold scaffolding infrastructure tooling unify consolidate release deployment \
-                         monorepo testing";
+                         monorepo infra doc test tests testing";
     const REWORKS: &str =
         "remove eliminate split extract move rename trim simplify harmonize clean fix";
     const PARTS: &str = "code codebase package packages module modules wrapper types imports \
@@ -30,14 +32,14 @@ pub fn names_upkeep(name: &str) -> bool {
     speaks_of_docs(&name)
         || has_any(&name, ALONE)
         || from_verb.any(|word| is_among(word, PARTS))
-        || has_any(&name, STARTS) && has_any(&name, WHOLES)
+        || has_any(&name, STARTS) && (has_any(&name, WHOLES) || !name.contains(' '))
 }
 
 /// Whether a criterion is about the source code or its tests, and is checked by reading or running them:
 /// `Given parser.py, when inspected, then …`. A vehicle can be inspected too, so that word needs a name
 /// from the code beside it.
 pub fn speaks_of_source(criterion: &str) -> bool {
-    const ALONE: &str = "tests codebase refactor refactored refactoring grep ci";
+    const ALONE: &str = "test tests codebase refactor refactored refactoring grep ci";
     const LOOKS: &str =
         "inspect inspected inspecting examine examined examining reviewed reviewing";
     let is_from_code =

@@ -87,5 +87,6 @@ fn is_about_code(project: &Project, item: Item, claim: &Claim) -> bool {
     !(is_other_work(item.text())
         || is_other_work(task)
         || names_upkeep(feature)
+        || names_upkeep(item.id().family())
         || speaks_of_source(item.text()))
 }

@@ -204,6 +204,9 @@ fn a_new_tick_that_created_a_file_which_never_existed_is_contradicted() {
         "Create src/built/a.py",
         "Create elsewhere/a.py",
         "Read src/gate.py",
+        "Extend src/gate_create.py",
+        "Extend src/gate.py to create passes",
+        "Create src/fares.add_fare",
         "Create a `src/gate.py` snippet",
         "Create src/api/__init__.py",
         "src/フォルダを作成しa.pyを配置",
@@ -252,6 +255,7 @@ fn a_criterion_about_settings_or_about_the_tests_needs_no_test() {
     for (text, is_asked) in [
         ("be set in `ci.yaml`", false),
         ("have unit tests", false),
+        ("have their fares documented", false),
         ("have no class when `src/fares.py` is inspected", false),
         ("show a ticket when they are inspected", true),
         ("be read from `fares.yaml` by `src/fares.py`", true),
@@ -340,6 +344,22 @@ fn a_requirement_s_own_tick_is_a_claim() {
     project.write("docs/requirements.md", listed).commit();
     project.edit("docs/requirements.md", "[ ]", "[x]").fires("claim-untested").at("SYS-001");
     assert_eq!(proofs(&project, "", "docs/requirements.md"), "claimed none");
+}
+
+#[test]
+fn a_family_of_ids_that_is_named_as_upkeep_needs_no_test() {
+    for (family, is_asked) in [("INFRA", false), ("SETUP", false), ("GATE", true)] {
+        let listed = format!(
+            "# Requirements\n\n- [ ] **{family}-01**: Gates shall lock.\n- [ ] **{family}-02**: Horns shall sound.\n"
+        );
+        let project = two_features();
+        project.write("docs/requirements.md", listed).commit().edit(
+            "docs/requirements.md",
+            "[ ]",
+            "[x]",
+        );
+        assert_eq!(project.new_rules("") == ["claim-untested"], is_asked, "{family}");
+    }
 }
 
 #[test]
