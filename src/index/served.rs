@@ -108,7 +108,7 @@ fn reach(file: &SourceFile, at: Span) -> RangeInclusive<usize> {
     let place = file.prose.partition_point(|own| own.span.start <= at.start).saturating_sub(1);
     let comment = source.at(file.prose.get(place).map_or(at, |own| own.span));
     let indent = |line: &str| line.len() - line.trim_start().len();
-    let own = indent(source.slice(source.line_at(comment.span.start)));
+    let own = indent(source.line_text(comment.span.start));
     let mut below = source.text[comment.span.end..].lines().skip(1).peekable();
     if place == 0 && comment.line() <= 2 && below.peek().is_none_or(|next| next.trim().is_empty()) {
         return 1..=usize::MAX;

@@ -54,7 +54,7 @@ pub struct OpenTask {
 impl OpenTask {
     /// Takes the task's line, without its bullet, its box and its bold marks.
     pub fn at(at: &Location) -> Self {
-        let line = at.source.slice(at.source.line_at(at.span.start)).replace("**", "");
+        let line = at.source.line_text(at.span.start).replace("**", "");
         let text = line.trim_start_matches(|c: char| c.is_whitespace() || "-*+#>|".contains(c));
         let unboxed = text.strip_prefix('[').and_then(|rest| rest.get(1..)?.strip_prefix(']'));
         Self { path: at.path().clone(), line: at.line(), text: one_line(unboxed.unwrap_or(text)) }

@@ -200,7 +200,7 @@ fn judge<'a, 'other>(
                 "it says that the ID is not in use".into()
             }
             _ if document.kind.ids == Ids::Unique
-                && is_nested_quotation(source.slice(source.line_at(line.span.start))) =>
+                && is_nested_quotation(source.line_text(line.span.start)) =>
             {
                 "another task quotes it".into()
             }

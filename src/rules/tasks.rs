@@ -93,7 +93,7 @@ pub fn placeholders(index: &Index, out: &mut Vec<Finding>) {
 /// The part of an item's text that a template put there to be replaced.
 fn template_text(item: Item<'_>) -> Option<&str> {
     let Definition { text, details, span, is_placeholder: is_void, .. } = item.definition;
-    let line = || item.document.source.slice(item.document.source.line_at(span.start));
+    let line = || item.document.source.line_text(span.start);
     let is_unwritten = *is_void
         && is_placeholder(text)
         && text.contains(char::is_alphabetic)

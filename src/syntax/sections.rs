@@ -4,7 +4,7 @@ use crate::model::id::IdScheme;
 use crate::text::markdown::{
     Block, Labelled, Markdown, Text, bold_fields, fold, heading_name, labelled,
 };
-use crate::text::phrases::is_among;
+use crate::text::phrases::has_word;
 use crate::text::source::Span;
 use crate::text::vocabulary::after_word;
 
@@ -41,7 +41,7 @@ fn header_blocks(markdown: &Markdown) -> impl Iterator<Item = &Block> {
         }
         headings += 1;
         let is_subtitle = headings == 2 && block.span.start < 400;
-        let is_about_it = || fold(&block.text).split(' ').any(|word| is_among(word, ABOUT));
+        let is_about_it = || has_word(&block.text, ABOUT);
         headings == 1 || is_subtitle || is_about_it()
     })
 }

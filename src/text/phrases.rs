@@ -9,6 +9,11 @@ pub fn is_among(word: &str, words: &str) -> bool {
     words.as_bytes().split(|&byte| byte == b' ').any(|other| other == word.as_bytes())
 }
 
+/// Whether a text has one of the space-separated `words`, which are in lower case, in any case.
+pub fn has_word(text: &str, words: &str) -> bool {
+    fold(text).split(' ').any(|word| is_among(word, words))
+}
+
 const NONE: &str = "none nothing nil null no na keine kein nessuno nessuna aucun aucune ninguno \
                     ninguna nenhum nenhuma geen нет なし 無し 无 없음";
 
@@ -214,7 +219,7 @@ pub fn says_by_hand(account: &str) -> bool {
     let account = fold(account);
     let opening = account.split(' ').next().unwrap_or_default();
     is_among(opening, "manual visual")
-        || account.split(' ').any(|word| is_among(word, "manually visually inspection reviewed"))
+        || has_word(&account, "manually visually inspection reviewed")
 }
 
 /// Whether a word in lower case names a record of work: `reports`, or a compound such as `worklog`.

@@ -2,15 +2,11 @@
 //! documented, which leaves what it does as it was.
 
 use super::markdown::fold;
-use super::phrases::is_among;
-
-fn has_any(text: &str, words: &str) -> bool {
-    fold(text).split(' ').any(|word| is_among(word, words))
-}
+use super::phrases::{has_word, is_among};
 
 /// Whether a task, a criterion or a name speaks of documentation or of linting.
 pub fn speaks_of_docs(text: &str) -> bool {
-    has_any(text, "readme changelog documentation documented docs adr lint linter")
+    has_word(text, "readme changelog documentation documented docs adr lint linter")
         || ["ドキュメント", "文档"].iter().any(|word| text.contains(word))
 }
 
@@ -30,9 +26,9 @@ pub fn names_upkeep(name: &str) -> bool {
     let name = fold(name);
     let mut from_verb = name.split(' ').skip_while(|word| !is_among(word, REWORKS));
     speaks_of_docs(&name)
-        || has_any(&name, ALONE)
+        || has_word(&name, ALONE)
         || from_verb.any(|word| is_among(word, PARTS))
-        || has_any(&name, STARTS) && (has_any(&name, WHOLES) || !name.contains(' '))
+        || has_word(&name, STARTS) && (has_word(&name, WHOLES) || !name.contains(' '))
 }
 
 /// Whether a criterion is about the source code or its tests, and is checked by reading or running them:
@@ -44,7 +40,8 @@ pub fn speaks_of_source(criterion: &str) -> bool {
         "inspect inspected inspecting examine examined examining reviewed reviewing";
     let is_from_code =
         |word: &str| word.trim_matches(|c: char| !c.is_alphabetic()).contains(['_', '/', '.']);
-    has_any(criterion, ALONE) || has_any(criterion, LOOKS) && criterion.split(' ').any(is_from_code)
+    has_word(criterion, ALONE)
+        || has_word(criterion, LOOKS) && criterion.split(' ').any(is_from_code)
 }
 
 #[cfg(test)]

@@ -74,7 +74,7 @@ fn checked_otherwise(project: &Project) -> FxHashSet<(ScopeId, Id)> {
 /// Whether a test could be expected. It is not for upkeep, nor for work on documentation or settings.
 fn is_about_code(project: &Project, item: Item, claim: &Claim) -> bool {
     let (path, source) = (item.document.path(), &claim.at.source);
-    let task = source.slice(source.line_at(claim.at.span.start));
+    let task = source.line_text(claim.at.span.start);
     let feature = path::file_name(if is_named_by_folder(path) { path::parent(path) } else { path });
     // A task may point to its spec or its plan.
     let is_read = |file| path::readings(path, file).iter().any(|own| project.get(own).is_some());

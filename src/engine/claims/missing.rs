@@ -60,7 +60,7 @@ impl<'a> EarlierLines<'a> {
         let lines = self.1.entry(at.path()).or_insert_with(|| {
             before.flat_map(|old| old.source.text.lines().map(str::trim)).collect()
         });
-        !lines.contains(at.source.slice(at.source.line_at(at.span.start)).trim())
+        !lines.contains(at.source.line_text(at.span.start).trim())
     }
 }
 
@@ -177,7 +177,7 @@ fn is_plain(word: &str) -> bool {
 
 fn test_files(done: &Claim) -> impl Iterator<Item = &str> {
     let source = &done.at.source;
-    let line = source.slice(source.line_at(done.at.span.start));
+    let line = source.line_text(done.at.span.start);
     let words = line.split(|c: char| c.is_whitespace() || "`|()[],;:#\"'".contains(c));
     let written = words.map(|word| word.trim_end_matches('.').trim_start_matches("./"));
     written.filter(move |word| {

@@ -53,7 +53,7 @@ impl<'a> Wordings<'a> {
 /// For a finding about IDs that its file does not define, such as a citation of nothing.
 pub fn of_line(finding: &Finding) -> String {
     let Location { source, span } = &finding.at;
-    fingerprint(&one_line(source.slice(source.line_at(span.start.min(source.text.len())))))
+    fingerprint(&one_line(source.line_text(span.start.min(source.text.len()))))
 }
 
 fn fingerprint(text: &str) -> String {

@@ -94,7 +94,7 @@ fn draft(catalogue: &Catalogue, real: &SourceFile, cases: &Cases) -> Draft {
         /// So many lines with one ID are searched for a case's name.
         const MOST: usize = 200;
         let (all, name) = (by_key.get(key)?, name.split(['(', '[']).next().unwrap_or(name).trim());
-        let has_name = |span: &&Span| source.slice(source.line_at(span.start)).contains(name);
+        let has_name = |span: &&Span| source.line_text(span.start).contains(name);
         all.iter().take(MOST).find(has_name).or(all.first()).copied()
     };
     let (mut file, mut text) = (real.clone(), source.text.clone());

@@ -10,7 +10,8 @@ use crate::model::id::{Definition, IdKind};
 use crate::model::reference::{Author, Reference, Role};
 use crate::syntax::openings::definitions_in;
 use crate::syntax::schemes::STANDARD;
-use crate::text::markdown::{self, Block, Markdown, Row, Section, fold};
+use crate::text::markdown::{self, Block, Markdown, Row, Section};
+use crate::text::phrases::has_word;
 use crate::text::source::Source;
 
 const BOUNDARY: &str = "requirement boundary";
@@ -135,7 +136,7 @@ fn is_about_citing(heading: &str) -> bool {
 }
 
 fn is_titled_design(markdown: &Markdown) -> bool {
-    markdown.title().is_some_and(|title| fold(title).split(' ').any(|word| word == "design"))
+    markdown.title().is_some_and(|title| has_word(title, "design"))
 }
 
 fn is_record(markdown: &Markdown, section: Section, entries: &[LabelledValue]) -> bool {

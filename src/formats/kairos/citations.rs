@@ -47,7 +47,7 @@ fn in_artifact(artifact: &Artifact, source: &Source) -> Vec<Reference> {
     for row in artifact.mapping.iter().flat_map(|mapping| &mapping.rows) {
         for own in references(&row.criteria, row.grounds.as_slice(), "the mapping") {
             // The rows of a mapping have no names, so each is recognised by its text.
-            let line = source.slice(source.line_at(own.citation.first.span.start)).trim();
+            let line = source.line_text(own.citation.first.span.start).trim();
             found.push(Reference { anchor: Some(line.into()), ..own });
         }
     }

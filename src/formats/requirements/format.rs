@@ -117,7 +117,7 @@ fn why_not(document: &Document, class: Classification) -> Option<String> {
 /// An indented list is read as a list, but in a page that is not about requirements it is an example.
 fn is_mostly_indented_code(document: &Document, markdown: &Markdown) -> bool {
     let is_code = |own: &&Mention| {
-        let line = document.source.slice(document.source.line_at(own.span.start));
+        let line = document.source.line_text(own.span.start);
         let before = markdown.blocks.partition_point(|block| block.span.start <= own.span.start);
         (line.starts_with("    ") || line.starts_with('\t'))
             && markdown.blocks[..before].last().is_some_and(|block| block.depth == 0)

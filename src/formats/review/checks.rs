@@ -6,6 +6,7 @@ use super::scope::ReviewOutline;
 use super::{Keyword, past_emoji};
 use crate::model::rule::{Outcome, Severity};
 use crate::text::markdown::{Cell, Markdown, Row, Table, fold, heading_name, labelled};
+use crate::text::phrases::has_word;
 use crate::text::phrases::{opens_with_none, says_none};
 use crate::text::source::Span;
 use crate::text::vocabulary::{Vocabulary, strip_word};
@@ -89,12 +90,12 @@ pub(super) fn ratings(markdown: &Markdown, outline: &ReviewOutline) -> Vec<Ratin
         let text = &block.text;
         if let Some(level) = block.heading_level() {
             let name = heading_name(text);
-            let has = |words: &[&str]| name.split(' ').any(|word| words.contains(&word));
-            let advice = has(&["recommendations"]);
-            let findings = has(&["findings", "nits", "notes", "verdict"]) && level > 1;
+            let has = |words| has_word(&name, words);
+            let advice = has("recommendations");
+            let findings = has("findings nits notes verdict") && level > 1;
             open = open.filter(|(outer, _)| *outer < level);
             open = advice.then_some((level, false)).or(open).or(findings.then_some((level, true)));
-            group = Severity::leading(&name).or(has(&["nits"]).then_some(Severity::Nit));
+            group = Severity::leading(&name).or(has("nits").then_some(Severity::Nit));
         } else if let Some(table) = block.table().filter(|_| !outline.has_checks(block.span)) {
             found.extend(in_table(table, open.is_some_and(|(_, findings)| findings)));
         } else if block.is_item() && block.depth == 0 && matches!(open, Some((_, true))) {

@@ -39,7 +39,7 @@ fn open_tasks(traced: &Traced) -> Vec<OpenTask> {
     let open = traced.tasks.iter().filter(|task| {
         match group.and_then(|(_, group)| group.tasks.get(&task.id)) {
             Some(beads) => beads.iter().any(|bead| !bead.is_closed()),
-            None => source.slice(source.line_at(task.span.start)).contains("[ ]"),
+            None => source.line_text(task.span.start).contains("[ ]"),
         }
     });
     open.map(|task| OpenTask::at(&source.at(task.span))).collect()

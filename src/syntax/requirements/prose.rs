@@ -65,7 +65,7 @@ pub fn add_text(facts: &mut Facts, source: &Source, markdown: &Markdown, familie
 
 /// The start of the line at `offset`, without the IDs that a renumbering would change.
 pub fn anchor_at(source: &Source, offset: usize) -> String {
-    let words = source.slice(source.line_at(offset)).split_whitespace().take(ANCHOR);
+    let words = source.line_text(offset).split_whitespace().take(ANCHOR);
     let words = words.map(undecorated);
     shorten(&words.filter(|word| !OPEN.starts_with_id(word)).collect::<Vec<_>>().join(" "), ANCHOR)
 }

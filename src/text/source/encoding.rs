@@ -1,6 +1,6 @@
 //! Bytes to text and back, for the encodings in which editors save files.
 
-use encoding_rs::WINDOWS_1252;
+use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -59,8 +59,8 @@ fn decode_as(mut bytes: Vec<u8>, is_lenient: bool) -> Result<(String, Encoding),
     let (charset, bom) = sniff(&bytes);
     bytes.drain(..bom);
     let (mut text, charset) = match charset {
-        Charset::Utf16Le => (utf16(&bytes, u16::from_le_bytes)?, charset),
-        Charset::Utf16Be => (utf16(&bytes, u16::from_be_bytes)?, charset),
+        Charset::Utf16Le => (utf16(&bytes, UTF_16LE)?, charset),
+        Charset::Utf16Be => (utf16(&bytes, UTF_16BE)?, charset),
         _ => eight_bit(bytes, bom > 0, is_lenient)?,
     };
     if let Some(at) = memchr::memchr(0, text.as_bytes()) {
@@ -98,14 +98,15 @@ fn eight_bit(
     Ok((WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned(), Charset::Windows1252))
 }
 
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, Undecodable> {
-    const CAUSE: &str = "it is UTF-16, but this line holds a broken character";
-    let (pairs, odd) = bytes.as_chunks();
-    let mut text = String::with_capacity(pairs.len());
-    for decoded in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        text.push(decoded.map_err(|_| Undecodable::after(text.as_bytes(), CAUSE))?);
+fn utf16(bytes: &[u8], order: &'static encoding_rs::Encoding) -> Result<String, Undecodable> {
+    let (text, is_broken) = order.decode_without_bom_handling(bytes);
+    match text.split_once(char::REPLACEMENT_CHARACTER).filter(|_| is_broken) {
+        Some((read, _)) => Err(Undecodable::after(
+            read.as_bytes(),
+            "it is UTF-16, but this line holds a broken character",
+        )),
+        None => Ok(text.into_owned()),
     }
-    if odd.is_empty() { Ok(text) } else { Err(Undecodable::after(text.as_bytes(), CAUSE)) }
 }
 
 impl Encoding {
@@ -162,8 +163,9 @@ mod tests {
     }
 
     #[test]
-    fn damaged_utf8_names_its_line() {
+    fn damaged_text_names_its_line() {
         assert_eq!(decode(b"caf\xc3\xa9\nsecond \xff\n".to_vec()).unwrap_err().line, 2);
         assert_eq!(decode(b"one\ntwo\n\0".to_vec()).unwrap_err().line, 3);
+        assert_eq!(decode(b"\xff\xfea\0\n\0\0\xd8".to_vec()).unwrap_err().line, 2);
     }
 }

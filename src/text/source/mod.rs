@@ -184,6 +184,10 @@ impl Source {
         Span::of(text, &self.text)
     }
 
+    pub fn line_text(&self, offset: usize) -> &str {
+        self.slice(self.line_at(offset))
+    }
+
     /// The line end that a new line should have.
     pub fn line_end(&self) -> &'static str {
         if self.text[self.line_at(0).end..].starts_with("\r\n") { "\r\n" } else { "\n" }
@@ -259,6 +263,6 @@ mod tests {
         let at = text.find('x').unwrap();
         let source = Source::new("a.md".into(), text, Encoding::default());
         assert_eq!(source.position(at), Position { line: 2, column: 701 });
-        assert_eq!(source.slice(source.line_at(2)), "first");
+        assert_eq!(source.line_text(2), "first");
     }
 }
