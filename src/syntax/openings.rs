@@ -98,8 +98,11 @@ impl<'a> Start<'a> {
 
 /// `(a)` or `(iv)`.
 fn opens_with_part(text: &str) -> bool {
-    matches!(text.as_bytes(), [b'(', b'a'..=b'z', b')', ..])
-        || ["(ii)", "(iii)", "(iv)", "(vi)", "(vv)"].iter().any(|part| text.starts_with(part))
+    let Some((part, _)) = text.strip_prefix('(').and_then(|rest| rest.split_once(')')) else {
+        return false;
+    };
+    let is_roman = !part.is_empty() && part.chars().all(|c| "ivx".contains(c));
+    is_roman || matches!(part.as_bytes(), [b'a'..=b'z'])
 }
 
 /// What follows the word in brackets that `[P1] **FR-2**: text` or `(New) **FR-2**: text` starts with.
@@ -203,4 +206,18 @@ pub fn definitions_in(block: &Block) -> Vec<Definition> {
     let is_later = |found: &Opening| found.is_part && !opens_its_whole;
     let found = openings(&STANDARD, block).into_iter().filter(|found| !is_later(found));
     found.map(|found| found.definition).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_part_is_a_letter_or_a_roman_numeral() {
+        for (text, is_part) in
+            [("(b) x", true), ("(viii) x", true), ("(new) x", false), ("() x", false)]
+        {
+            assert_eq!(opens_with_part(text), is_part, "{text}");
+        }
+    }
 }
