@@ -71,7 +71,7 @@ fn orphans(file: &SourceFile, all: &[Orphan]) -> Vec<Finding> {
     all.iter().for_each(|own| by_document.entry(&own.document).or_default().push(own));
     let finding = |(document, all): (&String, Vec<&Orphan>)| {
         let (first, by) = (all[0], citer(file, &all[0].owner));
-        let ids: BTreeSet<_> = all.iter().map(|own| file.source.slice(own.span)).collect();
+        let ids: BTreeSet<_> = all.iter().map(|own| &own.id).collect();
         let (rule, state) = match first.is_just_deleted {
             true => (&ID_DANGLING, "this change deletes"),
             false => (&ID_UNRESOLVED, "is no document here"),

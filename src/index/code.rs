@@ -77,6 +77,8 @@ pub struct Ambiguous {
 #[derive(Debug, Clone)]
 pub struct Orphan {
     pub span: Span,
+    /// As written, or with its family if a list left that out, as `AC#2, #4` does.
+    pub id: String,
     pub owner: Owner,
     pub document: String,
     /// The comment names it, and a base has it.

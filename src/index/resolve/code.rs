@@ -24,7 +24,7 @@ use crate::index::scope::{Item, Scope};
 use crate::model::code::{Owner, Prose, SourceFile};
 use crate::model::id::{Citation, Id, Mention};
 use crate::syntax::code_words::{self, IdWord, Words};
-use crate::syntax::key::{Key, SCENARIO_LABEL};
+use crate::syntax::key::{Key, SCENARIO_LABEL, is_number};
 use crate::text::source::Span;
 
 /// As many candidates as a message can usefully name.
@@ -194,7 +194,11 @@ impl Catalogue<'_> {
                 Choice::Missing(document) if words.is_surely_an_id() || key.shape.is_empty() => {
                     let is_just_deleted = !self.deleted.in_line(&document).scopes.is_empty();
                     let (span, owner) = (*span, prose.owner.clone());
-                    resolved.orphans.push(Orphan { span, owner, document, is_just_deleted });
+                    let written = file.source.slice(span);
+                    let is_shortened =
+                        is_number(written) && key.shape.starts_with(char::is_alphabetic);
+                    let id = if is_shortened { key.padded.clone() } else { written.into() };
+                    resolved.orphans.push(Orphan { span, id, owner, document, is_just_deleted });
                 }
                 Choice::Missing(_) => {}
                 Choice::Ambiguous => {

@@ -108,6 +108,13 @@ fn a_shallow_clone_says_that_it_cannot_tell() {
 }
 
 #[test]
+fn a_deleted_document_s_ids_are_named_whole_where_a_list_shortens_them() {
+    let project = two_features();
+    project.write(TESTS, format!("# {CARGO}{}", test("FR-001 and 002", "crate"))).commit();
+    project.remove("specs/002-cargo").fires("id-dangling").says("cites FR-001, FR-002 of");
+}
+
+#[test]
 fn a_deleted_document_s_tests_prove_no_other() {
     let project = two_features();
     project.write(TESTS, format!("# {CARGO}{}", test("FR-001", "crate"))).commit();
