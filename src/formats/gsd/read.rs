@@ -18,10 +18,16 @@ use crate::text::phrases::{is_among, says_passed};
 pub fn requirements(input: &Input, markdown: &Markdown, place: &GsdPath) -> Facts {
     let source = input.source;
     let tasks = TaskList::read(&source.text, &markdown.blocks, |_| None).tasks;
-    // An ID after a box is a requirement, even as the only one of its family.
+    // An ID after a box, or first in an item of a later version, is a requirement even as the only
+    // one of its family.
     let mut families = input.families.clone();
     let boxed = tasks.iter().filter_map(|task| OPEN.first(source.slice(task.span)));
-    let hyphenated = boxed.filter(|id| id.as_str().contains('-'));
+    let items = markdown
+        .sections(is_version)
+        .flat_map(|section| section.blocks)
+        .filter(|own| own.is_item());
+    let listed = items.filter_map(|item| Some(OPEN.leading(&item.text, &item.text)?.0.id));
+    let hyphenated = boxed.chain(listed).filter(|id| id.as_str().contains('-'));
     families.required.extend(hyphenated.map(|id| id.family().into()));
     families.required.sort();
     families.required.dedup();
@@ -39,9 +45,12 @@ pub fn requirements(input: &Input, markdown: &Markdown, place: &GsdPath) -> Fact
     facts
 }
 
+fn is_version(heading: &str) -> bool {
+    heading.strip_prefix('v').is_some_and(|number| numbers::digits(number) > 0)
+}
+
 /// The items under `## v2 Requirements` have no boxes, where those of the version at hand do.
 fn defer_later_versions(facts: &mut Facts, markdown: &Markdown) {
-    let is_version = |name: &str| name.strip_prefix('v').is_some_and(|n| numbers::digits(n) > 0);
     let Facts { definitions, tasks, .. } = facts;
     for section in markdown.sections(is_version).filter(|_| !tasks.is_empty()) {
         let span = section.span();

@@ -58,6 +58,15 @@ fn its_files_are_read_and_a_later_version_is_deferred() {
 }
 
 #[test]
+fn a_later_version_s_item_is_read_as_the_only_one_of_its_family() {
+    let project = project();
+    project
+        .edit(REQUIREMENTS, "**SALE-01**", "**SALE-02**")
+        .append(REQUIREMENTS, "- Labels follow ISO-8601\n");
+    assert_eq!(read_as(&project, REQUIREMENTS), "gsd: HIVE-01 HIVE-02 HIVE-03 TLS-07 SALE-02");
+}
+
+#[test]
 fn a_list_that_names_nothing_blocks_and_prose_does_not() {
     let project = project();
     project.edit(ROADMAP, "HIVE-02", "HIVE-09").fires("id-dangling").at("HIVE-09").says("Phase 2");
