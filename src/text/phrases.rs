@@ -1,7 +1,7 @@
 //! What a few words say of the thing that they stand beside: that there is none, that it was
 //! withdrawn, that it is put off, or that it is binding. Each is decided here alone.
 
-use super::vocabulary::strip_word;
+use super::vocabulary::{is_any, strip_word};
 use crate::text::markdown::{fold, undecorated};
 
 /// Whether `word` is one of the space-separated `words`.
@@ -78,6 +78,11 @@ pub fn says_withdrawn(text: &str) -> bool {
             (means_withdrawn(&word) || is_among(&word, IF_ALONE) && is_alone()) && is_remark(rest)
         }
     }
+}
+
+/// The tag of `FR-3 [DEPRECATED]: …`. One such as `(moved)` or `(merged)` may well stand before a live text.
+pub fn is_retiring_tag(tag: &str) -> bool {
+    is_any(tag.trim(), &["deprecated", "obsolete", "withdrawn", "retired"])
 }
 
 /// `Superseded`, or `superseded by FR-012`. Unlike `Merged` or `Deleted`, it is no state of anything else.

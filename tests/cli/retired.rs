@@ -67,6 +67,14 @@ fn an_edit_or_a_delay_retires_nothing() {
 }
 
 #[test]
+fn a_tag_before_the_text_retires_an_id_unless_it_may_describe_a_live_one() {
+    let project = ferry(SPEC);
+    let tagged = |tag| project.reset().edit(SPEC, "**FR-003**:", &format!("**FR-003** {tag}:"));
+    tagged("[DEPRECATED]").fires("id-retired").at("FR-003");
+    tagged("(moved)").silent();
+}
+
+#[test]
 fn a_task_counts_only_while_it_is_open() {
     let project = ferry(SPEC);
     project

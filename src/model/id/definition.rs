@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::{Id, Mention};
 use crate::text::markdown::{Text, is_placeholder};
 use crate::text::phrases::{
-    is_bookkeeping, says_deferred, says_superseded, says_withdrawn, successor_in, supersession,
+    is_bookkeeping, is_retiring_tag, says_deferred, says_superseded, says_withdrawn, successor_in,
+    supersession,
 };
 use crate::text::prose::one_line;
 use crate::text::source::Span;
@@ -153,16 +154,16 @@ fn retirement<'a>(id: &Mention, text: &'a Text, wording: &'a str) -> Option<&'a 
             || says_superseded(rest)
             || successor_in(rest).is_some() && rest.split_whitespace().count() <= POINTER_WORDS
     };
+    let tag = || text.before(wording)?.rsplit_once(['(', '['])?.1.split([')', ']']).next();
     // It may stand between the ID and the wording, or close the wording as a remark or a sentence.
     let superseded = || {
-        let before = text.before(wording).and_then(|own| Some(own.rsplit_once(['(', '['])?.1));
-        let before = before.and_then(|own| own.split([')', ']']).next());
         let closing = wording.rsplit_once(['(', '[', '—']).map(|(_, remark)| remark);
-        let remark = closing.into_iter().chain(before).find(|own| says_superseded(own));
+        let remark = closing.into_iter().chain(tag()).find(|own| says_superseded(own));
         remark.or_else(|| supersession(wording.rsplit_once(". ")?.1))
     };
     (text.after_struck(wording).filter(is_note))
         .or(Some(wording).filter(|own| says_withdrawn(own) && !says_deferred(own)))
         .or_else(superseded)
+        .or_else(|| tag().filter(|own| is_retiring_tag(own)))
         .or_else(|| text.strikes(id.span).then_some(""))
 }
