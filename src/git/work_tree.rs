@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use gix::ObjectId;
 use gix::index::entry::Mode;
 use gix::worktree::stack::state::ignore::Source as IgnoreSource;
 use rayon::prelude::*;
@@ -26,8 +27,7 @@ impl<'a> Ignores<'a> {
 
     /// Whether a rule names this path, tracked or not.
     fn matches(&mut self, path: &str, mode: Mode) -> bool {
-        let found = self.stack.at_path(name::on_disk(Path::new(""), path), Some(mode));
-        found.is_ok_and(|found| found.is_excluded())
+        is_excluded(&mut self.stack, path, mode)
     }
 
     pub fn names_file(&mut self, path: &str) -> bool {
@@ -37,6 +37,19 @@ impl<'a> Ignores<'a> {
     fn hides_file(&mut self, path: &str) -> bool {
         !self.index.tracks(path) && self.matches(path, Mode::FILE)
     }
+}
+
+/// Says of a file whether git ignores it by the rules that `tree` holds, whatever is checked out.
+pub fn ignored_in(git: &Git, tree: ObjectId) -> Result<impl FnMut(&str) -> bool> {
+    let failed = "cannot read the ignore rules";
+    let index = git.repo.index_from_tree(&tree).context(failed)?;
+    let mut stack = git.repo.excludes(&index, None, IgnoreSource::IdMapping).context(failed)?;
+    Ok(move |path: &str| is_excluded(&mut stack, path, Mode::FILE))
+}
+
+fn is_excluded(stack: &mut gix::AttributeStack, path: &str, mode: Mode) -> bool {
+    let found = stack.at_path(name::on_disk(Path::new(""), path), Some(mode));
+    found.is_ok_and(|found| found.is_excluded())
 }
 
 #[derive(Clone)]

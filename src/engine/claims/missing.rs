@@ -14,7 +14,7 @@ use crate::engine::code::{self, Listing, Revision};
 use crate::engine::listing;
 use crate::engine::sources::Search;
 use crate::error::Result;
-use crate::git::{ChangedFile, File};
+use crate::git::{ChangedFile, File, Origin, work_tree};
 use crate::model::code::TestKind;
 use crate::model::document::Document;
 use crate::model::finding::{Finding, Raised};
@@ -112,6 +112,15 @@ fn files(head: Revision, earlier: &[BaseWithTests], all: bool) -> Result<Vec<Rai
     // A task may give a choice of files.
     missing
         .retain(|(at, _, claim, _)| claim.is_none() || !tested.contains(&(at.path(), at.line())));
+    // Another commit may ignore other files than the work tree does. One whose rules cannot be read, as
+    // in a partial clone, ignores none.
+    if let (Origin::Tree(tree), Some(git), [_, ..]) = (origin, workspace.git(), &*missing)
+        && let Ok(mut is_ignored) = work_tree::ignored_in(git, tree)
+    {
+        missing.retain(|(at, written, ..)| {
+            !path::readings(at.path(), written).iter().any(|own| is_ignored(own))
+        });
+    }
     if missing.is_empty() {
         return Ok(Vec::new());
     }

@@ -222,6 +222,19 @@ fn a_new_tick_that_created_a_file_which_never_existed_is_contradicted() {
 }
 
 #[test]
+fn a_commit_is_judged_by_the_files_that_it_ignored_itself() {
+    for (ignored, is_contradicted) in [("lib/", false), ("other/", true)] {
+        let project = two_features();
+        project
+            .write("src/.gitignore", ignored)
+            .append(TASKS, "- [x] T003 Create src/lib/gate.py\n");
+        project.commit().remove("src/.gitignore").commit();
+        let rules = project.new_rules("--rev HEAD~ --base HEAD~2");
+        assert_eq!(rules == ["claim-contradicted"], is_contradicted, "{ignored}");
+    }
+}
+
+#[test]
 fn work_that_is_no_code_needs_a_test_only_where_the_rule_blocks() {
     let project = two_features();
     let tick = |task: &str| {
