@@ -89,12 +89,16 @@ pub fn serial_number(name: &str) -> Option<&str> {
     })
 }
 
+/// A numeral that a list may reach, such as `iv` or `XII`.
+pub fn is_roman(word: &str) -> bool {
+    !word.is_empty() && word.chars().all(|c| "ivxIVX".contains(c))
+}
+
 /// What follows the `a.`, `(b)`, `iv.` or `1.2` of a list that Markdown does not know as one.
 pub fn past_enumerator(line: &str) -> Option<&str> {
     let (mark, rest) = line.trim_start().split_once(' ')?;
     let inside = mark.trim_start_matches('(').strip_suffix(['.', ')']);
     let is_letter = |own: &str| own.len() == 1 && own.starts_with(char::is_alphabetic);
-    let is_roman = |own: &str| !own.is_empty() && own.chars().all(|c| "ivxIVX".contains(c));
     let is_number = number(inside.unwrap_or(mark))
         .is_some_and(|(own, rest)| rest.is_empty() && (inside.is_some() || own.contains('.')));
     (is_number || inside.is_some_and(|own| is_letter(own) || is_roman(own)))

@@ -101,8 +101,8 @@ fn opens_with_part(text: &str) -> bool {
     let Some((part, _)) = text.strip_prefix('(').and_then(|rest| rest.split_once(')')) else {
         return false;
     };
-    let is_roman = !part.is_empty() && part.chars().all(|c| "ivx".contains(c));
-    is_roman || matches!(part.as_bytes(), [b'a'..=b'z'])
+    part.bytes().all(|byte| byte.is_ascii_lowercase())
+        && (part.len() == 1 || super::numbers::is_roman(part))
 }
 
 /// What follows the word in brackets that `[P1] **FR-2**: text` or `(New) **FR-2**: text` starts with.

@@ -224,7 +224,7 @@ pub fn says_by_hand(account: &str) -> bool {
     let account = fold(account);
     let opening = account.split(' ').next().unwrap_or_default();
     is_among(opening, "manual visual")
-        || has_word(&account, "manually visually inspection reviewed")
+        || account.split(' ').any(|word| is_among(word, "manually visually inspection reviewed"))
 }
 
 /// Whether a word in lower case names a record of work: `reports`, or a compound such as `worklog`.
@@ -268,6 +268,7 @@ pub fn speaks_of_other_work(task: &str) -> bool {
 /// Whether a task says that it makes `file`. It does not in `write the created settings to a.toml`,
 /// in `fix a.py so that it can create users`, or in `create an a.py snippet`.
 pub fn says_created(task: &str, file: &str) -> bool {
+    // A name that Markdown changed, as it does `__init__.py`, is not found, and so is never reported.
     let Some((before, after)) = task.split_once(file) else { return false };
     let mut words = before.split_whitespace().map(|word| word.trim_matches(['*', ':', '(']));
     let is_quoted = after.trim_start_matches(['`', ' ']).starts_with("snippet");

@@ -240,7 +240,7 @@ fn retired(scope: &Scope) -> impl Iterator<Item = &Id> {
 }
 
 fn is_only_reworded(old: &Scope, new: &Scope) -> bool {
-    let comparison = Comparison::new(old.live(new), new.live(old));
+    let comparison = Comparison::between(old, new);
     let Comparison { old: before, new: after, pairing, .. } = &comparison;
     !comparison.is_eventful()
         && pairing.removed.is_empty()

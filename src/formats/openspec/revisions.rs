@@ -78,7 +78,7 @@ fn moved_base(change: &Change, main: &File, delta: Delta, out: &mut Vec<Raised>)
         };
         if !mains.contains_key(written) {
             let then = history.committed(main.path(), &[*written], Reach::back_to(*written))?;
-            mains.insert(written, then.scopes().first().and_then(|(_, scope)| file_of(scope)));
+            mains.insert(written, then.newest().and_then(file_of));
         }
         let then = mains[written].as_ref().and_then(|file| definition(file.detail()?, name));
         let Some((then, today)) = then.zip(current.get(name)) else { continue };
