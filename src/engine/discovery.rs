@@ -1,7 +1,5 @@
 //! What a file is taken for under a configuration, going by its path.
 
-use std::sync::PoisonError;
-
 use super::config::Config;
 use crate::formats;
 use crate::model::kind::{Classification, Reason};
@@ -16,8 +14,7 @@ pub fn classify(path: &str, config: &Config) -> Option<Classification> {
     if !readable && (!path::parent(path).contains('.') || formats::owner(path).is_none()) {
         return None;
     }
-    let known = || config.classes.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(&class) = known().get(path) {
+    if let Some(&class) = config.classes.lock().get(path) {
         return class;
     }
     let included =
@@ -30,7 +27,7 @@ pub fn classify(path: &str, config: &Config) -> Option<Classification> {
     };
     let class =
         found.filter(is_firm).or_else(included).or(found).filter(|_| !config.excludes(path));
-    *known().entry(path.into()).or_insert(class)
+    *config.classes.lock().entry(path.into()).or_insert(class)
 }
 
 /// Whether the file may be a document of ours, and is not merely looked into.

@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use gix::ObjectId;
 use itertools::Itertools;
+use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::listing;
@@ -34,8 +35,7 @@ pub struct Formers(Mutex<FxHashMap<ObjectId, Arc<FormerFiles>>>);
 
 impl Formers {
     pub fn of(&self, workspace: &Workspace, commit: ObjectId) -> Result<Arc<FormerFiles>> {
-        let known = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(files) = known().get(&commit) {
+        if let Some(files) = self.0.lock().get(&commit) {
             return Ok(files.clone());
         }
         let may_cite = |file: &str| path::is_markdown(file) || paths::language(file).is_some();
@@ -46,7 +46,7 @@ impl Formers {
             namesakes.extend(old.map(|old| (path.clone(), old)));
         }
         let files = FormerFiles { changes, gone, lost_lines: OnceLock::new() };
-        Ok(known().entry(commit).or_insert(files.into()).clone())
+        Ok(self.0.lock().entry(commit).or_insert(files.into()).clone())
     }
 }
 

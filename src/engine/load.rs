@@ -1,10 +1,11 @@
 //! Reading a snapshot's files into a project, in parallel and once for each blob.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use gix::ObjectId;
 use itertools::Itertools;
+use parking_lot::Mutex;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -234,7 +235,7 @@ impl<'a> Loader<'a> {
 
     /// All that was read of a document that this loader gave.
     pub fn file(&self, document: &Document) -> Option<Arc<File>> {
-        let memory = self.memory.lock();
+        let memory = self.memory.0.lock();
         let readings = memory.get(&(document.path().clone(), document.content?))?;
         let mut files = readings.iter().filter_map(|(.., parsed)| parsed.clone().file());
         files.find(|file| file.kind == document.kind)
@@ -248,17 +249,13 @@ impl PartialProject {
 }
 
 impl Memory {
-    fn lock(&self) -> MutexGuard<'_, FxHashMap<(RepoPath, ObjectId), Readings>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn get(
         &self,
         wanted: &Wanted,
         class: Classification,
         families: &Arc<Families>,
     ) -> Option<Parsed> {
-        let memory = self.lock();
+        let memory = self.0.lock();
         let readings = memory.get(&(wanted.path.clone(), wanted.file.id()?))?;
         readings.iter().find(|own| own.0 == class && own.1 == *families).map(|own| own.2.clone())
     }
@@ -296,7 +293,7 @@ impl Memory {
                     }
                     if let Some(id) = file.id() {
                         let reading = (class, families.clone(), parsed.clone());
-                        self.lock().entry((path.clone(), id)).or_default().push(reading);
+                        self.0.lock().entry((path.clone(), id)).or_default().push(reading);
                     }
                     parsed
                 }

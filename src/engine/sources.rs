@@ -1,9 +1,10 @@
 //! Parsing source files, once for each blob, and only those whose text passes a quick search.
 
 use std::hash::Hash;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use gix::ObjectId;
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::log;
@@ -39,10 +40,9 @@ impl Sources {
         file: &File,
         search: &Search<impl Fn(&Source) -> bool>,
     ) -> Result<Option<Arc<SourceFile>>, ReadError> {
-        let memory = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let name = file.id().map(|id| (path.clone(), id));
         let (verdict, remembered) =
-            ((path, search.key), name.as_ref().and_then(|name| memory().get(name).cloned()));
+            ((path, search.key), name.as_ref().and_then(|name| self.0.lock().get(name).cloned()));
         let judged = |digest: Option<ContentKey>, source: &Source| {
             let passes = (search.passes)(source);
             cache.put_for(digest, &verdict, &passes);
@@ -73,7 +73,7 @@ impl Sources {
             Ok(Some(Arc::new(parsed)))
         };
         let parsed = cached(cache.digest_of(file)).map_or_else(read, Ok)?;
-        memory().extend(name.zip(parsed.clone()));
+        self.0.lock().extend(name.zip(parsed.clone()));
         Ok(parsed)
     }
 }

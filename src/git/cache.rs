@@ -9,11 +9,12 @@ use std::fs;
 use std::hash::Hash;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, SystemTime};
 
 use gix::ObjectId;
+use parking_lot::Mutex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempfile::NamedTempFile;
@@ -106,10 +107,8 @@ impl Cache {
     pub fn put(&self, name: &impl Hash, value: &impl Serialize) {
         let Some((folder, _)) = &self.place else { return };
         let draft = self.draft.get_or_init(|| Mutex::new(NewSegment::new(folder).ok()));
-        if let Ok(Bounded(bytes)) = postcard::to_io(value, Bounded(Vec::new()))
-            && let Ok(mut draft) = draft.lock()
-        {
-            draft.take_if(|draft| draft.add(key(name), &bytes).is_err());
+        if let Ok(Bounded(bytes)) = postcard::to_io(value, Bounded(Vec::new())) {
+            draft.lock().take_if(|draft| draft.add(key(name), &bytes).is_err());
         }
     }
 
@@ -149,7 +148,7 @@ impl Cache {
 
     fn save(&mut self) -> Option<()> {
         let (folder, build) = self.place.as_ref()?;
-        let mut draft = self.draft.take()?.into_inner().ok()??;
+        let mut draft = self.draft.take()?.into_inner()?;
         let mut segments = self.segments.take().unwrap_or_default();
         segments.sort_by_key(|segment| segment.size);
         let is_crowded = segments.len() >= MOST_SEGMENTS;

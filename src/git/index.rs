@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use gix::ObjectId;
 use gix::bstr::ByteSlice;
 use gix::index::entry::{Flags, Mode, Stat, stat};
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::tree::TreeEntry;
@@ -149,10 +149,10 @@ impl GitIndex {
             let bytes = file.read(None, limits::DOCUMENT_BYTES).ok()?;
             Some((git.hash(&bytes)?, bytes.len() as u64))
         };
-        let remembered = self.on_disk().get(&place).copied();
+        let remembered = self.on_disk.lock().get(&place).copied();
         let known = remembered.unwrap_or_else(|| {
             let known = self.unchanged(place, full).or_else(hashed);
-            *self.on_disk().entry(place).or_insert(known)
+            *self.on_disk.lock().entry(place).or_insert(known)
         });
         File::Disk(full.clone(), known)
     }
@@ -176,7 +176,7 @@ impl GitIndex {
                 let entries = self.file.entries().iter().enumerate();
                 for (place, entry) in entries.take_while(|_| !is_done.load(Ordering::Relaxed)) {
                     let known = self.unchanged(place, &name::on_disk(root, &self.path_of(entry)));
-                    self.on_disk().extend(known.map(|known| (place, Some(known))));
+                    self.on_disk.lock().extend(known.map(|known| (place, Some(known))));
                 }
             });
             let result = work();
@@ -187,11 +187,7 @@ impl GitIndex {
 
     /// After files were written.
     pub fn forget_disk(&self) {
-        self.on_disk().clear();
-    }
-
-    fn on_disk(&self) -> MutexGuard<'_, FxHashMap<usize, Option<(ObjectId, u64)>>> {
-        self.on_disk.lock().unwrap_or_else(PoisonError::into_inner)
+        self.on_disk.lock().clear();
     }
 
     /// Where the index differs from `tree`. Git keeps the ID of each staged folder that has not

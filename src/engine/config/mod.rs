@@ -5,9 +5,10 @@ pub mod waivers;
 pub mod wording;
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 use globset::GlobSet;
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 pub use crate::engine::config::waivers::Waiver;

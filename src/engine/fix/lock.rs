@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+
+use parking_lot::Mutex;
 
 use super::replace;
 use crate::error::Result;
@@ -14,7 +15,7 @@ static LOCKS: Mutex<BTreeMap<PathBuf, Option<File>>> = Mutex::new(BTreeMap::new(
 /// Waits for any other run that edits this project, and finishes an edit that was cut short.
 /// Call it before reading what is to be edited. Returns what the user should know of such an edit.
 pub fn lock_project(root: &Path) -> Result<Option<String>> {
-    let mut locks = LOCKS.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut locks = LOCKS.lock();
     if locks.contains_key(root) {
         return Ok(None);
     }

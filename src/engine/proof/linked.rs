@@ -2,8 +2,9 @@
 //! same tests share one list, and what is worked out from it is worked out once.
 
 use std::ops::Range;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use crate::code::junit::{Results, TestRef};
@@ -44,7 +45,7 @@ impl<'a> TestLists<'a> {
     pub fn of(&self, links: &[TestLink]) -> Arc<LinkedTests> {
         let ranges = [Via::Citation, Via::Mapping]
             .map(|via| self.merged(links.iter().filter(|link| link.via == via)));
-        let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = self.known.lock();
         let key = known.len();
         known.entry(ranges).or_insert_with_key(|ranges| self.list(key, ranges).into()).clone()
     }
