@@ -106,7 +106,7 @@ impl History for GitHistory<'_> {
         let (workspace, Some(git)) = (self.loader.workspace, self.git()) else { return Ok(None) };
         let origin = Origin::Tree(git.commit(commit)?.tree);
         let read = |path: RepoPath, file: File| {
-            let text = file.prose(git, limits::DOCUMENT_BYTES)?;
+            let text = file.text(Some(git), limits::DOCUMENT_BYTES)?;
             Ok(text.map(|(text, encoding)| Source::new(path, text, encoding)))
         };
         if let Some(file) = origin.find(workspace, path)? {

@@ -52,9 +52,8 @@ pub fn check(cx: &Context, workspace: &Workspace, origin: Origin) -> Result<Vec<
     };
     let mut found = Vec::new();
     for (path, file) in listing::matching(workspace, origin, &is_wanted)? {
-        let Some((text, encoding)) = file.text(workspace.git(), limits::DOCUMENT_BYTES) else {
-            continue;
-        };
+        let read = file.text(workspace.git(), limits::DOCUMENT_BYTES);
+        let Ok(Some((text, encoding))) = read else { continue };
         let source = Source::new(path, text, encoding);
         let Some(index) = gone.iter().position(|scope| holds(&source.text, scope)) else {
             let scope = base.index.scope(&source.path);

@@ -85,14 +85,9 @@ impl File {
         Ok(bytes)
     }
 
-    /// `None` if it cannot be read or decoded, for whatever reason.
-    pub fn text(&self, git: Option<&Git>, limit: u64) -> Option<(String, Encoding)> {
-        source::decode(self.read(git, limit).ok()?).ok()
-    }
-
-    /// As `text`, but stray bytes pass, and a fault of the repository is an error.
-    pub fn prose(&self, git: &Git, limit: u64) -> Result<Option<(String, Encoding)>> {
-        match self.read(Some(git), limit) {
+    /// `None` if it is no text, or is past the limit. A few stray bytes do not keep it from being read.
+    pub fn text(&self, git: Option<&Git>, limit: u64) -> Result<Option<(String, Encoding)>> {
+        match self.read(git, limit) {
             Ok(bytes) => Ok(source::decode_prose(bytes).ok()),
             Err(error) => error.cause().map(|_| None),
         }

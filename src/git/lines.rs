@@ -37,7 +37,7 @@ pub enum EarlierLine {
 impl Lines {
     pub fn read(git: &Git, file: Option<&File>) -> Result<Self> {
         let Some(file) = file else { return Ok(Self::default()) };
-        let (text, _) = file.prose(git, LARGEST)?.unwrap_or_default();
+        let (text, _) = file.text(Some(git), LARGEST)?.unwrap_or_default();
         let mut lines = Self::default();
         for (line, number) in text.lines().zip(1..) {
             let mut hasher = FxHasher::default();

@@ -167,3 +167,24 @@ fn a_damaged_repository_is_an_error_and_not_a_pass() {
     project.write(".git/index", "DIRC garbage").run("check --staged").exits(2).says("index");
     project.write(".git/HEAD", "nonsense").run("check").exits(2);
 }
+
+/// Text that is UTF-8 but for one byte.
+const STRAY_BYTE: &[u8] = b"\n# caf\xc3\xa9 \xff\n";
+
+#[test]
+fn a_stray_byte_does_not_hide_that_ids_went_out_of_sight() {
+    let project = Project::with(&[PRD]);
+    let moved = [project.read(PRD).as_bytes(), STRAY_BYTE].concat();
+    project.remove(PRD).write("docs/reservations.txt", moved).stage();
+    project.run("check --staged").says("went out of sight");
+}
+
+#[test]
+fn a_new_test_file_that_cannot_be_read_is_said_to_be_skipped() {
+    let test = b"def test_door():\n    \"\"\"AC-002-9\"\"\"\n    assert opens()\n";
+    for spoiled in [STRAY_BYTE, b"# \0\n"] {
+        let project = Project::with(&[PRD]);
+        project.write("tests/test_door.py", [test, spoiled].concat()).stage();
+        project.run("check --staged").exits(0).says("Skipped 1 file");
+    }
+}

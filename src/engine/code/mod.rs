@@ -201,13 +201,15 @@ pub fn touched_tests(
     config: &Config,
     changes: &[ChangedFile],
 ) -> Vec<String> {
-    let text = |file: Option<File>| {
-        file.and_then(|file| file.text(workspace.git(), code::SOURCE_BYTES)).unwrap_or_default().0
+    // A file that cannot be read may hold anything.
+    let may_hold = |file: File, holds: fn(&str) -> bool| {
+        let read = file.text(workspace.git(), code::SOURCE_BYTES).unwrap_or_default();
+        read.is_none_or(|(text, _)| holds(&text))
     };
     let may_matter = |own: &&ChangedFile| {
         own.old.is_some() && paths::is_test(&own.path)
-            || key::may_cite(&text(own.new.clone()))
-            || has_rust_tests(&text(own.old.map(File::Blob)))
+            || own.new.clone().is_some_and(|new| may_hold(new, key::may_cite))
+            || own.old.is_some_and(|old| may_hold(File::Blob(old), has_rust_tests))
     };
     let included = changes.iter().filter(|own| !config.excludes(&own.path));
     included.filter(may_matter).map(|own| own.path.clone()).collect()

@@ -124,7 +124,7 @@ impl Settings for SettingsFiles<'_> {
 
     fn text(&self, path: &str) -> Result<Option<String>> {
         let workspace = self.workspace;
-        let text = |file: File| Some(file.text(workspace.git(), LOCATOR_BYTES)?.0);
+        let text = |file: File| Some(file.text(workspace.git(), LOCATOR_BYTES).ok()??.0);
         let path = match self.place(path) {
             Some(Place::Inside(path)) => path,
             Some(Place::Outside(full)) => return Ok(text(File::Disk(full, None))),
