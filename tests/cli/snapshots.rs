@@ -1,6 +1,7 @@
 //! The work tree, the index and commits, and which findings are new.
 
 use crate::harness::{BEADS, PRD, Project, TRD};
+use crate::stability::{RECEIPT, UNRELATED, add};
 
 pub fn break_trd(project: &Project) -> &Project {
     project.edit(TRD, "[depends: TRD-002]", "[depends: TRD-020]")
@@ -187,4 +188,72 @@ fn a_new_test_file_that_cannot_be_read_is_said_to_be_skipped() {
         project.write("tests/test_door.py", [test, spoiled].concat()).stage();
         project.run("check --staged").exits(0).says("Skipped 1 file");
     }
+}
+
+#[test]
+fn an_unmerged_document_is_not_checked_and_does_not_pass() {
+    let project = Project::with(&[PRD]);
+    project.git("branch topic");
+    project.edit(PRD, "six-digit", "four-digit").commit().git("checkout -q topic");
+    project.edit(PRD, "six-digit", "eight-digit").commit().try_git("merge main").exits(1);
+    project.run("check --staged").exits(1).says("unreadable-file").says("it is unmerged");
+}
+
+#[test]
+fn a_file_and_a_folder_may_take_each_other_s_name() {
+    let project = Project::with(&[PRD]);
+    project.write("docs/TRD", "a file").commit().remove("docs/TRD");
+    break_trd(project.copy(&[TRD])).stage().run("check --staged").exits(1).says("TRD-020");
+    project.copy(&[TRD]).commit().remove("docs/PRD").write("docs/PRD", "a file").stage();
+    project.run("check --staged").exits(1).says("prd-link-broken");
+}
+
+#[test]
+fn a_change_inside_a_folder_of_a_sparse_index_is_seen() {
+    let project = Project::traced();
+    break_trd(&project).commit().git("sparse-checkout set --sparse-index .beads");
+    project.git("reset -q --soft HEAD~");
+    assert!(project.git("ls-files --sparse").ends_with("docs/"));
+    assert_eq!(project.new_rules("--staged"), ["id-dangling"]);
+}
+
+#[test]
+fn history_reads_the_same_from_a_commit_graph_and_a_reftable() {
+    for options in ["", "--ref-format=reftable"] {
+        let project = Project::plain();
+        if project.try_git(&format!("init -q -b main {options}")).code != 0 {
+            eprintln!("skipped: this git has no {options}");
+            continue;
+        }
+        project.copy(&[PRD]).commit().git("checkout -q -b topic");
+        add(&project, "AC-004-2", RECEIPT).commit().git("checkout -q main");
+        project.delete_line(PRD, "AC-001-3").commit().git("commit-graph write --reachable");
+        assert_eq!(project.run(&format!("next-id {PRD} AC-004")).stdout, "AC-004-3\n");
+        add(&project, "AC-001-3", UNRELATED).run("check").exits(1).says("id-reused");
+    }
+}
+
+#[test]
+fn a_document_keeps_its_history_when_it_moves_among_many() {
+    for (new_path, addition) in
+        [("docs/done/prd-a.md", ""), ("docs/done/PRD/reservations.md", "\nA note.\n")]
+    {
+        let project = Project::with(&[PRD]);
+        for n in 0..40 {
+            project.write(&format!("notes/{n}.md"), format!("Note {n}\n"));
+        }
+        project.delete_line(PRD, "AC-001-3").commit();
+        project.remove("notes").rename(PRD, new_path).append(new_path, addition).commit();
+        project.append(new_path, &format!("- AC-001-3: {UNRELATED}\n"));
+        project.run("check").exits(1).says("id-reused");
+    }
+}
+
+#[test]
+fn a_finding_about_several_ids_is_still_old_once_some_are_mended() {
+    let task = |n| format!("- [ ] **TRD-09{n}**: Paint door {n} [satisfies REQ-002]\n");
+    let project = Project::with(&[PRD, TRD]);
+    project.append(TRD, &format!("\n## More tasks\n\n{}{}", task(1), task(2))).commit();
+    project.delete_line(TRD, "TRD-092").silent();
+    project.append(TRD, &task(3)).fires("task-untested");
 }

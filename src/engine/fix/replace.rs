@@ -207,3 +207,25 @@ pub fn resume(root: &Path) -> Result<Option<String>> {
         }
     }))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_changed_after_it_was_read_has_the_others_put_back() {
+        let folder = tempfile::tempdir().unwrap();
+        let root = folder.path().canonicalize().unwrap();
+        let files = [("a.md", "as read"), ("b.md", "saved since")];
+        let replacements = files.map(|(path, text)| {
+            fs::write(root.join(path), text).unwrap();
+            Replacement { path, old: "as read".into(), new: "edited".into() }
+        });
+        let error = all(&root, &replacements, [].into_iter()).unwrap_err();
+        assert!(error.to_string().starts_with("b.md changed after it was read"));
+        for (path, text) in files {
+            assert_eq!(fs::read_to_string(root.join(path)).unwrap(), text);
+        }
+        assert_eq!(fs::read_dir(root).unwrap().count(), files.len());
+    }
+}
