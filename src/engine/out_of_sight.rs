@@ -1,6 +1,7 @@
 //! Guarded IDs that a move or an edit has put where they are no longer read.
 
-use std::collections::BTreeSet;
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 
@@ -8,10 +9,11 @@ use super::listing;
 use crate::error::Result;
 use crate::git::{Origin, Workspace};
 use crate::index::revisions::Context;
-use crate::index::scope::Scope;
+use crate::index::scope::{Item, Scope};
 use crate::model::finding::Raised;
 use crate::rules::files::NOTHING_PARSED;
 use crate::rules::removed;
+use crate::text::markdown::fold;
 use crate::text::prose::{count, list};
 use crate::text::source::Source;
 use crate::text::{limits, path};
@@ -47,11 +49,14 @@ pub fn check(cx: &Context, workspace: &Workspace, origin: Origin) -> Result<Vec<
         old.retain(|path| base.index.get(path).is_none());
     }
     let is_wanted = |path: &str| {
-        let gives_ids = cx.index.get(path).is_some_and(|d| !d.ids.is_empty() || !d.is_readable());
-        is_prose(path) && !old.contains(path) && !gives_ids && !cx.settings.excludes(path)
+        let is_ruled_out = cx.index.get(path).is_some_and(|own| {
+            let was_bare = base.document(path).is_some_and(|old| old.ids.is_empty());
+            !own.ids.is_empty() || !own.is_readable() || was_bare && base.holds(own)
+        });
+        is_prose(path) && !old.contains(path) && !is_ruled_out && !cx.settings.excludes(path)
     };
     let mut found = Vec::new();
-    for (path, file) in listing::matching(workspace, origin, &is_wanted)? {
+    for (path, file) in BTreeMap::from_iter(listing::matching(workspace, origin, &is_wanted)?) {
         let read = file.text(workspace.git(), limits::DOCUMENT_BYTES);
         let Ok(Some((text, encoding))) = read else { continue };
         let source = Source::new(path, text, encoding);
@@ -77,14 +82,18 @@ pub fn check(cx: &Context, workspace: &Workspace, origin: Origin) -> Result<Vec<
     Ok(found)
 }
 
-/// Whether most of the scope's definitions stand in this text, going by their longest words.
+/// Whether most of the scope's definitions stand in this text. Each is known by its ID and by most of
+/// its runs of words, since an ID such as `1.1` and any one word may be in any document.
 fn holds(text: &str, scope: &Scope) -> bool {
+    const RUN: usize = 3;
+    let folded = LazyCell::new(|| fold(text));
+    let is_worded = |item: &Item| {
+        let own = fold(item.text());
+        let words: Vec<_> = own.split(' ').collect();
+        let runs = words.windows(RUN.min(words.len()));
+        2 * runs.clone().filter(|run| folded.contains(&run.join(" "))).count() >= runs.len()
+    };
     let sample = scope.items().take(SAMPLE);
-    let held = sample.clone().filter(|item| {
-        let longest =
-            item.text().split(|c: char| !c.is_alphanumeric()).max_by_key(|word| word.len());
-        let written = item.document.source.slice(item.definition.span);
-        text.contains(written) && longest.is_none_or(|word| text.contains(word))
-    });
-    2 * held.count() > sample.len()
+    let is_named = |item: &Item| text.contains(item.document.source.slice(item.definition.span));
+    2 * sample.clone().filter(is_named).filter(is_worded).count() > sample.len()
 }

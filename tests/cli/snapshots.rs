@@ -257,3 +257,17 @@ fn a_finding_about_several_ids_is_still_old_once_some_are_mended() {
     project.delete_line(TRD, "TRD-092").silent();
     project.append(TRD, &task(3)).fires("task-untested");
 }
+
+#[test]
+fn deleted_ids_are_not_said_to_be_out_of_sight_in_a_file_that_only_shares_their_words() {
+    const REQUIREMENTS: &str = ".kiro/specs/gate/requirements.md";
+    let requirements = "### Requirement 1: Barrier\n\n#### Acceptance Criteria\n\n\
+        1. WHEN a ticket is scanned THEN the gate SHALL lift\n\
+        2. IF the power fails THEN the gate SHALL stay open\n";
+    let notes = "# Barrier\n\n1. Print what was scanned.\n2. The build fails, as it shall.\n";
+    let project = Project::with(&[PRD]);
+    project.write(REQUIREMENTS, requirements).commit().remove(".kiro");
+    project.write("notes.txt", notes).has_no_new_finding();
+    project.write("notes.txt", requirements.replace(" THEN ", "\n   THEN "));
+    project.run("check").says("went out of sight");
+}
