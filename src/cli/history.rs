@@ -25,12 +25,9 @@ pub fn run(args: &Args) -> Result<Exit> {
     let events = opened.id_log(&scope, false)?.events(&scope, &id);
     if events.is_empty() {
         let error = Error::new(format!("{} has no history of {id}", scope.path));
-        return Err(match id.nearest(&scope.ids().cloned().collect()) {
-            Some(nearest) => error.help(format_args!("did you mean {nearest}?")),
-            None => {
-                error.help("history is kept of requirements, criteria, use cases and ledger rows")
-            }
-        });
+        let nearest = id.nearest(&scope.ids().cloned().collect()).cloned();
+        let kept = "history is kept of requirements, criteria, use cases and ledger rows";
+        return Err(if nearest.is_some() { error.suggesting(nearest) } else { error.help(kept) });
     }
 
     let mut lines = vec![format!("{id} in {}", scope.path)];

@@ -29,10 +29,8 @@ fn command(judged: &Judged) -> String {
     let finding = &judged.finding;
     let (start, end) = (finding.at.start(), finding.at.end());
     // The runner drops the columns of anything longer than a line.
-    let columns = match start.line == end.line {
-        true => format!(",col={},endColumn={}", start.column, end.column),
-        false => String::new(),
-    };
+    let columns = format!(",col={},endColumn={}", start.column, end.column);
+    let columns = if start.line == end.line { &columns } else { "" };
     let (message, help) = public::wording(finding);
     let help = help.map(|help| format!("%0Ahelp: {}", data(help))).unwrap_or_default();
     format!(

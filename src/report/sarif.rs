@@ -52,10 +52,8 @@ fn rule(rule: &Rule) -> Value {
 
 fn result(judged: &Judged) -> Value {
     let finding = &judged.finding;
-    let text = match public::wording(finding) {
-        (message, Some(help)) => format!("{message}\nhelp: {help}"),
-        (message, None) => message.into(),
-    };
+    let (text, help) = public::wording(finding);
+    let text = help.map_or(text.into(), |help| format!("{text}\nhelp: {help}"));
     let related = finding.related.iter().filter(|_| !public::is_confidential(finding));
     let related = related.take(MOST_RELATED).enumerate().map(|(id, related)| {
         json!({"id": id, "physicalLocation": place(&related.at), "message": message(&related.label)})

@@ -117,11 +117,10 @@ fn headline(judged: &Judged) -> String {
 
 fn ending(report: &Report, colour: bool) -> String {
     let notes = escape::lines(report.notes.iter().map(|note| format!("note: {note}")));
-    let verdict = match (report.verdict(), colour) {
-        (verdict, false) => verdict.to_string(),
-        (verdict @ Verdict::Approved, true) => format!("\x1b[1;32m{verdict}\x1b[0m"),
-        (verdict, true) => format!("\x1b[1;31m{verdict}\x1b[0m"),
-    };
+    let verdict = report.verdict();
+    let hue = if verdict == Verdict::Approved { 32 } else { 31 };
+    let verdict =
+        if colour { format!("\x1b[1;{hue}m{verdict}\x1b[0m") } else { verdict.to_string() };
     format!("{notes}{}.\n{verdict}: {}\n", terminal(&report.scope), report.tally())
 }
 

@@ -12,10 +12,7 @@ pub struct Laptop;
 
 impl Pipeline for Laptop {
     fn comparison(&self, git: &Git, checked: &Commit, base: Option<&str>) -> Result<ComparedWith> {
-        let target = match base {
-            Some(base) => Some(base),
-            None => target(git, checked)?,
-        };
+        let target = if base.is_some() { base } else { target(git, checked)? };
         let (against, comparison) = if let Some(target) = target {
             (format!("against {target}"), ComparedWith::Revision(target.into()))
         } else if let Some(&parent) = checked.parents.first() {

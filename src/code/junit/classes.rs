@@ -66,11 +66,8 @@ impl<'a> Classes<'a> {
             self.by_name.entry((files[file].language, name)).or_default().push(at);
             if files[file].language == Language::Java {
                 let shown = |test: &Test| pattern(test.aliases.first().unwrap_or(&test.title));
-                self.shown.add(
-                    &files[file].lineage(index).into_iter().map(shown).join(" "),
-                    files,
-                    at,
-                );
+                let whole = files[file].lineage(index).into_iter().map(shown).join(" ");
+                self.shown.add(&whole, files, at);
                 self.shown.add(&shown(test), files, at);
             }
         } else if test.mark.is_none() && test.aliases.iter().any(|title| title.0 == ["[", "] ", ""])
@@ -221,12 +218,10 @@ impl<'a> Classes<'a> {
         let mut titles: Vec<_> = cuts.map(|(at, _)| &name[..at]).chain([name]).collect();
         titles.reverse();
         let found = classes.iter().filter_map(|&class| self.inherited(class, &titles));
-        found.reduce(|mut all, other| {
-            all.is_certain &= other.is_certain;
-            all.tests.extend(other.tests);
-            all.tests.sort_unstable();
-            all.tests.dedup();
-            all
+        found.reduce(|all, other| TitleMatch {
+            tests: all.tests.into_iter().chain(other.tests).sorted_unstable().dedup().collect(),
+            is_certain: all.is_certain && other.is_certain,
+            ..all
         })
     }
 

@@ -193,12 +193,9 @@ impl<'a> Matcher<'a> {
     /// A case's package or crate. Where that is unknown, the files that are below no manifest.
     fn unit(&self, case: &Case) -> TestLocation {
         let unit = case.classname.split("::").next().unwrap_or_default();
-        let named = TestLocation::Unit(match &case.suite {
-            Some(suite) if matches!(unit, "" | ".") && suite.name.len() <= SUITE_NAMES => {
-                suite.name.clone()
-            }
-            _ => unit.into(),
-        });
+        let is_unnamed = matches!(unit, "" | ".");
+        let suite = case.suite.as_ref().filter(|own| is_unnamed && own.name.len() <= SUITE_NAMES);
+        let named = TestLocation::Unit(suite.map_or(unit, |suite| &suite.name).into());
         if self.places.files(&named).is_empty() { TestLocation::Unit(String::new()) } else { named }
     }
 
@@ -270,28 +267,16 @@ impl<'a> Matcher<'a> {
         if case.has_failed()
             && let Some(group) = mocha_hook(name)
         {
-            let groups = [group, classname, &suites];
+            let (groups, files) = ([group, classname, &suites], self.files);
             return groups.into_iter().filter(|group| !group.trim().is_empty()).find_map(|group| {
-                let found = self.find(place, group)?;
-                found
-                    .tests
-                    .iter()
-                    .any(|&test| self.test(test).kind == TestKind::Group)
-                    .then_some(found)
+                let is_group =
+                    |&test: &TestRef| files[test.0].tests[test.1].kind == TestKind::Group;
+                self.find(place, group).filter(|found| found.tests.iter().any(is_group))
             });
         }
-        let mut best: Option<TitleMatch> = None;
-        for title in titles {
-            let rank = |found: &TitleMatch| (found.is_certain, found.literal);
-            match self.find(place, &title) {
-                Some(found) if found.literal == usize::MAX => return Some(found),
-                Some(found) if best.as_ref().is_none_or(|best| rank(&found) > rank(best)) => {
-                    best = Some(found)
-                }
-                _ => {}
-            }
-        }
-        best
+        let found = titles.iter().filter_map(|title| self.find(place, title));
+        let found = found.take_while_inclusive(|found| found.literal != usize::MAX);
+        found.min_by_key(|found| std::cmp::Reverse((found.is_certain, found.literal)))
     }
 }
 

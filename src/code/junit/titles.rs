@@ -120,11 +120,11 @@ impl Titles {
     /// both, those whose pattern fits it with the most literal text, which must be `least` bytes.
     pub fn find(&self, title: &str, least: usize) -> Option<TitleMatch> {
         let title = normalise(title);
-        let exact = self.exact.get(&title).cloned();
+        let mut certain = self.exact.get(&title).cloned().map(TitleMatch::certain);
         if self.patterns.is_empty() {
-            return exact.map(TitleMatch::certain);
+            return certain;
         }
-        let (mut certain, mut likely) = (exact.map(TitleMatch::certain), None::<TitleMatch>);
+        let mut likely = None::<TitleMatch>;
         let index = self.index.get_or_init(|| PatternIndex::new(self.patterns.keys()));
         for pattern in index.candidates(&title) {
             let Some(value) = last_value(pattern, &title) else { continue };

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use tree_sitter::Node;
 
 use super::hollow::has_hollow_body;
-use super::{children, children_of, field, span, text_of, title, walk};
+use super::{children, children_of, field, span, statements, text_of, title, walk};
 use crate::code::outline::Outline;
 use crate::model::code::{Mark, TestKind};
 
@@ -39,13 +39,9 @@ fn subtest<'t>(node: Node<'t>, text: &str) -> Option<(Node<'t>, Node<'t>)> {
 
 /// Whether a function calls `t.Skip` under no condition.
 fn always_skips(function: Node, text: &str) -> bool {
-    let statements =
-        children_of(function, "body").into_iter().flat_map(|child| match child.kind() {
-            "statement_list" => children(child),
-            _ => vec![child],
-        });
+    let body = function.child_by_field_name("body").map(statements).unwrap_or_default();
     let mut calls =
-        statements.filter(|s| s.kind() == "expression_statement").filter_map(|s| s.named_child(0));
+        body.iter().filter(|s| s.kind() == "expression_statement").filter_map(|s| s.named_child(0));
     calls.any(|call| matches!(field(call, "function", text), "t.Skip" | "t.Skipf" | "t.SkipNow"))
 }
 

@@ -110,6 +110,12 @@ fn children_of<'t>(node: Node<'t>, field: &str) -> Vec<Node<'t>> {
     node.child_by_field_name(field).map(children).unwrap_or_default()
 }
 
+/// The statements of a block. Go's grammar wraps them in a list.
+fn statements(block: Node) -> Vec<Node> {
+    let own = children(block);
+    own.first().copied().filter(|list| list.kind() == "statement_list").map_or(own, children)
+}
+
 /// What stands between the quotes of a plain string literal.
 fn string_value<'a>(node: Node, text: &'a str) -> Option<&'a str> {
     let written = Some(text_of(node, text)).filter(|_| node.kind().contains("string"))?;

@@ -229,10 +229,9 @@ fn read_label(label: Node, test: Option<usize>, outline: &mut Outline) -> Option
 }
 
 fn docstring(body: Node, test: Option<usize>, outline: &mut Outline) {
-    let first = body.named_children(&mut body.walk()).find(|child| !child.is_extra());
-    let statement = first.filter(|first| first.kind() == "expression_statement");
-    if let Some(string) = statement.and_then(|s| s.named_child(0)).filter(|s| s.kind() == "string")
-    {
+    let first =
+        children(body).into_iter().next().filter(|own| own.kind() == "expression_statement");
+    if let Some(string) = first.and_then(|s| s.named_child(0)).filter(|s| s.kind() == "string") {
         outline.write(span(string, outline.text), test);
     }
 }

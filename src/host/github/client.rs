@@ -75,9 +75,8 @@ impl Host for GitHub {
     /// `/user` is closed to an app's token, which a workflow's is.
     fn own_author(&self) -> Result<String> {
         match self.api.get::<User>(&format!("{}/user", self.url)) {
-            Ok(user) => Ok(user.login.unwrap_or(ACTIONS_BOT.into())),
             Err(Failure::Forbidden(_) | Failure::NotFound) => self.app_login(),
-            Err(failure) => Err(failure),
+            user => Ok(user?.login.unwrap_or(ACTIONS_BOT.into())),
         }
     }
 
