@@ -11,6 +11,7 @@ use super::units::Units;
 use crate::code::paths;
 use crate::model::code::{Language, SourceFile, Test, TestKind};
 use crate::model::results::{Case, Suite};
+use crate::text::{limits::NESTING, path};
 
 /// With no file to go by, a title such as `${name}` would take every case of every runner.
 const LITERAL_BYTES_ANYWHERE: usize = 8;
@@ -206,6 +207,20 @@ impl<'a> Matcher<'a> {
         self.tests_at(&self.unit(case)).filter(is_method).collect()
     }
 
+    /// `TestA/a/b` for `TestA/a#01/b`. Go numbers subtests that share a title, at any depth.
+    fn unnumbered(&mut self, place: &TestLocation, name: &str) -> String {
+        let is_number = |n: &str| n.len() > 1 && n.bytes().all(|byte| byte.is_ascii_digit());
+        name.splitn(NESTING, '/').fold(String::new(), |outer, part| {
+            let written = path::child(&outer, part);
+            match written.rsplit_once('#') {
+                Some((plain, n)) if is_number(n) && self.find(place, &written).is_none() => {
+                    plain.into()
+                }
+                _ => written,
+            }
+        })
+    }
+
     /// gotestsum and nextest.
     fn by_unit(&mut self, case: &Case) -> Option<CaseTarget> {
         let binary = case.classname.split_once("::").map_or("", |(_, binary)| binary);
@@ -216,11 +231,7 @@ impl<'a> Matcher<'a> {
         if name == "TestMain" && is_known {
             return Some(CaseTarget::Files(place));
         }
-        // Go numbers subtests that share a title.
-        let unnumbered = match name.rsplit_once('#') {
-            Some((name, n)) if n.len() > 1 && n.bytes().all(|byte| byte.is_ascii_digit()) => name,
-            _ => name,
-        };
+        let unnumbered = &*self.unnumbered(&place, name);
         let modules =
             std::iter::successors(Some(unnumbered), |name| Some(name.rsplit_once("::")?.0));
         // The tests of `src/main.rs` stand under `bin/NAME`.
@@ -236,8 +247,8 @@ impl<'a> Matcher<'a> {
         if let Some(found) = titles.find_map(|title| test(&title)) {
             return Some(CaseTarget::Tests(found));
         }
-        let mut parents = name.rmatch_indices('/').take(crate::text::limits::NESTING);
-        let parent = parents.find_map(|(at, _)| test(&name[..at]))?;
+        let mut parents = unnumbered.rmatch_indices('/').take(NESTING);
+        let parent = parents.find_map(|(at, _)| test(&unnumbered[..at]))?;
         // What a suite runs is written elsewhere, and may cite.
         match parent.tests[..] {
             [test] if self.test(test).bases.is_empty() => Some(CaseTarget::Inside(test)),

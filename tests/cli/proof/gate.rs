@@ -190,19 +190,26 @@ fn display_names_and_numbered_runs_are_tied_only_where_they_tell() {
     assert_eq!(java(&valued, &runs), "failing");
 }
 
+/// The proof, when the package that holds these tests has these cases.
+fn go(text: &str, cases: &[(&str, &str)]) -> String {
+    let cases: String = cases.iter().map(|(name, inside)| case("ferry", name, inside)).collect();
+    let text = format!("package a\n{text}\nfunc TestB(t *T) {{ f() }}");
+    alone(&[("go.mod", "module ferry\n"), ("a_test.go", &text)], &cases)
+}
+
+#[test]
+fn a_go_subtest_is_found_under_the_numbers_that_go_gives_to_repeats() {
+    let text = "func TestA(t *T) { for range 2 { t.Run(\"bug #12\", func(t *T) {\n\
+                // FR-001\nt.Run(\"b\", f) }) } }";
+    for failed in ["bug_#12/b#01", "bug_#12#01/b", "bug_#12#01/b#01", "bug_#12#01/b/inner"] {
+        let cases =
+            [("TestA/bug_#12/b", ""), (&format!("TestA/{failed}"), FAILS), ("TestA", FAILS)];
+        assert_eq!(go(text, &cases), "failing", "{failed}");
+    }
+}
+
 #[test]
 fn a_go_test_that_fails_by_itself_or_in_one_of_two_counts_is_not_proven() {
-    let go = |text: &str, cases: &[(&str, &str)]| {
-        let cases: String =
-            cases.iter().map(|(name, inside)| case("ferry", name, inside)).collect();
-        alone(
-            &[
-                ("go.mod", "module ferry\n"),
-                ("a_test.go", &format!("package a\n{text}\nfunc TestB(t *T) {{ f() }}")),
-            ],
-            &cases,
-        )
-    };
     let parent = "func TestA(t *T) { t.Run(\"FR-001\", f); t.Run(\"other\", f) }";
     assert_eq!(go(parent, &[("TestA", FAILS), ("TestA/FR-001", "")]), "cited");
     assert_eq!(
