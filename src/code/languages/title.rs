@@ -25,14 +25,15 @@ pub fn open(
                 literals.push(whole);
                 let holes =
                     children(node).into_iter().filter(|c| c.kind() == "template_substitution");
-                let inside = |from, to| text.get(from..to).unwrap_or_default();
+                let backslash = if node.kind() == "raw_string_literal" { r"\\" } else { r"\" };
+                let inside = |from, to| text.get(from..to).unwrap_or("").replace('\\', backslash);
                 let mut from = whole.start + 1;
                 for hole in holes {
-                    append(&mut parts, inside(from, hole.start_byte()), template);
+                    append(&mut parts, &inside(from, hole.start_byte()), template);
                     parts.push(String::new());
                     from = hole.end_byte();
                 }
-                append(&mut parts, inside(from, whole.end.saturating_sub(1)), template);
+                append(&mut parts, &inside(from, whole.end.saturating_sub(1)), template);
             }
             "binary_expression" if field(node, "operator", text) == "+" => {
                 pending.extend(children(node).into_iter().rev().map(|side| (side, template)));

@@ -542,3 +542,21 @@ fn a_requirement_is_read_behind_a_remark_and_a_repeated_task_hides_none() {
     );
     assert_eq!(beside(&project, ""), "proven none none");
 }
+
+#[test]
+fn a_title_is_what_its_expression_gives_at_run_time() {
+    for (title, name) in [
+        (r"'say \'a\'\tnow'", "say &apos;a&apos;&#9;now"),
+        (r"'caf\u00e9 \u{1F600} \x41 opens'", "café 😀 A opens"),
+        ("Cart", "Cart"),
+    ] {
+        let text = format!(
+            "// FR-001\ndescribe({title}, () => it('a', f));\ndescribe(Deck, () => it('a', f));"
+        );
+        let cases =
+            case("a.test.js", &format!("{name} > a"), "") + &case("a.test.js", "Deck > a", FAILS);
+        assert_eq!(alone(&[("a.test.js", &text)], &cases), "proven", "{title}");
+    }
+    let raw = "func TestA(t *T) {\n// FR-001\nt.Run(`reads \\d`, f) }";
+    assert_eq!(go(raw, &[(r"TestA/reads_\d", "")]), "proven");
+}
