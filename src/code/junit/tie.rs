@@ -145,14 +145,14 @@ impl<'a> Tying<'a> {
             }
         }
         // Namesakes in one file have all passed when there is a pass for each.
-        for (tests, (passes, others)) in shared {
-            let runs = |&test: &TestRef| {
+        for (mut tests, (passes, others)) in shared {
+            let all = tests.len();
+            tests.retain(|&test| {
                 !matches!(self.test(test).mark, Some(Mark::Skipped | Mark::Ignored | Mark::Todo))
-            };
-            let running = tests.iter().filter(|test| runs(test)).count();
+            });
             let outcome = match passes {
-                0 if others >= tests.len() => TestOutcome::Skipped,
-                _ if passes >= running && others <= tests.len() - running => TestOutcome::Passed,
+                0 if others >= all => TestOutcome::Skipped,
+                _ if passes >= tests.len() && others <= all - tests.len() => TestOutcome::Passed,
                 _ => continue,
             };
             let result = TestResult { outcome, ..TestResult::default() };

@@ -560,3 +560,17 @@ fn a_title_is_what_its_expression_gives_at_run_time() {
     let raw = "func TestA(t *T) {\n// FR-001\nt.Run(`reads \\d`, f) }";
     assert_eq!(go(raw, &[(r"TestA/reads_\d", "")]), "proven");
 }
+
+#[test]
+fn namesakes_share_a_skip_and_an_ignored_one_takes_no_pass() {
+    const SKIPPED: &str = "<skipped/>";
+    let twice = [("a.test.js", "// FR-001\nit('a', f);\nit('a', g);")];
+    assert_eq!(alone(&twice, &case("a.test.js", "a", SKIPPED).repeat(2)), "skipped");
+    for (other, inside) in [("", ""), ("#[ignore]", SKIPPED)] {
+        let text = format!(
+            "// FR-001\n#[cfg(windows)] #[ignore] #[test] fn a() {{ f() }}\n\
+             #[cfg(unix)] {other} #[test] fn a() {{ f() }}"
+        );
+        assert_eq!(alone(&[("src/lib.rs", &text)], &case("ferry", "a", inside)), "skipped");
+    }
+}
