@@ -196,6 +196,9 @@ impl<'a> Tying<'a> {
 
     fn take_untied(&mut self, case: &Case, target: &CaseTarget) {
         match *target {
+            CaseTarget::Files(ref place) if case.is_implied => {
+                self.list(case, self.matcher.places.only_file(place))
+            }
             _ if case.is_implied => self.list(case, None),
             CaseTarget::Files(ref place) => {
                 for file in self.matcher.places.files(place).to_vec() {

@@ -574,3 +574,21 @@ fn namesakes_share_a_skip_and_an_ignored_one_takes_no_pass() {
         assert_eq!(alone(&[("src/lib.rs", &text)], &case("ferry", "a", inside)), "skipped");
     }
 }
+
+#[test]
+fn a_failure_that_a_suite_only_counts_casts_doubt_on_its_tests() {
+    let js = ("a.test.js", "describe('g', () => {\n// FR-001\nit('a', f); });");
+    let java =
+        ("test/ferry/FareTest.java", "class FareTest {\n// FR-001\n@Test void a() { f(); } }");
+    for (file, suite, class, name) in [
+        (js, "g", "test", "a"),
+        (js, "a.test.js", "a.test.js", "g > a"),
+        (java, "ferry.FareTest", "ferry.FareTest", "a"),
+    ] {
+        for (errors, proof) in [(0, "proven"), (1, "cited")] {
+            let passes = case(class, name, "");
+            let cases = format!("<testsuite name='{suite}' errors='{errors}'>{passes}</testsuite>");
+            assert_eq!(alone(&[file], &cases), proof, "{suite}");
+        }
+    }
+}
