@@ -223,7 +223,7 @@ fn read_label(label: Node, test: Option<usize>, outline: &mut Outline) -> Option
     match name {
         "skip" => Some(Mark::Skipped),
         "skipif" | "skipIf" if is_always => Some(Mark::Skipped),
-        "xfail" | "expectedFailure" if !is_conditional => Some(Mark::ExpectedFailure),
+        "xfail" | "expectedFailure" if is_always || !is_conditional => Some(Mark::ExpectedFailure),
         _ => None,
     }
 }

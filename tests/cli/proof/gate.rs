@@ -592,3 +592,25 @@ fn a_failure_that_a_suite_only_counts_casts_doubt_on_its_tests() {
         }
     }
 }
+
+#[test]
+fn a_pytest_mark_that_always_holds_turns_a_pass_into_a_skip() {
+    let row = "parametrize('n', [pytest.param(1, id='予約 😀', marks=[pytest.mark.covers('FR-001'), MARK])])";
+    for (mark, proof) in [
+        ("xfail(True, reason='a')", "skipped"),
+        ("xfail(SLOW, reason='a')", "proven"),
+        ("skipif(True, reason='a')", "skipped"),
+        ("skipif(SLOW, reason='a')", "proven"),
+    ] {
+        let (cited, label) = ("\n  # FR-001", format!("pytest.mark.{mark}"));
+        for head in [
+            format!("@{label}\nclass TestA:{cited}"),
+            format!("class TestA:\n  pytestmark = [{label}]{cited}"),
+            format!("class TestA:\n  @pytest.mark.{}", row.replace("MARK", &label)),
+        ] {
+            let text = format!("{head}\n  def test_a(self, n): f()\n");
+            let passes = case("test_a.TestA", r"test_a[\u4e88\u7d04 \U0001f600]", "");
+            assert_eq!(alone(&[("test_a.py", &text)], &passes), proof, "{text}");
+        }
+    }
+}
