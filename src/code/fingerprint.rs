@@ -121,17 +121,17 @@ fn mixed(one: Fingerprint, other: Fingerprint) -> Fingerprint {
 }
 
 /// Sets each test's fingerprint. Every byte is hashed once, for the innermost test that holds it.
-pub fn take(text: &str, tests: &mut [Test], prose: &[Prose]) {
+pub fn take(text: &str, tests: &mut [Test], prose: &[Prose], block_sizes: &[(usize, usize)]) {
     let mut own: Vec<Hashers> = tests.iter().map(|_| Hashers::default()).collect();
-    let mut code = |test: usize, from: usize, to: usize| {
-        let mut at = from;
-        let inside = &prose[prose.partition_point(|prose| prose.span.start < from)..];
+    let code = |own: &mut Hashers, mut at: usize, to: usize| {
+        let inside = &prose[prose.partition_point(|prose| prose.span.start < at)..];
         for prose in inside.iter().take_while(|prose| prose.span.start < to) {
-            own[test].code(text.get(at..prose.span.start).unwrap_or_default());
+            own.code(text.get(at..prose.span.start).unwrap_or_default());
             at = at.max(prose.span.end);
         }
-        own[test].code(text.get(at..to).unwrap_or_default());
+        own.code(text.get(at..to).unwrap_or_default());
     };
+    let first_block = |from: usize| block_sizes.partition_point(|&(start, _)| start < from);
     let (mut open, mut read_to) = (Vec::<usize>::new(), 0);
     let starts = tests.iter().map(|test| test.extent.start).chain([usize::MAX]);
     for (next, start) in starts.enumerate() {
@@ -139,7 +139,16 @@ pub fn take(text: &str, tests: &mut [Test], prose: &[Prose]) {
             let Test { kind, extent, .. } = tests[test];
             let end = extent.end.min(start).max(read_to);
             if kind == TestKind::Test {
-                code(test, read_to, end);
+                // Indentation and braces are layout, so only a block's size shows what moved into it.
+                // The test's own body is left out, and so is a lone statement, which a formatter may brace.
+                let first = first_block(read_to).max(first_block(extent.start + 1) + 1);
+                let blocks = block_sizes.get(first..first_block(end)).unwrap_or_default();
+                for &(start, size) in blocks.iter().filter(|(_, size)| *size != 1) {
+                    code(&mut own[test], read_to, start);
+                    size.hash(&mut own[test].code);
+                    read_to = start;
+                }
+                code(&mut own[test], read_to, end);
             }
             read_to = end;
             if extent.end > start {

@@ -21,6 +21,8 @@ pub struct Outline<'a> {
     pub comments: Vec<Span>,
     /// A comment above a loop speaks of the tests that the loop makes.
     pub statements: Vec<Span>,
+    /// Where each block of a test starts, and how many statements it holds.
+    pub block_sizes: Vec<(usize, usize)>,
     /// Prose that is no comment, and the test that it was written on.
     written: Vec<(Span, Form, Option<usize>)>,
     /// The labels that are on every test of the file, as Python's `pytestmark` is.
@@ -111,7 +113,7 @@ impl<'a> Outline<'a> {
         let mut is_used = vec![false; tables.len()];
         tests.iter().filter_map(|test| test.table).for_each(|table| is_used[table] = true);
         tables.iter_mut().zip(is_used).filter(|(_, is_used)| !is_used).for_each(|(t, _)| t.clear());
-        fingerprint::take(text, &mut tests, &prose);
+        fingerprint::take(text, &mut tests, &prose, &self.block_sizes);
         let fingerprint =
             (language == Language::Other && self.is_test_file).then(|| fingerprint::of_file(text));
         SourceFile { source, language, tests, prose, tables, modules, fingerprint }

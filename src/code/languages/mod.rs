@@ -60,6 +60,12 @@ pub fn read(language: Language, path: &str, outline: &mut Outline) -> Option<()>
         if kind.ends_with("_statement") {
             outline.statements.push(span(node, outline.text));
         }
+        if matches!(kind, "block" | "statement_block")
+            && outline.around(node.start_byte()).is_some()
+        {
+            let own = statements(node).into_iter().filter(|own| own.kind() != "empty_statement");
+            outline.block_sizes.push((node.start_byte(), own.count()));
+        }
         match language {
             Language::Python => python.visit(node, outline),
             Language::JavaScript => javascript::visit(node, &mut tables, outline),

@@ -93,6 +93,15 @@ fn moving_reformatting_or_renaming_its_id_leaves_a_test_stale() {
 }
 
 #[test]
+fn a_test_that_comes_to_open_a_class_stays_stale() {
+    let project = with_requirements(1);
+    let body = "def test_full(self):\n  # FR-001\n  f()\n  g()\ndef test_other(self): f()\n";
+    project.write(TESTS, body).commit().edit(SPEC, "30 people", "50 people").commit();
+    project.write(TESTS, format!("class TestDeck:\n  {}", body.replace('\n', "\n  ")));
+    assert_eq!(report(&project, "tests.test_ferry.TestDeck"), "proven(stale)");
+}
+
+#[test]
 fn the_test_of_an_id_that_was_removed_and_reused_is_stale() {
     let project = with_requirements(2);
     project.write("tests/test_decks.py", TEST).commit().delete_line(SPEC, "FR-001").commit();
@@ -167,4 +176,56 @@ fn a_test_that_is_added_after_the_report_makes_its_row_stale() {
     assert_eq!(proofs(&project, "--results r.xml", SPEC), "proven");
     project.append("tests/test_decks.py", &test("FR-001", "lower"));
     assert_eq!(proofs(&project, "--results r.xml", SPEC), "proven(stale)");
+}
+
+#[test]
+fn a_statement_that_moves_into_a_block_is_an_edit_and_a_block_s_layout_is_not() {
+    // Each has the body as it ran, then with `g()` moved, and then only reformatted.
+    for (path, class, name, frame, [ran, moved, formatted]) in [
+        (
+            "test_a.py",
+            "test_a",
+            "test_a",
+            "# FR-001\ndef test_a():\n  BODY\n",
+            ["if a: f()\n  g()", "if a:\n    f()\n    g()", "'Doc.'\n  if a:\n\n      f()\n  g()"],
+        ),
+        (
+            "a.test.js",
+            "a.test.js",
+            "a",
+            "// FR-001\nit('a', () => { BODY });",
+            ["if (a) f(); g()", "if (a) { f(); g() }", "if (a) {\n// Why.\nf();; }\ng();"],
+        ),
+        (
+            "a_test.go",
+            "a",
+            "TestA",
+            "package a\n// FR-001\nfunc TestA(t *T) { BODY }",
+            [
+                "if a { if b { f() }; g() }",
+                "if a { if b { f(); g() } }",
+                "if a {\nif b {\nf()\n}\ng()\n}",
+            ],
+        ),
+        (
+            "src/lib.rs",
+            "a",
+            "a",
+            "// FR-001\n#[test] fn a() { BODY }",
+            [
+                "h(|| f()); if a {} g();",
+                "h(|| f()); if a { g(); }",
+                "h(|| { f() });\nif a {\n}\ng();",
+            ],
+        ),
+    ] {
+        let project = with_requirements(1);
+        let write = |body| project.write(path, frame.replace("BODY", body));
+        write(ran).commit_on("2024-03-01T10:00:00Z");
+        let case = format!("<testcase classname='{class}' name='{name}'/>");
+        project.write("r.xml", format!("<testsuite>{case}</testsuite>"));
+        date(&project, "r.xml", "2024-03-01T11:00:00Z");
+        assert_eq!(proofs(write(moved), "--results r.xml", SPEC), "proven(stale)", "{moved}");
+        assert_eq!(proofs(write(formatted), "--results r.xml", SPEC), "proven", "{formatted}");
+    }
 }
