@@ -34,11 +34,12 @@ fn served(all: &[Affected]) -> String {
         return String::new();
     }
     let mut lines = vec![format!("{}:", affected::headline(all))];
+    let width = all.iter().map(|own| own.proof.len()).fold("reworded".len(), usize::max);
     for document in all.chunk_by(|a, b| a.path == b.path) {
         lines.push(document[0].path.clone());
         for Affected { id, text, files, proof, .. } in document {
-            lines.push(format!("  {proof:<8}  {id}: {}", shorten(text, AFFECTED_CHARS)));
-            lines.push(format!("            in {}", list(files, MOST_CITERS)));
+            lines.push(format!("  {proof:<width$}  {id}: {}", shorten(text, AFFECTED_CHARS)));
+            lines.push(format!("  {:width$}  in {}", "", list(files, MOST_CITERS)));
         }
     }
     escape::lines(lines) + "\n"

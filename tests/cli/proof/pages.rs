@@ -40,3 +40,17 @@ fn a_user_s_text_stays_text_in_the_page_and_in_a_spreadsheet() {
     assert_eq!(csv.lines().count(), 1 + 9);
     assert!(csv.contains(",AC-002-3,\"'=HYPERLINK(\"\"x\"\")"), "{csv}");
 }
+
+#[test]
+fn each_page_says_that_a_test_was_edited_after_its_report() {
+    let project = ferry();
+    project.edit(FARES, "age=30) == 4", "age=30) == 5");
+    let listed = "The changed code serves 1 requirement:\ndocs/PRD/tickets.md\n  \
+                  proven, stale  AC-001-1: Given an adult on foot, when a crossing is priced, then \
+                  it costs 4 euros.\n                 in api/tests/test_fares.py\n";
+    project.run("diff").says(listed);
+    project.run(&format!("show AC-001-1 {TICKETS}")).says("its tests were edited after they ran)");
+    let note = "were edited after their report was written";
+    project.run("status --format markdown").says("\nNote: Tests in `api/").says(note);
+    project.run("status --format html").says("1 note on what may be missing").says(note);
+}
