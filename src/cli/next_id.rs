@@ -79,12 +79,10 @@ pub fn run(args: &Args) -> Result<Exit> {
             let with = |number| scheme.parse_any_case(&format!("{prefix}{number}"));
             let is_requirement = |id: Id| id.kind() == IdKind::Requirement;
             let names_a_requirement = scheme.parse_any_case(prefix).is_some_and(is_requirement);
-            with(number).or_else(|| with("1")).filter(|_| !names_a_requirement).ok_or_else(
-                || {
-                    Error::new(format!("{prefix} is not a series of IDs"))
-                        .help("use AC, REQ, AC-003, UC, C, D, Q or TRD")
-                },
-            )?
+            let first = with(number).or_else(|| with("1")).filter(|_| !names_a_requirement);
+            let own = used.iter().map(Id::series).find(|own| !own.is_empty()).unwrap_or("AC");
+            let error = Error::new(format!("{prefix} is not a series of IDs"));
+            first.ok_or_else(|| error.help(format_args!("name one such as {own}")))?
         }
     };
     output::say([next.to_string()])

@@ -96,3 +96,16 @@ fn the_rule_reference_is_current() {
     let generated = Project::plain().run("explain --markdown").stdout;
     assert!(written == generated, "run `cargo run -q -- explain --markdown > docs/rules.md`");
 }
+
+const KIRO: &str = ".kiro/specs/seed-library/requirements.md";
+
+#[test]
+fn next_id_continues_or_starts_a_series_or_names_the_document_s_own() {
+    let project = Project::git_with("");
+    project.copy_examples();
+    for (file, series, next) in [(KIRO, "", "4\n"), (KIRO, "1", "1.4\n"), (PRD, "NFR", "NFR-001\n")]
+    {
+        assert_eq!(project.run(&format!("next-id {file} {series}")).stdout, next);
+    }
+    project.run(&format!("next-id {KIRO} 9")).exits(2).says("name one such as 1");
+}
