@@ -313,3 +313,17 @@ fn the_tables_of_a_change_to_no_artifact_are_folded() {
     job.run(&project, "ci").exits(0);
     in_order(&job.summary(), &["APPROVED", "<details><summary>"]);
 }
+
+#[test]
+fn a_suppressed_finding_of_a_security_review_is_only_counted() {
+    let (project, path) =
+        (Project::with(&[".kairos"]), ".kairos/issue-12_late-fees/04b-security-review.md");
+    project
+        .write(path, "---\nphase: unpatched-injection\nstatus: SECURE\n---\n# Review\n")
+        .commit();
+    project.write(".reqgate.yaml", format!("exclude: [{path}]\n"));
+    let output = post(&Server::start(), &project, "--base HEAD --dry-run")
+        .says("Suppresses ")
+        .says(" in a security review");
+    assert!(!output.stdout.contains("unpatched-injection"), "{output:?}");
+}

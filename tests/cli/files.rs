@@ -48,6 +48,8 @@ fn one_file_is_shown_with_its_ids_and_their_lookalikes() {
         json!({"line": 45, "id": "AC-009-1", "text": "it is in a code block"})
     );
     assert_eq!(read["lookalikes"][1]["id"], "REQ-001");
+    let shown = project.run(&format!("files {PRD}")).says("\n      9  REQ-001   Reserve a tool\n");
+    shown.says("Not definitions:\n     45  AC-009-1  it is in a code block\n");
     project.silent();
 }
 

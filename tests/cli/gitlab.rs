@@ -67,6 +67,8 @@ fn a_merge_request_gets_a_log_a_code_quality_report_and_one_note() {
     let project = Project::with(&[PRD, TRD]);
     project.write("docs/PRD/old.md", TWICE).commit();
     let pipeline = Pipeline::merge_request(&project, break_trd);
+    pipeline.run(&project, "ci --dry-run").exits(1).says("### New findings");
+    assert!(pipeline.server.state().requests.is_empty());
     let output = pipeline.run(&project, "ci").exits(1).says(&format!("{TRD}:13:"));
     let output = output.says("help: ").says("/shed/tools/-/merge_requests/7#note_");
     assert!(!output.stdout.contains("::") && !output.stdout.contains("old.md"), "{output:?}");

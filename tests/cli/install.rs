@@ -192,3 +192,14 @@ fn only_the_ignored_features_that_are_present_at_install_are_existing_ones() {
     faulty(&later);
     later.try_git("commit -qm x").exits(1).says("id-duplicate");
 }
+
+#[test]
+fn a_hook_that_was_set_aside_is_never_overwritten() {
+    let (project, awk) = (Project::traced(), "#!/usr/bin/awk -f\n");
+    script(&project, HOOK, awk);
+    let installed = project.run("install").exits(0).stdout;
+    let earlier = installed.lines().find_map(|line| line.split_once("is now ")).unwrap().1;
+    script(&project, HOOK, &format!("{awk}# newer\n"));
+    project.run("install").exits(2).says("is in the way");
+    assert_eq!(project.read(earlier), awk);
+}

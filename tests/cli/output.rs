@@ -109,3 +109,43 @@ fn next_id_continues_or_starts_a_series_or_names_the_document_s_own() {
     }
     project.run(&format!("next-id {KIRO} 9")).exits(2).says("name one such as 1");
 }
+
+#[test]
+fn a_command_that_cannot_be_followed_says_why_and_edits_nothing() {
+    let (project, named, spoiled) =
+        (Project::git_with(""), "openspec/specs/a/spec.md", "docs/PRD/b.md");
+    let class = |name| format!("class Test{name}:\n  def test_a(self): f()\n");
+    project.copy_examples().write("test_a.py", class("A") + &class("B")).write("test_b.py", "");
+    project.write(named, "# A\n\n## Requirements\n\n### Requirement: Holds\n\nIt SHALL hold.\n");
+    project.write(spoiled, "### REQ-001: A\n\0").write("cut.json", "[{\"id\":").commit();
+    for (command, said) in [
+        ("audit gone".into(), "gone is not in the work tree"),
+        ("ci --dry-run --staged".into(), "checks a commit, and not the index"),
+        ("files ..".into(), "use `reqgate -C DIR`"),
+        ("status --beads cut.json".into(), "cut.json:1: it is not a list of beads"),
+        (format!("show {PRD}"), "is no source file"),
+        (format!("history {PRD} horn"), "horn is not an ID\nhelp: write one such as REQ-001"),
+        (format!("history {TRD} TRD-001"), "history is kept of requirements"),
+        (format!("history {named} Hold"), "did you mean Holds?"),
+        (format!("next-id {named}"), "are names, so none is next"),
+        (format!("next-id {spoiled}"), "b.md cannot be read"),
+        (format!("rename {named} Holds Keeps"), "a RENAMED section"),
+        (format!("rename {KIRO} 1.1 1.9"), "are places in its lists"),
+        (format!("rename {PRD} AC-001-1 REQ-009"), "REQ-009 is another kind of ID"),
+        (format!("link {TRD} TRD-001 test_a.py:2"), "defines nothing that a test can prove"),
+        (format!("link {PRD} REQ-001 test_a.py:2"), "name AC-001-1, AC-001-2 or AC-001-3"),
+        (format!("link {PRD} AC-001-1 test_a.py::test_a"), "TestA::test_a (line 2) or TestB::"),
+        (format!("link {PRD} AC-001-1 test_b.py:1"), "knows no test in that file"),
+    ] {
+        project.run(&command).exits(2).says(said);
+    }
+    assert_eq!(project.git("status --porcelain"), "");
+}
+
+#[test]
+fn blocking_findings_past_the_fiftieth_are_counted() {
+    let project = Project::with(&[PRD]);
+    let twice: String =
+        (10..63).map(|n| format!("\n### REQ-0{n}: Number {n}\n").repeat(2)).collect();
+    project.append(PRD, &twice).run("check").exits(1).says("… and 3 more blocking findings");
+}

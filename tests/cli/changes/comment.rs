@@ -199,6 +199,8 @@ fn a_dry_run_of_ci_prints_the_comment_of_the_branch_and_leaves_nothing() {
         shown.says("1 criterion changed meaning").stdout.starts_with("<!-- reqgate:comment v1")
     );
     project.run("ci --dry-run --base HEAD~").says("touches no artifact");
+    project.git("branch -qD main");
+    project.run("ci --dry-run").says("against its parent").says("touches no artifact");
     assert_eq!(project.git("status --short --ignored"), "");
 
     let project = Project::traced();

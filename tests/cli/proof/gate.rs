@@ -614,3 +614,106 @@ fn a_pytest_mark_that_always_holds_turns_a_pass_into_a_skip() {
         }
     }
 }
+
+#[test]
+fn a_case_that_fits_several_tests_goes_to_the_closest_or_casts_doubt_on_each() {
+    let js = "// FR-001\nit.each(r)('adds %s', f);\n// FR-002\nit.each(r)('%s adds', f);\nit.each(r)('adds %s twice', f);";
+    let java = |base: &str, own: &str| {
+        format!(
+            "class Base {{\n// FR-001\n@ParameterizedTest{base} void a(int n) {{ f(); }} }}\n\
+             class ATest extends Base {{\n// FR-002\n@ParameterizedTest{own} void b(int n) {{ f(); }} }}"
+        )
+    };
+    let (plain, named) =
+        (java("", ""), java("(name = \"{0} knots\")", "(name = \"at {0} knots\")"));
+    let crowded = format!("{}// FR-001\nit('a', f);", "it('a', f);\n".repeat(70));
+    for (path, text, passed, failed, expected, is_listed) in [
+        ("a.test.js", js, "adds 1", "adds 1 twice", "proven cited", false),
+        ("a.test.js", js, "adds 1", "adds adds", "cited cited", true),
+        ("a.test.js", &crowded, "a", "a", "cited none", true),
+        ("ATest.java", &named, "1 knots", "at 2 knots", "proven failing", false),
+        ("ATest.java", &plain, "[1] 1", "[1] 2", "cited cited", true),
+    ] {
+        let (project, class) = (with_requirements(2), path.trim_end_matches(".java"));
+        let cases = case(class, passed, "") + &case(class, failed, FAILS);
+        project.write(path, text).write("r.xml", format!("<testsuite>{cases}</testsuite>"));
+        assert_eq!(proofs(&project, "--results r.xml", SPEC), expected, "{failed}");
+        assert_eq!(unmatched(&project, "--results r.xml") == [failed], is_listed, "{failed}");
+    }
+}
+
+#[test]
+fn of_two_packages_with_one_module_name_a_report_speaks_for_the_nearer() {
+    let project = with_requirements(2);
+    project.write("a/tests/test_deck.py", PASSING);
+    project.write("b/tests/test_deck.py", PASSING.replace("001", "002"));
+    for (report, inside, expected, listed) in [
+        ("r.xml", "", "cited cited", 0),
+        ("a/r.xml", "", "proven cited", 0),
+        ("a/r.xml", FAILS, "failing cited", 1),
+    ] {
+        let (cases, options) =
+            (case("tests.test_deck", "test_deck", inside), format!("--results {report}"));
+        project.write(report, format!("<testsuite>{cases}</testsuite>"));
+        assert_eq!(proofs(&project, &options, SPEC), expected, "{report}");
+        assert_eq!(unmatched(&project, &options).len(), listed, "{report}");
+    }
+}
+
+#[test]
+fn a_failure_that_may_reach_beyond_its_own_file_fails_the_gate() {
+    let project = proven(&[
+        ("a.test.js", "it('sounds the horn', f);"),
+        ("a_test.go", "package a\nfunc TestA(t *T) { suite.Run(t, new(shared.S)) }"),
+    ]);
+    for (class, name) in [
+        ("a.test.js", "\"after all\" hook in \"{root}\""),
+        ("gone.test.js", "sounds the horn"),
+        ("ferry", "TestA"),
+        ("ferry", "TestA/TestShared"),
+    ] {
+        beside(&project, &case(class, name, FAILS));
+        assert_eq!(unmatched(&project, "--results r.xml"), [name]);
+    }
+}
+
+#[test]
+fn a_declared_binary_a_junit_3_method_and_an_order_lead_to_the_test() {
+    let manifest = "[package]\nname = \"ferry\"\n[[bin]]\nname = \"gate\"\npath = \"tools/g.rs\"\n";
+    let rust = [("Cargo.toml", manifest), ("tools/g.rs", "// FR-001\n#[test] fn a() { f() }")];
+    assert_eq!(alone(&rust, &case("ferry::bin/gate", "a", "")), "proven");
+    let old = "class ATest extends TestCase {\n// FR-001\npublic void testA() { f(); } }";
+    assert_eq!(alone(&[("ATest.java", old)], &case("ATest", "testA", "")), "proven");
+    let ordered = "@TestMethodOrder(OrderAnnotation.class) class ATest {\n// FR-001\n\
+                   @Order(2) @ParameterizedTest void a(int n) { f(); }\n\
+                   @Order(1) @ParameterizedTest void b(int n) { f(); } }";
+    let runs = case("ATest", "[1] 1", "") + &case("ATest", "[1] 1", FAILS);
+    assert_eq!(alone(&[("ATest.java", ordered)], &runs), "failing");
+}
+
+#[test]
+fn a_failed_subtest_explains_the_failure_that_node_counts_for_its_parent() {
+    let text = "test('p', (t) => t.test('a', f));\ntest('q', (t) => t.test('FR-001', f));";
+    let suite = |name, inner, inside| {
+        format!("<testsuite name='{name}'>{}</testsuite>", case("test", inner, inside))
+    };
+    let cases = suite("p", "a", FAILS) + &suite("q", "FR-001", "");
+    for (failures, proof) in [(2, "proven"), (3, "cited")] {
+        assert_eq!(
+            alone(&[("a.test.js", text)], &format!("{cases}<!-- fail {failures} -->")),
+            proof
+        );
+    }
+}
+
+#[test]
+fn a_typed_table_and_the_comments_of_sql_and_lisp_are_read() {
+    let typed = "const rows = ['adds'] as const;\n// FR-001\nfor (const c of rows) it(c, f);";
+    for (path, text, proof) in [
+        ("a.test.ts", typed, "proven"),
+        ("tests/a.sql", "-- FR-001\n", "cited"),
+        ("tests/a.clj", ";; FR-001\n", "cited"),
+    ] {
+        assert_eq!(alone(&[(path, text)], &case("a.test.ts", "adds", "")), proof, "{path}");
+    }
+}

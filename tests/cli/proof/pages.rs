@@ -54,3 +54,20 @@ fn each_page_says_that_a_test_was_edited_after_its_report() {
     project.run("status --format markdown").says("\nNote: Tests in `api/").says(note);
     project.run("status --format html").says("1 note on what may be missing").says(note);
 }
+
+#[test]
+fn the_page_says_what_it_was_drawn_from_and_what_stands_in_for_a_test() {
+    let project = with_requirements(2);
+    let waiver =
+        format!("{{rule: claim-untested, path: {SPEC}, ids: [FR-001], reason: Eye & ear}}");
+    project.write(".reqgate.yaml", format!("waivers: [{waiver}]\n")).write(TESTS, "# FR-002\n");
+    let page = |options| project.run(&format!("status --format html {options}")).exits(0);
+    page("")
+        .says(">Before the first commit · ")
+        .says("No test results were read")
+        .says("<b>verified by hand</b> Eye &amp; ear")
+        .says("<b>cited in</b> <code>tests/test_ferry.py:1</code>");
+    let commit = project.commit().git("rev-parse --short HEAD");
+    page("--staged").says(&format!(">The index on commit {commit} of "));
+    page("--rev HEAD").says(&format!(">Commit {commit} of "));
+}

@@ -119,3 +119,10 @@ fn link_takes_a_document_with_spaces_in_its_path_and_keeps_a_directive_beside_it
     let linked = rows.filter(|row| row["tests"].to_string().contains("a.test.js"));
     assert_eq!(linked.map(|row| row["path"].clone()).collect::<Vec<_>>(), [spaced]);
 }
+
+#[test]
+fn suggest_says_when_it_has_nothing_to_offer() {
+    let said = with_requirements(2).run("suggest").says("No test resembles FR-001, FR-002.");
+    said.says("Found no likely test for 2 criteria.");
+    Project::git_with("").run("suggest").exits(0).says("No criterion is waiting for a test.");
+}
