@@ -250,9 +250,7 @@ impl<'a> Judge<'_, 'a> {
                 Some((Drift::Replaced, earlier)) => {
                     report(n, Breach::Reused { earlier, was_removed: true })
                 }
-                Some((Drift::Repurposed | Drift::Translated, earlier)) => {
-                    report(n, Breach::Repurposed(earlier))
-                }
+                Some((Drift::Repurposed, earlier)) => report(n, Breach::Repurposed(earlier)),
                 _ => {}
             }
         }
@@ -288,8 +286,7 @@ impl<'a> Judge<'_, 'a> {
             Drift::Reworded if old.likeness(new) >= CLOSE || old.containment(new) >= CONTAINED => {
                 Drift::Reworded
             }
-            Drift::Reworded => Drift::Repurposed,
-            Drift::Translated => Drift::Translated,
+            Drift::Reworded | Drift::Translated => Drift::Repurposed,
             Drift::Repurposed | Drift::Replaced => Drift::Replaced,
         }
     }

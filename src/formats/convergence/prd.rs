@@ -65,13 +65,8 @@ fn exclusions(section: Section, ground: Ground, record: &mut Record) {
             let (what, origin) =
                 text.rsplit_once("Origin:").map_or((&**text, None), |(a, b)| (a, Some(b.trim())));
             let item = Item::new(what.trim_end_matches([' ', '\n', '—', '-', '(']), text.span());
-            if !is_exclusion(&item, record) {
-                continue;
-            }
-            if let Some(origin) = origin {
-                word::<Provenance>(&item, "origin", (origin, text.span_of(origin)), record);
-            }
-            record.excluded.push((item, ground));
+            let origin = origin.map(|origin| (origin, text.span_of(origin)));
+            exclude(item, origin, None, ground, record);
         }
     }
 }
@@ -82,38 +77,32 @@ fn rows(table: &Table, ground: Ground, record: &mut Record) {
     for row in &table.rows {
         let Some(cell) = row.cell(capability) else { continue };
         let item = Item::new(cell.value(), cell.span);
-        if !is_exclusion(&item, record) {
-            continue;
-        }
         let value = |column| row.cell(column).map(|cell| (cell.value(), cell.span));
-        if let Some(origin) = value(origin) {
-            word::<Provenance>(&item, "origin", origin, record);
-        }
-        let disposition = value(disposition).and_then(|v| word(&item, "disposition", v, record));
-        let is_future = disposition == Some(Disposition::Future);
-        record.excluded.push((item, if is_future { Ground::Future } else { ground }));
+        exclude(item, value(origin), value(disposition), ground, record);
     }
 }
 
-/// Whether an item names something that is left out. A placeholder does not, and adds a fault.
-fn is_exclusion(item: &Item, record: &mut Record) -> bool {
+/// A value and its place, where one is written.
+type Written<'a> = Option<(&'a str, Span)>;
+
+/// Records an item as left out, unless it says none or is a placeholder.
+fn exclude(item: Item, origin: Written, disposition: Written, ground: Ground, record: &mut Record) {
     let text = &item.text;
     if fold(text).is_empty() || answers_none(text) || is_not_applicable(text) {
-        return false;
+        return;
     }
     if is_placeholder(text) {
         let message = format!("this exclusion is the placeholder {}", quote(text));
-        record.fault(item.span, "exclusion", &message, "name what is left out, or remove it");
+        let help = "name what is left out, or remove it";
+        return record.fault(item.span, "exclusion", &message, help);
     }
-    !is_placeholder(text)
+    word::<Provenance>(&item, "origin", origin, record);
+    let is_future = word(&item, "disposition", disposition, record) == Some(Disposition::Future);
+    record.excluded.push((item, if is_future { Ground::Future } else { ground }));
 }
 
-fn word<T: Vocabulary>(
-    item: &Item,
-    noun: &str,
-    (value, span): (&str, Span),
-    record: &mut Record,
-) -> Option<T> {
+fn word<T: Vocabulary>(item: &Item, noun: &str, given: Written, record: &mut Record) -> Option<T> {
+    let (value, span) = given?;
     let word = T::leading(value).or_else(|| T::leading(&value.replace(' ', "-")));
     if word.is_none() {
         let what = format!("the {noun} of {}", quote(&item.text));
