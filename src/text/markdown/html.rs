@@ -54,6 +54,13 @@ pub fn tag(text: &str) -> Option<(String, usize)> {
     Some((inside[..name].to_ascii_lowercase(), end + 1))
 }
 
+/// How many columns or rows a cell covers, by the `colspan=` or `rowspan=` of its tag.
+pub fn cell_span(tag: &str, attribute: &str) -> usize {
+    let value = tag.split_once(attribute).map_or("", |(_, value)| value);
+    let mut digits = value.trim_start_matches(['"', '\'']).split(|c: char| !c.is_ascii_digit());
+    digits.next().and_then(|number| number.parse().ok()).unwrap_or(1)
+}
+
 /// Comments, scripts and preformatted text are left out.
 pub fn parts(source: &str, block: Span) -> Vec<HtmlPart> {
     let (mut parts, mut text_start, mut at) = (Vec::new(), block.start, block.start);

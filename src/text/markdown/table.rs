@@ -26,6 +26,10 @@ pub struct Cell {
 }
 
 impl Cell {
+    pub(super) fn empty(at: usize) -> Self {
+        Self { span: Span::empty(at), text: Text::default() }
+    }
+
     pub fn value(&self) -> &str {
         self.text.trim()
     }

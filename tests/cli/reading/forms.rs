@@ -197,3 +197,18 @@ fn an_index_row_does_not_take_over_a_removed_criterion() {
     assert!(rules.contains(&"nothing-parsed".into()), "{rules:?}");
     assert!(!rules.contains(&"id-reused".into()), "{rules:?}");
 }
+
+#[test]
+fn a_merged_cell_of_an_html_table_keeps_the_others_in_their_columns() {
+    for rows in [
+        "<th>Area<th>ID<th>Text\n<tr><td rowspan=\"2\">Shed<td>FR-1<td>Doors open\n<tr><td>FR-2<td>Keys turn",
+        "<th>ID<th>Area<th>Text\n<tr><td>FR-1<td ROWSPAN=2>Shed<td>Doors open\n<tr><td>FR-2<td>Keys turn",
+        "<th>ID<th colspan='2'>Area<th>Text\n<tr><td>FR-1<td>a<td>b<td>Doors open\n<tr><td>FR-2<td colspan=2>c<td>Keys turn",
+        "<th>ID<th colspan=2>Text\n<tr><td>FR-1<td>Doors open<td>a\n<tr><td>FR-2<td>Keys turn",
+    ] {
+        let text = format!("<table>\n<tr>{rows}\n</table>\n");
+        reads("srs.md", &text, "FR-1 FR-2");
+        let listed = Project::plain().write("srs.md", text).run("files srs.md");
+        listed.says("FR-1  Doors open").says("FR-2  Keys turn");
+    }
+}

@@ -7,11 +7,13 @@ use super::BlockReader;
 use crate::text::limits;
 use crate::text::markdown::html::{self, Element, HtmlPart};
 use crate::text::markdown::plain::indent_of;
-use crate::text::markdown::{Block, BlockKind, Cell, Mark, Row, Table, Text};
+use crate::text::markdown::{Block, BlockKind, Cell, Mark, Row, Table};
 use crate::text::source::{Span, Unreadable};
 
 /// How often a part is read again inside another, which keeps the whole linear.
 const DEEPEST: usize = 3;
+/// Empty cells are added to no more columns than this, for the same reason.
+const WIDEST: usize = 32;
 
 /// The elements that are open. They may run over several blocks of HTML, with Markdown between.
 #[derive(Default)]
@@ -20,12 +22,22 @@ pub struct Html {
     lists: Vec<Option<usize>>,
     table: Option<(Table, Span)>,
     cells: Vec<Cell>,
+    /// For each column, how many rows a cell still covers, the open one included.
+    covered: [usize; WIDEST],
     /// Where the open cell's content starts.
     cell: Option<usize>,
     /// Every cell of the row so far is a header's.
     is_header: bool,
     /// The marks that inline tags have opened.
     pub marks: Vec<(Mark, usize)>,
+}
+
+impl Html {
+    /// Adds an empty cell for each next column that a merged cell covers.
+    fn skip_covered(&mut self, at: usize) {
+        let covered = self.covered.iter().skip(self.cells.len()).take_while(|&&rows| rows > 0);
+        self.cells.extend(covered.map(|_| Cell::empty(at)));
+    }
 }
 
 fn opens_list(line: &str) -> bool {
@@ -114,6 +126,7 @@ impl BlockReader<'_> {
             Element::Table => {
                 self.close(Element::Table, Span::empty(span.start));
                 self.html.table = Some((Table::default(), span));
+                self.html.covered.fill(0);
             }
             Element::Row => self.close(Element::Row, Span::empty(span.start)),
             Element::Cell { is_header } => {
@@ -121,6 +134,12 @@ impl BlockReader<'_> {
                 self.flush();
                 self.html.is_header =
                     is_header && (self.html.is_header || self.html.cells.is_empty());
+                self.html.skip_covered(span.start);
+                let tag = self.source[span.range()].to_ascii_lowercase();
+                let [columns, rows] =
+                    ["colspan=", "rowspan="].map(|own| html::cell_span(&tag, own));
+                let covered = self.html.covered.iter_mut().skip(self.html.cells.len());
+                covered.take(columns).for_each(|left| *left = rows);
                 self.html.cell = self.html.table.as_ref().map(|_| span.end);
             }
             Element::Other => {}
@@ -145,10 +164,15 @@ impl BlockReader<'_> {
             }
             Element::Row => {
                 self.close(Element::Cell { is_header: false }, span);
-                let cells = std::mem::take(&mut self.html.cells);
+                let Some(end) = self.html.cells.last().map(|last| last.span.end) else { return };
+                self.html.skip_covered(end);
+                self.html.covered = self.html.covered.map(|rows| rows.saturating_sub(1));
+                let mut cells = std::mem::take(&mut self.html.cells);
                 let Some((table, _)) = &mut self.html.table else { return };
-                let (Some(first), Some(last)) = (cells.first(), cells.last()) else { return };
-                let row = Row { span: Span::new(first.span.start, last.span.end), cells };
+                // A short row is no fault in HTML.
+                let width = table.width().unwrap_or_default().min(WIDEST);
+                cells.resize(width.max(cells.len()), Cell::empty(end));
+                let row = Row { span: Span::new(cells[0].span.start, end), cells };
                 match self.html.is_header && table.header.is_none() && table.rows.is_empty() {
                     true => table.header = Some(row),
                     false => table.rows.push(row),
@@ -156,13 +180,7 @@ impl BlockReader<'_> {
             }
             Element::Table => {
                 self.close(Element::Row, span);
-                let Some((mut table, opening)) = self.html.table.take() else { return };
-                // A cell may span several columns, so a short row is no fault here.
-                let width = table.width().unwrap_or_default();
-                for row in table.rows.iter_mut().filter(|row| row.cells.len() < width) {
-                    let empty = Cell { span: Span::empty(row.span.end), text: Text::default() };
-                    row.cells.resize(width, empty);
-                }
+                let Some((table, opening)) = self.html.table.take() else { return };
                 self.begin(BlockKind::Table(table.into()), Span::new(opening.start, span.end));
             }
             Element::Other => {}
