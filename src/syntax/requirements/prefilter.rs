@@ -33,7 +33,9 @@ fn ids<'a>(line: &'a str, reach: usize, families: &'a Families) -> impl Iterator
 
 /// Whether the file may define requirements, or be a matrix of them.
 pub fn may_define(source: &Source, families: &Families) -> bool {
-    let mut found = source.text.lines().flat_map(|line| ids(line, LEAD, families));
+    // A line of HTML may hold a whole table.
+    let reach = |line: &str| if line.starts_with('<') { line.len() } else { LEAD };
+    let mut found = source.text.lines().flat_map(|line| ids(line, reach(line), families));
     let purpose = purpose::of_path(&source.path);
     if purpose == Purpose::Record {
         return false;

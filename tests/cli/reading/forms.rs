@@ -212,3 +212,10 @@ fn a_merged_cell_of_an_html_table_keeps_the_others_in_their_columns() {
         listed.says("FR-1  Doors open").says("FR-2  Keys turn");
     }
 }
+
+#[test]
+fn an_html_table_is_read_on_one_line() {
+    let text = "<table><thead><tr><th>ID</th><th>Requirement</th><th>Priority</th></tr></thead><tbody>\
+                <tr><td>FR-1</td><td>Doors shall open</td><td>Must</td></tr></tbody></table>\n";
+    reads("docs/requirements.md", text, "FR-1");
+}
