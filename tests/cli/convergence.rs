@@ -45,6 +45,7 @@ fn each_fault_of_the_compact_record_is_one_finding_at_its_value() {
         (", layer: current-state", "", "{ item: Loans"),
         ("Nobody knows yet who counts as a regular.", "null", "null"),
         ("[Late fees]", "[]", "[]"),
+        ("[Late fees]", "[{ item: TBD, reason: Too dear }]", "TBD"),
         ("[Late fees]", "Late fees", "Late"),
         ("band: moderate", "band: large", "large"),
         ("    evidence:", "    notes:", "band"),

@@ -196,14 +196,13 @@ impl Record {
         let Some(listed) = self.list(root, "nonGoals") else { return };
         for node in listed {
             // An entry may be a map that also gives a reason.
-            let values = node.entries().iter().map(|(_, value)| value);
-            let mut texts = node.get("item").into_iter().chain([node]).chain(values);
-            match texts.find_map(|node| Some(Item::new(said(node)?, node.span))) {
-                Some(item) => self.excluded.push((item, Ground::NonGoal)),
-                None => {
-                    let help = "name what the user excluded, or remove the entry";
-                    self.fault(node.span, "non-goal", "this non-goal states nothing", help);
-                }
+            let mut values = node.entries().iter().map(|(_, value)| value);
+            let node =
+                node.get("item").or(values.find(|own| own.as_str().is_some())).unwrap_or(node);
+            let help = "name what the user excluded, or remove the entry";
+            match said(node) {
+                Some(text) => self.excluded.push((Item::new(text, node.span), Ground::NonGoal)),
+                None => self.fault(node.span, "non-goal", "this non-goal states nothing", help),
             }
         }
         let agreed = root.get("userAgreedNone").filter(|n| matches!(n.value, Value::Bool(true)));
