@@ -312,3 +312,26 @@ fn other_softwares_convergence_files_do_not_block() {
         .is("nit");
     project.reset().append(RECORD, "cost: [\n").fires("unreadable-file").is("critical");
 }
+
+#[test]
+fn a_prd_may_list_its_exclusions_with_their_origins() {
+    const PRD: &str = "docs/prd/fines.md";
+    let project = Project::plain();
+    let excluding = |item: &str| {
+        let text = format!(
+            "# PRD: Fines\n\n### MVP\n\n### Out of Scope\n\n- {item}\n\n## Success Criteria\n\n**Outcome**: Fewer late loans.\n"
+        );
+        project.write(PRD, text)
+    };
+    for (item, expected) in [
+        ("Bailiffs (Origin: user)", json!("Bailiffs")),
+        ("Bailiffs – **Origin**: `analysis`", json!("Bailiffs")),
+        ("Bailiffs [Origin: user]", json!("Bailiffs")),
+        ("Sending Allow-Origin: any", json!("Sending Allow-Origin: any")),
+        ("None", Value::Null),
+    ] {
+        assert_eq!(status(excluding(item).silent(), PRD)["excluded"][0]["item"], expected);
+    }
+    excluding("Bailiffs — Origin: boss").fires("convergence-field").at("boss");
+    excluding("[Capability] — Origin: user").fires("convergence-field").says("placeholder");
+}

@@ -62,11 +62,12 @@ fn exclusions(section: Section, ground: Ground, record: &mut Record) {
             rows(table, ground, record);
         } else if block.is_item() && block.depth == 0 {
             let text = &block.text;
-            let (what, origin) =
-                text.rsplit_once("Origin:").map_or((&**text, None), |(a, b)| (a, Some(b.trim())));
-            let item = Item::new(what.trim_end_matches([' ', '\n', '—', '-', '(']), text.span());
-            let origin = origin.map(|origin| (origin, text.span_of(origin)));
-            exclude(item, origin, None, ground, record);
+            // `Allow-Origin:` is no label.
+            let parts = text.rsplit_once("Origin:").filter(|(what, _)| !what.ends_with('-'));
+            let origin = parts.map(|(_, origin)| (origin.trim(), text.span_of(origin.trim())));
+            let what = parts.map_or(&**text, |(what, _)| what);
+            let what = what.trim_end_matches([' ', '\n', '—', '–', '-', '(', '[', ',']);
+            exclude(Item::new(what, text.span()), origin, None, ground, record);
         }
     }
 }
