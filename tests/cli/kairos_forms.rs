@@ -179,3 +179,50 @@ fn markers_are_read_where_writers_put_them() {
     project.edit(CONSTRAINTS, "BLOCKING", "No longer BLOCKING");
     assert_eq!(project.json("status")["features"][0]["blocking_constraints"], 0);
 }
+
+const SUMMARY: &str = "## Summary\n**What:** a\n**Decision:** b\n**Needs your attention:** nothing above medium\n**Open:** none\n**Next:** c\n\n";
+
+#[test]
+fn each_phase_has_its_own_front_matter() {
+    let project = feature();
+    for (name, fields, [right, wrong], help) in [
+        (
+            "00-context",
+            "status: ready\n",
+            ["phase: context-extractor", ""],
+            "with context-extractor",
+        ),
+        ("00-context", "", ["phase: context-extractor\nstatus: ready", "words"], "no `key: value`"),
+        (
+            "00d-interview",
+            "phase: pm-interview\nstatus: contract\nround: ",
+            ["2", "3"],
+            "1, 2 or close",
+        ),
+        (
+            "02-architecture",
+            "phase: architect\nstatus: ready\nrisk_counts: {}\npromptable: ",
+            ["yes", "maybe"],
+            "yes or no",
+        ),
+        ("03-verify", "phase: implementer-verify\nverdict: ", ["fix", "ok"], "pass, fix or human"),
+        (
+            "04b-security-review-recheck",
+            "phase: security-review\nfindings_summary: {}\nstatus: ",
+            ["SECURE", "ready"],
+            "write SECURE",
+        ),
+        (
+            "../_improvement-advisory",
+            "phase: improvement-advisory\nstatus: ",
+            ["insufficient_data", "done"],
+            "write ready",
+        ),
+    ] {
+        let path = format!("{FEATURE}/{name}.md");
+        let with = |value| project.write(&path, format!("---\n{fields}{value}\n---\n{SUMMARY}"));
+        with(right).silent();
+        with(wrong).fires("kairos-frontmatter").says(help);
+        project.reset();
+    }
+}

@@ -44,6 +44,7 @@ impl Effort {
 #[derive(Debug, Clone, Copy)]
 pub enum ValueShape {
     Any,
+    Word(&'static str),
     OneOf(&'static [&'static str]),
     ListOf(&'static [&'static str]),
     YesNo,

@@ -40,9 +40,7 @@ fn artifact(source: &Arc<Source>, artifact: &Artifact, out: &mut Vec<Finding>) {
         && front.word("phase").map_or(front.word("status") == Some("COMPLETE"), |word| word == "3");
     let mut wanted = if layered { LAYERED_FIELDS.into() } else { phase.fields() };
     if let Some(agent) = phase.agent() {
-        wanted.insert(0, need("phase", ValueShape::Any));
-        let other = front.get("phase").filter(|node| !layered && node.as_str() != Some(agent));
-        out.extend(other.map(|node| wrong(source, "phase", node, agent)));
+        wanted.insert(0, need("phase", ValueShape::Word(if layered { "3" } else { agent })));
     }
     out.extend(faults(source, front, &wanted));
 }
@@ -65,13 +63,6 @@ fn faults(source: &Arc<Source>, front: &FrontMatter, fields: &[FrontField]) -> V
     }
 }
 
-fn wrong(source: &Arc<Source>, name: &str, node: &Node, wanted: &str) -> Finding {
-    KAIROS_FRONTMATTER
-        .at(source.at(node.span), format!("`{name}` cannot be {}", node.describe()))
-        .subject(name)
-        .help(format!("write {wanted}"))
-}
-
 fn fault(source: &Arc<Source>, front: &FrontMatter, field: FrontField) -> Option<Finding> {
     let FrontField { name, shape, required } = field;
     match front.get(name) {
@@ -82,7 +73,10 @@ fn fault(source: &Arc<Source>, front: &FrontMatter, field: FrontField) -> Option
                 .help(format!("add `{name}:` with {}", describe(shape))),
         ),
         Some(node) if required || !(node.is_null() || node.as_str() == Some("-")) => {
-            Some(wrong(source, name, misfit(node, shape)?, &describe(shape)))
+            let node = misfit(node, shape)?;
+            let message = format!("`{name}` cannot be {}", node.describe());
+            let finding = KAIROS_FRONTMATTER.at(source.at(node.span), message);
+            Some(finding.subject(name).help(format!("write {}", describe(shape))))
         }
         _ => None,
     }
@@ -91,6 +85,7 @@ fn fault(source: &Arc<Source>, front: &FrontMatter, field: FrontField) -> Option
 fn describe(shape: ValueShape) -> String {
     match shape {
         ValueShape::Any => "its value".into(),
+        ValueShape::Word(word) => word.into(),
         ValueShape::OneOf(values) => choices(values),
         ValueShape::ListOf(values) => format!("a list of {}", choices(values)),
         ValueShape::YesNo => "yes or no".into(),
@@ -105,6 +100,7 @@ fn misfit(node: &Node, shape: ValueShape) -> Option<&Node> {
         |node: &Node, values: &[&str]| !node.as_scalar().is_some_and(|word| values.contains(&word));
     match shape {
         ValueShape::Any => None,
+        ValueShape::Word(word) => outside(node, &[word]).then_some(node),
         ValueShape::OneOf(values) => outside(node, values).then_some(node),
         ValueShape::ListOf(values) => node.items().iter().find(|item| outside(item, values)),
         ValueShape::YesNo => outside(node, &["yes", "no", "true", "false"]).then_some(node),
