@@ -182,3 +182,8 @@ fn the_report_of_a_large_store_can_be_verified() {
     assert!(output.stdout.contains("\"executing_count\": 50000"));
     project.write("report.json", output.stdout).run("sequences report.json --verify").exits(0);
 }
+
+#[test]
+fn a_report_that_is_given_as_a_store_names_the_option() {
+    saved().run(&format!("sequences {SAVED}")).exits(1).says("`sequences --verify`");
+}

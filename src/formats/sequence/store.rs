@@ -49,13 +49,13 @@ impl Store {
     pub fn read(source: &Arc<Source>, root: &Node) -> Result<Self, Vec<Finding>> {
         let listed = root.get("sequences");
         let Some(entries) = listed.and_then(Node::as_list) else {
-            let help = match root.get("entries") {
-                Some(_) => "this looks like a saved report: check it with `sequences --verify`",
-                None => "list the slots under `sequences`; an empty store has `sequences: []`",
+            let message = match root.get("entries") {
+                Some(_) => "this is no store: check a saved report with `sequences --verify`",
+                None => "this store has no list of sequences",
             };
+            let help = "list the slots under `sequences`; an empty store has `sequences: []`";
             let at = source.at_or_top(listed.map(|node| node.span));
-            let finding = SEQUENCE_STORE.at(at, "this store has no list of sequences");
-            return Err(vec![finding.subject("sequences").help(help)]);
+            return Err(vec![SEQUENCE_STORE.at(at, message).subject("sequences").help(help)]);
         };
         let (mut faults, mut slots) = (Vec::new(), Vec::with_capacity(entries.len()));
         let (mut seen, mut states) = (FxHashMap::default(), States::default());
