@@ -77,15 +77,14 @@ impl IdLog {
             let comparison = Comparison::new(before, scope.live(scope));
             let Comparison { old, new, pairing, .. } = &comparison;
             let is_it = |item: &Item| item.id() == id;
-            for (was, is) in comparison.moved() {
-                if is_it(&was) {
-                    add(format!("moved to {}", is.id()));
-                } else if is_it(&is) {
-                    add(format!("moved here from {}: {}", was.id(), quote(is.text())));
-                }
-            }
+            // The old text leaves before the new one arrives.
+            let left = comparison.moved().filter(|(was, _)| is_it(was));
+            left.for_each(|(_, is)| add(format!("moved to {}", is.id())));
             let removed = pairing.removed.iter().map(|&o| old[o]);
             removed.filter(is_it).for_each(|_| add("removed".into()));
+            for (was, is) in comparison.moved().filter(|(_, is)| is_it(is)) {
+                add(format!("moved here from {}: {}", was.id(), quote(is.text())));
+            }
             let added = comparison.added().map(|item| ("added", item));
             let edited = pairing.edited.iter().map(|&(_, n)| ("reworded", new[n]));
             for (what, item) in added.chain(edited).filter(|(_, item)| is_it(item)) {

@@ -412,3 +412,19 @@ fn another_document_at_the_same_path_starts_afresh_unless_the_old_one_is_cited()
 fn a_mistyped_id_is_one_duplicate() {
     feature().edit(REQUIREMENTS, "- AC-5", "- AC-2").fires("id-duplicate").says("was AC-5");
 }
+
+#[test]
+fn history_tells_where_a_text_went_before_what_took_its_place() {
+    let project = Project::with(&[PRD]);
+    swapped(&project).commit().rename(PRD, "docs/PRD/loans.md").commit();
+    for (id, other) in [("AC-001-1", "AC-001-2"), ("AC-001-2", "AC-001-1")] {
+        let log = project.run(&format!("history docs/PRD/loans.md {id}")).exits(0).stdout;
+        let events = log.lines().filter_map(|line| line.split("  ").nth(2)?.split(':').next());
+        let expected = format!(
+            "added; moved to {other}; moved here from {other}; {PRD} moved to docs/PRD/loans.md"
+        );
+        assert_eq!(events.collect::<Vec<_>>().join("; "), expected);
+    }
+    let clone = project.clone_with("--depth 1");
+    clone.run("history docs/PRD/loans.md AC-001-1").says("older history is unknown");
+}
