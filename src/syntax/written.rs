@@ -131,7 +131,11 @@ fn openings(block: &Block, has_box: bool, grammar: &ReadId) -> Vec<(Definition, 
             || block.is_paragraph() && !found.is_empty();
         match (opening(text, unboxed(line), form(index), grammar), found.last_mut()) {
             (Some(own), _) if may_open => found.push(own),
-            (Some(own @ (_, LineForm::Bold)), _) if block.is_paragraph() => found.push(own),
+            (Some((own, LineForm::Bold)), _)
+                if block.is_paragraph() && !own.text.starts_with(char::is_lowercase) =>
+            {
+                found.push((own, LineForm::Bold))
+            }
             // Directly under a list, a line belongs to its last item.
             (Some((own, LineForm::Bold)), _) if line.contains(':') => {
                 found.push((own, LineForm::Line))

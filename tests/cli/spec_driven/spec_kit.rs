@@ -30,6 +30,11 @@ fn definitions_are_read_in_each_form() {
             "- [X] **T001 [P]** Dig\n- [/] T020b Rake\n- [ ] T031-MIN Sow\n- ~~T041~~ Weed\n- T050, T051 can overlap\n",
             "T001 T020b T031-MIN T041",
         ),
+        (
+            SPEC,
+            "### US1: Join\n\nNew:\n**FR-001** Queue\n\n- A note\n**FR-002**: Offer\n\nAs in\n**FR-077** and others.\n",
+            "US1 FR-001 FR-002",
+        ),
         (TASKS, "## T001: Dig\n\n- [x] T001 is signed off\n\n### T002 [P]: Rake\n", "T001 T002"),
     ] {
         assert_eq!(
