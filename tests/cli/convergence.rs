@@ -335,3 +335,15 @@ fn a_prd_may_list_its_exclusions_with_their_origins() {
     excluding("Bailiffs — Origin: boss").fires("convergence-field").at("boss");
     excluding("[Capability] — Origin: user").fires("convergence-field").says("placeholder");
 }
+
+#[test]
+fn only_a_reverse_engineered_design_needs_neither_a_prd_nor_labels() {
+    let project = Project::plain();
+    let carried = |reason: &str| {
+        let labels = format!("- Convergence carrier: N/A — {reason}\n- Open fields: none\n");
+        project.write(DESIGN, format!("# Bell\n\n## Requirement Boundary\n\n{labels}"))
+    };
+    carried("reverse-engineered as-is document").silent();
+    carried("Reverse engineered from the firmware").silent();
+    assert_eq!(carried("none was written").new_rules(""), ["convergence-incomplete"; 2]);
+}
