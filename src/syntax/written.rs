@@ -123,6 +123,7 @@ fn openings(block: &Block, has_box: bool, grammar: &ReadId) -> Vec<(Definition, 
         (true, false) => LineForm::Item,
         _ => LineForm::Line,
     };
+    let starts_anew = |text: &str| block.is_paragraph() && !text.starts_with(char::is_lowercase);
     let mut found: Vec<(Definition, LineForm)> = Vec::new();
     for (index, line) in text.lines().enumerate() {
         // After a first line of prose, an ID starts a line only because the text wrapped there.
@@ -131,11 +132,7 @@ fn openings(block: &Block, has_box: bool, grammar: &ReadId) -> Vec<(Definition, 
             || block.is_paragraph() && !found.is_empty();
         match (opening(text, unboxed(line), form(index), grammar), found.last_mut()) {
             (Some(own), _) if may_open => found.push(own),
-            (Some((own, LineForm::Bold)), _)
-                if block.is_paragraph() && !own.text.starts_with(char::is_lowercase) =>
-            {
-                found.push((own, LineForm::Bold))
-            }
+            (Some(own @ (_, LineForm::Bold)), _) if starts_anew(&own.0.text) => found.push(own),
             // Directly under a list, a line belongs to its last item.
             (Some((own, LineForm::Bold)), _) if line.contains(':') => {
                 found.push((own, LineForm::Line))

@@ -2,7 +2,7 @@
 
 use super::entry::{LabelledValue, answers_none, is_not_applicable};
 use super::{Field, FieldState, Ground, Item, Record, written};
-use crate::text::markdown::{Markdown, Section, Table, fold, is_placeholder};
+use crate::text::markdown::{Markdown, Section, fold, is_placeholder};
 use crate::text::prose::quote;
 use crate::text::source::Span;
 use crate::text::vocabulary::{Vocabulary, vocabulary};
@@ -59,7 +59,14 @@ pub fn record(markdown: &Markdown) -> Option<Record> {
 fn exclusions(section: Section, ground: Ground, record: &mut Record) {
     for block in section.own_blocks() {
         if let Some(table) = block.table() {
-            rows(table, ground, record);
+            let capability = table.column(&["capability"]).unwrap_or(0);
+            let (disposition, origin) = (table.column(&["disposition"]), table.column(&["origin"]));
+            for row in &table.rows {
+                let Some(cell) = row.cell(capability) else { continue };
+                let item = Item::new(cell.value(), cell.span);
+                let value = |column| row.cell(column).map(|cell| (cell.value(), cell.span));
+                exclude(item, value(origin), value(disposition), ground, record);
+            }
         } else if block.is_item() && block.depth == 0 {
             let text = &block.text;
             // `Allow-Origin:` is no label.
@@ -69,17 +76,6 @@ fn exclusions(section: Section, ground: Ground, record: &mut Record) {
             let what = what.trim_end_matches([' ', '\n', '—', '–', '-', '(', '[', ',']);
             exclude(Item::new(what, text.span()), origin, None, ground, record);
         }
-    }
-}
-
-fn rows(table: &Table, ground: Ground, record: &mut Record) {
-    let capability = table.column(&["capability"]).unwrap_or(0);
-    let (disposition, origin) = (table.column(&["disposition"]), table.column(&["origin"]));
-    for row in &table.rows {
-        let Some(cell) = row.cell(capability) else { continue };
-        let item = Item::new(cell.value(), cell.span);
-        let value = |column| row.cell(column).map(|cell| (cell.value(), cell.span));
-        exclude(item, value(origin), value(disposition), ground, record);
     }
 }
 

@@ -32,14 +32,6 @@ pub struct Html {
     pub marks: Vec<(Mark, usize)>,
 }
 
-impl Html {
-    /// Adds an empty cell for each next column that a merged cell covers.
-    fn skip_covered(&mut self, at: usize) {
-        let covered = self.covered.iter().skip(self.cells.len()).take_while(|&&rows| rows > 0);
-        self.cells.extend(covered.map(|_| Cell::empty(at)));
-    }
-}
-
 fn opens_list(line: &str) -> bool {
     let line = line.trim_start();
     let numbered = line.trim_start_matches(|c: char| c.is_ascii_digit());
@@ -134,7 +126,7 @@ impl BlockReader<'_> {
                 self.flush();
                 self.html.is_header =
                     is_header && (self.html.is_header || self.html.cells.is_empty());
-                self.html.skip_covered(span.start);
+                self.skip_covered(span.start);
                 let tag = self.source[span.range()].to_ascii_lowercase();
                 let [columns, rows] =
                     ["colspan=", "rowspan="].map(|own| html::cell_span(&tag, own));
@@ -165,7 +157,7 @@ impl BlockReader<'_> {
             Element::Row => {
                 self.close(Element::Cell { is_header: false }, span);
                 let Some(end) = self.html.cells.last().map(|last| last.span.end) else { return };
-                self.html.skip_covered(end);
+                self.skip_covered(end);
                 self.html.covered = self.html.covered.map(|rows| rows.saturating_sub(1));
                 let mut cells = std::mem::take(&mut self.html.cells);
                 let Some((table, _)) = &mut self.html.table else { return };
@@ -185,6 +177,12 @@ impl BlockReader<'_> {
             }
             Element::Other => {}
         }
+    }
+
+    /// Adds an empty cell for each next column that a merged cell covers.
+    fn skip_covered(&mut self, at: usize) {
+        let ahead = self.html.covered.iter().skip(self.html.cells.len());
+        self.html.cells.extend(ahead.take_while(|&&rows| rows > 0).map(|_| Cell::empty(at)));
     }
 
     fn close_item(&mut self, end: usize) {
