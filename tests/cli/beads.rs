@@ -158,3 +158,16 @@ fn the_export_is_found_by_its_settings_and_by_nearness() {
     project.write("docs/.beads/issues.jsonl", "");
     assert_eq!(first_status(project.json("status")), "UNKNOWN");
 }
+
+#[test]
+fn the_table_says_what_its_rows_cannot_show() {
+    let project = Project::traced();
+    for (from, to, says) in [
+        ("req-satisfied:REQ-001", "req-satisfied:REQ-009", "Tokens name REQ-009, which the PRD"),
+        ("REQ-001 by:TRD-001-TEST", "REQ-004 by:TRD-001", "but it has no test bead"),
+        ("\"epic\"", "\"epic\",\"comment_count\":5", "comments left out of the export"),
+    ] {
+        project.reset().edit(BEADS, from, to).run("status --format json").says(says);
+    }
+    project.reset().write(PRD, "# PRD\n\nTo come.\n").run("status").says("defines no REQ IDs");
+}

@@ -47,6 +47,10 @@ fn each_fault_of_the_compact_record_is_one_finding_at_its_value() {
         ("[Late fees]", "[]", "[]"),
         ("[Late fees]", "[{ item: TBD, reason: Too dear }]", "TBD"),
         ("[Late fees]", "Late fees", "Late"),
+        ("Loans have a due date", "TBD", "TBD"),
+        ("The shed takes no payments today", "TBD", "TBD"),
+        ("    band: moderate\n", "", "evidence"),
+        ("band: moderate", "<<: [{ band: large }, { band: low }]", "large"),
         ("band: moderate", "band: large", "large"),
         ("    evidence:", "    notes:", "band"),
         ("kind: observed", "kind: guessed", "guessed"),
@@ -346,4 +350,50 @@ fn only_a_reverse_engineered_design_needs_neither_a_prd_nor_labels() {
     carried("reverse-engineered as-is document").silent();
     carried("Reverse engineered from the firmware").silent();
     assert_eq!(carried("none was written").new_rules(""), ["convergence-incomplete"; 2]);
+}
+
+#[test]
+fn older_and_shorter_costs_pass() {
+    let project = records();
+    project.edit(RECORD, "- { kind", "- No till exists\n      - { kind").silent();
+    project.edit(RECORD, "band: moderate", "estimate: a week\n    rationale: one form");
+    project.fires("convergence-field").is("nit").says("older form");
+}
+
+#[test]
+fn what_keeps_a_record_from_being_read_is_named() {
+    let project = records();
+    project.edit(RECORD, "[Late fees]", "&own [*own]").fires("unreadable-file").at("*own");
+    project
+        .reset()
+        .edit(RECORD, "[Late fees]", "{ a: b }")
+        .fires("convergence-field")
+        .says("a map");
+    project.reset().write("a.convergence.json", "{“outcome”: 1}");
+    project.fires("unreadable-file").says("a typeset quotation mark");
+}
+
+#[test]
+fn an_included_file_of_any_name_may_be_a_record() {
+    let project = Project::plain();
+    project.write(".reqgate.yaml", "include: [notes/a.yaml]\n");
+    project.write("notes/a.yaml", example(RECORD).replace("cost: ready", "cost: weak"));
+    project.fires("convergence-not-converged").at("weak");
+}
+
+#[test]
+fn labels_may_be_subheadings() {
+    let text = "# Bell\n\n## Requirement Convergence\n\n### Outcome\n\nIt rings.\n\n### Non-Goals\n\n- Music\n\n\
+                ### Speculative\n\n- Chimes\n\n### Open questions\n\n- Which bell?\n";
+    let project = Project::plain();
+    project.write(DESIGN, text).fires("convergence-open").at("Which bell?");
+    let status = status(&project, DESIGN);
+    assert_eq!([&status["outcome"], &status["excluded"][1]["item"]], ["It rings.", "Chimes"]);
+}
+
+#[test]
+fn a_nested_task_keeps_its_dependencies_to_itself() {
+    records()
+        .append(PLAN, "- [ ] P1-T3: Fit\n  - [ ] P1-T4: Oil\n    - Depends on: P1-T3\n")
+        .silent();
 }

@@ -246,3 +246,21 @@ fn the_way_back_names_the_requirement_where_criteria_start_again() {
     crate::fixes::follow_the_help(&project, "");
     assert!(project.silent().read("prd.md").contains("- AC-2: Bounces"));
 }
+
+#[test]
+fn a_range_over_two_requirements_parts_round_a_newcomer() {
+    let project = following();
+    project.edit(TRD, "AC-002-1, AC-002-2", "AC-001-3 through AC-002-2").commit();
+    let newcomer = NEWCOMER.replace("AC-001-1", "AC-002-2");
+    project.edit(PRD, "- AC-002-2:", &format!("{newcomer}- AC-002-3:")).run("check --fix").exits(0);
+    assert!(project.read(TRD).contains("AC-001-3 through AC-002-1, AC-002-3\n"));
+}
+
+#[test]
+fn a_line_is_left_behind_though_it_moves_under_another_heading() {
+    let (project, line) = (following(), "The latch motor is driven as FR-2 asks of it.\n");
+    project.write("srs.md", "- FR-1: Doors shall open at six\n- FR-2: Keys shall turn left\n");
+    project.write("notes.md", format!("# Locks\n\n{line}\n# Costs\n\nFew.\n")).commit();
+    project.write("notes.md", format!("# Costs\n\nFew.\n\n# Hardware\n\n{line}"));
+    project.edit("srs.md", "FR-2", "FR-3").fires("id-renumbered").says("still cites FR-2");
+}

@@ -226,3 +226,76 @@ fn each_phase_has_its_own_front_matter() {
         project.reset();
     }
 }
+
+#[test]
+fn the_audit_of_dependencies_is_counted() {
+    const DEBT: &str = ".kairos/_tech-debt.md";
+    let text = format!(
+        "---\nphase: dependency-audit\nstatus: ready\naudited_on: 2026-03-01\nvulnerabilities: {{ high: 1 }}\nbacklog_count: 1\n---\n{SUMMARY}\
+         ## Vulnerabilities\n\n| ID | Severity |\n|-|-|\n| V1 | high |\n\n## Backlog\n\n| ID | Item |\n|-|-|\n| D1 | Upgrade |\n"
+    );
+    let project = feature();
+    project.write(DEBT, &text).silent();
+    for (from, to, rule, says) in [
+        ("| high |", "| low |", "kairos-tally", "write high: 0, low: 1"),
+        ("count: 1", "count: 3", "kairos-tally", "write backlog_count: 1"),
+        ("count: 1", "count: many", "kairos-frontmatter", "a whole number"),
+    ] {
+        project.write(DEBT, text.replace(from, to)).fires(rule).says(says);
+    }
+}
+
+#[test]
+fn a_manual_or_later_criterion_needs_its_row_or_slice() {
+    let project = feature();
+    let text = project.read(REQUIREMENTS);
+    let slices = &text[text.find("| Slice |").unwrap()..text.find("\n## Use Cases").unwrap()];
+    for (path, from, to, says) in [
+        (TESTS, "C2 →", "C9 →", "the ledger has no C9"),
+        (CONSTRAINTS, "🔴 open | — | —", "❌ dropped | — | —", "C2 was dropped"),
+        (TESTS, "later — S2", "later — S9", "there is no slice S9"),
+        (REQUIREMENTS, slices, "N/A — one run\n", "the work has no slices"),
+    ] {
+        project.reset().edit(path, from, to).fires("kairos-coverage").says(says);
+    }
+}
+
+#[test]
+fn an_escalation_needs_a_question_and_a_constraint() {
+    let project = feature();
+    project.edit(REQUIREMENTS, "| Accept |", "| Escalate |").silent();
+    project.edit(CONSTRAINTS, "BLOCKING — see Q1", "—");
+    project.fires("kairos-disposition").says("ledger/constraints.md has no row");
+    project.edit(QUESTIONS, " (blocks C1)", "");
+    project.fires("kairos-disposition").says("ledger/open-questions.md has no row");
+}
+
+#[test]
+fn a_use_case_is_known_by_what_stands_under_its_heading() {
+    let project = feature();
+    let headed = "\n### UC-2: Waive a fee\n**Actor:** volunteer\n**Goal:** excuse someone who was ill\n\n## Constraints";
+    project.delete_line(REQUIREMENTS, "- UC-2").edit(REQUIREMENTS, "\n## Constraints", headed);
+    project.commit().edit(REQUIREMENTS, "Waive a fee", "Grant mercy").silent();
+    project.edit(
+        REQUIREMENTS,
+        "volunteer\n**Goal:** excuse someone who was ill",
+        "treasurer\n**Goal:** print yearly accounts",
+    );
+    project.fires("id-reused").at("UC-2");
+}
+
+#[test]
+fn a_branch_may_fill_only_the_gaps_that_it_made() {
+    let project = feature();
+    let add = |id: &str, text: &str| {
+        project.edit(REQUIREMENTS, "\n## Outcome", &format!("- {id} — {text}\n\n## Outcome"));
+        project.edit(REQUIREMENTS, "| AC-5", &format!("| AC-5, {id}"))
+    };
+    project.remove(TESTS).commit().git("checkout -q -b topic");
+    add("AC-9", "When it rains, the roof shall hold.").commit();
+    add("AC-7", "On Sundays the bell shall ring.").silent();
+    add("AC-3", "At dusk the lamps shall glow.")
+        .edit(REQUIREMENTS, "AC-5, AC-3", "AC-5")
+        .fires("id-reused")
+        .says("gap below AC-5");
+}

@@ -203,3 +203,14 @@ fn a_verdict_is_read_in_a_sentence_and_counts_beside_earlier_ones() {
         .silent();
     project.edit(REVIEW, "| 0 | 2 |", "| 0 | 1 |").fires("review-counts");
 }
+
+#[test]
+fn a_summary_may_count_by_agent_and_by_severity() {
+    let text = agent("##", 1).split("| Metric").next().unwrap().to_owned()
+        + "| Agent | Total checks | Passed | Failed | Warned |\n|-|-|-|-|-|\n| one | 1 | 1 | 0 | 0 |\n| two | 1 | 0 | 1 | 0 |\n| Total | 2 | 1 | 1 | 0 |\n\n\
+           | Severity | Count |\n|-|-|\n| major | 0 |\n| nit | 1 |\n\nVerdict: APPROVED\n";
+    let project = review();
+    project.write(REVIEW, &text).silent();
+    project.edit(REVIEW, "Total | 2", "Total | two").fires("review-counts").says("\"two\" total");
+    project.write(REVIEW, text.replace("major | 0", "major | 1")).fires("review-verdict");
+}

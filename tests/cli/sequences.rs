@@ -187,3 +187,22 @@ fn the_report_of_a_large_store_can_be_verified() {
 fn a_report_that_is_given_as_a_store_names_the_option() {
     saved().run(&format!("sequences {SAVED}")).exits(1).says("`sequences --verify`");
 }
+
+#[test]
+fn a_value_of_the_wrong_kind_is_named() {
+    let project = saved();
+    let report: Value = serde_json::from_str(&project.read(SAVED)).unwrap();
+    for (key, value, says) in [
+        ("entries", Value::Null, "no list of entries"),
+        ("sequence_count", Value::Null, "sequence_count is empty"),
+        ("status_counts", json!([1]), "status_counts is a list, not a map"),
+        ("drifted", json!("SPARE"), "not a list"),
+        ("drifted", json!(["A \" ["]), "which is no entry"),
+        ("verdict", json!("fine"), "not consistent or inconsistent"),
+    ] {
+        let mut altered = report.clone();
+        altered[key] = value;
+        project.write(SAVED, altered.to_string()).fires("sequence-report").says(says);
+    }
+    project.reset().edit(STORE, "[LATCH-TEST]", "[7]").fires("sequence-engine").says("id is 7");
+}

@@ -428,3 +428,24 @@ fn history_tells_where_a_text_went_before_what_took_its_place() {
     let clone = project.clone_with("--depth 1");
     clone.run("history docs/PRD/loans.md AC-001-1").says("older history is unknown");
 }
+
+#[test]
+fn a_text_that_is_neither_the_same_nor_unrelated_is_a_nit() {
+    const SRS: &str = "srs.md";
+    let project = Project::git_with("");
+    let export = "### FR-1: Export\n\nMembers download their loans as a spreadsheet with dates and fees.\n\n";
+    let mail = "### FR-2: The night job shall email each borrower a reminder about overdue tools\n";
+    project.write(SRS, [export, mail].concat()).commit().write(SRS, export).commit();
+    for text in [
+        "The night job shall email volunteers a summary of broken tools",
+        "夜间任务应向每位借用者发送逾期工具提醒",
+    ] {
+        project
+            .reset()
+            .append(SRS, &format!("### FR-2: {text}\n"))
+            .fires("id-repurposed")
+            .at("FR-2");
+    }
+    let shipping = "### FR-1: Export\n\nVolunteers ship surplus ladders abroad by freight, clearing customs first.\n";
+    project.write(SRS, shipping).fires("id-repurposed").at("FR-1");
+}

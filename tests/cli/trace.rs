@@ -323,3 +323,28 @@ fn forms_may_be_mixed() {
     project.append(PRD, "\n## Order\n\n- REQ-001: first\n- REQ-007: dropped\n").silent();
     project.edit(TRD, "REQ-006]", "REQ-006, REQ-007]").fires("id-dangling");
 }
+
+#[test]
+fn an_annotation_belongs_to_its_task_or_is_said_to_be_unread() {
+    let project = documents();
+    let with =
+        |tasks: &str| project.write(TRD, format!("# T\n\n**PRD Reference:** {PRD}\n\n{tasks}\n"));
+    for (tasks, rule, fires) in [
+        ("- [ ] Store them [satisfies REQ-001]", "nothing-parsed", true),
+        ("| TRD-001 | Store | 4h | REQ-001 | AC-001-9 |", "id-dangling", true),
+        ("### TRD-001: Store\n\nIt [satisfies REQ-009]", "id-dangling", true),
+        ("### TRD-001: Store\n\n---\n\nIt [satisfies REQ-009]", "id-dangling", false),
+        (
+            "- [ ] TRD-001: Store [satisfies REQ-001]\n- [ ] TRD-002-TEST: Run",
+            "task-untested",
+            true,
+        ),
+        (
+            "- [ ] TRD-001: Store [satisfies REQ-001]\n- [ ] TRD-002-TEST: Run [verifies all]",
+            "task-untested",
+            false,
+        ),
+    ] {
+        assert_eq!(with(tasks).new_rules("").contains(&rule.into()), fires, "{tasks}");
+    }
+}

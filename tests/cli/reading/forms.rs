@@ -219,3 +219,23 @@ fn an_html_table_is_read_on_one_line() {
                 <tr><td>FR-1</td><td>Doors shall open</td><td>Must</td></tr></tbody></table>\n";
     reads("docs/requirements.md", text, "FR-1");
 }
+
+#[test]
+fn rarer_forms_define_each_id_once() {
+    for text in [
+        "| ID | Text |\n|-|-|\n| FR-1 | Doors open | <!-- a | b -->\n| FR-2 | Keys turn |\n",
+        "FR-1. Doors shall open\nFR-2. Keys shall turn\n",
+        "［FR-1］ Doors shall open\n\n［FR-2］ Keys shall turn\n",
+        "- [FR-1](#fr-1): Doors\n- [FR-2: Keys](keys.md)\n- FR-1: Doors shall open\n- FR-2: Keys shall turn\n",
+        "- FR-1: Doors shall open\n\n## Risks\n\n- FR-2: Keys may stick\n- FR-2: Keys may rust\n",
+    ] {
+        reads("srs.md", text, "FR-1 FR-2");
+    }
+}
+
+#[test]
+fn files_says_why_a_line_defines_nothing() {
+    let text = "---\nFR-9: draft\n---\n### FR-1: Doors\n\nThey shall open.\n\n**Dependencies:**\n\n- FR-7: Keys\n";
+    let listed = Project::plain().write("srs.md", text).run("files srs.md");
+    listed.says("FR-9  it is in the front matter").says("FR-7  another requirement only refers");
+}

@@ -305,3 +305,26 @@ fn a_story_needs_no_tasks_and_installed_prompts_are_no_prds() {
     assert_eq!(project.json("check")["documents"].as_array().unwrap().len(), 2);
     project.run("status 1.4").exits(0).says("A file is read");
 }
+
+#[test]
+fn commands_take_the_ids_of_plans_and_stories() {
+    let project = project();
+    for (path, id, text) in
+        [(PRD, "FR2", "Staff can"), (EPICS, "2.1", "Publish dates"), (STORY, "AC2", "Double")]
+    {
+        project.run(&format!("history {path} {id}")).exits(0).says(&format!("added: \"{text}"));
+    }
+}
+
+#[test]
+fn progress_shows_in_a_requirement_and_against_a_status() {
+    let project = project();
+    project.edit(
+        EPICS,
+        "## Epic 2: Calendar\n\n### Story",
+        "### Story 1.2: Cancel\n\n## Epic 2: Calendar\n\n### Story",
+    );
+    assert!(states(&project, "bmad").contains(&"FR1 IN PROGRESS".into()));
+    project.reset().remove(SPRINT).edit(STORY, "review", "ready-for-dev");
+    project.fires("story-status").says("every task is ticked");
+}

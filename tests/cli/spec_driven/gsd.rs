@@ -93,6 +93,10 @@ fn ticks_summaries_and_green_rows_are_claims() {
     assert_eq!(claimed(&project), "HIVE-01 HIVE-02 TLS-07");
     project.edit(VALIDATION, "✅ green", "Verified");
     assert_eq!(claimed(&project), "HIVE-01 HIVE-02 TLS-07");
+    project.edit(VALIDATION, "Verified", "✅ 12 tests");
+    assert_eq!(claimed(&project), "HIVE-01 HIVE-02 TLS-07");
+    project.edit(VALIDATION, "12 tests", "flaky");
+    assert_eq!(claimed(&project), "HIVE-01 HIVE-02");
 }
 
 #[test]

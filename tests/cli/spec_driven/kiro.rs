@@ -37,6 +37,11 @@ fn criteria_are_read_in_each_form() {
             "1 1.1 NFR-1 NFR-1.1",
         ),
         (
+            "### Requirement 1\n\n#### Acceptance Criteria\n\n- Lend\n  - by day\n- Count\n",
+            "1 1.1 1.2",
+        ),
+        ("### Requirement 1\n\n#### Acceptance Criteria\n\n- When asked\n- Then it lends\n", "1"),
+        (
             "### Requirement 1\n\n#### Acceptance Criteria\n\n1. 2.5 seconds is the limit\n2. Second\n4. Fourth\n",
             "1 1.1 1.2 1.4",
         ),
@@ -214,4 +219,27 @@ fn a_row_says_that_its_citation_is_stale() {
     project.run("status").says("CLAIMED (stale)").says("tasks.md:7");
     project.run("audit --fix");
     assert_eq!(marks(), [false; 3]);
+}
+
+#[test]
+fn non_functional_requirements_are_counted_and_cited_apart() {
+    let project = example("kiro");
+    let speed = "\n### NFR 1: Speed\n\n#### Acceptance Criteria\n\n1.1 Pages load quickly\n1.2 Search answers at once\n";
+    project.append(REQUIREMENTS, speed).append(TASKS, "  - _Requirements: NFR 1.2, AC 1.2_\n");
+    project
+        .silent()
+        .commit()
+        .run(&format!("history {REQUIREMENTS} NFR-1.2"))
+        .says("Search answers");
+    project.edit(REQUIREMENTS, "1.2 Search", "1.2 Fonts are large\n1.3 Search");
+    project.run("check --fix").exits(0);
+    assert!(project.read(TASKS).ends_with("NFR 1.3, AC 1.2_\n"));
+}
+
+#[test]
+fn where_renumbering_is_forbidden_a_list_is_put_back_by_hand() {
+    let project = example("kiro");
+    project.write(".reqgate.yaml", "renumbering: forbid\n").commit();
+    let finding = project.edit(REQUIREMENTS, SECOND, INSERTED).fires("id-renumbered");
+    assert_eq!(finding.says("back in their order").value["fixable"], false);
 }

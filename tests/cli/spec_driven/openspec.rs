@@ -171,6 +171,9 @@ fn what_openspec_refuses_in_a_delta_blocks() {
         (renamed("Loan period", "Term") + &section("REMOVED", PERIOD), "both RENAMED and REMOVED"),
         (renamed("Loan period", "Deposit") + &added(DEPOSIT), "both ADDED and the new name"),
         (half, "half of a rename"),
+        (section("RENAMED", "- TO: `### Requirement: Term`\n"), "half of a rename"),
+        (section("REMOVED", &PERIOD.repeat(2)), "REMOVED twice"),
+        (renamed("Loan period", "Term") + &renamed("`late` fees", "Term"), "in two renames"),
         (added(&PERIOD.replace("period", "Period")), "only in case"),
         (added(&[DEPOSIT, &DEPOSIT.replace("Deposit", "deposit")].concat()), "only in case"),
         (added(&DEPOSIT.replacen(": ", "：", 1)), "full-width colon"),
@@ -347,4 +350,12 @@ fn a_test_may_cite_a_scenario_for_its_requirement() {
     assert!(rules.contains(&"id-unresolved".into()), "{rules:?}");
     let whole = format!("{PERIOD}{LATE}{twin}");
     project.reset().edit(MAIN, &whole, "").fires("id-dangling").at("Late");
+}
+
+#[test]
+fn a_delta_names_each_requirement_once_and_needs_a_main_spec_to_modify() {
+    let project = project();
+    project.write(DELTA, section("ADDED", &DEPOSIT.repeat(2))).fires("id-duplicate");
+    project.reset().write(&DELTA.replace("loans", "keys"), section("MODIFIED", PERIOD));
+    project.fires("openspec-target-missing").says("has no main spec");
 }
