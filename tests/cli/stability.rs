@@ -449,3 +449,10 @@ fn a_text_that_is_neither_the_same_nor_unrelated_is_a_nit() {
     let shipping = "### FR-1: Export\n\nVolunteers ship surplus ladders abroad by freight, clearing customs first.\n";
     project.write(SRS, shipping).fires("id-repurposed").at("FR-1");
 }
+
+#[test]
+fn a_new_citation_of_a_reused_id_is_not_called_an_old_one() {
+    let project = Project::with(&[PRD, TRD]);
+    project.append(TRD, "  - Validates PRD ACs: AC-004-1\n").edit(PRD, QUEUE, UNRELATED);
+    project.fires("id-reused").says("TRD-003-TEST may cite AC-004-1 in its old meaning");
+}

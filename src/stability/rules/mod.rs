@@ -168,8 +168,7 @@ pub fn describe(faults: &[Fault], citations: &[Cited], free_ids: &mut FreeIds) -
         };
         let mut finding = rule.at(item.at(), format!("{id} {message}")).id(id).help(help);
         for Cited { at, by, .. } in citers.get(id).into_iter().flatten() {
-            finding =
-                finding.related(at.clone(), format!("{by} still cites {id}, as it was before"));
+            finding = finding.related(at.clone(), format!("{by} may cite {id} in its old meaning"));
         }
         findings.push(finding);
     }
