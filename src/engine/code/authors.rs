@@ -42,6 +42,8 @@ pub struct Authors {
     writers: Vec<Option<Writer>>,
     touched: FxHashMap<Writer, Vec<Touched>>,
     tips: Vec<ObjectId>,
+    /// The change at hand removes a Markdown file, so a scope with no history may only have moved.
+    may_move: bool,
     pub lacks_history: bool,
 }
 
@@ -79,7 +81,9 @@ impl Authors {
             };
             touched.insert(writer, features(revision, catalogue, writer, &documents)?);
         }
-        Ok(Self { writers, touched, tips, lacks_history: is_cut })
+        let may_move =
+            changes.iter().flatten().any(|own| own.new.is_none() && path::is_markdown(&own.path));
+        Ok(Self { writers, touched, tips, may_move, lacks_history: is_cut })
     }
 
     /// By the place's position among those that were asked about.
@@ -104,7 +108,7 @@ impl Authors {
         lacks.then_some(commit)
     }
 
-    /// Whether a scope was first committed after `commit`, under any name.
+    /// Whether a scope was first committed after `commit`, under any name, or is not committed yet.
     pub fn is_younger(&self, revision: Revision, scope: &Scope, commit: ObjectId) -> bool {
         let history =
             &GitHistory { loader: revision.loader, config: revision.config, journal: None };
@@ -112,10 +116,11 @@ impl Authors {
         let matters = |file: &str| path::is_within(file, &scope.path);
         let answer = timeline.remembered(matters, &("younger", &scope.path, commit), || {
             let past = history.committed(&scope.path, &self.tips, Reach::default())?;
-            let first = past.versions.last().filter(|_| past.gap.is_none());
-            Ok(first.is_some_and(|own| history.merge_base(own.commit, commit) != Some(own.commit)))
+            let is_after = |first| history.merge_base(first, commit) != Some(first);
+            let is_younger = past.versions.last().map(|first| is_after(first.commit));
+            Ok(if past.gap.is_some() { Some(false) } else { is_younger })
         });
-        answer.unwrap_or(false)
+        answer.is_ok_and(|is_younger| is_younger.unwrap_or(!self.may_move))
     }
 }
 

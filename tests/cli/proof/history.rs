@@ -173,6 +173,18 @@ fn a_later_feature_that_extends_an_old_test_file_does_not_take_its_citations() {
 }
 
 #[test]
+fn a_feature_that_is_not_committed_yet_takes_no_old_citation() {
+    let project = with_requirements(1);
+    project.commit().write(TESTS, "import os".to_owned() + &test("FR-001", "deck")).commit();
+    project.write(CARGO, project.read(SPEC).replace("FR-001", "FR-002"));
+    project.append(TESTS, &test(&format!("{CARGO} FR-002"), "crate"));
+    let expected = ["001 FR-001 test_deck", "002 FR-002 test_crate"];
+    assert_eq!(links(project.silent(), ""), expected);
+    assert_eq!(links(project.stage(), "--staged"), expected);
+    assert_eq!(links(project.commit(), ""), expected);
+}
+
+#[test]
 fn a_feature_is_no_younger_for_having_been_renamed() {
     let project = two_features();
     project.append(TASKS, &format!("- [ ] T003 Write {TESTS}\n")).commit();
