@@ -171,7 +171,9 @@ fn diagnostic(handler: &GraphicalReportHandler, judged: &Judged, fix: &str, out:
     if let Some(more @ 1..) = finding.related.len().checked_sub(MOST_RELATED) {
         say(&format!("… and {more} more; `--format json` lists them all"));
     }
-    finding.help.iter().for_each(|help| say(&format!("help: {help}")));
+    for (place, line) in finding.help.iter().flat_map(|help| help.lines()).enumerate() {
+        say(&format!("{:5} {line}", if place == 0 { "help:" } else { "" }));
+    }
     if !finding.fix.is_empty() {
         say(fix);
     }

@@ -15,6 +15,7 @@ fn a_tick_with_no_test_is_said_once_with_the_likeliest_test() {
     finding
         .says(&format!("# {SPEC} FR-001\n"))
         .says(&format!("reqgate link {SPEC} FR-001 {TESTS}::test_free_child`"));
+    project.run("check").says(&format!("checks it:\n        # {SPEC} FR-001\n"));
     assert_eq!(project.stage().new_rules("--staged"), ["claim-untested"]);
     assert_eq!(project.commit().json("check --all")["findings"], serde_json::json!([]));
     assert_eq!(project.new_rules("--base HEAD~"), ["claim-untested"]);
