@@ -341,7 +341,7 @@ fn a_prd_may_list_its_exclusions_with_their_origins() {
 }
 
 #[test]
-fn only_a_reverse_engineered_design_needs_neither_a_prd_nor_labels() {
+fn only_an_exempt_design_needs_neither_a_prd_nor_labels() {
     let project = Project::plain();
     let carried = |reason: &str| {
         let labels = format!("- Convergence carrier: N/A — {reason}\n- Open fields: none\n");
@@ -349,6 +349,8 @@ fn only_a_reverse_engineered_design_needs_neither_a_prd_nor_labels() {
     };
     carried("reverse-engineered as-is document").silent();
     carried("Reverse engineered from the firmware").silent();
+    carried("convergence was not part of this update").silent();
+    carried("リバースエンジニアリングによる文書").silent();
     assert_eq!(carried("none was written").new_rules(""), ["convergence-incomplete"; 2]);
 }
 

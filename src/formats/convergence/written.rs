@@ -117,7 +117,6 @@ impl Record {
         };
         // An open question may well read `TBD`.
         let unfilled = is_placeholder(value) && (slot != Slot::Open || value.starts_with('['));
-        let is_exempt = || fold(value).contains("reverse engineer");
         match slot {
             _ if unfilled => {
                 let message = format!("the {name} label holds the placeholder {}", quote(value));
@@ -125,7 +124,7 @@ impl Record {
             }
             _ if is_not_applicable(value) => match (self.elsewhere(text, value), slot) {
                 (state, Slot::Field(field)) => drop(self.fields.insert(field, (state, span))),
-                (state, Slot::Carrier) if is_exempt() => self.waive(state, span),
+                (state, Slot::Carrier) if is_exempt(value) => self.waive(state, span),
                 _ => {}
             },
             Slot::Field(Field::Outcome) => self.outcome = Some(crate::text::prose::one_line(value)),
@@ -162,6 +161,12 @@ impl Record {
             }
         }
     }
+}
+
+/// Whether the reason after `N/A` is one that the templates give for a design with no PRD.
+fn is_exempt(value: &str) -> bool {
+    let reasons = ["reverse engineer", "not part of this update", "リバースエンジニアリング"];
+    reasons.iter().any(|reason| fold(value).contains(reason))
 }
 
 /// One for each field that the item opens by naming, as in `outcome and cost, until Monday`.
