@@ -9,6 +9,7 @@ use crate::formats::File;
 use crate::formats::format::{Input, Reading};
 use crate::formats::numbered::{has_traced_requirements, prd};
 use crate::model::document::{Damage, Document};
+use crate::model::facts::Unread;
 use crate::model::id::IdKind;
 use crate::model::kind::Reason;
 use crate::syntax::schemes::STANDARD;
@@ -69,7 +70,14 @@ fn why_no_trd(document: &File, markdown: &Markdown) -> Option<&'static str> {
     if in_records || is_record(&name) && !is_subject || is_record(&kind) && !is_annotated {
         return Some("it has `trd` in its name, but is a log, a report or a prompt");
     }
-    let is_empty = trd.tasks.is_empty() && trd.references.is_empty() && document.unread.is_empty();
+    // `trd-019-notes.md` is about that task, so a line that starts with TRD-019 is no task gone wrong.
+    let is_its_subject = |line: &Unread| {
+        let id = STANDARD.first(document.source.slice(line.span));
+        id.is_some_and(|id| format!("{name} ").contains(&format!("{} ", fold(id.as_str()))))
+    };
+    let is_empty = trd.tasks.is_empty()
+        && trd.references.is_empty()
+        && document.unread.iter().all(is_its_subject);
     (is_empty && name != "trd")
         .then_some("it has `trd` in its name, but no task, no PRD and no TRD's title")
 }

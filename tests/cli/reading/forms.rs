@@ -176,6 +176,13 @@ fn a_log_or_a_prompt_is_no_trd() {
 }
 
 #[test]
+fn notes_that_are_named_after_a_task_may_start_a_line_with_it() {
+    let project = Project::plain();
+    project.write("out/trd-019-worker.md", "# Done\n\n- TRD-019 / bd-a1\n").has_no_new_finding();
+    project.edit("out/trd-019-worker.md", "TRD-019", "TRD-001").fires("nothing-parsed");
+}
+
+#[test]
 fn a_stray_byte_is_named_and_the_rest_is_read() {
     let project = Project::traced();
     let spoiled = |text: String| [text.as_bytes(), "\nCafé ".as_bytes(), b"\xff\n"].concat();
