@@ -107,7 +107,11 @@ pub fn page(input: &Input, markdown: &Markdown, place: &GsdPath) -> Facts {
 
 /// The template's status is one of `⬜ pending`, `✅ green`, `❌ red` and `⚠️ flaky`.
 fn is_green(status: &str) -> bool {
-    let is_denied =
-        || fold(status).split(' ').take(1).any(|word| is_among(word, "pending red flaky"));
+    let is_denied = || {
+        fold(status)
+            .split(' ')
+            .take(1)
+            .any(|word| is_among(word, "pending red flaky fail failed failing"))
+    };
     says_passed(status) || status.starts_with('✅') && !is_denied()
 }

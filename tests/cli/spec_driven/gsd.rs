@@ -97,6 +97,8 @@ fn ticks_summaries_and_green_rows_are_claims() {
     assert_eq!(claimed(&project), "HIVE-01 HIVE-02 TLS-07");
     project.edit(VALIDATION, "12 tests", "flaky");
     assert_eq!(claimed(&project), "HIVE-01 HIVE-02");
+    project.edit(VALIDATION, "flaky", "failed");
+    assert_eq!(claimed(&project), "HIVE-01 HIVE-02");
 }
 
 #[test]
