@@ -33,10 +33,9 @@ pub fn list<T: Display>(items: impl IntoIterator<Item = T>, most: usize) -> Stri
 
 /// `a, b or c`.
 pub fn choices<T: Display>(items: impl IntoIterator<Item = T>) -> String {
-    let all = join(items, ", ");
-    match all.rsplit_once(", ") {
-        Some((most, last)) => format!("{most} or {last}"),
-        None => all,
+    match &items.into_iter().collect_vec()[..] {
+        [most @ .., last] if !most.is_empty() => format!("{} or {last}", join(most, ", ")),
+        one => join(one, ""),
     }
 }
 
@@ -83,4 +82,13 @@ pub fn shell_word(text: &str) -> String {
 /// `char::is_alphanumeric`, which is slow for the common letters of Chinese and Japanese.
 pub fn is_alphanumeric(c: char) -> bool {
     matches!(c, 'ぁ'..='ゖ' | 'ァ'..='ヺ' | '\u{4e00}'..='\u{9fff}') || c.is_alphanumeric()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_choice_may_hold_a_comma() {
+        assert_eq!(super::choices(["adds, twice"]), "adds, twice");
+        assert_eq!(super::choices(["a", "b", "c, d"]), "a, b or c, d");
+    }
 }
