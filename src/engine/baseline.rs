@@ -18,8 +18,14 @@ pub fn identities(findings: &[Finding]) -> Vec<Identity> {
 }
 
 /// For each of `findings`, whether the base has it too. Each finding of the base accounts for one
-/// at most, so an old fault cannot hide a second one like it.
-pub fn existing(findings: &[Finding], base: &[Identity], moves: &Moves) -> Vec<bool> {
+/// at most, so an old fault cannot hide a second one like it. One that has left a file of `edited`,
+/// as a test does when it is moved, accounts for its like in any file.
+pub fn existing(
+    findings: &[Finding],
+    base: &[Identity],
+    moves: &Moves,
+    edited: &[String],
+) -> Vec<bool> {
     let mut unclaimed: FxHashMap<(FindingKey, &[String]), usize> = FxHashMap::default();
     for ([rule, path, subject], ids) in base {
         *unclaimed.entry(((rule, path, subject), ids)).or_default() += 1;
@@ -32,6 +38,17 @@ pub fn existing(findings: &[Finding], base: &[Identity], moves: &Moves) -> Vec<b
     let mut existing: Vec<_> = (0..findings.len())
         .map(|index| unclaimed.get_mut(&(key(index), &findings[index].ids)).is_some_and(claim))
         .collect();
+
+    let (edited, mut moved) =
+        (FxHashSet::from_iter(edited.iter().map(String::as_str)), FxHashMap::default());
+    for (&((rule, _, subject), ids), left) in
+        unclaimed.iter().filter(|(((_, path, _), _), _)| edited.contains(path))
+    {
+        *moved.entry((rule, subject, ids)).or_default() += left;
+    }
+    for (own, exists) in findings.iter().zip(&mut existing).filter(|(_, exists)| !**exists) {
+        *exists = moved.get_mut(&(own.rule.name, &*own.subject, &*own.ids)).is_some_and(claim);
+    }
 
     // A finding that lists several IDs is still the old one after some of them are mended.
     let mut longer: FxHashMap<FindingKey, Vec<(&[String], usize)>> = FxHashMap::default();

@@ -28,7 +28,7 @@ pub fn findings(head: &Project, bases: &[Base], cache: &Cache) -> Result<Vec<Rai
                 let old = identities(&base.project, cache, || {
                     Ok(baseline::identities(&base.project.check()?))
                 })?;
-                baseline::existing(&findings, &old, &base.moves)
+                baseline::existing(&findings, &old, &base.moves, &[])
             }
         };
         for ((finding, new), exists) in findings.iter().zip(&mut new).zip(existing) {

@@ -73,19 +73,22 @@ impl Run {
         let Revision { workspace, origin, .. } = head;
         let has_all_tests = self.head.code().has_all_tests;
         for base in &self.bases {
-            let changes = match has_all_tests {
+            let changes = match has_all_tests || !findings.is_empty() {
                 true => listing::changes(workspace, base.commit, origin, &may_hold_tests)?,
                 false => Vec::new(),
             };
+            let edited = changes.iter().filter(|own| own.old.is_some());
+            let edited = edited.map(|own| own.path.clone()).collect_vec();
             let may_be_lost = self.judges_claims(request)
-                && (changes.iter().any(|own| own.old.is_some())
+                && (has_all_tests && !edited.is_empty()
                     || claims::mappings_differ(&self.head, base));
             let is_same = has_all_tests && changes.is_empty() && base.project.is_same(&self.head);
-            let faulty = Extent::Only(if is_same { &[] } else { &paths });
+            let compared = [&paths[..], &edited].concat();
+            let faulty = Extent::Only(if is_same || paths.is_empty() { &[] } else { &compared });
             let extent = if may_be_lost { Extent::Tests } else { faulty };
             let code = code::read(head.of_base(base)?, &[], extent)?;
             let old = baseline::identities(&rules::check(&base.project, &code));
-            let existing = baseline::existing(&findings, &old, &base.moves);
+            let existing = baseline::existing(&findings, &old, &base.moves, &edited);
             for (is_new, exists) in is_new.iter_mut().zip(existing) {
                 *is_new &= !exists && !is_same;
             }

@@ -193,3 +193,22 @@ fn a_feature_is_no_younger_for_having_been_renamed() {
     assert_eq!(links(&project, ""), ["001 FR-001 test_child"]);
     assert_eq!(links(project.commit(), ""), ["001 FR-001 test_child"]);
 }
+
+#[test]
+fn an_old_citation_of_nothing_does_not_block_when_its_test_moves() {
+    let project = with_requirements(2);
+    let cites = |id, name| test(&format!("{SPEC} {id}"), name);
+    let (sound, faulty) = (cites("FR-001", "deck"), cites("FR-009", "mast"));
+    project.write(TESTS, format!("import os{sound}{faulty}")).commit();
+    let passes = |project: &Project| {
+        assert_eq!(project.silent().stage().new_rules("--staged"), [""; 0]);
+        project.reset();
+    };
+    passes(project.rename(TESTS, "tests/unit/test_boat.py"));
+    let moved = format!("import sys{faulty}");
+    passes(project.write(TESTS, format!("import os{sound}")).write("tests/test_a.py", &moved));
+
+    // A copy is a second fault, and the one that is new.
+    project.append(TESTS, "\n# Edited\n").write("tests/test_a.py", &moved);
+    assert_eq!(project.fires("id-dangling").value["path"], "tests/test_a.py");
+}
