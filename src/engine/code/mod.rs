@@ -4,9 +4,8 @@ pub mod authors;
 mod files;
 
 use std::cell::{Cell, RefCell};
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use aho_corasick::AhoCorasick;
 pub use files::{Digested, Listing};
 use gix::ObjectId;
 use rustc_hash::FxHashMap;
@@ -25,7 +24,7 @@ use crate::git::{ChangedFile, File, Git, Origin, Workspace, in_parallel};
 use crate::index::catalogue::Catalogue;
 use crate::index::code::{Code, ResolvedFile};
 use crate::index::resolve::code::Draft;
-use crate::index::resolve::mappings;
+use crate::index::resolve::mappings::{self, NamedTests};
 use crate::index::scope::{Item, Scope};
 use crate::model::code::{Language, SourceFile};
 use crate::model::id::Id;
@@ -101,12 +100,10 @@ pub fn read_with(revision: Revision, catalogue: &Catalogue, extent: Extent) -> R
         Extent::Tests => Listing::scan(workspace, origin, config, paths::may_hold_tests)?,
         Extent::Only(paths) => Listing::of(workspace, origin, paths.iter().map(String::as_str))?,
     };
-    let names = mappings::search_words(project);
-    let finder = LazyLock::new(|| AhoCorasick::new(&names).ok());
-    let search = Search::new(&(vocabulary.search_key(), &names), |source: &Source| {
-        let is_named = || finder.as_ref().is_none_or(|finder| finder.is_match(&source.text));
+    let names = NamedTests::of(project);
+    let search = Search::new(&(vocabulary.search_key(), &names.words), |source: &Source| {
         vocabulary.may_be_cited_in(&source.text)
-            || paths::may_hold_tests(&source.path) && is_named()
+            || paths::may_hold_tests(&source.path) && names.may_be_in(&source.text)
     });
     let Digested { kept: drafts, skipped } =
         listing.parse(loader, &search, |file| Some(catalogue.draft(file)))?;

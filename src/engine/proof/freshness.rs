@@ -45,7 +45,7 @@ impl<'a> Freshness<'a> {
         code: &'a Code,
         results: &'a Results,
     ) -> Self {
-        let past = revision.workspace.git().map(|git| PastTests::new(revision.loader, git));
+        let past = revision.workspace.git().map(|git| PastTests::new(revision, git));
         let edits = Edits::new(revision, timeline.map_or(&[], |timeline| timeline.tips));
         let (known, edited) = Default::default();
         Self { revision, timeline, code, results, past, edits, known, edited }

@@ -4,11 +4,12 @@ use gix::ObjectId;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::code::paths;
-use crate::engine::code::Listing;
+use crate::engine::code::{Listing, Revision};
 use crate::engine::load::Loader;
 use crate::engine::sources::Search;
 use crate::error::Result;
 use crate::git::{File, Git, remembered};
+use crate::index::resolve::mappings::NamedTests;
 use crate::model::code::{Fingerprint, TestKind};
 use crate::syntax::key;
 use crate::text::path::RepoPath;
@@ -37,6 +38,7 @@ fn print(likeness: Likeness, whole: Fingerprint) -> Print {
 pub struct PastTests<'a> {
     loader: &'a Loader<'a>,
     git: &'a Git,
+    named: NamedTests<'a>,
     /// The tests of each version of a file that has been read.
     files: FxHashMap<(RepoPath, ObjectId), FxHashSet<Print>>,
     blobs: FxHashMap<(ObjectId, RepoPath), Option<ObjectId>>,
@@ -50,17 +52,28 @@ pub struct PastTests<'a> {
 }
 
 impl<'a> PastTests<'a> {
-    pub fn new(loader: &'a Loader<'a>, git: &'a Git) -> Self {
+    pub fn new(Revision { loader, project, .. }: Revision<'a>, git: &'a Git) -> Self {
         let (files, blobs, paths_with, searched, seen) = Default::default();
-        Self { loader, git, files, blobs, paths_with, searched, seen, is_partial: false }
+        Self {
+            loader,
+            git,
+            named: NamedTests::of(project),
+            files,
+            blobs,
+            paths_with,
+            searched,
+            seen,
+            is_partial: false,
+        }
     }
 
-    fn read(&mut self, mut files: Vec<(RepoPath, ObjectId)>, only_citing: bool) -> Result<()> {
+    fn read(&mut self, mut files: Vec<(RepoPath, ObjectId)>, only_linked: bool) -> Result<()> {
         files.retain(|file| !self.files.contains_key(file));
         let blobs: FxHashMap<_, _> = files.into_iter().collect();
         let files = blobs.iter().map(|(path, &blob)| (path.clone(), File::Blob(blob)));
-        let search =
-            Search::new(&only_citing, |source| !only_citing || key::may_cite(&source.text));
+        let search = Search::new(&(only_linked, &self.named.words), |source| {
+            !only_linked || key::may_cite(&source.text) || self.named.may_be_in(&source.text)
+        });
         let parsed = Listing::given(files).parse(self.loader, &search, Some)?;
         self.is_partial |= !parsed.skipped.is_empty() && self.git.is_partial();
         for file in parsed.kept {

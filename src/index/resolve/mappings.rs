@@ -1,8 +1,9 @@
 //! Which tests the documents name, and which IDs that links them to.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use aho_corasick::AhoCorasick;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -19,7 +20,7 @@ use crate::text::source::Span;
 const MOST_SHARING: usize = 2;
 
 /// For each name of a test that a document writes, the part that a source file must hold as it is.
-pub fn search_words(index: &Index) -> BTreeSet<&str> {
+fn search_words(index: &Index) -> BTreeSet<&str> {
     let mappings = index.documents().flat_map(|document| &document.mappings);
     let mut words = BTreeSet::new();
     for TestName { parts, .. } in mappings.flat_map(|mapping| &mapping.tests) {
@@ -30,6 +31,23 @@ pub fn search_words(index: &Index) -> BTreeSet<&str> {
         }
     }
     words
+}
+
+/// A quick search for the source files that may hold a test which a document names.
+pub struct NamedTests<'a> {
+    pub words: BTreeSet<&'a str>,
+    finder: OnceLock<Option<AhoCorasick>>,
+}
+
+impl<'a> NamedTests<'a> {
+    pub fn of(index: &'a Index) -> Self {
+        Self { words: search_words(index), finder: OnceLock::new() }
+    }
+
+    pub fn may_be_in(&self, text: &str) -> bool {
+        let finder = self.finder.get_or_init(|| AhoCorasick::new(&self.words).ok());
+        finder.as_ref().is_none_or(|finder| finder.is_match(text))
+    }
 }
 
 fn comparable(name: &str) -> String {

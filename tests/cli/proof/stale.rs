@@ -93,6 +93,17 @@ fn moving_reformatting_or_renaming_its_id_leaves_a_test_stale() {
 }
 
 #[test]
+fn moving_a_test_that_only_a_document_names_leaves_it_stale() {
+    let project = with_requirements(1);
+    project.write("specs/001-ferry/tasks.md", "- [x] T001 Write `test_full` (FR-001)\n");
+    project.write("tests/test_decks.py", "def test_full():\n    assert is_full(deck())\n").commit();
+    project.edit(SPEC, "30 people", "50 people").commit();
+    assert_eq!(report(&project, "tests.test_decks"), "proven(stale)");
+    project.rename("tests/test_decks.py", "tests/test_seats.py").commit();
+    assert_eq!(report(&project, "tests.test_seats"), "proven(stale)");
+}
+
+#[test]
 fn a_test_that_comes_to_open_a_class_stays_stale() {
     let project = with_requirements(1);
     let body = "def test_full(self):\n  # FR-001\n  f()\n  g()\ndef test_other(self): f()\n";
