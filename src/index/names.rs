@@ -89,7 +89,7 @@ impl NameTable {
     fn add(&mut self, name: &str, (bearer, scope): (&str, usize)) {
         let first = || Some((bearer.into(), Scopes::new()));
         match self.0.entry(name.to_lowercase()).or_insert_with(first) {
-            Some((known, scopes)) if known == bearer || scopes.iter().eq([&scope]) => {
+            Some((known, scopes)) if known == bearer || scopes.contains(&scope) => {
                 scopes.insert(scope);
             }
             meant => *meant = None,

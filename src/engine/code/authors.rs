@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use gix::ObjectId;
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Revision;
@@ -24,6 +24,7 @@ use crate::index::resolve::nearby::is_archived;
 use crate::index::revisions::Moves;
 use crate::index::scope::Scope;
 use crate::model::kind::{Ids, Reason};
+use crate::stability::moves::{self, Unpaired};
 use crate::text::path::{self, RepoPath};
 use crate::text::source::{Source, Span};
 
@@ -42,8 +43,8 @@ pub struct Authors {
     writers: Vec<Option<Writer>>,
     touched: FxHashMap<Writer, Vec<Touched>>,
     tips: Vec<ObjectId>,
-    /// The change at hand removes a Markdown file, so a scope with no history may only have moved.
-    may_move: bool,
+    /// What the change at hand has moved.
+    moves: Moves,
     pub lacks_history: bool,
 }
 
@@ -81,9 +82,8 @@ impl Authors {
             };
             touched.insert(writer, features(revision, catalogue, writer, &documents)?);
         }
-        let may_move =
-            changes.iter().flatten().any(|own| own.new.is_none() && path::is_markdown(&own.path));
-        Ok(Self { writers, touched, tips, may_move, lacks_history: is_cut })
+        let moves = moved(revision, changes.first().map_or(&[], Vec::as_slice)).unwrap_or_default();
+        Ok(Self { writers, touched, tips, moves, lacks_history: is_cut })
     }
 
     /// By the place's position among those that were asked about.
@@ -113,15 +113,28 @@ impl Authors {
         let history =
             &GitHistory { loader: revision.loader, config: revision.config, journal: None };
         let timeline = Timeline { history, tips: &self.tips, moves: &Moves::default() };
-        let matters = |file: &str| path::is_within(file, &scope.path);
-        let answer = timeline.remembered(matters, &("younger", &scope.path, commit), || {
-            let past = history.committed(&scope.path, &self.tips, Reach::default())?;
+        let committed = self.moves.earlier(&scope.path);
+        let matters = |file: &str| path::is_within(file, &committed);
+        let answer = timeline.remembered(matters, &("younger", &committed, commit), || {
+            let past = history.committed(&committed, &self.tips, Reach::default())?;
             let is_after = |first| history.merge_base(first, commit) != Some(first);
-            let is_younger = past.versions.last().map(|first| is_after(first.commit));
-            Ok(if past.gap.is_some() { Some(false) } else { is_younger })
+            Ok(past.gap.is_none() && past.versions.last().is_none_or(|own| is_after(own.commit)))
         });
-        answer.is_ok_and(|is_younger| is_younger.unwrap_or(!self.may_move))
+        answer.unwrap_or(false)
     }
+}
+
+/// Pairs the documents that these changes remove with those that they add.
+fn moved(revision: Revision, changes: &[ChangedFile]) -> Result<Moves> {
+    let Revision { loader, config, project, .. } = revision;
+    let removed = changes.iter().filter(|own| own.new.is_none()).filter_map(|own| {
+        Some((own.path.as_str().into(), classify(&own.path, config)?, File::Blob(own.old?)))
+    });
+    let old = loader.documents(&removed.collect_vec(), &project.families)?;
+    let added = changes.iter().filter(|own| own.old.is_none());
+    let added: BTreeSet<_> = added.map(|own| own.path.as_str()).collect();
+    let new = project.shared_documents().filter(|own| added.contains(&**own.path()));
+    Ok(moves::pair(&Unpaired::all(&old), &Unpaired::all(&new.cloned().collect_vec())))
 }
 
 /// The documents, and the files that might be, that a commit wrote.
@@ -183,7 +196,12 @@ fn features(
         let scope = feature.ok().or_else(|| catalogue.holding(texts));
         // A scope that this commit moved is met under both of its names.
         if scope.is_none() || touched.iter().all(|own| own.scope != scope) {
-            let (keys, shapes) = defined.into_iter().map(|(key, shape, _)| (key, shape)).unzip();
+            let (keys, mut shapes): (_, FxHashSet<_>) =
+                defined.into_iter().map(|(key, shape, _)| (key, shape)).unzip();
+            // Its documents may have stood elsewhere then, so it is still a rival of the others.
+            if let Some(scope) = scope.filter(|_| shapes.is_empty()) {
+                shapes.extend(defined_in(&scopes[scope]).map(|(_, shape, _)| shape));
+            }
             let path = feature.err().unwrap_or_default().into();
             touched.push(Touched { path, scope, keys, shapes });
         }

@@ -182,6 +182,31 @@ fn a_feature_that_is_not_committed_yet_takes_no_old_citation() {
     assert_eq!(links(project.silent(), ""), expected);
     assert_eq!(links(project.stage(), "--staged"), expected);
     assert_eq!(links(project.commit(), ""), expected);
+    project.rename("specs/002-cargo", "specs/002-cargo-holds");
+    assert_eq!(links(&project, "")[0], expected[0]);
+}
+
+#[test]
+fn a_comment_still_names_its_feature_while_that_is_being_moved() {
+    let project = two_features();
+    project.write(TESTS, test("specs/001-ferry/contracts/cli-spec.md FR-001", "child")).commit();
+    assert_eq!(links(&project, ""), ["001 FR-001 test_child"]);
+    project.rename("specs", "app/specs").silent();
+}
+
+#[test]
+fn a_commit_that_touched_two_features_tells_nothing_after_they_move() {
+    let project = Project::git_with("");
+    let prd =
+        |name| format!("### REQ-001: {name}\n\n- AC-001-1: Given {name}, then it is counted.\n");
+    project
+        .write("docs/PRD/deck.md", prd("a deck"))
+        .write("docs/PRD/hold.md", prd("a crate in the hold"));
+    let trd = "PRD: ../PRD/deck.md\n\n- [ ] **TRD-001**: Count [satisfies REQ-001]\n";
+    project.commit().write("docs/TRD/deck.md", trd).append("docs/PRD/hold.md", "\nA note.\n");
+    project.write(TESTS, "import os".to_owned() + &test("AC-001-1", "deck")).commit();
+    assert_eq!(links(&project, ""), [""; 0]);
+    assert_eq!(links(project.rename("docs", "app/docs").commit(), ""), [""; 0]);
 }
 
 #[test]
