@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lists::{Leading, ReadId};
 use super::numbers::{digits, number};
+use super::openings::is_wrapped;
 use super::tasks::{ListMarker, unboxed};
 use crate::model::id::{Definition, Id, Mention};
 use crate::text::markdown::{Block, BlockKind, Mark, fold, strip_separator, undecorated};
@@ -104,6 +105,7 @@ impl CriteriaReader<'_> {
             let kind = (block.heading_level(), block.is_item());
             let may_define =
                 block.depth == top && !is_ordered && first_kind.is_none_or(|first| first == kind);
+            let (mut above, mut first) = ("", None);
             for (index, line) in text.lines().enumerate() {
                 let opens = may_define && (index == 0 || block.is_paragraph());
                 let place = found.last().map_or(0, |last| last.id.number()) + 1;
@@ -111,13 +113,16 @@ impl CriteriaReader<'_> {
                 // Under a later heading, a list goes over the same criteria again.
                 if opens
                     && let Some((own, wording)) = self.opening(line, is_next)
+                    && (is_next(&own.id) || !is_wrapped(above, own.rest, first))
                     && *sections.entry(own.id.clone()).or_insert(section) == section
                 {
+                    first = first.or(Some(own.rest));
                     found.push(Definition::new(own.mention(text), text, wording));
                     (is_open, first_kind) = (true, Some(kind));
                 } else if is_open && let Some(last) = found.last_mut() {
                     last.add_detail(line);
                 }
+                above = line.trim_end();
             }
             for row in block.rows().filter(|_| first_kind.is_none()) {
                 let [first, others @ ..] = row.cells.as_slice() else { continue };

@@ -154,14 +154,9 @@ pub fn openings(scheme: &IdScheme, block: &Block) -> Vec<Opening> {
         let may_open = number == 0 || is_bold || is_listed;
         let defines = |start: &Start| {
             let is_bold = is_bold || text.opening(start.line, &Mark::Strong).is_some();
-            let runs_on = number > 0 && above.ends_with(|c: char| c.is_alphabetic() || c == ',');
-            let ends_sentence = |one: &Start| one.rest.starts_with(['.', ')']);
             match start.wording {
-                Some(_) => {
-                    !(runs_on && ends_sentence(start))
-                        || starts.first().is_some_and(|(_, first)| ends_sentence(first))
-                }
-                None if runs_on && starts.is_empty() => false,
+                Some(_) => !is_wrapped(above, start.rest, starts.first().map(|own| own.1.rest)),
+                None if runs_on(above) && starts.is_empty() => false,
                 None => goes_on_as_a_definition(start, block.is_item() && number == 0, is_bold),
             }
         };
@@ -172,6 +167,17 @@ pub fn openings(scheme: &IdScheme, block: &Block) -> Vec<Opening> {
     }
     let ends: Vec<_> = starts.iter().skip(1).map(|start| start.0).chain([text.len()]).collect();
     starts.into_iter().zip(ends).map(|((_, start), end)| start.opening(text, end)).collect()
+}
+
+fn runs_on(line: &str) -> bool {
+    line.ends_with(|c: char| c.is_alphabetic() || c == ',')
+}
+
+/// Whether an ID only closes the sentence or the bracket of the line `above`, as `AC2) and …` may.
+/// `rest` follows it. A list may be written that way, and then so is its `first` line.
+pub fn is_wrapped(above: &str, rest: &str, first: Option<&str>) -> bool {
+    let closes = |rest: &str| rest.starts_with(['.', ')']);
+    runs_on(above) && closes(rest) && !first.is_some_and(closes)
 }
 
 /// With no separator, a sentence of its own must follow: `FR-2 for publishing` only speaks of one.

@@ -5,7 +5,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::lists::{Notation, ReadId};
 use super::numbers::{digits, past_enumerator};
-use super::openings::past_remark;
+use super::openings::{is_wrapped, past_remark};
 use super::sections::{HeadingStack, SectionRole};
 use super::tasks::{ListMarker, unboxed};
 use crate::model::id::{Definition, IdKind};
@@ -125,11 +125,16 @@ fn openings(block: &Block, has_box: bool, grammar: &ReadId) -> Vec<(Definition, 
     };
     let starts_anew = |text: &str| block.is_paragraph() && !text.starts_with(char::is_lowercase);
     let mut found: Vec<(Definition, LineForm)> = Vec::new();
+    let after_id = |line| grammar.read(unboxed(line)).map(|found| found.rest);
+    let (first, mut above) = (text.lines().next().and_then(after_id), "");
     for (index, line) in text.lines().enumerate() {
         // After a first line of prose, an ID starts a line only because the text wrapped there.
         let may_open = index == 0
             || past_enumerator(line).is_some()
-            || block.is_paragraph() && !found.is_empty();
+            || block.is_paragraph()
+                && !found.is_empty()
+                && after_id(line).is_none_or(|rest| !is_wrapped(above, rest, first));
+        above = line.trim_end();
         match (opening(text, unboxed(line), form(index), grammar), found.last_mut()) {
             (Some(own), _) if may_open => found.push(own),
             (Some(own @ (_, LineForm::Bold)), _) if starts_anew(&own.0.text) => found.push(own),

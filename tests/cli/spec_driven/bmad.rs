@@ -40,11 +40,21 @@ fn copies_define_nothing() {
 }
 
 #[test]
+fn an_id_that_closes_a_wrapped_sentence_defines_nothing() {
+    let project = project();
+    let wrapped = "\nFR4: Staff can cancel a firing (as they publish it in\nFR9) and say why\n";
+    project.append(PRD, wrapped);
+    assert_eq!(read_as(&project, PRD), "bmad: FR1 FR2 FR3 FR4");
+}
+
+#[test]
 fn criteria_are_read_in_each_form() {
     let project = project();
     for (criteria, ids) in [
         (CRITERIA, "AC1 AC2"),
         ("**AC1:** given a shelf\n\n**AC2** given a clash\n\nAC1 matters most.\n", "AC1 AC2"),
+        ("**AC1:** Reserve\n\n**AC2:** Refuse (the flow of\nAC1) and say why\n", "AC1 AC2"),
+        ("AC1) Reserve a shelf\nAC2) Refuse a clash\n", "AC1 AC2"),
         ("1. **AC1: Reserve**\n2. **AC2: Refuse**\n", "AC1 AC2"),
         ("**AC1 — Reserve:**\nGiven a shelf\n\n**AC2 — Refuse:**\n", "AC1 AC2"),
         ("### AC 1: Reserve\n\n1. Pick\n\n### AC 2: Refuse\n\n1. Say why\n", "AC1 AC2"),
@@ -54,6 +64,7 @@ fn criteria_are_read_in_each_form() {
         project.write(STORY, story(criteria, TASKS) + "\n## Review\n\n- AC1: Fine\n");
         assert_eq!(read_as(&project, STORY), format!("bmad: {ids}"), "{criteria}");
         project.run("status").says("2/2             2/2");
+        assert!(!project.new_rules("").contains(&"id-duplicate".into()), "{criteria}");
     }
 }
 
