@@ -51,16 +51,20 @@ fn never(
     Ok(items.into_iter().zip(ever).filter(|(_, ever)| !ever).map(|(item, _)| item.into()).collect())
 }
 
-/// Whether a base's version of the document has a line that says the same.
-struct EarlierLines<'a>(&'a [BaseWithTests<'a>], FxHashMap<&'a str, FxHashSet<&'a str>>);
+/// Whether a base's version of the document has a line that says the same, however it is formatted.
+struct EarlierLines<'a>(&'a [BaseWithTests<'a>], FxHashMap<&'a str, FxHashSet<String>>);
 
 impl<'a> EarlierLines<'a> {
     fn is_new(&mut self, at: &'a Location) -> bool {
+        let bare = |line: &str| {
+            line.to_lowercase().replace(|c: char| c.is_whitespace() || "*_-+\\".contains(c), "")
+        };
         let before = self.0.iter().filter_map(|own| own.base.view().document(at.path()));
-        let lines = self.1.entry(at.path()).or_insert_with(|| {
-            before.flat_map(|old| old.source.text.lines().map(str::trim)).collect()
-        });
-        !lines.contains(at.source.line_text(at.span.start).trim())
+        let lines = self
+            .1
+            .entry(at.path())
+            .or_insert_with(|| before.flat_map(|old| old.source.text.lines().map(bare)).collect());
+        !lines.contains(&bare(at.source.line_text(at.span.start)))
     }
 }
 

@@ -184,6 +184,14 @@ fn a_tick_that_names_only_absent_tests_is_contradicted() {
 }
 
 #[test]
+fn a_contradicted_claim_is_no_news_when_its_line_is_reformatted() {
+    let project = two_features();
+    project.append(TASKS, "- [X] T003 *Create* the gate in src/gate.py\n").commit();
+    project.edit(TASKS, "- [X] T003 *Create*", "* [x]  T003 **Create**").silent();
+    project.edit(TASKS, "gate.py", "door.py").fires("claim-contradicted");
+}
+
+#[test]
 fn a_new_tick_that_created_a_file_which_never_existed_is_contradicted() {
     let project = two_features();
     project
