@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use super::code::{Listing, Revision};
+use super::code::{Extent, Listing, Revision, read};
 use super::fix::Plan;
 use crate::code::{self, fingerprint, link, paths};
 use crate::error::{Error, Result};
 use crate::index::ScopeId;
 use crate::index::catalogue::Catalogue;
+use crate::index::code::CodeCitation;
 use crate::index::scope::Item;
 use crate::model::code::{Language, Owner, SourceFile};
 use crate::model::finding::Edit;
@@ -32,16 +33,19 @@ pub fn plan(
     let test = link::find(&file, place)?;
     let catalogue = Catalogue::new(revision.project, &[]);
     // Only a comment that names the document counts, since history may be missing or be rewritten.
-    let cites = |file: Arc<SourceFile>, is_alone: bool| {
+    let named_in = |file: Arc<SourceFile>| {
+        let mut all = catalogue.settle(&catalogue.draft(file), |_| &[], |_, _| false).citations;
+        all.retain(|own| own.is_named && own.scope == scope);
+        all
+    };
+    let cites = |named: &[CodeCitation], is_alone: bool| {
         let is_its = |owner: &Owner| match owner {
             Owner::Tests(tests) => tests.contains(&test) && (tests.start == test || !is_alone),
             _ => false,
         };
-        let resolved = catalogue.settle(&catalogue.draft(file), |_| &[], |_, _| false);
-        let mut named = resolved.citations.iter().filter(|own| own.is_named && own.scope == scope);
-        named.any(|own| own.citation.covers(item.id()) && is_its(&own.owner))
+        named.iter().any(|own| own.citation.covers(item.id()) && is_its(&own.owner))
     };
-    if cites(file.clone(), false) {
+    if cites(&named_in(file.clone()), false) {
         return Ok(Linked { file, test, plan: None });
     }
     let source = &file.source;
@@ -60,17 +64,37 @@ pub fn plan(
         let mut edited = source.text.clone();
         edited.insert_str(line.start, &text);
         let edited = code::parse(Source::new(source.path.clone(), edited, source.encoding));
-        if edited.is_ok_and(|own| own.tests.len() == file.tests.len() && cites(own.into(), true))
-            && !comment.contains('\\')
-        {
+        let edited = edited.ok().filter(|own| own.tests.len() == file.tests.len());
+        let named = edited.map(|own| named_in(own.into())).unwrap_or_default();
+        if cites(&named, true) && !comment.contains('\\') {
+            let edit = Edit { at: source.at(Span::empty(line.start)), text };
+            refuse_takeover(revision, &edit, &named)?;
             let mut plan = Plan::default();
-            plan.add(&[Edit { at: source.at(Span::empty(line.start)), text }]);
+            plan.add(&[edit]);
             return Ok(Linked { file, test, plan: Some(plan) });
         }
     }
     let (line, id) = (file.line_of(test), item.id());
     let message = format!("`{comment}` above {path}:{line} would not link that test to {id}");
     Err(Error::new(message).help("the test has to start a line of its own"))
+}
+
+/// The new comment speaks for the whole test, so it must not take over a citation of another document.
+/// `named` are the citations that mean the comment's document once it is written.
+fn refuse_takeover(revision: Revision, edit: &Edit, named: &[CodeCitation]) -> Result<()> {
+    let before = read(revision, &[], Extent::Only(&[edit.at.path().to_string()]))?;
+    let is_taken = |old: &&CodeCitation| {
+        let span = old.citation.first.span;
+        let span =
+            if span.start < edit.at.span.start { span } else { span.shifted(edit.text.len()) };
+        named.iter().any(|new| new.citation.first.span == span && new.scope != old.scope)
+    };
+    let mut all = before.files.iter().flat_map(|(_, resolved)| &resolved.citations);
+    let Some(CodeCitation { scope, citation, .. }) = all.find(is_taken) else { return Ok(()) };
+    let (at, id) = (edit.at.source.at(citation.first.span), &citation.first.id);
+    let other = &revision.project.scopes[*scope].path;
+    Err(Error::new(format!("{at} cites {id} of {other}, and this link would change its document"))
+        .help(format_args!("write {other} beside that {id}, and run this again")))
 }
 
 fn test_file(revision: Revision, path: &str) -> Result<Arc<SourceFile>> {

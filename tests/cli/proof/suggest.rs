@@ -126,3 +126,15 @@ fn suggest_says_when_it_has_nothing_to_offer() {
     said.says("Found no likely test for 2 criteria.");
     Project::git_with("").run("suggest").exits(0).says("No criterion is waiting for a test.");
 }
+
+#[test]
+fn a_link_does_not_take_over_the_test_s_citation_of_another_feature() {
+    let project = two_features();
+    let body = "def test_crate():\n    \"\"\"FR-001\"\"\"\n    assert weighs()\n";
+    project.write(TESTS, format!("# {CARGO}\nimport os\n\n\n{body}")).commit();
+    let link = format!("link {SPEC} FR-002 {TESTS}::test_crate");
+    project.run(&link).exits(2).says(&format!("{TESTS}:6 cites FR-001 of {CARGO}"));
+    assert_eq!(project.git("status --porcelain"), "");
+    project.edit(TESTS, "FR-001", &format!("{CARGO} FR-001")).run(&link).exits(0);
+    assert_eq!(links(&project, ""), ["001 FR-002 test_crate", "002 FR-001 test_crate"]);
+}
