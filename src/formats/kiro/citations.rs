@@ -108,8 +108,12 @@ fn after_comma(text: &str) -> Option<&str> {
 
 /// Whether a header or a row's label says that requirements follow.
 fn names_requirements(label: &str) -> bool {
+    const LONGEST_LABEL: usize = 40;
     const BESIDE: &str =
         "id|ids|no|coverage|covered|addressed|related|validates|対応|関連|番号|カバレッジ";
+    if label.len() > LONGEST_LABEL {
+        return false;
+    }
     let label = fold(label);
     let bare = BESIDE.split('|').fold(label.as_str(), |text, word| {
         text.trim_start_matches(word).trim_end_matches(word).trim()
