@@ -24,9 +24,13 @@ mod tests {
     }
 
     #[test]
-    fn diff_lists_them_in_markdown_and_json() {
+    fn diff_lists_them_in_every_format() {
         let affected = serde_json::from_value(entries(1)).unwrap();
         let diff = Diff { changes: Vec::new(), affected, scope: "Read".into(), notes: Vec::new() };
+        let expected = "The changed code serves 1 requirement:\n\
+                        specs/001-cart/spec.md\n  proven    FR-001: The cart keeps @all items\n            \
+                        in src/cart.py, tests/test_cart.py\n\nRead.\nNo requirement changed\n";
+        assert_eq!(changes::text::report(&diff, false), expected);
         let row = "| `FR-001` | The cart keeps `@all` items | proven | `cart.py`, `test_cart.py` |";
         assert!(comment::of_diff(&diff).contains(row), "{}", comment::of_diff(&diff));
         let json: Value = serde_json::from_str(&changes::json::report(&diff)).unwrap();
