@@ -39,12 +39,12 @@ pub fn existing(
         .map(|index| unclaimed.get_mut(&(key(index), &findings[index].ids)).is_some_and(claim))
         .collect();
 
-    let (edited, mut moved) =
-        (FxHashSet::from_iter(edited.iter().map(String::as_str)), FxHashMap::default());
-    for (&((rule, _, subject), ids), left) in
-        unclaimed.iter().filter(|(((_, path, _), _), _)| edited.contains(path))
-    {
-        *moved.entry((rule, subject, ids)).or_default() += left;
+    let edited: FxHashSet<_> = edited.iter().map(String::as_str).collect();
+    let mut moved = FxHashMap::default();
+    for (&((rule, path, subject), ids), left) in &unclaimed {
+        if edited.contains(path) {
+            *moved.entry((rule, subject, ids)).or_default() += left;
+        }
     }
     for (own, exists) in findings.iter().zip(&mut existing).filter(|(_, exists)| !**exists) {
         *exists = moved.get_mut(&(own.rule.name, &*own.subject, &*own.ids)).is_some_and(claim);

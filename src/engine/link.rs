@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::code::{Extent, Listing, Revision, read};
+use super::code::{Extent, Listing, Revision, read_with};
 use super::fix::Plan;
 use crate::code::{self, fingerprint, link, paths};
 use crate::error::{Error, Result};
@@ -68,7 +68,7 @@ pub fn plan(
         let named = edited.map(|own| named_in(own.into())).unwrap_or_default();
         if cites(&named, true) && !comment.contains('\\') {
             let edit = Edit { at: source.at(Span::empty(line.start)), text };
-            refuse_takeover(revision, &edit, &named)?;
+            refuse_takeover(revision, &catalogue, &edit, &named)?;
             let mut plan = Plan::default();
             plan.add(&[edit]);
             return Ok(Linked { file, test, plan: Some(plan) });
@@ -81,8 +81,13 @@ pub fn plan(
 
 /// The new comment speaks for the whole test, so it must not take over a citation of another document.
 /// `named` are the citations that mean the comment's document once it is written.
-fn refuse_takeover(revision: Revision, edit: &Edit, named: &[CodeCitation]) -> Result<()> {
-    let before = read(revision, &[], Extent::Only(&[edit.at.path().to_string()]))?;
+fn refuse_takeover(
+    revision: Revision,
+    catalogue: &Catalogue,
+    edit: &Edit,
+    named: &[CodeCitation],
+) -> Result<()> {
+    let before = read_with(revision, catalogue, Extent::Only(&[edit.at.path().to_string()]))?;
     let is_taken = |old: &&CodeCitation| {
         let span = old.citation.first.span;
         let span =

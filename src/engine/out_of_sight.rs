@@ -60,7 +60,7 @@ pub fn check(cx: &Context, workspace: &Workspace, origin: Origin) -> Result<Vec<
         let read = file.text(workspace.git(), limits::DOCUMENT_BYTES);
         let Ok(Some((text, encoding))) = read else { continue };
         let source = Source::new(path, text, encoding);
-        let Some(index) = gone.iter().position(|scope| holds(&source.text, scope)) else {
+        let Some(index) = held_in(&source.text, &gone) else {
             let scope = base.index.scope(&source.path);
             let unread = scope.map(|scope| removed::no_longer_read(&source, scope, None));
             let finding = removed::out_of_sight(&source, unread.unwrap_or_default().iter());
@@ -82,9 +82,9 @@ pub fn check(cx: &Context, workspace: &Workspace, origin: Origin) -> Result<Vec<
     Ok(found)
 }
 
-/// Whether most of the scope's definitions stand in this text. Each is known by its ID and by most of
-/// its runs of words, since an ID such as `1.1` and any one word may be in any document.
-fn holds(text: &str, scope: &Scope) -> bool {
+/// The first scope that has most of its definitions in this text. Each is known by its ID and by most
+/// of its runs of words, since an ID such as `1.1` and any one word may be in any document.
+fn held_in(text: &str, scopes: &[&Scope]) -> Option<usize> {
     const RUN: usize = 3;
     let folded = LazyCell::new(|| fold(text));
     let is_worded = |item: &Item| {
@@ -93,7 +93,9 @@ fn holds(text: &str, scope: &Scope) -> bool {
         let runs = words.windows(RUN.min(words.len()));
         2 * runs.clone().filter(|run| folded.contains(&run.join(" "))).count() >= runs.len()
     };
-    let sample = scope.items().take(SAMPLE);
     let is_named = |item: &Item| text.contains(item.document.source.slice(item.definition.span));
-    2 * sample.clone().filter(is_named).filter(is_worded).count() > sample.len()
+    scopes.iter().position(|scope| {
+        let sample = scope.items().take(SAMPLE);
+        2 * sample.clone().filter(is_named).filter(is_worded).count() > sample.len()
+    })
 }

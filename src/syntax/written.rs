@@ -1,5 +1,7 @@
 //! Finds the lines that start with an ID, and decides which define it and which only repeat it.
 
+use std::cell::LazyCell;
+
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
@@ -126,14 +128,15 @@ fn openings(block: &Block, has_box: bool, grammar: &ReadId) -> Vec<(Definition, 
     let starts_anew = |text: &str| block.is_paragraph() && !text.starts_with(char::is_lowercase);
     let mut found: Vec<(Definition, LineForm)> = Vec::new();
     let after_id = |line| grammar.read(unboxed(line)).map(|found| found.rest);
-    let (first, mut above) = (text.lines().next().and_then(after_id), "");
+    let first = LazyCell::new(|| text.lines().next().and_then(after_id));
+    let mut above = "";
     for (index, line) in text.lines().enumerate() {
         // After a first line of prose, an ID starts a line only because the text wrapped there.
         let may_open = index == 0
             || past_enumerator(line).is_some()
             || block.is_paragraph()
                 && !found.is_empty()
-                && after_id(line).is_none_or(|rest| !is_wrapped(above, rest, first));
+                && after_id(line).is_none_or(|rest| !is_wrapped(above, rest, *first));
         above = line.trim_end();
         match (opening(text, unboxed(line), form(index), grammar), found.last_mut()) {
             (Some(own), _) if may_open => found.push(own),

@@ -60,6 +60,16 @@ impl Project {
         project
     }
 
+    /// The same, or none if this git is too old for the options.
+    pub fn try_git_with(options: &str) -> Option<Self> {
+        let project = Self::plain();
+        if project.try_git(&format!("init -q -b main {options}")).code != 0 {
+            eprintln!("skipped: this git has no {options}");
+            return None;
+        }
+        Some(project)
+    }
+
     /// A repository in which these files and folders of the example are committed.
     pub fn with(parts: &[&str]) -> Self {
         let project = Self::git_with("");

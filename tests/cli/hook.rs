@@ -152,11 +152,7 @@ fn a_document_outside_a_sparse_checkout_still_counts() {
 #[test]
 fn it_works_with_sha256_and_reftable() {
     for options in ["--object-format=sha256", "--ref-format=reftable"] {
-        let project = Project::plain();
-        if project.try_git(&format!("init -q -b main {options}")).code != 0 {
-            eprintln!("skipped: this git has no {options}");
-            continue;
-        }
+        let Some(project) = Project::try_git_with(options) else { continue };
         project.copy(&[PRD, TRD, BEADS]).commit().run("install").exits(0);
         guards(&project);
         project.git("checkout -q -b faulty");

@@ -220,11 +220,7 @@ fn a_change_inside_a_folder_of_a_sparse_index_is_seen() {
 #[test]
 fn history_reads_the_same_from_a_commit_graph_and_a_reftable() {
     for options in ["", "--ref-format=reftable"] {
-        let project = Project::plain();
-        if project.try_git(&format!("init -q -b main {options}")).code != 0 {
-            eprintln!("skipped: this git has no {options}");
-            continue;
-        }
+        let Some(project) = Project::try_git_with(options) else { continue };
         project.copy(&[PRD]).commit().git("checkout -q -b topic");
         add(&project, "AC-004-2", RECEIPT).commit().git("checkout -q main");
         project.delete_line(PRD, "AC-001-3").commit().git("commit-graph write --reachable");

@@ -1,6 +1,7 @@
 //! The features that were touched by the commits that wrote some lines of code.
 
 use std::collections::BTreeSet;
+use std::sync::OnceLock;
 
 use gix::ObjectId;
 use itertools::Itertools;
@@ -43,8 +44,9 @@ pub struct Authors {
     writers: Vec<Option<Writer>>,
     touched: FxHashMap<Writer, Vec<Touched>>,
     tips: Vec<ObjectId>,
-    /// What the change at hand has moved.
-    moves: Moves,
+    /// The change at hand, since the first of the tips, and what it has moved.
+    changes: Vec<ChangedFile>,
+    moves: OnceLock<Moves>,
     pub lacks_history: bool,
 }
 
@@ -82,8 +84,8 @@ impl Authors {
             };
             touched.insert(writer, features(revision, catalogue, writer, &documents)?);
         }
-        let moves = moved(revision, changes.first().map_or(&[], Vec::as_slice)).unwrap_or_default();
-        Ok(Self { writers, touched, tips, moves, lacks_history: is_cut })
+        let changes = changes.into_iter().next().unwrap_or_default();
+        Ok(Self { writers, touched, tips, changes, moves: OnceLock::new(), lacks_history: is_cut })
     }
 
     /// By the place's position among those that were asked about.
@@ -113,7 +115,8 @@ impl Authors {
         let history =
             &GitHistory { loader: revision.loader, config: revision.config, journal: None };
         let timeline = Timeline { history, tips: &self.tips, moves: &Moves::default() };
-        let committed = self.moves.earlier(&scope.path);
+        let moves = self.moves.get_or_init(|| moved(revision, &self.changes).unwrap_or_default());
+        let committed = moves.earlier(&scope.path);
         let matters = |file: &str| path::is_within(file, &committed);
         let answer = timeline.remembered(matters, &("younger", &committed, commit), || {
             let past = history.committed(&committed, &self.tips, Reach::default())?;

@@ -166,7 +166,8 @@ impl Record {
 /// Whether the reason after `N/A` is one that the templates give for a design with no PRD.
 fn is_exempt(value: &str) -> bool {
     let reasons = ["reverse engineer", "not part of this update", "リバースエンジニアリング"];
-    reasons.iter().any(|reason| fold(value).contains(reason))
+    let value = fold(value);
+    reasons.iter().any(|reason| value.contains(reason))
 }
 
 /// One for each field that the item opens by naming, as in `outcome and cost, until Monday`.
